@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Command, quoteWord, shellLineOf, wordsOf } from "../core/command.ts";
-import { findProgram } from "../sandbox/find-program.ts";
+import { findInSandbox } from "../sandbox/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 type Environment = Readonly<Record<string, string>>;
@@ -60,8 +60,7 @@ function shimFolder(workspace: Workspace): string {
   if (existsSync(folder)) return folder;
   mkdirSync(folder);
   for (const name of SHIMMED) {
-    if (findProgram(name, workspace.environment.PATH, workspace.project.cwd))
-      symlinkSync("../shim", join(folder, name));
+    if (findInSandbox(name, workspace)) symlinkSync("../shim", join(folder, name));
   }
   return folder;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { type Command, quoteWord, shellCommand, showCommand } from "../core/command.ts";
 import { isWithin } from "../core/paths.ts";
-import { findProgram } from "../sandbox/find-program.ts";
+import { findInSandbox } from "../sandbox/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The project as a command that starts in one of its folders sees it. */
@@ -62,7 +62,7 @@ export class Place {
   }
 
   program(name: string): string | null {
-    return findProgram(name, this.workspace.environment.PATH, this.folder);
+    return findInSandbox(name, this.workspace, this.folder);
   }
 
   /** `command`, made to run here though it is started where the user stands. */

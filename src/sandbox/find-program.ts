@@ -1,5 +1,18 @@
 import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import type { Launch, Sandbox } from "./sandbox.ts";
+
+type Site = { sandbox: Sandbox; environment: Launch["env"]; project: { root: string; cwd: string } };
+
+/** Where a command of this workspace, started in `cwd`, would find `program`, or null. */
+export function findInSandbox(
+  program: string,
+  { sandbox, environment, project }: Site,
+  cwd = project.cwd,
+): string | null {
+  if (!sandbox.findProgram) return findProgram(program, environment.PATH, cwd);
+  return sandbox.findProgram(program, environment, { root: project.root, cwd });
+}
 
 /** Where a shell started in `cwd` with this PATH would find `program`, or null. */
 export function findProgram(program: string, path: string | undefined, cwd: string): string | null {

@@ -39,16 +39,17 @@ export function planMounts(view: View, env: Readonly<Record<string, string>>, ex
 
 /**
  * A sandbox makes missing mount points before it is confined, and Docker makes them as root. So darn makes those that
- * lie in folders which commands can write, and replaces any link that an earlier command left on the way.
+ * lie in folders which commands can write, and replaces any link that an earlier command left on the way. Returns them.
  */
-export function makeMountPoints(mounts: readonly Mount[]): void {
-  for (const [index, mount] of mounts.entries()) {
+export function makeMountPoints(mounts: readonly Mount[]): string[] {
+  return mounts.flatMap((mount, index) => {
     const parent = mounts.slice(0, index).findLast((outer) => mount.at.startsWith(`${outer.at}/`));
-    if (parent?.kind !== "writable") continue;
+    if (parent?.kind !== "writable") return [];
     const route = relative(parent.at, mount.at);
     for (const folder of foldersAbove(route)) makeEntry(join(parent.source, folder), true);
     makeEntry(join(parent.source, route), isFolderMount(mount));
-  }
+    return [join(parent.source, route)];
+  });
 }
 
 export function isFolderMount({ kind, at }: Mount): boolean {

@@ -50,6 +50,8 @@ export type Launch = {
   timeoutSeconds: number;
   logFile: string;
   signal: AbortSignal;
+  /** Aborts when the copy is reset or closed. What a sandbox keeps between commands must go then. */
+  untilReset: AbortSignal;
   channel?: Channel;
   /** Gives this one command the network, where the run has none. */
   network?: boolean;
@@ -65,4 +67,6 @@ export type Sandbox = {
   borrows: boolean;
   /** Nothing that the command started is left when this settles. Rejects if `signal` aborts. */
   run(launch: Launch): Promise<Execution>;
+  /** Where commands would find a program, for a sandbox that has other programs than this machine. */
+  findProgram?(name: string, env: Launch["env"], place: Pick<View, "root" | "cwd">): string | null;
 };

@@ -43,6 +43,8 @@ export class Copy {
   readonly exchange: string;
   private readonly scratch: string;
   private readonly mirror: Mirror;
+  private resetting = new AbortController();
+  private untilReset: AbortSignal | undefined;
 
   constructor(
     readonly workspace: Workspace,
@@ -61,6 +63,8 @@ export class Copy {
 
   /** Leaves the baseline with `patch` applied, and nothing of whatever ran here before. */
   reset(patch: Patch = []): void {
+    this.resetting.abort();
+    [this.resetting, this.untilReset] = [new AbortController(), undefined];
     this.onDisk(() => {
       this.mirror.restore();
       makeEmptyFolder(this.exchange);
@@ -156,6 +160,7 @@ export class Copy {
       scratch,
       exchange: this.exchange,
     };
+    this.untilReset ??= AbortSignal.any([this.resetting.signal, closed]);
     const execution = await sandbox
       .run({
         ...limits,
@@ -164,6 +169,7 @@ export class Copy {
         env: { ...environment, ...env },
         logFile: this.workspace.newLogFile(),
         signal: AbortSignal.any([this.workspace.signal, ...(signal ? [signal] : []), ...(channel ? [] : [closed])]),
+        untilReset: this.untilReset,
         ...(channel && { channel }),
       })
       .catch((error): never => {

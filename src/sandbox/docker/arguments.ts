@@ -5,6 +5,7 @@ import { locatesToolchain } from "../environment.ts";
 import { LIMITS, limited, totalMemoryBytes } from "../limits.ts";
 import { isFolderMount, type Mount } from "../mounts.ts";
 import type { Launch, Openings } from "../sandbox.ts";
+import { type Container, keeperOf, userOf } from "./container.ts";
 import type { Engine } from "./engine.ts";
 
 /** The client copies these from its own settings into every container, unless they are named. */
@@ -13,29 +14,38 @@ const PROXIES = ["http", "https", "ftp", "all", "no"].flatMap((kind) => [
   `${kind.toUpperCase()}_PROXY`,
 ]);
 
-/** What `docker create` needs to run one command. */
-export function createArguments(
-  launch: Launch,
-  mounts: readonly Mount[],
-  engine: Engine,
-  openings: Openings,
-): string[] {
-  const { view, channel, command } = launch;
-  // A rootless engine maps root to the user.
-  const [uid, gid] = engine.isRootless ? [0, 0] : [process.getuid?.(), process.getgid?.()];
+/** Process 1. A shell reaps orphans only while it waits for a child, and a sweep kills that child too. */
+const IDLE = 'trap "" INT; while :; do (read -r _); [ $? -gt 128 ] || exit; done';
+
+/** What holds for every container that darn starts. */
+export const CONFINED = [
+  ...["--pull=never", "--label=darn", "--log-driver=none", "--no-healthcheck", "--read-only"],
+  ...["--cap-drop=ALL", "--security-opt=no-new-privileges", "--entrypoint=/bin/sh", "--workdir=/"],
+];
+
+/** What `docker run` needs to start a container that waits for commands. */
+export function containerArguments(mounts: readonly Mount[], engine: Engine, sharesNetwork: boolean): string[] {
+  const { uid, gid } = userOf(engine);
   const memory = totalMemoryBytes();
-  // The engine carries output and errors apart, which loses their order. A shell stays as process 1, to reap orphans.
-  const init = `${channel ? "" : "exec 2>&1; "}"$@"; exit $?`;
   return [
-    ...["--pull=never", "--label=darn", "--log-driver=none", "--no-healthcheck", "--read-only"],
-    ...["--cap-drop=ALL", "--security-opt=no-new-privileges", `--user=${uid}:${gid}`],
-    `--network=${openings.network || launch.network ? "host" : "none"}`,
+    ...[...CONFINED, `--user=${keeperOf(engine)}`, `--network=${sharesNetwork ? "host" : "none"}`],
     ...[`--memory=${memory}`, `--memory-swap=${memory}`, `--pids-limit=${LIMITS.tasks}`],
     `--shm-size=${LIMITS.sharedMemoryBytes}`,
     ...mounts.map((mount) => mountArgument(mount, `uid=${uid},gid=${gid}`)),
+    ...PROXIES.map((name) => `--env=${name}`),
+    ...["--interactive", "--", engine.image, "-c", IDLE],
+  ];
+}
+
+export function execArguments(launch: Launch, { name }: Container, engine: Engine, openings: Openings): string[] {
+  const { view, channel, command } = launch;
+  const { uid, gid } = userOf(engine);
+  // The engine carries output and errors apart, which loses their order, and it waits for all who hold them open.
+  const line = `${channel ? "" : "exec 2>&1; "}"$@"; set -- $?; kill -9 -1 2>/dev/null; exit $1`;
+  return [
+    ...["exec", `--user=${uid}:${gid}`, `--workdir=${view.cwd}`, ...(channel ? ["--interactive"] : [])],
     ...variableArguments(launch, engine, openings),
-    ...(channel ? ["--interactive"] : []),
-    ...[`--workdir=${view.cwd}`, "--entrypoint=/bin/sh", "--", engine.image, "-c", init, "sh", ...limited(command)],
+    ...[name, "/bin/sh", "-c", line, "sh", ...limited(command)],
   ];
 }
 
@@ -65,13 +75,17 @@ function variableArguments(launch: Launch, engine: Engine, openings: Openings): 
   const fitsOnALine = (assignment: string): boolean => !/[\r\n]/.test(assignment) && assignment.length < 16_000;
   const file = `${launch.logFile}.env`;
   writeFileSync(file, assignments.filter(fitsOnALine).join("\n"), { mode: 0o600 });
-  const rest = [...assignments.filter((each) => !fitsOnALine(each)), ...PROXIES.filter((name) => !(name in env))];
-  return [`--env-file=${file}`, ...rest.map((each) => `--env=${each}`)];
+  return [`--env-file=${file}`, ...assignments.filter((each) => !fitsOnALine(each)).map((each) => `--env=${each}`)];
 }
 
 /** The image's programs, after those of the project, of its active environment and of darn's probes. */
 function searchPath({ env, view }: Launch, { imagePath }: Engine): string {
-  const own = [view.root, view.probes, view.exchange, env.VIRTUAL_ENV, env.CONDA_PREFIX];
+  return [...ownFolders(env, [view.root, view.probes, view.exchange]), imagePath].join(":");
+}
+
+/** The folders on this machine's PATH that lie in one of `places` or in the active Python environment. */
+export function ownFolders(env: Launch["env"], places: readonly string[]): string[] {
+  const own = [...places, env.VIRTUAL_ENV, env.CONDA_PREFIX];
   const folders = (env.PATH ?? "").split(delimiter).filter((folder) => folder.startsWith("/"));
-  return [...folders.filter((folder) => own.some((each) => each && isWithin(each, folder))), imagePath].join(":");
+  return folders.filter((folder) => own.some((each) => each && isWithin(each, folder)));
 }

@@ -1,40 +1,72 @@
 import { spawn } from "node:child_process";
+import { lstatSync } from "node:fs";
+import { delimiter } from "node:path";
 import type { Execution } from "../../core/execution.ts";
-import { makeMountPoints, planMounts } from "../mounts.ts";
+import { findProgram } from "../find-program.ts";
+import { type Mount, makeMountPoints, planMounts } from "../mounts.ts";
 import { limitExceededBy, memoryLimit } from "../processes.ts";
 import type { Launch, Openings, Sandbox } from "../sandbox.ts";
 import { type Started, supervise } from "../supervise.ts";
-import { createArguments } from "./arguments.ts";
-import { type Container, createContainer, didNotStart } from "./container.ts";
+import { containerArguments, execArguments, ownFolders } from "./arguments.ts";
+import { type Container, didNotStart, startContainer } from "./container.ts";
 import { ask, type Engine } from "./engine.ts";
+import { IdleContainers } from "./idle.ts";
+import { sweep } from "./sweep.ts";
 
 const KILLED = { kind: "exited", status: 137 } as const;
+/** How the client begins when the engine would not take a command. */
+const ENGINE_ERROR = /^(Error response from daemon|Error: No such container|Cannot connect to the Docker daemon)/;
 
-/** Each command gets a container of its own, so nothing that it starts or writes outside the copy outlasts it. */
+/**
+ * A copy has one container until it is reset, so a fresh copy meets nothing that ran before. Commands enter it one at
+ * a time. It is swept after each, and replaced if that does not leave it like new.
+ */
 export function docker(engine: Engine, openings: Openings): Sandbox {
+  const idle = new IdleContainers();
+
   async function run(launch: Launch): Promise<Execution> {
     launch.signal.throwIfAborted();
-    const { view, env, channel } = launch;
+    const { view, env, channel, untilReset } = launch;
     // Elsewhere the user's programs are not built for the container's system.
     const fitting = process.platform === "linux" ? view : { ...view, readOnly: [view.probes] };
     const mounts = planMounts(fitting, env, { readOnly: openings.paths, hidden: [], borrows: false });
-    makeMountPoints(mounts);
-    const container = await createContainer(engine, createArguments(launch, mounts, engine, openings));
+    // A mount follows its mount point, which a command may have moved away.
+    const mountPoints = makeMountPoints(mounts).map((path) => lstatSync(path).ino);
+    const sharesNetwork = openings.network || launch.network === true;
+    const args = containerArguments(mounts, engine, sharesNetwork);
+    const shape = JSON.stringify([args, mountPoints]);
 
-    const args = ["start", "--attach", ...(channel ? ["--interactive"] : []), container.name];
+    const isOneOff = channel !== undefined || sharesNetwork !== openings.network;
+    const container = (isOneOff ? null : idle.take(untilReset, shape)) ?? (await startContainer(engine, args));
+    const { execution, isLikeNew } = await runIn(container, launch, mounts, isOneOff).catch(async (error) => {
+      await container.remove();
+      throw error;
+    });
+    if (isLikeNew) idle.keep(untilReset, shape, container);
+    return execution;
+  }
+
+  /** The container is gone when this resolves, unless it is like new. */
+  async function runIn(container: Container, launch: Launch, mounts: readonly Mount[], isOneOff: boolean) {
+    const args = execArguments(launch, container, engine, openings);
+    let isStopped = false;
     const execution = await supervise(launch, (stdio): Started => {
       const child = spawn(engine.program, args, { env: engine.env, stdio, detached: true });
-      return { child, censusMilliseconds: 500, overLimit: census(engine, container), kill: container.release };
-    }).finally(() => {
-      container.release();
-      return container.removed;
+      // The engine may not have started the command yet, so only the container's end is sure to stop it.
+      const kill = (): void => {
+        isStopped ||= child.exitCode === null;
+        if (isStopped) void container.remove();
+      };
+      return { child, censusMilliseconds: 500, overLimit: census(engine, container), kill };
     });
 
-    const { ranOutOfMemory, startError } = await container.removed;
-    if (channel?.hangUp.aborted || execution.ending.kind !== "exited") return execution;
-    if (ranOutOfMemory) return { ...execution, ending: { kind: "over-limit", limit: memoryLimit() } };
-    if (startError) throw didNotStart(startError);
-    return execution;
+    const swept = isStopped ? null : await sweep(engine, container, mounts, openings.network);
+    if (swept?.isLikeNew && !isOneOff) return { execution, isLikeNew: true };
+    const { wasRunning } = await container.remove();
+    if (isStopped || execution.ending.kind !== "exited") return { execution, isLikeNew: false };
+    if (!wasRunning && ENGINE_ERROR.test(execution.output)) throw didNotStart(execution.output);
+    const ending = swept?.ranOutOfMemory ? ({ kind: "over-limit", limit: memoryLimit() } as const) : execution.ending;
+    return { execution: { ...execution, ending }, isLikeNew: false };
   }
 
   /** The workspace may close, and take the mounts with it, while the engine is still making the container. */
@@ -45,7 +77,17 @@ export function docker(engine: Engine, openings: Openings): Sandbox {
       return { ending: KILLED, output: "", logFile: launch.logFile, outputBytes: 0, milliseconds: 0 };
     });
 
-  return { name: "docker", keepsPaths: true, borrows: false, run: runUnlessUnwanted };
+  return {
+    name: "docker",
+    keepsPaths: true,
+    borrows: false,
+    run: runUnlessUnwanted,
+    findProgram: (name, env, { root, cwd }) => {
+      const own = ownFolders(env, [root]);
+      const found = own.length > 0 || name.includes("/") ? findProgram(name, own.join(delimiter), cwd) : null;
+      return found ?? engine.programs.get(name) ?? null;
+    },
+  };
 }
 
 /** Asks the engine for the container's processes, and meanwhile answers from its last list. The engine caps memory. */

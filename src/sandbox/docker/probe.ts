@@ -1,12 +1,19 @@
+import { basename } from "node:path";
 import { quoteWord } from "../../core/command.ts";
 import { findProgram } from "../find-program.ts";
 import { complaintOf, type Probe } from "../probe.ts";
+import { CONFINED } from "./arguments.ts";
 import { ask, clientOf } from "./engine.ts";
 import { docker } from "./index.ts";
 
 /** Holds Node, Python, git, make and a C compiler. */
 const DEFAULT_IMAGE = "node:22-bookworm";
 const DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
+const LIST_PROGRAMS = `
+IFS=:
+for folder in $1; do for file in "$folder"/*; do [ -f "$file" ] && [ -x "$file" ] && echo "$file"; done; done
+exit 0
+`;
 
 export async function probeDocker(path: string | undefined, image = DEFAULT_IMAGE): Promise<Probe> {
   const program = findProgram("docker", path, "/");
@@ -25,6 +32,14 @@ export async function probeDocker(path: string | undefined, image = DEFAULT_IMAG
     return { works: false, problem: `Docker does not have the image ${image}.`, remedy };
   }
   const imagePath = /^PATH=(.*)/m.exec(variables.value)?.[1] ?? DEFAULT_PATH;
-  const engine = { ...client, image, imagePath, isRootless: security.value.includes("rootless") };
-  return { works: true, open: (openings) => docker(engine, openings) };
+  const listing = ["run", "--rm", ...CONFINED, "--network=none", "--", image, "-c", LIST_PROGRAMS, "sh", imagePath];
+  try {
+    const paths = (await ask(client, listing)).split("\n").filter(Boolean);
+    const programs = new Map(paths.reverse().map((file) => [basename(file), file]));
+    const engine = { ...client, image, imagePath, programs, isRootless: security.value.includes("rootless") };
+    return { works: true, open: (openings) => docker(engine, openings) };
+  } catch (error) {
+    const problem = `A container of ${image} does not run (${complaintOf(error)}).`;
+    return { works: false, problem, remedy: "The image must hold /bin/sh, and be built for this machine." };
+  }
 }

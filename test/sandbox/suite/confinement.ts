@@ -73,6 +73,23 @@ export function confinementSuite(subject: Subject) {
       expect(readdirSync(outside)).toEqual([]);
     });
 
+    test("a command finds nothing of the one before in its home, in shared memory or on a port", async () => {
+      const home = plainFolder({ "project/a": "kept\n" });
+      const { says } = await subject.open(join(home, "project"), { env: { HOME: home } });
+      const server = `net.createServer((s) => s.end()).listen(4567, "127.0.0.1", function () {
+        net.connect(4567, "127.0.0.1").on("close", () => this.close()).resume();
+      })`;
+      const leavings = [
+        "mkdir ~/d; touch ~/d/e /dev/shm/f",
+        "mkdir ~/d; touch ~/d/e; chmod 0 ~/d",
+        `node -e '${server}'`,
+      ];
+      for (const line of leavings) {
+        expect(await says(line)).toBe("");
+        expect(await says("ls -A ~; ls -A /dev/shm; tail -n +2 /proc/net/tcp; cat a")).toBe("project\nkept\n");
+      }
+    });
+
     test("a command has no capabilities, and cannot read the system's secrets", async () => {
       const { says } = await subject.open(plainFolder({}));
       expect(await says("grep CapEff /proc/self/status; test -s /etc/shadow -a -r /etc/shadow && echo seen")).toMatch(

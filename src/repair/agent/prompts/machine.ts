@@ -5,7 +5,7 @@ import { succeeded } from "../../../core/execution.ts";
 import type { Failure } from "../../../core/failure.ts";
 import { clip, listOf } from "../../../core/text.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
-import { findProgram } from "../../../sandbox/find-program.ts";
+import { findInSandbox } from "../../../sandbox/find-program.ts";
 import { readableEntries } from "../../../workspace/inventory.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 
@@ -29,23 +29,11 @@ const PYTHON = /^(python[\d.]*|pypy[\d.]*)$/;
 /** Which interpreters and packages are there, so that the model need not ask. */
 export async function describeMachine(workspace: Workspace, failure: Failure | null): Promise<string> {
   const lines = [
-    `Installed: ${(await installedPrograms(workspace)).join(", ")}.`,
+    `Installed: ${PROGRAMS.filter((name) => findInSandbox(name, workspace)).join(", ")}.`,
     await describePython(workspace, failure),
     describeNode(workspace),
   ];
   return lines.filter(Boolean).join("\n");
-}
-
-/** A container has its image's programs, and only a command can tell which those are. */
-async function installedPrograms(workspace: Workspace): Promise<string[]> {
-  const { environment, project, sandbox } = workspace;
-  if (sandbox.name !== "docker") return PROGRAMS.filter((name) => findProgram(name, environment.PATH, project.cwd));
-  const command = ["/bin/sh", "-c", 'for name; do command -v "$name"; done', "sh", ...PROGRAMS];
-  const { output } = await workspace.withFreshCopy([], (copy) =>
-    copy.run(command, { timeoutSeconds: SNIPPET_SECONDS }),
-  );
-  const found = output.split("\n").map((path) => basename(path));
-  return PROGRAMS.filter((name) => found.includes(name));
 }
 
 /** The Python that the check uses, or else the project's own. */
@@ -67,10 +55,11 @@ async function describePython(workspace: Workspace, failure: Failure | null): Pr
   return succeeded(execution) ? `${python} is ${clip(execution.output.trim(), 1200)}` : null;
 }
 
-function describeNode({ project, snapshot, environment, sandbox }: Workspace): string | null {
+function describeNode(workspace: Workspace): string | null {
+  const { project, snapshot, sandbox } = workspace;
   const manifest = snapshot.resolve("package.json");
   if (!manifest) return null;
-  const isOurs = sandbox.name !== "docker" && findProgram("node", environment.PATH, project.cwd) === process.execPath;
+  const isOurs = sandbox.name !== "docker" && findInSandbox("node", workspace) === process.execPath;
   const declared = snapshot.text(manifest) ?? "";
   const installed = [project.cwd, project.root]
     .map((folder) => readableEntries(join(folder, "node_modules")).map(({ name }) => name))
