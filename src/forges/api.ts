@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { messageOf, SetupError } from "../core/errors.ts";
+import { fetchByProxy } from "../core/proxy.ts";
 import { clip } from "../core/text.ts";
 
 /** The forge understood and said no, so asking again will not help. */
@@ -104,7 +105,7 @@ export class Api {
     try {
       for (let url = own, redirects = 0; ; redirects++) {
         const isOwn = url.origin === own.origin;
-        const response = await fetch(url, {
+        const response = await fetchByProxy(url, {
           method,
           headers: {
             accept: "application/json",
@@ -124,6 +125,7 @@ export class Api {
       }
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof SetupError) throw error;
       throw new Outage(`${title} at ${own.origin} did not answer (${messageOf((error as Error).cause ?? error)}).`);
     }
   }

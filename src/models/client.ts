@@ -1,3 +1,4 @@
+import { SetupError } from "../core/errors.ts";
 import type { Usage } from "../core/usage.ts";
 import { setupErrorFor } from "./advice.ts";
 import { type Fault, faultOf } from "./faults.ts";
@@ -98,6 +99,7 @@ export class ModelClient implements Model {
       return readsText ? withWrittenCalls(turn, request.tools) : turn;
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof SetupError) throw error;
       return faultOf(error, this.endpoint.key?.value);
     }
   }

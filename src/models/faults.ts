@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import stripAnsi from "strip-ansi";
 import { MASK } from "../core/secrets.ts";
 import { clip } from "../core/text.ts";
-import { HttpError, Silence } from "./transport.ts";
+import { HttpError, isSilence } from "./transport.ts";
 
 export type FaultKind =
   | "passing"
@@ -102,7 +102,7 @@ export function faultOf(error: unknown, key: string | undefined): Fault {
   const status = evidence.status === null ? "" : `HTTP ${evidence.status}: `;
   const window = NAMED_WINDOW.map((pattern) => pattern.exec(evidence.text)?.[1]).find(Boolean);
   return {
-    kind: cause instanceof Silence ? "silence" : kindOf(evidence),
+    kind: isSilence(cause) ? "silence" : kindOf(evidence),
     detail: clip(status + (words.trim().replace(/\.$/, "") || "no reason given"), LONGEST_DETAIL),
     waitMs: askedWait(evidence),
     window: Number(window) || null,

@@ -1,4 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
+import { mayUseProxy, proxyAgentFor, proxyRefusalIn } from "../core/proxy.ts";
 
 const LONGEST_REPLY_BYTES = 64 * 2 ** 20;
 const LONGEST_ERROR_BYTES = 64 * 2 ** 10;
@@ -14,7 +16,9 @@ export class HttpError extends Error {
   }
 }
 
-export class Silence extends Error {}
+class Silence extends Error {}
+
+type Received = Readable & Pick<IncomingMessage, "statusCode" | "headers">;
 
 type Sending = { headers: Record<string, string>; body?: string; signal?: AbortSignal; silenceMs: number };
 
@@ -23,7 +27,11 @@ export function bearer(key: string | undefined): Record<string, string> {
 }
 
 /** One request, a POST if it has a body. No redirect is followed, since it would take the key along. */
-export async function send(url: URL, { headers, body, signal, silenceMs }: Sending): Promise<IncomingMessage> {
+export async function send(url: URL, sending: Sending): Promise<Received> {
+  return mayUseProxy(url) ? sendByProxy(url, sending) : sendDirectly(url, sending);
+}
+
+async function sendDirectly(url: URL, { headers, body, signal, silenceMs }: Sending): Promise<Received> {
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
@@ -35,6 +43,28 @@ export async function send(url: URL, { headers, body, signal, silenceMs }: Sendi
     sent.on("timeout", () => (response ?? sent).destroy(new Silence(`nothing came for ${silenceMs / 1000} s`)));
     sent.on("error", reject).end(body);
   });
+}
+
+async function sendByProxy(url: URL, { silenceMs, ...sending }: Sending): Promise<Received> {
+  const { request } = await import("../core/undici.lazy.ts");
+  const dispatcher = await proxyAgentFor(url);
+  const method = sending.body === undefined ? "GET" : "POST";
+  const patience = { headersTimeout: Math.ceil(silenceMs), bodyTimeout: Math.ceil(silenceMs) };
+  try {
+    const { body, statusCode, headers } = await request(url, { ...sending, ...patience, method, dispatcher });
+    // Its reader learns of an error from the stream. One that nobody reads any more must not end the process.
+    return Object.assign(
+      body.on("error", () => {}),
+      { statusCode, headers: headers as IncomingHttpHeaders },
+    );
+  } catch (error) {
+    throw proxyRefusalIn(error) ?? error;
+  }
+}
+
+/** Whether a request failed because the server stayed silent for too long. */
+export function isSilence(error: unknown): boolean {
+  return error instanceof Silence || /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(String(Object(error).code));
 }
 
 /**
@@ -53,7 +83,7 @@ export function streamingFetch(silenceMs: () => number): typeof fetch {
   };
 }
 
-function bodyOf(response: IncomingMessage): ReadableStream<Uint8Array> {
+function bodyOf(response: Received): ReadableStream<Uint8Array> {
   const chunks: AsyncIterator<Buffer> = response[Symbol.asyncIterator]();
   let bytes = 0;
   return new ReadableStream({
@@ -68,11 +98,11 @@ function bodyOf(response: IncomingMessage): ReadableStream<Uint8Array> {
   });
 }
 
-async function startOf(response: IncomingMessage): Promise<string> {
-  let text = "";
-  for await (const piece of response.setEncoding("utf8")) {
-    text += piece;
-    if (text.length > LONGEST_ERROR_BYTES) break;
+async function startOf(response: Received): Promise<string> {
+  let bytes = Buffer.alloc(0);
+  for await (const piece of response) {
+    bytes = Buffer.concat([bytes, piece]);
+    if (bytes.length > LONGEST_ERROR_BYTES) break;
   }
-  return text;
+  return bytes.toString();
 }

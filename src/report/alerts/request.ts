@@ -1,4 +1,5 @@
 import { messageOf, SetupError } from "../../core/errors.ts";
+import { fetchByProxy } from "../../core/proxy.ts";
 import { clip } from "../../core/text.ts";
 
 const PATIENCE_MILLISECONDS = 60_000;
@@ -10,7 +11,7 @@ export async function requestJson(url: string, init: RequestInit, advice: string
   const signal = AbortSignal.any([AbortSignal.timeout(PATIENCE_MILLISECONDS), ...(init.signal ? [init.signal] : [])]);
   try {
     // A redirect could take the request to an address that nobody chose.
-    const response = await fetch(url, { ...init, signal, redirect: "manual" });
+    const response = await fetchByProxy(url, { ...init, signal, redirect: "manual" });
     const body = await bodyOf(response);
     if (response.ok) return JSON.parse(body);
     throw new Error([`status ${response.status}`, reasonIn(body)].filter(Boolean).join(": "));

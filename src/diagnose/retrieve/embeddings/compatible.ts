@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, SetupError } from "../../../core/errors.ts";
+import { fetchByProxy } from "../../../core/proxy.ts";
 import type { Embedder, EmbedderSettings } from "./embedder.ts";
 
 const REQUEST_TIME_LIMIT_MS = 60_000;
@@ -32,7 +33,7 @@ export function compatibleEmbedder(model: string, settings: EmbedderSettings): E
 
 async function post(url: URL, body: string, settings: EmbedderSettings, waits = RETRY_WAITS_MS): Promise<Response> {
   const { embeddingsKey, signal } = settings;
-  const response = await fetch(url, {
+  const response = await fetchByProxy(url, {
     method: "POST",
     headers: { "content-type": "application/json", ...(embeddingsKey && { authorization: `Bearer ${embeddingsKey}` }) },
     body,
@@ -41,6 +42,7 @@ async function post(url: URL, body: string, settings: EmbedderSettings, waits = 
     signal: AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIME_LIMIT_MS)]),
   }).catch((error: Error): never => {
     signal.throwIfAborted();
+    if (error instanceof SetupError) throw error;
     throw new SetupError(
       `${url.host} could not be reached for embeddings (${messageOf(error.cause ?? error.name)}).`,
       NEXT_STEP,

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { messageOf } from "../../../core/errors.ts";
+import { fetchByProxy } from "../../../core/proxy.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** `credit` names the author and the licence, where the source asks for that. */
@@ -25,7 +26,7 @@ export async function getJson<Body>(
   signal: AbortSignal,
 ): Promise<{ status: number; body: Body | null }> {
   try {
-    const response = await fetch(url, {
+    const response = await fetchByProxy(url, {
       redirect: "error",
       signal: AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]),
     });

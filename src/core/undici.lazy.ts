@@ -1,0 +1,1 @@
+export { EnvHttpProxyAgent, fetch, request } from "undici";
