@@ -33,6 +33,11 @@ export function setupErrorFor({ kind, detail }: Fault, endpoint: Endpoint, { key
       );
     case "tools-refused":
       return error(`${baseUrl} has no native tool calling for ${name}`, "Use the text tool format.");
+    case "not-streamed":
+      return new SetupError(
+        `${baseUrl} sent its reply whole, and darn needs a stream.`,
+        "Turn on streaming in the server or gateway.",
+      );
     default:
       return error(`${baseUrl} rejected the request`, "Check that --model and --base-url belong together.");
   }

@@ -1,6 +1,7 @@
 import { SetupError } from "../core/errors.ts";
 import type { Usage } from "../core/usage.ts";
 import { setupErrorFor } from "./advice.ts";
+import { alternating } from "./alternate.ts";
 import { type Fault, faultOf } from "./faults.ts";
 import type { AskOptions, Model, Price, Reply, Request } from "./model.ts";
 import { costAt, listedCost, NO_TOKENS, type Tokens } from "./price.ts";
@@ -37,6 +38,7 @@ export class ModelClient implements Model {
   private usesTextTools: boolean;
   private toolsAreDropped: Promise<boolean> | undefined;
   private limitsOutput = true;
+  private alternates = false;
   private silenceMs: number;
 
   constructor(private readonly settings: ClientSettings) {
@@ -62,7 +64,7 @@ export class ModelClient implements Model {
     const wire = await this.wire;
     const retries = new Retries(this.endpoint.baseUrl, patience.firstWaitMs);
     for (;;) {
-      const sent = { window: this.window, usesTextTools: this.usesTextTools, limitsOutput: this.limitsOutput };
+      const sent = { window: this.window, form: this.form };
       const outcome = await this.tryOnce(wire, request, options);
       if ("parts" in outcome) return this.replyTo(wire, request, outcome, options.signal);
 
@@ -79,14 +81,20 @@ export class ModelClient implements Model {
         case "content-refused":
           return { kind: "refused", detail: outcome.detail, usage: await this.usageOf(NO_TOKENS, null, 1) };
         default:
-          if (this.usesTextTools !== sent.usesTextTools || this.limitsOutput !== sent.limitsOutput) continue;
+          if (this.form !== sent.form) continue;
           throw setupErrorFor(outcome, this.endpoint, provider);
       }
     }
   }
 
+  /** What the server has taught darn about the form of a request. */
+  private get form(): string {
+    return [this.usesTextTools, this.limitsOutput, this.alternates].join();
+  }
+
   private async tryOnce(wire: Wire, request: Request, { signal, onText }: AskOptions): Promise<Turn | Fault> {
-    const options = callOptionsOf(this.usesTextTools ? inTextFormat(request) : request, this.id, wire);
+    const worded = this.usesTextTools ? inTextFormat(request) : request;
+    const options = callOptionsOf(this.alternates ? alternating(worded) : worded, this.id, wire);
     const maxOutputTokens = this.limitsOutput ? replyReserve(this.window) : undefined;
     const readsText = this.usesTextTools || (wire.leaksCalls && this.settings.toolFormat === "auto");
     try {
@@ -115,6 +123,7 @@ export class ModelClient implements Model {
     if (kind === "too-long" && window !== null) this.window = Math.min(this.window, window);
     if (kind === "tools-refused" && this.settings.toolFormat === "auto") this.usesTextTools = true;
     if (kind === "output-limit-refused") this.limitsOutput = false;
+    if (kind === "order-refused") this.alternates = true;
     // The server may only be slow, as a local one is on a long prompt.
     if (kind === "silence" && this.silenceMs < LONGEST_SILENCE_MS) this.silenceMs *= 2;
   }

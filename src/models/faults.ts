@@ -11,6 +11,8 @@ export type FaultKind =
   | "content-refused"
   | "tools-refused"
   | "output-limit-refused"
+  | "order-refused"
+  | "not-streamed"
   | "key"
   | "quota"
   | "not-found"
@@ -28,7 +30,7 @@ export type Fault = {
   window: number | null;
 };
 
-/** `text` is all that the server said; `message` is the part meant for people. An error in a stream has no status. */
+/** `text` is all that the server said; `message` is the part meant for people. An error in a stream may have no status. */
 type Evidence = { status: number | null; headers: IncomingHttpHeaders; text: string; message: string };
 
 const LONGEST_EVIDENCE = 4000;
@@ -38,6 +40,8 @@ const anyOf = (...phrases: string[]): RegExp => new RegExp(phrases.join("|"), "i
 
 /** Services disagree on statuses, so their words come first. The first match wins. */
 const BY_WORDS: [FaultKind, RegExp][] = [
+  // The server could not read the model's own call. It quotes the call, in which any of the words below may stand.
+  ["passing", anyOf("tool_use_failed", "error parsing tool call", "failed to parse tool call")],
   [
     "quota",
     anyOf(
@@ -45,6 +49,8 @@ const BY_WORDS: [FaultKind, RegExp][] = [
       "credit balance is too low",
       "billing_(error|hard_limit|not_active)",
       "(spend|usage) limit",
+      "(budget|key) limit exceeded",
+      "exceeded_current_quota",
       "quotaId\\W{1,8}\\w{0,80}PerDay",
     ),
   ],
@@ -76,9 +82,18 @@ const BY_WORDS: [FaultKind, RegExp][] = [
       "--enable-auto-tool-choice",
     ),
   ],
-  ["content-refused", anyOf("content_filter", "content_policy_violation", "invalid_prompt")],
+  ["order-refused", anyOf("roles must alternate", "Unexpected role \\W{1,3}user")],
+  ["content-refused", anyOf("content_filter", "content_policy_violation", "invalid_prompt", "requires moderation")],
 ];
 
+/** Too vague for a 429, where they may be about a rate. In a 400 they can only mean the window. */
+const WINDOW_WORDS = anyOf(
+  "context[_ ](length|window|size)",
+  "model token limit",
+  "prompt (token count|too long|exceeds)",
+  "range of input length",
+);
+const WHOLE_REPLY = /"(choices|candidates|content|output)": ?\[\s*\{/;
 const OUTPUT_LIMIT = /max_(completion_|output_|new_)?tokens|maxOutputTokens/;
 const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|EPROTO/;
 
@@ -90,6 +105,10 @@ const NAMED_WINDOW = [
   /"n_ctx": ?(\d+)/,
   /context size \((\d+)/,
   /limit of (\d+) tokens/,
+  /with (\d+) maximum context/,
+  /context length \((\d+) tokens/,
+  /model token limit: (\d+)/,
+  /token count of \d+ exceeds the limit of (\d+)/,
   /\(TPM\): Limit (\d+)/,
 ];
 
@@ -110,6 +129,7 @@ export function faultOf(error: unknown, key: string | undefined): Fault {
 }
 
 function kindOf({ status, headers, text }: Evidence): FaultKind {
+  if (status === 200 && WHOLE_REPLY.test(text) && !/"error": ?\{/.test(text)) return "not-streamed";
   const named = BY_WORDS.find(([, words]) => words.test(text))?.[0];
   if (named) return named;
   if (status === null) return CERTIFICATE.test(text) ? "certificate" : "passing";
@@ -120,6 +140,7 @@ function kindOf({ status, headers, text }: Evidence): FaultKind {
   if (status === 404 || status === 405) return "not-found";
   if (status === 413) return "too-long";
   if (status >= 500 || [408, 409, 429].includes(status) || headers["x-should-retry"] === "true") return "passing";
+  if (WINDOW_WORDS.test(text)) return "too-long";
   return OUTPUT_LIMIT.test(text) ? "output-limit-refused" : "bad-request";
 }
 
@@ -134,15 +155,24 @@ function evidenceOf(error: unknown): Evidence {
     const message = status >= 300 && headers.location ? `moved to ${headers.location}` : messageIn(body);
     return { status, headers, text: body.slice(0, LONGEST_EVIDENCE), message };
   }
-  const { message = "", code = "", type = "", responseBody = "" } = Object(error) as Record<string, unknown>;
+  const {
+    message = "",
+    code = "",
+    type = "",
+    responseBody = "",
+    statusCode,
+  } = Object(error) as Record<string, unknown>;
   const text = `${type} ${code} ${message} ${responseBody}`.slice(0, LONGEST_EVIDENCE);
-  const status = typeof code === "number" && code >= 400 && code < 600 ? code : null;
+  const status = [code, statusCode].find((it): it is number => typeof it === "number" && it >= 400 && it < 600) ?? null;
   return { status, headers: {}, text, message: code === "ECONNRESET" ? "the connection broke" : `${message || code}` };
 }
 
 function messageIn(body: string): string {
   try {
     const [sent] = [JSON.parse(body)].flat();
+    // OpenRouter's own message says only that the provider behind it failed.
+    const relayed = sent.error?.metadata?.raw;
+    if (typeof relayed === "string") return `${sent.error.message}: ${messageIn(relayed)}`;
     return [sent.error?.message, sent.error, sent.message, sent.detail].find((it) => typeof it === "string") ?? body;
   } catch {
     return /<title>([^<]{1,200})/i.exec(body)?.[1] ?? body;
@@ -156,6 +186,8 @@ function askedWait({ headers, text }: Evidence): number | null {
     Number(after || Number.NaN) * 1000,
     Date.parse(after) - Date.now(),
     Number(/"retryDelay": ?"([\d.]+)s"/.exec(text)?.[1]) * 1000,
+    // An error inside a stream has no headers.
+    Number(/try again in ([\d.]+)s\b/.exec(text)?.[1]) * 1000,
   ];
   return waits.find((wait) => wait >= 0) ?? null;
 }

@@ -29,14 +29,17 @@ function refusalDetail({ finish, metadata }: Turn, text: string): string {
   return (details?.explanation ?? (text.trim() || `The reply was stopped: ${finish.raw}.`)).toWellFormed();
 }
 
-/** Where a server counts nothing, an estimate keeps a cost limit in force. */
+/** Where a server counts nothing, or says 0, an estimate keeps a cost limit in force. */
 export function tokensOf({ usage, parts }: Turn, request: Request): Tokens {
   const { total, cacheRead = 0, cacheWrite = 0 } = usage.inputTokens;
+  // Gemini's and xAI's Chat Completions count thinking, which is billed as output, only in the total.
+  const beyondInput = total ? Number(usage.raw?.total_tokens ?? 0) - total : 0;
+  const output = Math.max(usage.outputTokens.total ?? 0, beyondInput);
   return {
-    input: Math.max(total ?? estimatedTokens(request), cacheRead + cacheWrite),
+    input: Math.max(total || estimatedTokens(request), cacheRead + cacheWrite),
     cacheRead,
     cacheWrite,
-    output: usage.outputTokens.total ?? estimatedTokens(parts),
+    output: output || (parts.length > 0 ? estimatedTokens(parts) : 0),
   };
 }
 

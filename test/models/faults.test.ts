@@ -91,6 +91,7 @@ describe("retry-after", () => {
     expect(waitFor({ "retry-after": "7", "retry-after-ms": "6500" })).toBe(6500);
     expect(waitFor({ "retry-after": new Date(Date.now() + 3_600_000).toUTCString() })).toBeGreaterThan(3_000_000);
     expect(waitFor({}, '{"error":{"details":[{"retryDelay": "12.5s"}]}}')).toBe(12_500);
+    expect(faultOf({ message: "Rate limit reached. Please try again in 11.5s." }, KEY).waitMs).toBe(11_500);
     expect(["", "soon", "-1"].map((after) => waitFor({ "retry-after": after }))).toEqual([null, null, null]);
   });
 
@@ -119,6 +120,16 @@ test.each([
   [{ status: 429, code: "insufficient_quota", message: "You exceeded your current quota" }, /quota or credit.*Add/],
   [{ status: 400, message: "Your credit balance is too low to access the API." }, /quota or credit/],
   [{ status: 402 }, /quota or credit/],
+  [{ status: 403, message: "Key limit exceeded (total limit)" }, /quota or credit/],
+  [{ status: 429, code: "exceeded_current_quota_error" }, /quota or credit/],
+  [{ status: 200, body: '{"choices": [{"message": {"content": "The usage limit"}}]}' }, /needs a stream/],
+  [
+    {
+      status: 400,
+      body: JSON.stringify({ error: { message: "Provider failed", metadata: { raw: '{"message":"Why"}' } } }),
+    },
+    /HTTP 400: Provider failed: Why/,
+  ],
   [{ status: 429, body: '{"quotaId": "GenerateRequestsPerDayPerProjectPerModel"}' }, /quota or credit/],
   [{ raw: data({ error: { message: "No credit", code: "insufficient_quota" } }) }, /quota or credit.*No credit/],
   [{ status: 400, message: "API key not valid. Please pass a valid API key." }, /refused the API key/],
@@ -155,6 +166,13 @@ test.each([
   [400, "This model's maximum prompt length is 131072 but the request contains 140000 tokens.", 131_072],
   [400, "the model is loaded with context length of only 16384 tokens, which is not enough", 16_384],
   [429, "Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 45000.", 30_000],
+  [400, "The number of tokens to keep from the initial prompt is greater than the context length", null],
+  [400, "Prompt contains 40000 tokens, too large for model with 32768 maximum context length", 32_768],
+  [400, "The input (9000 tokens) is longer than the model's context length (8192 tokens).", 8192],
+  [400, "Your request exceeded model token limit: 262144 (requested: 265424)", 262_144],
+  [400, "prompt token count of 70000 exceeds the limit of 64000", 64_000],
+  [400, "invalid params, context window exceeds limit", null],
+  [400, "prompt too long; exceeded max context length by 120 tokens", null],
   [413, "", null],
   [400, "The thinking block is bound to a different conversation", null],
 ])("HTTP %i with %j means too long", (status, body, window) => {
@@ -172,6 +190,43 @@ test.each([
 test("a prompt that a content filter rejects is a refusal", async () => {
   const { talk } = await scripted("chat", [{ status: 400, code: "content_filter", message: "Filtered." }]);
   expect(await talk.ask()).toMatchObject({ kind: "refused", detail: "HTTP 400: Filtered" });
+});
+
+test("a prompt that OpenRouter's moderation flags is a refusal, not a bad key", async () => {
+  const { talk } = await scripted("chat", [{ status: 403, message: "x requires moderation. Your input was flagged" }]);
+  expect(await talk.ask()).toMatchObject({ kind: "refused" });
+});
+
+test.each([
+  { status: 400, code: "tool_use_failed", message: "Failed to call a function." },
+  { status: 500, message: 'error parsing tool call: raw=\'{"query": "usage limit\'' },
+])("a call that the server could not read is asked for again: %j", async (fault) => {
+  const { talk } = await scripted("chat", [fault, READ]);
+  expect((await talk.answer()).calls).toHaveLength(1);
+});
+
+test.each([
+  ["gemini", data({ error: { code: 400, message: "Bad schema", status: "INVALID_ARGUMENT" } })],
+  [
+    "responses",
+    event("error", {
+      sequence_number: 0,
+      error: { type: "invalid_request_error", code: "invalid_value", message: "Bad schema" },
+    }),
+  ],
+] as const)("a rejection inside a stream of %s is not tried again", async (wire, raw) => {
+  const { server, talk } = await scripted(wire, [{ raw }]);
+  await expect(talk.ask()).rejects.toThrow("rejected the request (HTTP 400: Bad schema)");
+  expect(server.requests).toHaveLength(1);
+});
+
+test("a server that takes a user's turn only after the model's gets one in between", async () => {
+  const { server, talk } = await scripted("chat", [READ, DONE], { server: { alternates: true } });
+  await talk.answer();
+  talk.messages.push({ role: "user", text: "Your reply was empty." }, { role: "user", text: "Use UTC." });
+  await talk.answer();
+  const roles = server.requests[1].messages.map(({ role }) => role);
+  expect(roles).toEqual(["user", "assistant", "tool", "assistant", "user", "assistant", "user"]);
 });
 
 describe("Anthropic's stop reasons", () => {

@@ -42,7 +42,15 @@ test("a cost that the server reports is used, unless the user gave a price", asy
   expect(await priced.model.hasPrice()).toBe(true);
 });
 
-test("a server that counts no tokens still uses up a cost limit", async () => {
-  const { talk } = await scripted("chat", [replyWith(undefined)], { price: { input: 2, output: 10 } });
-  expect((await talk.ask()).usage.costUsd).toBeGreaterThan(0);
+test.each([undefined, {}, { prompt_tokens: 0, completion_tokens: 0 }])(
+  "a server whose usage is %j still uses up a cost limit",
+  async (usage) => {
+    const { talk } = await scripted("chat", [replyWith(usage)], { price: { input: 2, output: 10 } });
+    expect((await talk.ask()).usage.costUsd).toBeGreaterThan(0);
+  },
+);
+
+test("thinking that is counted only in the total is output", async () => {
+  const { talk } = await scripted("chat", [replyWith({ prompt_tokens: 21, completion_tokens: 5, total_tokens: 86 })]);
+  expect((await talk.ask()).usage).toMatchObject({ inputTokens: 21, outputTokens: 65 });
 });

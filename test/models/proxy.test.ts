@@ -109,10 +109,11 @@ test.each(["https", "http"])("a proxy that refuses an %s request is named at onc
 test("a host in NO_PROXY is reached directly", async () => {
   const proxy = await startProxy();
   vi.stubEnv("HTTP_PROXY", proxy.address).stubEnv("NO_PROXY", "other.example, test");
+  const talk = talkTo(await farModel([{ text: "Direct." }]));
   const toLoopback = (...args: unknown[]) =>
     (args.at(-1) as (...answer: unknown[]) => void)(null, [{ address: "127.0.0.1", family: 4 }]);
   vi.spyOn(dns, "lookup").mockImplementation(toLoopback);
-  expect((await talkTo(await farModel([{ text: "Direct." }])).answer()).text).toBe("Direct.");
+  expect((await talk.answer()).text).toBe("Direct.");
   expect(proxy.seen).toEqual([]);
 });
 

@@ -16,6 +16,8 @@ export type ServerOptions = {
   window?: number;
   /** Requests that offer tools are refused, as by a server without tool calling. */
   refusesTools?: boolean;
+  /** A user's turn must follow the model's, as at Mistral. */
+  alternates?: boolean;
   /** The `Server` header. */
   name?: string;
   /** JSON to serve at other paths. */
@@ -101,11 +103,13 @@ type Refusal = Extract<Answer, { status: number }>;
 function refusalOf(
   request: ModelRequest,
   wire: Wire<never>,
-  { key, window, refusesTools }: ServerOptions,
+  { key, window, refusesTools, alternates }: ServerOptions,
 ): Refusal | null {
   const sentKey = wire.keyIn(request.headers);
   if (key && sentKey !== key) return { status: 401, message: `Incorrect API key provided: ${sentKey}` };
   if (refusesTools && request.tools.length > 0) return { status: 400, message: "this model does not support tools" };
+  const before = request.messages.find(({ role }, at, all) => role !== "assistant" && all[at + 1]?.role === "user");
+  if (alternates && before) return { status: 400, message: `Unexpected role 'user' after role '${before.role}'` };
   const tokens = tokensIn(promptOf(request));
   return window && tokens > window ? { status: 400, message: wire.tooLong(tokens, window) } : null;
 }
