@@ -12,6 +12,8 @@ type Case = { command: string[]; judge: string[] };
 type Row = { name: string; verdict: string; by: string | null; isRight: boolean; steps: number; seconds: number };
 
 const JUDGE_MS = 60_000;
+/** On a processor, a model may take this long to read a prompt. */
+const PROMPT_SECONDS = 900;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -34,7 +36,8 @@ function attempt(name: string, scratch: string): Row {
   const { command, judge }: Case = JSON.parse(readFileSync(join(cases, name, "case.json"), "utf8"));
   const cwd = join(scratch, "project");
   cpSync(join(cases, name, "files"), cwd, { recursive: true });
-  const env = { ...cleanEnvironment(), DARN_HOME: resolve(values.state ?? join(scratch, "state")) };
+  const home = resolve(values.state ?? join(scratch, "state"));
+  const env = { ...cleanEnvironment(), DARN_HOME: home, DARN_SILENCE_SECONDS: String(PROMPT_SECONDS) };
   const darn = [resolve("bin/darn.js"), "fix", "--json", ...model, ...flags, "--", ...command];
   const { stdout } = spawnSync(process.execPath, darn, { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28 });
   const result: Result | { error: string } = JSON.parse(stdout);

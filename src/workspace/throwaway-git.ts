@@ -23,7 +23,6 @@ export function makeThrowawayGit(folder: string, history: History | null): void 
 export async function commitBaseline(copy: string, notInPatches: readonly string[]): Promise<void> {
   if (!existsSync(join(copy, ".git"))) makeThrowawayGit(copy, null);
   const options = { cwd: copy, env: { ...WITHOUT_USER_CONFIG, GIT_DIR: join(copy, ".git"), GIT_WORK_TREE: copy } };
-  if (!existsSync(join(copy, ".git"))) makeThrowawayGit(copy, null);
   const patterns = notInPatches.map((path) => `/${path.replace(/[\\*?[\]]/g, "\\$&")}\n`);
   appendFileSync(join(copy, ".git/info/exclude"), ["__pycache__/\n", ...patterns].join(""));
   await tryGit(["add", "--all"], options);
