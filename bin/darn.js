@@ -1,10 +1,12 @@
 #!/usr/bin/env node
-import { existsSync } from "node:fs";
-import { BUNDLE, loadBundle } from "./bundle.js";
+const { existsSync } = require("node:fs");
+const { BUNDLE, loadBundle } = require("./bundle.js");
 
-if (existsSync(BUNDLE)) {
-  process.exitCode = await loadBundle().entry.main(process.argv.slice(2));
-} else {
-  console.error("darn: this copy has not been built. Run `npm ci` in its folder.");
-  process.exitCode = 2;
+async function start() {
+  if (existsSync(BUNDLE)) process.exitCode = await loadBundle().entry.main(process.argv.slice(2));
+  else console.error("darn: this copy has not been built. Run `npm ci` in its folder.");
 }
+
+// Only a run that reaches its end may exit with 0.
+process.exitCode = 2;
+void start();

@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { build } from "esbuild";
-import { BUNDLE, CODE_CACHE, loadBundle } from "../bin/bundle.js";
+import { BUNDLE, CODE_CACHE } from "../bin/bundle.js";
 import { buildLibrary } from "./build-library.js";
 import { lazyBundles } from "./lazy-bundles.js";
 import { licenceNotices } from "./licence-notices.js";
@@ -54,6 +55,4 @@ writeFileSync(BUNDLE, escaped);
 const [lazyInputs] = await Promise.all([lazy.buildAll(), buildLibrary(common)]);
 writeFileSync("dist/LICENSES.txt", licenceNotices([...Object.keys(metafile.inputs), ...lazyInputs]));
 
-const { entry, script } = loadBundle();
-await entry.warmUp();
-writeFileSync(CODE_CACHE, script.createCachedData());
+execFileSync(process.execPath, ["scripts/save-bytecode.js"], { env: { PATH: process.env.PATH }, stdio: "pipe" });

@@ -1,9 +1,14 @@
+import { createRequire } from "node:module";
 import { relative, resolve } from "node:path";
 import { build } from "esbuild";
 
+/** Large, and needed late or seldom. None of them shares a class or a state with the main bundle. */
+const SELDOM_NEEDED =
+  /^(@pydantic\/genai-prices|@clack\/prompts|sucrase|pg|pg-boss|prom-client|vscode-languageserver-protocol\/node)$/;
+
 /**
- * Every start reads the whole main bundle. So a module named `*.lazy.ts`, which only re-exports large packages, becomes
- * a file of its own that is read when it is first imported.
+ * Every start reads the whole main bundle. So those packages, and each module named `*.lazy.ts`, which only re-exports
+ * large ones, become files of their own that are read when they are first imported.
  * @param {import("esbuild").BuildOptions} common
  * @returns {{ plugin: import("esbuild").Plugin, buildAll(): Promise<string[]> }} `buildAll` lists the files it bundled.
  */
@@ -14,6 +19,11 @@ export function lazyBundles(common) {
     plugin: {
       name: "lazy-bundles",
       setup({ onResolve }) {
+        onResolve({ filter: SELDOM_NEEDED }, ({ path }) => {
+          const name = `${path.replace("@", "").replaceAll("/", "-")}.lazy`;
+          entryPoints[name] = createRequire(import.meta.url).resolve(path);
+          return { path: `./${name}.cjs`, external: true };
+        });
         onResolve({ filter: /\.lazy\.ts$/ }, ({ path, resolveDir }) => {
           const source = resolve(resolveDir, path);
           const name = relative("src", source).replace(/\.ts$/, "").replaceAll("/", "-");

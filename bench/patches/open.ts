@@ -18,7 +18,7 @@ export async function openFailing(
   mkdirSync(home, { recursive: true });
   const workspace = await Workspace.open({
     project: await findProject(root),
-    sandbox: await chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
+    chooseSandbox: () => chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
     openings,
     dir: join(home, "workspace"),
     leftOut: [],

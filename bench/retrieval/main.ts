@@ -55,7 +55,7 @@ async function retrieveFiles({ issue: text }: Issue, tree: string, home: string)
   const project = await findProject(tree);
   const workspace = await Workspace.open({
     project: flags["no-history"] ? { ...project, repository: null } : project,
-    sandbox: noSandbox,
+    chooseSandbox: async () => noSandbox,
     openings: { variables: [], paths: [], network: false },
     dir: join(home, "workspaces", String(process.pid)),
     leftOut: [],

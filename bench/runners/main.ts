@@ -21,7 +21,7 @@ for (const argument of process.argv.slice(2)) {
   const home = mkdtempSync(join(tmpdir(), "darn-bench-"));
   const workspace = await Workspace.open({
     project: await findProject(folder),
-    sandbox: await chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
+    chooseSandbox: () => chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
     openings,
     dir: join(home, "workspace"),
     leftOut: [],

@@ -37,7 +37,13 @@ async function measure(folder: string, files: number): Promise<Record<string, nu
 
   const openings = { variables: [], paths: [], network: false };
   const sandbox = await chooseSandbox("auto", openings, process.env.PATH, async () => false);
-  const given = { project: await findProject(root), sandbox, openings, leftOut: [], programs: [] };
+  const given = {
+    project: await findProject(root),
+    chooseSandbox: async () => sandbox,
+    openings,
+    leftOut: [],
+    programs: [],
+  };
   const rest = { dir: join(folder, "runs/1"), hostEnvironment: process.env, signal: new AbortController().signal };
   await timed("cp -a", () => run("cp", ["-a", root, join(folder, "plain")]));
   const workspace = await timed("open", () => Workspace.open({ ...given, ...rest }));

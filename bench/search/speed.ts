@@ -35,7 +35,7 @@ async function open(folder: string, dir: string): Promise<Workspace> {
   const openings = { variables: [], paths: [], network: false };
   return Workspace.open({
     project: await findProject(folder),
-    sandbox: await chooseSandbox("auto", openings, process.env.PATH, async () => false),
+    chooseSandbox: () => chooseSandbox("auto", openings, process.env.PATH, async () => false),
     openings,
     dir,
     leftOut: [],

@@ -47,13 +47,7 @@ function explain(error: unknown, terminal: Terminal): number {
   return SETUP_ERROR;
 }
 
-/** Loads what most runs need, so that the build can save its bytecode. */
+/** Loads what many runs need and the build's rehearsal does not, so that its bytecode is saved too. */
 export async function warmUp(): Promise<void> {
-  buildProgram({ terminal: new Terminal({}, false), words: [] });
-  await Promise.all([
-    import("../run/fix.ts"),
-    import("../repair/agent/index.ts"),
-    import("../models/providers/anthropic.ts"),
-    import("../models/providers/chat.ts"),
-  ]);
+  await import("../models/providers/anthropic.ts");
 }

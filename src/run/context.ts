@@ -39,20 +39,14 @@ export async function withContext<Value>(
   const openings = openingsOf(site);
   const mayGoWithout = (problem: string): Promise<boolean> =>
     host.confirm(`There is no sandbox: ${problem}\nRun the project's code unconfined, in a private copy?`);
-  const sandbox = await chooseSandbox(
-    onlyReads ? "none" : (settings.sandbox ?? "auto"),
-    openings,
-    host.env.PATH,
-    mayGoWithout,
-    settings.image,
-  );
+  const choice = onlyReads ? "none" : (settings.sandbox ?? "auto");
 
   const ending = new AbortController();
   const outOfTime = new OutOfTime(`The run reached its time limit of ${settings.timeout} s (--timeout).`);
   const timer = settings.timeout && setTimeout(() => ending.abort(outOfTime), settings.timeout * 1000).unref();
   const workspace = await Workspace.open({
     project,
-    sandbox,
+    chooseSandbox: () => chooseSandbox(choice, openings, host.env.PATH, mayGoWithout, settings.image),
     openings,
     dir: home.newWorkDir(id),
     leftOut: [home.dir],

@@ -1,5 +1,7 @@
-import { cpSync, existsSync, mkdirSync, realpathSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { packageFile } from "../core/package-files.ts";
 import type { Patch } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
@@ -24,10 +26,12 @@ import { Snapshot } from "./snapshot.ts";
 import { makeThrowawayGit } from "./throwaway-git.ts";
 
 const GIT_MODEL = "git";
+const PROBES = "probes";
 
 export type WorkspaceOptions = {
   project: Project;
-  sandbox: Sandbox;
+  /** Called while the project is being read. */
+  chooseSandbox(): Promise<Sandbox>;
   openings: Openings;
   /** A new folder for everything that the workspace makes. Its parent is never copied. */
   dir: string;
@@ -44,7 +48,6 @@ export type WorkspaceOptions = {
 /** One run's private side of a project: its baseline, its copies and the sandbox that they run in. */
 export class Workspace {
   readonly project: Project;
-  readonly sandbox: Sandbox;
   readonly openings: Openings;
   readonly signal: AbortSignal;
   readonly dir: string;
@@ -79,31 +82,35 @@ export class Workspace {
     makeGitDirectory(join(dir, "spare.git"));
     const asGit = gitOptionsFor(project, join(dir, "spare.git"));
     const leftOut = [dirname(realpathSync(dir)), ...options.leftOut];
-    const [inventory, history] = await Promise.all([
-      takeInventory(project, asGit, { leftOut, opened: openings.paths }),
+    const parts = [
+      options.chooseSandbox(),
       options.readInPlace ? null : lendHistory(project, join(realpathSync(dir), "objects")),
-    ]);
-    return new Workspace(options, inventory, history, asGit);
+      takeInventory(project, asGit, { leftOut, opened: openings.paths }),
+      copyProbes(join(dir, PROBES)),
+    ] as const;
+    // Nothing may still be writing when a failure has the folder removed.
+    await Promise.allSettled(parts);
+    const [sandbox, history, inventory] = await Promise.all(parts);
+    return new Workspace(options, sandbox, inventory, history, asGit);
   }
 
   private constructor(
     options: WorkspaceOptions,
+    readonly sandbox: Sandbox,
     readonly inventory: Inventory,
     readonly history: History | null,
     private readonly asGit: GitOptions,
   ) {
-    const { project, sandbox, openings, hostEnvironment } = options;
+    const { project, openings, hostEnvironment } = options;
     const inProject = (path: string): string => join(project.root, path);
     this.project = project;
-    this.sandbox = sandbox;
     this.openings = openings;
     this.signal = options.signal;
     this.dir = realpathSync(options.dir);
     this.snapshot = new Snapshot(project, inventory, options.readInPlace ? project.root : join(this.dir, "baseline"));
     this.bytecode = options.readInPlace ? [] : keepBytecode(project.root, this.snapshot, join(this.dir, "bytecode"));
     if (history) makeThrowawayGit(join(this.dir, GIT_MODEL), history);
-    this.probes = join(this.dir, "probes");
-    cpSync(packageFile("probes"), this.probes, { recursive: true });
+    this.probes = join(this.dir, PROBES);
 
     const buried = inventory.ignoredFolders
       .flatMap((folder) => [
@@ -190,6 +197,11 @@ export class Workspace {
     this.closing.abort();
     removeTree(this.dir);
   }
+}
+
+/** `fs.cp` would take five times as long, on the one thread that all else is waiting for. */
+async function copyProbes(target: string): Promise<void> {
+  await promisify(execFile)("cp", ["-Rp", packageFile(PROBES), target], { env: { ...process.env, LC_ALL: "C" } });
 }
 
 /** `uv run` takes a copied project for a changed one and would install it again, from the network. */

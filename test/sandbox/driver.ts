@@ -8,7 +8,7 @@ const [choice, image, folder = "", dir = "", ...lines] = process.argv.slice(2);
 const openings = { variables: [], paths: [], network: false };
 const workspace = await Workspace.open({
   project: await findProject(folder),
-  sandbox: await chooseSandbox(choice as SandboxChoice, openings, process.env.PATH, async () => false, image),
+  chooseSandbox: () => chooseSandbox(choice as SandboxChoice, openings, process.env.PATH, async () => false, image),
   openings,
   dir,
   leftOut: [],

@@ -11,7 +11,7 @@ export async function openWorkspace(folder: string, options: Partial<WorkspaceOp
   const openings = options.openings ?? { variables: [], paths: [], network: false };
   const workspace = await Workspace.open({
     project: await findProject(folder),
-    sandbox: options.sandbox ?? (await chooseSandbox("bwrap", openings, process.env.PATH, async () => false)),
+    chooseSandbox: async () => options.sandbox ?? chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
     openings,
     dir: join(tempFolder(), "workspace"),
     leftOut: [],

@@ -111,9 +111,9 @@ export class Session {
     const copy = await this.copy();
     const ready = !network && this.standby?.canRun(command) ? this.standby : null;
     if (!ready) await this.standby?.dismiss();
-    const execution = await (ready?.run(command, timeoutSeconds) ?? copy.run(command, { timeoutSeconds, network }));
+    const execution = ready?.run(command, timeoutSeconds) ?? copy.run(command, { timeoutSeconds, network });
     // A waiting container would keep the engine busy, and the other sandboxes have nothing to build.
-    if (this.workspace.sandbox.name === "bwrap") this.standby = copy.standBy();
+    if (this.workspace.sandbox.name === "bwrap") this.standby = copy.standBy(execution);
     return execution;
   }
 

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { existsSync, realpathSync, statSync } from "node:fs";
+import type { Writable } from "node:stream";
 import { SetupError } from "../../core/errors.ts";
 import type { Execution } from "../../core/execution.ts";
 import { firstLine } from "../../core/text.ts";
@@ -12,6 +13,8 @@ import { systemSecrets } from "../system.ts";
 import { type Features, mountArguments, systemArguments, tmpfs } from "./mounts.ts";
 
 const STATUS_FD = 3;
+/** bubblewrap waits here for what the command is to see. Told nothing, it has no program to run. */
+const VIEW_FD = 4;
 /** bash and dash have different letters for it. */
 const TASK_LIMIT = `{ ulimit -u ${LIMITS.tasks} || ulimit -p ${LIMITS.tasks}; } 2>/dev/null`;
 const RESOLVER = "/etc/resolv.conf";
@@ -25,27 +28,34 @@ export function bubblewrap(program: string, features: Features, openings: Openin
   ];
   const hidden = systemSecrets().filter((path) => !openings.paths.includes(path));
 
-  async function run(launch: Launch): Promise<Execution> {
-    const { view, env, command } = launch;
-    const network = openings.network || launch.network === true;
+  function viewArguments({ view, env }: Launch, network: boolean): string[] {
     const resolver = network && existsSync(RESOLVER) ? [realpathSync(RESOLVER)] : [];
-    const mounts = planMounts(view, env, {
-      readOnly: [...openings.paths, ...resolver],
-      hidden,
-      borrows: features.overlay,
-    });
+    const readOnly = [...openings.paths, ...resolver];
+    const mounts = planMounts(view, env, { readOnly, hidden, borrows: features.overlay });
     makeMountPoints(mounts);
+    const own = mounts.flatMap((mount) => mountArguments(mount, features));
+    return [...base, ...own, "--remount-ro", "/", "--chdir", view.cwd];
+  }
+
+  async function run(launch: Launch): Promise<Execution> {
+    const network = openings.network || launch.network === true;
     const args = [
       ...isolationArguments(features, network),
-      ...base,
-      ...mounts.flatMap((mount) => mountArguments(mount, features)),
-      ...["--remount-ro", "/", "--chdir", view.cwd, "--json-status-fd", String(STATUS_FD)],
-      ...["--", ...limited(command, TASK_LIMIT)],
+      ...["--args", String(VIEW_FD), "--json-status-fd", String(STATUS_FD)],
+      ...["--", ...limited(launch.command, TASK_LIMIT)],
     ];
 
     let status = "";
+    let fault: unknown;
     const execution = await supervise(launch, (stdio): Started => {
-      const child = spawn(program, args, { env, stdio: [...stdio, "pipe"], detached: true });
+      const child = spawn(program, args, { env: launch.env, stdio: [...stdio, "pipe", "pipe"], detached: true });
+      const view = (child.stdio[VIEW_FD] as Writable).on("error", () => {});
+      Promise.allSettled([launch.after])
+        .then(() => view.writable && view.end(viewArguments(launch, network).join("\0")))
+        .catch((error) => {
+          fault = error;
+          child.kill("SIGKILL");
+        });
       child.stdio[STATUS_FD]?.on("data", (chunk: Buffer) => {
         status += chunk;
       });
@@ -53,6 +63,7 @@ export function bubblewrap(program: string, features: Features, openings: Openin
       return { child, censusMilliseconds: 50, overLimit: () => overLimit(init()), kill: () => kill(child, init()) };
     });
 
+    if (fault) throw fault;
     // bubblewrap reports an exit code only for a command that ran, so its own failure is never taken for a test's.
     if (execution.ending.kind === "exited" && !launch.channel?.hangUp.aborted && !status.includes('"exit-code"')) {
       throw new SetupError(`The sandbox did not start (${firstLine(execution.output)}).`, "Run `darn doctor`.");
