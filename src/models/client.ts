@@ -58,10 +58,14 @@ export class ModelClient implements Model {
     return (await this.costOf(NO_TOKENS, null)) !== null;
   }
 
+  prepare(): Promise<Wire> {
+    this.wire ??= this.settings.provider.connect(this.endpoint);
+    return this.wire;
+  }
+
   async ask(request: Request, options: AskOptions): Promise<Reply> {
     const { provider, patience } = this.settings;
-    this.wire ??= provider.connect(this.endpoint);
-    const wire = await this.wire;
+    const wire = await this.prepare();
     const retries = new Retries(this.endpoint.baseUrl, patience.firstWaitMs);
     for (;;) {
       const sent = { window: this.window, form: this.form };

@@ -40,6 +40,8 @@ export type Model = {
   /** The tokens that one request may hold, with room for the reply already taken off. */
   inputWindow(): Promise<number>;
   hasPrice(): Promise<boolean>;
+  /** Loads the code that a request needs. Nothing is contacted. */
+  prepare(): Promise<unknown>;
   /** Retries what is worth retrying. Throws a SetupError for a refused key or spent quota, and ModelOutage once tries run out. */
   ask(request: Request, options: AskOptions): Promise<Reply>;
 };

@@ -3,17 +3,27 @@ import type { Message, Request, ToolCall, ToolResult, ToolSpec } from "./model.t
 /** `auto` is `native` until the server refuses tools, and `text` from then on. */
 export type ToolFormat = "auto" | "native" | "text";
 
+const HOW_TO_CALL = `To call a tool, write this and then stop. The result comes in the next message.
+<tool_call>
+{"name": "TOOL", "arguments": {"ARGUMENT": "VALUE"}}
+</tool_call>`;
+
 /** The same request for a server that knows only text, with turns that strictly alternate, as chat templates demand. */
 export function inTextFormat({ system, tools, messages }: Request): Request {
   const turns: Exclude<Message, { role: "tool" }>[] = [];
+  // A small model forgets the form, so it is repeated before its first call and after each reply that lacked one.
+  let needsReminder = tools.length > 0;
   for (const message of messages) {
     const last = turns.at(-1);
     if (message.role === "assistant") {
       const text = [message.text, ...message.calls.map(writeCall)].filter(Boolean).join("\n");
       turns.push({ role: "assistant", text, calls: [] });
+      needsReminder = tools.length > 0 && message.calls.length === 0;
       continue;
     }
-    const text = message.role === "user" ? message.text : message.results.map(writeResult).join("\n");
+    const content = message.role === "user" ? message.text : message.results.map(writeResult).join("\n");
+    const text = needsReminder ? `${content}\n\nAnswer with a tool call. ${HOW_TO_CALL}` : content;
+    needsReminder = false;
     if (last?.role === "user") last.text += `\n\n${text}`;
     else turns.push({ role: "user", text });
   }
@@ -22,8 +32,7 @@ export function inTextFormat({ system, tools, messages }: Request): Request {
 
 function instructions(tools: readonly ToolSpec[]): string {
   return [
-    "To call a tool, write this and then stop. The result comes in the next message.",
-    '<tool_call>\n{"name": "TOOL", "arguments": {"ARGUMENT": "VALUE"}}\n</tool_call>',
+    HOW_TO_CALL,
     "The tools:",
     ...tools.map(({ name, description, inputSchema }) => JSON.stringify({ name, description, arguments: inputSchema })),
   ].join("\n");

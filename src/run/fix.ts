@@ -80,7 +80,13 @@ async function sitting(context: Context, { id, request, journal }: Job, crew: Cr
       context,
       "Give a failing command after `--`, a script, or `--issue FILE`.",
     );
+  setImmediate(loadAhead, crew);
   return fixBug({ ...context, journal }, bug, { crew, transcript, isUnderWay: spent.steps > 0 }, request.deliver);
+}
+
+/** The repair's code loads while the check runs. A fault in it shows when it is needed. */
+function loadAhead({ models: [model] }: Crew): void {
+  if (model) void Promise.allSettled([import("../repair/agent/index.ts"), import("node:http"), model.prepare()]);
 }
 
 export function titleOf({ command, script, issue, background }: Partial<FixRequest>): string {

@@ -51,7 +51,7 @@ async function judge(context: Context, request: VerifyRequest): Promise<Result> 
     bug.suite = await suiteFor(context, command);
     takeReproduction(context, bug, command, await reproduceFor(context, command, patch, reproducer));
     if (!bug.dismissal) {
-      const judgement = await judgeFor(context, bug, bug.failure, reviewer)(patch);
+      const judgement = await (await judgeFor(context, bug, bug.failure, reviewer))(patch);
       bug.repair = { ...bug.repair, attempts: [{ by: "user", summary: "", judgement }] };
     }
   } catch (error) {

@@ -11,6 +11,8 @@ export type Mount =
 /** What a sandbox adds to a command's view. */
 export type Extras = { readOnly: readonly string[]; hidden: readonly string[]; borrows: boolean };
 
+const TEMPORARY = ["/tmp", "/var/tmp"];
+
 /** Everything above the operating system, outermost first, since a mount covers whatever was mounted under it. */
 export function planMounts(view: View, env: Readonly<Record<string, string>>, extras: Extras): Mount[] {
   const present = (kind: "read-only" | "lent" | "hidden", paths: readonly string[]): Mount[] =>
@@ -19,10 +21,10 @@ export function planMounts(view: View, env: Readonly<Record<string, string>>, ex
   // A read-only build cache is worse than an empty one.
   const caches = view.caches.filter((cache) => extras.borrows || !cache.includes("/.cache/"));
   const home = env.HOME ?? "/";
-  const hasHome = !["/", "/tmp", view.root].includes(home) && (existsSync(home) || !isSystem(home));
+  const hasHome = !["/", ...TEMPORARY, view.root].includes(home) && (existsSync(home) || !isSystem(home));
 
   const mounts: Mount[] = [
-    { kind: "writable", at: "/tmp", source: view.scratch },
+    ...TEMPORARY.map((at): Mount => ({ kind: "writable", at, source: view.scratch })),
     ...(hasHome ? [{ kind: "home", at: home } as const] : []),
     // Vite and others keep temporary files among the packages, wherever a link or a folder above puts those.
     ...outermost([...extras.readOnly, ...view.readOnly], hasHome ? home : null).flatMap((at) =>
@@ -42,13 +44,23 @@ export function planMounts(view: View, env: Readonly<Record<string, string>>, ex
  * lie in folders which commands can write, and replaces any link that an earlier command left on the way. Returns them.
  */
 export function makeMountPoints(mounts: readonly Mount[]): string[] {
+  return inWritableFolders(mounts).map(({ mount, source, route }) => {
+    for (const folder of foldersAbove(route)) makeEntry(join(source, folder), true);
+    makeEntry(join(source, route), isFolderMount(mount));
+    return join(source, route);
+  });
+}
+
+/** The kernel lets no command move a mount point, but a folder on the way to one can be swapped for a link. */
+export function canBeDiverted(mounts: readonly Mount[]): boolean {
+  return inWritableFolders(mounts).some(({ route }) => route.includes("/"));
+}
+
+/** The mounts that lie in a folder which commands can write, each with its way from that folder. */
+function inWritableFolders(mounts: readonly Mount[]): { mount: Mount; source: string; route: string }[] {
   return mounts.flatMap((mount, index) => {
     const parent = mounts.slice(0, index).findLast((outer) => mount.at.startsWith(`${outer.at}/`));
-    if (parent?.kind !== "writable") return [];
-    const route = relative(parent.at, mount.at);
-    for (const folder of foldersAbove(route)) makeEntry(join(parent.source, folder), true);
-    makeEntry(join(parent.source, route), isFolderMount(mount));
-    return [join(parent.source, route)];
+    return parent?.kind === "writable" ? [{ mount, source: parent.source, route: relative(parent.at, mount.at) }] : [];
   });
 }
 

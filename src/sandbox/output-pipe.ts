@@ -63,10 +63,12 @@ export function openOutputPipe(logFile: string, maxBytes: number): OutputPipe {
 }
 
 function claimFifo(folder: string): string {
+  const fifoAt = (number: number): string => join(folder, `pipe-${number}`);
   let number = 0;
-  while (fifosInUse.has(join(folder, `pipe-${number}`))) number++;
-  const fifo = join(folder, `pipe-${number}`);
-  if (!existsSync(fifo)) execFileSync("mkfifo", ["-m", "600", fifo]);
+  while (fifosInUse.has(fifoAt(number))) number++;
+  const fifo = fifoAt(number);
+  // Starting a program is most of the cost, and a run soon needs a second.
+  if (!existsSync(fifo)) execFileSync("mkfifo", ["-m", "600", fifo, fifoAt(number + 1)]);
   fifosInUse.add(fifo);
   return fifo;
 }

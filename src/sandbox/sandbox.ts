@@ -55,8 +55,8 @@ export type Launch = {
   channel?: Channel;
   /** Gives this one command the network, where the run has none. */
   network?: boolean;
-  /** Bubblewrap is started at once, but builds nothing until this settles. No other sandbox is given it. */
-  after?: Promise<unknown>;
+  /** A command that still runs in this copy. Bubblewrap waits for it, if it could tamper with the mounts. */
+  beside?: Promise<unknown>;
   /** Asked now and then. Stops the command by returning the number of seconds that some part of it has outrun. */
   overdue?: () => number | null;
 };

@@ -18,7 +18,7 @@ import type { Workspace } from "./workspace.ts";
 /** A new file above this size is a command's output, and no part of a fix. */
 const LARGEST_NEW_FILE = 16 * 2 ** 20;
 
-export type RunOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "network" | "after"> & {
+export type RunOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "network" | "beside"> & {
   /** Laid over the workspace's environment. */
   env?: Readonly<Record<string, string>>;
   /** Stops this command alone, which then rejects. */
@@ -86,13 +86,10 @@ export class Copy {
     return this.launch(command, options, this.scratch);
   }
 
-  /**
-   * Builds the sandbox for a command to come, which then starts at once. It waits for `running`, which could otherwise
-   * put a link where a folder is about to be mounted. Dismiss it before a `reset`.
-   */
+  /** Builds the sandbox for the command after `running`, which then starts at once. Dismiss it before a `reset`. */
   standBy(running: Promise<Execution>): Standby {
     return new Standby(
-      (command, limits, channel) => this.launch(command, { ...limits, after: running }, this.scratch, channel),
+      (command, limits, channel) => this.launch(command, { ...limits, beside: running }, this.scratch, channel),
       this.workspace.closed,
     );
   }

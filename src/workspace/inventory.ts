@@ -45,15 +45,22 @@ export async function takeInventory(
   const isHome = root === homedir();
   const ignored = new Set<string>();
   const committed = new Set<string>();
+  const unlisted = new Map<string, GitOptions>();
 
   async function askGit(prefix: string, options: GitOptions): Promise<void> {
     const excludes = PACKAGE_FOLDERS.map((name) => `--exclude=${name}`);
-    const [others, cached] = await Promise.all([
-      tryGit(["ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard", ...excludes], options),
-      tryGit(["ls-files", "-z", "--cached"], options),
-    ]);
-    for (const path of ignoredIn(others.stdout)) ignored.add(prefix + path);
-    for (const path of nulSeparated(cached.stdout)) committed.add(prefix + path);
+    const others = ["ls-files", "-z", "--others", "--ignored", "--directory", "--exclude-standard", ...excludes];
+    for (const path of ignoredIn((await tryGit(others, options)).stdout)) ignored.add(prefix + path);
+    unlisted.set(prefix, options);
+  }
+
+  /** Needed only to tell a fixture from a secret, and most projects have neither. */
+  async function listCommitted(): Promise<void> {
+    for (const [prefix, options] of unlisted) {
+      const { stdout } = await tryGit(["ls-files", "-z", "--cached"], options);
+      for (const path of nulSeparated(stdout)) committed.add(prefix + path);
+    }
+    unlisted.clear();
   }
 
   function isCommitted(path: string): boolean {
@@ -81,6 +88,7 @@ export async function takeInventory(
       await askGit(prefix, { cwd: join(root, prefix) });
     }
     for (const entry of entries) {
+      if (unlisted.size > 0 && isSecret(prefix + entry.name, false)) await listCommitted();
       const list = listFor(entry, prefix + entry.name);
       list?.push(prefix + entry.name);
       if (list === found.folders) await walk(`${prefix}${entry.name}/`);

@@ -28,6 +28,23 @@ test("a server that refuses tools gets them as text from then on, in alternating
   expect(latest).toBe('<tool_result name="read_file">\nran {"path":"a.py"}\n</tool_result>\n\nHurry.');
 });
 
+test("the form of a call is repeated before the first, and after a reply that held none", () => {
+  const call = { id: "1", name: "read_file", input: { path: "a.py" }, fault: null };
+  const { messages } = inTextFormat({
+    system: "",
+    tools: TOOLS,
+    messages: [
+      { role: "user", text: "Fix it." },
+      { role: "assistant", text: "", calls: [call] },
+      { role: "tool", results: [{ id: "1", name: "read_file", ok: true, output: "" }] },
+      { role: "assistant", text: "Change + to -.", calls: [] },
+      { role: "user", text: "Rejected." },
+    ],
+  });
+  const asked = messages.filter(({ role }) => role === "user");
+  expect(asked.map(({ text }) => text.includes("To call a tool"))).toEqual([true, false, true]);
+});
+
 test("the native format never falls back", async () => {
   const { talk } = await scripted("chat", [], { toolFormat: "native", server: { refusesTools: true } });
   await expect(talk.ask()).rejects.toThrow("no native tool calling");

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
+import type { Sandbox } from "../../src/sandbox/sandbox.ts";
 import { findProject } from "../../src/workspace/project.ts";
 import { Workspace, type WorkspaceOptions } from "../../src/workspace/workspace.ts";
 import { cleanEnvironment } from "./environment.ts";
 import { tempFolder } from "./project.ts";
 
 /** A real workspace on `folder`, in bubblewrap unless told otherwise. */
-export async function openWorkspace(folder: string, options: Partial<WorkspaceOptions> = {}) {
+export async function openWorkspace(folder: string, options: Partial<WorkspaceOptions> & { sandbox?: Sandbox } = {}) {
   const openings = options.openings ?? { variables: [], paths: [], network: false };
   const workspace = await Workspace.open({
     project: await findProject(folder),

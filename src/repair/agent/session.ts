@@ -106,7 +106,7 @@ export class Session {
     return this.made;
   }
 
-  /** Runs a command in the model's copy. The sandbox for the next is built while the model thinks. */
+  /** Runs a command in the model's copy. The sandbox for the next is built meanwhile. */
   async runCommand(command: Command, timeoutSeconds: number, network: boolean): Promise<Execution> {
     const copy = await this.copy();
     const ready = !network && this.standby?.canRun(command) ? this.standby : null;

@@ -3,12 +3,17 @@ import type { Verify } from "../../core/judgement.ts";
 import { listOf } from "../../core/text.ts";
 import type { Model } from "../../models/model.ts";
 import { withReview } from "../../repair/agent/review.ts";
-import { createVerifier, withTidying } from "../../verify/index.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
 
 /** The verifier as `darn verify` uses it: it judges a patch exactly as given. */
-export function judgeFor(context: Context, bug: Case, failure: Failure | null, reviewer: Model | undefined): Verify {
+export async function judgeFor(
+  context: Context,
+  bug: Case,
+  failure: Failure | null,
+  reviewer: Model | undefined,
+): Promise<Verify> {
+  const { createVerifier } = await import("../../verify/index.ts");
   const { workspace, settings, home, emit } = context;
   const checks = createVerifier({
     workspace,
@@ -35,7 +40,15 @@ export function judgeFor(context: Context, bug: Case, failure: Failure | null, r
   return withReview(verify, { model: reviewer, budget: bug.budget, workspace, reportText: bug.report.text });
 }
 
-/** The verifier as a repairer meets it. */
+/** The verifier as a repairer meets it. It loads with the first patch. */
 export function verifierFor(context: Context, bug: Case, failure: Failure | null, reviewer: Model | undefined): Verify {
-  return withTidying(judgeFor(context, bug, failure, reviewer), { workspace: context.workspace, failure });
+  const load = async (): Promise<Verify> => {
+    const { withTidying } = await import("../../verify/index.ts");
+    return withTidying(await judgeFor(context, bug, failure, reviewer), { workspace: context.workspace, failure });
+  };
+  let verifier: Promise<Verify> | undefined;
+  return async (patch) => {
+    verifier ??= load();
+    return (await verifier)(patch);
+  };
 }

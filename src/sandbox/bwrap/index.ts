@@ -5,7 +5,7 @@ import { SetupError } from "../../core/errors.ts";
 import type { Execution } from "../../core/execution.ts";
 import { firstLine } from "../../core/text.ts";
 import { LIMITS, limited } from "../limits.ts";
-import { makeMountPoints, planMounts } from "../mounts.ts";
+import { canBeDiverted, makeMountPoints, planMounts } from "../mounts.ts";
 import { killIfRunning, limitExceededBy, processesIn } from "../processes.ts";
 import type { Launch, Openings, Sandbox } from "../sandbox.ts";
 import { type Started, supervise } from "../supervise.ts";
@@ -24,14 +24,16 @@ export function bubblewrap(program: string, features: Features, openings: Openin
     ...systemArguments(),
     ...["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"],
     ...tmpfs("/dev/shm", LIMITS.sharedMemoryBytes, features),
-    ...["--remount-ro", "/dev", "--dir", "/var", "--symlink", "../tmp", "/var/tmp"],
+    ...["--remount-ro", "/dev"],
   ];
   const hidden = systemSecrets().filter((path) => !openings.paths.includes(path));
 
-  function viewArguments({ view, env }: Launch, network: boolean): string[] {
+  async function viewArguments({ view, env, beside }: Launch, network: boolean): Promise<string[]> {
     const resolver = network && existsSync(RESOLVER) ? [realpathSync(RESOLVER)] : [];
     const readOnly = [...openings.paths, ...resolver];
     const mounts = planMounts(view, env, { readOnly, hidden, borrows: features.overlay });
+    // With a namespace of its own, a command could move even a mount point.
+    if (!features.hardened || canBeDiverted(mounts)) await Promise.allSettled([beside]);
     makeMountPoints(mounts);
     const own = mounts.flatMap((mount) => mountArguments(mount, features));
     return [...base, ...own, "--remount-ro", "/", "--chdir", view.cwd];
@@ -50,12 +52,13 @@ export function bubblewrap(program: string, features: Features, openings: Openin
     const execution = await supervise(launch, (stdio): Started => {
       const child = spawn(program, args, { env: launch.env, stdio: [...stdio, "pipe", "pipe"], detached: true });
       const view = (child.stdio[VIEW_FD] as Writable).on("error", () => {});
-      Promise.allSettled([launch.after])
-        .then(() => view.writable && view.end(viewArguments(launch, network).join("\0")))
-        .catch((error) => {
+      viewArguments(launch, network).then(
+        (words) => view.end(words.join("\0")),
+        (error) => {
           fault = error;
           child.kill("SIGKILL");
-        });
+        },
+      );
       child.stdio[STATUS_FD]?.on("data", (chunk: Buffer) => {
         status += chunk;
       });

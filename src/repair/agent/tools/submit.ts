@@ -8,6 +8,7 @@ import { defineTool, type Outcome } from "./tool.ts";
 
 const UNPROVEN =
   "Nothing shows that this change fixes anything, so it would end as `unproven`. Write a test that fails without it and call reproduce. If no test can show it, submit again.";
+const NO_EDITS = "Code in a reply changes no file: make the change by calling patch_file or write_file.";
 const PROPOSED_TEST_EDIT =
   "If a test itself is wrong, leave your edit to it in place and say why with give_up; a person will decide.";
 
@@ -38,7 +39,7 @@ function rejection({ verdict, reason, findings, output }: Judgement, session: Se
       .map((it) => `${it.file}:${it.line}: ${it.reason}`),
     headAndTail(output.trimEnd(), session.outputLimit / 2),
     verdict === "suspect" && findings.length === 0 ? PROPOSED_TEST_EDIT : "",
-    `Your edits are still in place. ${countOf(session.submissionsLeft, "submission")} left.`,
+    `${session.work.length > 0 ? "Your edits are still in place." : NO_EDITS} ${countOf(session.submissionsLeft, "submission")} left.`,
   ];
   return { ok: false, output: lines.filter(Boolean).join("\n") };
 }
