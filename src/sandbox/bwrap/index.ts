@@ -28,12 +28,16 @@ export function bubblewrap(program: string, features: Features, openings: Openin
   ];
   const hidden = systemSecrets().filter((path) => !openings.paths.includes(path));
 
-  async function viewArguments({ view, env, beside }: Launch, network: boolean): Promise<string[]> {
+  async function viewArguments(launch: Launch, network: boolean): Promise<string[]> {
+    const { view, env, beside, signal, channel } = launch;
     const resolver = network && existsSync(RESOLVER) ? [realpathSync(RESOLVER)] : [];
     const readOnly = [...openings.paths, ...resolver];
     const mounts = planMounts(view, env, { readOnly, hidden, borrows: features.overlay });
     // With a namespace of its own, a command could move even a mount point.
-    if (!features.hardened || canBeDiverted(mounts)) await Promise.allSettled([beside]);
+    if (beside && (!features.hardened || canBeDiverted(mounts))) {
+      await Promise.allSettled([beside]);
+      if (signal.aborted || channel?.hangUp.aborted) return [];
+    }
     makeMountPoints(mounts);
     const own = mounts.flatMap((mount) => mountArguments(mount, features));
     return [...base, ...own, "--remount-ro", "/", "--chdir", view.cwd];
