@@ -1,5 +1,4 @@
 import { Console } from "node:console";
-import { once } from "node:events";
 import { SetupError } from "../core/errors.ts";
 import type { Host } from "../run/host.ts";
 import type { Settings } from "../run/settings/schema.ts";
@@ -13,10 +12,6 @@ export function takeStdio({ signal }: Station): AbortSignal {
   const left = new AbortController();
   for (const event of ["end", "close"]) process.stdin.once(event, () => left.abort(new Error("The client has left.")));
   return AbortSignal.any([signal, left.signal]);
-}
-
-export async function untilAborted(signal: AbortSignal): Promise<void> {
-  if (!signal.aborted) await once(signal, "abort");
 }
 
 /** Why a run has no result, for the client. The stack of a fault goes to the server's log. */

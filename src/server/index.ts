@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { untilAborted } from "../core/async.ts";
 import { Home } from "../run/home.ts";
 import type { Host } from "../run/host.ts";
 import { loadSettings } from "../run/settings/load.ts";
@@ -52,7 +52,7 @@ export async function runService(
     if (server && !env.DARN_WEBHOOK_SECRET?.trim())
       log("warn", "missing", { what: "secret", detail: "Every webhook is refused. Set DARN_WEBHOOK_SECRET." });
 
-    const stopped = (signal.aborted ? Promise.resolve() : once(signal, "abort")).then(() => log("info", "stopping"));
+    const stopped = untilAborted(signal).then(() => log("info", "stopping"));
     const graceMilliseconds = config["shutdown-grace"] * 1000;
     await Promise.all([
       stopped.then(() => server?.close()),

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { untilAborted } from "../../core/async.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Host } from "../../run/host.ts";
-import { untilAborted } from "../station.ts";
 
 /** A run that may outlast the call that started it. */
 export class Job<Value> {

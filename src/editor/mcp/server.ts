@@ -1,4 +1,5 @@
-import { type Station, takeStdio, untilAborted } from "../station.ts";
+import { untilAborted } from "../../core/async.ts";
+import { type Station, takeStdio } from "../station.ts";
 import { FIX_INPUT, LOCATE_INPUT, LOCATIONS_OUTPUT, RESULT_OUTPUT, VERIFY_INPUT } from "./schemas.ts";
 import { McpServer, StdioServerTransport } from "./sdk.lazy.ts";
 import { Tools } from "./tools.ts";

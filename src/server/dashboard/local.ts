@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { untilAborted } from "../../core/async.ts";
 import type { Host } from "../../run/host.ts";
 import { withJournal } from "../../run/journal/index.ts";
 import { type Address, listen } from "../listen.ts";
@@ -17,7 +17,7 @@ export function serveDashboard(
     const server = await listen(dashboard({ journal, access, starter }), address);
     announce(access.entrance(server.url));
 
-    if (!signal.aborted) await once(signal, "abort");
+    await untilAborted(signal);
     // A browser keeps spare connections open, and nobody should wait for those after Ctrl-C.
     await server.close(0);
     await starter.settled();

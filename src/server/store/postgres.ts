@@ -1,9 +1,10 @@
 import pg from "pg";
 import PgBoss from "pg-boss";
+import { oneAtATime } from "../../core/async.ts";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import type { Database, SqlValue } from "../../run/journal/database.ts";
 import { Journal } from "../../run/journal/journal.ts";
-import { type Dispatch, LANES, oneAtATime, type Sql, type Store, within } from "./store.ts";
+import { type Dispatch, LANES, type Sql, type Store, within } from "./store.ts";
 
 /** "darn" in ASCII. */
 const LOCK = 0x6461726e;

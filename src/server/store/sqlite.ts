@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { oneAtATime } from "../../core/async.ts";
 import type { Home } from "../../run/home.ts";
 import { Journal } from "../../run/journal/journal.ts";
 import { openSqlite } from "../../run/journal/sqlite.ts";
-import { type Dispatch, oneAtATime, type Store, within } from "./store.ts";
+import { type Dispatch, type Store, within } from "./store.ts";
 
 /** SQLite has one writer at a time, so the table of jobs is its own line. */
 const dispatch: Dispatch = {

@@ -25,16 +25,6 @@ export type Store = Database & {
   exclusively<Value>(work: (sql: Sql) => Promise<Value>): Promise<Value>;
 };
 
-/** Makes a function that starts each piece of work only when the one before it has ended. */
-export function oneAtATime(): <Value>(work: () => Promise<Value>) => Promise<Value> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
-}
-
 export async function within<Value>(sql: Sql, begin: string, work: (sql: Sql) => Promise<Value>): Promise<Value> {
   await sql.query(begin);
   try {
