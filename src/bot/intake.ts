@@ -49,9 +49,10 @@ export function jobFor(forge: ForgeName, event: ForgeEvent | null, env: NodeJS.P
     return isAdded ? taken({ ...asked, kind: "label" }) : ignored(`the label ${label} was not added`);
   }
 
-  const { text, place } = event;
+  const { text, place, labelled } = event;
   if (text.trimStart().startsWith(SIGNATURE)) return ignored("darn wrote it");
   const words = wordsTo(handle, text);
+  if (words === null && labelled?.labels.length) return jobFor(forge, { ...event, ...labelled, kind: "labelled" }, env);
   if (words === null) return ignored(`it does not mention @${handle}`);
   return taken(intentOf(words) === "stop" ? { ...asked, kind: "stop" } : { ...asked, kind: "mention", text, place });
 }

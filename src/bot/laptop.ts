@@ -3,8 +3,8 @@ import { messageOf, SetupError } from "../core/errors.ts";
 import type { Delivery, Result } from "../core/result.ts";
 import { assertCanBranch } from "../deliver/branch.ts";
 import { repositoryAt, threadAt } from "../forges/addresses.ts";
-import { Outage } from "../forges/api.ts";
-import { connect, connectToWrite, type Repository } from "../forges/index.ts";
+import { Outage, orElse } from "../forges/api.ts";
+import { connect, connectToWrite, FORGES, type Repository } from "../forges/index.ts";
 import { fix } from "../run/fix.ts";
 import type { Host } from "../run/host.ts";
 import type { FixRequest } from "../run/request.ts";
@@ -20,15 +20,22 @@ import { doubtAbout } from "./wording.ts";
 const UNCOMMITTED = "The run's working tree held uncommitted files, which are not in this pull request.";
 
 /** The whole thread at an issue's or a pull request's address. */
-export async function readThread(address: string, { env, signal }: Pick<Host, "env" | "signal">): Promise<string> {
+export async function readThread(
+  address: string,
+  { env, signal, emit }: Pick<Host, "env" | "signal" | "emit">,
+): Promise<string> {
   const { repository, thread } = threadAt(address, env);
   const forge = connect(repository, env, signal);
-  const [topic, comments, reviews] = await Promise.all([
+  const { title, variables, hasCredentials } = FORGES[repository.forge];
+  const posts = Promise.all([forge.comments(thread), reviewsOf(forge, thread)]);
+  const [topic, comments] = await Promise.all([
     forge.topic(thread),
-    forge.comments(thread),
-    reviewsOf(forge, thread),
+    // GitLab shows even a public issue's comments only to a token.
+    hasCredentials(env) ? posts : posts.catch(orElse(null, 401)),
   ]).catch(asSetupError);
-  return threadText(topic, [...comments, ...reviews]);
+  if (!comments)
+    emit({ type: "warning", text: `${title} shows comments only to a token. To read them, set ${variables.token}.` });
+  return threadText(topic, comments?.flat() ?? []);
 }
 
 /** A fix in the user's own project, delivered as a pull request. `address` is that of the issue, if there is one. */

@@ -21,7 +21,7 @@ export function handleOf(env: NodeJS.ProcessEnv): string {
 
 /** The writer's words around a mention of darn, or null if there is none outside quotations and code. */
 export function wordsTo(handle: string, text: string): string | null {
-  const mention = new RegExp(`(?<![\\w@/.-])@${escapeRegExp(handle)}(?:\\[bot\\])?(?![\\w/-])[,:]?`, "i");
+  const mention = new RegExp(`(?<![\\w@/.-])@${escapeRegExp(handle)}(?:\\[bot\\])?(?![\\w/-]|\\.\\w)[,:]?`, "i");
   const words = ownWords(text);
   const found = mention.exec(words);
   if (!found) return null;

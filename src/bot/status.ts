@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { oneAtATime } from "../core/async.ts";
+import { orElse } from "../forges/api.ts";
 import type { Comment, Forge, Thread } from "../forges/forge.ts";
 import { digestOf } from "./job.ts";
 import { SIGNATURE } from "./mention.ts";
@@ -37,7 +39,7 @@ export class Status {
   asked: string[] = [];
   thread: Thread | null = null;
   private latest: Pick<Comment, "id" | "body"> | null = null;
-  private lastWrite: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
   private readonly tag: string;
 
   constructor(
@@ -76,21 +78,23 @@ export class Status {
 
   /** Writes go out in order, so that late progress never covers the outcome. */
   private write(parts: readonly string[], change: Partial<Memory>): Promise<void> {
-    const written = this.lastWrite.then(async () => {
+    return this.inTurn(async () => {
       const { forge, thread, latest } = this;
       const changed = { ...this.memory, ...change };
       const body = post(parts, `${this.tag} ${Buffer.from(JSON.stringify(changed)).toString("base64")}`);
       // A refusal that anyone can set off is not said twice in a row.
       const isRepeat = latest?.body.replace(HIDDEN, "").trim() === body.replace(HIDDEN, "").trim();
-      if (thread && latest && (!this.isReply || this.memory.isWorking || isRepeat)) {
-        await forge.editComment(thread, latest.id, body);
-        this.latest = { id: latest.id, body };
-      } else if (thread) this.latest = { id: await forge.addComment(thread, body), body };
+      const reused = !this.isReply || this.memory.isWorking || isRepeat ? latest : null;
+      if (thread) this.latest = { id: await editOrAdd(forge, thread, reused?.id, body), body };
       this.memory = changed;
     });
-    this.lastWrite = written.catch(() => {});
-    return written;
   }
+}
+
+/** Gives the comment's id. Someone may have deleted the one that was to be edited. */
+async function editOrAdd(forge: Forge, thread: Thread, id: string | undefined, body: string): Promise<string> {
+  const edited = id && (await forge.editComment(thread, id, body).then(() => id, orElse(null, 404)));
+  return edited || forge.addComment(thread, body);
 }
 
 /** A comment that someone has edited beyond reading is started afresh. */

@@ -31,6 +31,8 @@ export type ApiOptions = {
 type Method = "GET" | "POST" | "PATCH" | "PUT";
 type Reply = { status: number; headers: Headers; text: string };
 
+export const MOVED = "The repository or the forge has moved. Give darn its new address.";
+
 const TRIES = 4;
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 120_000;
@@ -62,8 +64,8 @@ export class Api {
   }
 
   /** Pages are asked for by number, so that no address in a reply decides where the token goes. */
-  async list<Item>(path: string, page: z.ZodType<Item[]>): Promise<Item[]> {
-    const { parameter, size, hasMore } = this.options.paging;
+  async list<Item>(path: string, page: z.ZodType<Item[]>, hasMore = this.options.paging.hasMore): Promise<Item[]> {
+    const { parameter, size } = this.options.paging;
     const items: Item[] = [];
     for (let number = 1; number <= MOST_PAGES; number++) {
       const reply = await this.request(
@@ -90,7 +92,8 @@ export class Api {
       const waitMs = limitMs ?? FIRST_WAIT_MS * 2 ** (tries - 1);
       if (!isSafeToRepeat || tries === TRIES || waitMs > LONGEST_WAIT_MS) {
         const cause = `${title} answered ${method} ${path.split("?")[0]} with ${status} (${complaintIn(reply.text)}).`;
-        throw mayPass ? new Outage(cause) : new Refusal(status, cause, `Check ${tokenVariable} and its rights.`);
+        if (mayPass) throw new Outage(cause);
+        throw new Refusal(status, cause, status < 400 ? MOVED : `Check ${tokenVariable} and its rights.`);
       }
       // A token that was renewed a moment ago may need a few seconds to be known everywhere.
       isStale = status === 401 && tries === 1;

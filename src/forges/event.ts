@@ -1,14 +1,17 @@
 import type { Person, Thread } from "./forge.ts";
 
 export type Happening =
-  /** A comment, or the description of a new issue or pull request. */
-  | { kind: "comment"; thread: Thread; text: string; place: string | null }
+  /**
+   * A comment, or the description of a new issue or pull request. `labelled` is what a new issue's labels amount to,
+   * where the forge sends no event for them.
+   */
+  | { kind: "comment"; thread: Thread; text: string; place: string | null; labelled?: { id: string; labels: string[] } }
   /** A review whose comments are not in the payload. */
   | { kind: "review"; thread: Thread }
   | { kind: "labelled"; thread: Thread; labels: string[] }
   | { kind: "red-run"; run: string; branch: string; commit: string };
 
-/** `id` comes from the payload, so it is the same however often and by whichever way the event arrives. */
+/** `id` comes from the payload, so it is the same however often the event arrives. */
 export type ForgeEvent = Happening & { id: string; slug: string; actor: Person };
 
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;

@@ -118,6 +118,17 @@ test.each(["issue", "pull-request"] as const)(
   },
 );
 
+test("a status comment that is deleted during the run is made again for the outcome", async () => {
+  const { fake, bot, issue } = await inAnIssue([
+    () => {
+      fake.store.find(issue.number).notes.pop();
+      return LAMP.reword;
+    },
+  ]);
+  await bot.ask(issue, "@darn reword the notes");
+  expect(await bot.replies(issue)).toEqual([expect.stringContaining("darn opened")]);
+});
+
 test("with no model, darn says what it lacks in words that fit a thread", async () => {
   const { fake, bot, issue } = await inAnIssue([]);
   await bot.run(jobOf(fake, await fake.say("alice", issue, "@darn fix this")), { settings: { model: "none" } });

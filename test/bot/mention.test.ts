@@ -32,7 +32,7 @@ test.each([
   "````\n```\n@darn fix this\n````",
   "<!-- @darn fix this -->",
   "help@darn.example",
-  "@darnell, @darn-bot and @darn/team",
+  "@darnell, @darn-bot, @darn.smith and @darn/team",
 ])("%j mentions nobody", (text) => {
   expect(wordsTo("darn", text)).toBeNull();
 });

@@ -41,6 +41,12 @@ describe.each([GITHUB, GITLAB, CNB])("$forge", (dialect) => {
     ]);
   });
 
+  test("says that a repository has moved, where a write is redirected", async () => {
+    const fake = await fakeForge(dialect, {});
+    fake.mishaps.push({ route: /^POST/, reply: new Reply(307, "", { location: "/elsewhere" }) });
+    await expect(clientOf(fake).createIssue("A bug", "")).rejects.toThrow("has moved");
+  });
+
   test("keeps its token from the host that a redirect names", async () => {
     const [fake, elsewhere] = [await fakeForge(dialect, {}), await fakeForge(dialect, {})];
     fake.mishaps.push({ route: /^GET/, reply: new Reply(302, "", { location: `${elsewhere.store.url}/away` }) });
@@ -97,6 +103,23 @@ describe("GitHub", () => {
     });
     await expect(clientOf(fake).describe()).rejects.toThrow(Outage);
   });
+});
+
+test("CNB: a token of darn's own must be able to say whose it is, and need not read the repository's visibility", async () => {
+  const fake = await fakeForge(CNB, {});
+  fake.store.lacks.add("account-profile:r").add("repo-basic-info:r");
+  const forge = clientOf(fake, { DARN_CNB_TOKEN: fake.store.token, CNB_BUILD_USER: "alice" });
+  await expect(forge.ownName()).rejects.toThrow("needs the scope account-profile:r");
+  expect(await forge.describe()).toEqual({ defaultBranch: "main", isPrivate: false });
+});
+
+test("CNB: a pull request with no head, and a build with no pipeline, are no fault", async () => {
+  const fake = await fakeForge(CNB, {});
+  fake.mishaps.push(
+    { route: /pulls$/, reply: new Reply(200, [{ number: "1", state: "open", head: null }]) },
+    { route: /status/, reply: new Reply(200, { status: "pending", pipelinesStatus: null }) },
+  );
+  expect([await clientOf(fake).pullRequestFrom("main"), await clientOf(fake).failedJobs("71")]).toEqual([null, []]);
 });
 
 test("CNB: an NPC takes work mode as proof of write access, and answers to its own name", async () => {

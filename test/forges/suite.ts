@@ -165,12 +165,11 @@ export function forgeSuite(open: (files: Files) => Promise<Stage>) {
     const remarks = Array.from({ length: 101 }, (_, index) => `Remark ${index}.`);
     for (const remark of remarks) await clientOf(stage).addComment(issue, remark);
 
-    const text = await readThread(`${stage.pageOf(issue)}#comment-3`, { env: stage.env, signal });
+    const host = { env: stage.env, signal, emit: () => {} };
+    const text = await readThread(`${stage.pageOf(issue)}#comment-3`, host);
 
     expect(text).toMatch(/^# The lamp is off\n\nIt should be on\./);
     expect(text.match(/Remark \d+\./g)).toEqual(remarks);
-    await expect(readThread(stage.pageOf({ ...issue, number: "99" }), { env: stage.env, signal })).rejects.toThrow(
-      /404.*Check \w+_TOKEN/,
-    );
+    await expect(readThread(stage.pageOf({ ...issue, number: "99" }), host)).rejects.toThrow(/404.*Check \w+_TOKEN/);
   });
 }

@@ -61,3 +61,11 @@ test("a failed run of Gitea Actions is repaired from its log", async () => {
 
   expect(await stage.pullRequests()).toMatchObject([{ base: "main", isDraft: false }]);
 });
+
+test("an issue that is opened with darn's label is a request, which a later label does not repeat", async () => {
+  const stage = await giteaStage(gitea, SLUG.files);
+  const job = jobOf(stage, await stage.openLabelled("darn"));
+  expect(job).toMatchObject({ kind: "label", thread: { number: "1" } });
+  const later = await stage.label?.({ kind: "issue", number: "1" }, "urgent");
+  expect(jobOf(stage, later ?? expect.fail()).key).toBe(job.key);
+});

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SetupError } from "../../core/errors.ts";
 import { clip, lastLines } from "../../core/text.ts";
-import { Outage } from "../../forges/api.ts";
+import { MOVED, Outage } from "../../forges/api.ts";
 import type { Forge } from "../../forges/forge.ts";
 import type { Repository } from "../../forges/index.ts";
 import type { Home } from "../../run/home.ts";
@@ -125,6 +125,7 @@ function removeLocks(gitDir: string): void {
 function assertReached({ status, stderr }: GitResult, action: string): void {
   if (status === 0) return;
   const cause = `git could not ${action} (${clip(lastLines(stderr, 4).replace(/\s+/g, " "), 400)}).`;
+  if (/returned error: 30\d/.test(stderr)) throw new SetupError(cause, MOVED);
   const isDenied = DENIED.test(stderr) && !LOST_A_RACE.test(stderr);
   throw isDenied ? new SetupError(cause, "Check the token's rights.") : new Outage(cause);
 }

@@ -22,7 +22,7 @@ const FAILED_TEST =
 
 /** Why a job failed, if that was not for the project's code. */
 export function infrastructureFault({ log, fault }: FailedJob): string | null {
-  if (fault) return `the forge reports a ${fault}`;
+  if (fault) return `the forge gives the reason "${fault}"`;
   if (!log.trim()) return "it left no log";
   const text = plainText(log);
   if (FAILED_TEST.test(text)) return null;

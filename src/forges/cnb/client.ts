@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SetupError } from "../../core/errors.ts";
 import type { Connection } from "../adapter.ts";
 import { Api, lacking, orElse } from "../api.ts";
 import { created, id, listOf, placeOf, text } from "../fields.ts";
@@ -18,10 +19,11 @@ const listed = z.object({ number: id, title: z.string() });
 const topic = listed.extend({ body: text, author: person, invisible: z.boolean().optional() });
 const comment = z.object({ id, body: text, author: person });
 const reviewComment = comment.extend({ path: text, end_line: z.int().nullish() });
-const side = z.object({ ref: z.string(), repo: z.object({ path: z.string() }).nullish() });
+/** CNB's description promises no field, and one pull request without a side must not spoil the list of all. */
+const side = z.object({ ref: text, repo: z.object({ path: text }).nullish() }).nullish();
 const pull = z.object({ number: id, state: z.string(), is_merged: z.boolean().optional(), head: side, base: side });
 const stages = z.object({ stages: listOf(z.object({ id, name: text, status: text })) });
-const build = z.object({ pipelinesStatus: z.record(z.string(), stages) });
+const build = z.object({ pipelinesStatus: z.record(z.string(), stages).nullish() });
 const stageLog = z.object({ content: listOf(z.string()), error: text });
 
 export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forge {
@@ -29,7 +31,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
   const api = new Api({
     title: "CNB",
     baseUrl: apiUrl,
-    tokenVariable: "CNB_TOKEN",
+    tokenVariable: "DARN_CNB_TOKEN",
     signal,
     credentials: async (): Promise<Record<string, string>> => (password ? { authorization: `Bearer ${password}` } : {}),
     paging: { parameter: "page_size", size: PAGE_SIZE, hasMore: (_, count) => count === PAGE_SIZE },
@@ -41,18 +43,24 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
       number,
       url: `${webUrl}${repo}/pulls/${number}`,
       isOpen: state === "open" && !is_merged,
-      isFromFork: head.repo?.path !== base.repo?.path,
-      branch: head.ref.replace(/^refs\/heads\//, ""),
+      isFromFork: head?.repo?.path !== base?.repo?.path,
+      branch: head?.ref.replace(/^refs\/heads\//, "") ?? "",
       ref: `refs/pull/${number}/head`,
     }),
   );
 
   return {
     async ownName() {
-      const isNpc = env.CNB_NPC_SLUG && !env.DARN_CNB_TOKEN;
-      if (isNpc) return `${env.CNB_NPC_SLUG}(${env.CNB_NPC_NAME})`;
+      const isOfPipeline = !env.DARN_CNB_TOKEN;
+      if (isOfPipeline && env.CNB_NPC_SLUG) return `${env.CNB_NPC_SLUG}(${env.CNB_NPC_NAME})`;
+      const user = await api.get("/user", person).catch(orElse(null, 403));
+      if (user) return user.name;
       // A pipeline's token stands for whoever started the pipeline, and need not have the scope to ask.
-      return (await api.get("/user", person).catch(orElse({ name: env.CNB_BUILD_USER ?? "" }, 403))).name;
+      if (isOfPipeline && env.CNB_BUILD_USER) return env.CNB_BUILD_USER;
+      throw new SetupError(
+        "darn's token cannot find out whose it is, so darn would not know its own comments.",
+        "It needs the scope account-profile:r.",
+      );
     },
     async describe() {
       const head = await api.get(`${repo}/git/head`, z.object({ name: z.string() }));
@@ -118,7 +126,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
       // A token that may not read logs leaves what `failStages` are told.
       if (!status)
         return [{ name: env.CNB_BUILD_FAILED_STAGE_NAME ?? run, log: env.CNB_BUILD_FAILED_MSG ?? "", fault: null }];
-      const failed = Object.entries(status.pipelinesStatus).flatMap(([pipeline, { stages }]) =>
+      const failed = Object.entries(status.pipelinesStatus ?? {}).flatMap(([pipeline, { stages }]) =>
         stages.filter(({ status }) => status === "error").map((stage) => ({ ...stage, pipeline })),
       );
       return Promise.all(

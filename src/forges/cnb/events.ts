@@ -29,7 +29,8 @@ export function readPipelineEvent(env: NodeJS.ProcessEnv): ForgeEvent | null {
   }
 
   const isPull = variable(env, "CNB_PULL_REQUEST_IID") !== null;
-  if (event.startsWith("tag") || (isPull && env.CNB_PULL_REQUEST_SLUG !== slug)) return null;
+  if (event.startsWith("tag") || env.CNB_IS_TAG === "true" || (isPull && env.CNB_PULL_REQUEST_SLUG !== slug))
+    return null;
   const run = id.parse(required(env, "CNB_BUILD_ID"));
   return {
     kind: "red-run",

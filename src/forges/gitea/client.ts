@@ -26,10 +26,8 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
   const repo = `/repos/${slug}`;
 
   /** For the lists that are paged and say so with no link. */
-  async function everyPage<Item>(path: string, item: z.ZodType<Item>, page = 1): Promise<Item[]> {
-    const found = await api.get(`${path}?page=${page}`, listOf(item));
-    return found.length === 0 ? [] : [...found, ...(await everyPage(path, item, page + 1))];
-  }
+  const everyPage = <Item>(path: string, item: z.ZodType<Item>): Promise<Item[]> =>
+    api.list(path, listOf(item), (_, count) => count > 0);
 
   return {
     ...sharedRoutes(api, repo, {

@@ -1,9 +1,15 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { id, listOf } from "../fields.ts";
-import { labelling, type Readers, SHARED_READERS } from "../github/events.ts";
+import { id, listOf, text } from "../fields.ts";
+import { labelling, opening, type Readers, SHARED_READERS } from "../github/events.ts";
 
 const labels = listOf(z.object({ name: z.string() }));
+const issue = z.object({ number: id, body: text, labels });
+
+/** Where the event does not say which labels are new, all of an issue's count as one, or each would start a run. */
+function allLabelsOf({ number, labels }: z.output<typeof issue>): { id: string; labels: string[] } {
+  return { id: `label-${number}`, labels: labels.map(({ name }) => name) };
+}
 
 /** A review's payload holds neither its id nor its comments on lines. */
 const review: Readers[string] = (payload) => {
@@ -24,12 +30,13 @@ const REVIEW_EVENTS = [
 export const READERS: Readers = {
   ...SHARED_READERS,
   ...Object.fromEntries(REVIEW_EVENTS.map((name) => [`${name}.reviewed`, review])),
+  "issues.opened"(payload) {
+    const event = z.object({ issue }).parse(payload);
+    return { ...opening("issue", event.issue), labelled: allLabelsOf(event.issue) };
+  },
   "issues.label_updated"(payload) {
-    const event = z
-      .object({ issue: z.object({ number: id, labels }), changes: z.object({ added_labels: labels }).nullish() })
-      .parse(payload);
+    const event = z.object({ issue, changes: z.object({ added_labels: labels }).nullish() }).parse(payload);
     if (event.changes) return labelling(payload, event.changes.added_labels);
-    // Where the event does not say which labels are new, all of an issue's count as one, or each would start a run.
-    return { ...labelling(payload, event.issue.labels), id: `label-${event.issue.number}` };
+    return { ...labelling(payload, []), ...allLabelsOf(event.issue) };
   },
 };

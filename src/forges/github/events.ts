@@ -27,7 +27,6 @@ const TESTING_EVENTS = ["push", "pull_request", "schedule", "workflow_dispatch"]
 
 /** The events that Gitea and Forgejo send as GitHub does. */
 export const SHARED_READERS: Readers = {
-  "issues.opened": (payload) => opening("issue", z.object({ issue: numbered }).parse(payload).issue),
   "pull_request.opened": (payload) =>
     opening("pull-request", z.object({ pull_request: numbered }).parse(payload).pull_request),
   "issue_comment.created"(payload) {
@@ -58,6 +57,7 @@ export const SHARED_READERS: Readers = {
 
 export const READERS: Readers = {
   ...SHARED_READERS,
+  "issues.opened": (payload) => opening("issue", z.object({ issue: numbered }).parse(payload).issue),
   "issues.labeled": (payload) =>
     labelling(payload, [z.object({ label: z.object({ name: z.string() }) }).parse(payload).label]),
   "pull_request_review.submitted"(payload) {
@@ -108,6 +108,9 @@ export function labelling(payload: unknown, added: { name: string }[]): Happenin
   return { kind: "labelled", id: `label-${number}-${updated_at}`, thread: { kind: "issue", number }, labels };
 }
 
-function opening(kind: Thread["kind"], { number, body }: z.output<typeof numbered>): Happening & { id: string } {
+export function opening(
+  kind: Thread["kind"],
+  { number, body }: { number: string; body: string },
+): Extract<Happening, { kind: "comment" }> & { id: string } {
   return { kind: "comment", id: `opened-${number}`, thread: { kind, number }, text: body, place: null };
 }

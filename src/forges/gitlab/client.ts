@@ -4,13 +4,21 @@ import { Api, lacking, orElse } from "../api.ts";
 import { created, id, listOf, text } from "../fields.ts";
 import type { Comment, FailedJob, Forge, PullRequest, Thread } from "../forge.ts";
 import { token } from "../variables.ts";
-import { person, position } from "./shapes.ts";
+import { isInternal, PRIVACY, person, position } from "./shapes.ts";
 
 export const TOKENS = ["DARN_GITLAB_TOKEN", "GITLAB_TOKEN"];
 
 const DEVELOPER = 30;
-/** Any other reason is a fault of the runner or of GitLab. A job that runs out of time may be in an endless loop. */
-const OWN_FAILURES = ["", "script_failure", "job_execution_timeout", "unknown_failure"];
+/** Any other reason is a fault of the runner or of GitLab. A job that runs out of time or log may be in an endless loop. */
+const OWN_FAILURES = [
+  "",
+  "script_failure",
+  "unknown_failure",
+  "job_execution_timeout",
+  "job_execution_server_timeout",
+  "server_timeout_running",
+  "trace_size_exceeded",
+];
 
 const issue = z.object({
   iid: id,
@@ -19,9 +27,10 @@ const issue = z.object({
   author: person,
   confidential: z.boolean().optional(),
 });
-const note = z.object({ id, body: text, author: person, system: z.boolean(), position });
+const note = z.object({ id, body: text, author: person, system: z.boolean(), position, ...PRIVACY });
 const job = z.object({ id, name: z.string(), allow_failure: z.boolean(), failure_reason: text });
 const bridge = z.object({
+  allow_failure: z.boolean(),
   downstream_pipeline: z.object({ id, project_id: id }).nullish(),
   pipeline: z.object({ project_id: id }),
 });
@@ -63,7 +72,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
   async function notes(thread: Thread): Promise<Comment[]> {
     const all = await api.list(`${routeOf(thread)}/notes?sort=asc&order_by=created_at`, listOf(note));
     return all
-      .filter(({ system }) => !system)
+      .filter((it) => !it.system && !isInternal(it))
       .map(({ id, author, body, position }) => ({ id, author, body, place: position }));
   }
 
@@ -71,7 +80,9 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
     const route = `${project}/pipelines/${pipeline}`;
     const own = (await api.list(`${route}/jobs?scope[]=failed`, listOf(job))).filter((it) => !it.allow_failure);
     const children = (await api.list(`${route}/bridges?scope[]=failed`, listOf(bridge))).flatMap((it) =>
-      it.downstream_pipeline?.project_id === it.pipeline.project_id ? it.downstream_pipeline.id : [],
+      !it.allow_failure && it.downstream_pipeline?.project_id === it.pipeline.project_id
+        ? it.downstream_pipeline.id
+        : [],
     );
     const found = own.map(async ({ id, name, failure_reason: reason }) => ({
       name,

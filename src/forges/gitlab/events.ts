@@ -4,7 +4,7 @@ import type { ForgeEvent, Happening } from "../event.ts";
 import { id, listOf, text } from "../fields.ts";
 import type { Thread } from "../forge.ts";
 import { required } from "../variables.ts";
-import { person, position } from "./shapes.ts";
+import { isInternal, PRIVACY, person, position } from "./shapes.ts";
 
 type Reading = (Happening & { id: string }) | null;
 
@@ -12,13 +12,14 @@ const numbered = z.object({ iid: id });
 const labels = listOf(z.object({ title: z.string() }));
 
 const noteEvent = z.object({
-  object_attributes: z.object({ id, note: text, system: z.boolean().optional(), action: text, position }),
+  object_attributes: z.object({ id, note: text, system: z.boolean().optional(), action: text, position, ...PRIVACY }),
   issue: numbered.nullish(),
   merge_request: numbered.nullish(),
 });
 
 const topicEvent = z.object({
   object_attributes: numbered.extend({ description: text, action: text, updated_at: text }),
+  labels,
   changes: z.object({ labels: z.object({ previous: labels, current: labels }).optional() }).nullish(),
 });
 
@@ -30,9 +31,13 @@ const pipelineEvent = z.object({
     sha: z.string(),
     tag: z.boolean().optional(),
     source: text,
+    finished_at: text,
   }),
   merge_request: z.object({ source_branch: z.string(), source_project_id: id, target_project_id: id }).nullish(),
 });
+
+/** A group's work item has no project, and a pipeline may have no user. */
+const origin = z.object({ project: z.object({ path_with_namespace: z.string() }).nullish(), user: person.nullish() });
 
 /** darn's own pipelines are started by a trigger, and a child's failure is also its parent's. */
 const IGNORED_SOURCES = ["trigger", "parent_pipeline"];
@@ -40,10 +45,8 @@ const IGNORED_SOURCES = ["trigger", "parent_pipeline"];
 export function readEvent(payload: unknown): ForgeEvent | null {
   const happening = happeningIn(payload);
   if (!happening) return null;
-  const { project, user } = z
-    .object({ project: z.object({ path_with_namespace: z.string() }), user: person })
-    .parse(payload);
-  return { ...happening, slug: project.path_with_namespace, actor: user };
+  const { project, user } = origin.parse(payload);
+  return project && user ? { ...happening, slug: project.path_with_namespace, actor: user } : null;
 }
 
 /** A webhook that calls a pipeline trigger leaves its payload in a file. */
@@ -54,12 +57,14 @@ export function readPipelineEvent(env: NodeJS.ProcessEnv): ForgeEvent | null {
   const run = id.parse(required(env, "CI_PIPELINE_ID"));
   return {
     kind: "red-run",
-    id: `run-${run}`,
+    // A pipeline keeps its id when it is retried, and its jobs get new ones.
+    id: `run-${run}-${env.CI_JOB_ID ?? ""}`,
     slug: required(env, "CI_PROJECT_PATH"),
     actor: person.parse({ id: required(env, "GITLAB_USER_ID"), username: required(env, "GITLAB_USER_LOGIN") }),
     run,
     branch,
-    commit: required(env, "CI_COMMIT_SHA"),
+    // A merged results pipeline runs on a commit that is on no branch.
+    commit: env.CI_MERGE_REQUEST_SOURCE_BRANCH_SHA || required(env, "CI_COMMIT_SHA"),
   };
 }
 
@@ -80,15 +85,19 @@ function happeningIn(payload: unknown): Reading {
 
 function readNote({ object_attributes: note, issue, merge_request }: z.output<typeof noteEvent>): Reading {
   const number = (issue ?? merge_request)?.iid;
-  if (!number || note.system || note.action === "update") return null;
+  if (!number || note.system || isInternal(note) || note.action === "update") return null;
   const thread: Thread = { kind: issue ? "issue" : "pull-request", number };
   return { kind: "comment", id: `comment-${note.id}`, thread, text: note.note, place: note.position };
 }
 
-function readTopic(kind: Thread["kind"], { object_attributes: topic, changes }: z.output<typeof topicEvent>): Reading {
+function readTopic(kind: Thread["kind"], event: z.output<typeof topicEvent>): Reading {
+  const { object_attributes: topic, changes } = event;
   const thread = { kind, number: topic.iid };
-  if (topic.action === "open")
-    return { kind: "comment", id: `opened-${kind}-${topic.iid}`, thread, text: topic.description, place: null };
+  if (topic.action === "open") {
+    const id = `opened-${kind}-${topic.iid}`;
+    const labelled = kind === "issue" ? { id, labels: event.labels.map(({ title }) => title) } : undefined;
+    return { kind: "comment", id, thread, text: topic.description, place: null, labelled };
+  }
   if (kind !== "issue" || !changes?.labels) return null;
   const before = new Set(changes.labels.previous.map(({ title }) => title));
   const added = changes.labels.current.map(({ title }) => title).filter((title) => !before.has(title));
@@ -98,5 +107,7 @@ function readTopic(kind: Thread["kind"], { object_attributes: topic, changes }: 
 function readPipeline({ object_attributes: run, merge_request: from }: z.output<typeof pipelineEvent>): Reading {
   const isFromFork = from?.source_project_id !== from?.target_project_id;
   if (run.status !== "failed" || run.tag || isFromFork || IGNORED_SOURCES.includes(run.source)) return null;
-  return { kind: "red-run", id: `run-${run.id}`, run: run.id, branch: from?.source_branch ?? run.ref, commit: run.sha };
+  // A pipeline that is retried keeps its id.
+  const id = `run-${run.id}-${run.finished_at}`;
+  return { kind: "red-run", id, run: run.id, branch: from?.source_branch ?? run.ref, commit: run.sha };
 }

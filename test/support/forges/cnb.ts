@@ -2,6 +2,8 @@ import { z } from "zod";
 import { type Call, type Dialect, pageOf, type Routes } from "./fake.ts";
 import { type Item, type Note, Reply, type Store } from "./store.ts";
 
+/** Follows the models and routes of `python-cnb`, which is generated from CNB's `swagger.json`. */
+
 const PAGED = "?page&page_size";
 /** Ids are past 2^53, where a number would lose its last digits. */
 const ID_BASE = 2n ** 60n;
@@ -67,9 +69,12 @@ function threadRoutes(store: Store, path: string, kind: Item["kind"]): Routes {
 
 function routes(store: Store): Routes {
   const repo = `/api/${store.slug}/-`;
+  const scoped = (scope: string, value: object) =>
+    store.lacks.has(scope) ? new Reply(403, { errcode: 10023, errmsg: `Missing required scopes: ${scope}` }) : value;
   return {
-    "GET /api/user": () => user(store.account),
-    [`GET /api/${store.slug}`]: () => ({ visibility_level: store.isPrivate ? "Private" : "Public" }),
+    "GET /api/user": () => scoped("account-profile:r", user(store.account)),
+    [`GET /api/${store.slug}`]: () =>
+      scoped("repo-basic-info:r", { visibility_level: store.isPrivate ? "Private" : "Public" }),
     [`GET ${repo}/git/head`]: () => ({ name: "main", protected: true }),
     [`GET ${repo}/members/*/access-level`]: ({ parts }) =>
       store.mayAskRights

@@ -10,6 +10,7 @@ import { actionsEvent, actionsPush, SECRET, type Sent, type Stage } from "./stag
 
 const PATIENCE = { timeout: 120_000, interval: 50 };
 
+type Extras = { failJob(log: string): Promise<Sent>; openLabelled(name: string): Promise<Sent> };
 type Named = { name: string };
 type Pull = {
   number: number;
@@ -22,7 +23,7 @@ type Pull = {
 };
 
 /** A repository on a real Gitea. Its events are those that Gitea itself sends. */
-export async function giteaStage(gitea: Gitea, files: Files): Promise<Stage & { failJob(log: string): Promise<Sent> }> {
+export async function giteaStage(gitea: Gitea, files: Files): Promise<Stage & Extras> {
   const received: NonNullable<Sent["webhook"]>[] = [];
   const listener = createServer(async (request, response) => {
     received.push({ headers: request.headers as Record<string, string>, body: await buffer(request) });
@@ -65,6 +66,11 @@ export async function giteaStage(gitea: Gitea, files: Files): Promise<Stage & { 
 
   return {
     failJob,
+    async openLabelled(name) {
+      const { id } = await api("alice", "POST", `${repo}/labels`, { name, color: "#00aabb" });
+      await api("alice", "POST", `${repo}/issues`, { title: "A bug", labels: [id] });
+      return sent(({ action }) => action === "opened");
+    },
     forge: "gitea",
     slug,
     root,

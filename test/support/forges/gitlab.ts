@@ -3,12 +3,19 @@ import { type Call, type Dialect, pageOf, type Routes } from "./fake.ts";
 import { payloadFile, SECRET, type Sent } from "./stage.ts";
 import { type Item, type Note, Reply, type Store, USER_IDS } from "./store.ts";
 
+/** Follows GitLab's source: the routes in `lib/api`, and the payloads in `lib/gitlab/data_builder`. */
+
 const PAGED = "?page&per_page";
 const PROJECT_ID = 3;
 const FAILED_JOBS = [
   { id: 2, name: "test", allow_failure: false, failure_reason: "script_failure" },
   { id: 3, name: "audit", allow_failure: true, failure_reason: "script_failure" },
 ];
+const FAILED_BRIDGES = [72, 73].map((id) => ({
+  allow_failure: id === 73,
+  pipeline: { project_id: PROJECT_ID },
+  downstream_pipeline: { id, project_id: PROJECT_ID },
+}));
 
 /** GitLab would carry out such a line, so no body may hold one. */
 const body = z.string().refine((text) => !/^\/[a-z]/m.test(text.replaceAll("\r", "")), "a quick action");
@@ -20,7 +27,8 @@ const note = (it: Note) => ({
   body: it.body,
   author: user(it.author),
   system: false,
-  position: position(it),
+  internal: it.isInternal ?? false,
+  ...(it.path && { position: position(it) }),
 });
 
 function topic({ url, slug }: Store, { number, title, body, author, isOpen, isConfidential = false, pull }: Item) {
@@ -104,14 +112,9 @@ function routes(store: Store): Routes {
     },
     // The job that failed is in a child pipeline.
     [`GET ${project}/pipelines/*/jobs${PAGED}&scope[]`]: (call) =>
-      paged(call.parts[0] === "72" ? FAILED_JOBS : [], call),
+      paged(call.parts[0] === "71" ? [] : FAILED_JOBS, call),
     [`GET ${project}/pipelines/*/bridges${PAGED}&scope[]`]: (call) =>
-      paged(
-        call.parts[0] === "71"
-          ? [{ pipeline: { project_id: PROJECT_ID }, downstream_pipeline: { id: 72, project_id: PROJECT_ID } }]
-          : [],
-        call,
-      ),
+      paged(call.parts[0] === "71" ? FAILED_BRIDGES : [], call),
     [`GET ${project}/jobs/2/trace`]: () => `section_start:1:step_script\r\u001b[0K${store.log}`,
   };
 }
@@ -134,14 +137,17 @@ export const GITLAB: Dialect = {
   gitUser: "oauth2",
   pullRef: (number) => `refs/merge-requests/${number}/head`,
   env: ({ url, token }) => ({ DARN_GITLAB_URL: url, DARN_GITLAB_TOKEN: token }),
-  isAuthorized: ({ token }, headers) => headers["private-token"] === token,
+  isAuthorized({ token, isPrivate }, { "private-token": given }, path) {
+    // Of a public project, anyone may read an issue or a merge request, but not its notes.
+    return given === undefined ? !isPrivate && /\/(issues|merge_requests)\/\d+$/.test(path) : given === token;
+  },
   routes,
   pageOf: ({ url, slug }, { kind, number }) =>
     `${url}/${slug}/-/${kind === "issue" ? "issues" : "merge_requests"}/${number}`,
   rateLimit: () => new Reply(429, "Retry later", { "retry-after": "0" }),
   noted: (store, item, it) =>
     gitlabEvent(store, "note", it.author, {
-      object_attributes: { id: it.id, note: it.body, system: false, action: "create", position: position(it) },
+      object_attributes: { ...note(it), note: it.body, action: "create", position: position(it) },
       [item.pull ? "merge_request" : "issue"]: topic(store, item),
     }),
   labelled: (store, item, title) =>
@@ -154,6 +160,7 @@ export const GITLAB: Dialect = {
       GITLAB_CI: "true",
       CI_PROJECT_PATH: slug,
       CI_PIPELINE_ID: "71",
+      CI_JOB_ID: "4",
       CI_COMMIT_BRANCH: branch,
       CI_COMMIT_SHA: commit,
       GITLAB_USER_ID: String(USER_IDS.alice),
@@ -162,7 +169,15 @@ export const GITLAB: Dialect = {
   }),
   failed: (store, ref, sha) =>
     gitlabEvent(store, "pipeline", "alice", {
-      object_attributes: { id: 71, status: "failed", ref, sha, tag: false, source: "push" },
+      object_attributes: {
+        id: 71,
+        status: "failed",
+        ref,
+        sha,
+        tag: false,
+        source: "push",
+        finished_at: "2026-01-01 00:00:00 UTC",
+      },
       merge_request: null,
     }),
 };

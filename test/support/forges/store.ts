@@ -2,7 +2,7 @@ import type { Thread } from "../../../src/forges/forge.ts";
 import { git } from "../project.ts";
 import type { SeenPullRequest } from "./stage.ts";
 
-export type Note = { id: number; author: string; body: string; path?: string };
+export type Note = { id: number; author: string; body: string; path?: string; isInternal?: boolean };
 
 export type Item = Thread & {
   title: string;
@@ -35,6 +35,8 @@ export class Store {
   mayPush = true;
   isPrivate = false;
   token = "darns-own-token-1";
+  /** Scopes that the token lacks, on a forge whose fake checks them. */
+  readonly lacks = new Set<string>();
   /** Whom the token belongs to. */
   account = "darn";
   private lastId = 500;
