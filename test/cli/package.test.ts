@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
@@ -27,4 +27,16 @@ it("does its main job from the packed files and its declared dependencies alone"
 
   expect(read(root, "sum.js")).toContain("console.log(total)");
   expect(existsSync(join(modules, "darn/src"))).toBe(false);
+});
+
+it("packs the probes, and none of what only their authors need", async () => {
+  // npm would run `prepare`, and so rebuild darn under the other tests.
+  const cwd = plainFolder({
+    "package.json": JSON.stringify({ ...JSON.parse(read(".", "package.json")), scripts: {} }),
+  });
+  for (const folder of ["assets", "probes"]) cpSync(folder, join(cwd, folder), { recursive: true });
+  const { stdout } = await run("npm", ["pack", "--dry-run", "--json"], { cwd, env: cleanEnvironment() });
+  const paths: string[] = JSON.parse(stdout)[0].files.map(({ path }: { path: string }) => path);
+  expect(paths).toContain("probes/runners/shim");
+  expect(paths.filter((path) => /(^|\/)(tsconfig\.json|ruff\.toml)/.test(path))).toEqual([]);
 });

@@ -6,8 +6,9 @@ import { read } from "./project.ts";
 export function installDarn(folder: string) {
   const manifest = JSON.parse(read(".", "package.json"));
   const modules = join(folder, "node_modules");
-  for (const path of ["package.json", ...manifest.files])
-    cpSync(path, join(modules, "darn", path), { recursive: true });
+  const filter = (path: string) => !manifest.files.includes(`!${path}`);
+  for (const path of ["package.json", ...manifest.files].filter((entry) => !entry.startsWith("!")))
+    cpSync(path, join(modules, "darn", path), { recursive: true, filter });
   for (const name of Object.keys(manifest.dependencies)) {
     mkdirSync(dirname(join(modules, name)), { recursive: true });
     symlinkSync(resolve("node_modules", name), join(modules, name));
