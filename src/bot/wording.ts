@@ -3,9 +3,9 @@ import { codeBlock, codeSpan, plainText, prose } from "../core/markdown.ts";
 import type { Receipt, Result } from "../core/result.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { receiptAsMarkdown } from "../deliver/receipt-markdown.ts";
+import { suspectsAsMarkdown } from "../deliver/suspects-markdown.ts";
 import { LONGEST_POST } from "./post.ts";
 
-const SUSPECTS_SHOWN = 5;
 const LONGEST_PATCH = LONGEST_POST - 10_000;
 const GAVE_UP = /^The model gave up: /;
 
@@ -107,12 +107,7 @@ function questionParts(question: string): string[] {
 }
 
 export function suspectsPart(suspects: readonly Pick<Suspect, "file" | "line" | "why">[]): string {
-  const lines = suspects
-    .slice(0, SUSPECTS_SHOWN)
-    .map(
-      ({ file, line, why }) => `${codeSpan(line === null ? file : `${file}:${line}`)}: ${plainText(why.join("; "))}`,
-    );
-  return listPart("Where to look", lines);
+  return suspects.length > 0 ? `**Where to look**\n\n${suspectsAsMarkdown(suspects)}` : "";
 }
 
 /** A reason's advice is for someone at a terminal. */

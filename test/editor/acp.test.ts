@@ -75,7 +75,8 @@ it("carries a bug to an applied patch, with a plan, tool calls, a diff and permi
 
 it("is cancelled without an error, resumes on a follow-up, and never applies over unsaved edits", async () => {
   const { root, model, seen, prompt, cancel } = await openEditor([{ stall: true }, SWITCH.fix, submit()], []);
-  expect((await prompt("/fix")).said).toContain("needs something that fails");
+  expect((await prompt(" ")).said).toContain("needs something that fails");
+  expect((await prompt("/fix")).said).toMatch(/no test suite was found.*after the slash command/);
   const first = prompt("/fix sh check.sh");
   await vi.waitUntil(() => model.requests.length > 0, { timeout: 120_000 });
   await cancel();

@@ -66,7 +66,7 @@ it("verifies uncommitted changes or a patch, locates, and explains bad input", a
   const { root, call } = await connect([], { "sum.js": "const total = 1;\nconsole.log(totl);\n" });
   const refusal = (pattern: RegExp) => ({ isError: true, text: expect.stringMatching(pattern) });
   expect(await call("verify", { command })).toMatchObject(refusal(/no uncommitted changes/));
-  expect(await call("verify", {})).toMatchObject(refusal(/`command` is missing/));
+  expect(await call("locate", {})).toMatchObject(refusal(/no test suite.*as `command`, or `issue`/));
   expect(await call("fix", { command, sandbox: "none" })).toMatchObject(refusal(/sandbox/));
   expect(await call("locate", { command, folder: "nowhere" })).toMatchObject(refusal(/is not a folder/));
 
@@ -78,6 +78,24 @@ it("verifies uncommitted changes or a patch, locates, and explains bad input", a
 
   const { result } = await call("locate", { issue: `ReferenceError: totl is not defined\n    at ${root}/sum.js:2:13` });
   expect(result).toHaveProperty("locations.0", expect.objectContaining({ file: "sum.js", line: 2 }));
+});
+
+it("takes the project's suite as the check of a call that gives none", async () => {
+  const { root, call } = await connect([SWITCH.fix, submit()], { "darn.toml": `suite = "${command}"\n` });
+  expect((await call("locate", {})).isError).toBeUndefined();
+  expect((await call("fix", {})).result.verdict).toBe("verified");
+  writeFiles(root, { "state.txt": "on\n" });
+  expect((await call("verify", {})).result.verdict).toBe("verified");
+});
+
+it.each([
+  ["is still running", { wait: 0 }],
+  ["has ended", {}],
+])("applies the patch of a run that %s, when a later call asks for it", async (_, waiting) => {
+  const { root, call } = await connect([SWITCH.fix, submit()]);
+  const { id } = (await call("fix", { command, ...waiting })).result;
+  expect((await call("fix", { id, apply: true })).result.delivery).toMatchObject({ kind: "applied" });
+  expect(read(root, "state.txt")).toBe("on\n");
 });
 
 it("lets a run outlast its call, stops it on cancellation, and resumes it", async () => {

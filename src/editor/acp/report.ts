@@ -1,10 +1,9 @@
-import type { Locations, Suspect } from "../../core/diagnosis.ts";
+import type { Locations } from "../../core/diagnosis.ts";
 import { codeSpan, plainText } from "../../core/markdown.ts";
 import type { Result } from "../../core/result.ts";
 import { listOf } from "../../core/text.ts";
 import { receiptAsMarkdown } from "../../deliver/receipt-markdown.ts";
-
-const SUSPECTS_SHOWN = 5;
+import { suspectsAsMarkdown } from "../../deliver/suspects-markdown.ts";
 
 /** A result as Markdown: its receipt, with the cause in front, and what a person can do next. */
 export function reportOf({ verdict, summary, question, suspects, ruledOut, receipt }: Result): string {
@@ -13,14 +12,14 @@ export function reportOf({ verdict, summary, question, suspects, ruledOut, recei
   const lead = [
     part("Cause", summary && plainText(summary)),
     part("Question", question && plainText(question)),
-    part("Where to look", isOpen ? placesOf(suspects) : ""),
+    part("Where to look", isOpen ? suspectsAsMarkdown(suspects) : ""),
     part("Ruled out", isOpen ? ruledOut.map((line) => `- ${plainText(line)}`).join("\n") : ""),
   ];
   return receiptAsMarkdown(receipt, lead).trimEnd();
 }
 
 export function reportOfLocations({ locations, note }: Locations): string {
-  return placesOf(locations) || plainText(note ?? "Nothing points to a place in this project.");
+  return suspectsAsMarkdown(locations) || plainText(note ?? "Nothing points to a place in this project.");
 }
 
 export function reportOfDelivery({ delivery }: Result): string {
@@ -34,13 +33,4 @@ export function reportOfDelivery({ delivery }: Result): string {
     default:
       return "Your files are unchanged. `/apply` applies the patch.";
   }
-}
-
-function placesOf(suspects: readonly Suspect[]): string {
-  return suspects
-    .slice(0, SUSPECTS_SHOWN)
-    .map(
-      ({ file, line, why }) => `- ${codeSpan(line === null ? file : `${file}:${line}`)}: ${plainText(why.join("; "))}`,
-    )
-    .join("\n");
 }

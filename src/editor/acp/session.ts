@@ -45,7 +45,7 @@ export class Session {
     } catch (thrown) {
       if (signal.aborted) return respond(undefined);
       const error = explainFailure(thrown);
-      this.thread.editor.say(plainText(error));
+      this.thread.editor.say(plainText(error.replaceAll("after `--`", "after the slash command")));
       return respond({ error });
     }
   }

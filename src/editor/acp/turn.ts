@@ -43,9 +43,8 @@ export class Turn {
     const request = { ...bug, folder: cwd, settings: station.settings };
     if (action === "apply") return editor.say(reportOfDelivery(await this.apply(this.lastId())));
     if (action === "undo") return editor.say(reportOfDelivery(await undo(this.lastId(), station)));
-    if (!bug.command && (action === "verify" || !(bug.script || bug.issue))) {
-      throw new SetupError("darn needs something that fails.", `Try \`/${action ?? "fix"} npm test\`.`);
-    }
+    if (action === null && !bug.script && !bug.issue)
+      throw new SetupError("darn needs something that fails.", "Try `/fix npm test`.");
     if (action === "verify")
       return editor.say(reportOf(await this.narrated(["reproduce", "verify"], (host) => verify(request, host))));
     if (action === "locate")

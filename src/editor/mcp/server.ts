@@ -10,7 +10,7 @@ const INSTRUCTIONS =
 const FIX = {
   title: "Fix a bug",
   description:
-    "Reproduces a bug, repairs it in a private copy and verifies the patch. Give a `command`, a `script` or an `issue`. Returns a verdict, the patch and its proof. The project's files change only with `apply`. May take minutes.",
+    "Reproduces a bug, repairs it in a private copy and verifies the patch. Give a `command`, a `script` or an `issue`; with none, the project's test suite is the check. Returns a verdict, the patch and its proof. The project's files change only with `apply`. May take minutes.",
   inputSchema: FIX_INPUT,
   outputSchema: RESULT_OUTPUT,
 };
@@ -18,7 +18,7 @@ const FIX = {
 const VERIFY = {
   title: "Verify a fix",
   description:
-    "Judges a fix: `command` must fail without it and pass with it, the rest of the suite must hold, and the fix must not game the tests. Needs `command`. With no `patch`, judges the uncommitted changes against HEAD. Changes no file.",
+    "Judges a fix: `command` must fail without it and pass with it, the rest of the suite must hold, and the fix must not game the tests. With no `command`, the suite is the check. With no `patch`, judges the uncommitted changes against HEAD. Changes no file.",
   inputSchema: VERIFY_INPUT,
   outputSchema: RESULT_OUTPUT,
   annotations: { readOnlyHint: true },
@@ -27,7 +27,7 @@ const VERIFY = {
 const LOCATE = {
   title: "Locate a bug",
   description:
-    "Ranks the files and lines where a bug is likeliest to be, from a failing `command`, an `issue`, or both. Uses no model and changes no file.",
+    "Ranks the files and lines where a bug is likeliest to be, from a failing `command`, an `issue`, or both; with neither, from the project's test suite. Uses no model and changes no file.",
   inputSchema: LOCATE_INPUT,
   outputSchema: LOCATIONS_OUTPUT,
   annotations: { readOnlyHint: true },

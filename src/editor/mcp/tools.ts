@@ -5,6 +5,7 @@ import type { z } from "zod";
 import { SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Result } from "../../core/result.ts";
+import { deliverLater } from "../../run/afterwards.ts";
 import { fix } from "../../run/fix.ts";
 import type { Host } from "../../run/host.ts";
 import { locate } from "../../run/locate.ts";
@@ -35,13 +36,12 @@ export class Tools {
   ) {}
 
   fix({ id, answer, wait, apply, suite, ...bug }: z.output<typeof FIX_INPUT>, call: Call): Promise<CallToolResult> {
-    return this.judged({ id, wait }, call, (host) => {
-      if (id !== undefined) return resume({ id, answer }, host);
+    const deliver = apply ? "apply" : undefined;
+    return this.judged({ id, wait, deliver }, call, (host) => {
+      if (id !== undefined) return resume({ id, answer, deliver }, host);
       if (bug.script !== undefined && bug.command?.length)
         throw new SetupError("Both `script` and `command` are given.", "Give one of them.");
-      if (!bug.command?.length && bug.script === undefined && bug.issue === undefined)
-        throw new SetupError("There is nothing to fix.", "Give a `command`, a `script` or an `issue`.");
-      return fix({ ...bug, ...this.site(bug.folder, suite), deliver: apply ? "apply" : undefined }, host);
+      return fix({ ...bug, ...this.site(bug.folder, suite), deliver }, host);
     });
   }
 
@@ -52,7 +52,6 @@ export class Tools {
     return this.judged(run, call, (host) => {
       if (run.id !== undefined)
         throw new SetupError(`No verification ${run.id} is waiting.`, "Call again without `id`.");
-      if (!command?.length) throw new SetupError("`command` is missing.", "Give the one that fails without the fix.");
       const bytes = patch === undefined ? undefined : Buffer.from(patch);
       return verify({ command, patch: bytes, ...this.site(folder, suite) }, host);
     });
@@ -60,8 +59,6 @@ export class Tools {
 
   locate({ command, issue, folder }: z.output<typeof LOCATE_INPUT>, call: Call): Promise<CallToolResult> {
     return answering(call, async (listener) => {
-      if (!command?.length && issue === undefined)
-        throw new SetupError("There is nothing to locate.", "Give a `command` or an `issue`.");
       const job = this.start((host) => locate({ command, issue, ...this.site(folder) }, host));
       const found = await job.follow(listener, call.signal);
       return reply({ ...found, locations: found?.locations.slice(0, MOST_LOCATIONS) });
@@ -73,13 +70,16 @@ export class Tools {
   }
 
   private judged(
-    { id = "", wait }: { id?: string; wait?: number },
+    { id = "", wait, deliver }: { id?: string; wait?: number; deliver?: "apply" },
     call: Call,
     work: (host: Host) => Promise<Result>,
   ): Promise<CallToolResult> {
     return answering(call, async (listener) => {
       const job = this.unclaimed.get(id) ?? this.start(work);
-      const result = await job.follow(listener, call.signal, wait).finally(() => this.unclaimed.delete(id));
+      let result = await job.follow(listener, call.signal, wait).finally(() => this.unclaimed.delete(id));
+      // The call that started the run may not have asked for it.
+      if (deliver && result?.verdict === "verified" && !result.delivery)
+        result = await deliverLater(result.id, deliver, this.host);
       if (result) return reply(result, gistOf(result));
       this.unclaimed.set(job.id ?? id, job);
       return reply({ id: job.id, verdict: "running", reason: "Call this tool again with this `id`." });
@@ -111,11 +111,16 @@ async function answering(call: Call, work: (listener: Emit) => Promise<CallToolR
   try {
     return await work((event) => tell(eventText(event)));
   } catch (error) {
-    const text = call.signal.aborted ? "Cancelled." : explainFailure(error);
+    const text = call.signal.aborted ? "Cancelled." : inTermsOfArguments(explainFailure(error));
     return { isError: true, content: [{ type: "text", text }] };
   } finally {
     clearInterval(heartbeat);
   }
+}
+
+/** The pipeline's advice is for a command line, which a caller of a tool does not have. */
+function inTermsOfArguments(advice: string): string {
+  return advice.replaceAll("after `--`", "as `command`").replace(/`--(issue|patch|suite)( [A-Z]+)?`/g, "`$1`");
 }
 
 function reply(whole: Record<string, unknown>, gist: object = whole): CallToolResult {
