@@ -8,6 +8,7 @@ import { addAcp, addMcp } from "./commands/editors.ts";
 import { addFix } from "./commands/fix.ts";
 import { addInit } from "./commands/init.ts";
 import { addLocate } from "./commands/locate.ts";
+import { addPrune } from "./commands/prune.ts";
 import { addResume } from "./commands/resume.ts";
 import { addRuns } from "./commands/runs.ts";
 import { addServe } from "./commands/serve.ts";
@@ -26,6 +27,7 @@ const COMMANDS = [
   addResume,
   addApply,
   addUndo,
+  addPrune,
   addCi,
   addInit,
   addServe,

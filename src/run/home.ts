@@ -55,12 +55,15 @@ export function thisProcess(): string {
   return `${process.pid}.${hostname()}`;
 }
 
+export function isOfThisMachine(name: string): boolean {
+  return name === `${Number.parseInt(name, 10)}.${hostname()}`;
+}
+
 /** False for a process of another machine, which cannot be known. */
 export function hasEnded(name: string): boolean {
-  const pid = Number.parseInt(name, 10);
-  if (name !== `${pid}.${hostname()}`) return false;
+  if (!isOfThisMachine(name)) return false;
   try {
-    return !process.kill(pid, 0);
+    return !process.kill(Number.parseInt(name, 10), 0);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ESRCH";
   }

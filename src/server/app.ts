@@ -1,12 +1,16 @@
 import { Hono } from "hono";
 import { messageOf } from "../core/errors.ts";
+import { isSameSecret } from "../forges/signature.ts";
+import { token } from "../forges/variables.ts";
+import { bearerOf } from "./bearer.ts";
 import { type Access, dashboard } from "./dashboard/index.ts";
 import { hookRoutes } from "./hooks/index.ts";
 import { metricsOf } from "./metrics.ts";
 import type { Service } from "./service.ts";
 
 export function buildApp(service: Service, access: Access): Hono {
-  const { store, log } = service;
+  const { env, store, log } = service;
+  const metricsToken = token(env, "DARN_METRICS_TOKEN");
   const metrics = metricsOf(store);
   const { registry } = metrics;
   return new Hono()
@@ -17,9 +21,11 @@ export function buildApp(service: Service, access: Access): Hono {
       );
       return context.json({ status: isUp ? "ok" : "no database" }, isUp ? 200 : 503);
     })
-    .get("/metrics", async (context) =>
-      context.body(await registry.metrics(), 200, { "content-type": registry.contentType }),
-    )
+    .get("/metrics", async (context) => {
+      if (metricsToken && !isSameSecret(bearerOf(context), metricsToken))
+        return context.text("Send DARN_METRICS_TOKEN as a bearer token.", 401, { "www-authenticate": "Bearer" });
+      return context.body(await registry.metrics(), 200, { "content-type": registry.contentType });
+    })
     .route("/hooks", hookRoutes(service, metrics))
     .route("/", dashboard({ journal: store.journal, access }))
     .onError((error, context) => {

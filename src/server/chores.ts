@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
+import { DAY } from "../core/time.ts";
+import { withJournal } from "../run/journal/index.ts";
+import { pruneRuns, removeStrayFolders } from "../run/journal/prune.ts";
 import { forgetAlerts, longestQuiet } from "./alerts/triage.ts";
-import { DAY } from "./queue/queue.ts";
 import type { Service } from "./service.ts";
 import { pollEntry } from "./tasks.ts";
 import { tidy } from "./tidy.ts";
@@ -37,4 +39,12 @@ async function cleanUp(service: Service): Promise<void> {
   await forgetAlerts(service, now);
   const removed = await tidy(home, { workspaces: now - config.deadline * 1000 - DAY, caches: kept });
   if (removed > 0) log("info", "removed old workspaces and caches", { removed });
+  if (config["keep-runs-days"]) await forgetRuns(service, now - config["keep-runs-days"] * DAY);
+}
+
+async function forgetRuns({ env, home, store, log }: Service, before: number): Promise<void> {
+  const { length: removed } = await pruneRuns(store.journal, home, before);
+  // Beside PostgreSQL, the state folder may hold runs that were started from a terminal.
+  await withJournal({ env }, (local) => removeStrayFolders([store.journal, local], home, before));
+  if (removed > 0) log("info", "removed old runs", { removed });
 }

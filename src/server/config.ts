@@ -46,10 +46,12 @@ const source = z.strictObject({
 });
 
 const configSchema = z.strictObject({
-  deadline: seconds.default(3600),
+  // Room for a set-up command and a run that each take all their time, and then for the run to say what it found.
+  deadline: seconds.default(6000),
   lease: seconds.min(2).default(60),
   "shutdown-grace": z.union([seconds, z.literal(0)]).default(15),
   "keep-days": days.default(30),
+  "keep-runs-days": days.min(1).optional(),
   limits: z
     .strictObject({
       ...limit.shape,

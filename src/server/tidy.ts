@@ -1,5 +1,6 @@
-import { lstat, readdir, rename, rm } from "node:fs/promises";
+import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { lastUse, pathsIn } from "../run/folder-age.ts";
 import { type Home, hasEnded } from "../run/home.ts";
 import { removeTree } from "../workspace/files.ts";
 
@@ -28,15 +29,4 @@ async function remove(path: string): Promise<void> {
   await rename(path, aside).catch(() => {});
   // Only removeTree can get into a folder that a project made read-only, but it would hold up the webhooks.
   await rm(aside, { recursive: true, force: true }).catch(() => removeTree(aside));
-}
-
-async function pathsIn(folder: string): Promise<string[]> {
-  if (!(await lstat(folder).catch(() => null))?.isDirectory()) return [];
-  return (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
-}
-
-/** A fetch into a clone changes a file at its top, but not always the folder. */
-async function lastUse(path: string): Promise<number> {
-  const changed = (each: string): Promise<number> => lstat(each).then(({ mtimeMs }) => mtimeMs, Date.now);
-  return (await Promise.all([path, ...(await pathsIn(path))].map(changed))).reduce((a, b) => Math.max(a, b));
 }

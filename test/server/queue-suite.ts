@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
+import { DAY } from "../../src/core/time.ts";
 import type { Limit, Limits } from "../../src/server/queue/admission.ts";
-import { DAY, type Entry, type Lease, MOST_TRIES, Queue } from "../../src/server/queue/queue.ts";
+import { type Entry, type Lease, MOST_TRIES, Queue } from "../../src/server/queue/queue.ts";
 import { openStore } from "../../src/server/store/index.ts";
 import type { Lane } from "../../src/server/store/store.ts";
 

@@ -58,6 +58,16 @@ test("answers each kind of delivery with its status, and has a job on disk by th
   expect(await store.query("SELECT repository FROM jobs")).toEqual([{ repository: "gitea:acme/shop" }]);
 });
 
+test("with a token for its metrics, shows them to that token alone", async () => {
+  const env = { DARN_METRICS_TOKEN: "metrics-token-marker", DARN_UI_TOKEN: "dashboard-token-marker" };
+  const { url } = await serve(["--concurrency", "0"], { env });
+  const status = async (path: string, token = "") =>
+    (await fetch(url + path, { headers: token ? { authorization: `Bearer ${token}` } : {} })).status;
+  const tokens = ["", env.DARN_UI_TOKEN, env.DARN_METRICS_TOKEN];
+  expect(await Promise.all(tokens.map((token) => status("/metrics", token)))).toEqual([401, 401, 200]);
+  expect([await status("/healthz"), await status("/", env.DARN_METRICS_TOKEN)]).toEqual([200, 401]);
+});
+
 test("refuses a body past the limit without waiting for its end", async () => {
   const { url } = await serve();
   const declared = { "content-length": String(2 ** 30) };

@@ -1,14 +1,21 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, beforeEach, expect, test, vi } from "vitest";
+import { DAY } from "../../src/core/time.ts";
 import { readEcsEvent } from "../../src/report/alerts/ecs-event.ts";
+import { Home } from "../../src/run/home.ts";
+import { pruneRuns } from "../../src/run/journal/prune.ts";
 import { triage } from "../../src/server/alerts/triage.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
 import { openStore } from "../../src/server/store/index.ts";
-import type { Task } from "../../src/server/tasks.ts";
+import { pollEntry, type Task } from "../../src/server/tasks.ts";
 import { PATIENTLY } from "../sandbox/machine.ts";
 import { ecsError } from "../server/deliveries.ts";
 import { freePort, startPostgres } from "../server/postgres.ts";
 import { queueSuite, storeFor } from "../server/queue-suite.ts";
+import { FORMATS, STORED, workOff } from "../server/stored-queues.ts";
+import { tempFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 
 needs("postgres");
@@ -29,13 +36,39 @@ test("several processes can set up an empty database at once", async () => {
   for (const store of stores) expect(await store.query("SELECT version FROM queue_format")).toEqual([{ version: 1 }]);
 });
 
-test("leaves alone an application's tables of the same names", async () => {
+test.each(FORMATS)("goes on with a queue of %s", async (name) => {
   const env = { DATABASE_URL: postgres.newDatabase() };
-  postgres.psql("CREATE TABLE jobs AS SELECT 1 AS theirs; CREATE TABLE runs ()", env.DATABASE_URL);
-  const store = await storeFor(env);
-  expect([await store.query("SELECT * FROM jobs"), await store.journal.list(1)]).toEqual([[], []]);
-  expect(await store.query("SELECT * FROM public.jobs")).toEqual([{ theirs: 1 }]);
+  postgres.psql(readFileSync(join(STORED, name, "postgresql.sql"), "utf8"), env.DATABASE_URL);
+  await workOff(env);
 });
+
+test("goes on with a queue that an address's own options have put in another schema", async () => {
+  const url = postgres.newDatabase();
+  await new Queue(await storeFor({ DATABASE_URL: url }), 1000).add(pollEntry("logs", 0));
+  postgres.psql("ALTER SCHEMA darn RENAME TO theirs", url);
+  const store = await storeFor({ DATABASE_URL: `${url}?options=-csearch_path%3Dtheirs` });
+  expect(await store.query("SELECT subject FROM jobs")).toEqual([{ subject: "poll logs" }]);
+});
+
+test("prunes its journal", async () => {
+  const { journal } = await storeFor({ DATABASE_URL: postgres.newDatabase() });
+  await journal.begin({ id: "old", kind: "fix", folder: "/srv/shop", title: "A bug" });
+  await journal.append("old", "events", { type: "note", text: "Hm.", at: new Date().toISOString() });
+  await journal.abandon("old", "interrupted", null);
+  expect(await pruneRuns(journal, new Home({ DARN_HOME: tempFolder() }), Date.now() + DAY)).toEqual(["old"]);
+  expect([await journal.list(1), await journal.read("old", "events")]).toEqual([[], []]);
+});
+
+test.each(["", "?options=-cwork_mem%3D8MB"])(
+  "leaves alone an application's tables of the same names%s",
+  async (query) => {
+    const env = { DATABASE_URL: postgres.newDatabase() + query };
+    postgres.psql("CREATE TABLE jobs AS SELECT 1 AS theirs; CREATE TABLE runs ()", env.DATABASE_URL);
+    const store = await storeFor(env);
+    expect([await store.query("SELECT * FROM jobs"), await store.journal.list(1)]).toEqual([[], []]);
+    expect(await store.query("SELECT * FROM public.jobs")).toEqual([{ theirs: 1 }]);
+  },
+);
 
 test("servers that count one error at once make one job of it", async () => {
   const env = { DATABASE_URL: postgres.newDatabase() };

@@ -14,7 +14,7 @@ import { digestOf } from "../job.ts";
 import type { Clone } from "./clone.ts";
 import { MANIFESTS, packageVariables, recipeFor } from "./recipes.ts";
 
-const LONGEST_SECONDS = 1800;
+export const LONGEST_SET_UP_SECONDS = 1800;
 /** Where packages come from. A value with a password in it is left out. */
 const MIRRORS =
   /^(npm_config_(registry|cafile)|PIP_(INDEX_URL|TRUSTED_HOST|CERT)|UV_(DEFAULT_INDEX|INDEX_URL)|GO(PROXY|SUMDB)|(HTTPS?|NO)_PROXY|SSL_CERT_FILE|NODE_EXTRA_CA_CERTS)$/i;
@@ -65,7 +65,7 @@ async function install(clone: Clone, line: string, { sandbox, image }: Settings,
       );
       const stores = packageVariables(copy.rootInside, (file) => workspace.snapshot.files.has(file));
       const execution = await copy.run(command, {
-        timeoutSeconds: LONGEST_SECONDS,
+        timeoutSeconds: LONGEST_SET_UP_SECONDS,
         env: { ...Object.fromEntries(mirrors), ...stores },
       });
       if (succeeded(execution)) return adopt(clone, copy);

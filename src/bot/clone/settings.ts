@@ -5,7 +5,7 @@ import { infoOf, kebabCase, type SettingName, type Settings } from "../../run/se
 import { NATIVE_SANDBOX } from "../../sandbox/index.ts";
 import type { Clone } from "./clone.ts";
 
-const LONGEST_RUN_SECONDS = 3600;
+export const LONGEST_RUN_SECONDS = 3600;
 
 /** The operator's settings, and under them the harmless ones of the default branch, whose tip is `commit`. */
 export async function settingsAt(

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { escapeRegExp } from "../../core/text.ts";
+import { DAY } from "../../core/time.ts";
 import { describeEvent, type ErrorEvent, titleOf } from "../../report/alerts/event.ts";
 import type { Rule } from "../config.ts";
-import { DAY } from "../queue/queue.ts";
 import type { Service } from "../service.ts";
 import type { Sql } from "../store/store.ts";
 import { alertJob, entryOf } from "../tasks.ts";

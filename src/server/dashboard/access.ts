@@ -1,8 +1,10 @@
-import { createHmac, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { isIP } from "node:net";
 import type { Context } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { SetupError } from "../../core/errors.ts";
+import { isSameSecret } from "../../forges/signature.ts";
+import { bearerOf } from "../bearer.ts";
 
 const SHORTEST_TOKEN = 16;
 
@@ -50,12 +52,13 @@ export class Access {
   }
 
   isToken(given: unknown): boolean {
-    return typeof given === "string" && this.same(given.trim(), this.token);
+    return typeof given === "string" && isSameSecret(given.trim(), this.token);
   }
 
   admits(context: Context): boolean {
-    const bearer = /^Bearer (.*)$/i.exec(context.req.header("authorization") ?? "")?.[1];
-    return this.isToken(bearer) || this.same(getCookie(context, cookieName(context)) ?? "", this.session());
+    return (
+      this.isToken(bearerOf(context)) || isSameSecret(getCookie(context, cookieName(context)) ?? "", this.session())
+    );
   }
 
   signIn(context: Context): void {
@@ -65,15 +68,7 @@ export class Access {
 
   /** The cookie does not give the token away. */
   private session(): string {
-    return this.digest("session").toString("base64url");
-  }
-
-  private same(one: string, other: string): boolean {
-    return timingSafeEqual(this.digest(one), this.digest(other));
-  }
-
-  private digest(text: string): Buffer {
-    return createHmac("sha256", this.token).update(text).digest();
+    return createHmac("sha256", this.token).update("session").digest("base64url");
   }
 }
 

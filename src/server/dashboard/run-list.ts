@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY } from "../../core/time.ts";
 import { hasEnded } from "../../run/home.ts";
 import type { Database, SqlValue } from "../../run/journal/database.ts";
 import { COLUMNS, type RunRow } from "../../run/journal/journal.ts";
@@ -6,7 +7,6 @@ import { OUTCOMES, type Outcome, outcomeOf } from "./outcome.ts";
 
 export const PAGE_SIZE = 50;
 export const PERIODS = [1, 7, 30, 90, 365] as const;
-export const DAY = 86_400_000;
 
 const blankOr = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> =>
   z.preprocess((value) => value || undefined, schema.optional());

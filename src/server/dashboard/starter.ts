@@ -28,11 +28,10 @@ export class LocalStarter implements Starter {
         `Run ${id} is a verification, and darn keeps no request for one.`,
         "Run `darn verify` again.",
       );
-    const { folder, command, script, issue, allowance } = stored;
+    // A page is no place from which to write to the project unasked.
+    const { allowance, deliver: _, ...request } = stored;
     const settings = { ...stored.settings, ...(allowance && { maxSteps: allowance }) };
-    return this.start(id, (host) =>
-      fix({ folder, command, script, issue, settings, ignoreProjectSettings: true }, host),
-    );
+    return this.start(id, (host) => fix({ ...request, settings, ignoreProjectSettings: true }, host));
   }
 
   async settled(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Verdict } from "../../core/result.ts";
+import { DAY } from "../../core/time.ts";
 import type { Database } from "../../run/journal/database.ts";
-import { DAY } from "./run-list.ts";
 
 /** The finished runs of one day, in UTC, that ended in one verdict. `unpriced` ones add nothing to `costUsd`. */
 export type Tally = { day: string; verdict: Verdict; runs: number; costUsd: number; unpriced: number };

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
+import { DAY } from "../../core/time.ts";
 import type { SqlValue } from "../../run/journal/database.ts";
 import type { Lane, Sql, Store } from "../store/store.ts";
 import { admissible, type Limits, type LiveJob, type Spending } from "./admission.ts";
@@ -31,7 +32,6 @@ export type Lease<Task> = {
 export type Ending = { state: "done" | "abandoned"; runId?: string | null; verdict?: string | null };
 
 export const MOST_TRIES = 3;
-export const DAY = 86_400_000;
 const FIRST_DELAY = 15_000;
 
 /** Ends a try that failed. The parameter is why. */

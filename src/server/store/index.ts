@@ -4,7 +4,7 @@ import { type Format, migrate } from "../../run/journal/format.ts";
 import { openSqliteStore } from "./sqlite.ts";
 import type { Store } from "./store.ts";
 
-/** A released step is never edited. Times are milliseconds since 1970. */
+/** A released step is never edited, and each has a fixture in test/server/queues. Times are milliseconds since 1970. */
 const formatFor = ({ serial }: Store): Format => ({
   name: "queue",
   table: "queue_format",

@@ -84,9 +84,14 @@ function poolFor(connectionString: string, max: number): pg.Pool {
   types.setTypeParser(pg.types.builtins.INT8, Number);
   const timeouts = { connectionTimeoutMillis: PATIENCE_MILLISECONDS, query_timeout: 2 * PATIENCE_MILLISECONDS };
   const session = { application_name: "darn", options: `-c search_path=${SCHEMA}`, keepAlive: true };
-  const pool = new pg.Pool({ connectionString, max, types, ...timeouts, ...session });
+  const pool = new pg.Pool({ connectionString, max, types, ...timeouts, ...session, onConnect });
   // A lost connection fails the statement that is using it, and the pool makes another for the next.
   return pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+}
+
+/** An address with `options` of its own replaces those that choose the schema. A queue that is in reach stays in use. */
+function onConnect(client: pg.ClientBase): Promise<unknown> {
+  return client.query(`SELECT set_config('search_path', '${SCHEMA}', false) WHERE to_regclass('queue_format') IS NULL`);
 }
 
 function sqlOf(connection: pg.Pool | pg.PoolClient): Sql {
