@@ -28,12 +28,13 @@ export function writeState(root: string, path: string, state: FileState | null):
   else if (state) fs.writeFileSync(target, state.bytes, { mode: state.kind === "executable" ? 0o755 : 0o644 });
 }
 
-/** Keeps the time of last change, which tools such as make go by. */
+/** `target` must be new. Keeps the time of last change, which tools such as make go by. */
 export function copyEntry(source: string, target: string, stats = fs.lstatSync(source)): void {
   if (stats.isSymbolicLink()) {
     fs.symlinkSync(fs.readlinkSync(source), target);
   } else {
-    fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE);
+    // Without EXCL, Node truncates the new file. ext4 then writes it out at once, and is ten times as slow to remove it.
+    fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
     fs.utimesSync(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   }
 }
