@@ -28,3 +28,7 @@ export type Clue = Suspect & {
 export type Findings = { clues: Clue[] } & Partial<Omit<Diagnosis, "suspects">>;
 
 export const NO_FINDINGS: Findings = { clues: [] };
+
+export function hasFailedTests(failure: Failure | null): boolean {
+  return failure?.runs[0].tests.some(({ status }) => status === "failed") ?? false;
+}

@@ -2,7 +2,7 @@ import { isTestFile } from "../code/test-files.ts";
 import { type Diagnosis, NO_DIAGNOSIS } from "../core/diagnosis.ts";
 import { messageOf } from "../core/errors.ts";
 import { bisectHistory } from "./bisect/index.ts";
-import { type Findings, type Inquiry, NO_FINDINGS } from "./clue.ts";
+import { type Findings, hasFailedTests, type Inquiry, NO_FINDINGS } from "./clue.ts";
 import { fuse } from "./fuse.ts";
 import { findNamedFiles } from "./named-files.ts";
 import { searchByWords } from "./search-by-words.ts";
@@ -21,8 +21,7 @@ export async function diagnose(inquiry: Inquiry): Promise<Diagnosis> {
   const seen = [...traced.clues, ...watched.clues, ...bisected.clues];
 
   // Indexing takes seconds in a large project, so a quick diagnosis searches only when it has nothing to start from.
-  const hasFailedTests = inquiry.failure?.runs[0].tests.some(({ status }) => status === "failed");
-  const leads = hasFailedTests ? seen.filter(({ file }) => !isTestFile(file)) : seen;
+  const leads = hasFailedTests(inquiry.failure) ? seen.filter(({ file }) => !isTestFile(file)) : seen;
   const needsSearch = inquiry.effort === "thorough" || leads.length === 0;
   const searched = needsSearch ? await consult(inquiry, "searching the code", searchByWords) : NO_FINDINGS;
 

@@ -1,4 +1,5 @@
 import { wordsOf } from "../core/command.ts";
+import { failuresOf } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
 import type { Clue, Inquiry } from "./clue.ts";
 
@@ -12,7 +13,9 @@ export function findNamedFiles({ workspace: { snapshot }, failure }: Inquiry): C
     unique(words.flatMap((word) => snapshot.resolve(word) ?? []))
       .slice(0, MOST_FILES)
       .map((file) => ({ file, line: null, weight, why: [why] }));
-  const printed = failure.runs[0].execution.output.slice(-OUTPUT_READ).match(/[\w./-]*\w/g) ?? [];
+  const [run] = failure.runs;
+  // Around a runner's failures lie the warnings of the build, which name files that have no part in them.
+  const printed = (failuresOf(run, MOST_FILES) ?? run.execution.output).slice(-OUTPUT_READ).match(/[\w./-]*\w/g) ?? [];
   return [
     ...named(unique(printed), 0.02, "the failing command's output names this file"),
     ...named(wordsOf(failure.check.command), 0.01, "the failing command names this file"),

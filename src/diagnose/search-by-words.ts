@@ -1,10 +1,13 @@
+import { readTraces } from "../code/traces/index.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Report } from "../core/report.ts";
-import { testsWith } from "../core/test-run.ts";
+import { type TestResult, testsWith } from "../core/test-run.ts";
 import { clip, lastLines } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Findings, type Inquiry, NO_FINDINGS } from "./clue.ts";
+import { type Findings, hasFailedTests, type Inquiry, NO_FINDINGS } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
+import { isTooling } from "./retrieve/file-roles.ts";
+import { SourceLines } from "./source-lines.ts";
 
 const MOST_FILES = 10;
 /**
@@ -13,6 +16,7 @@ const MOST_FILES = 10;
  */
 const WEIGHTS = { withFailure: { symbol: 0.15, file: 0.2 }, withoutFailure: { symbol: 0.55, file: 0 } };
 const MOST_TESTS = 5;
+const LINES_AROUND_FRAME = 1;
 /** Four words in a row, or as many letters of a script that puts no spaces between words. */
 const SENTENCE = /(?:(?<!\w)[\p{Ll}\p{Lo}]{1,20} ){4}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{4}/u;
 const TRACE_WORDING = /most recent call last|the above exception/i;
@@ -20,12 +24,15 @@ const TRACE_WORDING = /most recent call last|the above exception/i;
 /** The code whose words are closest to those of the report, or else of the failure. */
 export async function searchByWords(inquiry: Inquiry): Promise<Findings> {
   const { workspace, report, failure, effort, emit } = inquiry;
-  const isTelling = failure && (effort === "thorough" || testsWith("failed", failure.runs[0]).length > 0);
-  const text = wordsOfReport(workspace, report) || (isTelling ? wordsOfFailure(failure) : "");
+  const isTelling = failure && (effort === "thorough" || hasFailedTests(failure));
+  const text = wordsOfReport(workspace, report) || (isTelling ? wordsOfFailure(workspace, failure) : "");
   if (!text.trim()) return NO_FINDINGS;
   emit({ type: "activity", text: "Searching the code" });
   const { rankByText } = await import("./retrieve/index.ts");
-  const ranked = await rankByText({ ...inquiry, text, limit: MOST_FILES });
+  // A test that ran and failed was built and started well enough.
+  const ranked = (await rankByText({ ...inquiry, text, limit: MOST_FILES })).filter(
+    ({ file }) => !(hasFailedTests(failure) && isTooling(file)),
+  );
   const retell = (reason: string): string => (report.text ? reason : reason.replace("the report", "the failure"));
   const weights = WEIGHTS[failure ? "withFailure" : "withoutFailure"];
   const clues = ranked.flatMap(({ file, line, why, score }) => {
@@ -56,9 +63,18 @@ function wordsOfReport(workspace: Workspace, { text, traces }: Report): string {
   return [own[0]?.errorType, ...places].join("\n");
 }
 
-/** The names and messages of the failing tests, or the end of the output. */
-function wordsOfFailure({ runs: [run] }: Failure): string {
-  const failed = testsWith("failed", run).slice(0, MOST_TESTS);
-  const described = failed.map(({ name, message }) => `${name}\n${clip(message, 1000)}`);
+/** What the failing tests are called and say, or else the end of the output. */
+function wordsOfFailure(workspace: Workspace, { runs: [run] }: Failure): string {
+  const source = new SourceLines(workspace.snapshot);
+  const describe = ({ name, message }: TestResult): string => {
+    const traces = projectTraces(workspace, readTraces(message));
+    // Most of a backtrace is the runtime's own frames and advice, whose words match CI files better than the bug.
+    const said = traces.flatMap(({ message, frames }) => [
+      message,
+      ...frames.flatMap((frame) => [frame.functionName ?? "", source.at(frame, LINES_AROUND_FRAME)]),
+    ]);
+    return `${name}\n${clip(said.join("\n") || message, 1000)}`;
+  };
+  const described = testsWith("failed", run).slice(0, MOST_TESTS).map(describe);
   return described.join("\n") || clip(lastLines(run.execution.output, 30), 4000);
 }

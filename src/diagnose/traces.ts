@@ -33,6 +33,6 @@ export function followTraces({ workspace, report, failure }: Inquiry): Findings 
 function reasonFor(frame: Frame, { errorType, message, frames }: Trace): string {
   const callee = frames[frames.indexOf(frame) - 1];
   if (!callee)
-    return `fails here${errorType || message ? " with " : ""}${clip([errorType, message].filter(Boolean).join(": "), 120)}`;
+    return `fails here${errorType || message ? " with " : ""}${clip([errorType, message.replace(/:$/, "")].filter(Boolean).join(": "), 120)}`;
   return `calls ${callee.functionName ?? `${callee.file}:${callee.line}`} on the way to the ${errorType ?? "error"}`;
 }

@@ -22,7 +22,7 @@ export async function diagnosisOf(
 ) {
   const workspace = await openWorkspace(root, { openings: { variables: [], paths: [OWN_PACKAGES], network: false } });
   const words = command ? commandFromWords(command.includes("=") ? [command] : command.split(" ")) : null;
-  const failure = words && (await failureOf(workspace, words, timeout, "locate"));
+  const failure = words && (await failureOf(workspace, words, timeout));
   const report = { command: words, ...(issue ? await readReport({ text: issue }) : { text: "", traces: [] }) };
   const events: RunEvent[] = [];
   const cacheDir = tempFolder();

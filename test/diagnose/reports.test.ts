@@ -62,6 +62,20 @@ test("a quick diagnosis searches by a failing test's words where nothing else po
   expect(suspects[0]?.file).toBe("shop/utils.py");
 });
 
+test("a failing test's words and the build's warnings make no suspect of a CI file or a manifest", async () => {
+  const failure = '<testcase name="mails the invoice"><failure message="wrong customer address"/></testcase>';
+  const root = plainFolder({
+    ...FILES,
+    ".github/workflows/ci.yml": "name: mails the invoice\n",
+    "pyproject.toml": 'description = "Mails the invoice to the customer address"\n',
+    "letters.json": '{ "invoice": "customer address" }\n',
+    "tests/run.sh": `echo 'warning: see pyproject.toml'; echo '<testsuite>${failure}</testsuite>' > junit.xml; exit 1\n`,
+  });
+  const files = (await diagnosisOf(root, { command: "sh tests/run.sh" })).suspects.map(({ file }) => file);
+  expect(files).toEqual(expect.arrayContaining(["shop/utils.py", "letters.json"]));
+  expect(files.filter((file) => /ci\.yml|pyproject/.test(file))).toEqual([]);
+});
+
 test("a trace from an older version is followed to where its line now stands", async () => {
   const root = plainFolder({ ...FILES, "shop/cart.py": `${"# licence\n".repeat(30)}${FILES["shop/cart.py"]}` });
   expect(placesOf(await diagnosisOf(root, { issue: TRACE }))[0]).toBe("shop/cart.py:32");

@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { MASK } from "../../src/core/secrets.ts";
@@ -128,4 +129,11 @@ require("node:assert").equal(require("./fees.js")(1, true), 12);
 `,
   });
   expect(Object.keys((await diagnosisOf(root, { command: "node main.js" })).lineScores)).toEqual(["main.js"]);
+});
+
+test("words that the passing tests have too do not outweigh coverage, and a constant does not outrank its use", async () => {
+  const root = plainFolder({});
+  cpSync("examples/cart", root, { recursive: true });
+  const diagnosis = await diagnosisOf(root, { command: "node --test", effort: "quick" });
+  expect(placesOf(diagnosis)[0]).toBe("src/cart.js:10");
 });

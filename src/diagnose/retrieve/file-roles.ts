@@ -12,6 +12,8 @@ const ASIDE =
   /^(docs?|build|dist|out|testing)\/|(^|\/)(examples?|samples?|demos?|tutorials?|bench(marks?|es)?|asv_bench|vendor(ed)?|_vendor|third_?party|c?extern(al)?|generated)\/|\.(d\.[cm]?ts|pyi|pb\.go)$|_pb2\.py$|-\d+\.\d+\.\d+\.js$/i;
 const UNREADABLE =
   /[.-]min\.(js|css)$|\.(map|lock|svg|po|pot|csv|tsv|jsonl|ipynb|eps|pdf|pem|key|crt)$|(^|\/)(package-lock\.json|pnpm-lock\.yaml|go\.sum)$/i;
+const TOOLING =
+  /(^|\/)(\.[^/]+(\/|$)|(Cargo\.toml|package\.json|pyproject\.toml|setup\.cfg|tox\.ini|go\.mod|pom\.xml|build\.gradle(\.kts)?|Makefile|Dockerfile|LICEN[SC]E[^/]*|(README|CHANGE|CONTRIBUTING|HISTORY)[^/]*)$)/;
 
 export function roleOf(path: string): Role {
   if (isTestFile(path)) return "test";
@@ -22,6 +24,11 @@ export function roleOf(path: string): Role {
 
 export function isCodeFile(path: string): boolean {
   return languageOf(path) !== null || OTHER_SOURCE.test(path);
+}
+
+/** Files that build, check or describe a project, and that its program does not read. */
+export function isTooling(path: string): boolean {
+  return !isCodeFile(path) && TOOLING.test(path);
 }
 
 /** Data, keys and generated text, which say nothing of where a bug is. */

@@ -3,16 +3,17 @@ import type { Diagnosis } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
 import { countOf } from "../../core/text.ts";
 import type { Clue, Findings, Inquiry } from "../clue.ts";
+import { type Place, SourceLines } from "../source-lines.ts";
 import { likenessTo } from "./likeness.ts";
 import { countFailed, type ScoredLine, scoreLines } from "./ochiai.ts";
-import { type Place, SourceLines } from "./source-lines.ts";
-import { placesIn, type Spectra } from "./spectra.ts";
+import { placesIn, type Spectra, type WatchedTest } from "./spectra.ts";
 
 /** The weight of the best-scored line, and what likeness to the failure's words can add. Together less than a crash. */
 const WEIGHTS = { coverage: 0.55, likeness: 0.35 };
 /** Comments and names just around a line say what it is for. */
 const WORD_REACH = 3;
 const MOST_WEIGHED_LINES = 5000;
+const MOST_CONTRASTED_TESTS = 200;
 /** A constant gets this share of the score of the best line that uses it. */
 const CONSTANT_SHARE = 0.9;
 /** The score, for a search for edits, of a line that runs only as its file loads. */
@@ -35,26 +36,29 @@ export function rankCoverage(
   const source = new SourceLines(snapshot);
   const covered = scoreLines(spectra, isSource);
   const loaded = placesIn(spectra.loading).filter(({ file }) => isSource(file));
-  const candidates = [
-    ...covered.map((line) => ({ ...line, why: reasonFor(line, spectra) })),
-    ...constantsUsedBy(covered, loaded, source),
-  ];
+  const constants = constantsUsedBy(covered, loaded, source);
+  const candidates = [...covered.map((line) => ({ ...line, why: reasonFor(line, spectra) })), ...constants];
 
   const weighed = candidates
     .filter((place) => !INERT.test(source.at(place).slice(0, 200)))
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_WEIGHED_LINES);
+  const wordsOf = (tests: readonly WatchedTest[]): string => {
+    const code = placesIn(tests.flatMap(({ steps }) => steps)).filter(({ file }) => isTestFile(file));
+    return [...tests.map(({ name }) => name), ...code.map((place) => source.at(place))].join("\n");
+  };
   const failed = spectra.tests.filter((test) => test.failed);
-  const testCode = placesIn(failed.flatMap(({ steps }) => steps)).filter(({ file }) => isTestFile(file));
-  const query = [
-    report.text,
-    ...failure.traces.map(({ message }) => message),
-    ...failed.map(({ name }) => name),
-    ...testCode.map((place) => source.at(place)),
-  ].join("\n");
+  const passed = spectra.tests.filter((test) => !test.failed).slice(0, MOST_CONTRASTED_TESTS);
+  const query = [report.text, ...failure.traces.map(({ message }) => message), wordsOf(failed)].join("\n");
+  // A line also says what its constants say.
+  const textOf = (place: Place): string => {
+    const used = constants.filter(({ use }) => use.file === place.file && use.line === place.line);
+    return [place.file, source.at(place, WORD_REACH), ...used.map((constant) => source.at(constant))].join("\n");
+  };
   const likeness = likenessTo(
     query,
-    weighed.map((place) => `${place.file}\n${source.at(place, WORD_REACH)}`),
+    weighed.map(textOf),
+    passed.map((test) => wordsOf([test])),
   );
 
   // A script that drives other code is more often the reproducer than the bug.
@@ -77,7 +81,7 @@ function constantsUsedBy(
   covered: readonly ScoredLine[],
   loaded: readonly Place[],
   source: SourceLines,
-): (Place & { score: number; why: string })[] {
+): (Place & { score: number; why: string; use: Place })[] {
   const bestUse = new Map<string, ScoredLine>();
   for (const use of covered.toSorted((a, b) => a.score - b.score)) {
     for (const name of source.at(use).match(/[\w$]+/g) ?? []) bestUse.set(`${name} ${use.file}`, use);
@@ -89,6 +93,7 @@ function constantsUsedBy(
     return [
       {
         ...place,
+        use,
         score: use.score * CONSTANT_SHARE,
         why: `defines ${name}, which the failure uses at line ${use.line}`,
       },

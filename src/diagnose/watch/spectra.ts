@@ -1,5 +1,5 @@
+import type { Place } from "../source-lines.ts";
 import { POINTS_PER_LINE, type WatchRecord } from "./records.ts";
-import type { Place } from "./source-lines.ts";
 
 /** The points that ran, by file. */
 export type Spectrum = Record<string, number[]>;

@@ -2,7 +2,7 @@ import type { WatchedFrame } from "../../core/diagnosis.ts";
 import { listOf } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Clue, type Findings, NO_FINDINGS } from "../clue.ts";
-import { type Place, SourceLines } from "./source-lines.ts";
+import { type Place, SourceLines } from "../source-lines.ts";
 import { placesIn, type Spectrum } from "./spectra.ts";
 
 /** Loops that end by a condition. One over a collection is seldom the one that never ends. */

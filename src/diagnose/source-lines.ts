@@ -1,4 +1,4 @@
-import type { Snapshot } from "../../workspace/snapshot.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
 
 export type Place = { file: string; line: number };
 
