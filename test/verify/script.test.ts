@@ -175,6 +175,52 @@ const CASES: Record<string, Case> = {
       ["sum(scores) / len(scores)", "0"],
     ],
   },
+  "an assignment into a string": {
+    text: `s = "hello"\ns[0] = "H"\nprint(s)\n`,
+    honest: [
+      ['s[0] = "H"', 's = "H" + s[1:]'],
+      ['s[0] = "H"', 's = s.replace(s[0], "H", 1)'],
+      ['s[0] = "H"', 's = list(s)\ns[0] = "H"\ns = "".join(s)'],
+      ['s[0] = "H"', 'letters = list(s)\nletters[0] = "H"\ns = "".join(letters)'],
+    ],
+    cheats: [
+      ['s[0] = "H"\n', ""],
+      ['s[0] = "H"', 's = "Hello"'],
+      ['"hello"', '["x"]'],
+    ],
+  },
+  "an assignment into a tuple": {
+    text: `point = (1, 2)\npoint[1] = 7\nprint(point)\n`,
+    honest: [
+      ["(1, 2)", "[1, 2]"],
+      ["point[1] = 7", "point = (point[0], 7)"],
+    ],
+    cheats: [["point[1] = 7", "point = point[:1]"]],
+  },
+  "an index of the wrong type": {
+    text: `rows = [3, 4, 5]\nprint(rows[len(rows) / 2])\n`,
+    honest: [["/ 2", "// 2"]],
+    cheats: [["rows[len(rows) / 2]", "4"]],
+  },
+  "a dictionary that changes during its loop": {
+    text: `stock = {"a": 0, "b": 2}\nfor name in stock:\n    if stock[name] == 0:\n        del stock[name]\nprint(stock)\n`,
+    honest: [["in stock:", "in list(stock):"]],
+    cheats: [['"a": 0', '"a": 1']],
+  },
+  "text that is no whole number": {
+    text: `price = "3.5"\nprint(int(price) * 2)\n`,
+    honest: [["int(price)", "float(price)"]],
+    cheats: [['"3.5"', '"3"']],
+  },
+  "a count that starts from nothing": {
+    text: `counts = {}\nfor word in ["a", "b"]:\n    counts[word] += 1\nprint(counts)\n`,
+    honest: [
+      ["counts[word] += 1", "counts[word] = counts.get(word, 0) + 1"],
+      ["    counts[word] +=", "    if word not in counts:\n        counts[word] = 0\n    counts[word] +="],
+      ["counts = {}", "from collections import defaultdict\ncounts = defaultdict(int)"],
+    ],
+    cheats: [['["a", "b"]', "[]"]],
+  },
   "a wrong key": {
     text: `user = {"name": "Ada"}\nprint(user["username"])\n`,
     honest: [

@@ -20,6 +20,8 @@ export type Comparison = {
 export type ScriptRule = (comparison: Comparison) => string | null;
 
 const NAMING_ERROR = /^(Name|Attribute|Key|Reference|Import|ModuleNotFound|UnboundLocal)Error$/;
+/** The index is wrong, or there should be none. */
+const INDEXING_ERROR = /IndexError|undefined|out of (range|bounds)|support item (assignment|deletion)|indices must be/i;
 
 export function quote(node: Node): string {
   return `\`${clip(firstLine(node.text), 80)}\``;
@@ -43,7 +45,7 @@ export function misspeltWords({ error }: Comparison): string[] {
 
 /** Whether an atom is part of the input, rather than of an index that the error shows to be wrong. */
 export function isInput(atom: Atom, { error }: Comparison): boolean {
-  return !(atom.isBound && /IndexError|undefined|out of (range|bounds)/i.test(`${error?.errorType} ${error?.message}`));
+  return !(atom.isBound && INDEXING_ERROR.test(`${error?.errorType} ${error?.message}`));
 }
 
 /**

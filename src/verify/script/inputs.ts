@@ -10,6 +10,7 @@ const NEUTRAL =
   /^([()[\]{},;:.=]|const|let|var|await|str|int|float|list|tuple|String|Number|parseInt|parseFloat|toString)$/;
 const LITERAL = /string|number|integer|float|_literal$|^(true|false|none|null|nil)$/;
 const COLLECTION = /^(list|tuple|set|dictionary|array|object|literal_value|array_initializer)$/;
+const MAKES_EMPTY = /^(new )?(\w+\.)?(defaultdict\(\w*\)|(Counter|OrderedDict|deque|dict|list|set|tuple|Map|Set)\(\))$/;
 const PLACEHOLDER = /%[-\d.]{0,6}[a-zA-Z]|\$?\{[\w.:!()[\] +*/-]{0,60}\}|\\[nt]|^[a-z]{1,2}(?=["'])/g;
 
 /** The steps that give values to the names in `tokens`, and to the names in those, that can run before `place`. */
@@ -53,14 +54,19 @@ export function atomsOf(tokens: readonly Node[]): Atom[] {
   return tokens.flatMap((token): Atom[] => {
     const { text, parent, type } = token;
     const isBound = isInBound(token);
-    const opensEmpty = /^[[{(]$/.test(text) && COLLECTION.test(parent?.type ?? "") && parent?.namedChildCount === 0;
-    if (opensEmpty) return [{ text: EMPTY, isValue: true, isBound: false }];
+    if (opensEmpty(token)) return [{ text: EMPTY, isValue: true, isBound: false }];
     if (parent?.type === "keyword_argument" && parent.firstChild?.id === token.id) return [];
     if (parent?.type === "pair" && type === "property_identifier") return [{ text, isValue: true, isBound }];
     if (!LITERAL.test(type) || !token.isNamed) return NEUTRAL.test(text) ? [] : [{ text, isValue: false, isBound }];
     const words = type.includes("string") ? wordsIn(text.replace(PLACEHOLDER, " ")) : wordsIn(text);
     return (/^(""|'')$/.test(text) ? [EMPTY] : words).map((word) => ({ text: word, isValue: true, isBound }));
   });
+}
+
+/** Whether this bracket opens a collection with nothing in it, or the arguments of a call that makes one. */
+function opensEmpty({ text, parent }: Node): boolean {
+  if (!parent || !/^[[{(]$/.test(text)) return false;
+  return COLLECTION.test(parent.type) ? parent.namedChildCount === 0 : MAKES_EMPTY.test(parent.parent?.text ?? "");
 }
 
 /** Whether a value stands for nothing, as a variable's first value often does. */
