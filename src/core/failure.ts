@@ -18,7 +18,13 @@ export type Check = {
 };
 
 /** The check loads an installed or built copy in place of `source`, a folder or file. `cause` follows the command. */
-export type StandIn = { source: string; cause: string; nextStep: string };
+export type StandIn = {
+  source: string;
+  cause: string;
+  nextStep: string;
+  /** The check reads none of the project's other source either. */
+  readsNoSource?: boolean;
+};
 
 /** A check that was seen to fail on the original code. */
 export type Failure = {

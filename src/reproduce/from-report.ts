@@ -11,6 +11,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { reproduce } from "./index.ts";
 import { namesAnError, objectionTo } from "./reported-way.ts";
 import { commandForScript } from "./script.ts";
+import { refuseIfNoSourceIsRead } from "./stand-ins/index.ts";
 
 const MOST_SCRIPTS = 2;
 
@@ -34,6 +35,7 @@ export async function reproduceFromReport(
     try {
       const seen = await reproduce(workspace, { command, author: "report", files: [] }, chosenSeconds);
       if (seen.kind !== "fails" || objectionTo(seen.failure, report, workspace)) continue;
+      refuseIfNoSourceIsRead(seen.failure);
       const failed = testsWith("failed", seen.failure.runs[0]);
       if (failed.every(({ name }) => report.text.includes(name))) return seen.failure;
     } catch (error) {

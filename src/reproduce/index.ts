@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { evidenceOf, scriptUnderRepair } from "./evidence.ts";
 import { refuseObstacles } from "./obstacles.ts";
 import { scriptNamedBy } from "./script.ts";
-import { findStandIns, type Purpose } from "./stand-ins/index.ts";
+import { findStandIns } from "./stand-ins/index.ts";
 
 export type Reproduction =
   { kind: "fails"; failure: Failure } | { kind: "passes"; runs: TestRun[] } | { kind: "flaky"; failure: Failure };
@@ -27,17 +27,16 @@ export async function reproduce(
   workspace: Workspace,
   proposal: Proposal,
   chosenSeconds: number | null,
-  purpose: Purpose = "repair",
 ): Promise<Reproduction> {
   const limits = firstRunLimits(scriptNamedBy(workspace, proposal) !== null, chosenSeconds);
   const passes: TestRun[] = [];
   do {
     const { run, byproducts } = await runOnOriginal(workspace, proposal, limits);
-    if (!hasPassed(run)) {
+    if (!succeeded(run.execution)) {
       const failure = freeze(workspace, proposal, run, byproducts);
       if (passes.length > 0) return { kind: "flaky", failure };
       const later = laterRunLimits(run.execution, chosenSeconds);
-      const standIns = await findStandIns(workspace, failure.check, run, purpose, (patch) =>
+      const standIns = await findStandIns(workspace, failure.check, run, (patch) =>
         workspace.withFreshCopy([...patch, ...proposal.files], (copy) => runTests(copy, proposal.command, later)),
       );
       return { kind: "fails", failure: { ...failure, standIns } };
@@ -57,7 +56,7 @@ export async function passesOnRepeat(
   const limits = laterRunLimits(failure.runs[0].execution, chosenSeconds);
   while (mayRepeat(runs)) {
     const { run } = await runOnOriginal(workspace, failure.check, limits);
-    if (hasPassed(run)) return true;
+    if (succeeded(run.execution)) return true;
     runs.push(run);
   }
   return false;
@@ -82,10 +81,6 @@ function freeze(workspace: Workspace, proposal: Proposal, run: TestRun, byproduc
   const traces = printed.length > 0 ? printed : readTraces(reported.join("\n"));
   const check = { ...proposal, script: scriptUnderRepair(workspace, proposal, run, traces) };
   return { check, evidence: evidenceOf(workspace, check, run, traces), runs: [run], traces, blockedTests, byproducts };
-}
-
-function hasPassed(run: TestRun): boolean {
-  return succeeded(run.execution);
 }
 
 function mayRepeat(runs: readonly TestRun[]): boolean {

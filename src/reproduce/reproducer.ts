@@ -9,6 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { reproduce } from "./index.ts";
 import { adoptPastedFiles } from "./pasted.ts";
 import { objectionTo } from "./reported-way.ts";
+import { refuseIfNoSourceIsRead } from "./stand-ins/index.ts";
 
 /** Runs a model's reproducer on the original code. `work` is all that the model has changed; only its tests are taken. */
 export async function freezeReproducer(
@@ -30,6 +31,7 @@ export async function freezeReproducer(
       return { kind: "refused", reason, output: seen.runs[0]?.execution.output ?? "" };
     }
     const { failure } = seen;
+    refuseIfNoSourceIsRead(failure);
     const reason =
       seen.kind === "flaky"
         ? "It both passes and fails on the original code. Make it fail every time."

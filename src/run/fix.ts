@@ -28,16 +28,19 @@ const LONGEST_TITLE = 200;
 /** Fixes a bug, or says why it could not. Throws a SetupError where it cannot even try. */
 export async function fix({ id = newRunId(), ...request }: FixRequest, host: Host): Promise<Result> {
   if (!/^[A-Za-z\d-]{1,64}$/.test(id)) throw new SetupError(`${id} is no run id.`, "Use letters, digits and hyphens.");
-  const site = await siteOf(request, host);
-  return withJournal(host, (journal) => carryOut({ id, site, request, journal, resumed: null }, host));
+  const { site, script } = await siteOf(request, host);
+  const job = { id, site, request: { ...request, script }, resumed: null };
+  return withJournal(host, (journal) => carryOut({ ...job, journal }, host));
 }
 
-/** A script outside the project that the user stands in is repaired where it lies. */
-async function siteOf(request: FixRequest, host: Host): Promise<Site> {
+/** Where a run works, and its script's real path. A script outside the user's project is repaired where it lies. */
+async function siteOf(request: FixRequest, host: Host): Promise<{ site: Site; script: string | undefined }> {
   const site = await surveySite(request, host);
-  const script = resolve(site.project.cwd, request.script ?? ".");
-  const isElsewhere = existsSync(script) && !isWithin(site.project.root, realpathSync(script));
-  return isElsewhere ? surveySite({ ...request, folder: dirname(realpathSync(script)) }, host) : site;
+  const named = request.script && resolve(site.project.cwd, request.script);
+  if (!named || !existsSync(named)) return { site, script: request.script };
+  const script = realpathSync(named);
+  const isElsewhere = !isWithin(site.project.root, script);
+  return { site: isElsewhere ? await surveySite({ ...request, folder: dirname(script) }, host) : site, script };
 }
 
 export type Job = {

@@ -22,12 +22,7 @@ export async function locate(request: LocateRequest, host: Host): Promise<Locati
     const bug = await openCase(context, command, request.issue);
     if (command) {
       emit({ type: "stage", stage: "reproduce", detail: showCommand(command) });
-      const seen = await reproduce(
-        workspace,
-        { command, author: "user", files: [] },
-        settings.commandTimeout ?? null,
-        "locate",
-      );
+      const seen = await reproduce(workspace, { command, author: "user", files: [] }, settings.commandTimeout ?? null);
       takeReproduction(context, bug, command, seen);
     }
     if (!bug.failure && !bug.report.text) return { locations: [], note: bug.dismissal?.reason };

@@ -5,6 +5,7 @@ import type { Patch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { type Reproduction, reproduce } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
+import { refuseIfNoSourceIsRead } from "../reproduce/stand-ins/index.ts";
 import { readPatchFile } from "../verify/index.ts";
 import { renderDiff } from "../workspace/diff.ts";
 import { uncommittedChanges } from "../workspace/uncommitted.ts";
@@ -49,7 +50,9 @@ async function judge(context: Context, request: VerifyRequest): Promise<Result> 
   try {
     emit({ type: "stage", stage: "reproduce", detail: showCommand(command) });
     bug.suite = await suiteFor(context, command);
-    takeReproduction(context, bug, command, await reproduceFor(context, command, patch, reproducer));
+    const seen = await reproduceFor(context, command, patch, reproducer);
+    if (seen.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
+    takeReproduction(context, bug, command, seen);
     if (!bug.dismissal) {
       const judgement = await (await judgeFor(context, bug, bug.failure, reviewer))(patch);
       bug.repair = { ...bug.repair, attempts: [{ by: "user", summary: "", judgement }] };

@@ -112,6 +112,21 @@ it.each([
   expect([status, result.verdict]).toEqual([1, "flaky"]);
 });
 
+it("calls a check flaky that passes only with a useless patch and on a later repeat", async () => {
+  const counter = `${tempFolder()}/runs`;
+  const root = plainFolder({
+    "check.sh": `echo >> ${counter}\n[ "$(wc -l < ${counter})" -gt 2 ] || [ -e notes.txt ]\n`,
+  });
+  const input = "--- /dev/null\n+++ b/notes.txt\n@@ -0,0 +1 @@\n+Nothing.\n";
+  const args = ["verify", "--patch", "-", "--sandbox", "none", "--", "sh", "check.sh"];
+  const { result } = await darnIn(root).json(args, { input });
+  expect(result).toMatchObject({
+    verdict: "flaky",
+    reason: expect.stringContaining("on the same code"),
+    checks: [{ name: "reproduces", ok: false }],
+  });
+});
+
 it("names the command that would install an undeclared package, and runs none", async () => {
   const { result } = await darnIn(plainFolder({ "a.js": "require('left-pad');\n" })).fixWith([giveUp()], ["a.js"]);
   expect(result).toMatchObject({ verdict: "not-fixed", reason: expect.stringContaining("`npm install left-pad`") });

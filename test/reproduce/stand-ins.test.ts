@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { shellCommand } from "../../src/core/command.ts";
 import { createVerifier } from "../../src/verify/index.ts";
+import { darnIn } from "../support/darn.ts";
 import { failureOf } from "../support/failure.ts";
 import { type Files, plainFolder, repository, tempFolder, writeFiles } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
@@ -12,6 +13,10 @@ import { patchOf } from "../verify/support.ts";
 
 needs("bwrap", "python");
 
+const refusalOf = async (root: string, line: string, command = ["fix"], input = "") => {
+  const { status, stderr } = await darnIn(root).run([...command, "--", line], { input });
+  return status === 2 && stderr;
+};
 const failure = async (root: string, line: string) => failureOf(await openWorkspace(root), shellCommand(line));
 
 describe("a Python package that is installed as a copy", () => {
@@ -28,10 +33,13 @@ describe("a Python package that is installed as a copy", () => {
     return root;
   }
 
-  it("is refused, with the way to link it", async () => {
-    await expect(failure(project(), "venv/bin/python -m unittest")).rejects.toThrow(
-      /installed copy in venv\/.*\/site-packages\/calc, and not src\/calc.*pip install -e \./,
-    );
+  it("is refused by fix and verify, with the way to link it, and does not stop locate", async () => {
+    const [root, line] = [project(), "venv/bin/python -m unittest"];
+    const advice = /installed copy in venv\/.*\/site-packages\/calc, and not src\/calc.*pip install -e \./;
+    const patch = "--- /dev/null\n+++ b/new.py\n@@ -0,0 +1 @@\n+pass\n";
+    expect(await refusalOf(root, line)).toMatch(advice);
+    expect(await refusalOf(root, line, ["verify", "--patch", "-"], patch)).toMatch(advice);
+    expect((await darnIn(root).run(["locate", "--", line])).stdout).toContain("src/calc/__init__.py");
   });
 
   it("is only named where the check also reads other source", async () => {
@@ -63,7 +71,7 @@ describe("a JavaScript package that is loaded from its build", () => {
 
   it.each(["./dist/calc.js", "./"])("is refused where the tests import %s", async (name) => {
     const root = plainFolder({ ...library(""), "add.test.js": testOf(name) });
-    await expect(failure(root, "node --test")).rejects.toThrow("-- 'npm run build && node --test'");
+    expect(await refusalOf(root, "node --test")).toContain("-- 'npm run build && node --test'");
   });
 
   it.each(["npm run build && node --test", "npm run build; node --test"])("is no obstacle to `%s`", async (line) => {

@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { SetupError } from "../../core/errors.ts";
 import { SETTING_NAMES } from "../../run/settings/schema.ts";
@@ -46,7 +45,7 @@ export function addFix(program: Command, invocation: Invocation): void {
       const request = {
         folder: folderOf(command),
         command: commandOf(invocation),
-        script: script && realPathOf(fileArgument(command, script)),
+        script: script && fileArgument(command, script),
         issue: await issueText(command, issue, invocation.terminal),
         deliver: (apply && ("apply" as const)) ?? (branch && ("branch" as const)),
         settings: settingsOf(command),
@@ -62,8 +61,4 @@ export function addFix(program: Command, invocation: Invocation): void {
       await finish(terminal, await result);
     },
   );
-}
-
-function realPathOf(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
 }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { isTestFile } from "../../code/test-files.ts";
 import { showCommand, wordsOf } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
-import type { Check, StandIn } from "../../core/failure.ts";
+import type { Check, Failure, StandIn } from "../../core/failure.ts";
 import type { Patch } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
@@ -15,19 +15,15 @@ const NOT_CODE = { kind: "file", bytes: Buffer.from(") this is no program in any
 /** Runners read these whichever copy they test. */
 const SETTINGS = /\.(json5?|jsonc|toml|ya?ml|ini|cfg|xml|lock)$|(^|[/.])(config|setup|workspace)\.\w+$|(^|\/)\./;
 
-/** A bug can be located through a build of the source, though not repaired through it. */
-export type Purpose = "repair" | "locate";
-
 /**
  * Finds the source that the check does not read, because it loads an installed or built copy: there, no patch could
  * show. Where a copy is found, the source is spoilt and the check run again by `runWith`; only a check that ends just
- * as before has not read it. Throws if that leaves nothing to repair.
+ * as before has not read it.
  */
 export async function findStandIns(
   workspace: Workspace,
   check: Check,
   run: TestRun,
-  purpose: Purpose,
   runWith: (patch: Patch) => Promise<TestRun>,
 ): Promise<StandIn[]> {
   // A run that ended early may not have come as far as the project's code.
@@ -55,14 +51,20 @@ export async function findStandIns(
   const others = candidates.filter(({ isOwn }) => !isOwn);
   const ownUnread = await areUnread(own);
   // A script may have a bug of its own.
-  const mayRefuse = purpose === "repair" && check.script === null;
-  if (own[0] && ownUnread && mayRefuse && (own[0].source === "." || (await areUnread([{ source: "." }])))) {
-    throw new SetupError(`\`${lead.line}\` ${own[0].cause}, so no patch could change its result.`, own[0].nextStep);
-  }
-  const othersUnread = await areUnread(others);
+  const readsNoSource =
+    ownUnread && check.script === null && (own[0]?.source === "." || (await areUnread([{ source: "." }])));
+  const othersUnread = !readsNoSource && (await areUnread(others));
   return candidates
     .filter(({ isOwn }) => (isOwn ? ownUnread : othersUnread))
-    .map(({ source, cause, nextStep }) => ({ source, cause, nextStep }));
+    .map(({ source, cause, nextStep }) => ({ source, cause, nextStep, readsNoSource }));
+}
+
+/** A bug can be located through a copy of the source, but no patch can be judged by a check that reads nothing else. */
+export function refuseIfNoSourceIsRead({ check, standIns }: Failure): void {
+  const standIn = standIns?.find(({ readsNoSource }) => readsNoSource);
+  if (!standIn) return;
+  const cause = `\`${showCommand(check.command)}\` ${standIn.cause}, so no patch could change its result.`;
+  throw new SetupError(cause, standIn.nextStep);
 }
 
 function gistOf({ execution, tests, loadErrors }: TestRun): string {

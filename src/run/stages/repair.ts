@@ -3,12 +3,11 @@ import type { Repair, Verify } from "../../core/judgement.ts";
 import type { Crew } from "../../repair/agent/index.ts";
 import type { Transcript } from "../../repair/agent/transcript.ts";
 import { repairBySearch, searchBeforeModel } from "../../repair/search/index.ts";
-import { passesOnRepeat } from "../../reproduce/index.ts";
 import { assignmentFor } from "../assignment.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
 import { DEFAULTS } from "../settings/schema.ts";
-import { flakiness } from "./reproduce.ts";
+import { flakiness, isFlaky } from "./flakiness.ts";
 import { verifierFor } from "./verify.ts";
 
 /** `isUnderWay` when a model has already been asked, in a run that is now resumed. */
@@ -30,29 +29,18 @@ export async function repairStage(context: Context, bug: Case, repairers: Repair
     return;
   }
 
-  const isFlaky = flakinessOf(context, failure);
-  const judge = verifierFor(context, bug, failure, models.at(-1));
-  const verify: Verify = async (patch) => {
-    const judgement = await judge(patch);
-    return failure && (await isFlaky()) ? { ...judgement, ...flakiness(failure) } : judgement;
-  };
+  const verify = verifierFor(context, bug, failure, models.at(-1));
   if (models.length > 0) await repairWithModel(context, bug, repairers, verify);
-  else if (failure) bug.repair = await search(context, bug, failure, verify, isFlaky);
-  if (failure && (await isFlaky())) bug.dismissal = flakiness(failure);
+  else if (failure) bug.repair = await search(context, bug, failure, verify);
+  if (failure && (await isFlaky(context, failure))) bug.dismissal = flakiness(failure);
 }
 
-async function search(
-  context: Context,
-  bug: Case,
-  failure: Failure,
-  verify: Verify,
-  isFlaky: () => Promise<boolean>,
-): Promise<Repair> {
+async function search(context: Context, bug: Case, failure: Failure, verify: Verify): Promise<Repair> {
   const { workspace, settings, emit, startedAt } = context;
   emit({ type: "stage", stage: "repair", detail: "by search, with no model" });
   const left = (settings.timeout ?? Number.POSITIVE_INFINITY) - (performance.now() - startedAt) / 1000;
   const seconds = Math.min(settings.searchTime ?? DEFAULTS.searchTime, SEARCH_SHARE * left);
-  void isFlaky();
+  void isFlaky(context, failure);
   return repairBySearch({ workspace, failure, diagnosis: bug.diagnosis, verify, seconds, emit });
 }
 
@@ -77,15 +65,4 @@ async function repairWithModel(
     crew,
   );
   bug.repair = { ...byModel, attempts: [...bug.repair.attempts, ...byModel.attempts] };
-}
-
-/** Repeats a quick check once, when first asked. */
-function flakinessOf({ workspace, settings }: Context, failure: Failure | null): () => Promise<boolean> {
-  let answer: Promise<boolean> | undefined;
-  return () => {
-    answer ??= failure
-      ? passesOnRepeat(workspace, failure, settings.commandTimeout ?? null).catch(() => false)
-      : Promise.resolve(false);
-    return answer;
-  };
 }

@@ -6,9 +6,11 @@ import { testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { reproduceFromReport } from "../../reproduce/from-report.ts";
 import { type Reproduction, reproduce } from "../../reproduce/index.ts";
+import { refuseIfNoSourceIsRead } from "../../reproduce/stand-ins/index.ts";
 import { findSuite } from "../../runners/index.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
+import { flakiness } from "./flakiness.ts";
 
 /** Finds the failure, from the user's command or else from the report's words. A model may find it later. */
 export async function reproduceStage(context: Context, bug: Case): Promise<void> {
@@ -20,6 +22,7 @@ export async function reproduceStage(context: Context, bug: Case): Promise<void>
   if (bug.report.isQuestion) return;
 
   const seen = command && (await reproduce(workspace, { command, author: "user", files: [] }, seconds));
+  if (seen?.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
   if (command && seen && (seen.kind !== "passes" || !text)) return takeReproduction(context, bug, command, seen);
   if (command) {
     emit({ type: "note", text: "It passes, so the report is of something that it does not test yet." });
@@ -38,13 +41,6 @@ export function takeReproduction(context: Context, bug: Case, command: Command, 
   bug.failure = seen.failure;
   announce(context, seen.failure);
   if (seen.kind === "flaky") bug.dismissal = flakiness(seen.failure);
-}
-
-export function flakiness({ check }: Failure): { verdict: "flaky"; reason: string } {
-  return {
-    verdict: "flaky",
-    reason: `\`${showCommand(check.command)}\` both passes and fails on the same code, so no patch can be proved with it.`,
-  };
 }
 
 export async function suiteFor({ workspace, settings }: Context, check: Command | null): Promise<Command | null> {

@@ -5,6 +5,7 @@ import type { Model } from "../../models/model.ts";
 import { withReview } from "../../repair/agent/review.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
+import { withRepeats } from "./flakiness.ts";
 
 /** The verifier as `darn verify` uses it: it judges a patch exactly as given. */
 export async function judgeFor(
@@ -24,7 +25,7 @@ export async function judgeFor(
     cacheDir: home.cacheDir,
     emit,
   });
-  const verify: Verify = (patch) => {
+  const announced: Verify = (patch) => {
     emit({
       type: "stage",
       stage: "verify",
@@ -36,6 +37,7 @@ export async function judgeFor(
     });
     return checks(patch);
   };
+  const verify = failure ? withRepeats(announced, context, failure) : announced;
   if (!settings.review || !reviewer) return verify;
   return withReview(verify, { model: reviewer, budget: bug.budget, workspace, reportText: bug.report.text });
 }
