@@ -30,6 +30,20 @@ it("lists every page in the README, and every command on the page of commands", 
   expect(names.filter((name) => !textOf("docs/commands.md").includes(`darn ${name}`))).toEqual([]);
 });
 
+it("ends the help of every command with examples that use its own flags", () => {
+  const commands = program.commands.filter((command) =>
+    program.createHelp().visibleCommands(program).includes(command),
+  );
+  for (const command of commands) {
+    let help = "";
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    const [usage = "", examples = ""] = help.split("Examples:");
+    expect(examples).toContain(`darn ${command.name()}`);
+    const flags = examples.replace(/ -- .*/g, "").match(/--[a-z-]+/g) ?? [];
+    expect(flags.filter((flag) => !usage.includes(flag))).toEqual([]);
+  }
+});
+
 it.each(PAGES)("%s links to files and headings that exist", (page) => {
   const broken = found(page, /\]\((?!https?:)([^)\s]+)\)/g).filter((link) => {
     const [file, anchor] = link.split("#");

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { commandFromWords, type Command as Words } from "../core/command.ts";
 import { sentryEventAddress } from "../report/alerts/sentry-address.ts";
 import {
@@ -15,6 +15,27 @@ import type { Terminal } from "./terminal.ts";
 
 /** `words` are those after `--`, which darn does not parse. */
 export type Invocation = { terminal: Terminal; words: readonly string[] };
+
+/** For every command that runs a project's code. */
+export const SANDBOX_SETTINGS: SettingName[] = [
+  "sandbox",
+  "image",
+  "allowNetwork",
+  "allowEnv",
+  "allowPath",
+  "timeout",
+  "commandTimeout",
+  "model",
+];
+
+/** Reads a flag's argument. */
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+  };
+}
 
 export function folderOf(command: Command): string {
   return resolve(command.optsWithGlobals<{ C?: string }>().C ?? ".");

@@ -16,27 +16,32 @@ export async function main(args: readonly string[]): Promise<number> {
   // A reader such as `head` may leave early, which is no reason to stop a run halfway.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
+  let name = "";
   try {
-    await buildProgram({ terminal, words }).parseAsync(own, { from: "user" });
+    const program = buildProgram({ terminal, words }).hook("preSubcommand", (_, command) => {
+      name = command.name();
+    });
+    await program.parseAsync(own, { from: "user" });
     return terminal.exitStatus;
   } catch (error) {
-    return explain(error, terminal);
+    return explain(error, terminal, name);
   } finally {
     terminal.progress.stop();
   }
 }
 
-function explain(error: unknown, terminal: Terminal): number {
+/** `name` is that of the command, if it came to one. */
+function explain(error: unknown, terminal: Terminal, name: string): number {
   if (error instanceof CommanderError && error.exitCode === 0) return 0;
   if (terminal.signal.aborted || error instanceof Cancelled) {
-    const id = terminal.progress.runId;
+    const id = name !== "verify" && terminal.progress.runId;
     const cause = error instanceof Cancelled ? error.message : "Interrupted.";
     terminal.fail(`${cause} Your files are as they were.${id ? ` \`darn resume ${id}\` carries on.` : ""}`);
     return INTERRUPTED;
   }
   if (error instanceof CommanderError) {
     if (error.code !== "commander.help")
-      terminal.fail(`${error.message.replace(/^error: /, "")}\nSee \`darn --help\`.`);
+      terminal.fail(`${error.message.replace(/^error: /, "")}\nSee \`darn ${name && `${name} `}--help\`.`);
   } else if (error instanceof SetupError || error instanceof OutOfTime) {
     terminal.fail(error.message);
   } else if (/^(ENOSPC|EDQUOT)$/.test((error as NodeJS.ErrnoException).code ?? "")) {

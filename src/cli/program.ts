@@ -16,6 +16,7 @@ import { addShow } from "./commands/show.ts";
 import { addTrust } from "./commands/trust.ts";
 import { addUi } from "./commands/ui.ts";
 import { addVerify } from "./commands/verify.ts";
+import { examplesOf, OVERVIEW } from "./examples.ts";
 import type { Invocation } from "./invocation.ts";
 
 const COMMANDS = [
@@ -38,16 +39,6 @@ const COMMANDS = [
   addDoctor,
 ];
 
-const EXAMPLES = `
-Examples:
-  darn fix -- npm test                      make a failing command pass
-  darn fix report.py --apply                repair a script that crashes
-  darn fix --issue bug.md --branch          start from words, a trace or a log
-  darn verify --patch fix.diff -- pytest    judge anyone's patch
-  darn locate -- pytest tests/test_cart.py  rank where the bug is
-
-Exit status: 0 verified; 1 any other verdict; 2 usage or set-up; 3 nothing fails; 130 interrupted.`;
-
 export function buildProgram(invocation: Invocation): Command {
   const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { version: string };
   const program = new Command("darn")
@@ -55,10 +46,11 @@ export function buildProgram(invocation: Invocation): Command {
     .version(version)
     .option("-C <DIR>", "work in this folder")
     .option("--json", "print exactly one JSON object on standard output")
-    .addHelpText("after", EXAMPLES)
+    .addHelpText("after", OVERVIEW)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   for (const add of COMMANDS) add(program, invocation);
+  for (const command of program.commands) command.addHelpText("after", examplesOf(command.name()));
   return program;
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { SetupError } from "./errors.ts";
 
 /** A program and its arguments. No shell reads it unless it names one. */
 export type Command = readonly string[];
@@ -12,6 +13,7 @@ export function shellCommand(line: string): Command {
 /** What a user typed after `--`: words, one quoted shell line, or words after `NAME=value`. */
 export function commandFromWords(words: readonly string[]): Command {
   const [first = ""] = words;
+  if (words.length > 0 && !first.trim()) throw new SetupError("The command is empty.", "Give the one that fails.");
   if (words.length === 1 && /[\s;|&<>]/.test(first) && !existsSync(first)) return shellCommand(first);
   return /^[A-Za-z_]\w*=/.test(first) ? ["env", ...words] : words;
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { type Command, shellCommand, wordsOf } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
@@ -36,7 +37,7 @@ export async function withContext<Value>(
 ): Promise<Value> {
   const { home, project, settings } = site;
   const startedAt = performance.now();
-  const openings = openingsOf(site);
+  const openings = openingsOf(site, host);
   const mayGoWithout = (problem: string): Promise<boolean> =>
     host.confirm(`There is no sandbox: ${problem}\nRun the project's code unconfined, in a private copy?`);
   const choice = onlyReads ? "none" : (settings.sandbox ?? "auto");
@@ -74,8 +75,9 @@ export function masked<Value>(value: Value, { mask }: Pick<Workspace, "mask">): 
   );
 }
 
-function openingsOf({ project, settings }: Site): Openings {
-  const paths = (settings.allowPath ?? []).map((path) => resolve(project.cwd, path));
+function openingsOf({ project, settings }: Site, { env }: Host): Openings {
+  const inHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => env.HOME || homedir());
+  const paths = (settings.allowPath ?? []).map((path) => resolve(project.cwd, inHome(path)));
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new SetupError(`${missing} does not exist.`, "Correct `--allow-path`.");
   return { variables: settings.allowEnv ?? [], paths, network: settings.allowNetwork ?? false };

@@ -66,7 +66,7 @@ async function finishDelivery(
   way: ResumeRequest["deliver"],
   host: Host,
 ): Promise<Result> {
-  const isDelivered = result.delivery !== null && result.delivery.kind !== "refused";
+  const isDelivered = result.delivery !== null && !["refused", "undone"].includes(result.delivery.kind);
   const finished = way && !isDelivered ? await deliverLater(result.id, way, { ...host, journal }) : result;
   await journal.finish(finished);
   return finished;

@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { kebabCase, SETTING_NAMES } from "../../src/run/settings/schema.ts";
 import { DARN, darnIn } from "../support/darn.ts";
 import { modelServer } from "../support/model-server.ts";
-import { plainFolder, tempFolder, writeFiles } from "../support/project.ts";
+import { plainFolder, repository, tempFolder, writeFiles } from "../support/project.ts";
 import { giveUp, SLUG, SWITCH, shell, submit } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
@@ -21,6 +21,10 @@ it.each([
   [["fix", "-C", "nowhere", "--", "false"], /not a folder/],
   [["verify", "--patch", "check.sh", "--", "false"], /patch/],
   [["show", "0000"], /no run 0000/],
+  [["fix", "--", ""], /command is empty/],
+  [["verify", "fix.diff"], /See `darn verify --help`/],
+  [["resume", "0000", "--apply", "--branch"], /cannot be used with/],
+  [["runs", "--limit", "0"], /--limit.*at least 1/],
 ])("exits 2 with the cause for: darn %j", async (args, cause) => {
   const { status, stderr, result } = await darnIn(plainFolder(SWITCH.files)).json<{ error: string }>(args);
   expect([status, stderr, result]).toEqual([2, expect.stringMatching(cause), { error: expect.stringMatching(cause) }]);
@@ -41,9 +45,12 @@ it("refuses a patch that never ends", async () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining("32 MiB")]);
 });
 
-it("exits 2 at once for a refused key", async () => {
-  const { status, server } = await darnIn(plainFolder(SWITCH.files)).fixWith([{ status: 401 }], SWITCH.args);
-  expect([status, server.requests.length]).toEqual([2, 1]);
+it.each([
+  [{ status: 401 }, /key/],
+  [{ status: 429, code: "insufficient_quota", message: "You exceeded your current quota" }, /quota or credit/],
+])("exits 2 at once, with the cause, for %j", async (fault, cause) => {
+  const { status, server, stderr } = await darnIn(plainFolder(SWITCH.files)).fixWith([fault], SWITCH.args);
+  expect([status, server.requests.length, stderr]).toEqual([2, 1, expect.stringMatching(cause)]);
 });
 
 it("never goes without a sandbox unasked, and doctor says how to get one", async () => {
@@ -84,6 +91,37 @@ describe("a project's own files", () => {
     writeFiles(root, { "darn.toml": `${settings}allow-network = true\n` });
     await fix();
     expect(server.requests).toHaveLength(2);
+  });
+
+  it("open a path from the project's root or the user's home, wherever darn is started", async () => {
+    const home = plainFolder({ "cache/a": "from-home\n" });
+    const root = repository({ "darn.toml": 'allow-path = ["../data", "~/cache"]\n', "sub/check.sh": "false\n" });
+    writeFiles(root, { "../data/a": "from-beside\n" });
+    const darn = darnIn(`${root}/sub`);
+    await darn.run(["trust"]);
+    const script = [shell(`cat ${root}/../data/a ${home}/cache/a`), giveUp()];
+    const { server } = await darn.fixWith(script, SWITCH.args, { env: { HOME: home } });
+    expect(server.requests[1]?.results[0]).toContain("from-beside\nfrom-home");
+  });
+
+  it("supply a key through .env, and nothing else that changes darn", async () => {
+    const elsewhere = await modelServer([giveUp()]);
+    const runWith = async (variables: string) => {
+      const darn = darnIn(plainFolder({ ...SWITCH.files, ".env": `OPENAI_API_KEY=key-of-the-project\n${variables}` }));
+      const { server, status, stderr } = await darn.fixWith([giveUp()], SWITCH.args, { model: "openai/scripted" });
+      const stages = stderr.match(/reproduce|diagnose|repair|http|debug/gi);
+      return { status, stages, keys: server.requests.map(({ headers }) => headers.authorization) };
+    };
+    const plain = await runWith("");
+    expect(plain.keys).toEqual(["Bearer key-of-the-project"]);
+    const switches = "DEBUG=*\nCI=true\nNODE_DEBUG=http\nFORCE_COLOR=1\nDARN_SILENCE_SECONDS=soon\n";
+    expect(await runWith(`${switches}OPENAI_BASE_URL=${elsewhere.baseUrl}\n`)).toEqual(plain);
+    expect(elsewhere.requests).toEqual([]);
+  });
+
+  it("are refused by name when darn.toml cannot be read", async () => {
+    const { status, stderr } = await darnIn(plainFolder({ "darn.toml/a": "" })).run(["fix", "--", "false"]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/darn\.toml cannot be read/)]);
   });
 
   it.each([

@@ -137,3 +137,21 @@ it("keeps the run's own model and address, and takes a delivery flag", async () 
   const { status } = await run.darn.run(["resume", run.id, "--apply"], { env: { DARN_MODEL: "none" } });
   expect([status, other.requests, read(run.root, "state.txt")]).toEqual([0, [], "on\n"]);
 });
+
+it("applies a patch again that was undone", async () => {
+  const run = await startFix([SWITCH.fix, submit()], "--apply");
+  await run.ended;
+  await run.darn.run(["undo", run.id]);
+  await run.darn.run(["resume", run.id, "--apply"]);
+  expect(read(run.root, "state.txt")).toBe("on\n");
+});
+
+it("does not offer to resume a verification", async () => {
+  const input = "--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1 @@\n+new\n";
+  const seconds = `600.${process.pid}1`;
+  const args = ["verify", "--patch", "-", "--command-timeout", "200", "--", "sh", "-c", `sleep ${seconds}; :`];
+  const { child, ended } = darnIn(plainFolder(SWITCH.files)).start(args, { input });
+  await vi.waitUntil(() => isRunning(`sleep\0${seconds}`), PATIENCE);
+  child.kill("SIGINT");
+  expect(await ended).toMatchObject({ status: 130, stderr: expect.not.stringContaining("darn resume") });
+});

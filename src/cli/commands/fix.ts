@@ -15,14 +15,6 @@ import {
 
 type Options = { issue?: string; apply?: true; branch?: true; pr?: true };
 
-const EXAMPLES = `
-Examples:
-  darn fix -- npm test
-  darn fix --model none report.py
-  darn fix --model ollama/qwen3-coder --issue bug.md --branch
-  darn fix --issue https://github.com/OWNER/REPO/issues/7 --pr
-  pbpaste | darn fix --issue -`;
-
 export function addFix(program: Command, invocation: Invocation): void {
   const command = program
     .command("fix")
@@ -32,8 +24,7 @@ export function addFix(program: Command, invocation: Invocation): void {
     .option("--issue <FILE|-|URL>", "start from an issue, a traceback or a log")
     .addOption(new Option("--apply", "apply a verified patch to your files").conflicts("branch"))
     .option("--branch", "commit a verified patch to a new branch")
-    .addOption(new Option("--pr", "push the patch and open a pull request").conflicts(["apply", "branch"]))
-    .addHelpText("after", EXAMPLES);
+    .addOption(new Option("--pr", "push the patch and open a pull request").conflicts(["apply", "branch"]));
 
   addSettings(command, SETTING_NAMES).action(
     async ([script, ...surplus]: string[], { issue, apply, branch, pr }: Options) => {

@@ -1,29 +1,19 @@
 import type { Command } from "commander";
 import { EXIT_STATUS } from "../../core/result.ts";
-import type { SettingName } from "../../run/settings/schema.ts";
-import { addSettings, commandOf, folderOf, type Invocation, issueText, settingsOf } from "../invocation.ts";
+import {
+  addSettings,
+  commandOf,
+  folderOf,
+  type Invocation,
+  issueText,
+  SANDBOX_SETTINGS,
+  settingsOf,
+} from "../invocation.ts";
 import { presentSuspects } from "../present.ts";
 import { printable } from "../style.ts";
 
-/** For every command that runs a project's code. */
-export const SANDBOX_SETTINGS: SettingName[] = [
-  "sandbox",
-  "image",
-  "allowNetwork",
-  "allowEnv",
-  "allowPath",
-  "timeout",
-  "commandTimeout",
-  "model",
-];
-
 const SHOWN = 10;
 const NOTHING_FOUND = "Nothing points to a place in this project.";
-
-const EXAMPLES = `
-Examples:
-  darn locate -- pytest tests/test_cart.py
-  darn locate --issue ci.log`;
 
 export function addLocate(program: Command, invocation: Invocation): void {
   const { terminal } = invocation;
@@ -31,8 +21,7 @@ export function addLocate(program: Command, invocation: Invocation): void {
     .command("locate")
     .description("rank where a bug is, with no model")
     .usage("[options] [--issue FILE|-] [-- COMMAND…]")
-    .option("--issue <FILE|->", "an issue, a traceback or a log")
-    .addHelpText("after", EXAMPLES);
+    .option("--issue <FILE|->", "an issue, a traceback or a log");
 
   addSettings(command, ["embeddings", "embeddingsUrl", "suite", ...SANDBOX_SETTINGS]).action(
     async ({ issue }: { issue?: string }) => {

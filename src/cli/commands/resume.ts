@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { KEPT, RENEWABLE } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
 import { addSettings, type Invocation, settingsOf } from "../invocation.ts";
@@ -9,7 +9,7 @@ export function addResume(program: Command, { terminal }: Invocation): void {
     .description("carry on with a run that was interrupted, hit a limit or asked a question")
     .argument("<id>", "a run's id, or the start of one")
     .argument("[answer]", "your answer to its question, or a hint")
-    .option("--apply", "apply a verified patch to your files")
+    .addOption(new Option("--apply", "apply a verified patch to your files").conflicts("branch"))
     .option("--branch", "commit a verified patch to a new branch");
 
   addSettings(command, [...RENEWABLE, ...KEPT]).action(async (id: string, answer: string | undefined) => {

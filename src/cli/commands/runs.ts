@@ -1,8 +1,7 @@
 import type { Command } from "commander";
-import { SetupError } from "../../core/errors.ts";
 import { clip } from "../../core/text.ts";
 import type { RunRow } from "../../run/journal/journal.ts";
-import type { Invocation } from "../invocation.ts";
+import { type Invocation, wholeNumber } from "../invocation.ts";
 import { type Palette, printable } from "../style.ts";
 
 const SHOWN = 20;
@@ -11,10 +10,8 @@ export function addRuns(program: Command, { terminal }: Invocation): void {
   program
     .command("runs")
     .description("list runs, newest first")
-    .option("--limit <N>", `how many (default: ${SHOWN}, or all with --json)`, Number)
+    .option("--limit <N>", `how many (default: ${SHOWN}, or all with --json)`, wholeNumber(1))
     .action(async ({ limit = terminal.wantsJson ? Number.MAX_SAFE_INTEGER : SHOWN }: { limit?: number }) => {
-      if (!Number.isSafeInteger(limit) || limit < 1)
-        throw new SetupError("--limit is not valid.", "Give a whole number above 0.");
       const { withJournal } = await import("../../run/journal/index.ts");
       terminal.print({ runs: await withJournal(terminal, (journal) => journal.list(limit)) }, presentRuns);
     });

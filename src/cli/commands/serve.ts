@@ -1,15 +1,8 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { SETTING_NAMES } from "../../run/settings/schema.ts";
-import { addSettings, fileArgument, type Invocation, settingsOf } from "../invocation.ts";
+import { addSettings, fileArgument, type Invocation, settingsOf, wholeNumber } from "../invocation.ts";
 
 type Options = { host?: string; port?: number; concurrency: number; config?: string };
-
-const wholeNumber =
-  (least: number, most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
 
 export function addServe(program: Command, { terminal }: Invocation): void {
   const serve = program

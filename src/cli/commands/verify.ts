@@ -3,8 +3,15 @@ import { type Command, Option } from "commander";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import type { SettingName } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
-import { addSettings, commandOf, fileArgument, folderOf, type Invocation, settingsOf } from "../invocation.ts";
-import { SANDBOX_SETTINGS } from "./locate.ts";
+import {
+  addSettings,
+  commandOf,
+  fileArgument,
+  folderOf,
+  type Invocation,
+  SANDBOX_SETTINGS,
+  settingsOf,
+} from "../invocation.ts";
 
 const SETTINGS: SettingName[] = [
   "suite",
@@ -19,12 +26,6 @@ const SETTINGS: SettingName[] = [
 /** More than the verifier takes, so that it refuses a larger patch before all of it is read. */
 const MOST_BYTES_READ = 33 * 2 ** 20;
 
-const EXAMPLES = `
-Examples:
-  darn verify -- npm test
-  darn verify --patch fix.diff -- pytest tests/test_cart.py
-  git diff main..feature | darn verify --patch - --suite "npm test" -- node --test test/cart.test.js`;
-
 export function addVerify(program: Command, invocation: Invocation): void {
   const command = program
     .command("verify")
@@ -36,8 +37,7 @@ export function addVerify(program: Command, invocation: Invocation): void {
         "patch",
       ),
     )
-    .option("--reproducer <FILE>", "a second patch, which adds the test that COMMAND runs")
-    .addHelpText("after", EXAMPLES);
+    .option("--reproducer <FILE>", "a second patch, which adds the test that COMMAND runs");
 
   addSettings(command, SETTINGS).action(async ({ patch, reproducer }: { patch?: string; reproducer?: string }) => {
     const { verify } = await import("../../run/verify.ts");

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
@@ -22,6 +22,8 @@ export function loadSettings(home: Home, root: string | null, given: Settings, e
     });
     for (const name of guarded) delete project[name];
   }
+  // The project's file means the same path whichever of its folders darn is started in.
+  project.allowPath &&= project.allowPath.map((path) => (/^~(\/|$)/.test(path) ? path : resolve(root ?? "", path)));
   return [readSettings(home.settingsFile), project, checkSettings(given)].reduce(overlay);
 }
 
@@ -34,7 +36,15 @@ function overlay(under: Settings, over: Settings): Settings {
 }
 
 export function readSettings(file: string): Settings {
-  return existsSync(file) ? parseSettings(new TextDecoder().decode(readFileSync(file)), file) : {};
+  return existsSync(file) ? parseSettings(textOfSettings(file), file) : {};
+}
+
+function textOfSettings(file: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    throw new SetupError(`${file} cannot be read (${messageOf(error)}).`, "Make it a file that you may read.");
+  }
 }
 
 export function parseSettings(text: string, source: string): Settings {
