@@ -9,16 +9,18 @@ const MOST_BYTES = MOST_MEGABYTES * 2 ** 20;
 /** A line longer than this is broken, so that memory stays bounded. */
 const PIECE_LENGTH = 2 ** 16;
 const LONGEST_LINE = 2 ** 18;
-/** The share of control codes above which the start of a file is not text. NUL is let through, for UTF-16. */
+/** The share of control codes above which the start of a file is not text. NUL is let through, as terminals log it. */
 const MOST_CONTROL_CODES = 0.03;
 
 /** The report's text in pieces of bounded size that end at line ends. */
 export async function* readPieces(source: ReportSource): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
+  let decoder = new TextDecoder();
   let bytes = 0;
   let pending = "";
   for await (const chunk of chunksOf(source)) {
-    if (bytes === 0) refuseIfBinary(chunk);
+    // Windows PowerShell saves redirected output as UTF-16.
+    if (bytes === 0 && chunk[0] === 0xff && chunk[1] === 0xfe) decoder = new TextDecoder("utf-16le");
+    else if (bytes === 0) refuseIfBinary(chunk);
     bytes += chunk.length;
     refuseIfTooLarge(bytes);
     for (let at = 0; at < chunk.length; at += PIECE_LENGTH) {

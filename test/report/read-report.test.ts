@@ -56,6 +56,11 @@ describe("a short report", () => {
     expect((await readReport({ text })).text).toBe(text);
   });
 
+  test("keeps words of any script when PowerShell saved it as UTF-16", async () => {
+    const stream = Readable.from([Buffer.from("\ufeff优惠券过期：café, ошибка\r\n", "utf16le")]);
+    expect((await readReport({ stream })).text).toBe("优惠券过期：café, ошибка");
+  });
+
   test("gives its trace when PowerShell saved it as UTF-16", async () => {
     const stream = Readable.from([Buffer.from(`\ufeff${TRACE.replaceAll("\n", "\r\n")}`, "utf16le")]);
     expect((await readReport({ stream })).traces).toEqual((await readReport({ text: TRACE })).traces);
