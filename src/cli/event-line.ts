@@ -1,3 +1,4 @@
+import { placeOf } from "../core/diagnosis.ts";
 import { describeCall, type RunEvent } from "../core/events.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { describeUsage, type Palette, printable } from "./style.ts";
@@ -41,8 +42,4 @@ export function eventLine(event: RunEvent, colours: Palette, withUsage: boolean)
     case "activity":
       return null;
   }
-}
-
-export function placeOf({ file, line }: { file: string; line: number | null }): string {
-  return line === null ? file : `${file}:${line}`;
 }

@@ -1,8 +1,7 @@
-import type { Suspect } from "../core/diagnosis.ts";
+import { placeOf, type Suspect } from "../core/diagnosis.ts";
 import type { Delivery, Result, RunSummary, Verdict } from "../core/result.ts";
 import { clip, firstLine, indent, lastLines, listOf } from "../core/text.ts";
 import { describeRun } from "../deliver/receipt.ts";
-import { placeOf } from "./event-line.ts";
 import { describeUsage, type Palette, printable } from "./style.ts";
 import { hanging } from "./wrap.ts";
 

@@ -23,7 +23,6 @@ export async function parseFile(path: string, text: string): Promise<ParsedFile 
   return tree && { path, language, text, root: tree.rootNode };
 }
 
-/** For callers that parse much, and so delete their trees themselves. */
 function parserFor({ grammar }: Language): Promise<Parser> {
   const parser = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, parser);

@@ -1,6 +1,10 @@
 /** A place where the bug may be. `file` is relative to the project's root. */
 export type Suspect = { file: string; line: number | null; why: string[] };
 
+export function placeOf({ file, line }: Pick<Suspect, "file" | "line">): string {
+  return line === null ? file : `${file}:${line}`;
+}
+
 /** `locations` are best first. `note` says why there are none, where a command was given and nothing fails. */
 export type Locations = { locations: Suspect[]; note?: string };
 

@@ -1,4 +1,4 @@
-import { basename, dirname, parse } from "node:path";
+import { moduleName } from "../code/module-name.ts";
 import { isTestFile } from "../code/test-files.ts";
 import type { Patch } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
@@ -7,15 +7,11 @@ import { unique } from "../core/text.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import { mentions } from "./restore/harness.ts";
 
-const NAMED_BY_FOLDER = /^(__init__|index|mod)$/;
 const MANIFESTS = ["package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml"];
 
 /** Those of `files` that name a patched file, in their path or in their text. */
 export function testsNaming(patch: Patch, files: readonly string[], snapshot: Snapshot): string[] {
-  const stems = patch.map(({ path }) => {
-    const { name } = parse(path);
-    return NAMED_BY_FOLDER.test(name) && path.includes("/") ? basename(dirname(path)) : name;
-  });
+  const stems = patch.map(({ path }) => moduleName(path));
   return files.filter((file) => stems.some((stem) => file.includes(stem) || mentions(snapshot.text(file) ?? "", stem)));
 }
 

@@ -1,4 +1,3 @@
-import { basename, parse } from "node:path";
 import { languageOf } from "../../code/languages/index.ts";
 import { isTestFile } from "../../code/test-files.ts";
 
@@ -34,10 +33,4 @@ export function isTooling(path: string): boolean {
 /** Data, keys and generated text, which say nothing of where a bug is. */
 export function isWorthIndexing(path: string): boolean {
   return !UNREADABLE.test(path);
-}
-
-/** What a file is called, without its extension. A package's entry file goes by the name of its folder. */
-export function moduleName(path: string): string {
-  const { dir, name } = parse(path);
-  return ["__init__", "index", "mod"].includes(name) ? basename(dir) : name;
 }

@@ -1,4 +1,4 @@
-import type { WatchedFrame } from "../../core/diagnosis.ts";
+import { placeOf, type WatchedFrame } from "../../core/diagnosis.ts";
 import { listOf } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Clue, type Findings, NO_FINDINGS } from "../clue.ts";
@@ -20,7 +20,7 @@ export function explainStall({ snapshot }: Workspace, repeating: Spectrum, frame
     const head = [place, { ...place, line: place.line - 1 }].find((each) => OPEN_LOOP.test(source.at(each)));
     return head ? [head] : [];
   });
-  const distinctLoops = [...new Map(loops.map((place) => [showPlace(place), place])).values()];
+  const distinctLoops = [...new Map(loops.map((place) => [placeOf(place), place])).values()];
 
   const cluesAt = (places: readonly Place[], weight: number, why: string): Clue[] =>
     places.filter(({ file }) => snapshot.files.has(file)).map(({ file, line }) => ({ file, line, weight, why: [why] }));
@@ -30,10 +30,6 @@ export function explainStall({ snapshot }: Workspace, repeating: Spectrum, frame
     ...cluesAt(repeated, WEIGHTS.repeated, "runs again and again when the check hangs"),
     ...cluesAt(callers, WEIGHTS.caller, "calls the code that hangs"),
   ];
-  const doing = repeated.length > 0 ? `repeating ${listOf(repeated.map(showPlace), 12)}` : "running no further line";
-  return { clues, notes: [{ title: "Where it hangs", text: `At ${showPlace(innermost)}, ${doing}` }] };
-}
-
-function showPlace({ file, line }: Place): string {
-  return `${file}:${line}`;
+  const doing = repeated.length > 0 ? `repeating ${listOf(repeated.map(placeOf), 12)}` : "running no further line";
+  return { clues, notes: [{ title: "Where it hangs", text: `At ${placeOf(innermost)}, ${doing}` }] };
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, parse } from "node:path";
 import { languageOf } from "../../code/languages/index.ts";
+import { moduleName } from "../../code/module-name.ts";
 import { isNamedAsExpected } from "./data-files.ts";
 import { type Harness, mentions } from "./harness.ts";
 import { restoreTestsBesideProgram } from "./inline-tests.ts";
@@ -47,8 +48,8 @@ function isMisnamedProgram(path: string, harness: Harness): boolean {
 }
 
 function isImportedByProgram(path: string, harness: Harness): boolean {
-  const { name, dir } = parse(path);
-  const module = /^(index|__init__|mod)$/.test(name) ? basename(dir) : name;
+  const { dir } = parse(path);
+  const module = moduleName(path);
   return harness.codeFiles("program").some((file) => {
     const text = harness.textOf(file);
     if (file === path || /config|setup/.test(basename(file)) || !text.includes(module)) return false;

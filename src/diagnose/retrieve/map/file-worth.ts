@@ -1,4 +1,4 @@
-import { moduleName } from "../file-roles.ts";
+import { moduleName } from "../../../code/module-name.ts";
 import type { CodeIndex, IndexedFile } from "../store/code-index.ts";
 import { addTo } from "../sums.ts";
 import { termsOf } from "../terms.ts";

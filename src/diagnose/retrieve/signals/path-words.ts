@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
+import { moduleName } from "../../../code/module-name.ts";
 import { rarity } from "../bm25.ts";
-import { moduleName } from "../file-roles.ts";
 import { addTo } from "../sums.ts";
 import { termsOf } from "../terms.ts";
 import { type Signal, Tally } from "./signal.ts";

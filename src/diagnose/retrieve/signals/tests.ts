@@ -1,4 +1,4 @@
-import { moduleName } from "../file-roles.ts";
+import { moduleName } from "../../../code/module-name.ts";
 import { scoreDocuments } from "../search.ts";
 import { type Signal, Tally } from "./signal.ts";
 
