@@ -36,6 +36,20 @@ test.each([
   expect(await fake.pullRequests()).toEqual([]);
 });
 
+test("nothing of a committed .env file reaches a comment, though the model repeats all that it read", async () => {
+  const fake = await fakeForge(GITHUB, { ...LAMP.files, ".env": "NAME=envmarker\n", ".env.prod": "NAME=envmarker\n" });
+  const reads = [
+    call("read_file", { path: ".env" }),
+    call("search_code", { query: "NAME" }),
+    shell("cat .env.prod state.txt"),
+  ];
+  const bot = await botOn(fake, [reads, ({ results }) => giveUp(results.join(" "))]);
+  const issue = await fake.openIssue(...LAMP.issue);
+  await bot.ask(issue, "@darn why is it off?");
+  expect(await bot.status(issue)).toMatch(/\.env[\s\S]*off/);
+  expect((await bot.replies(issue)).join()).not.toContain("envmarker");
+});
+
 test("a patch that the model makes in answer to a question goes nowhere", async () => {
   const { fake, bot, issue } = await inAnIssue([LAMP.reproduce, LAMP.fix]);
   await bot.ask(issue, "@darn why is it off?");

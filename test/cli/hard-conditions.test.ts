@@ -8,6 +8,7 @@ import { DARN, darnIn } from "../support/darn.ts";
 import { installDarn } from "../support/installed.ts";
 import { isRunning } from "../support/processes.ts";
 import { git, read, repository, tempFolder } from "../support/project.ts";
+import { giveUp, SWITCH, shell } from "../support/scripts.ts";
 import { needs, OTHER_NODES } from "../support/tools.ts";
 
 needs("bwrap");
@@ -113,6 +114,13 @@ describe("a check that runs wild", () => {
     expect(stdout).toContain(limit);
     expect(isRunning(marker)).toBe(false);
     expectNothingLeft(root, darn);
+  });
+
+  it("with its output takes no more heap than a fraction of that output, and a model gets both ends", async () => {
+    const launcher = [process.execPath, `--max-old-space-size=${(0.75 * LIMITS.outputBytes) / 2 ** 20}`, DARN];
+    const script = [shell(`echo first; ${WILD.output}`), giveUp()];
+    const { server } = await darnIn(repository(SWITCH.files)).fixWith(script, SWITCH.args, { launcher });
+    expect(server.requests[1]?.results[0]).toMatch(/first\ny\n[\s\S]*\d+ \w+ left out[\s\S]*\ny\ny/);
   });
 });
 

@@ -1,6 +1,4 @@
 import { generateKeyPairSync } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MASK, maskOf } from "../../src/core/secrets.ts";
 import { darnIn } from "../support/darn.ts";
@@ -75,13 +73,10 @@ describe("a run", () => {
     );
 
     expect(result.verdict).toBe("verified");
-    const state = readdirSync(darn.home, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
     const places = {
       stdout,
       stderr,
-      state,
+      state: darn.state(),
       commits: git(root, "log", "--all"),
       sent: server.requests.map(({ raw }) => raw),
     };

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { resolve } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 import type { Result } from "../../src/core/result.ts";
 import { cleanEnvironment } from "./environment.ts";
@@ -51,5 +52,11 @@ export function darnIn(cwd: string, home = tempFolder()) {
     return { ...(await json(["fix", ...model, ...args], { ...options, env })), server };
   }
 
-  return { home, start, run, json, fixWith };
+  /** Every file of the state folder, a byte to a character. */
+  const state = () =>
+    readdirSync(home, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1"));
+
+  return { home, start, run, json, fixWith, state };
 }

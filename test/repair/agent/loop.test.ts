@@ -128,9 +128,16 @@ describe("a full context", () => {
     expect(result.verdict).toBe("verified");
   });
 
+  it("sends less after the provider calls a request too long", async () => {
+    const tooLong = { status: 400, code: "context_length_exceeded", message: "The input is too long." };
+    const steps = [shell("seq 3000"), shell("seq 3001 6000"), tooLong, giveUp()];
+    const [, , refused, next] = (await darn().fixWith(steps, SWITCH.args)).server.requests;
+    expect(next?.raw.length).toBeLessThan(refused?.raw.length ?? 0);
+  });
+
   it("stops and says so when even the brief cannot fit", async () => {
-    const { result, server } = await darn().fixWith([giveUp()], ["--context-window", "1500", ...SWITCH.args]);
-    expect([result.reason, server.requests]).toEqual([expect.stringContaining("does not fit"), []]);
+    const { status, result, server } = await darn().fixWith([giveUp()], ["--context-window", "1500", ...SWITCH.args]);
+    expect([status, result.reason, server.requests]).toEqual([1, expect.stringContaining("does not fit"), []]);
   });
 });
 

@@ -32,6 +32,7 @@ it("matches line 1 without its byte order mark, and keeps exactly one", () => {
 
 it("writes dollar patterns and backslashes as sent", () => {
   expect(edited("x = 1\n", "1", "$$ $& $' $1 \\n")).toBe("x = $$ $& $' $1 \\n\n");
+  expect(replaceAll("x = 1\n", "$$ $& $' $1 \\n\n")).toBe("$$ $& $' $1 \\n\n");
   expect(edited("    x = 1\n", "  x = 1", "  $&\n  $$")).toBe("    $&\n    $$\n");
 });
 

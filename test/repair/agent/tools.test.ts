@@ -53,6 +53,15 @@ describe("edits", () => {
     expect((await answersTo(calls, project({ "a.txt": "one\n\ttwo\n" })))[2]).toBe("1|1\n2|\t2");
   });
 
+  it("change nothing where the old text stands twice, or the call was cut off", async () => {
+    const cutOff = { parts: [patch("a.txt", "x", "y"), write("b.txt", "half a fi")], stop: "length" as const };
+    const { server, result } = await darnIn(project({ "a.txt": "x\n-\nx\n" })).fixWith([cutOff, giveUp()], SWITCH.args);
+    expect(server.requests[1]?.results).toEqual(
+      [/lines 1, 3/, /output limit.*Send less/].map((it) => expect.stringMatching(it)),
+    );
+    expect(result.attempts).toEqual([]);
+  });
+
   it("refuse a placeholder for existing code", async () => {
     const root = project({ "a.js": "function a() {\n  return 1;\n}\nfunction b() {\n  return 2;\n}\n" });
     const answers = await answersTo(
@@ -111,6 +120,28 @@ it("keeps file tools inside the project, and away from secrets", async () => {
   expect(existsSync(join(outside, "new.txt"))).toBe(false);
 });
 
+it("lets nothing of a .env file into a request or the state folder", async () => {
+  const darn = darnIn(project({ ".env": "NAME=envmarker\n", ".env.prod": "NAME=envmarker\n" }));
+  const reads = [".env", ".env.prod"].flatMap((path) => [call("read_file", { path }), shell(`cat ${path}`)]);
+  const { server } = await darn.fixWith([[...reads, call("search_code", { query: "NAME" })], giveUp()], SWITCH.args);
+  expect(server.requests[1]?.results).toHaveLength(5);
+  expect([...server.requests.map(({ raw }) => raw), ...darn.state()].join()).not.toContain("envmarker");
+});
+
+it("neither sends nor stores half of a character, wherever a text is cut", async () => {
+  const lines = ["", "a", "aa"].map((start) => start + "😀".repeat(40_000));
+  const darn = darnIn(project(Object.fromEntries(lines.map((line, index) => [`${index}.txt`, line]))));
+  const calls = lines.flatMap((line, index) => [
+    shell(`cat ${index}.txt # ${line.slice(0, 400 + index)}`),
+    call("read_file", { path: `${index}.txt` }),
+  ]);
+  const script = [[...calls, call("search_code", { query: "😀" })], giveUp(lines[0]?.slice(0, 4000))];
+  const { server } = await darn.fixWith(script, ["--issue", "-", ...SWITCH.args], { input: lines.join("\n") });
+  expect(server.requests[1]?.results).toHaveLength(7);
+  // JSON spells a lone half as an escape, and a whole character as itself.
+  expect([...server.requests.map(({ raw }) => raw), ...darn.state()].join()).not.toMatch(/\\ud[89a-f]/i);
+});
+
 it("reads installed packages, but does not edit them", async () => {
   const root = project({ "node_modules/dep/index.js": "exports.a = 1;\n" });
   const answers = await answersTo(
@@ -131,10 +162,10 @@ it("keeps the head and tail of long output, and lets the rest be read", async ()
   expect(server.requests[2]?.results[0]).toMatch(/^50000\|50000\n/);
 });
 
-it("reads a bounded, well-formed part of a huge line", async () => {
+it("reads a bounded, well-formed part of a line of 50 MB", async () => {
   const answers = await answersTo(
     [call("read_file", { path: "big.txt" })],
-    project({ "big.txt": `a${"😀".repeat(5_000_000)}` }),
+    project({ "big.txt": `a${"😀".repeat(12_500_000)}` }),
   );
   expect(answers[0]?.length).toBeLessThan(2000);
   expect(answers[0]).toMatch(/^1\|a😀/);
@@ -155,6 +186,17 @@ it("answers every malformed call with an error that says what to do", async () =
     ),
   );
 });
+
+it.each(["anthropic", "openai", "google"])(
+  "goes on over %s after an unknown tool and a wrong type",
+  async (provider) => {
+    const script = [[call("fly", {}), call("read_file", { path: 5 })], giveUp()];
+    const { server } = await darnIn(project()).fixWith(script, SWITCH.args, { model: `${provider}/scripted` });
+    expect(server.requests[1]?.results).toEqual(
+      [/no tool named fly/, /expected string/].map((it) => expect.stringMatching(it)),
+    );
+  },
+);
 
 it("searches by text and by pattern, and lists folders", async () => {
   const root = project({ "src/a.js": "call(one)\ncall(two)\n" });
