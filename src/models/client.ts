@@ -54,8 +54,8 @@ export class ModelClient implements Model {
     return this.window - replyReserve(this.window);
   }
 
-  async hasPrice(): Promise<boolean> {
-    return (await this.costOf(NO_TOKENS, null)) !== null;
+  costOfInput(tokens: number): Promise<number | null> {
+    return this.costOf({ ...NO_TOKENS, input: tokens }, null);
   }
 
   prepare(): Promise<Wire> {

@@ -39,9 +39,10 @@ export type Model = {
   id: string;
   /** The tokens that one request may hold, with room for the reply already taken off. */
   inputWindow(): Promise<number>;
-  hasPrice(): Promise<boolean>;
   /** Loads the code that a request needs. Nothing is contacted. */
   prepare(): Promise<unknown>;
+  /** What a prompt of this many tokens costs with no cache, or null where the price is unknown. */
+  costOfInput(tokens: number): Promise<number | null>;
   /** Retries what is worth retrying. Throws a SetupError for a refused key or spent quota, and ModelOutage once tries run out. */
   ask(request: Request, options: AskOptions): Promise<Reply>;
 };

@@ -45,7 +45,7 @@ export async function chooseModels({ project, settings }: Site, host: Host): Pro
 
   const models = second ? [first, second] : [first];
   for (const each of maxCost === undefined ? [] : models) {
-    if (await each.hasPrice()) continue;
+    if ((await each.costOfInput(0)) !== null) continue;
     throw new SetupError(
       `--max-cost cannot be kept, because the price of ${each.id} is unknown.`,
       `Give it with --${each === first ? "price" : "escalate-price"} IN,OUT, in US dollars per million tokens.`,

@@ -12,7 +12,7 @@ test("a vendor's reply is priced from the list, with cached input cheaper", asyn
   const { model, talk } = await scripted("anthropic", [READ]);
   await talk.ask();
   const { inputTokens, cachedTokens, outputTokens, costUsd } = (await talk.ask()).usage;
-  expect(await model.hasPrice()).toBe(true);
+  expect(await model.costOfInput(1000)).toBeGreaterThan(0);
   expect(cachedTokens).toBeGreaterThan(0);
   expect(costUsd).toBeCloseTo(((inputTokens - cachedTokens) * 3 + cachedTokens * 0.3 + outputTokens * 15) / 1e6, 10);
 });
@@ -28,7 +28,7 @@ test.each(["anthropic", "openai", "google"] as const)("the default model of %s h
 
 test("an unknown price is null, never 0", async () => {
   const { model, talk } = await scripted("chat", [READ]);
-  expect(await model.hasPrice()).toBe(false);
+  expect(await model.costOfInput(1000)).toBeNull();
   expect((await talk.ask()).usage.costUsd).toBeNull();
   expect(await listedCost("openai", "no-such-model", NO_TOKENS)).toBeNull();
 });
@@ -39,7 +39,7 @@ test("a cost that the server reports is used, unless the user gave a price", asy
   const priced = await scripted("chat", script, { price: { input: 2, output: 10 } });
   expect((await reported.talk.ask()).usage.costUsd).toBe(0.5);
   expect((await priced.talk.ask()).usage.costUsd).toBe(0.003);
-  expect(await priced.model.hasPrice()).toBe(true);
+  expect(await priced.model.costOfInput(1000)).toBe(0.002);
 });
 
 test.each([undefined, {}, { prompt_tokens: 0, completion_tokens: 0 }])(

@@ -9,12 +9,16 @@ import type { Ending } from "./tools/tool.ts";
 const WARN_AT = 3;
 const STOP_AT = 6;
 const WARNING =
-  "You are going in circles: you have repeated this step, with the same result. Try something different, or call give_up and say what you need to know.";
+  "You are going in circles: you have repeated this step, and nothing has come of it. Try something different, or call give_up and say what you need to know.";
+/** What differs between two runs that went the same way: durations, addresses, clock times and darn's own file names. */
+const NOISE = /\d+\.\d+|\d+ ?ms|0x[\da-f]{6,}|\d\d:\d\d:\d\d|output-\d+/g;
 
 /** Notices a model that keeps arriving where it has already been. */
 export class Circles {
   private readonly visits = new Map<string, number>();
   private lastWork: string;
+  /** The same call twice running is a repeat whatever it prints. */
+  private streak = { call: "", length: 0 };
   private hasWarned = false;
 
   constructor(private readonly session: Session) {
@@ -24,10 +28,7 @@ export class Circles {
 
   /** `work` is the key of the patch after the call, so that running the tests again after an edit is no repeat. */
   note(call: ToolCall, output: string, work: string): { warning?: string; ending?: Ending } {
-    const step =
-      call.name === "submit"
-        ? [call.name]
-        : [call.name, call.input, output.replace(/\d+\.\d+|\d+ ?ms|output-\d+/g, "")];
+    const step = call.name === "submit" ? [call.name] : [call.name, call.input, output.replace(NOISE, "")];
     const keys = [
       createHash("sha1")
         .update(JSON.stringify([work, step]))
@@ -36,11 +37,13 @@ export class Circles {
     ];
     this.lastWork = work;
     for (const key of keys) this.visits.set(key, (this.visits.get(key) ?? 0) + 1);
-    const visits = Math.max(...keys.map((key) => this.visits.get(key) ?? 0));
+    const asked = JSON.stringify([work, call.name, call.input]);
+    this.streak = { call: asked, length: asked === this.streak.call ? this.streak.length + 1 : 1 };
+    const visits = Math.max(this.streak.length, ...keys.map((key) => this.visits.get(key) ?? 0));
 
     if (visits >= STOP_AT) {
-      const reason = `The model was going in circles: it came to \`${describeCall(call)}\` ${visits} times with the same result.`;
-      return { ending: { by: "circles", reason, question: questionFor(this.session) } };
+      const reason = `The model was going in circles: it came to \`${describeCall(call)}\` ${visits} times and got no further.`;
+      return { ending: { by: "circles", reason, question: questionFor(this.session), isStuck: true } };
     }
     if (visits < WARN_AT || this.hasWarned) return {};
     this.hasWarned = true;

@@ -4,7 +4,9 @@ import type { Judgement } from "../../core/judgement.ts";
 import { patchKey } from "../../core/patch.ts";
 import { headAndTail } from "../../core/text.ts";
 import { ModelOutage, type ToolCall } from "../../models/model.ts";
+import { changesBetween } from "./changes.ts";
 import type { Circles } from "./circles.ts";
+import { syntaxWarnings } from "./edit/syntax-check.ts";
 import type { Session } from "./session.ts";
 import { type Ending, type Outcome, type Tool, ToolError } from "./tools/tool.ts";
 import type { PastAttempt } from "./transcript.ts";
@@ -69,10 +71,13 @@ async function settle(
   const mayHaveEdited = effect === "edits" || effect === "executes" || mayHaveFormatted;
   const work = mayHaveEdited ? await (await session.copy()).changes() : history.work;
   const { warning, ending } = circles.note(call, output, patchKey(work));
+  const broken =
+    effect === "executes" ? await syntaxWarnings(await session.copy(), changesBetween(history.work, work)) : [];
+  const told = [output, ...broken.map(workspace.mask), ...(warning ? [warning] : [])].join("\n\n");
   const attempt = attempts[attemptCount];
   await session.record({
     type: "result",
-    result: { id: call.id, name: call.name, ok, output: warning ? `${output}\n\n${warning}` : output },
+    result: { id: call.id, name: call.name, ok, output: told },
     work: patchKey(work) === patchKey(history.work) ? undefined : work,
     check: referee.failure === failure ? undefined : referee.failure?.check,
     attempt: attempt && { summary: attempt.summary, ...pick(attempt.judgement) },

@@ -13,7 +13,9 @@ export class History {
   messages: Message[] = [];
   /** Calls of the last reply that have no result yet. */
   unanswered: ToolCall[] = [];
-  tokens = 0;
+  /** Results that the model has not been shown. */
+  unseen: ToolResult[] = [];
+  hasBegun = false;
   work: Patch = [];
   check: Check | null = null;
   ending: Ending | null = null;
@@ -24,11 +26,20 @@ export class History {
   readonly deeds: { call: ToolCall; result: ToolResult }[] = [];
   readonly remarks: string[] = [];
   readonly answers: string[] = [];
+  /** The messages alone, by darn's estimate. */
+  private estimated = 0;
+  /** The whole request: the provider's count of the last, and an estimate of what was added. 0 before a reply. */
+  private counted = 0;
+
+  /** How long the next request is, where `prefixTokens` stand before the messages. */
+  tokensWith(prefixTokens: number): number {
+    return Math.max(prefixTokens + this.estimated, this.counted);
+  }
 
   add(entry: Entry): void {
     switch (entry.type) {
       case "begin":
-        [this.messages, this.tokens] = [[], 0];
+        [this.messages, this.estimated, this.counted, this.hasBegun] = [[], 0, 0, true];
         this.push({ role: "user", text: entry.text });
         break;
       case "user":
@@ -36,7 +47,8 @@ export class History {
         break;
       case "reply":
         this.steps += entry.usage.steps;
-        this.tokens = Math.max(this.tokens, entry.usage.inputTokens);
+        this.counted = entry.usage.inputTokens || this.counted;
+        if (entry.message) this.unseen = [];
         if (entry.message) this.push(entry.message);
         if (entry.message?.text.trim()) this.remarks.push(entry.message.text.trim());
         this.unanswered = [...(entry.message?.calls ?? [])];
@@ -57,13 +69,14 @@ export class History {
   private addResult({ result, work, check, attempt, ending }: Extract<Entry, { type: "result" }>): void {
     const call = this.unanswered.shift();
     const last = this.messages.at(-1);
+    this.unseen.push(result);
     if (call) this.deeds.push({ call, result });
     // A reply without calls stands for a `submit`, whose result has no call to pair with.
     if (!call) this.push({ role: "user", text: result.output });
     else if (last?.role !== "tool") this.push({ role: "tool", results: [result] });
     else {
       last.results.push(result);
-      this.tokens += tokensIn(result);
+      this.grow(tokensIn(result));
     }
     if (attempt) this.attempts.push(attempt);
     if (attempt && attempt.verdict !== "unproven") this.rejections++;
@@ -74,7 +87,12 @@ export class History {
 
   private push(message: Message): void {
     this.messages.push(message);
-    this.tokens += tokensIn(message.role === "assistant" ? [message.text, message.calls] : message);
+    this.grow(tokensIn(message.role === "assistant" ? [message.text, message.calls] : message));
+  }
+
+  private grow(tokens: number): void {
+    this.estimated += tokens;
+    if (this.counted > 0) this.counted += tokens;
   }
 }
 

@@ -52,7 +52,7 @@ async function recover(
   if (reply.kind === "too-long") {
     session.windowCeiling = Math.min(
       reply.window ?? session.window,
-      SHRINK * (tokensIn(prefix) + session.history.tokens),
+      SHRINK * session.history.tokensWith(tokensIn(prefix)),
     );
     return;
   }
@@ -83,13 +83,13 @@ async function makeRoom(session: Session, prefix: Prefix): Promise<Ending | null
   const { history, role } = session;
   session.window = Math.min(session.windowCeiling, await role.model.inputWindow());
   const room = FULL * session.window - tokensIn(prefix);
-  if (history.messages.length > 0 && history.tokens <= room) return null;
+  if (history.hasBegun && history.tokensWith(tokensIn(prefix)) <= FULL * session.window) return null;
 
   const text = await openingMessage(session, room);
   if (tokensIn(text) > room) {
     return { by: "limit", reason: "Even a brief of this bug does not fit in the model's context window." };
   }
-  if (history.messages.length > 0) session.emit({ type: "note", text: "The context is full; going on from a brief." });
+  if (history.hasBegun) session.emit({ type: "note", text: "The context is full; going on from a brief." });
   await session.record({ type: "begin", text });
   return null;
 }
@@ -108,7 +108,12 @@ async function ask(session: Session, prefix: Prefix): Promise<Reply | string> {
       },
     );
   const lastReply = messages.findLastIndex((message) => message.role === "assistant");
-  const reply = await assignment.budget.spendOn(request, tokensIn(messages.slice(Math.max(0, lastReply))));
+  const addedTokens = tokensIn(messages.slice(Math.max(0, lastReply)));
+  // Nothing that came before tells what this model costs, and its cache is cold.
+  const isUnknown = !session.hasAsked && assignment.budget.limits.maxCostUsd !== null;
+  const leastUsd = isUnknown ? await role.model.costOfInput(history.tokensWith(tokensIn(prefix))) : null;
+  session.hasAsked = true;
+  const reply = await assignment.budget.spendOn(request, addedTokens, leastUsd ?? 0);
   if (typeof reply === "string") return reply;
   const message = reply.kind === "answer" ? reply.message : null;
   await session.record({ type: "reply", message, usage: reply.usage });

@@ -4,7 +4,7 @@ import { clip } from "../../core/text.ts";
 import type { Model, ToolSpec } from "../../models/model.ts";
 import { renderDiff } from "../../workspace/diff.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { BYTES_PER_TOKEN } from "./history.ts";
+import { BYTES_PER_TOKEN, tokensIn } from "./history.ts";
 import { fitSections, quoted } from "./prompts/section.ts";
 
 const MOST_BYTES = 60_000;
@@ -58,7 +58,8 @@ async function askOpinion(
     workspace.mask,
   );
   const request = { system: SYSTEM, tools: [REVIEW], messages: [{ role: "user" as const, text }] };
-  const reply = await budget.spendOn(() => model.ask(request, { signal: workspace.signal }));
+  const leastUsd = (await model.costOfInput(tokensIn(request))) ?? 0;
+  const reply = await budget.spendOn(() => model.ask(request, { signal: workspace.signal }), 0, leastUsd);
   if (typeof reply === "string" || reply.kind !== "answer") return null;
   const { approve, reason } = { ...(reply.message.calls[0]?.input as object) } as Record<string, unknown>;
   return typeof approve === "boolean" ? { approve, reason: clip(String(reason ?? ""), 500) } : null;

@@ -47,6 +47,8 @@ export class Session {
   windowCeiling = Number.POSITIVE_INFINITY;
   /** A person's word on resuming, to be added once every open call has its result. */
   pendingAnswer: string | null = null;
+  /** Whether it has made a request since darn started. */
+  hasAsked = false;
   private made: Promise<Copy> | undefined;
   private inspecting: Inspector | undefined;
   private standby: Standby | undefined;

@@ -30,6 +30,13 @@ it("only ever appends, so that at least 85% of a 30-step run's input can be cach
   expect((total - (prompts.at(-1) as string).length) / total).toBeGreaterThan(0.85);
 });
 
+it("tells of a syntax error that a command leaves", async () => {
+  const script = [shell("echo 'const half = (' >> pay.js"), shell("true"), giveUp()];
+  const { server } = await darn({ "pay.js": "const pay = 1;\n" }).fixWith(script, SWITCH.args);
+  expect(server.requests[1]?.latest).toContain("The command changed pay.js, and the file now has a syntax error");
+  expect(server.requests[2]?.latest).not.toContain("syntax");
+});
+
 describe("limits", () => {
   it("keeps unsubmitted edits when the steps run out", async () => {
     const { result, status } = await darn().fixWith([SWITCH.fix, busy], ["--max-steps", "2", ...SWITCH.args]);
@@ -48,6 +55,28 @@ describe("limits", () => {
     expect(result.reason).toContain("--max-cost");
     expect(result.usage.steps).toBeGreaterThan(1);
     expect(result.usage.costUsd).toBeLessThanOrEqual(0.5);
+  });
+
+  it("makes no first request, and none on resuming, whose prompt alone would pass the cost limit", async () => {
+    const cli = darn();
+    const flags = ["--price", "100,100", "--candidates", "3", "--max-cost", "0.01"];
+    const { result, server } = await cli.fixWith(busy, [...flags, ...SWITCH.args]);
+    expect([result.reason, server.requests]).toEqual([expect.stringContaining("--max-cost"), []]);
+    for (const _ of ["with room for some", "with none left"]) {
+      const { usage } = (await cli.json(["resume", result.id, "--max-cost", "0.8"])).result;
+      expect(usage.steps).toBeGreaterThan(0);
+      expect(usage.costUsd).toBeLessThanOrEqual(0.8);
+    }
+  });
+
+  it("gives the model an answer to a run that stopped before its first request", async () => {
+    const cli = darn();
+    const { result, server } = await cli.fixWith(
+      [giveUp()],
+      ["--timeout", "1", "--", "sh", "-c", "sleep 1.1; sh check.sh"],
+    );
+    await cli.json(["resume", result.id, "It must say on.", "--timeout", "200"]);
+    expect(server.requests[0]?.text).toMatch(/# Failing check[\s\S]*It must say on/);
   });
 
   it("refuses a cost limit on a model of unknown price, and otherwise leaves the cost unknown", async () => {
@@ -78,6 +107,7 @@ describe("limits", () => {
 describe("circles", () => {
   it.each([
     ["the same call", () => call("search_code", { query: "off" }), 6],
+    ["the same command, whose output is never the same", () => shell("mktemp -u"), 6],
     [
       "an edit and its reversal",
       ({ index }: ModelRequest) => (index % 2 ? patch("state.txt", "up", "off") : patch("state.txt", "off", "up")),
@@ -125,6 +155,7 @@ describe("a full context", () => {
     const restarts = server.requests.slice(1).filter(({ messages }) => messages.length === 1);
     expect(restarts.length).toBeGreaterThan(0);
     for (const { text } of restarts) expect(text).toMatch(/sh check\.sh[\s\S]*Tried dimming it[\s\S]*\+dimmed/);
+    for (const { text } of restarts) expect(text).toMatch(/results of your last calls[\s\S]*\n9999\n/);
     expect(result.verdict).toBe("verified");
   });
 
@@ -166,6 +197,32 @@ describe("several agents", () => {
     expect(result.usage.steps).toBe(5);
   });
 
+  it("does not merge the edits of a delegate that gave up, and passes on its question", async () => {
+    const script = (request: ModelRequest) => {
+      if (taskOf(request))
+        return [write("half.txt", "half\n"), call("give_up", { reason: "Stuck.", question: "Which?" })];
+      return isFirst(request) ? [SWITCH.fix, call("delegate", { tasks: ["a"] })] : submit();
+    };
+    const { result, server } = await darn().fixWith(script, SWITCH.args);
+    expect(server.requests.at(-1)?.results[1]).toMatch(
+      /Stuck\.\nIt asks: Which\?\nUnfinished, so NOT merged[\s\S]*\+half/,
+    );
+    expect([result.verdict, result.patch?.includes("half")]).toEqual(["verified", false]);
+  });
+
+  it("keeps one candidate's verified patch when another finds the quota spent", async () => {
+    const script = [[SWITCH.fix, submit()], { status: 402, message: "No credit." }];
+    const { result, stderr } = await darn().fixWith(script, ["--candidates", "2", ...SWITCH.args]);
+    expect([result.verdict, stderr]).toEqual(["verified", expect.stringContaining("No credit")]);
+  });
+
+  it("leaves steps for the stronger model where several candidates begin with the cheap one", async () => {
+    const script = (request: ModelRequest) =>
+      request.body.model === "strong" ? [SWITCH.fix, submit()] : busy(request);
+    const flags = ["--candidates", "2", "--max-steps", "8", "--escalate-to", "compatible/strong"];
+    expect((await darn().fixWith(script, [...flags, ...SWITCH.args])).result.verdict).toBe("verified");
+  });
+
   it("holds delegates to the parent's steps", async () => {
     const script = (request: ModelRequest) =>
       taskOf(request) ? busy(request) : call("delegate", { tasks: ["a", "b", "c", "d"] });
@@ -188,7 +245,7 @@ describe("several agents", () => {
       return isFirst(request) ? [patch("state.txt", "off", "half"), submit("Went halfway.")] : giveUp("Too hard.");
     };
     const { result, server } = await darn().fixWith(script, ["--escalate-to", "compatible/strong", ...SWITCH.args]);
-    expect(server.requests.at(-1)?.text).toMatch(/Too hard[\s\S]*Went halfway/);
+    expect(server.requests.at(-1)?.text).toMatch(/Too hard[\s\S]*Went halfway[\s\S]*not in your copy/);
     expect(result.verdict).toBe("verified");
   });
 

@@ -3,10 +3,13 @@ import { languageOf } from "../../../code/languages/index.ts";
 import { parseFile } from "../../../code/parse.ts";
 import { syntaxErrorLines } from "../../../code/syntax.ts";
 import { messageOf } from "../../../core/errors.ts";
+import { type Patch, textOf } from "../../../core/patch.ts";
 import { lastLines } from "../../../core/text.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { excerpt } from "../prompts/source.ts";
+
+const MOST_FILES = 5;
 
 /** Says where an edit left a syntax error, or null. */
 export async function syntaxWarning(copy: Copy, path: string, before: string, after: string): Promise<string | null> {
@@ -25,6 +28,17 @@ export async function syntaxWarning(copy: Copy, path: string, before: string, af
   const line = fresh.find((number) => !old.includes(number));
   if (fresh.length <= old.length || line === undefined) return null;
   return `the file now has a syntax error, near line ${line}:\n${excerpt(after, [line], 4)}`;
+}
+
+/** The same for the files that a command changed. A command that changes many is a generator or a formatter. */
+export async function syntaxWarnings(copy: Copy, changes: Patch): Promise<string[]> {
+  const sources = changes.filter(({ path, after }) => languageOf(path) && after && after.kind !== "symlink");
+  const warnings: string[] = [];
+  for (const { path, before, after } of sources.length > MOST_FILES ? [] : sources) {
+    const warning = await syntaxWarning(copy, path, before ? textOf(before) : "", after ? textOf(after) : "");
+    if (warning) warnings.push(`The command changed ${path}, and ${warning}`);
+  }
+  return warnings;
 }
 
 async function errorLines(path: string, text: string): Promise<number[]> {

@@ -1,15 +1,43 @@
 import { describeCall } from "../../../core/events.ts";
 import { clip, firstLine } from "../../../core/text.ts";
 import { renderDiff } from "../../../workspace/diff.ts";
+import type { History } from "../history.ts";
 import type { Session } from "../session.ts";
+import type { Ending } from "../tools/tool.ts";
 import { quoted, type Section } from "./section.ts";
 
 const MOST_DEEDS = 40;
 const MOST_REMARKS = 6;
 const MOST_CHANGED_LINES = 8;
 
-/** The work so far, for a conversation that begins again or a model that takes over. Empty at the very start. */
+/** The work so far, for a conversation that begins again. Empty at the very start. */
 export async function briefSections({ history }: Session): Promise<Section[]> {
+  return [
+    ...(await pastSections(history, "Calls made so far (the context was full, so their output is gone)")),
+    { title: "Edits now in place", text: await diffOf(history), weight: 4 },
+    {
+      title: "The results of your last calls",
+      text: history.unseen.map(({ output }) => quoted(output)).join("\n"),
+      weight: 4,
+    },
+  ];
+}
+
+/** The same for a model that takes over, on a clean copy. */
+export async function handoverSections({ history }: Session, ending: Ending | null): Promise<Section[]> {
+  const stop = [ending?.reason, ending?.question && `It asked: ${ending.question}`];
+  return [
+    { title: "Why it stopped", text: stop.filter(Boolean).join("\n"), weight: 2 },
+    ...(await pastSections(history, "Its calls")),
+    { title: "Its last edits, which are not in your copy", text: await diffOf(history), weight: 4 },
+  ];
+}
+
+async function diffOf({ work }: History): Promise<string> {
+  return quoted((await renderDiff(work)).toString());
+}
+
+async function pastSections(history: History, callsTitle: string): Promise<Section[]> {
   const attempts = await Promise.all(
     history.attempts.map(async ({ summary, reason, patch }, index) => {
       const changed = (await renderDiff(patch)).toString().match(/^(\+\+\+ |[-+](?!--|\+\+)).*/gm) ?? [];
@@ -27,9 +55,8 @@ export async function briefSections({ history }: Session): Promise<Section[]> {
   return [
     // Each attempt has a section of its own, so that a tight fit shortens them all and drops none.
     ...attempts.map((text) => ({ title: "Rejected submission", text, weight: 2 })),
-    { title: "Calls made so far (the context was full, so their output is gone)", text: deeds.join("\n"), weight: 2 },
+    { title: callsTitle, text: deeds.join("\n"), weight: 2 },
     { title: "Notes made so far", text: remarks.join("\n"), weight: 2 },
     { title: "From the user", text: history.answers.join("\n"), weight: 8 },
-    { title: "Edits now in place", text: quoted((await renderDiff(history.work)).toString()), weight: 4 },
   ];
 }

@@ -1,3 +1,4 @@
+import { isTestFile } from "../../../code/test-files.ts";
 import { showCommand } from "../../../core/command.ts";
 import { testsWith } from "../../../core/test-run.ts";
 import type { Session } from "../session.ts";
@@ -8,7 +9,9 @@ export function questionFor({ referee, assignment, work }: Session): string {
   if (!failure) return "Which input or steps show the bug, and what should happen instead?";
   const [suspect] = assignment.diagnosis.suspects;
   const subject = testsWith("failed", failure.runs[0])[0]?.name ?? showCommand(failure.check.command);
-  const place = work[0]?.path ?? (suspect && suspect.file + (suspect.line ? `:${suspect.line}` : ""));
+  const place =
+    work.find(({ path, before }) => before && !isTestFile(path))?.path ??
+    (suspect && suspect.file + (suspect.line ? `:${suspect.line}` : ""));
   return place
     ? `Is ${place} the right place to make \`${subject}\` pass, and what should the code there do for that input?`
     : `Which code does \`${subject}\` check, and what should that code do?`;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { clip, headAndTail, listOf } from "../../../core/text.ts";
 import { renderDiff } from "../../../workspace/diff.ts";
 import { mergePatches } from "../../../workspace/merge.ts";
+import { changesBetween } from "../changes.ts";
 import { defineTool } from "./tool.ts";
 
 const MOST_TASKS = 8;
@@ -10,7 +11,7 @@ export const delegate = defineTool({
   name: "delegate",
   description:
     "Run independent tasks in parallel, each by an agent with its own copy that sees only its task. Their reports come back and their edits are merged into yours.",
-  input: z.object({ tasks: z.array(z.string()).min(1).max(MOST_TASKS) }),
+  input: z.object({ tasks: z.array(z.string().trim().min(1)).min(1).max(MOST_TASKS) }),
   effect: "edits",
   isOffered: (session) => !session.isDelegate,
   async run({ tasks }, session) {
@@ -20,19 +21,22 @@ export const delegate = defineTool({
     const reports: string[] = [];
     let merged = base;
     for (const [index, { ending, work }] of (await session.delegate(tasks)).entries()) {
-      const { patch, taken, conflicts } = await mergePatches(snapshot, { base, ours: merged, theirs: work });
+      // The edits of a task that was given up are half done, and no test need notice that.
+      const { patch, taken, conflicts } = ending.isStuck
+        ? { patch: merged, taken: [], conflicts: changesBetween(base, work) }
+        : await mergePatches(snapshot, { base, ours: merged, theirs: work });
       merged = patch;
-      const clashes = (await renderDiff(conflicts)).toString();
+      const leftOut = (await renderDiff(conflicts)).toString();
+      const why = ending.isStuck ? "Unfinished" : "Conflict with an earlier task";
       const lines = [
         `Task ${index + 1}: ${clip(ending.reason, room)}`,
+        ending.question && `It asks: ${clip(ending.question, room)}`,
         taken.length > 0 && `Merged: ${listOf(taken, 20)}`,
-        clashes &&
-          `Conflict with an earlier task, so NOT merged. Apply by hand what is needed:\n${headAndTail(clashes, room)}`,
+        leftOut && `${why}, so NOT merged. Apply by hand what is needed:\n${headAndTail(leftOut, room)}`,
       ];
       reports.push(lines.filter(Boolean).join("\n"));
     }
-    const reverted = base.filter(({ path }) => !merged.some((change) => change.path === path));
-    copy.write([...reverted.map((change) => ({ ...change, after: change.before })), ...merged]);
+    copy.write(changesBetween(base, merged));
     return reports.join("\n\n");
   },
 });

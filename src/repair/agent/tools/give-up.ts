@@ -12,7 +12,10 @@ export const giveUp = defineTool({
   effect: "decides",
   async run({ reason, question }, session) {
     await proposeTestEdit(session, reason);
-    return { output: "Stopped.", ending: { by: "model", reason: `The model gave up: ${reason}`, question } };
+    return {
+      output: "Stopped.",
+      ending: { by: "model", reason: `The model gave up: ${reason}`, question, isStuck: true },
+    };
   },
 });
 

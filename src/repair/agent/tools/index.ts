@@ -8,6 +8,7 @@ import { listDirectory } from "./list-directory.ts";
 import { lookupCode } from "./lookup-code.ts";
 import { patchFile } from "./patch-file.ts";
 import { readFile } from "./read-file.ts";
+import { report } from "./report.ts";
 import { reproduce } from "./reproduce.ts";
 import { runCode } from "./run-code.ts";
 import { runCommand } from "./run-command.ts";
@@ -32,6 +33,7 @@ export const TOOLS: readonly Tool[] = [
   reproduce,
   delegate,
   submit,
+  report,
   giveUp,
 ];
 

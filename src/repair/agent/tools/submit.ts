@@ -17,9 +17,8 @@ export const submit = defineTool({
   description: "Hand your changes to the verifier. `summary` gives the root cause and the fix, in two sentences.",
   input: z.object({ summary: z.string() }),
   effect: "decides",
+  isOffered: (session) => !session.isDelegate && !session.isAnswering,
   async run({ summary }, session) {
-    if (session.isDelegate || session.isAnswering)
-      return { output: "Reported.", ending: { by: "model", reason: summary } };
     const wasAskedForProof = session.attempts.some(({ judgement }) => judgement.verdict === "unproven");
     const judgement = await session.referee.verify(await formatWork(session));
     session.attempts.push({ by: "model", summary, judgement, failure: session.referee.failure });

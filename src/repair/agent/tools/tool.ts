@@ -7,8 +7,8 @@ export class ToolError extends Error {
   override readonly name = "ToolError";
 }
 
-/** How a session stopped. `question` is for the person who may resume it. */
-export type Ending = { reason: string; by: NonNullable<Repair["stoppedBy"]>; question?: string };
+/** How a session stopped. `question` is for the person who may resume it. `isStuck` if it saw no way on. */
+export type Ending = { reason: string; by: NonNullable<Repair["stoppedBy"]>; question?: string; isStuck?: boolean };
 
 export type Outcome = { output: string; ok?: boolean; ending?: Ending };
 
