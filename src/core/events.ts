@@ -33,6 +33,7 @@ export type Emit = (event: RunEvent) => void;
 /** A call in one short line. */
 export function describeCall({ name, input }: { name: string; input: unknown }): string {
   const given: Record<string, unknown> = typeof input === "object" ? { ...input } : {};
-  const subject = given.query ?? given.path ?? given.command ?? given.code ?? given.args ?? given.tasks ?? "";
+  const subject =
+    given.query ?? given.symbol ?? given.path ?? given.command ?? given.code ?? given.args ?? given.tasks ?? "";
   return clip(`${name} ${[subject].flat().join(" ").replace(/\s+/g, " ")}`.trim(), 120);
 }

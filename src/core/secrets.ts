@@ -16,7 +16,7 @@ const SHORTEST_SECRET = 8;
  */
 export function maskOf(variables: Iterable<readonly [string, string | undefined]>): Mask {
   const secrets = [...variables]
-    .flatMap(([name, value = ""]) => (isSecret(name, value) ? [value] : []))
+    .flatMap(([name, value = ""]) => (isSecret(name, value) ? spellingsOf(value) : []))
     .sort((a, b) => b.length - a.length);
   if (secrets.length === 0) return (text) => maskKeyShapes(text, MASK);
   const anySecret = new RegExp(secrets.map(escapeRegExp).join("|"), "g");
@@ -25,6 +25,11 @@ export function maskOf(variables: Iterable<readonly [string, string | undefined]
 
 export function hasSecretName(name: string): boolean {
   return SECRET_NAME.test(name);
+}
+
+/** A program that logs a secret often does so inside JSON or a URL. */
+function spellingsOf(value: string): string[] {
+  return [...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())])];
 }
 
 function isSecret(name: string, value: string): boolean {

@@ -5,6 +5,7 @@ import type { Model } from "../models/model.ts";
 import { readEnvFile } from "../workspace/env-files.ts";
 import type { Site } from "./context.ts";
 import type { Host } from "./host.ts";
+import { chooseSearchEngine } from "./search-engine.ts";
 import { kebabCase } from "./settings/schema.ts";
 
 /** The run's model, then the one that it escalates to. Empty when there is none. */
@@ -31,6 +32,8 @@ export async function chooseModels({ project, settings }: Site, host: Host): Pro
       throw new SetupError(`--${kebabCase(needy)} needs a model.`, "Name one with --model, or set a provider's key.");
     return [];
   }
+  // A mistake in these settings is told now, not after the check has run.
+  chooseSearchEngine(settings);
   const sharesAddress = escalateTo?.split("/")[0] === first.id.split("/")[0];
   const address = escalateBaseUrl ?? (sharesAddress ? baseUrl : undefined) ?? null;
   const second = escalateTo

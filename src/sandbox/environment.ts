@@ -27,6 +27,9 @@ const UNATTENDED = {
  */
 const MAVEN_OPTS = "-Daether.enhancedLocalRepository.trackingFilename=_darn.repositories";
 
+/** For a command with no network. npm would otherwise wait over a minute before it says so. */
+export const NO_RETRIES = { npm_config_fetch_retries: "0", PIP_RETRIES: "0", CARGO_NET_RETRY: "0" };
+
 export function sandboxEnvironment(
   host: NodeJS.ProcessEnv,
   opened: Readonly<Record<string, string>>,

@@ -6,6 +6,7 @@ import { type Execution, succeeded } from "../core/execution.ts";
 import { type Patch, sameState } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
+import { NO_RETRIES } from "../sandbox/environment.ts";
 import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
 import { isCache, isDebris, isSecret, PACKAGE_FOLDERS } from "./file-kinds.ts";
@@ -152,6 +153,7 @@ export class Copy {
   private async launch(command: Command, options: RunOptions, scratch: string, channel?: Channel): Promise<Execution> {
     const { env, signal, ...limits } = options;
     const { sandbox, project, mask, environment, surroundings, closed, dir } = this.workspace;
+    const isOffline = sandbox.name !== "none" && !this.workspace.openings.network && !limits.network;
     const view: View = {
       ...surroundings,
       copy: this.dir,
@@ -166,7 +168,7 @@ export class Copy {
         ...limits,
         command,
         view,
-        env: { ...environment, ...env },
+        env: { ...(isOffline && NO_RETRIES), ...environment, ...env },
         logFile: this.workspace.newLogFile(),
         signal: AbortSignal.any([this.workspace.signal, ...(signal ? [signal] : []), ...(channel ? [] : [closed])]),
         untilReset: this.untilReset,

@@ -106,3 +106,9 @@ describe("a run", () => {
     expect([read(twin, "one.txt"), read(twin, "two.txt")]).toEqual([text(KEYS.github, 2, 2), text(KEYS.aws, 3, 3)]);
   });
 });
+
+it("masks a secret as JSON and a URL spell it", () => {
+  const password = 'Sup3r"Pass/word+1';
+  const mask = maskOf([["DB_PASSWORD", password]]);
+  expect(mask(`${JSON.stringify(password)} ${encodeURIComponent(password)}`)).toBe(`"${MASK}" ${MASK}`);
+});

@@ -63,7 +63,7 @@ const instance =
       {
         results: [1, 2, 3, 4].map((at) => ({
           url: `https://example.invalid/${at}`,
-          title: `Page ${at}`,
+          title: at === 4 ? null : `Page ${at}`,
           content: "Text",
         })),
       },

@@ -24,6 +24,12 @@ export function confinementSuite(subject: Subject) {
       expect(await (await subject.open(root, { openings: { network: true } })).says(call)).toBe("hello\n");
     });
 
+    test("installers are told not to wait for a network that is not there", async () => {
+      const { sh } = await subject.open(plainFolder({}));
+      const retries = async (network: boolean) => (await sh("echo $npm_config_fetch_retries", { network })).output;
+      expect([await retries(false), await retries(true)]).toEqual(["0\n", "\n"]);
+    });
+
     test("no secret file can be read, wherever in the project it lies", async () => {
       const root = repository({ ".gitignore": "build/\n.env.prod\n", "app/.env": "marker", ".env.example": "shown\n" });
       const home = plainFolder({ ".ssh/id_rsa": "marker", notes: "marker" });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { addressOf, type Engine, getJson, MOST_HITS, unavailable } from "./engine.ts";
 
 const REPLY = z.object({
-  results: z.array(z.object({ url: z.string().nullish(), title: z.string(), content: z.string().nullish() })),
+  results: z.array(z.object({ url: z.string().nullish(), title: z.string().nullish(), content: z.string().nullish() })),
 });
 
 export function searxng(base: string): Engine {
@@ -11,7 +11,7 @@ export function searxng(base: string): Engine {
     if (status === 403) throw unavailable("HTTP 403; its settings.yml must list json under search.formats");
     if (!body) throw unavailable(`HTTP ${status}, with no results`);
     return body.results
-      .flatMap(({ url, title, content }) => (url ? { title, link: url, text: content ?? "" } : []))
+      .flatMap(({ url, title, content }) => (url ? { title: title ?? "", link: url, text: content ?? "" } : []))
       .slice(0, MOST_HITS);
   };
 }
