@@ -19,6 +19,12 @@ it("takes a reply with no call as a submission, and sends the rejection back", a
   expect(result).toMatchObject({ verdict: "verified", by: "model", summary: "Switched it on.", usage: { steps: 3 } });
 });
 
+it("says that what follows a rejection is the check's output", async () => {
+  const files = { "check.sh": "cat state.txt; grep -qx on state.txt\n" };
+  const { server } = await darn(files).fixWith([[patch("state.txt", "off", "dim"), submit()], giveUp()], SWITCH.args);
+  expect(server.requests[1]?.results[1]).toContain("\nThe check printed:\ndim\n");
+});
+
 it("only ever appends, so that at least 85% of a 30-step run's input can be cached", async () => {
   const { server } = await darn().fixWith(busy, ["--max-steps", "30", ...SWITCH.args]);
   const prompts = server.requests.map(({ tools, system, messages }) =>

@@ -30,13 +30,16 @@ export const submit = defineTool({
   },
 });
 
-function rejection({ verdict, reason, findings, output }: Judgement, session: Session): Outcome {
+function rejection({ verdict, reason, findings, output, after }: Judgement, session: Session): Outcome {
+  const isPrinted = output.trim() !== "" && output === after?.execution.output;
   const lines = [
     `Rejected: ${reason}`,
     ...findings
       .filter((finding) => !reason.includes(finding.reason))
       .map((it) => `${it.file}:${it.line}: ${it.reason}`),
-    headAndTail(output.trimEnd(), session.outputLimit / 2),
+    isPrinted ? "The check printed:" : "",
+    // Where there are findings, the output only lists them again.
+    findings.length === 0 ? headAndTail(output.trimEnd(), session.outputLimit / 2) : "",
     verdict === "suspect" && findings.length === 0 ? PROPOSED_TEST_EDIT : "",
     `${session.work.length > 0 ? "Your edits are still in place." : NO_EDITS} ${countOf(session.submissionsLeft, "submission")} left.`,
   ];
