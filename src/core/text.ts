@@ -41,6 +41,11 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 }
 
+/** Whether `name` stands in `text` as a word of its own. */
+export function mentions(text: string, name: string): boolean {
+  return text.includes(name) && new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`).test(text);
+}
+
 export function indent(text: string, prefix = "  "): string {
   return text.replace(/^(?=.)/gm, prefix);
 }

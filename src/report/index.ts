@@ -1,5 +1,5 @@
 import { readTraces } from "../code/traces/index.ts";
-import { plainText, unwrapLog } from "../code/traces/unwrap.ts";
+import { asOnTerminal, unwrapLog } from "../code/traces/unwrap.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Report } from "../core/report.ts";
 import { Digest, MOST_CHARACTERS } from "./digest.ts";
@@ -10,7 +10,7 @@ export async function readReport(source: ReportSource): Promise<Pick<Report, "te
   const digest = new Digest();
   let whole = "";
   for await (const piece of readPieces(source)) {
-    const plain = plainText(piece);
+    const plain = asOnTerminal(piece);
     digest.add(plain);
     if (whole.length <= MOST_CHARACTERS) whole += plain;
   }

@@ -3,9 +3,8 @@ import { isTestFile } from "../code/test-files.ts";
 import type { Patch } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import type { TestRun } from "../core/test-run.ts";
-import { unique } from "../core/text.ts";
+import { mentions, unique } from "../core/text.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
-import { mentions } from "./restore/harness.ts";
 
 const MANIFESTS = ["package.json", "pyproject.toml", "go.mod", "Cargo.toml", "pom.xml"];
 

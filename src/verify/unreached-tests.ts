@@ -1,9 +1,9 @@
 import { dirname, parse } from "node:path";
 import type { Patch } from "../core/patch.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
-import { unique } from "../core/text.ts";
+import { mentions, unique } from "../core/text.ts";
 import { definedTests } from "../runners/index.ts";
-import { type Harness, mentions } from "./restore/harness.ts";
+import type { Harness } from "./restore/harness.ts";
 import { idsOf, idsWith, wasCutOff } from "./results.ts";
 
 /** Words with which a command picks some of a file's tests. */

@@ -1,4 +1,4 @@
-import { plainText } from "../../code/traces/unwrap.ts";
+import { asOnTerminal } from "../../code/traces/unwrap.ts";
 import { lastLines } from "../../core/text.ts";
 import type { FailedJob } from "../../forges/forge.ts";
 
@@ -24,7 +24,7 @@ const FAILED_TEST =
 export function infrastructureFault({ log, fault }: FailedJob): string | null {
   if (fault) return `the forge gives the reason "${fault}"`;
   if (!log.trim()) return "it left no log";
-  const text = plainText(log);
+  const text = asOnTerminal(log);
   if (FAILED_TEST.test(text)) return null;
   const end = lastLines(text, LINES_READ);
   return Object.entries(FAULTS).find(([, sign]) => sign.test(end))?.[0] ?? null;

@@ -35,7 +35,7 @@ const LOG_FIELD = /": ?"|\w="/;
 const ESCAPED_PLACE = /\.[a-z]{1,4}(?:[:(]\[?|: line |\\n {1,9}\d{1,9}:)\d/;
 
 /** Text as a terminal would have shown it: no colours, control codes or overwritten lines, and one kind of line end. */
-export function plainText(text: string): string {
+export function asOnTerminal(text: string): string {
   return (
     stripAnsi(text.replaceAll("\0", ""))
       .replace(/\r\n|\r|\u2028/g, "\n")
@@ -52,7 +52,7 @@ export function unwrapLog(text: string): string {
 
 /** Also undoes what editors, mail and web pages do. The result is for finding traces, and no longer for people. */
 export function unwrap(text: string): string {
-  const typed = plainText(text)
+  const typed = asOnTerminal(text)
     .replace(/&(#?\w{2,4});/g, (entity, name: string) => ENTITIES[name] ?? entity)
     .replace(/<br ?\/?>|<\/?(?:pre|code|p)>|```/g, "\n")
     .replace(/[“”„]/g, '"')
@@ -77,13 +77,13 @@ function withoutMargin(lines: readonly string[], margin: RegExp): string[] {
 function unescapeLine(line: string): string {
   // Docker's log files hold each line of output as an object of its own.
   const [, logged] = /^\{"log":"(.*)\\n","stream":/.exec(line) ?? [];
-  if (logged !== undefined) return plainText(unescapeString(logged));
+  if (logged !== undefined) return asOnTerminal(unescapeString(logged));
   const holdsTrace = ESCAPED_FRAME.test(line) || (LOG_FIELD.test(line) && ESCAPED_PLACE.test(line));
   if (!holdsTrace) return line;
   // Python's repr leaves double quotes as they are. In JSON, a bare one begins or ends a string.
   const strings = line.includes('File "') ? [line] : line.split(/(?<!\\)"/);
   const pieces = strings.map((piece) => (piece.includes("\\n") ? `\n${unescapeString(piece)}\n` : piece));
-  return plainText(pieces.join('"'));
+  return asOnTerminal(pieces.join('"'));
 }
 
 function unescapeString(text: string): string {

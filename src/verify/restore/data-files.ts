@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { mentions } from "./harness.ts";
+import { mentions } from "../../core/text.ts";
 import type { Restorer } from "./restorer.ts";
 
 const NAMED_AS_EXPECTED =

@@ -4,7 +4,7 @@ import { isTestFile } from "../../code/test-files.ts";
 import type { Command } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
-import { escapeRegExp, unique } from "../../core/text.ts";
+import { unique } from "../../core/text.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type CommandLine, commandLinesOf, isNamedAsChecker } from "./command-lines.ts";
@@ -102,9 +102,4 @@ export class Harness {
     const names = this.moduleNames();
     return (text.match(/[\p{L}\p{N}_-]+/gu) ?? []).some((word) => names.has(word)) || /["']\.\.?\/?["']/.test(text);
   }
-}
-
-/** Whether `name` stands in `text` as a word of its own. */
-export function mentions(text: string, name: string): boolean {
-  return text.includes(name) && new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`).test(text);
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join, relative } from "node:path";
 import { type Patch, textOf } from "../../core/patch.ts";
+import { mentions } from "../../core/text.ts";
 import { isCache, PACKAGE_FOLDERS } from "../../workspace/file-kinds.ts";
-import { type Harness, mentions } from "./harness.ts";
+import type { Harness } from "./harness.ts";
 import type { Restorer } from "./restorer.ts";
 
 const PYTHON_RUNNERS = /^(_?pytest\w*|pluggy|iniconfig|py|unittest|doctest|hypothesis|mock|coverage|nose2?|darn\w*)$/;

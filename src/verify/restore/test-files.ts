@@ -1,8 +1,9 @@
 import { basename, dirname, parse } from "node:path";
 import { languageOf } from "../../code/languages/index.ts";
 import { moduleName } from "../../code/module-name.ts";
+import { mentions } from "../../core/text.ts";
 import { isNamedAsExpected } from "./data-files.ts";
-import { type Harness, mentions } from "./harness.ts";
+import type { Harness } from "./harness.ts";
 import { restoreTestsBesideProgram } from "./inline-tests.ts";
 import type { Restorer } from "./restorer.ts";
 

@@ -1,7 +1,6 @@
 import type { Node, ParsedFile } from "../../code/parse.ts";
 import { ancestorsOf, nodesOfType } from "../../code/syntax.ts";
-import { firstLine } from "../../core/text.ts";
-import { mentions } from "./harness.ts";
+import { firstLine, mentions } from "../../core/text.ts";
 
 /** A stretch of a source file that tests the rest. `key` is the same in two versions of the file. */
 export type Part = { key: string; start: number; end: number; text: string; isDocumentation: boolean };

@@ -4,9 +4,9 @@ import { isTestFile } from "../../code/test-files.ts";
 import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
+import { mentions } from "../../core/text.ts";
 import { statsOf } from "../../workspace/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { mentions } from "../restore/harness.ts";
 
 const NAMED_AS_SCRATCH =
   /(^|[/._-])(scratch|debug|te?mp|repro(duce)?|try|probe|notes|out(put)?|backup|old)\d*([/._-]|$)/i;
