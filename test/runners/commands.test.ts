@@ -1,4 +1,5 @@
 import { chmodSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Command, commandFromWords, showCommand } from "../../src/core/command.ts";
@@ -55,6 +56,12 @@ describe("findSuite", () => {
     ],
     ["Poetry", { ...PYTEST, "poetry.lock": 'name = "pytest"' }, `poetry run python -m pytest ${ALL}`],
     ["Django", { "manage.py": "", "app/tests.py": UNITTEST["tests/test_a.py"] }, "python3 manage.py test"],
+    [
+      "Django with the check's settings",
+      { "manage.py": "", "app/tests.py": UNITTEST["tests/test_a.py"] },
+      "python3 manage.py test --settings shop.ci -v 2",
+      { check: "python3 manage.py test app --settings shop.ci -v 2" },
+    ],
     ["a Makefile that sets things up", { ...PYTEST, Makefile: "test:\r\n\tPYTHONPATH=src pytest\r\n" }, "make test"],
     [
       "a Makefile that installs first",
@@ -173,6 +180,26 @@ describe("narrowing", () => {
     expect(command?.at(-1)).toBe(`-Dtest=${selector}`);
   });
 
+  test("no option of Jest or Mocha loses a value that looks like a folder of tests", async () => {
+    const require = createRequire(import.meta.url);
+    const ofJest = Object.entries<{ type?: string }>(require("jest-cli").yargsOptions);
+    const { array, string, number } = require("mocha/lib/cli/run-option-metadata").types;
+    const valued: Record<string, string[]> = {
+      jest: ofJest.flatMap(([name, { type = "boolean" }]) => (type === "boolean" ? [] : name)),
+      mocha: [...array, ...string, ...number],
+    };
+    const workspace = await workspaceOf(FILES);
+    for (const [runner, names] of Object.entries(valued)) {
+      const run = runOf(runner, "a.test.js::a");
+      const bereft = names.filter((name) => {
+        const narrowed = narrowTo(workspace, [runner, `--${name}`, "test/e2e"], run, run.tests) ?? [];
+        const next = narrowed[narrowed.indexOf(`--${name}`) + 1];
+        return narrowed.includes(`--${name}`) && next?.startsWith("--");
+      });
+      expect(bereft, runner).toEqual([]);
+    }
+  });
+
   test("a test's name stays text in a shell line", async () => {
     const run = runOf("pytest", "tests/test_a.py::test_a[$(rm x) 'y']");
     const command = narrowTo(await workspaceOf(FILES), typed("true && pytest"), run, run.tests);
@@ -189,6 +216,33 @@ describe("narrowing", () => {
       expect.stringMatching(/npm run pretest && .* jest --coverage=false --runTestsByPath a.test.js$/),
     ],
     ["go test", "go test -race ./...", "pkg/a_test.go", "go test ./pkg -race"],
+    [
+      "go test",
+      "go test -modfile ci.mod -benchtime 1x .",
+      "pkg/a_test.go",
+      "go test ./pkg -modfile ci.mod -benchtime 1x",
+    ],
+    ["go test", "go test -C pkg .", "pkg/a_test.go", null],
+    [
+      "pytest",
+      "pytest --ignore-glob *_slow.py tests",
+      "tests/test_a.py",
+      "pytest --ignore-glob '*_slow.py' tests/test_a.py",
+    ],
+    ["vitest", "vitest --mode test", "a.test.js", "vitest run a.test.js --mode test --coverage.enabled=false"],
+    ["mocha", "mocha --spec test/a.js --spec=test/b.js", "test/a.js", "mocha test/a.js test/b.js --grep '^ ?(a)$'"],
+    [
+      "node:test",
+      "node --disable-warning DEP0040 --test",
+      "a.test.js",
+      "node --disable-warning DEP0040 --test a.test.js",
+    ],
+    [
+      "jest",
+      "jest --selectProjects one two -- b.test.js",
+      "a.test.js",
+      "jest --selectProjects one two --coverage=false --runTestsByPath a.test.js",
+    ],
     ["cargo test", "cargo test", "src/a.rs", "cargo test --no-fail-fast --tests -- --exact a"],
     ["junit", "ctest", "a.c", null],
     [null, "sh test.sh", "a.c", null],

@@ -16,10 +16,12 @@ export function wordsUpTo(program: RegExp, words: Command): number {
   return index === first || LAUNCHERS.test(basename(words[first] ?? "")) ? index + 1 : 0;
 }
 
-/** How to read a runner's arguments. Both patterns match an option's name. */
+/** How to read a runner's arguments. The patterns match an option's name. */
 export type Grammar = {
   /** Options whose value is the next word. */
   valued: RegExp;
+  /** Options whose values are all the words up to the next option. */
+  listing?: RegExp;
   /** Options that choose tests, or that fail a run for leaving tests out. */
   choosing: RegExp;
   /** Whether a word that follows an unknown option chooses tests, or is that option's value. */
@@ -28,11 +30,12 @@ export type Grammar = {
 
 /** Sorts arguments into the targets and the options that hold whichever tests are run. */
 export function sortArguments(args: readonly string[], grammar: Grammar): { options: string[]; targets: string[] } {
-  const { valued, choosing, isTarget = () => true } = grammar;
+  const { valued, listing, choosing, isTarget = () => true } = grammar;
   const options: string[] = [];
   const targets: string[] = [];
-  const words = args.filter((word) => word !== "--");
+  const words = [...args];
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    if (word === "--") continue;
     if (!word.startsWith("-")) {
       targets.push(word);
       continue;
@@ -41,6 +44,7 @@ export function sortArguments(args: readonly string[], grammar: Grammar): { opti
     const isDropped = choosing.test(word.split("=", 1)[0] ?? "");
     const mayHaveValue = !isDropped && !word.includes("=") && !next.startsWith("-");
     const value = valued.test(word) || (mayHaveValue && !isTarget(next, word)) ? words.splice(0, 1) : [];
+    while (listing?.test(word) && words[0]?.startsWith("-") === false) value.push(...words.splice(0, 1));
     if (!isDropped) options.push(word, ...value);
   }
   return { options, targets };

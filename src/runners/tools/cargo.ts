@@ -5,7 +5,7 @@ import { sortArguments, splitAt, wordsUpTo } from "./arguments.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 const VALUED =
-  /^(-[pFjZ]|--(package|exclude|features|jobs|profile|target|target-dir|manifest-path|config|color|test|bin|example|bench))$/;
+  /^(-[pFjZ]|--(package|exclude|features|jobs|profile|target|target-dir|manifest-path|message-format|config|color|test|bin|example|bench))$/;
 const TARGETS = /^--(lib|doc|bins?|tests?|examples?|bench(es)?|all-targets)\b/;
 const DOCTEST = /^doc( |$)/;
 
@@ -60,6 +60,6 @@ function optionsOf({ args }: Invocation, ...dropped: RegExp[]): string[] {
 }
 
 function harnessOptions({ args }: Invocation): string[] {
-  const grammar = { valued: /^--(test-threads|skip|format|color)$/, choosing: /^--exact$/ };
+  const grammar = { valued: /^(-Z|--(test-threads|skip|format|color|shuffle-seed))$/, choosing: /^--exact$/ };
   return sortArguments(splitAt("--", args)[1], grammar).options;
 }

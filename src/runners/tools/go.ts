@@ -7,7 +7,7 @@ import type { Invocation, Runner } from "./runner.ts";
 
 const GRAMMAR = {
   valued:
-    /^--?(run|skip|count|timeout|tags|p|parallel|cpu|shuffle|mod|vet|exec|bench|(ld|gc)flags|cover(mode|pkg|profile))$/,
+    /^--?(run|skip|count|timeout|tags|p|parallel|cpu|shuffle|mod|vet|(tool)?exec|(bench|fuzz)(time)?|fuzzminimizetime|(ld|gc|asm|gccgo)flags|cover(mode|pkg)|\w+profile(rate|fraction)?|buildmode|compiler|installsuffix|list|modfile|o|outputdir|overlay|pgo|pkgdir|trace)$/,
   choosing: /^--?(run|failfast|bench)$/,
 };
 
@@ -18,7 +18,8 @@ export const go: Runner = {
 
   launcherLength(words) {
     const length = wordsUpTo(/^go$/, words);
-    return length > 0 && words[length] === "test" ? length + 1 : 0;
+    // With `-C`, packages are named from another folder.
+    return length > 0 && words[length] === "test" && !/^--?C(=|$)/.test(words[length + 1] ?? "") ? length + 1 : 0;
   },
 
   selectTests(call, tests) {

@@ -21,9 +21,12 @@ function partial(call: Invocation, files: readonly string[]): string[] {
 
 function optionsOf({ args }: Invocation): string[] {
   return sortArguments(args, {
-    valued: /^(-[tcw]|--(testNamePattern|testPathPatterns?|config|rootDir|roots|testMatch|env|maxWorkers|shard))$/,
+    valued:
+      /^(-[tcw]|--(\w+(Directory|Pattern|Timeout|Threshold)|global\w+|max\w+|test(Environment\w*|FailureExitCode|ResultsProcessor|Runner|Sequencer)|changedSince|collectCoverageFrom|config|env|filter|haste|moduleNameMapper|outputFile|preset|prettierPath|resolver|rootDir|runner|seed|shard|transform))$/,
+    listing:
+      /^--(\w+(Patterns|Projects|Reporters|Serializers)|module(Directories|FileExtensions|Paths)|projects|reporters|roots|setupFiles\w*|test(Match|Regex))$/,
     choosing:
-      /^(-[tob]|--(testNamePattern|testPathPatterns?|runTestsByPath|findRelatedTests|watch(All)?|onlyChanged|bail|shard))$/,
+      /^(-[tobf]|--(testNamePattern|testPathPatterns?|runTestsByPath|findRelatedTests|watch(All)?|only(Changed|Failures)|changedSince|lastCommit|bail|shard))$/,
     isTarget: looksLikeTests,
   }).options;
 }

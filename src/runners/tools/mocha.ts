@@ -35,8 +35,11 @@ function isLoadable(file: string, call: Invocation): boolean {
 }
 
 function partsOf({ args }: Invocation): ReturnType<typeof sortArguments> {
-  return sortArguments(args, {
-    valued: /^(-[gfrRtuOjsnp]|--(grep|fgrep|require|import|file|ignore|exclude|config|reporter|timeout|ui|extension))$/,
+  // `--spec` only says that a file follows.
+  const words = args.flatMap((word) => word.replace(/^--spec(=|$)/, "") || []);
+  return sortArguments(words, {
+    valued:
+      /^(-[gfrRtuOjsnp]|--(grep|fgrep|require|import|file|ignore|exclude|config|package|(node|reporter)-options?|reporter|timeouts?|slow|retries|jobs|globals?|ui|extension|watch-(files|ignore)))$/,
     choosing: /^(-[gfiwb]|--(grep|fgrep|invert|watch|bail))$/,
     isTarget: looksLikeTests,
   });

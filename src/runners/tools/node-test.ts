@@ -8,7 +8,7 @@ import type { Invocation, Runner } from "./runner.ts";
 
 const GRAMMAR: Grammar = {
   valued:
-    /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file|tsconfig|test-(reporter(-destination)?|(name|skip)-pattern|concurrency|timeout|shard|isolation)))$/,
+    /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file(-if-exists)?|tsconfig|disable-(warning|proto)|unhandled-rejections|dns-result-order|experimental-(default-type|config-file|test-isolation)|allow-fs-(read|write)|test-(coverage-(in|ex)clude|global-setup|reporter(-destination)?|(name|skip)-pattern|concurrency|timeout|shard|isolation)))$/,
   choosing: /^--(test|watch|test-(name-pattern|shard|coverage-(lines|branches|functions)))$/,
 };
 

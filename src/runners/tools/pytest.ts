@@ -67,7 +67,7 @@ function hasOption(option: RegExp, call: Invocation): boolean {
 function optionsOf({ args, place }: Invocation): string[] {
   return sortArguments(args, {
     valued:
-      /^(-[kmcpoWnr]|--(cov-config|cov-fail-under|rootdir|confcutdir|basetemp|ignore|deselect|maxfail|junit-?xml))$/,
+      /^(-[kmcpoWnr]|--(cov-(config|fail-under|report)|config-file|rootdir|confcutdir|basetemp|ignore|(ignore|doctest)-glob|log-file|html|deselect|maxfail|junit-?xml))$/,
     choosing:
       /^(-k.*|-x|--(exitfirst|maxfail|lf|last-failed|sw|stepwise|cov-fail-under|continue-on-collection-errors))$/,
     isTarget: (word, option) => option !== "--cov" && (/\.py$|::|\*/.test(word) || place.has(word)),

@@ -7,8 +7,11 @@ import { PYTHON, PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.t
 import type { Invocation, Runner } from "./runner.ts";
 
 const GRAMMAR = {
-  valued: /^(-[kpst]|--(pattern|start-directory|top-level-directory|settings|durations|tag|exclude-tag))$/,
+  valued:
+    /^(-[kpst]|--(pattern|start-directory|top-level-directory|settings|pythonpath|testrunner|durations|tag|exclude-tag))$/,
   choosing: /^(-k.*|-f|--failfast)$/,
+  // Django's `-v 2` and `--parallel 4` have a value, and unittest's `-v` has none.
+  isTarget: (word: string) => !/^(\d+|auto)$/.test(word),
 };
 
 /** Started as a module, as a test file that calls `unittest.main()`, or as Django's `manage.py test`. */
@@ -39,7 +42,10 @@ export const unittest: Runner = {
   },
 
   selectAll(call, home) {
-    if (home.has("manage.py")) return [call.place.routeTo(join(home.folder, "manage.py")), "test"];
+    if (home.has("manage.py")) {
+      const { entry, options } = partsOf(call);
+      return [call.place.routeTo(join(home.folder, "manage.py")), "test", ...(entry.at(-1) === "test" ? options : [])];
+    }
     const files = pythonTestFiles(home).filter((file) => home.text(file).includes("TestCase"));
     if (files.length === 0) return null;
     const folder = call.place.routeTo(join(home.folder, discoveryFolder(files, home)));

@@ -21,7 +21,8 @@ function partial(call: Invocation, files: readonly string[]): string[] {
 
 function optionsOf({ args }: Invocation): string[] {
   return sortArguments(args, {
-    valued: /^(-[tcr]|--(testNamePattern|config|root|dir|project|reporter|environment|pool|exclude|bail|shard))$/,
+    valued:
+      /^(-[tcr]|--(testNamePattern|config|root|dir|project|reporter|environment|pool|exclude|bail|shard|mode|workspace|attachmentsDir|tagsFilter|outputFile(\.\w+)?|coverage\.(include|exclude|reportsDirectory)|typecheck\.tsconfig))$/,
     choosing: /^(-[tw]|--(testNamePattern|run|watch|ui|bail|shard|changed))$/,
     isTarget: looksLikeTests,
   }).options;
