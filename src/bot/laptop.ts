@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { Delivery, Result } from "../core/result.ts";
-import { assertCanBranch } from "../deliver/branch.ts";
+import { assertCanBranch, installedHooks } from "../deliver/branch.ts";
 import { repositoryAt, threadAt } from "../forges/addresses.ts";
 import { Outage, orElse } from "../forges/api.ts";
 import { connect, connectToWrite, FORGES, type Repository } from "../forges/index.ts";
@@ -63,13 +63,18 @@ export async function fixIntoPullRequest(request: FixRequest, address: string | 
     const result = await fix(request, desk.host);
     if (!isDeliverable(result)) return result;
     const subfolder = relative(project.root, project.cwd);
-    const delivered = { ...result, delivery: await deliver({ ...desk, subfolder }, result, base, lead) };
+    const delivered = { ...result, delivery: await deliver({ ...desk, subfolder }, project, result, { base, lead }) };
     await desk.host.journal.put(result.id, "result", delivered);
     return delivered;
   }).catch(asSetupError);
 }
 
-async function deliver(desk: Desk, result: Result, base: string, lead: string): Promise<Delivery> {
+async function deliver(
+  desk: Desk,
+  project: Project,
+  result: Result,
+  { base, lead }: { base: string; lead: string },
+): Promise<Delivery> {
   const branch = OWN_BRANCHES + result.id;
   const publication = await publish(desk, result, { kind: "pull-request", branch, base, lead }).catch((error) => {
     desk.host.signal.throwIfAborted();
@@ -82,6 +87,7 @@ async function deliver(desk: Desk, result: Result, base: string, lead: string): 
     branch,
     commit: publication.commit,
     isDraft: doubtAbout(result) !== null,
+    skippedHooks: await installedHooks(project),
   };
 }
 

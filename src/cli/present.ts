@@ -58,18 +58,19 @@ export function presentDelivery(id: string, delivery: Delivery, { green, red }: 
   switch (delivery.kind) {
     case "applied":
       return `${green("Applied")} to ${printable(listOf(delivery.files))}. \`darn undo ${id}\` takes it back.`;
-    case "branch": {
-      const hooks =
-        delivery.skippedHooks.length > 0 ? ` These commit hooks did not run: ${delivery.skippedHooks.join(", ")}.` : "";
-      return `${green("Committed")} to the new branch ${delivery.branch}.${hooks}`;
-    }
+    case "branch":
+      return `${green("Committed")} to the new branch ${delivery.branch}.${unrun(delivery.skippedHooks)}`;
     case "pull-request":
-      return `${green("Opened")} ${printable(delivery.url)}${delivery.isDraft ? " as a draft" : ""}.`;
+      return `${green("Opened")} ${printable(delivery.url)}${delivery.isDraft ? " as a draft" : ""}.${unrun(delivery.skippedHooks)}`;
     case "refused":
       return `${red("Not delivered:")} ${printable(delivery.reason)}`;
     case "undone":
       return `Run ${id} has been undone.`;
   }
+}
+
+function unrun(hooks: readonly string[] = []): string {
+  return hooks.length > 0 ? ` These commit hooks did not run: ${hooks.join(", ")}.` : "";
 }
 
 function verdictLabel(verdict: Verdict, { bold, green, red, yellow }: Palette): string {

@@ -64,7 +64,8 @@ export type Receipt = {
 export type Delivery =
   | { kind: "applied"; files: string[] }
   | { kind: "branch"; branch: string; commit: string; skippedHooks: string[] }
-  | { kind: "pull-request"; url: string; branch: string; commit: string; isDraft: boolean }
+  /** Older journals lack `skippedHooks`. */
+  | { kind: "pull-request"; url: string; branch: string; commit: string; isDraft: boolean; skippedHooks?: string[] }
   /** The patch is kept. */
   | { kind: "refused"; reason: string }
   | { kind: "undone" };

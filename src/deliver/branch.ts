@@ -87,7 +87,7 @@ async function missingIdentity({ root }: Project): Promise<NodeJS.ProcessEnv> {
   return env;
 }
 
-async function installedHooks({ root }: Project): Promise<string[]> {
+export async function installedHooks({ root }: Project): Promise<string[]> {
   const folder = await gitLine(["rev-parse", "--git-path", "hooks"], { cwd: root });
   return COMMIT_HOOKS.filter((hook) => findProgram(`${folder}/${hook}`, "", root));
 }

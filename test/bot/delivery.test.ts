@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Outage } from "../../src/forges/api.ts";
 import { darnIn } from "../support/darn.ts";
@@ -86,12 +87,13 @@ test("a job that broke off as its pull request was opened neither runs nor opens
   expect(bot.model.requests).toHaveLength(2);
 });
 
-test("--pr from a subfolder verifies there again, and tells of uncommitted files", async () => {
+test("--pr from a subfolder verifies there again, and tells of uncommitted files and of hooks that did not run", async () => {
   const fake = await fakeForge(GITHUB, { "hall/state.txt": "off\n", "hall/check.sh": "grep -qx on state.txt\n" });
   const issue = await fake.openIssue(...LAMP.issue);
   commit(fake, { "notes.txt": "Newer.\n" }, "main");
   git(fake.root, "reset", "--quiet", "--hard", "HEAD^");
-  writeFiles(fake.root, { "private.txt": "Mine.\n" });
+  writeFiles(fake.root, { "private.txt": "Mine.\n", ".git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
+  chmodSync(`${fake.root}/.git/hooks/pre-commit`, 0o755);
 
   const { result } = await darnIn(`${fake.root}/hall`).fixWith(
     [[write("hall/state.txt", "on\n"), submit()]],
@@ -99,7 +101,7 @@ test("--pr from a subfolder verifies there again, and tells of uncommitted files
     { env: fake.env },
   );
 
-  expect(result.delivery).toMatchObject({ kind: "pull-request" });
+  expect(result.delivery).toMatchObject({ kind: "pull-request", skippedHooks: ["pre-commit"] });
   expect(await fake.pullRequests()).toMatchObject([{ body: expect.stringContaining("uncommitted files") }]);
   expect(() => branchOf(fake, `darn/${result.id}`).read("private.txt")).toThrow();
 });
