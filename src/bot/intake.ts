@@ -40,8 +40,8 @@ export function jobFor(forge: ForgeName, event: ForgeEvent | null, env: NodeJS.P
     const { kind, run, branch, commit } = event;
     return taken({ ...common, subject: `${forge}:${slug}:ci:${branch}`, kind, run, branch, commit });
   }
-  const { thread } = event;
-  const asked = { ...common, subject: `${forge}:${slug}:${thread.kind}:${thread.number}`, thread };
+  const { thread, at } = event;
+  const asked = { ...common, subject: `${forge}:${slug}:${thread.kind}:${thread.number}`, thread, at };
   if (event.kind === "review") return taken({ ...asked, kind: "review" });
   if (event.kind === "labelled") {
     const label = (variable(env, "DARN_LABEL") ?? "darn").toLowerCase();

@@ -11,7 +11,8 @@ export type Job = {
   repository: Repository;
 } & (Mention | Review | Label | Stop | RedRun | Alert);
 
-type Asked = { thread: Thread; actor: Person };
+/** `at` is the time of the asking, where the forge gives it. */
+type Asked = { thread: Thread; actor: Person; at?: number };
 
 export type Mention = Asked & { kind: "mention"; text: string; place: string | null };
 

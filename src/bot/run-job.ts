@@ -11,6 +11,7 @@ import { withDesk } from "./desk.ts";
 import { digestOf, type Job } from "./job.ts";
 import { handleOf } from "./mention.ts";
 import { progressParts, showProgress } from "./progress.ts";
+import { isRepeat } from "./repeat.ts";
 import type { Status } from "./status.ts";
 import { alertTask } from "./tasks/alert.ts";
 import { type Ask, askedTask } from "./tasks/asked.ts";
@@ -37,6 +38,7 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
   try {
     const ask = "thread" in job && job.kind !== "stop" ? await askOf(forge, job, status, handleOf(env)) : undefined;
     if (ask === null) return idle(emit, "The review has nothing new for darn.");
+    if (await isRepeat(forge, job, status, handleOf(env))) return idle(emit, "The last run was for this request too.");
     if ("actor" in job && !(await forge.mayWrite(job.actor)))
       return idle(emit, `${job.actor.name} has no write access, so nothing is done.`);
     const ending =

@@ -15,6 +15,8 @@ const memory = z.object({
   /** Digests of the jobs and review comments that have been seen to. */
   done: z.array(z.string()).default([]),
   isWorking: z.boolean().default(false),
+  /** When the latest run for a change ended. */
+  servedAt: z.number().default(0),
   /** A run that stopped short, as far as it got. A reply resumes it. */
   waiting: z
     .object({ run: z.string(), commit: z.string(), steps: z.int(), costUsd: z.number() })
@@ -83,8 +85,8 @@ export class Status {
       const changed = { ...this.memory, ...change };
       const body = post(parts, `${this.tag} ${Buffer.from(JSON.stringify(changed)).toString("base64")}`);
       // A refusal that anyone can set off is not said twice in a row.
-      const isRepeat = latest?.body.replace(HIDDEN, "").trim() === body.replace(HIDDEN, "").trim();
-      const reused = !this.isReply || this.memory.isWorking || isRepeat ? latest : null;
+      const isSaidAgain = latest?.body.replace(HIDDEN, "").trim() === body.replace(HIDDEN, "").trim();
+      const reused = !this.isReply || this.memory.isWorking || isSaidAgain ? latest : null;
       if (thread) this.latest = { id: await editOrAdd(forge, thread, reused?.id, body), body };
       this.memory = changed;
     });

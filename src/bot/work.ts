@@ -46,12 +46,14 @@ export async function work(
 
   if (task.wants === "answer") return { parts: answerParts(result), outcome: { ...outcome, verdict: "answered" } };
   if (task.wants === "proof" ? verdict === "verified" : isDeliverable(result)) {
-    return { ...(await deliver(desk, task, result)), change: { waiting: null, asked: [], granted: [] }, outcome };
+    const delivered = await deliver(desk, task, result);
+    return { ...delivered, change: { waiting: null, asked: [], granted: [], servedAt: Date.now() }, outcome };
   }
   const change = {
     waiting: usage.steps > 0 ? { run: id, commit: task.commit, steps: usage.steps, costUsd: usage.costUsd ?? 0 } : null,
     asked: [...questions].map(digestOf),
     granted: memory.granted,
+    servedAt: Date.now(),
   };
   const invitation = verdict === "flaky" ? [] : invitationParts(handle, [...questions]);
   return { parts: [...diagnosisParts(result, task.wants === "proof"), ...invitation], change, outcome };

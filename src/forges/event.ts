@@ -11,8 +11,10 @@ export type Happening =
   | { kind: "labelled"; thread: Thread; labels: string[] }
   | { kind: "red-run"; run: string; branch: string; commit: string };
 
-/** `id` comes from the payload, so it is the same however often the event arrives. */
-export type ForgeEvent = Happening & { id: string; slug: string; actor: Person };
+/** `id` comes from the payload, so it is the same however often the event arrives. So does its time, `at`. */
+export type Occurrence = Happening & { id: string; at?: number };
+
+export type ForgeEvent = Occurrence & { slug: string; actor: Person };
 
 export type Headers = Readonly<Record<string, string | string[] | undefined>>;
 

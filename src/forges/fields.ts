@@ -21,3 +21,8 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<I
 export function placeOf(path: string | null | undefined, line: number | null | undefined, hunk = ""): string | null {
   return path ? `${path}${line ? `:${line}` : ""}\n${hunk}`.trim() : null;
 }
+
+/** In milliseconds since 1970. */
+export function timeOf(stamp: string): number | undefined {
+  return Date.parse(stamp) || undefined;
+}

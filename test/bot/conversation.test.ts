@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
-import { abandonJob, mayStop } from "../../src/bot/index.ts";
+import { abandonJob, type Job, mayStop } from "../../src/bot/index.ts";
 import { watchForStop } from "../../src/bot/stop-watch.ts";
 import { botOn, branchOf, jobOf, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
@@ -190,4 +190,16 @@ test("only write access stops a run, whose comment then says so", async () => {
   await bot.run(job);
   expect(await bot.replies(issue)).toEqual([expect.stringContaining("darn stopped")]);
   expect(bot.model.requests).toHaveLength(1);
+});
+
+test("a request that came during a run is a repeat only if nothing new has been said", async () => {
+  const { fake, bot, issue } = await inAnIssue([giveUp(), giveUp(), giveUp()]);
+  const late = async (words: string, at = 1) => {
+    const job = jobOf(fake, await fake.say("alice", issue, words));
+    return (await bot.run({ ...job, at } as Job)).runId === null ? "repeat" : "run";
+  };
+
+  expect([await late("@darn fix this"), await late("Please @darn fix it!")]).toEqual(["run", "repeat"]);
+  await fake.say("alice", issue, "It is the one in the hall.");
+  expect([await late("@darn fix this"), await late("@darn fix this", Date.now() + 60_000)]).toEqual(["run", "run"]);
 });

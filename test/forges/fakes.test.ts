@@ -78,6 +78,15 @@ describe("GitHub", () => {
     expect(await bot.status(issue)).toContain("darn opened");
   });
 
+  test("an App renews a token that is refused before its time", async () => {
+    const fake = await fakeForge(GITHUB, {});
+    const forge = clientOf(fake, APP);
+    await forge.describe();
+    fake.store.token = "revoked";
+    await forge.describe();
+    expect((await forge.remote()).password).toBe(fake.store.token);
+  });
+
   test("an App waits until its new token is known", async () => {
     const fake = await fakeForge(GITHUB, {});
     for (let count = 0; count < 5; count++) fake.mishaps.push({ route: /shop$/, reply: new Reply(401) });

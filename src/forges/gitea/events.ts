@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { id, listOf, text } from "../fields.ts";
-import { labelling, opening, type Readers, SHARED_READERS } from "../github/events.ts";
+import { id, listOf } from "../fields.ts";
+import { labelling, numbered, opening, type Readers, SHARED_READERS } from "../github/events.ts";
 
 const labels = listOf(z.object({ name: z.string() }));
-const issue = z.object({ number: id, body: text, labels });
+const issue = numbered.extend({ labels });
 
 /** Where the event does not say which labels are new, all of an issue's count as one, or each would start a run. */
 function allLabelsOf({ number, labels }: z.output<typeof issue>): { id: string; labels: string[] } {

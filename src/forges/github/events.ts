@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import type { ForgeEvent, Happening } from "../event.ts";
-import { id, placeOf, text } from "../fields.ts";
+import type { ForgeEvent, Occurrence } from "../event.ts";
+import { id, placeOf, text, timeOf } from "../fields.ts";
 import type { Thread } from "../forge.ts";
 import { required } from "../variables.ts";
 import { comment, issue, person, pull, repository, reviewComment } from "./shapes.ts";
 
 /** By an event's name and action, as in `issues.opened`. */
-export type Readers = Record<string, (payload: unknown) => (Happening & { id: string }) | null>;
+export type Readers = Record<string, (payload: unknown) => Occurrence | null>;
 
 const origin = z.object({ repository, sender: person });
-const numbered = z.object({ number: id, body: text, updated_at: text });
+export const numbered = z.object({ number: id, body: text, updated_at: text });
 
 const workflowRun = z.object({
   id,
@@ -30,9 +30,10 @@ export const SHARED_READERS: Readers = {
   "pull_request.opened": (payload) =>
     opening("pull-request", z.object({ pull_request: numbered }).parse(payload).pull_request),
   "issue_comment.created"(payload) {
-    const event = z.object({ issue, comment }).parse(payload);
+    const event = z.object({ issue, comment: comment.extend({ created_at: text }) }).parse(payload);
     const thread: Thread = { kind: event.issue.pull_request ? "pull-request" : "issue", number: event.issue.number };
-    return { kind: "comment", id: `comment-${event.comment.id}`, thread, text: event.comment.body, place: null };
+    const { id, body, created_at } = event.comment;
+    return { kind: "comment", id: `comment-${id}`, at: timeOf(created_at), thread, text: body, place: null };
   },
   "workflow_run.completed"(payload) {
     const { workflow_run: run, repository: own } = z.object({ workflow_run: workflowRun, repository }).parse(payload);
@@ -102,15 +103,17 @@ export function readActionsEvent(readers: Readers, env: NodeJS.ProcessEnv): Forg
   };
 }
 
-export function labelling(payload: unknown, added: { name: string }[]): Happening & { id: string } {
+export function labelling(payload: unknown, added: { name: string }[]): Occurrence {
   const { number, updated_at } = z.object({ issue: numbered }).parse(payload).issue;
   const labels = added.map(({ name }) => name);
-  return { kind: "labelled", id: `label-${number}-${updated_at}`, thread: { kind: "issue", number }, labels };
+  const thread: Thread = { kind: "issue", number };
+  return { kind: "labelled", id: `label-${number}-${updated_at}`, at: timeOf(updated_at), thread, labels };
 }
 
 export function opening(
   kind: Thread["kind"],
-  { number, body }: { number: string; body: string },
-): Extract<Happening, { kind: "comment" }> & { id: string } {
-  return { kind: "comment", id: `opened-${number}`, thread: { kind, number }, text: body, place: null };
+  { number, body, updated_at }: z.output<typeof numbered>,
+): Extract<Occurrence, { kind: "comment" }> {
+  const thread = { kind, number };
+  return { kind: "comment", id: `opened-${number}`, at: timeOf(updated_at), thread, text: body, place: null };
 }

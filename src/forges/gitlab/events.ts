@@ -1,18 +1,26 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import type { ForgeEvent, Happening } from "../event.ts";
-import { id, listOf, text } from "../fields.ts";
+import type { ForgeEvent, Occurrence } from "../event.ts";
+import { id, listOf, text, timeOf } from "../fields.ts";
 import type { Thread } from "../forge.ts";
 import { required } from "../variables.ts";
 import { isInternal, PRIVACY, person, position } from "./shapes.ts";
 
-type Reading = (Happening & { id: string }) | null;
+type Reading = Occurrence | null;
 
 const numbered = z.object({ iid: id });
 const labels = listOf(z.object({ title: z.string() }));
 
 const noteEvent = z.object({
-  object_attributes: z.object({ id, note: text, system: z.boolean().optional(), action: text, position, ...PRIVACY }),
+  object_attributes: z.object({
+    id,
+    note: text,
+    system: z.boolean().optional(),
+    action: text,
+    created_at: text,
+    position,
+    ...PRIVACY,
+  }),
   issue: numbered.nullish(),
   merge_request: numbered.nullish(),
 });
@@ -87,21 +95,28 @@ function readNote({ object_attributes: note, issue, merge_request }: z.output<ty
   const number = (issue ?? merge_request)?.iid;
   if (!number || note.system || isInternal(note) || note.action === "update") return null;
   const thread: Thread = { kind: issue ? "issue" : "pull-request", number };
-  return { kind: "comment", id: `comment-${note.id}`, thread, text: note.note, place: note.position };
+  return {
+    kind: "comment",
+    id: `comment-${note.id}`,
+    at: timeOf(note.created_at),
+    thread,
+    text: note.note,
+    place: note.position,
+  };
 }
 
 function readTopic(kind: Thread["kind"], event: z.output<typeof topicEvent>): Reading {
   const { object_attributes: topic, changes } = event;
-  const thread = { kind, number: topic.iid };
+  const [thread, at] = [{ kind, number: topic.iid }, timeOf(topic.updated_at)];
   if (topic.action === "open") {
     const id = `opened-${kind}-${topic.iid}`;
     const labelled = kind === "issue" ? { id, labels: event.labels.map(({ title }) => title) } : undefined;
-    return { kind: "comment", id, thread, text: topic.description, place: null, labelled };
+    return { kind: "comment", id, at, thread, text: topic.description, place: null, labelled };
   }
   if (kind !== "issue" || !changes?.labels) return null;
   const before = new Set(changes.labels.previous.map(({ title }) => title));
   const added = changes.labels.current.map(({ title }) => title).filter((title) => !before.has(title));
-  return { kind: "labelled", id: `label-${topic.iid}-${topic.updated_at}`, thread, labels: added };
+  return { kind: "labelled", id: `label-${topic.iid}-${topic.updated_at}`, at, thread, labels: added };
 }
 
 function readPipeline({ object_attributes: run, merge_request: from }: z.output<typeof pipelineEvent>): Reading {
