@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { intentOf, wordsTo } from "../../src/bot/mention.ts";
 import { LONGEST_POST, post } from "../../src/bot/post.ts";
 import { infrastructureFault } from "../../src/bot/tasks/infrastructure.ts";
+import { withoutRunnerMarks } from "../../src/bot/tasks/job-log.ts";
 import { threadText } from "../../src/bot/tasks/thread-text.ts";
 
 test.each([
@@ -62,4 +63,16 @@ test.each([
   ["src/a.ts(1,1): error TS2304", null],
 ])("the log %j is put down to: %s", (log, fault) => {
   expect(infrastructureFault({ name: "test", log, fault: null })).toBe(fault);
+});
+
+test.each([
+  ["GitHub", "\uFEFF2026-01-01T10:00:00.1234567Z not ok 1\r\n2026-01-01T10:00:00.1234567Z   at 10:00\r\n"],
+  [
+    "GitLab",
+    ["00O section_start:1:step_script\r\u001b[0Knot ok 1", "01E   at 10:00"]
+      .map((line) => `2026-01-01T10:00:00.123456Z ${line}\n`)
+      .join(""),
+  ],
+])("a log of %s is reported without its runner's times and marks", (_, log) => {
+  expect(withoutRunnerMarks(log)).toBe("not ok 1\n  at 10:00\n");
 });

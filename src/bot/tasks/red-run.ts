@@ -2,6 +2,7 @@ import { codeSpan } from "../../core/markdown.ts";
 import { digestOf, type RedRun } from "../job.ts";
 import { branchFor, OWN_BRANCHES } from "./branches.ts";
 import { infrastructureFault } from "./infrastructure.ts";
+import { withoutRunnerMarks } from "./job-log.ts";
 import type { Desk, Remark, Task } from "./task.ts";
 
 const NO_FAILED_JOB =
@@ -42,7 +43,7 @@ export async function redRunTask(
   const lead = `Repairs the CI run that failed on ${codeSpan(branch)}.`;
   const { target } = await branchFor(desk, { name: `ci-${digestOf(branch)}`, base: branch, lead, runs });
   if (target.kind === "branch") return { parts: [`A fix for this branch's CI is waiting in ${target.url}.`] };
-  const logs = ofCode.map((job) => `## ${job.name}\n\n${job.log}`);
+  const logs = ofCode.map((job) => `## ${job.name}\n\n${withoutRunnerMarks(job.log)}`);
   const report = command ? undefined : [`# CI fails on ${branch}`, ...logs].join("\n\n");
   return { commit: tip, isTrusted: true, report, command, wants: "proof", target };
 }
