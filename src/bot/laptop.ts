@@ -11,11 +11,10 @@ import type { FixRequest } from "../run/request.ts";
 import { gitLine, tryGit } from "../workspace/git.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import { withDesk } from "./desk.ts";
-import { isDeliverable, publish } from "./publish.ts";
+import { deliveryOf, isDeliverable, publish } from "./publish.ts";
 import { OWN_BRANCHES } from "./tasks/branches.ts";
 import type { Desk } from "./tasks/task.ts";
 import { reviewsOf, threadText } from "./tasks/thread-text.ts";
-import { doubtAbout } from "./wording.ts";
 
 const UNCOMMITTED = "The run's working tree held uncommitted files, which are not in this pull request.";
 
@@ -80,15 +79,8 @@ async function deliver(
     desk.host.signal.throwIfAborted();
     return { kind: "withheld" as const, why: messageOf(error) };
   });
-  if (publication.kind === "withheld") return { kind: "refused", reason: publication.why };
-  return {
-    kind: "pull-request",
-    url: publication.url,
-    branch,
-    commit: publication.commit,
-    isDraft: doubtAbout(result) !== null,
-    skippedHooks: await installedHooks(project),
-  };
+  const delivery = deliveryOf(publication, result);
+  return delivery.kind === "pull-request" ? { ...delivery, skippedHooks: await installedHooks(project) } : delivery;
 }
 
 async function originOf({ root }: Project, env: NodeJS.ProcessEnv): Promise<Repository | null> {

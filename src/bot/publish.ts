@@ -4,7 +4,7 @@ import { shellCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import { withoutReferences } from "../core/markdown.ts";
 import type { Patch } from "../core/patch.ts";
-import type { Receipt, Result } from "../core/result.ts";
+import type { Delivery, Receipt, Result } from "../core/result.ts";
 import { firstLine, listOf } from "../core/text.ts";
 import { commitToBranch } from "../deliver/branch.ts";
 import type { PullRequest } from "../forges/forge.ts";
@@ -25,8 +25,8 @@ const CI_FILES =
   /^\.(github|gitea|forgejo)\/(workflows|actions)\/|(^|[/.])gitlab-ci\.ya?ml$|^\.(gitlab\/ci|cnb|circleci|woodpecker)\/|^(\.(cnb|drone|travis|woodpecker)|azure-pipelines)\.ya?ml$|^Jenkinsfile$/i;
 
 export type Publication =
-  | { kind: "opened"; url: string; commit: string; number: string }
-  | { kind: "pushed"; url: string; commit: string; receipt: Receipt }
+  | { kind: "opened"; url: string; branch: string; commit: string; number: string }
+  | { kind: "pushed"; url: string; branch: string; commit: string; receipt: Receipt }
   | { kind: "withheld"; why: string };
 
 type Pushable = Exclude<Target, { kind: "comment" }>;
@@ -48,13 +48,27 @@ export async function publish(desk: Desk, result: Result, target: Target): Promi
   host.emit({ type: "stage", stage: "deliver", detail: `to ${target.branch}` });
   try {
     const { commit, receipt } = await push(desk, result, patch, target);
-    if (target.kind === "branch") return { kind: "pushed", url: target.url, commit, receipt };
+    const { branch } = target;
+    if (target.kind === "branch") return { kind: "pushed", url: target.url, branch, commit, receipt };
     const { url, number } = await propose(desk, result, receipt, target);
-    return { kind: "opened", url, commit, number };
+    return { kind: "opened", url, branch, commit, number };
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     return { kind: "withheld", why: error.message };
   }
+}
+
+/** What a result is to say of its patch. */
+export function deliveryOf(publication: Publication, result: Result): Delivery {
+  if (publication.kind === "withheld") return { kind: "refused", reason: publication.why };
+  const { url, branch, commit } = publication;
+  return {
+    kind: "pull-request",
+    url,
+    branch,
+    commit,
+    isDraft: publication.kind === "opened" && doubtAbout(result) !== null,
+  };
 }
 
 async function push(

@@ -2,7 +2,7 @@ import { codeSpan } from "../core/markdown.ts";
 import type { Result } from "../core/result.ts";
 import type { Thread } from "../forges/forge.ts";
 import { digestOf } from "./job.ts";
-import { isDeliverable, publish } from "./publish.ts";
+import { deliveryOf, isDeliverable, publish } from "./publish.ts";
 import { sit } from "./sitting.ts";
 import type { Memory } from "./status.ts";
 import type { Desk, Task } from "./tasks/task.ts";
@@ -61,6 +61,7 @@ export async function work(
 
 async function deliver(desk: Desk, { target }: Task, result: Result): Promise<Ending> {
   const publication = await publish(desk, result, target);
+  await desk.host.journal.put(result.id, "result", { ...result, delivery: deliveryOf(publication, result) });
   switch (publication.kind) {
     case "opened": {
       const { url, number } = publication;

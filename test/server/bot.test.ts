@@ -10,10 +10,12 @@ import { serve } from "./serve.ts";
 
 needs("bwrap");
 
+const DARN_UI_TOKEN = "dashboard-token-marker";
+
 async function service(script: Script, config = "") {
   const fake = await fakeForge(GITHUB, LAMP.files);
   const bot = await botOn(fake, script);
-  const darn = await serve(bot.flags, { config, env: { ...fake.env, DARN_WEBHOOK_SECRET: SECRET } });
+  const darn = await serve(bot.flags, { config, env: { ...fake.env, DARN_WEBHOOK_SECRET: SECRET, DARN_UI_TOKEN } });
   async function send({ webhook }: Sent) {
     const response = await fetch(`${darn.url}/hooks/github`, { method: "POST", ...webhook } as RequestInit);
     return ((await response.json()) as { result: string }).result;
@@ -40,6 +42,9 @@ test("an issue opened with a mention and the label gets one run, branch and comm
   expect(bot.model.requests).toHaveLength(2);
   expect(await fake.pullRequests()).toHaveLength(1);
   expect(branchOf(fake, "darn/issue-1").commits).toHaveLength(2);
+  const { runId } = await darn.logged(/^run done/);
+  const page = await fetch(`${darn.url}/runs/${runId}`, { headers: { authorization: `Bearer ${DARN_UI_TOKEN}` } });
+  expect(await page.text()).toContain(`Proposed in ${fake.pageOf({ kind: "pull-request", number: "2" })}`);
   const [status, ...more] = await bot.replies(issue);
   expect(more).toEqual([]);
 
