@@ -1,4 +1,4 @@
-import { plainText } from "../../code/traces/unwrap.ts";
+import { asOnTerminal } from "../../code/traces/unwrap.ts";
 
 /** GitLab's runner follows the time with a stream's number, and with `+` where a line goes on from the last. */
 const STAMP = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}Z (?:[\da-f]{2}[OE][ +])?/gm;
@@ -6,5 +6,5 @@ const SECTION_MARK = /^section_(?:start|end):\d+:.*\n?/gm;
 
 /** A job's log without what its runner put in, which would take up much of a report's room. */
 export function withoutRunnerMarks(log: string): string {
-  return plainText(log).replace(STAMP, "").replace(SECTION_MARK, "");
+  return asOnTerminal(log).replace(STAMP, "").replace(SECTION_MARK, "");
 }
