@@ -5,7 +5,8 @@ import { ask, type Engine } from "./engine.ts";
 
 /**
  * Ends every process of a command, empties the folders that live in memory, and prints whatever a new container would
- * not have. Only the keeper's group owns processes that may stay.
+ * not have. Only the keeper's group owns processes that may stay. With `-depth` or `-delete`, BusyBox's `find`
+ * would ignore `-xdev` and enter the mounts, the copy among them.
  */
 const SWEEP = `
 has_strangers() { for entry in /proc/[0-9]*; do [ -G "$entry" ] || [ ! -e "$entry" ] || return 0; done; return 1; }
@@ -19,7 +20,7 @@ for table in /proc/sysvipc/* $1; do
 done
 shift
 find "$@" -xdev -mindepth 1 ! -type d -exec rm -f {} + 2>/dev/null
-find "$@" -xdev -mindepth 1 -depth -type d -exec rmdir {} + 2>/dev/null
+find "$@" -xdev -mindepth 1 -type d -exec rmdir -p {} + 2>/dev/null
 find "$@" -xdev -mindepth 1 2>/dev/null && find /dev -xdev -type f || echo "not emptied"
 `;
 

@@ -90,9 +90,12 @@ export function confinementSuite(subject: Subject) {
         "mkdir ~/d; touch ~/d/e; chmod 0 ~/d",
         `node -e '${server}'`,
       ];
+      await says("mkdir empty");
       for (const line of leavings) {
         expect(await says(line)).toBe("");
-        expect(await says("ls -A ~; ls -A /dev/shm; tail -n +2 /proc/net/tcp; cat a")).toBe("project\nkept\n");
+        expect(await says("ls -A ~; ls -A /dev/shm; tail -n +2 /proc/net/tcp; cat a; ls -d e*")).toBe(
+          "project\nkept\nempty\n",
+        );
       }
     });
 
