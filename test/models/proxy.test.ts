@@ -74,15 +74,10 @@ test("darn asks its model through HTTP_PROXY, with the proxy's password", async 
 
 test("errors, broken streams and silence are survived behind a proxy too", async () => {
   vi.stubEnv("http_proxy", (await startProxy()).address);
-  const script = [
-    { status: 429, message: "慢一点" },
-    { cut: true as const },
-    { stall: true as const },
-    { text: "Done." },
-  ];
-  const talk = talkTo(await farModel(script), 2000);
+  const talk = talkTo(await farModel([{ status: 429, message: "慢一点" }, { cut: true }, { text: "Done." }]));
   expect((await talk.answer()).text).toBe("Done.");
   expect(talk.notices[0]).toContain("HTTP 429: 慢一点");
+  await expect(talkTo(await farModel([{ stall: true }]), 20).ask()).rejects.toThrow("no reply in 3 tries");
 });
 
 test("an https address is reached through a tunnel, in which TLS begins", async () => {

@@ -72,7 +72,8 @@ describe("a copy's container", () => {
     expect(await says(line)).toContain("Permission denied");
   });
 
-  test("that runs out of memory ends the command as over its limit", async () => {
+  test("that runs out of memory ends the command as over its limit", async ({ skip }) => {
+    skip(dockerSays("info", "--format", "{{.MemoryLimit}} {{.SwapLimit}}").includes("false"), "no memory cgroup");
     const { sh } = await open();
     await sh("true");
     dockerSays("update", "--memory=64m", "--memory-swap=64m", ...containers());
