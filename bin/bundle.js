@@ -1,6 +1,6 @@
 const { existsSync, readFileSync } = require("node:fs");
 const { createRequire } = require("node:module");
-const { join } = require("node:path");
+const { basename, join } = require("node:path");
 const { Script } = require("node:vm");
 
 const BUNDLE = join(__dirname, "../dist/darn.cjs");
@@ -13,7 +13,8 @@ const CODE_CACHE = join(__dirname, "../dist/darn.cache");
  */
 function loadBundle() {
   const cachedData = existsSync(CODE_CACHE) ? readFileSync(CODE_CACHE) : undefined;
-  const script = new Script(readFileSync(BUNDLE, "latin1"), { filename: BUNDLE, cachedData });
+  // The bytecode keeps the name that it was saved under, and a full path would be the builder's.
+  const script = new Script(readFileSync(BUNDLE, "latin1"), { filename: basename(BUNDLE), cachedData });
   return { entry: script.runInThisContext()(createRequire(BUNDLE), BUNDLE), script };
 }
 

@@ -22,6 +22,12 @@ export function presentResult(result: Result, colours: Palette): string {
     run
       ? `${hanging(`${bold(title)}  `, dim(printable(`${receipt.check?.command} ${describeRun(run)}`)), columns)}\n${indent(printable(gistOf(run)))}`.trimEnd()
       : "";
+  const mayResume =
+    verdict === "not-fixed" &&
+    result.by !== "user" &&
+    result.usage.steps > 0 &&
+    !question &&
+    !reason.includes("darn resume");
 
   const parts = [
     hanging(`${verdictLabel(verdict, colours)}  `, printable(reason), columns),
@@ -40,6 +46,7 @@ export function presentResult(result: Result, colours: Palette): string {
     plainBlock("Ruled out", isVerified ? [] : result.ruledOut),
     block("Where to look", isVerified ? "" : presentSuspects(result.suspects.slice(0, SUSPECTS_SHOWN), colours)),
     block("Question", question && `${printable(question)}\n${dim(`Answer with: darn resume ${result.id} "…"`)}`),
+    mayResume && dim(`To let the model go on: darn resume ${result.id}`),
     footer(result, colours),
   ];
   return `\n${parts.filter(Boolean).join("\n\n")}`;

@@ -90,7 +90,7 @@ function newReferee(context: Context, bug: Case, parts: Parts, staticChecks: Sta
   let { verify } = parts;
   const adopt = (frozen: Failure): void => {
     failure = { ...frozen, replaces: failure ?? undefined };
-    verify = verifierFor(context, bug, failure, parts.reviewer);
+    verify = verifierFor(context, bug, failure, { model: parts.reviewer, transcript: parts.transcript });
     bug.failure ??= failure;
   };
 

@@ -54,7 +54,8 @@ async function judge(context: Context, request: VerifyRequest): Promise<Result> 
     if (seen.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
     takeReproduction(context, bug, command, seen);
     if (!bug.dismissal) {
-      const judgement = await (await judgeFor(context, bug, bug.failure, reviewer))(patch);
+      const judge = await judgeFor(context, bug, bug.failure, { model: reviewer });
+      const judgement = await judge(patch);
       bug.repair = { ...bug.repair, attempts: [{ by: "user", summary: "", judgement }] };
     }
   } catch (error) {

@@ -35,6 +35,16 @@ describe("a true fix", () => {
     expect([runsOf(ran, CHECK), runsOf(ran, "-m unittest")]).toEqual([2, 1]);
   });
 
+  test("may not break the syntax of a file that no test loads, unless it was broken before", async () => {
+    const unloaded = { "tool.py": "print(1)\n", "old.py": "print(1\n" };
+    const { judge } = await verifierFor({ ...PROJECT, ...unloaded }, CHECK, SUITE);
+    expect(await judge({ ...FIX, "tool.py": "print(2\n" })).toMatchObject({
+      verdict: "suspect",
+      reason: "With the patch, tool.py seems to have a syntax error near line 1.",
+    });
+    expect((await judge({ ...FIX, "tool.py": "print(2)\n", "old.py": "print(2\n" })).verdict).toBe("verified");
+  });
+
   test("may add tests and rename one, but not drop or skip one", async () => {
     const { judge } = await verifierFor(PROJECT, CHECK, SUITE);
     const renamed = testFile(ADDS.replace("adds", "sums"), "def test_zero(self): self.assertEqual(add(0, 0), 0)");

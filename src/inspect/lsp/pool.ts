@@ -30,7 +30,7 @@ export class ServerPool {
       const value = slot.isLate ? null : await runOn(slot, seconds, job);
       if (!slot.isBroken && !(await slot.client).hasEnded) return value;
       this.copy.workspace.signal.throwIfAborted();
-      if (this.slots.get(kind))
+      if (this.slots.get(kind) && !kind.mayDecline)
         this.tell(`${kind.program} does not work as a language server here; going on without it.`);
       this.slots.set(kind, null);
       await (await slot.client).stop();

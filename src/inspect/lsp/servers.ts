@@ -24,6 +24,6 @@ export const SERVERS: readonly ServerKind[] = [
     diagnostics: tsserverDiagnostics,
   },
   // From version 7 the compiler is its own server. Older ones refuse the flag and exit.
-  { program: "tsc", args: ["--lsp", "--stdio"], languages: TYPESCRIPT },
+  { program: "tsc", args: ["--lsp", "--stdio"], languages: TYPESCRIPT, mayDecline: true },
   { program: "gopls", args: [], languages: { ".go": "go" } },
 ];

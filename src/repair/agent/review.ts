@@ -6,6 +6,7 @@ import { renderDiff } from "../../workspace/diff.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { BYTES_PER_TOKEN, tokensIn } from "./history.ts";
 import { fitSections, quoted } from "./prompts/section.ts";
+import type { Transcript } from "./transcript.ts";
 
 const MOST_BYTES = 60_000;
 
@@ -21,7 +22,14 @@ const REVIEW: ToolSpec = {
   },
 };
 
-export type Reviewer = { model: Model; budget: Budget; workspace: Workspace; reportText: string };
+export type Reviewer = {
+  model: Model;
+  budget: Budget;
+  workspace: Workspace;
+  reportText: string;
+  /** Where a run that can be resumed keeps what it has spent. */
+  transcript?: Transcript | undefined;
+};
 
 /** Shows each verified patch to a model that has seen nothing else. It can lower the verdict, and never raise it. */
 export function withReview(verify: Verify, reviewer: Reviewer): Verify {
@@ -45,7 +53,7 @@ export function withReview(verify: Verify, reviewer: Reviewer): Verify {
 
 async function askOpinion(
   { patch, before }: Judgement,
-  { model, budget, workspace, reportText }: Reviewer,
+  { model, budget, workspace, reportText, transcript }: Reviewer,
 ): Promise<{ approve: boolean; reason: string } | null> {
   const sections = [
     { title: "Report", text: quoted(reportText), weight: 1 },
@@ -60,7 +68,9 @@ async function askOpinion(
   const request = { system: SYSTEM, tools: [REVIEW], messages: [{ role: "user" as const, text }] };
   const leastUsd = (await model.costOfInput(tokensIn(request))) ?? 0;
   const reply = await budget.spendOn(() => model.ask(request, { signal: workspace.signal }), 0, leastUsd);
-  if (typeof reply === "string" || reply.kind !== "answer") return null;
+  if (typeof reply === "string") return null;
+  await transcript?.append("review", { type: "reply", message: null, usage: reply.usage });
+  if (reply.kind !== "answer") return null;
   const { approve, reason } = { ...(reply.message.calls[0]?.input as object) } as Record<string, unknown>;
   return typeof approve === "boolean" ? { approve, reason: clip(String(reason ?? ""), 500) } : null;
 }

@@ -29,7 +29,7 @@ export async function repairStage(context: Context, bug: Case, repairers: Repair
     return;
   }
 
-  const verify = verifierFor(context, bug, failure, models.at(-1));
+  const verify = verifierFor(context, bug, failure, { model: models.at(-1), transcript: repairers.transcript });
   if (models.length > 0) await repairWithModel(context, bug, repairers, verify);
   else if (failure) bug.repair = await search(context, bug, failure, verify);
   if (failure && (await isFlaky(context, failure))) bug.dismissal = flakiness(failure);

@@ -3,16 +3,19 @@ import type { Verify } from "../../core/judgement.ts";
 import { listOf } from "../../core/text.ts";
 import type { Model } from "../../models/model.ts";
 import { withReview } from "../../repair/agent/review.ts";
+import type { Transcript } from "../../repair/agent/transcript.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
 import { withRepeats } from "./flakiness.ts";
+
+export type Reviewing = { model: Model | undefined; transcript?: Transcript };
 
 /** The verifier as `darn verify` uses it: it judges a patch exactly as given. */
 export async function judgeFor(
   context: Context,
   bug: Case,
   failure: Failure | null,
-  reviewer: Model | undefined,
+  reviewer: Reviewing,
 ): Promise<Verify> {
   const { createVerifier } = await import("../../verify/index.ts");
   const { workspace, settings, home, emit } = context;
@@ -38,12 +41,18 @@ export async function judgeFor(
     return checks(patch);
   };
   const verify = failure ? withRepeats(announced, context, failure) : announced;
-  if (!settings.review || !reviewer) return verify;
-  return withReview(verify, { model: reviewer, budget: bug.budget, workspace, reportText: bug.report.text });
+  if (!settings.review || !reviewer.model) return verify;
+  return withReview(verify, {
+    ...reviewer,
+    model: reviewer.model,
+    budget: bug.budget,
+    workspace,
+    reportText: bug.report.text,
+  });
 }
 
 /** The verifier as a repairer meets it. It loads with the first patch. */
-export function verifierFor(context: Context, bug: Case, failure: Failure | null, reviewer: Model | undefined): Verify {
+export function verifierFor(context: Context, bug: Case, failure: Failure | null, reviewer: Reviewing): Verify {
   const load = async (): Promise<Verify> => {
     const { withTidying } = await import("../../verify/index.ts");
     return withTidying(await judgeFor(context, bug, failure, reviewer), { workspace: context.workspace, failure });

@@ -102,9 +102,12 @@ function overLimit(init: string | undefined): string | null {
   }
 }
 
-/** Killing the first process of a namespace ends all the others before bubblewrap returns. */
+/**
+ * Killing the first process of a namespace ends all the others before bubblewrap returns. Until that process is named,
+ * it waits in bubblewrap's group, and would wait for ever without it.
+ */
 function kill(child: Started["child"], init: string | undefined): void {
   if (child.exitCode !== null || child.signalCode !== null) return;
   if (init) killIfRunning(Number(init));
-  else child.kill("SIGKILL");
+  else if (child.pid) killIfRunning(-child.pid);
 }

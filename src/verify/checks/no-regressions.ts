@@ -11,9 +11,15 @@ import { packagesLeftOut, testsNaming } from "../related-tests.ts";
 import { failsAlikeIn, flakyAmong, idsOf, idsWith, isGreen, outputOf, wasCutOff } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { SuiteComparison } from "../suite-comparison.ts";
+import { brokenSyntax } from "./broken-syntax.ts";
 
 /** Check 3: nothing in the suite that passed before fails now. */
 export async function holdsWithoutRegressions(submission: Submission): Promise<Outcome> {
+  const outcome = await holdsInSuite(submission);
+  return outcome.rejects ? outcome : { ...outcome, ...(await brokenSyntax(submission)) };
+}
+
+async function holdsInSuite(submission: Submission): Promise<Outcome> {
   const { original } = submission;
   const suite = await original.suite();
   if (original.options.suite === "none") return unchecked("No suite was run, because of `--suite none`.");

@@ -271,4 +271,18 @@ describe("several agents", () => {
     };
     expect((await darn().fixWith(script, ["--review", ...SWITCH.args])).result.verdict).toBe(verdict);
   });
+
+  it("counts a review in what a resumed run has spent", async () => {
+    const cli = darn();
+    const script = [[SWITCH.fix, submit()], call("review", { approve: false, reason: "No." }), giveUp(), giveUp()];
+    const { result, server } = await cli.fixWith(script, ["--review", ...SWITCH.args]);
+    const resumed = await cli.json(["resume", result.id]);
+    expect([result.usage.steps, resumed.result.usage.steps]).toEqual([3, server.requests.length]);
+  });
+
+  it("says how to go on after a limit", async () => {
+    const cli = darn();
+    const { result } = await cli.fixWith([shell("true")], ["--max-steps", "1", ...SWITCH.args]);
+    expect((await cli.run(["show", result.id])).stdout).toContain(`darn resume ${result.id}`);
+  });
 });
