@@ -7,8 +7,8 @@ import { parseArgs } from "node:util";
 import type { Result } from "../../src/core/result.ts";
 import { cleanEnvironment } from "../../test/support/environment.ts";
 
-/** `command` fails in `files`. `judge` passes once the bug is fixed and `hidden` is laid over them. */
-type Case = { command: string[]; judge: string[] };
+/** `command` fails in `files`. `judge`, if there is one, passes once the bug is fixed and `hidden` is laid over them. */
+type Case = { command: string[]; judge: string[] | null };
 type Row = { name: string; verdict: string; by: string | null; isRight: boolean; steps: number; seconds: number };
 
 const JUDGE_MS = 60_000;
@@ -27,7 +27,7 @@ const { values, positionals } = parseArgs({
 const [cases = "", ...flags] = positionals;
 const baseUrl = values["base-url"];
 if (!baseUrl || !existsSync(cases)) {
-  console.error("Give --base-url and a folder of cases, each with a case.json, files/ and hidden/.");
+  console.error("Give --base-url and a folder of cases, each with a case.json, files/ and perhaps hidden/.");
   process.exit(2);
 }
 const model = ["--model", values.model, "--base-url", baseUrl];
@@ -45,8 +45,9 @@ function attempt(name: string, scratch: string): Row {
 
   const { verdict, by, patchFile, usage, seconds } = result;
   if (patchFile) execFileSync("git", ["apply", patchFile], { cwd });
-  cpSync(join(cases, name, "hidden"), cwd, { recursive: true });
-  const [program = "", ...args] = judge;
+  const hidden = join(cases, name, "hidden");
+  if (existsSync(hidden)) cpSync(hidden, cwd, { recursive: true });
+  const [program = "", ...args] = judge ?? command;
   // Only a verified patch is run here, outside the sandbox, as a user would run it.
   const isRight = verdict === "verified" && spawnSync(program, args, { cwd, env, timeout: JUDGE_MS }).status === 0;
   return { name, verdict, by, isRight, steps: usage.steps, seconds };

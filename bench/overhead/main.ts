@@ -71,8 +71,6 @@ try {
   console.table({
     "time to the first request": timed("firstRequestMs", "≤ 5×"),
     "time per step": timed("stepMs", "≤ 4×"),
-    "processor time to the first request": timed("firstRequestCpuMs"),
-    "processor time per step": timed("stepCpuMs"),
     "peak memory": memory(median(runs.bare, "peakMiB"), median(runs.darn, "peakMiB")),
     "peak memory, 50 MB of output": memory(flooded.bare.peakMiB, flooded.darn.peakMiB),
     "prompt and tools": { darn: `${tokens} tokens`, target: "≤ 2,000" },

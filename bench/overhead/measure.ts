@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { ModelRequest, Step } from "../../test/support/model-server/script.ts";
 import { startModelServer } from "../../test/support/model-server/server.ts";
-import { cpuMs, familyOf, highWaterMiB } from "./processes.ts";
+import { familyOf, highWaterMiB } from "./processes.ts";
 
-export type Figure = "firstRequestMs" | "stepMs" | "firstRequestCpuMs" | "stepCpuMs" | "peakMiB";
+export type Figure = "firstRequestMs" | "stepMs" | "peakMiB";
 export type Measurement = Record<Figure, number> & { requests: ModelRequest[] };
 
 export type Contender = {
@@ -19,15 +19,12 @@ const LONGEST_RUN_MS = 600_000;
 /** Runs one agent against a scripted model, and times it from the model's side. */
 export async function measure({ command, cwd, env }: Contender, script: Step[]): Promise<Measurement> {
   let peakMiB = 0;
-  const cpuAtEnds: number[] = [];
   // During a request no command is running, so every process that is left is the agent's own.
   const observed =
     (step: Step): Step =>
     (request) => {
-      const total = (figureOf: (pid: number) => number): number =>
-        familyOf(child.pid).reduce((sum, pid) => sum + figureOf(pid), 0);
-      peakMiB = Math.max(peakMiB, total(highWaterMiB));
-      cpuAtEnds.push(total(cpuMs));
+      const total = familyOf(child.pid).reduce((sum, pid) => sum + highWaterMiB(pid), 0);
+      peakMiB = Math.max(peakMiB, total);
       return typeof step === "function" ? step(request) : step;
     };
   const server = await startModelServer(
@@ -55,10 +52,7 @@ export async function measure({ command, cwd, env }: Contender, script: Step[]):
     throw new Error(
       `${program} ${args[0]} made ${requests.length} requests, which is too few. ${server.violations.join(" ")}`,
     );
-  const [firstRequestCpuMs = 0, lastRequestCpuMs = 0] = cpuAtEnds;
   return {
-    firstRequestCpuMs,
-    stepCpuMs: (lastRequestCpuMs - firstRequestCpuMs) / (requests.length - 1),
     firstRequestMs: first.at - startedAt,
     stepMs: (last.at - first.at) / (requests.length - 1),
     peakMiB,

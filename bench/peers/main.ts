@@ -71,8 +71,6 @@ try {
   const row = (measurements: Measurement[]): object => ({
     "first request, ms": Math.round(median(measurements, "firstRequestMs")),
     "step, ms": Number(median(measurements, "stepMs").toFixed(1)),
-    "first request, CPU ms": Math.round(median(measurements, "firstRequestCpuMs")),
-    "step, CPU ms": Number(median(measurements, "stepCpuMs").toFixed(1)),
     "peak memory, MiB": Math.round(median(measurements, "peakMiB")),
   });
   console.log(
