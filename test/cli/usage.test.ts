@@ -56,7 +56,7 @@ it.each([
 it("never goes without a sandbox unasked, and doctor says how to get one", async () => {
   const darn = darnIn(plainFolder(SWITCH.files));
   const bin = tempFolder();
-  for (const name of ["git", "sh", "grep", "mkfifo"]) symlinkSync(`/usr/bin/${name}`, `${bin}/${name}`);
+  for (const name of ["git", "sh", "grep", "mkfifo", "cp"]) symlinkSync(`/usr/bin/${name}`, `${bin}/${name}`);
   const env = { PATH: bin };
 
   expect(await darn.run(["fix", ...SWITCH.args], { env })).toMatchObject({

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { DAY } from "../../src/core/time.ts";
 import { readEcsEvent } from "../../src/report/alerts/ecs-event.ts";
 import type { ErrorEvent } from "../../src/report/alerts/event.ts";
 import { triage } from "../../src/server/alerts/triage.ts";
 import { parseConfig } from "../../src/server/config.ts";
-import { DAY, Queue } from "../../src/server/queue/queue.ts";
+import { Queue } from "../../src/server/queue/queue.ts";
 import type { Store } from "../../src/server/store/store.ts";
 import type { Task } from "../../src/server/tasks.ts";
 import { tempFolder } from "../support/project.ts";
