@@ -24,9 +24,9 @@ export class ExcerptFinder {
   constructor(private readonly found: (excerpt: Excerpt) => void) {}
 
   add(piece: string): void {
-    const lines = piece.replace(/\n$/, "").split("\n");
-    if (!this.open && !EITHER.test(piece)) this.recent = [...this.recent, ...lines].slice(-LINES_BEFORE.stack);
-    else for (const line of lines) this.addLine(line);
+    const text = piece.endsWith("\n") ? piece.slice(0, -1) : piece;
+    if (this.open || EITHER.test(text)) for (const line of text.split("\n")) this.addLine(line);
+    else this.recent = [...this.recent, ...endOf(text, LINES_BEFORE.stack)].slice(-LINES_BEFORE.stack);
   }
 
   finish(): void {
@@ -59,4 +59,11 @@ export class ExcerptFinder {
     const isLong = open.length > LONG_EXCERPT * (open.quietLines > 3 ? 1 : 2);
     if (open.quietLines >= LINES_AFTER[open.kind] || isLong) this.finish();
   }
+}
+
+/** The last lines. Most of a long log is quiet, and splitting all of it would be a third of the time. */
+function endOf(text: string, lines: number): string[] {
+  let start = text.length;
+  for (let found = 0; found < lines && start > 0; found++) start = text.lastIndexOf("\n", start - 1);
+  return text.slice(start > 0 ? start + 1 : 0).split("\n");
 }

@@ -1,5 +1,6 @@
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { Readable } from "node:stream";
+import { StringDecoder } from "node:string_decoder";
 import { messageOf, SetupError } from "../core/errors.ts";
 
 export type ReportSource = { file: string } | { stream: Readable } | { text: string };
@@ -14,23 +15,23 @@ const MOST_CONTROL_CODES = 0.03;
 
 /** The report's text in pieces of bounded size that end at line ends. */
 export async function* readPieces(source: ReportSource): AsyncGenerator<string> {
-  let decoder = new TextDecoder();
+  let decoder = new StringDecoder();
   let bytes = 0;
   let pending = "";
   for await (const chunk of chunksOf(source)) {
     // Windows PowerShell saves redirected output as UTF-16.
-    if (bytes === 0 && chunk[0] === 0xff && chunk[1] === 0xfe) decoder = new TextDecoder("utf-16le");
+    if (bytes === 0 && chunk[0] === 0xff && chunk[1] === 0xfe) decoder = new StringDecoder("utf16le");
     else if (bytes === 0) refuseIfBinary(chunk);
     bytes += chunk.length;
     refuseIfTooLarge(bytes);
     for (let at = 0; at < chunk.length; at += PIECE_LENGTH) {
-      pending += decoder.decode(chunk.subarray(at, at + PIECE_LENGTH), { stream: true });
+      pending += decoder.write(chunk.subarray(at, at + PIECE_LENGTH));
       const end = pending.length > LONGEST_LINE ? pending.length : pending.lastIndexOf("\n") + 1;
       if (end > 0) yield pending.slice(0, end);
       pending = pending.slice(end);
     }
   }
-  yield pending + decoder.decode();
+  yield pending + decoder.end();
 }
 
 async function* chunksOf(source: ReportSource): AsyncGenerator<Buffer> {

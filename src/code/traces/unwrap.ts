@@ -38,7 +38,8 @@ const ESCAPED_PLACE = /\.[a-z]{1,4}(?:[:(]\[?|: line |\\n {1,9}\d{1,9}:)\d/;
 export function asOnTerminal(text: string): string {
   return (
     stripAnsi(text.replaceAll("\0", ""))
-      .replace(/\r\n|\r|\u2028/g, "\n")
+      .replace(/\r\n?/g, "\n")
+      .replaceAll("\u2028", "\n")
       // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
       .replace(/[\u0001-\u0008\u000b-\u001f\ufeff\u200b]/g, "")
   );
