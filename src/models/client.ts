@@ -96,7 +96,8 @@ export class ModelClient implements Model {
     return [this.usesTextTools, this.limitsOutput, this.alternates].join();
   }
 
-  private async tryOnce(wire: Wire, request: Request, { signal, onText }: AskOptions): Promise<Turn | Fault> {
+  private async tryOnce(wire: Wire, request: Request, asking: AskOptions): Promise<Turn | Fault> {
+    const { signal, onStart, onText } = asking;
     const worded = this.usesTextTools ? inTextFormat(request) : request;
     const options = callOptionsOf(this.alternates ? alternating(worded) : worded, this.id, wire);
     const maxOutputTokens = this.limitsOutput ? replyReserve(this.window) : undefined;
@@ -105,8 +106,9 @@ export class ModelClient implements Model {
       const { stream, response } = await wire.client.doStream({ ...options, maxOutputTokens, abortSignal: signal });
       if (options.tools?.length && (await this.learnsThatToolsAreDropped(response?.headers?.server, signal))) {
         await stream.cancel();
-        return this.tryOnce(wire, request, { signal, onText });
+        return this.tryOnce(wire, request, asking);
       }
+      onStart?.();
       const turn = await readTurn(stream, onText);
       return readsText ? withWrittenCalls(turn, request.tools) : turn;
     } catch (error) {

@@ -25,6 +25,8 @@ export type Reply = { usage: Usage } & (
 
 export type AskOptions = {
   signal: AbortSignal;
+  /** Told when a reply has begun to arrive. Work that is done from then on no longer delays the request. */
+  onStart?: () => void;
   /** Told of streamed text as it grows, for live display. */
   onText?: (textSoFar: string) => void;
   /** Told of each wait before another try. */

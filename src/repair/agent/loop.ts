@@ -103,6 +103,7 @@ async function ask(session: Session, prefix: Prefix): Promise<Reply | string> {
       { ...prefix, messages },
       {
         signal: workspace.signal,
+        onStart: () => session.prepareCopy(),
         onText: (text) => session.emit({ type: "activity", text }),
         onRetry: (text) => session.emit({ type: "warning", text }),
       },

@@ -96,7 +96,7 @@ export class Session {
     return this.assignment.budget.limits.maxAttempts - this.history.rejections - 1;
   }
 
-  /** The model's own copy. It is made when first needed, so that it never delays the first request. */
+  /** The model's own copy. Making it is put off, so that it never delays the first request. */
   copy(): Promise<Copy> {
     this.made ??= (async () => {
       const { ignoredFiles, ignoredFolders } = this.workspace.inventory;
@@ -106,6 +106,11 @@ export class Session {
       return copy;
     })();
     return this.made;
+  }
+
+  /** Makes the copy while the model is still writing. Whoever needs it then hears of a failure. */
+  prepareCopy(): void {
+    this.copy().catch(() => {});
   }
 
   /** Runs a command in the model's copy. The sandbox for the next is built meanwhile. */
@@ -126,9 +131,11 @@ export class Session {
     return this.inspecting;
   }
 
-  /** Runs the conversation to its end, and then stops its language servers and its waiting sandbox. */
+  /** Runs the conversation to its end, and leaves nothing at work on its copy. */
   run(): Promise<Ending> {
-    return this.converse(this).finally(() => Promise.all([this.inspecting?.close(), this.standby?.dismiss()]));
+    return this.converse(this).finally(() =>
+      Promise.all([this.made?.catch(() => {}), this.inspecting?.close(), this.standby?.dismiss()]),
+    );
   }
 
   async record(entry: Entry): Promise<void> {
