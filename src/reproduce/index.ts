@@ -64,11 +64,13 @@ export async function passesOnRepeat(
 
 function runOnOriginal(
   workspace: Workspace,
-  { command, files }: Proposal,
+  { command, files, author }: Proposal,
   limits: TimeLimits,
 ): Promise<{ run: TestRun; byproducts: string[] }> {
   return workspace.withFreshCopy(files, async (copy) => {
     const run = await runTests(copy, command, limits);
+    // Go also caches a pass, which would hide a flake from the next run.
+    if (author === "user" && !succeeded(run.execution)) copy.shareBuildCache();
     const byproducts = copy.touchedPaths().filter((path) => !files.some((file) => file.path === path));
     return { run, byproducts };
   });

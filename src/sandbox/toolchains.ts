@@ -5,6 +5,7 @@ import { unique } from "../core/text.ts";
 import { editableInstalls } from "./editable.ts";
 import { entriesOf } from "./entries.ts";
 import { findProgram } from "./find-program.ts";
+import { GO_CACHE } from "./go-cache.ts";
 import type { Editable } from "./sandbox.ts";
 
 type Environment = Readonly<Record<string, string>>;
@@ -74,14 +75,18 @@ export function findToolchains(
   };
 }
 
-/** The download and build caches of the tools that `names`, a project's files and programs, speak of. */
-export function packageCaches(env: Environment, names: readonly string[]): string[] {
+/**
+ * The download and build caches of the tools that `names`, a project's files and programs, speak of. A run may come to
+ * have one of its own, in `runDir`.
+ */
+export function packageCaches(env: Environment, names: readonly string[], runDir: string): string[] {
   const home = env.HOME ?? "/";
   const cargo = env.CARGO_HOME ?? join(home, ".cargo");
   const goPath = env.GOPATH?.split(delimiter)[0] ?? join(home, "go");
+  const goCaches = [env.GOCACHE ?? join(home, ".cache", GO_CACHE), join(runDir, GO_CACHE)];
   const caches: [RegExp, ...string[]][] = [
     [/(^|\/)(cargo|Cargo\.toml)$/, join(cargo, "registry"), join(cargo, "git")],
-    [/(^|[/.])go(\.mod)?$/, env.GOMODCACHE ?? join(goPath, "pkg/mod"), env.GOCACHE ?? join(home, ".cache/go-build")],
+    [/(^|[/.])go(\.mod)?$/, env.GOMODCACHE ?? join(goPath, "pkg/mod"), ...goCaches],
     [/(^|\/)(mvnw?|pom\.xml)$|\.(java|kt|scala)$/, join(home, ".m2/repository")],
     [/(^|\/)(uvx?|uv\.lock)$/, join(home, ".cache/uv")],
   ];

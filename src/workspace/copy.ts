@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import type { Command } from "../core/command.ts";
@@ -7,6 +7,7 @@ import { type Patch, sameState } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
 import { NO_RETRIES } from "../sandbox/environment.ts";
+import { GO_CACHE } from "../sandbox/go-cache.ts";
 import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
 import { isCache, isDebris, isSecret, PACKAGE_FOLDERS } from "./file-kinds.ts";
@@ -112,6 +113,12 @@ export class Copy {
       return gone;
     };
     return { input, output, ended, stop };
+  }
+
+  /** Lends what Go has compiled here to every later command of the run. Only the user's own code may have run here. */
+  shareBuildCache(): void {
+    const [own, shared] = [join(this.scratch, GO_CACHE), join(this.workspace.dir, GO_CACHE)];
+    if (this.workspace.sandbox.borrows && statsOf(own)?.isDirectory() && !existsSync(shared)) renameSync(own, shared);
   }
 
   /** What a command left in the exchange folder under `name`. Null unless it is an ordinary file within the limit. */

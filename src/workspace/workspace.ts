@@ -136,28 +136,42 @@ export class Workspace {
     this.surroundings = {
       borrowed: this.loan.borrowed,
       readOnly: [...toolchains.paths, this.probes, ...(history ? [history.objects] : [])],
-      caches: packageCaches(this.environment, [...options.programs, ...inventory.files, ...inventory.ignoredFiles]),
+      caches: packageCaches(
+        this.environment,
+        [...options.programs, ...inventory.files, ...inventory.ignoredFiles],
+        this.dir,
+      ),
       probes: this.probes,
       editable: toolchains.editable,
       hidden: buried.map(inProject).filter((path) => this.loan.borrowed.some((folder) => isWithin(folder, path))),
     };
   }
 
-  /** A copy of the baseline that is the caller's for the rest of the run. */
+  /** A copy of the baseline in which no command has ever run. It is the caller's for the rest of the run. */
   newCopy(): Copy {
     const copy = new Copy(this, join(this.dir, `copy-${++this.made.copies}`));
     copy.reset();
     return copy;
   }
 
-  /** Lends `use` a copy that holds the baseline, `patch`, and nothing else. */
-  async withFreshCopy<Value>(patch: Patch, use: (copy: Copy) => Promise<Value>): Promise<Value> {
+  /** A copy that holds the baseline, `patch`, and nothing else. Resetting a used one costs far less than a new one. */
+  lendCopy(patch: Patch = []): Copy {
     const copy = this.idleCopies.pop() ?? new Copy(this, join(this.dir, `copy-${++this.made.copies}`));
     copy.reset(patch);
+    return copy;
+  }
+
+  /** Nothing may run in it any more. */
+  takeBack(copy: Copy): void {
+    this.idleCopies.push(copy);
+  }
+
+  async withFreshCopy<Value>(patch: Patch, use: (copy: Copy) => Promise<Value>): Promise<Value> {
+    const copy = this.lendCopy(patch);
     try {
       return await use(copy);
     } finally {
-      this.idleCopies.push(copy);
+      this.takeBack(copy);
     }
   }
 

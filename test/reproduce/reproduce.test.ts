@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { shellCommand } from "../../src/core/command.ts";
+import { reproduce } from "../../src/reproduce/index.ts";
 import { darnIn } from "../support/darn.ts";
 import { cleanEnvironment } from "../support/environment.ts";
 import { failureOf } from "../support/failure.ts";
@@ -130,4 +131,24 @@ it("calls a check flaky that passes only with a useless patch and on a later rep
 it("names the command that would install an undeclared package, and runs none", async () => {
   const { result } = await darnIn(plainFolder({ "a.js": "require('left-pad');\n" })).fixWith([giveUp()], ["a.js"]);
   expect(result).toMatchObject({ verdict: "not-fixed", reason: expect.stringContaining("`npm install left-pad`") });
+});
+
+describe("what Go compiles into an empty cache", () => {
+  async function cacheAfter(author: "user" | "model", status: number) {
+    const hostEnvironment = { ...cleanEnvironment(), HOME: tempFolder() };
+    const workspace = await openWorkspace(plainFolder({ "go.mod": "" }), { hostEnvironment });
+    const command = shellCommand(`mkdir "$GOCACHE" && echo compiled > "$GOCACHE/fmt"; exit ${status}`);
+    await reproduce(workspace, { command, author, files: [] }, null);
+    const spoil = shellCommand('cat "$GOCACHE/fmt" 2>/dev/null && echo spoilt > "$GOCACHE/fmt"');
+    const look = async () => (await workspace.newCopy().run(spoil, { timeoutSeconds: 60 })).output;
+    return [await look(), await look()];
+  }
+
+  it("is lent to later commands, which cannot change it", async () => {
+    expect(await cacheAfter("user", 1)).toEqual(["compiled\n", "compiled\n"]);
+  });
+
+  it("is not kept from a model's check, or from a pass", async () => {
+    expect([...(await cacheAfter("model", 1)), ...(await cacheAfter("user", 0))]).toEqual(["", "", "", ""]);
+  });
 });

@@ -32,6 +32,12 @@ test("a package cache is lent to the projects that use it, without its tool's cr
   expect(await (await subject.open(plainFolder({ "a.py": "" }), { env })).says("ls -A ~")).toBe("");
 });
 
+test("Go keeps the user's build cache where there is one", async () => {
+  const env = { HOME: plainFolder({ ".cache/go-build/fmt": "compiled\n" }) };
+  const { says } = await subject.open(plainFolder({ "go.mod": "" }), { env });
+  expect(await says('cat "$GOCACHE/fmt"')).toBe("compiled\n");
+});
+
 test("packages that a link leads to take temporary files, which never reach them", async () => {
   const packages = join(plainFolder({ "node_modules/m": "1\n" }), "node_modules");
   const root = plainFolder({});

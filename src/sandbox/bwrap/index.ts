@@ -4,6 +4,7 @@ import type { Writable } from "node:stream";
 import { SetupError } from "../../core/errors.ts";
 import type { Execution } from "../../core/execution.ts";
 import { firstLine } from "../../core/text.ts";
+import { goCacheVariable } from "../go-cache.ts";
 import { LIMITS, limited } from "../limits.ts";
 import { canBeDiverted, makeMountPoints, planMounts } from "../mounts.ts";
 import { killIfRunning, limitExceededBy, processesIn } from "../processes.ts";
@@ -50,11 +51,12 @@ export function bubblewrap(program: string, features: Features, openings: Openin
       ...["--args", String(VIEW_FD), "--json-status-fd", String(STATUS_FD)],
       ...["--", ...limited(launch.command, TASK_LIMIT)],
     ];
+    const env = { ...goCacheVariable(launch.view.caches, features.overlay), ...launch.env };
 
     let status = "";
     let fault: unknown;
     const execution = await supervise(launch, (stdio): Started => {
-      const child = spawn(program, args, { env: launch.env, stdio: [...stdio, "pipe", "pipe"], detached: true });
+      const child = spawn(program, args, { env, stdio: [...stdio, "pipe", "pipe"], detached: true });
       const view = (child.stdio[VIEW_FD] as Writable).on("error", () => {});
       viewArguments(launch, network).then(
         (words) => view.end(words.join("\0")),

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { isWithin } from "../../core/paths.ts";
 import { locatesToolchain } from "../environment.ts";
+import { goCacheVariable } from "../go-cache.ts";
 import { LIMITS, limited, totalMemoryBytes } from "../limits.ts";
 import { isFolderMount, type Mount } from "../mounts.ts";
 import type { Launch, Openings } from "../sandbox.ts";
@@ -69,9 +70,9 @@ function field(name: string, value: string): string {
 /** Values go through a private file, because every user of the machine can read a command line. */
 function variableArguments(launch: Launch, engine: Engine, openings: Openings): string[] {
   const env = { ...launch.env, PATH: searchPath(launch, engine) };
-  const assignments = Object.entries(env)
-    .filter(([name]) => !locatesToolchain(name) || openings.variables.includes(name))
-    .map(([name, value]) => `${name}=${value}`);
+  const passed = Object.entries(env).filter(([name]) => !locatesToolchain(name) || openings.variables.includes(name));
+  const variables = { ...goCacheVariable(launch.view.caches, false), ...Object.fromEntries(passed) };
+  const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
   const fitsOnALine = (assignment: string): boolean => !/[\r\n]/.test(assignment) && assignment.length < 16_000;
   const file = `${launch.logFile}.env`;
   writeFileSync(file, assignments.filter(fitsOnALine).join("\n"), { mode: 0o600 });

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Command } from "../../../src/core/command.ts";
@@ -25,6 +25,21 @@ async function screen(project: Files | string, command: Command, path: string, t
   await pool.stop();
   return { isServed: pool.batch > 1, passed: outcomes.map((outcome) => outcome && passes(outcome)) };
 }
+
+test("a stopped pool's copies are used again, with nothing left of its trials", async () => {
+  const options = await searchOptions({ "a.js": "1" }, ["sh", "-c", "touch stray; exit 1"]);
+  const { workspace } = options;
+  const { pool } = await openPool(options, {}, new AbortController().signal);
+  await pool.run([{ program: { "a.js": { text: "2", encoding: "utf8" } }, purpose: "screen", first: [], seconds: 1 }]);
+  await pool.stop();
+
+  const copies = () => readdirSync(workspace.dir).filter((name) => name.startsWith("copy-"));
+  const before = copies();
+  const lent = before.map(() => workspace.lendCopy());
+  expect(copies()).toEqual(before);
+  for (const { dir } of lent)
+    expect([readdirSync(dir), readFileSync(join(dir, "a.js"), "utf8")]).toEqual([["a.js"], "1"]);
+});
 
 describe("pytest", () => {
   needs("pytest");

@@ -71,6 +71,14 @@ export function confinementSuite(subject: Subject) {
       expect((await copy.changes()).map(({ path }) => path)).toEqual(["sub/a"]);
     });
 
+    test("where the user has no build cache for Go, one lasts from command to command until a reset", async () => {
+      const { says, copy } = await subject.open(plainFolder({ "go.mod": "" }), { env: { HOME: plainFolder({}) } });
+      await says('mkdir "$GOCACHE" && echo compiled > "$GOCACHE/fmt"');
+      expect(await says('cat "$GOCACHE/fmt"')).toBe("compiled\n");
+      copy.reset();
+      expect(await says('test -e "$GOCACHE" || echo gone')).toBe("gone\n");
+    });
+
     test("a link left where a mount point was is not followed", async () => {
       const outside = tempFolder();
       const { says } = await subject.open(plainFolder({ "app/.venv/pyvenv.cfg": "kept\n" }));

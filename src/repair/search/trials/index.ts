@@ -27,12 +27,12 @@ export async function openPool(
   };
   const plan = planServer(workspace, failure);
   if (plan) {
-    const pool = new Pool(() => new ServerRig(workspace.newCopy(), plan, failure, originals, signal), signal);
+    const pool = new Pool(workspace, (copy) => new ServerRig(copy, plan, failure, originals, signal), signal);
     const [original] = await pool.run([trial]);
     if (!original || showsFailure(original, failure)) return { pool, original };
     await pool.stop();
   }
-  const pool = new Pool(() => new CommandRig(workspace.newCopy(), failure, signal), signal);
+  const pool = new Pool(workspace, (copy) => new CommandRig(copy, failure, signal), signal);
   return { pool, original: (await pool.run([trial]))[0] };
 }
 

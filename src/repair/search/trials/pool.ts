@@ -1,4 +1,6 @@
 import { availableParallelism } from "node:os";
+import type { Copy } from "../../../workspace/copy.ts";
+import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Outcome, Rig, Trial } from "./trial.ts";
 
 /** Each rig has a copy of the project, so their number is bounded even on a large machine. */
@@ -6,17 +8,17 @@ const MOST_RIGS = 16;
 
 /** Spreads trials over the cores. A further rig starts only once there is work for it. */
 export class Pool {
-  private readonly rigs: Rig[];
+  private readonly rigs: Rig[] = [];
+  private readonly copies: Copy[] = [];
   private readonly size = Math.min(availableParallelism(), MOST_RIGS);
   readonly batch: number;
 
   constructor(
-    private readonly newRig: () => Rig,
+    private readonly workspace: Workspace,
+    private readonly rigIn: (copy: Copy) => Rig,
     private readonly signal: AbortSignal,
   ) {
-    const first = newRig();
-    this.rigs = [first];
-    this.batch = first.batch;
+    this.batch = this.addRig().batch;
   }
 
   /** How many trials keep every core busy for a moment. */
@@ -27,7 +29,7 @@ export class Pool {
   /** An outcome for each trial, in order. Those that the deadline cut off have none. */
   async run(trials: readonly Trial[]): Promise<(Outcome | undefined)[]> {
     const wanted = Math.min(this.size, Math.ceil((this.size * trials.length) / this.appetite));
-    while (this.rigs.length < wanted) this.rigs.push(this.newRig());
+    while (this.rigs.length < wanted) this.addRig();
     const outcomes: (Outcome | undefined)[] = [];
     let next = 0;
     const work = async (rig: Rig): Promise<void> => {
@@ -45,5 +47,14 @@ export class Pool {
 
   async stop(): Promise<void> {
     await Promise.all(this.rigs.map((rig) => rig.stop()));
+    for (const copy of this.copies.splice(0)) this.workspace.takeBack(copy);
+  }
+
+  private addRig(): Rig {
+    const copy = this.workspace.lendCopy();
+    const rig = this.rigIn(copy);
+    this.copies.push(copy);
+    this.rigs.push(rig);
+    return rig;
   }
 }
