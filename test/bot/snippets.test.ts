@@ -3,6 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { TARGETS } from "../../src/cli/init/index.ts";
+import type { Target } from "../../src/cli/init/target.ts";
 import { darnIn } from "../support/darn.ts";
 import { botOn, branchOf, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
@@ -35,13 +37,41 @@ test("darn init replaces nothing, and takes no source that would change the file
   expect(existsSync(join(root, ".gitea"))).toBe(false);
 });
 
+test.each([
+  [".gitea/workflows", []],
+  [".github/workflows", [".github"]],
+  [".gitea/workflows", [".github", ".gitea"]],
+  [".forgejo/workflows", [".github", ".forgejo"]],
+])("darn init gitea writes into %s beside %j, and so hides no workflow", async (folder, existing) => {
+  const root = repository({
+    ...LAMP.files,
+    ...Object.fromEntries(existing.map((it) => [`${it}/workflows/ci.yml`, ""])),
+  });
+  const { stdout } = await darnIn(root).run(["init", "gitea", "--json"]);
+  expect(JSON.parse(stdout).files).toEqual([`${folder}/darn.yml`]);
+});
+
+test("an image is not taken for an action, nor an action for an image", () => {
+  const actions = ["acme/darn@0a1b2c3", "https://git.example:3000/acme/darn@v1", "./darn", "docker://darn:1"];
+  const images = ["darn:local", "images.example:5000/acme/darn:1", "acme/darn"];
+  const takenBy = ({ files }: Target) =>
+    [...actions, ...images].filter((from) => {
+      try {
+        return files(".", from);
+      } catch {
+        return false;
+      }
+    });
+  expect([takenBy(TARGETS.gitea), takenBy(TARGETS.gitlab)]).toEqual([actions, images]);
+});
+
 describe("workflows", () => {
   needs("actionlint");
 
   test.each(["github", "gitea"])("that of %s passes actionlint, with the action that it uses", async (target) => {
     const cwd = repository({ "darn/action.yml": ACTION, ".github/workflows/.keep": "" });
     await darnIn(cwd).run(["init", target, "--from", "./darn"]);
-    await run("actionlint", [`.${target}/workflows/darn.yml`], { cwd, env: { PATH: PATH_WITH_EXTRAS } });
+    await run("actionlint", [".github/workflows/darn.yml"], { cwd, env: { PATH: PATH_WITH_EXTRAS } });
   });
 });
 

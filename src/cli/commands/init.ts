@@ -16,16 +16,10 @@ export function addInit(program: Command, { terminal }: Invocation): void {
     .option("--from <SOURCE>", "where a CI job gets darn: an action as OWNER/darn@COMMIT, or an image")
     .addHelpText("after", `\nTargets:\n${targets.join("\n")}`)
     .action(async (name: keyof typeof TARGETS, { from }: { from?: string }) => {
-      if (from !== undefined && !/^[\w.][\w./:@-]*$/.test(from)) {
-        throw new SetupError(
-          "--from names no action and no image.",
-          "Write it as OWNER/darn@COMMIT or REGISTRY/darn:TAG.",
-        );
-      }
       const elsewhere = TARGETS[name].roots?.(terminal.env);
       const roots = elsewhere ?? [(await findProject(folderOf(command))).root];
       const files = roots.flatMap((root) =>
-        Object.entries(TARGETS[name].files(from)).map(([path, text]) => ({
+        Object.entries(TARGETS[name].files(root, from)).map(([path, text]) => ({
           root,
           path,
           text,

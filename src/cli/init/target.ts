@@ -3,8 +3,8 @@ export type Target = {
   description: string;
   /** The folders that get the files, in place of the project. */
   roots?(env: NodeJS.ProcessEnv): string[];
-  /** By their paths in the project. `from` is what `--from` gave: where the target gets darn. */
-  files(from: string | undefined): Record<string, string>;
+  /** By their paths under `root`. `from` is what `--from` gave: where the target gets darn. */
+  files(root: string, from: string | undefined): Record<string, string>;
   /** What is left for the user to do. */
   nextSteps(from: string | undefined): string[];
 };
