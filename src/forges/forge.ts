@@ -54,5 +54,6 @@ export type Forge = {
   createPullRequest(proposal: Proposal): Promise<PullRequest>;
   labelPullRequest(number: string, label: string): Promise<void>;
 
-  failedJobs(run: string): Promise<FailedJob[]>;
+  /** Null where the forge's API gives no logs. */
+  failedJobs(run: string): Promise<FailedJob[] | null>;
 };

@@ -1,5 +1,11 @@
 import { expect, test } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
+import { withDesk } from "../../src/bot/desk.ts";
+import type { Job, RedRun } from "../../src/bot/job.ts";
+import { sit } from "../../src/bot/sitting.ts";
+import { redRunTask } from "../../src/bot/tasks/red-run.ts";
+import type { Task } from "../../src/bot/tasks/task.ts";
+import { connect } from "../../src/forges/index.ts";
 import { darnIn } from "../support/darn.ts";
 import { botOn, branchOf, commit, intakeOf, jobOf, LAMP } from "../support/forges/bot.ts";
 import { CNB } from "../support/forges/cnb.ts";
@@ -32,6 +38,20 @@ test("a failed run's log alone leads to the failing test, and to a pull request"
 
   expect(await fake.pullRequests()).toMatchObject([{ base: "main", isDraft: false }]);
   expect(await fake.issues()).toEqual([]);
+});
+
+test("where the forge gives no logs, the suite is the check", async () => {
+  const fake = await fakeForge(GITHUB, { ...SWITCH.files, "darn.toml": 'suite = "sh check.sh"\n' });
+  const { env, options } = await botOn(fake, [LAMP.fix]);
+  const job = jobOf(fake, fake.pushed("main", branchOf(fake, "main").tip)) as Job & RedRun;
+  const forge = { ...connect(job.repository, env, options.signal), failedJobs: async () => null };
+  const host = { ...options, confirm: async () => false };
+
+  const { result } = await withDesk({ ...job, forge, host, given: options.settings }, async (desk) =>
+    sit(desk, (await redRunTask(desk, job, ["run"])) as Task, "run", null),
+  );
+
+  expect(result).toMatchObject({ verdict: "verified", receipt: { check: { command: "sh check.sh" } } });
 });
 
 test.each([

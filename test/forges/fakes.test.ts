@@ -147,3 +147,16 @@ test("CNB: an NPC takes work mode as proof of write access, and answers to its o
   expect(await bot.run(jobOf(fake, { ci }))).toMatchObject({ verdict: "unproven" });
   expect(await bot.status(issue)).toContain("darn opened");
 });
+
+test("Forgejo's jobs are a bare list, and an older Forgejo has none to give", async () => {
+  const fake = await fakeForge(GITHUB, {});
+  const forge = clientOf({ ...fake, forge: "gitea" }, { DARN_GITEA_URL: fake.store.url });
+  const jobs = ["success", "failure", "cancelled"].map((status, id) => ({ id, name: `job ${id}`, status }));
+  fake.mishaps.push(
+    { route: /runs\/71\/jobs$/, reply: new Reply(200, jobs) },
+    { route: /jobs\/1\/logs$/, reply: new Reply(200, "1 test failed") },
+    { route: /runs\/71\/jobs$/, reply: new Reply(404) },
+  );
+  expect(await forge.failedJobs("71")).toEqual([{ name: "job 1", log: "1 test failed", fault: null }]);
+  expect(await forge.failedJobs("71")).toBeNull();
+});

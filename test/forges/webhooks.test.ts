@@ -58,3 +58,53 @@ test("an address is read only on a forge that is public or named", () => {
   expect(repositoryAt("git@github.com:a/b.git", env)).toEqual({ forge: "github", slug: "a/b" });
   expect(repositoryAt("https://cnb.cool/a/b/c", env)).toEqual({ forge: "cnb", slug: "a/b/c" });
 });
+
+const sideIn = (full_name: string, ref: string) => ({ ref, sha: "abc", repo: { full_name } });
+const pullFrom = (slug: string) => ({
+  trigger_event: "pull_request",
+  prettyref: "#3",
+  event_payload: JSON.stringify({
+    pull_request: {
+      number: 3,
+      html_url: "",
+      state: "open",
+      head: sideIn(slug, "idea"),
+      base: sideIn(shop.slug, "main"),
+    },
+  }),
+});
+
+function forgejoFailure(change: object) {
+  const run = {
+    id: 71,
+    status: "failure",
+    stopped: "2026-03-01T10:00:00Z",
+    repository: { full_name: shop.slug },
+    trigger_user: { id: 1, login: "alice" },
+    trigger_event: "push",
+    prettyref: "main",
+    commit_sha: "abc",
+    event_payload: '{"ref": "refs/heads/main"}',
+    ...change,
+  };
+  const body = Buffer.from(JSON.stringify({ action: "failure", run, prior_status: "running" }));
+  const headers = { "x-forgejo-event": "action_run_failure", "x-forgejo-signature": hmac(body) };
+  const reading = readWebhook("gitea", headers, body, options);
+  return reading.kind === "job" ? reading.job : reading.kind;
+}
+
+test("Forgejo: a failed run is a job on its branch, and each attempt another", () => {
+  const job = { kind: "red-run", run: "71", commit: "abc", actor: { name: "alice" }, repository: shop };
+  expect(forgejoFailure({})).toMatchObject({ ...job, branch: "main" });
+  expect(forgejoFailure(pullFrom(shop.slug))).toMatchObject({ ...job, branch: "idea" });
+  expect(forgejoFailure({ stopped: "2026-03-01T11:00:00Z" })).not.toEqual(forgejoFailure({}));
+});
+
+test.each([
+  ["that was cancelled", { status: "cancelled" }],
+  ["of darn's own workflow", { trigger_event: "issue_comment" }],
+  ["on a tag", { event_payload: '{"ref": "refs/tags/main"}' }],
+  ["from a fork", pullFrom("eve/shop")],
+])("Forgejo: a run %s is ignored", (_, change) => {
+  expect(forgejoFailure(change)).toBe("ignored");
+});

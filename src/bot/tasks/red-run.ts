@@ -33,9 +33,9 @@ export async function redRunTask(
 
   const jobs =
     log === undefined ? (command ? [] : await forge.failedJobs(ciRun)) : [{ name: "this job", log, fault: null }];
-  const ofCode = jobs.filter((job) => !infrastructureFault(job));
-  if (jobs.length === 0 && !command) return silence(NO_FAILED_JOB);
-  if (jobs.length > 0 && ofCode.length === 0) {
+  const ofCode = jobs?.filter((job) => !infrastructureFault(job)) ?? [];
+  if (jobs?.length === 0 && !command) return silence(NO_FAILED_JOB);
+  if (jobs?.length && ofCode.length === 0) {
     const faults = jobs.map((job) => `- ${codeSpan(job.name)}: ${infrastructureFault(job)}`);
     return { parts: ["**This is an infrastructure failure**, so there is no patch. Run it again.", faults.join("\n")] };
   }
@@ -44,6 +44,7 @@ export async function redRunTask(
   const { target } = await branchFor(desk, { name: `ci-${digestOf(branch)}`, base: branch, lead, runs });
   if (target.kind === "branch") return { parts: [`A fix for this branch's CI is waiting in ${target.url}.`] };
   const logs = ofCode.map((job) => `## ${job.name}\n\n${withoutRunnerMarks(job.log)}`);
-  const report = command ? undefined : [`# CI fails on ${branch}`, ...logs].join("\n\n");
+  // With neither a report nor a command, the project's suite is the check.
+  const report = command || !jobs ? undefined : [`# CI fails on ${branch}`, ...logs].join("\n\n");
   return { commit: tip, isTrusted: true, report, command, wants: "proof", target };
 }

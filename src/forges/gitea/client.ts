@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Connection } from "../adapter.ts";
-import { Api, hasNextLink } from "../api.ts";
+import { Api, hasNextLink, orElse } from "../api.ts";
 import { created, listOf, placeOf } from "../fields.ts";
 import type { Comment, Forge } from "../forge.ts";
 import { commentOf, sharedRoutes, summaryOf } from "../github/routes.ts";
@@ -29,11 +29,15 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
   const everyPage = <Item>(path: string, item: z.ZodType<Item>): Promise<Item[]> =>
     api.list(path, listOf(item), (_, count) => count > 0);
 
+  const shared = sharedRoutes(api, repo, {
+    rightToAsk: "an account that is an administrator of the repository",
+    byAuthor: "created_by",
+  });
+
   return {
-    ...sharedRoutes(api, repo, {
-      rightToAsk: "an account that is an administrator of the repository",
-      byAuthor: "created_by",
-    }),
+    ...shared,
+    // Forgejo tells of failed runs since version 12, and lists their jobs since 16.
+    failedJobs: (run) => shared.failedJobs(run).catch(orElse(null, 404)),
     ownName: async () => (await api.get("/user", z.object({ login: z.string() }))).login,
     remote: async () => ({ url: `${webUrl}/${slug}.git`, user: "darn", password }),
     async reviewComments(number) {

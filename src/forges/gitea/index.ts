@@ -5,6 +5,7 @@ import { hexSignature, isSameSecret } from "../signature.ts";
 import { address, variable } from "../variables.ts";
 import { connect, TOKENS } from "./client.ts";
 import { READERS } from "./events.ts";
+import { readForgejoRun } from "./forgejo-run.ts";
 
 const ADDRESSES = ["DARN_GITEA_URL", "GITEA_URL", "GITEA_SERVER_URL", "FORGEJO_URL", "FORGEJO_SERVER_URL"];
 
@@ -29,8 +30,10 @@ export const gitea: Adapter = {
         header(headers, "x-gitea-signature") || header(headers, "x-forgejo-signature"),
         hexSignature(body, secret),
       ),
-    read: (headers, payload) =>
-      readEvent(READERS, header(headers, "x-gitea-event") || header(headers, "x-forgejo-event"), payload),
+    read(headers, payload) {
+      const name = header(headers, "x-gitea-event") || header(headers, "x-forgejo-event");
+      return name === "action_run_failure" ? readForgejoRun(payload) : readEvent(READERS, name, payload);
+    },
   },
   pipelines: { isInside, read: (env) => readActionsEvent(READERS, env) },
 };

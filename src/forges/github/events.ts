@@ -23,9 +23,9 @@ const workflowRun = z.object({
 });
 
 /** Runs that test a branch. darn's own workflow runs on other events, and so cannot set itself off. */
-const TESTING_EVENTS = ["push", "pull_request", "schedule", "workflow_dispatch"];
+export const TESTING_EVENTS = ["push", "pull_request", "schedule", "workflow_dispatch"];
 
-/** The events that Gitea and Forgejo send as GitHub does. */
+/** The events that Gitea sends as GitHub does. */
 export const SHARED_READERS: Readers = {
   "pull_request.opened": (payload) =>
     opening("pull-request", z.object({ pull_request: numbered }).parse(payload).pull_request),

@@ -12,7 +12,10 @@ type Shared = Omit<
 /** `rightToAsk` is what a token needs to read others' rights, and `byAuthor` the filter on a list of issues. */
 type Dialect = { rightToAsk: string; byAuthor: string };
 
-const jobs = z.object({ jobs: listOf(z.object({ id, name: z.string(), conclusion: text })) });
+const job = z.object({ id, name: z.string(), conclusion: text, status: text });
+
+/** Forgejo gives a bare list, with each job's outcome as its status. */
+const jobs = z.union([z.array(job), z.object({ jobs: listOf(job) }).transform((page) => page.jobs)]);
 
 /** The routes that Gitea and Forgejo have in common with GitHub. `repo` is the repository's own. */
 export function sharedRoutes(api: Api, repo: string, { rightToAsk, byAuthor }: Dialect): Shared {
@@ -44,13 +47,10 @@ export function sharedRoutes(api: Api, repo: string, { rightToAsk, byAuthor }: D
     createIssue: async (title, body) => (await api.send("POST", `${repo}/issues`, { title, body }, issue)).number,
     pullRequest: (number) => api.get(`${repo}/pulls/${number}`, pullRequest),
     async failedJobs(run) {
-      const all = await api.list(
-        `${repo}/actions/runs/${run}/jobs`,
-        jobs.transform((page) => page.jobs),
-      );
+      const all = await api.list(`${repo}/actions/runs/${run}/jobs`, jobs);
       return Promise.all(
         all
-          .filter(({ conclusion }) => conclusion === "failure" || conclusion === "timed_out")
+          .filter(({ conclusion, status }) => /^(failure|timed_out)$/.test(conclusion || status))
           .map(async (job) => ({
             name: job.name,
             log: await api.text(`${repo}/actions/jobs/${job.id}/logs`).catch(orElse("", 404, 410)),
