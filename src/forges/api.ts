@@ -80,7 +80,7 @@ export class Api {
   }
 
   private async request(method: Method, path: string, body?: unknown): Promise<Reply> {
-    const { title, tokenVariable, signal } = this.options;
+    const { title, signal } = this.options;
     let isStale = false;
     for (let tries = 1; ; tries++) {
       const reply = await this.exchange(method, path, body, isStale);
@@ -93,12 +93,21 @@ export class Api {
       if (!isSafeToRepeat || tries === TRIES || waitMs > LONGEST_WAIT_MS) {
         const cause = `${title} answered ${method} ${path.split("?")[0]} with ${status} (${complaintIn(reply.text)}).`;
         if (mayPass) throw new Outage(cause);
-        throw new Refusal(status, cause, status < 400 ? MOVED : `Check ${tokenVariable} and its rights.`);
+        throw new Refusal(status, cause, await this.adviceOn(status));
       }
       // A token that was renewed a moment ago may need a few seconds to be known everywhere.
       isStale = status === 401 && tries === 1;
       await sleep(waitMs, undefined, { signal });
     }
+  }
+
+  /** A forge answers 404 for what is not there and for what is private alike. */
+  private async adviceOn(status: number): Promise<string> {
+    const { tokenVariable, credentials } = this.options;
+    if (status < 400) return MOVED;
+    const hasToken = Object.keys(await credentials(false)).length > 0;
+    if (status !== 404) return hasToken ? `Check ${tokenVariable} and its rights.` : `Set ${tokenVariable}.`;
+    return `Check that it exists, and ${hasToken ? `that ${tokenVariable} may see it` : `set ${tokenVariable} if it is private`}.`;
   }
 
   private async exchange(method: Method, path: string, body: unknown, isStale: boolean): Promise<Reply> {
@@ -191,6 +200,15 @@ async function endOf({ body }: Response): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-function complaintIn(text: string): string {
+/** A refusal that says all in its `message`. Its other fields only lead to the API's manual. */
+const plainRefusal = z.object({ message: z.string().min(1), errors: z.null().optional() });
+
+function complaintIn(body: string): string {
+  let text = body;
+  try {
+    text = plainRefusal.parse(JSON.parse(body)).message;
+  } catch {
+    // Any other is quoted whole.
+  }
   return clip(text.slice(0, 2000).replace(/\s+/g, " ").trim(), 300) || "no reason given";
 }

@@ -14,8 +14,7 @@ export async function readReport(source: ReportSource): Promise<Pick<Report, "te
     digest.add(plain);
     if (whole.length <= MOST_CHARACTERS) whole += plain;
   }
-  if (digest.isEmpty)
-    throw new SetupError("The report is empty.", "Give --issue a description of the bug, a trace or a log.");
+  if (digest.isEmpty) throw new SetupError("The report is empty.", "Give a description of the bug, a trace or a log.");
   if (whole.length > MOST_CHARACTERS) return digest.finish();
 
   const traces = readTraces(whole);

@@ -40,14 +40,14 @@ async function* chunksOf(source: ReportSource): AsyncGenerator<Buffer> {
   try {
     for await (const chunk of stream) yield Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk);
   } catch (error) {
-    throw new SetupError(`The report cannot be read (${messageOf(error)}).`, "Give --issue a file that you may read.");
+    throw new SetupError(`The report cannot be read (${messageOf(error)}).`, "Give a file that you may read.");
   }
 }
 
 function open(file: string): Readable {
   const stats = existsSync(file) ? statSync(file) : null;
-  if (!stats) throw new SetupError(`The report ${file} does not exist.`, "Check the path given to --issue.");
-  if (stats.isDirectory()) throw new SetupError(`The report ${file} is a folder.`, "Give --issue one file.");
+  if (!stats) throw new SetupError(`The report ${file} does not exist.`, "Check its path.");
+  if (stats.isDirectory()) throw new SetupError(`The report ${file} is a folder.`, "Give one file.");
   refuseIfTooLarge(stats.size);
   return createReadStream(file);
 }
@@ -64,8 +64,5 @@ function refuseIfBinary(start: Buffer): void {
   const sample = start.subarray(0, 4096);
   const controlCodes = sample.filter((byte) => (byte > 0 && byte < 7) || (byte > 15 && byte < 27)).length;
   if (controlCodes <= Math.max(2, sample.length * MOST_CONTROL_CODES)) return;
-  throw new SetupError(
-    "The report is not text.",
-    "If it is an archive of logs, unpack it and give --issue one of them.",
-  );
+  throw new SetupError("The report is not text.", "If it is an archive of logs, unpack it and give one of them.");
 }

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
+import type { Adapter } from "../forges/adapter.ts";
 import { FORGES } from "../forges/index.ts";
 import { examine } from "../run/doctor.ts";
 import type { Service } from "./service.ts";
@@ -16,12 +17,24 @@ export async function warnOfLacks(service: Service, signal: AbortSignal): Promis
     const detail = `There is no token for any forge. Set ${forges.map(({ variables }) => variables.token).join(", or ")}.`;
     log("warn", "missing", { what: "forge", detail });
   }
+  for (const forge of forges.filter(({ hasCredentials }) => hasCredentials(env))) {
+    const detail = faultOfAddress(forge, env);
+    if (detail) log("warn", "missing", { what: "forge", detail });
+  }
   try {
     for (const { name, ok, detail } of await examineMachine(service, signal)) {
       if (!ok && NEEDED_BY_RUNS.has(name)) log("warn", "missing", { what: name, detail });
     }
   } catch (error) {
     log("warn", "cannot examine this machine", { error: messageOf(error) });
+  }
+}
+
+function faultOfAddress({ title, variables, site }: Adapter, env: NodeJS.ProcessEnv): string | null {
+  try {
+    return site(env) ? null : `There is a token for ${title}, but no address. Set ${variables.url}.`;
+  } catch (error) {
+    return messageOf(error);
   }
 }
 

@@ -47,6 +47,18 @@ describe.each([GITHUB, GITLAB, CNB])("$forge", (dialect) => {
     await expect(clientOf(fake).createIssue("A bug", "")).rejects.toThrow("has moved");
   });
 
+  test("quotes a refusal's words, and blames the token only as far as it may be at fault", async () => {
+    const fake = await fakeForge(dialect, {});
+    const variable = `DARN_${dialect.forge.toUpperCase()}_TOKEN`;
+    const refused = (status: number, more = {}) => {
+      fake.mishaps.push({ route: /^GET/, reply: new Reply(status, { message: "No", url: "https://manual.example" }) });
+      return expect(clientOf(fake, more).topic({ kind: "issue", number: "9" })).rejects;
+    };
+    await refused(404).toThrow(`404 (No). Check that it exists, and that ${variable} may see it.`);
+    await refused(404, { [variable]: "", CNB_TOKEN: "" }).toThrow(`set ${variable} if it is private.`);
+    await refused(403).toThrow(`403 (No). Check ${variable} and its rights.`);
+  });
+
   test("keeps its token from the host that a redirect names", async () => {
     const [fake, elsewhere] = [await fakeForge(dialect, {}), await fakeForge(dialect, {})];
     fake.mishaps.push({ route: /^GET/, reply: new Reply(302, "", { location: `${elsewhere.store.url}/away` }) });

@@ -32,6 +32,8 @@ test("answers each kind of delivery with its status, and has a job on disk by th
   for (const sender of SENDERS) expect(await send(url, sender, { body: "{}" })).toBe("401 unauthorized");
   const basic = { body: "{}", headers: { authorization: `Basic ${btoa(`kibana:${SECRET}`)}` } };
   const answers = [
+    ["forgejo", giteaMention({}), "404 unknown"],
+    ["gitea/", giteaMention({}), "404 unknown"],
     ["gitea", giteaMention({}, "wrong"), "401 unauthorized"],
     ["sentry", sentryDelivery({}, "wrong"), "401 unauthorized"],
     ["elastic", elasticDelivery({}, "wrong"), "401 unauthorized"],
@@ -86,6 +88,14 @@ test("says at the start what a run would miss", async () => {
   const { lines } = await serve([], { env: { PATH: "/nowhere" } });
   const missing = () => lines().flatMap(({ message, what }) => (message === "missing" ? [what] : []));
   await vi.waitFor(() => expect(missing()).toEqual(["forge", "git", "sandbox", "model"]), PATIENTLY);
+});
+
+test.for([
+  ["", /no address. Set DARN_GITEA_URL/],
+  ["ftp://git.example", /DARN_GITEA_URL is no usable address/],
+] as const)("says at the start that a token is of no use with the address %j", async ([DARN_GITEA_URL, detail]) => {
+  const { logged } = await serve([], { env: { DARN_GITEA_TOKEN: "token-marker", DARN_GITEA_URL } });
+  expect(await logged(/missing/)).toMatchObject({ what: "forge", detail: expect.stringMatching(detail) });
 });
 
 test("says why a job cannot run, and goes on serving", async () => {

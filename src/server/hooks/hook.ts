@@ -9,7 +9,11 @@ export type Answer = { result: Effect | "unauthorized" | "malformed"; reason?: s
 /** Checks one sender's delivery, and stores whatever it calls for before it answers. */
 export type Hook = (delivery: Delivery, service: Service) => Promise<Answer>;
 
-export const UNAUTHORIZED: Answer = { result: "unauthorized" };
+export const UNAUTHORIZED: Answer = {
+  result: "unauthorized",
+  reason:
+    "The signature or secret is wrong or missing. Check the webhook's secret, and that this route is its sender's.",
+};
 export const NO_ERROR: Answer = { result: "ignored", reason: "It holds no error." };
 export const NOT_JSON: Answer = { result: "malformed", reason: "The body is not a JSON object." };
 

@@ -1,6 +1,7 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { messageOf } from "../../core/errors.ts";
+import { clip } from "../../core/text.ts";
 import type { Metrics } from "../metrics.ts";
 import type { Service } from "../service.ts";
 import { elasticHook } from "./elastic.ts";
@@ -29,6 +30,7 @@ const STATUSES = {
 } as const;
 
 const MOST_MEBIBYTES = 5;
+const LONGEST_PATH = 100;
 
 export function hookRoutes(service: Service, metrics: Metrics): Hono {
   const secret = service.env.DARN_WEBHOOK_SECRET?.trim();
@@ -43,7 +45,7 @@ export function hookRoutes(service: Service, metrics: Metrics): Hono {
     const onError = (): Response => respond({ result: "too-large", reason: `The limit is ${MOST_MEBIBYTES} MiB.` });
 
     routes.post(`/${sender}`, bodyLimit({ maxSize: MOST_MEBIBYTES * 2 ** 20, onError }), async ({ req }) => {
-      if (!secret) return respond(UNAUTHORIZED);
+      if (!secret) return respond({ ...UNAUTHORIZED, reason: "DARN_WEBHOOK_SECRET is not set where darn serves." });
       const stopTimer = metrics.acknowledgement.startTimer();
       try {
         return respond(
@@ -56,5 +58,9 @@ export function hookRoutes(service: Service, metrics: Metrics): Hono {
       }
     });
   }
-  return routes;
+  return routes.all("/*", (context) => {
+    const reason = `Send webhooks by POST to /hooks/{${Object.keys(HOOKS)}}. Forgejo's go to gitea.`;
+    service.log("warn", "no such hook", { method: context.req.method, path: clip(context.req.path, LONGEST_PATH) });
+    return context.json({ result: "unknown", reason }, 404);
+  });
 }
