@@ -15,6 +15,7 @@ import { verify } from "../run/verify.ts";
 import { git, WITHOUT_USER_CONFIG } from "../workspace/git.ts";
 import { findProject } from "../workspace/project.ts";
 import { prepare } from "./clone/dependencies.ts";
+import { beyondCommit, Gaps } from "./clone/gaps.ts";
 import { post } from "./post.ts";
 import type { Desk, Target } from "./tasks/task.ts";
 import { doubtAbout, pullRequestParts } from "./wording.ts";
@@ -96,6 +97,15 @@ async function push(
 
 async function commitOnto({ clone }: Desk, parent: string, patch: Patch, result: Result): Promise<string> {
   await clone.checkOut(parent);
+  const beyond = await beyondCommit(
+    clone,
+    patch.map(({ path }) => path),
+  );
+  if (beyond.length > 0)
+    throw new SetupError(
+      `darn commits nothing to a submodule or to Git LFS, and the patch changes ${listOf(beyond)}.`,
+      "Apply it in a full checkout.",
+    );
   await clone.git("update-ref", "-d", `refs/heads/${SCRATCH_BRANCH}`);
   const project = await findProject(clone.root);
   try {
@@ -124,8 +134,12 @@ async function verifyAgain(desk: Desk, { id, receipt }: Result, parent: string, 
     },
     host,
   );
-  if (again.verdict === "verified") return again.receipt;
-  throw new SetupError(`The branch has moved, and there the patch is ${again.verdict}.`, again.reason);
+  const gaps = await Gaps.of(clone);
+  if (again.verdict === "verified") return gaps?.notedIn(again.receipt) ?? again.receipt;
+  throw new SetupError(
+    `The branch has moved, and there the patch is ${again.verdict}.`,
+    gaps ? `${again.reason} ${gaps.sentence}` : again.reason,
+  );
 }
 
 async function propose(

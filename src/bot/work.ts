@@ -1,11 +1,12 @@
-import { codeSpan } from "../core/markdown.ts";
+import { codeSpan, plainText } from "../core/markdown.ts";
 import type { Result } from "../core/result.ts";
 import type { Thread } from "../forges/forge.ts";
+import { Gaps } from "./clone/gaps.ts";
 import { digestOf } from "./job.ts";
 import { deliveryOf, isDeliverable, publish } from "./publish.ts";
 import { sit } from "./sitting.ts";
 import type { Memory } from "./status.ts";
-import type { Desk, Task } from "./tasks/task.ts";
+import type { Desk, Target, Task } from "./tasks/task.ts";
 import {
   answerParts,
   deliveredParts,
@@ -45,8 +46,9 @@ export async function work(
   const outcome = { runId: id, verdict, costUsd };
 
   if (task.wants === "answer") return { parts: answerParts(result), outcome: { ...outcome, verdict: "answered" } };
+  const gaps = await Gaps.of(desk.clone);
   if (task.wants === "proof" ? verdict === "verified" : isDeliverable(result)) {
-    const delivered = await deliver(desk, task, result);
+    const delivered = await deliver(desk, task, result, gaps);
     return { ...delivered, change: { waiting: null, asked: [], granted: [], servedAt: Date.now() }, outcome };
   }
   const change = {
@@ -56,10 +58,17 @@ export async function work(
     servedAt: Date.now(),
   };
   const invitation = verdict === "flaky" ? [] : invitationParts(handle, [...questions]);
-  return { parts: [...diagnosisParts(result, task.wants === "proof"), ...invitation], change, outcome };
+  const lack = gaps
+    ? [plainText(`${gaps.sentence} If the check needs them, run \`darn fix --pr\` in a full checkout.`)]
+    : [];
+  return { parts: [...diagnosisParts(result, task.wants === "proof"), ...lack, ...invitation], change, outcome };
 }
 
-async function deliver(desk: Desk, { target }: Task, result: Result): Promise<Ending> {
+async function deliver(desk: Desk, task: Task, judged: Result, gaps: Gaps | null): Promise<Ending> {
+  const result = { ...judged, receipt: gaps?.notedIn(judged.receipt) ?? judged.receipt };
+  const target: Target = gaps?.mayHaveFailed(result.receipt)
+    ? { kind: "comment", why: `${gaps.sentence} The failure names one, so the patch may only work around its absence.` }
+    : task.target;
   const publication = await publish(desk, result, target);
   await desk.host.journal.put(result.id, "result", { ...result, delivery: deliveryOf(publication, result) });
   switch (publication.kind) {

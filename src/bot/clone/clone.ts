@@ -38,6 +38,10 @@ export class Clone {
     return status === 0 ? stdout.toString() : null;
   }
 
+  async address(): Promise<string> {
+    return (await this.forge.remote()).url;
+  }
+
   /** The commit that a ref of the forge is at now, or null if it has no such ref. */
   async fetch(ref: string): Promise<string | null> {
     if ((await this.ask("check-ref-format", ref)) === null) return null;
