@@ -12,7 +12,7 @@ import { digestOf, type Job } from "./job.ts";
 import { handleOf } from "./mention.ts";
 import { progressParts, showProgress } from "./progress.ts";
 import { isRepeat } from "./repeat.ts";
-import type { Status } from "./status.ts";
+import type { Memory, Status } from "./status.ts";
 import { alertTask } from "./tasks/alert.ts";
 import { type Ask, askedTask } from "./tasks/asked.ts";
 import { redRunTask } from "./tasks/red-run.ts";
@@ -110,7 +110,7 @@ async function attend(
   const host = { env: options.env, signal: options.signal, journal: options.journal, emit, confirm: async () => false };
   try {
     return await withDesk({ repository: job.repository, forge, host, given: options.settings ?? {} }, async (desk) => {
-      const task = await taskFor(desk, job, ask, memory.waiting?.run, run);
+      const task = await taskFor(desk, job, ask, memory, run);
       return "parts" in task ? task : work(desk, task, { run, memory, handle });
     });
   } finally {
@@ -122,12 +122,12 @@ async function taskFor(
   desk: Desk,
   job: Job,
   ask: Ask | undefined,
-  waiting: string | undefined,
+  { waiting, mended }: Memory,
   run: string,
 ): Promise<Task | Remark> {
   if (job.kind === "red-run") return redRunTask(desk, job, [run]);
   if (job.kind === "alert") return alertTask(desk, job, [run]);
-  return ask ? askedTask(desk, ask, waiting ? [run, waiting] : [run]) : { parts: [] };
+  return ask ? askedTask(desk, ask, waiting ? [run, waiting.run] : [run], mended) : { parts: [] };
 }
 
 /** Whoever runs jobs aborts the live one. What is left is a comment that still says that darn is working. */

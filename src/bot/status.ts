@@ -6,7 +6,7 @@ import { digestOf } from "./job.ts";
 import { SIGNATURE } from "./mention.ts";
 import { post } from "./post.ts";
 
-const MOST_REMEMBERED = 100;
+export const MOST_REMEMBERED = 100;
 /** The tag of a comment's subject, and its memory. */
 const HIDDEN = new RegExp(`^${SIGNATURE} (status \\w+) (\\S*) -->`);
 
@@ -17,6 +17,8 @@ const memory = z.object({
   isWorking: z.boolean().default(false),
   /** When the latest run for a change ended. */
   servedAt: z.number().default(0),
+  /** Digests of the review comments that were there when darn last delivered a patch. */
+  mended: z.array(z.string()).default([]),
   /** A run that stopped short, as far as it got. A reply resumes it. */
   waiting: z
     .object({ run: z.string(), commit: z.string(), steps: z.int(), costUsd: z.number() })

@@ -5,7 +5,7 @@ import { Gaps } from "./clone/gaps.ts";
 import { digestOf } from "./job.ts";
 import { deliveryOf, isDeliverable, publish } from "./publish.ts";
 import { sit } from "./sitting.ts";
-import type { Memory } from "./status.ts";
+import { type Memory, MOST_REMEMBERED } from "./status.ts";
 import type { Desk, Target, Task } from "./tasks/task.ts";
 import {
   answerParts,
@@ -49,7 +49,11 @@ export async function work(
   const gaps = await Gaps.of(desk.clone);
   if (task.wants === "proof" ? verdict === "verified" : isDeliverable(result)) {
     const delivered = await deliver(desk, task, result, gaps);
-    return { ...delivered, change: { waiting: null, asked: [], granted: [], servedAt: Date.now() }, outcome };
+    return {
+      ...delivered,
+      change: { ...delivered.change, waiting: null, asked: [], granted: [], servedAt: Date.now() },
+      outcome,
+    };
   }
   const change = {
     waiting: usage.steps > 0 ? { run: id, commit: task.commit, steps: usage.steps, costUsd: usage.costUsd ?? 0 } : null,
@@ -83,6 +87,7 @@ async function deliver(desk: Desk, task: Task, judged: Result, gaps: Gaps | null
           ...deliveredParts(`darn added ${codeSpan(commit.slice(0, 12))} to ${url}`, result),
           foldedReceipt(receipt),
         ],
+        change: task.reviews && { mended: task.reviews.slice(-MOST_REMEMBERED) },
       };
     }
     case "withheld":

@@ -18,8 +18,9 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<I
     .transform((items) => items ?? []);
 }
 
+/** After its numbers, a hunk's first line names an earlier function, which would be taken for the one that is meant. */
 export function placeOf(path: string | null | undefined, line: number | null | undefined, hunk = ""): string | null {
-  return path ? `${path}${line ? `:${line}` : ""}\n${hunk}`.trim() : null;
+  return path ? `${path}${line ? `:${line}` : ""}\n${hunk.replace(/^(@@ [^@]* @@).*/, "$1")}`.trim() : null;
 }
 
 /** In milliseconds since 1970. */

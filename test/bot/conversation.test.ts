@@ -203,3 +203,18 @@ test("a request that came during a run is a repeat only if nothing new has been 
   await fake.say("alice", issue, "It is the one in the hall.");
   expect([await late("@darn fix this"), await late("@darn fix this", Date.now() + 60_000)]).toEqual(["run", "run"]);
 });
+
+test("a review comment that darn has delivered on is no part of the next report", async () => {
+  const fake = await fakeForge(GITHUB, LAMP.files);
+  const bot = await botOn(fake, [LAMP.reproduce, LAMP.fix, giveUp()]);
+  const pull = await fake.openPullRequest("idea", "own");
+
+  await bot.run(jobOf(fake, await fake.review(pull, "state.txt", "@darn switch it on")));
+  await fake.review(pull, "notes.txt", "This is terse.");
+  await bot.run(jobOf(fake, await fake.review(pull, "notes.txt", "@darn add the watts")));
+
+  const [earlier, report] = bot.model.requests[2]?.latest.split("# Report") ?? [];
+  expect(earlier).toContain("switch it on");
+  expect(report).toMatch(/This is terse[\s\S]*add the watts/);
+  expect(report).not.toMatch(/switch it on|def earlier/);
+});

@@ -1,5 +1,6 @@
 import { SetupError } from "../../core/errors.ts";
 import type { Comment, Thread } from "../../forges/forge.ts";
+import { digestOf } from "../job.ts";
 import type { Intent } from "../mention.ts";
 import { branchFor } from "./branches.ts";
 import { mendedPart } from "./mended.ts";
@@ -23,6 +24,7 @@ export async function askedTask(
   desk: Desk,
   { thread, intent, said, comments }: Ask,
   runs: string[],
+  mendedReviews: readonly string[],
 ): Promise<Task | Remark> {
   const { forge } = desk;
   const [topic, reviews] = await Promise.all([forge.topic(thread), reviewsOf(forge, thread)]);
@@ -32,9 +34,11 @@ export async function askedTask(
       : await startOfPullRequest(desk, thread.number);
   if (!start) return { parts: ["This pull request is closed, so darn leaves it alone."] };
 
-  const mended = start.target.kind === "branch" ? mendedPart(topic, comments) : null;
-  const context = [...comments.slice(mended?.comments ?? 0), ...reviews].filter(
-    ({ body }) => !said.some((it) => it.body === body),
+  const isContext = ({ body }: Comment): boolean => !said.some((it) => it.body === body);
+  const earlier = reviews.filter((it) => isContext(it) && mendedReviews.includes(digestOf(it.id)));
+  const mended = start.target.kind === "branch" ? mendedPart(topic, comments, earlier) : null;
+  const context = [...comments.slice(mended?.comments ?? 0), ...reviews.filter((it) => !earlier.includes(it))].filter(
+    isContext,
   );
   const request = said.map((it) =>
     quote(HEADINGS[intent] ?? REQUEST, it.body === topic.body ? { ...it, body: "See the description." } : it),
@@ -43,6 +47,7 @@ export async function askedTask(
     ...start,
     ...(topic.isConfidential && { target: { kind: "comment", why: CONFIDENTIAL } }),
     background: mended?.text,
+    reviews: reviews.map(({ id }) => digestOf(id)),
     report:
       [...(mended ? context.map(quoteComment) : [threadText(topic, context)]), ...request].join("\n\n") || REQUEST,
     reply: request.join("\n\n") || undefined,

@@ -32,6 +32,8 @@ export type Task = {
   isTrusted: boolean;
   report: string | undefined;
   background?: string;
+  /** Digests of the review comments that the task takes account of. */
+  reviews?: string[];
   command?: Command;
   /** A person's latest words, for a run that waits for them. */
   reply?: string;

@@ -22,7 +22,7 @@ const comment = ({ id, author, body, path }: Note) => ({
   id,
   body,
   user: user(author),
-  ...(path && { path, line: 1, diff_hunk: "@@ -1 +1 @@" }),
+  ...(path && { path, line: 1, diff_hunk: "@@ -1 +1 @@ def earlier():" }),
 });
 
 function issue({ number, title, body, author, pull }: Item) {
