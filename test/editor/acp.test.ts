@@ -20,10 +20,10 @@ const text = (words: string): ContentBlock => ({ type: "text", text: words });
 const link = (path: string): ContentBlock => ({ type: "resource_link", name: "file", uri: pathToFileURL(path).href });
 
 /** An editor that has its project open by a symlink, gives `answers` in order, and holds `unsaved` in place of any file once that is set. */
-async function openEditor(script: Script, answers: string[]) {
+async function openEditor(script: Script, answers: string[], modelId = "compatible/x") {
   const [root, model] = [join(tempFolder(), "link"), await modelServer(script)];
   symlinkSync(repository(SWITCH.files), root);
-  const child = spawn(process.execPath, [DARN, "acp", "--model", "compatible/x", "--base-url", model.baseUrl], {
+  const child = spawn(process.execPath, [DARN, "acp", "--model", modelId, "--base-url", model.baseUrl], {
     env: { ...cleanEnvironment(), DARN_HOME: tempFolder() },
     stdio: ["pipe", "pipe", "inherit"],
   });
@@ -76,6 +76,7 @@ it("carries a bug to an applied patch, with a plan, tool calls, a diff and permi
 it("is cancelled without an error, resumes on a follow-up, and never applies over unsaved edits", async () => {
   const { root, model, seen, prompt, cancel } = await openEditor([{ stall: true }, SWITCH.fix, submit()], []);
   expect((await prompt(" ")).said).toContain("needs something that fails");
+  expect((await prompt("/help")).said).toMatch(/no command \/help.*`\/fix`, `\/verify`/);
   expect((await prompt("/fix")).said).toMatch(/no test suite was found.*after the slash command/);
   const first = prompt("/fix sh check.sh");
   await vi.waitUntil(() => model.requests.length > 0, { timeout: 120_000 });
@@ -90,6 +91,11 @@ it("is cancelled without an error, resumes on a follow-up, and never applies ove
   seen.unsaved = null;
   await prompt("/apply");
   expect(read(root, "state.txt")).toBe("on\n");
+});
+
+it("with no model, answers words with the slash command to use", async () => {
+  const { prompt } = await openEditor([], [], "none");
+  expect((await prompt("The lamp is off.")).said).toContain("Give the failing command after `/fix`");
 });
 
 it("reads a prompt's command, script and report from its words and attachments", async () => {

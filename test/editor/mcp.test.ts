@@ -68,7 +68,7 @@ it("verifies uncommitted changes or a patch, locates, and explains bad input", a
   expect(await call("verify", { command })).toMatchObject(refusal(/no uncommitted changes/));
   expect(await call("locate", {})).toMatchObject(refusal(/no test suite.*as `command`, or `issue`/));
   expect(await call("fix", { command, sandbox: "none" })).toMatchObject(refusal(/sandbox/));
-  expect(await call("locate", { command, folder: "nowhere" })).toMatchObject(refusal(/is not a folder/));
+  expect(await call("locate", { command, folder: "nowhere" })).toMatchObject(refusal(/is not a folder. Give `folder`/));
 
   writeFiles(root, { "state.txt": "on\n" });
   const patch = git(root, "diff");

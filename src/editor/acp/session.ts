@@ -1,5 +1,6 @@
 import type { PromptRequest, PromptResponse } from "@agentclientprotocol/sdk";
 import { plainText } from "../../core/markdown.ts";
+import { inTermsOfChat } from "../advice.ts";
 import { explainFailure, type Station } from "../station.ts";
 import type { Editor } from "./editor.ts";
 import type { Outcome } from "./extension.ts";
@@ -45,7 +46,7 @@ export class Session {
     } catch (thrown) {
       if (signal.aborted) return respond(undefined);
       const error = explainFailure(thrown);
-      this.thread.editor.say(plainText(error.replaceAll("after `--`", "after the slash command")));
+      this.thread.editor.say(plainText(inTermsOfChat(error)));
       return respond({ error });
     }
   }

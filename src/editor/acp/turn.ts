@@ -13,12 +13,13 @@ import type { Host } from "../../run/host.ts";
 import { locate } from "../../run/locate.ts";
 import { mayGoOn, resume } from "../../run/resume.ts";
 import { verify } from "../../run/verify.ts";
+import { inTermsOfChat } from "../advice.ts";
 import type { Station } from "../station.ts";
 import { asDiff, changesOf, unsavedAmong } from "./changes.ts";
 import type { Editor } from "./editor.ts";
 import type { Order, Outcome } from "./extension.ts";
 import { asContent, Narrator } from "./narrator.ts";
-import { type Bug, readPrompt } from "./prompt.ts";
+import { type Bug, readPrompt, SLASH_COMMANDS } from "./prompt.ts";
 import { reportOf, reportOfDelivery, reportOfLocations } from "./report.ts";
 
 /** What the turns of a session share. `isOpen`: words with no slash command resume that fix. */
@@ -45,6 +46,12 @@ export class Turn {
     if (action === "undo") return editor.say(reportOfDelivery(await undo(this.lastId(), station)));
     if (action === null && !bug.script && !bug.issue)
       throw new SetupError("darn needs something that fails.", "Try `/fix npm test`.");
+    // With more words it is a report, as in "/login is slow".
+    if (action === null && /^\/\w+$/.test(bug.issue ?? ""))
+      throw new SetupError(
+        `darn has no command ${bug.issue}.`,
+        `It has ${listOf(SLASH_COMMANDS.map(({ name }) => `\`/${name}\``))}.`,
+      );
     if (action === "verify")
       return editor.say(reportOf(await this.narrated(["reproduce", "verify"], (host) => verify(request, host))));
     if (action === "locate")
@@ -54,7 +61,8 @@ export class Turn {
 
     const resumedId = action === null && !bug.script && lastRun?.isOpen ? lastRun.id : undefined;
     const result = await this.narrated(FIX_STAGES, (host) => this.fix(bug, resumedId, host));
-    editor.say(reportOf(result));
+    const reason = inTermsOfChat(result.receipt.reason, "`/fix`");
+    editor.say(reportOf({ ...result, receipt: { ...result.receipt, reason } }));
     if (result.patch) await this.offer(result);
     if (mayResume(result)) editor.say("Reply with an answer or a hint to go on, or start anew with `/fix`.");
   }

@@ -12,6 +12,7 @@ import { locate } from "../../run/locate.ts";
 import { resume } from "../../run/resume.ts";
 import type { Settings } from "../../run/settings/schema.ts";
 import { verify } from "../../run/verify.ts";
+import { inTermsOfArguments } from "../advice.ts";
 import { eventText } from "../event-text.ts";
 import { explainFailure } from "../station.ts";
 import { Job } from "./job.ts";
@@ -80,7 +81,7 @@ export class Tools {
       // The call that started the run may not have asked for it.
       if (deliver && result?.verdict === "verified" && !result.delivery)
         result = await deliverLater(result.id, deliver, this.host);
-      if (result) return reply(result, gistOf(result));
+      if (result) return replyWith({ ...result, reason: inTermsOfArguments(result.reason) });
       this.unclaimed.set(job.id ?? id, job);
       return reply({ id: job.id, verdict: "running", reason: "Call this tool again with this `id`." });
     });
@@ -118,16 +119,15 @@ async function answering(call: Call, work: (listener: Emit) => Promise<CallToolR
   }
 }
 
-/** The pipeline's advice is for a command line, which a caller of a tool does not have. */
-function inTermsOfArguments(advice: string): string {
-  return advice.replaceAll("after `--`", "as `command`").replace(/`--(issue|patch|suite)( [A-Z]+)?`/g, "`$1`");
-}
-
 function reply(whole: Record<string, unknown>, gist: object = whole): CallToolResult {
   return { structuredContent: whole, content: [{ type: "text", text: JSON.stringify(gist) }] };
 }
 
-/** What a model needs of a result, without the runs' output and the rejected patches. */
-function gistOf({ receipt, attempts, suspects, ...rest }: Result): object {
-  return rest.verdict === "verified" ? rest : { ...rest, suspects, outputWithPatch: receipt.check?.after?.output };
+/** Its text is what a model needs of a result, without the runs' output and the rejected patches. */
+function replyWith(result: Result): CallToolResult {
+  const { receipt, attempts, suspects, ...rest } = result;
+  return reply(
+    result,
+    rest.verdict === "verified" ? rest : { ...rest, suspects, outputWithPatch: receipt.check?.after?.output },
+  );
 }
