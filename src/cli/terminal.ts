@@ -1,3 +1,4 @@
+import { oneAtATime } from "../core/async.ts";
 import type { Host } from "../run/host.ts";
 import { Progress } from "./progress.ts";
 import { type Palette, paletteFor, printable } from "./style.ts";
@@ -25,15 +26,10 @@ export class Terminal implements Host {
   readonly emit: Host["emit"] = (event) => this.progress.show(event);
 
   /** One question at a time, however many agents ask. */
-  private lastQuestion: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
 
-  readonly confirm: Host["confirm"] = (question, withdrawn) => {
-    const answer = this.lastQuestion.then(
-      () => this.isAttended && !withdrawn?.aborted && this.ask(question, withdrawn),
-    );
-    this.lastQuestion = answer.catch(() => {});
-    return answer;
-  };
+  readonly confirm: Host["confirm"] = (question, withdrawn) =>
+    this.inTurn(async () => this.isAttended && !withdrawn?.aborted && this.ask(question, withdrawn));
 
   interrupt(): void {
     this.interrupts.abort(new Error("Interrupted."));

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { oneAtATime } from "../core/async.ts";
 import type { Command } from "../core/command.ts";
 import { type FileChange, type Patch, sameState } from "../core/patch.ts";
 import type { TestRun } from "../core/test-run.ts";
@@ -12,7 +13,7 @@ export type Trial = { run: TestRun; rewritten: string[] };
 
 /** Runs commands on fresh copies: at once where the sandbox keeps them apart, else one after another. */
 export class Trials {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -20,10 +21,7 @@ export class Trials {
     const { sandbox, openings } = this.workspace;
     const start = (): Promise<Trial> => this.runNow(patch, command, limits);
     // Runs that share a network could meet on a port or in a database.
-    if (sandbox.name !== "none" && !openings.network) return start();
-    const trial = this.last.then(start, start);
-    this.last = trial;
-    return trial;
+    return sandbox.name === "none" || openings.network ? this.inTurn(start) : start();
   }
 
   private runNow(patch: Patch, command: Command, limits: TimeLimits): Promise<Trial> {
