@@ -6,6 +6,7 @@ import { firstLine, unique } from "../../core/text.ts";
 import { readState, removeTree, statsOf, writeState } from "../../workspace/files.ts";
 import { type GitResult, makeGitDirectory, tryGit, WITHOUT_USER_CONFIG } from "../../workspace/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { alteredSpaces, hiddenDiff } from "./damage.ts";
 import { type Placement, pathsOf, placementOf, refuseEscapingLink, refuseForeignPath } from "./placement.ts";
 import { readSections, type Section } from "./sections.ts";
 
@@ -48,7 +49,9 @@ function usableSections(bytes: Buffer): Section[] {
   if (bytes.length > MOST_MEBIBYTES * 2 ** 20) throw tooLarge(`${MOST_MEBIBYTES} MiB`);
   const sections = readSections(bytes);
   if (sections.length > MOST_SECTIONS) throw tooLarge(`${MOST_SECTIONS} files`);
-  if (sections.length === 0) throw new SetupError("The patch is empty, or is not a unified diff.", HOW_TO_MAKE);
+  if (sections.length === 0) {
+    throw hiddenDiff(bytes) ?? new SetupError("The patch is empty, or is not a unified diff.", HOW_TO_MAKE);
+  }
   if (sections.some((section) => section.lacksContent)) {
     throw new SetupError(
       "The patch says that a binary file differs, but not how.",
@@ -93,9 +96,10 @@ async function apply(section: Section, placement: Placement, home: string, works
     );
   }
   const cause = firstLine(failure.stderr).replace(/^(error|fatal): /, "");
-  throw new SetupError(
-    `The patch does not apply to ${path} (${cause}).`,
-    "Make it against the project's present files.",
+  const file = readState(join(tree, path))?.bytes.toString("latin1") ?? "";
+  throw (
+    alteredSpaces(path, section.hunks, file) ??
+    new SetupError(`The patch does not apply to ${path} (${cause}).`, "Make it against the project's present files.")
   );
 }
 

@@ -59,6 +59,7 @@ function linesOf(bytes: Buffer): string[] {
   const text = (isUtf16 ? Buffer.from(bytes.toString("utf16le")) : bytes)
     .toString("latin1")
     .replace(/^\xef\xbb\xbf/, "");
+  if (!text.trimEnd().includes("\n")) return text.replace(/\r?\n$|\r$/, "").split("\r");
   // Not `^` under the m flag, for which every lone CR would begin a line.
   const isSavedWithCrlf = /(?:^|\n)(diff --git|\+\+\+) [^\n]*\r\n/.test(text);
   return text
