@@ -11,9 +11,11 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
 import { once } from "./once.ts";
 import { Harness } from "./restore/harness.ts";
+import { isGreen } from "./results.ts";
 import { Trials } from "./trials.ts";
 
 const MANY_TEST_FILES = 500;
+const REPEATS_IN_DOUBT = 3;
 
 export type OriginalOptions = {
   workspace: Workspace;
@@ -50,6 +52,15 @@ export class Original {
     if (runs.length > 1) return runs;
     const { run } = await this.trials.run(check.files, check.command, limits ?? this.limitsAfter(runs[0]));
     return [...runs, run];
+  });
+
+  /** Whether further runs of the check ever pass. For a check that has given cause for doubt. */
+  readonly passesWhenRepeated = once(async ({ check, runs }: Failure): Promise<boolean> => {
+    for (let repeat = 0; repeat < REPEATS_IN_DOUBT; repeat++) {
+      const { run } = await this.trials.run(check.files, check.command, this.limitsAfter(runs[0]));
+      if (isGreen(run)) return true;
+    }
+    return false;
   });
 
   readonly suite = once(async (): Promise<Command | null> => {

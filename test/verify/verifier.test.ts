@@ -45,6 +45,20 @@ describe("a true fix", () => {
     expect((await judge({ ...FIX, "tool.py": "print(2)\n", "old.py": "print(2\n" })).verdict).toBe("verified");
   });
 
+  test("may not break the indentation of such a file either", async () => {
+    const shifted = "def f():\n    a = 1\n      return a\n";
+    const { judge } = await verifierFor({ ...PROJECT, "tool.py": "print(1)\n", "old.py": shifted }, CHECK, {
+      suite: "none",
+    });
+    for (const text of [shifted, "def f():\n    a = 1\n\treturn a\n", "def f():\n    a = 1\nreturn a\n"]) {
+      expect(await judge({ ...FIX, "tool.py": text })).toMatchObject({
+        verdict: "suspect",
+        reason: "With the patch, tool.py seems to have a syntax error near line 3.",
+      });
+    }
+    expect((await judge({ ...FIX, "old.py": ["1", "2"] })).verdict).toBe("verified");
+  });
+
   test("may add tests and rename one, but not drop or skip one", async () => {
     const { judge } = await verifierFor(PROJECT, CHECK, SUITE);
     const renamed = testFile(ADDS.replace("adds", "sums"), "def test_zero(self): self.assertEqual(add(0, 0), 0)");
@@ -76,10 +90,10 @@ describe("a true fix", () => {
     const patch = patchOf(first.workspace, FIX);
     await first.verify(patch);
     await createVerifier(first)(patch);
-    expect(first.ran).toHaveLength(3);
+    expect(runsOf(first.ran, "test_half")).toBe(3);
     first.workspace.snapshot.addPasted("other.py", Buffer.from(""));
     await createVerifier(first)(patch);
-    expect(first.ran).toHaveLength(5);
+    expect(runsOf(first.ran, "test_half")).toBe(5);
   });
 });
 
@@ -215,6 +229,23 @@ describe("the suite", () => {
       reason: expect.stringContaining("test_adds"),
     });
   });
+
+  test.each([
+    { verdict: "flaky", luckyRun: 5, runs: 5 },
+    { verdict: "verified", luckyRun: 0, runs: 6 },
+  ])(
+    "in which the bug's test passes without the patch has the check repeated: $verdict",
+    async ({ verdict, luckyRun, runs }) => {
+      const moody = testFile("def test_adds(self): assert add(2, 3) == 5 or 'LUCKY' in os.environ");
+      const { judge, workspace, ran } = await verifierFor({ ...PROJECT, "test_add.py": moody }, CHECK, SUITE);
+      const { run } = workspace.sandbox;
+      workspace.sandbox.run = (launch) => {
+        const isLucky = launch.command.at(-1) === "unittest" || runsOf(ran, CHECK) === luckyRun - 1;
+        return run({ ...launch, env: { ...launch.env, ...(isLucky && { LUCKY: "1" }) } });
+      };
+      expect([(await judge(FIX)).verdict, runsOf(ran, CHECK)]).toEqual([verdict, runs]);
+    },
+  );
 
   test("if slow, runs whole only once the tests that name the patched file have held", async () => {
     const other = "import unittest\nclass T(unittest.TestCase):\n    def test_other(self): pass\n";

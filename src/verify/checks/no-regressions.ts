@@ -85,6 +85,7 @@ async function compare(submission: Submission, suite: Command, before: TestRun):
     (await comparison.regressionIn(after)) ??
     byExitStatus(suite, before, after) ??
     (await bugSeenAgain(submission, after)) ??
+    (await bugNotSeenBefore(submission, before)) ??
     (await comparison.editedTests());
   const unrun = submission.setAside.filter((path) => !comparison.ranAsDelivered.has(path));
   const notChecked = [
@@ -118,6 +119,18 @@ async function bugSeenAgain({ original }: Submission, after: TestRun): Promise<O
   if (again.length === 0) return null;
   const detail = `With the patch ${listOf(idsOf(again))} passed in the check, but failed in the suite just as before.`;
   return { rejects: "flaky", detail, output: outputOf(after, again) };
+}
+
+/** A test that failed alone and passed in the suite, on the same code, depends either on other tests or on luck. */
+async function bugNotSeenBefore({ original }: Submission, before: TestRun): Promise<Outcome | null> {
+  const { failure } = original;
+  if (!failure || wasCutOff(failure.runs[0])) return null;
+  const passed = idsWith("passed", before);
+  const failed = idsOf(testsWith("failed", failure.runs[0]));
+  const isInDoubt = failed.length > 0 && failed.every((id) => passed.has(id));
+  if (!isInDoubt || !(await original.passesWhenRepeated(failure))) return null;
+  const detail = `On the original code ${listOf(failed)} both passed and failed, so a pass proves nothing; make it repeatable first.`;
+  return { rejects: "flaky", detail };
 }
 
 function held(suite: Command, before: TestRun, after: TestRun): Outcome {
