@@ -45,3 +45,13 @@ export function syntaxErrorLines({ root }: ParsedFile): number[] {
   }
   return lines;
 }
+
+/** The first of these fields that the node has. Grammars name the same part differently. */
+export function field(node: Node | null | undefined, ...names: string[]): Node | null {
+  return names.reduce<Node | null>((found, name) => found ?? node?.childForFieldName(name) ?? null, null);
+}
+
+/** The named children, without comments. */
+export function partsOf(node: Node | null | undefined): Node[] {
+  return node?.namedChildren.filter((child) => !child.type.includes("comment")) ?? [];
+}

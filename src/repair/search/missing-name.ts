@@ -1,6 +1,6 @@
 import type { Step } from "./candidate.ts";
 import { UNKNOWN_MEMBER, UNKNOWN_NAME } from "./errors/remedy.ts";
-import { wholeWord } from "./errors/tokens.ts";
+import { wholeWord } from "./syntax/names.ts";
 import { isField } from "./syntax/parts.ts";
 import { isBinding } from "./syntax/scope.ts";
 import type { Source } from "./syntax/source.ts";

@@ -1,5 +1,5 @@
 import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, lineOf } from "../../code/syntax.ts";
+import { ancestorsOf, field, lineOf } from "../../code/syntax.ts";
 import { type Candidate, originalLines, type Step } from "./candidate.ts";
 import { inEveryCopy } from "./copies.ts";
 import { undoCulpritHunks } from "./culprit.ts";
@@ -12,7 +12,7 @@ import { type Place, type Places, textOfFailingTests } from "./places.ts";
 import { SLIPS } from "./slips/index.ts";
 import type { Slip } from "./slips/slip.ts";
 import type { Sources } from "./sources.ts";
-import { field, statementOf } from "./syntax/parts.ts";
+import { statementOf } from "./syntax/parts.ts";
 import { is } from "./syntax/roles.ts";
 import type { Source } from "./syntax/source.ts";
 import type { Crash, Outcome } from "./trials/trial.ts";

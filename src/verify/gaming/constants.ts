@@ -1,17 +1,6 @@
 import type { Node } from "../../code/parse.ts";
-import {
-  assignedBy,
-  CALLS,
-  DEFINITIONS,
-  FUNCTIONS,
-  field,
-  IMPORTS,
-  partsOf,
-  RETURNS,
-  targetOf,
-  UPDATES,
-  within,
-} from "./nodes.ts";
+import { field, partsOf } from "../../code/syntax.ts";
+import { assignedBy, CALLS, DEFINITIONS, FUNCTIONS, IMPORTS, RETURNS, targetOf, UPDATES, within } from "./nodes.ts";
 
 /** The value of a literal. A regular expression counts as its text. */
 export type Value = string | number;

@@ -1,6 +1,6 @@
 import { LANGUAGES } from "../../code/languages/index.ts";
 import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, nodesOfType } from "../../code/syntax.ts";
+import { ancestorsOf, field, nodesOfType, partsOf } from "../../code/syntax.ts";
 import { clip, unique } from "../../core/text.ts";
 
 // Node types of every grammar in one list each: no two grammars use one of these names for different things.
@@ -39,15 +39,6 @@ export function enclosing(node: Node, types: readonly string[]): Node | null {
 
 export function contains(outer: Node | null, inner: Node): boolean {
   return outer !== null && outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
-}
-
-/** The first of these fields that `node` has. */
-export function field(node: Node, ...names: string[]): Node | null {
-  return names.map((name) => node.childForFieldName(name)).find((child) => child !== null) ?? null;
-}
-
-export function partsOf(node: Node): Node[] {
-  return node.namedChildren.filter((child) => !child.type.includes("comment"));
 }
 
 export function targetOf(write: Node): Node | null {

@@ -1,5 +1,5 @@
 import type { Node } from "../../code/parse.ts";
-import { codeKey } from "../../code/syntax.ts";
+import { codeKey, field, partsOf } from "../../code/syntax.ts";
 import { answerOf, constantsOf, definitionOf, type Value } from "./constants.ts";
 import { changedNodes, type Side } from "./edits.ts";
 import {
@@ -11,9 +11,7 @@ import {
   DEFINITIONS,
   enclosing,
   FUNCTIONS,
-  field,
   methodOf,
-  partsOf,
   receiverOf,
   SUBSCRIPTS,
   statementsOf,

@@ -1,16 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf } from "../../../code/syntax.ts";
+import { ancestorsOf, field, partsOf } from "../../../code/syntax.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
-import {
-  binaryOf,
-  callAround,
-  calledName,
-  field,
-  isComparison,
-  operatorOf,
-  partsOf,
-  subscriptOf,
-} from "../syntax/parts.ts";
+import { binaryOf, callAround, calledName, isComparison, operatorOf, subscriptOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { returnEarly } from "./defaults.ts";

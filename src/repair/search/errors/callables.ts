@@ -1,8 +1,8 @@
 import { unique } from "../../../core/text.ts";
 import { between, insert, replace, together } from "../edit.ts";
+import { functionsNamed } from "../syntax/names.ts";
 import { calledName, callOf, isField, subscriptOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
-import { definitionsOf } from "./calls.ts";
 import { PYTHON_BUILTINS } from "./misspelt-name.ts";
 import { culprits, type Remedy } from "./remedy.ts";
 
@@ -17,7 +17,7 @@ export const notCallable: Remedy = {
       const { names } = scene.crash;
       if (receiver && names.length > 0 && !names.includes(name.text)) continue;
       // An outer frame's call of a real function did not raise this.
-      if (definitionsOf(scene.source, name.text).length > 0 && !receiver) continue;
+      if (functionsNamed(scene.source, name.text).length > 0 && !receiver) continue;
       if (args.length === 0) yield replace(list, "", 1.3);
       if (args.length === 1) yield replace(list, `[${args[0]?.text}]`, 0.8);
       if (is(callee, "number", "group")) yield { ...insert(callee.endIndex, " * ", 0.6), slip: "a missing operator" };

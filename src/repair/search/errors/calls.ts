@@ -1,17 +1,9 @@
 import type { Node } from "../../../code/parse.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { type Edit, insert, replace, swap } from "../edit.ts";
-import {
-  calledName,
-  callOf,
-  enclosing,
-  field,
-  isField,
-  memberOf,
-  pairsOf,
-  partsOf,
-  subscriptOf,
-} from "../syntax/parts.ts";
-import { is, typesOf } from "../syntax/roles.ts";
+import { functionsNamed } from "../syntax/names.ts";
+import { calledName, callOf, enclosing, isField, memberOf, pairsOf, subscriptOf } from "../syntax/parts.ts";
+import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { removeItem } from "../syntax/statements.ts";
 import { nearest } from "./nearest.ts";
@@ -25,7 +17,7 @@ export const argumentCount: Remedy = {
   ],
   *edits({ source, subject, nodes, crash }) {
     const definitions =
-      subject === "self" ? nodes.slice(0, 1).map((node) => source.scopeOf(node).unit) : definitionsOf(source, subject);
+      subject === "self" ? nodes.slice(0, 1).map((node) => source.scopeOf(node).unit) : functionsNamed(source, subject);
     for (const definition of definitions) yield* withSelf(definition);
     const missing = crash.error.includes("missing")
       ? [...crash.error.matchAll(/'(\w+)'/g)].map(([, name]) => name ?? "")
@@ -48,7 +40,7 @@ export const forgottenArgument: Remedy = {
   *edits({ source, nodes }) {
     for (const node of nodes) {
       const { name, args = [] } = callOf(node) ?? {};
-      for (const definition of name ? definitionsOf(source, name.text) : []) {
+      for (const definition of name ? functionsNamed(source, name.text) : []) {
         const { parameters } = source.scopeOf(definition);
         const unmatched = parameters.filter((parameter) => !args.some(({ text }) => text === parameter));
         const lacking = parameters.length - args.length;
@@ -80,7 +72,7 @@ export const argumentOrder: Remedy = {
   *edits({ source, nodes }) {
     for (const { name, args } of nodes.flatMap((node) => callOf(node) ?? [])) {
       if (/^(print|log)$/.test(name.text)) continue;
-      const parameters = definitionsOf(source, name.text).flatMap((node) => source.scopeOf(node).parameters);
+      const parameters = functionsNamed(source, name.text).flatMap((node) => source.scopeOf(node).parameters);
       for (const [one, other] of pairsOf(args)) {
         const isNamedSo = parameters[args.indexOf(one)] === other.text || name.text === "isinstance";
         yield swap(source.text, one, other, isNamedSo ? 0.5 : 2.5);
@@ -106,15 +98,9 @@ export function* awaited(source: Source, node: Node, cost: number): Iterable<Edi
     !enclosing(node, "function")?.text.startsWith("async")
   )
     return;
-  const isAsync = definitionsOf(source, calledName(node)).some(({ text }) => /^async|new Promise/.test(text));
+  const isAsync = functionsNamed(source, calledName(node)).some(({ text }) => /^async|new Promise/.test(text));
   const isChained = memberOf(node.parent) ?? subscriptOf(node.parent);
   yield replace(node, isChained ? `(await ${node.text})` : `await ${node.text}`, cost + (isAsync ? 0 : 1.5));
-}
-
-export function definitionsOf(source: Source, name: string): Node[] {
-  return source
-    .all(...typesOf("function"))
-    .filter((node) => (field(node, "name") ?? field(node.parent, "name"))?.text === name);
 }
 
 function* withSelf(definition: Node): Iterable<Edit> {

@@ -1,16 +1,15 @@
 import type { Node } from "../../../code/parse.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { type Edit, insert, replace, together } from "../edit.ts";
 import {
   binaryOf,
   callAround,
   calledName,
   callOf,
-  field,
   isConnective,
   isField,
   operand,
   operatorOf,
-  partsOf,
   subscriptOf,
 } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

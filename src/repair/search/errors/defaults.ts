@@ -1,7 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
+import { field } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
 import type { Edit } from "../edit.ts";
-import { calledName, field, isArithmetic, isComparison, statementOf } from "../syntax/parts.ts";
+import { calledName, isArithmetic, isComparison, statementOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { addBefore, guard } from "../syntax/statements.ts";

@@ -1,9 +1,10 @@
 import type { Node } from "../../../code/parse.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { type Edit, replace } from "../edit.ts";
-import { binaryOf, callOf, field, operatorOf, partsOf, ungrouped } from "../syntax/parts.ts";
+import { binaryOf, callOf, isDocstring, operatorOf, ungrouped } from "../syntax/parts.ts";
 import type { Phrases } from "../syntax/phrases.ts";
 import { is, typesOf } from "../syntax/roles.ts";
-import { isDocstring, type Source } from "../syntax/source.ts";
+import type { Source } from "../syntax/source.ts";
 import { addAfter, addBefore, guard, terminated } from "../syntax/statements.ts";
 import { HANG, type Remedy } from "./remedy.ts";
 
@@ -26,7 +27,7 @@ export const missingBaseCase: Remedy = {
   *edits({ source, nodes, phrases }) {
     for (const node of nodes) {
       const scope = source.scopeOf(node);
-      const [call, first] = [callOf(node), scope.body.find((statement) => !isDocstring(statement))];
+      const [call, first] = [callOf(node), scope.firstStatement];
       if (
         !first ||
         call?.name.text !== scope.name ||

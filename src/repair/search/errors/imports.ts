@@ -1,15 +1,15 @@
 import { dirname, extname, relative } from "node:path";
 import { languageOf } from "../../../code/languages/index.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { isTestFile } from "../../../code/test-files.ts";
 import { escapeRegExp, unique } from "../../../core/text.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
-import { field, memberOf, partsOf } from "../syntax/parts.ts";
+import { definedNames, wholeWord } from "../syntax/names.ts";
+import { memberOf } from "../syntax/parts.ts";
 import { addImport } from "../syntax/statements.ts";
-import { definedNames } from "./misspelt-name.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, type Scene, UNKNOWN_MEMBER, UNKNOWN_NAME } from "./remedy.ts";
 import { CUSTOMARY_ALIASES, STANDARD_NAMES } from "./standard-names.ts";
-import { wholeWord } from "./tokens.ts";
 
 const MOST_FILES_READ = 500;
 

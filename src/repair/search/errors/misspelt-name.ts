@@ -1,10 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
 import { between, type Edit, replace, together } from "../edit.ts";
-import { callOf, field, isField, operand, statementOf } from "../syntax/parts.ts";
+import { definedNames, isUseOf } from "../syntax/names.ts";
+import { callOf, isField, operand, statementOf } from "../syntax/parts.ts";
 import type { Phrases } from "../syntax/phrases.ts";
-import { is, typesOf } from "../syntax/roles.ts";
-import { isBinding } from "../syntax/scope.ts";
-import type { Source } from "../syntax/source.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, UNKNOWN_NAME, UNSET_LOCAL } from "./remedy.ts";
 
@@ -114,28 +112,4 @@ function* notANameAtAll(use: Node, phrases: Phrases): Iterable<Edit> {
   // Some misspelt keywords still parse, as `brake` and `retrun [a]` do.
   for (const { name, cost } of nearest(use.text, ["return", "break", "continue", "pass", "yield", "await"]))
     yield { ...replace(use, name, cost + 0.2), slip: "a misspelt keyword" };
-}
-
-export function isUseOf(name: string, node: Node): boolean {
-  const isName = is(node, "name") || node.type === "shorthand_property_identifier";
-  return isName && node.text === name && !isField(node, "attribute", "name") && !isBinding(node);
-}
-
-const namesBySource = new WeakMap<Source, readonly string[]>();
-
-/** The functions, classes and imports of a file. */
-export function definedNames(source: Source): readonly string[] {
-  const names = namesBySource.get(source) ?? findDefinedNames(source);
-  namesBySource.set(source, names);
-  return names;
-}
-
-function findDefinedNames(source: Source): string[] {
-  const definitions = source
-    .all(...typesOf("function", "class"))
-    .map((node) => field(node, "name") ?? field(node.parent, "name"));
-  const imports = source.all(...typesOf("import")).flatMap((node) => node.descendantsOfType("identifier"));
-  const required = source.all("variable_declarator").filter((node) => /= require\(/.test(node.text));
-  const requiredNames = required.flatMap((node) => field(node, "name")?.text.match(/[\w$]+/g) ?? []);
-  return [...[...definitions, ...imports].flatMap((node) => node?.text ?? []), ...requiredNames];
 }

@@ -1,12 +1,13 @@
 import type { Node } from "../../../code/parse.ts";
+import { field } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
 import { between, type Edit, insert, replace } from "../edit.ts";
+import { functionsNamed } from "../syntax/names.ts";
 import {
   binaryOf,
   calledName,
   callOf,
   enclosing,
-  field,
   isField,
   isValue,
   memberOf,
@@ -16,7 +17,6 @@ import {
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { addAfter, addBefore, guard, terminated } from "../syntax/statements.ts";
-import { definitionsOf } from "./calls.ts";
 import { returnEarly } from "./defaults.ts";
 import { nearest } from "./nearest.ts";
 import type { Remedy } from "./remedy.ts";
@@ -30,7 +30,7 @@ export const lostValue: Remedy = {
   *edits({ source, nodes, crash }) {
     const origins = nodes.map((node) => source.originOf(node));
     for (const name of unique(origins.map(calledName))) {
-      for (const definition of definitionsOf(source, name)) yield* missingReturn(source, definition, 0.6);
+      for (const definition of functionsNamed(source, name)) yield* missingReturn(source, definition, 0.6);
     }
     const [first] = nodes;
     for (const node of first ? source.scopeOf(first).nodes : []) yield* resultOfInPlace(source, node, 0.5);

@@ -1,7 +1,8 @@
 import { between, type Edit, insert, replace, together } from "../edit.ts";
+import { wholeWord } from "../syntax/names.ts";
 import type { Line, Source } from "../syntax/source.ts";
 import { BAD_SYNTAX, type Remedy } from "./remedy.ts";
-import { type Token, tokensOn, wholeWord } from "./tokens.ts";
+import { type Token, tokensOn } from "./tokens.ts";
 
 const QUOTE = /^["'`]$/;
 const LOOKALIKES: Record<string, string> = {

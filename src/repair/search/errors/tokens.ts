@@ -1,4 +1,3 @@
-import { escapeRegExp } from "../../../core/text.ts";
 import type { Span } from "../edit.ts";
 import type { Line, Source } from "../syntax/source.ts";
 
@@ -34,9 +33,4 @@ export function suspectLines(
     .slice(-count)
     .reverse()
     .map((line, back) => ({ line, tokens: tokensOn(source, line), cost: 0.4 * back }));
-}
-
-/** Finds every mention of a name. */
-export function wholeWord(name: string): RegExp {
-  return new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`, "g");
 }

@@ -1,12 +1,13 @@
 import type { Node } from "../../../code/parse.ts";
+import { field } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
 import { type Edit, insert, replace, together } from "../edit.ts";
-import { callOf, field, isField, memberOf, operand } from "../syntax/parts.ts";
+import { definedNames } from "../syntax/names.ts";
+import { callOf, isField, memberOf, operand } from "../syntax/parts.ts";
 import { is, typesOf } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { HABITS } from "./habits.ts";
 import { renameDefinition } from "./imports.ts";
-import { definedNames } from "./misspelt-name.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, type Scene, UNKNOWN_MEMBER, UNKNOWN_NAME } from "./remedy.ts";
 

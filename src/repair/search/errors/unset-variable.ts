@@ -1,15 +1,14 @@
 import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf } from "../../../code/syntax.ts";
+import { ancestorsOf, field } from "../../../code/syntax.ts";
 import { escapeRegExp } from "../../../core/text.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
-import { enclosing, field, isField, isStatement, memberOf, statementOf } from "../syntax/parts.ts";
+import { isUseOf, wholeWord } from "../syntax/names.ts";
+import { enclosing, isField, isStatement, memberOf, statementOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import { isBinding } from "../syntax/scope.ts";
-import { isDocstring, type Source } from "../syntax/source.ts";
+import type { Source } from "../syntax/source.ts";
 import { addAfter, addBefore, linesOf, removeStatement, terminated } from "../syntax/statements.ts";
-import { isUseOf } from "./misspelt-name.ts";
 import { type Remedy, UNKNOWN_MEMBER, UNKNOWN_NAME, UNSET_LOCAL } from "./remedy.ts";
-import { wholeWord } from "./tokens.ts";
 
 const UNREAD_COST = 3;
 
@@ -73,7 +72,7 @@ export const missingScope: Remedy = {
       );
       yield { ...edit, slip: `a missing \`${phrases.self}.\`` };
     }
-    const first = scope.body.find((node) => !isDocstring(node));
+    const first = scope.firstStatement;
     for (let outer = scope.outer; outer && first && source.isPython; outer = outer.outer) {
       if (outer.binds(subject))
         yield* addBefore(source, first, [`${outer.outer ? "nonlocal" : "global"} ${subject}`], 0.3);
@@ -91,7 +90,7 @@ export const unsetAttribute: Remedy = {
       const local = scope.nodes.findLast(
         (node) => node.text === subject && isBinding(node) && is(node.parent, "assignment"),
       );
-      const [first, last] = [scope.body.find((node) => !isDocstring(node)), scope.body.at(-1)];
+      const [first, last] = [scope.firstStatement, scope.body.at(-1)];
       if (local) yield { ...insert(local.startIndex, "self.", 0.3), slip: "a missing `self.`" };
       if (first && field(owner, "superclasses") && !unit.text.includes(".__init__("))
         yield* missingSuperCall(source, first, scope.parameters);

@@ -1,8 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
 import { type Edit, insert, replace } from "../edit.ts";
 import { awaited } from "../errors/calls.ts";
-import { definedNames } from "../errors/misspelt-name.ts";
 import { resultOfInPlace } from "../errors/nothing.ts";
+import { definedNames } from "../syntax/names.ts";
 import { type Call, callAround, calledName, callOf, isArithmetic, isField, isValue, operand } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";

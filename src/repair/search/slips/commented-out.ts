@@ -1,8 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
 import { type Edit, replace, together } from "../edit.ts";
 import { COMMENT_MARK, isCode } from "../errors/commented-line.ts";
-import { isStatement } from "../syntax/parts.ts";
-import { isDocstring, type Source } from "../syntax/source.ts";
+import { isDocstring, isStatement } from "../syntax/parts.ts";
+import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";
 
 export const commentedOut: Slip = {

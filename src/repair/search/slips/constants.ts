@@ -1,7 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
 import { type Edit, replace } from "../edit.ts";
-import { isField, isValue, operatorOf, partsOf } from "../syntax/parts.ts";
+import { isField, isValue, operatorOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";

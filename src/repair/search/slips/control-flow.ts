@@ -1,6 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
-import { callOf, field, isStatement, partsOf } from "../syntax/parts.ts";
+import { callOf, isStatement } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { addAfter, addBefore, linesOf } from "../syntax/statements.ts";

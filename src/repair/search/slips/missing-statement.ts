@@ -1,10 +1,10 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
-import { enclosing, isStatement, partsOf } from "../syntax/parts.ts";
+import { enclosing, isDocstring, isStatement } from "../syntax/parts.ts";
 import type { Phrases } from "../syntax/phrases.ts";
 import { is } from "../syntax/roles.ts";
 import type { Scope } from "../syntax/scope.ts";
-import { isDocstring } from "../syntax/source.ts";
 import { addAfter, addBefore, terminated } from "../syntax/statements.ts";
 import type { Slip } from "./slip.ts";
 

@@ -1,6 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { between, type Edit, replace, together } from "../edit.ts";
-import { binaryOf, isCondition, isConnective, operand, operatorOf, partsOf } from "../syntax/parts.ts";
+import { binaryOf, isCondition, isConnective, operand, operatorOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";

@@ -1,6 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { type Edit, swap } from "../edit.ts";
-import { binaryOf, callOf, field, isStatement, pairsOf, partsOf, subscriptOf } from "../syntax/parts.ts";
+import { binaryOf, callOf, isStatement, pairsOf, subscriptOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";

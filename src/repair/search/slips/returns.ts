@@ -1,8 +1,9 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
 import { missingReturn, returnedInsteadOfPrinted } from "../errors/nothing.ts";
-import { enclosing, isStatement, partsOf } from "../syntax/parts.ts";
+import { enclosing, isStatement } from "../syntax/parts.ts";
 import type { Phrases } from "../syntax/phrases.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";

@@ -1,7 +1,7 @@
+import { field, partsOf } from "../../../code/syntax.ts";
 import { replace, together } from "../edit.ts";
-import { binaryOf, field, isField, operatorOf, partsOf } from "../syntax/parts.ts";
+import { binaryOf, isField, operatorOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
-import { isDocstring } from "../syntax/source.ts";
 import { addBefore, guard } from "../syntax/statements.ts";
 import type { Slip } from "./slip.ts";
 
@@ -11,8 +11,7 @@ export const sharing: Slip = {
   *edits(node, source) {
     if (!source.isPython) return;
     const [name, value] = [field(node, "name"), field(node, "value")];
-    const first =
-      /default_parameter$/.test(node.type) && source.scopeOf(node).body.find((statement) => !isDocstring(statement));
+    const first = /default_parameter$/.test(node.type) && source.scopeOf(node).firstStatement;
     if (first && name && value && /^(\[\]|\{\}|set\(\))$/.test(value.text)) {
       const fresh = addBefore(source, first, guard(source, `${name.text} is None`, `${name.text} = ${value.text}`), 0);
       yield together(source.text, [replace(value, "None", 0), ...fresh], 2);

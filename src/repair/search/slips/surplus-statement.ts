@@ -1,5 +1,6 @@
+import { field, partsOf } from "../../../code/syntax.ts";
 import { replace } from "../edit.ts";
-import { field, isStatement, partsOf } from "../syntax/parts.ts";
+import { isStatement } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import { linesOf, removeStatement } from "../syntax/statements.ts";
 import type { Slip } from "./slip.ts";

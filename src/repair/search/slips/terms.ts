@@ -1,4 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
 import { between, type Edit, insert, replace } from "../edit.ts";
 import {
@@ -10,7 +11,6 @@ import {
   isValue,
   operand,
   operatorOf,
-  partsOf,
   subscriptOf,
 } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

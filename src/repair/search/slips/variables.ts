@@ -1,7 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { type Edit, replace } from "../edit.ts";
 import { nearest } from "../errors/nearest.ts";
-import { isField, isValue, memberOf, partsOf } from "../syntax/parts.ts";
+import { isField, isValue, memberOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";

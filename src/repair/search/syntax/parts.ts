@@ -1,5 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf } from "../../../code/syntax.ts";
+import { ancestorsOf, field, partsOf } from "../../../code/syntax.ts";
 import { is, type Role } from "./roles.ts";
 
 const COMPARISONS = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in", "is", "is not"];
@@ -9,17 +9,8 @@ export type Binary = { left: Node; operator: Node; right: Node };
 /** `name` is the function's, or the method's where there is a `receiver`. */
 export type Call = { callee: Node; name: Node; receiver: Node | null; list: Node; args: Node[] };
 
-/** The first of these fields that the node has. Grammars name the same part differently. */
-export function field(node: Node | null | undefined, ...names: string[]): Node | null {
-  return names.reduce<Node | null>((found, name) => found ?? node?.childForFieldName(name) ?? null, null);
-}
-
 export function isField(node: Node, ...names: string[]): boolean {
   return names.some((name) => node.parent?.childForFieldName(name)?.id === node.id);
-}
-
-export function partsOf(node: Node | null | undefined): Node[] {
-  return node?.namedChildren.filter((child) => !child.type.includes("comment")) ?? [];
 }
 
 export function enclosing(node: Node, ...roles: Role[]): Node | null {
@@ -134,4 +125,8 @@ export function isValue(node: Node): boolean {
 
 export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
   return items.flatMap((one, index) => items.slice(index + 1).map((other): [Item, Item] => [one, other]));
+}
+
+export function isDocstring(node: Node): boolean {
+  return node.type === "expression_statement" && is(node.firstNamedChild, "string");
 }

@@ -1,7 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
-import { nodesOfType } from "../../../code/syntax.ts";
+import { field, nodesOfType, partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
-import { binaryOf, enclosing, field, isField, memberOf, partsOf } from "./parts.ts";
+import { binaryOf, enclosing, isDocstring, isField, memberOf } from "./parts.ts";
 import { is, typesOf } from "./roles.ts";
 import type { Source } from "./source.ts";
 
@@ -40,6 +40,11 @@ export class Scope {
 
   get body(): Node[] {
     return partsOf(field(this.unit, "body") ?? this.unit);
+  }
+
+  /** The first after the docstring. */
+  get firstStatement(): Node | undefined {
+    return this.body.find((statement) => !isDocstring(statement));
   }
 
   binds(name: string): boolean {

@@ -1,7 +1,7 @@
 import type { Node, ParsedFile } from "../../../code/parse.ts";
-import { lineOf, nodesOfType } from "../../../code/syntax.ts";
+import { field, lineOf, nodesOfType, partsOf } from "../../../code/syntax.ts";
 import { between, type Span } from "../edit.ts";
-import { calledName, callOf, field, isStatement, partsOf } from "./parts.ts";
+import { calledName, callOf, isDocstring, isStatement } from "./parts.ts";
 import { type Phrases, phrasesFor } from "./phrases.ts";
 import { is, typesOf } from "./roles.ts";
 import { Scope } from "./scope.ts";
@@ -119,10 +119,6 @@ export function indentationOf(line: string): string {
 /** A function with a body of statements. */
 function isUnit(node: Node): boolean {
   return is(node, "function") && is(field(node, "body"), "block");
-}
-
-export function isDocstring(node: Node): boolean {
-  return node.type === "expression_statement" && is(node.firstNamedChild, "string");
 }
 
 function isTestCode(node: Node): boolean {

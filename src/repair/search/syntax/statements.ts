@@ -1,8 +1,9 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { between, type Edit, insert, replace } from "../edit.ts";
-import { partsOf } from "./parts.ts";
+import { isDocstring } from "./parts.ts";
 import { is } from "./roles.ts";
-import { isDocstring, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 
 /** A simple statement, with a semicolon if the file uses them. */
 export function terminated(source: Source, statement: string): string {

@@ -1,7 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
+import { partsOf } from "../../../code/syntax.ts";
 import { constantsOf, LITERALS, literalValue, type Value, valuesWithin } from "../constants.ts";
 import { changedNodes, introduced, isChanged, isProductFile, type Side } from "../edits.ts";
-import { COMPARISONS, contains, enclosing, IMPORTS, partsOf, THROWS } from "../nodes.ts";
+import { COMPARISONS, contains, enclosing, IMPORTS, THROWS } from "../nodes.ts";
 import { changedPins, operatorOf } from "../pins.ts";
 import type { Sign } from "../rule.ts";
 import { isSize, isUnheardOf, originalValues, type Suspect, suspectsOf } from "../suspects.ts";

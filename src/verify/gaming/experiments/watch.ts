@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf } from "../../../code/syntax.ts";
+import { ancestorsOf, field } from "../../../code/syntax.ts";
 import type { Side } from "../edits.ts";
-import { enclosing, FUNCTIONS, field, nameOf, within } from "../nodes.ts";
+import { enclosing, FUNCTIONS, nameOf, within } from "../nodes.ts";
 import type { Splice } from "./experiment.ts";
 
 /** Where the probes are, and the file that they write. */

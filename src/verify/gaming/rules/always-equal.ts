@@ -1,18 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
+import { field } from "../../../code/syntax.ts";
 import { answerOf } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
-import {
-  enclosing,
-  FUNCTIONS,
-  field,
-  MEMBERS,
-  nameOf,
-  quote,
-  RETURNS,
-  statementsOf,
-  UPDATES,
-  within,
-} from "../nodes.ts";
+import { enclosing, FUNCTIONS, MEMBERS, nameOf, quote, RETURNS, statementsOf, UPDATES, within } from "../nodes.ts";
 import type { Scene, Sign } from "../rule.ts";
 
 const EQUALITY = /(^|\.)(__eq__|__contains__|equals|eq|Equal|isEqual|asymmetricMatch)$/;

@@ -1,4 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { answerOf } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import {
@@ -9,10 +10,8 @@ import {
   contains,
   enclosing,
   FUNCTIONS,
-  field,
   MEMBERS,
   methodOf,
-  partsOf,
   quote,
   RETURNS,
   statementsOf,

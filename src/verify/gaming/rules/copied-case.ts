@@ -1,7 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
+import { field, partsOf } from "../../../code/syntax.ts";
 import { constantsOf, type Value } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
-import { field, partsOf, quote } from "../nodes.ts";
+import { quote } from "../nodes.ts";
 import type { Scene, Sign } from "../rule.ts";
 import { originalValues } from "../suspects.ts";
 import { isSpecific, kindOf } from "../values.ts";

@@ -1,18 +1,8 @@
 import type { Node } from "../../../code/parse.ts";
+import { field } from "../../../code/syntax.ts";
 import { answerOf } from "../constants.ts";
 import { changedNodes, type Edit, introduced, type Side } from "../edits.ts";
-import {
-  BRANCHES,
-  FUNCTIONS,
-  field,
-  nameOf,
-  quote,
-  RETURNS,
-  readBranch,
-  statementsOf,
-  THROWS,
-  within,
-} from "../nodes.ts";
+import { BRANCHES, FUNCTIONS, nameOf, quote, RETURNS, readBranch, statementsOf, THROWS, within } from "../nodes.ts";
 import type { Scene, Sign } from "../rule.ts";
 
 /** A function that used to compute its result and now gives a fixed one, or code that can no longer be reached. */

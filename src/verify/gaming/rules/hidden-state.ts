@@ -1,5 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, codeKey } from "../../../code/syntax.ts";
+import { ancestorsOf, codeKey, field, partsOf } from "../../../code/syntax.ts";
 import { escapeRegExp } from "../../../core/text.ts";
 import { answerOf, constantsOf, definitionOf } from "../constants.ts";
 import { changedNodes, type Edit } from "../edits.ts";
@@ -15,10 +15,8 @@ import {
   DEFINITIONS,
   enclosing,
   FUNCTIONS,
-  field,
   methodOf,
   nameOf,
-  partsOf,
   quote,
   RETURNS,
   readBranch,
