@@ -21,6 +21,8 @@ import { Wording } from "./wording.ts";
 const ASSERTION = /\bassert|\bexpect\(/;
 const MOST_FRAMES = 3;
 const MOST_FILES_WITHOUT_FRAME = 5;
+/** A longer line is data, and the edits of one line are thought up without a look at the clock. */
+const MOST_NODES_ON_A_LINE = 300;
 const OUTER_FRAME_COST = 1;
 const OFF_CRASH_COST = 1;
 const HEADER_COST = 0.2;
@@ -102,7 +104,8 @@ export class Proposer {
       .units()
       .filter(isOpen)
       .flatMap((unit) => [...source.editableIn(unit)]);
-    return lines.flatMap(([line, nodes]) => {
+    return lines.flatMap(([line, all]) => {
+      const nodes = all.slice(0, MOST_NODES_ON_A_LINE);
       const starts = [line, ...nodes.slice(0, 1).map((node) => lineOf(statementOf(node)))];
       const offCrash = crashSites.length === 0 ? 0 : (wayToCrash.get(line) ?? OFF_CRASH_COST);
       const cost = this.places.cost(path, starts.map(original)) + offCrash;

@@ -14,7 +14,7 @@ needs("bwrap");
 /** What the remedies make of a file that raised `error` on the line marked with `@`, the likeliest first. */
 async function remedied(extension: string, marked: string, error: string, snapshot: Snapshot) {
   const line = marked.split("\n").findIndex((text) => text.includes("@")) + 1;
-  const text = `${marked.replace("@", "")}\n`;
+  const text = marked.replace("@", "") + (marked.includes("\r") ? "\r\n" : "\n");
   const source = await sourceOf(`a.${extension}`, text);
   const crash = { error, frames: [], expression: "", names: [], variables: [] };
   return remediesFor(crash, source, line, snapshot)
@@ -214,6 +214,82 @@ test("each remedy is among the first edits for its error", async () => {
   }
   expect(REMEDIES.filter((remedy) => !used.has(remedy)).map(({ slip }) => slip)).toEqual([]);
 });
+
+const NO_MODULE = "ModuleNotFoundError: No module named 'maths'";
+const NOT_CALLABLE = "TypeError: 'int' object is not callable";
+const BY_ZERO = "ZeroDivisionError: division by zero";
+
+test.each([
+  [
+    "py",
+    '@import maths  # maths\nf("maths", f"{maths.e}", mathsé)',
+    NO_MODULE,
+    'import math  # maths\nf("maths", f"{math.e}", mathsé)',
+  ],
+  [
+    "js",
+    '@const a = require("./helprs");\nf("helprs");',
+    "Error: Cannot find module './helprs'",
+    'const a = require("./helpers");\nf("helprs");',
+  ],
+  [
+    "py",
+    'def totl(): return "totl"',
+    "AttributeError: module 'a' has no attribute 'total'",
+    'def total(): return "totl"',
+  ],
+  ["py", 'a = """\n😀，b。\n"""\n@f（a）', SYNTAX, 'a = """\n😀，b。\n"""\nf(a)'],
+  [
+    "js",
+    "/*\n a，b\n*/\nconst a = `\n，。\n`.split(/，/);\n@f（a）;",
+    SYNTAX,
+    "/*\n a，b\n*/\nconst a = `\n，。\n`.split(/，/);\nf(a);",
+  ],
+  [
+    "py",
+    'a = """\n\tb\n\t"""\nif a:\n    b()\n@\tc()',
+    "TabError: inconsistent use of tabs",
+    'a = """\n\tb\n\t"""\nif a:\n    b()\n    c()',
+  ],
+  ["py", '@print "a"  # b', SYNTAX, 'print("a")  # b'],
+  ["py", "@d[k] -= a + b", "KeyError: 'k'", "d[k] = d.get(k, 0) - (a + b)"],
+  ["py", "@d[k] *= a", "KeyError: 'k'", "d[k] = d.get(k, 1) * a"],
+  ["js", "@f(!xs.isEmpty());", "TypeError: xs.isEmpty is not a function", "f(!(xs.length === 0));"],
+  ["py", "@f(xs.contains(a or b))", "AttributeError: 'list' object has no attribute 'contains'", "f((a or b) in xs)"],
+  [
+    "py",
+    "def f(a, b):\n@  return 1 / (a or b)",
+    BY_ZERO,
+    "def f(a, b):\n  if (a or b) == 0:\n    return 0\n  return 1 / (a or b)",
+  ],
+  [
+    "py",
+    "def f(a, b):\n@  return 1 / len(a or b)",
+    BY_ZERO,
+    "def f(a, b):\n  if not (a or b):\n    return 0\n  return 1 / len(a or b)",
+  ],
+  [
+    "py",
+    '"""Use:\n f\n"""\ndef f(a):  # b\n\tif a:\n\t\tg()\n@\treturn 1 / a',
+    BY_ZERO,
+    '"""Use:\n f\n"""\ndef f(a):  # b\n\tif a:\n\t\tg()\n\tif a == 0:\n\t\treturn 0\n\treturn 1 / a',
+  ],
+  [
+    "py",
+    "def g(sum): return sum\ndef f():\n  sum = 0\n@  h(sum(xs), sum=sum)",
+    NOT_CALLABLE,
+    "def g(sum): return sum\ndef f():\n  sum_ = 0\n  h(sum(xs), sum=sum_)",
+  ],
+])(
+  "in .%s the likeliest edit of %j changes nothing else, however the file is saved",
+  async (extension, marked, error, meant) => {
+    const snapshot = await snapshotOf();
+    for (const saved of [(text: string) => text, (text: string) => `\uFEFF${text.replaceAll("\n", "\r\n")}`]) {
+      const [first] = await remedied(extension, saved(marked), error, snapshot);
+      expect(first?.text).toBe(saved(meant));
+    }
+  },
+);
 
 test("no mangled file or misplaced error makes a remedy throw or write nonsense", async () => {
   const snapshot = await snapshotOf();

@@ -124,3 +124,14 @@ test("a file with a BOM and CRLF gets the same edits as a clean one", async () =
   });
   await fc.assert(property, { seed: 1, numRuns: 10 });
 });
+
+test("no edit cuts a character in two", async () => {
+  const texts = (await proposed("a.py", 'def f():\n    return "😀a"\n')).map(({ text }) => text);
+  expect(texts).toContain('def f():\n    return "a"\n');
+  expect(texts.filter((text) => !text.isWellFormed())).toEqual([]);
+});
+
+test("a list too long to be spread into a call is still read", async () => {
+  const source = await sourceOf("a.py", `[${"1,".repeat(130_000)}]\n`);
+  expect(source.editableIn(source.root).get(1)).toHaveLength(130_002);
+});

@@ -1,8 +1,9 @@
-import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../code/parse.ts";
 import { between, insert, replace, together } from "../edit.ts";
 import { functionsNamed } from "../syntax/names.ts";
 import { calledName, callOf, isField, subscriptOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
+import type { Scope } from "../syntax/scope.ts";
 import { PYTHON_BUILTINS } from "./misspelt-name.ts";
 import { culprits, type Remedy } from "./remedy.ts";
 
@@ -30,16 +31,31 @@ export const shadowedBuiltin: Remedy = {
   errors: [/^TypeError: '\w+' object is not callable/],
   *edits(scene) {
     const { source } = scene;
-    for (const name of unique(culprits(scene, (node) => is(node, "call")).map(calledName))) {
+    for (const call of culprits(scene, (node) => is(node, "call"))) {
+      const name = calledName(call);
       if (!PYTHON_BUILTINS.includes(name) || source.text.includes(`${name}_`)) continue;
-      const variables = source.all("identifier").filter((node) => node.text === name);
-      const renamed = variables
-        .filter((node) => !isField(node, "function", "attribute") && node.parent?.type !== "type")
+      const owner = ownerOf(name, source.scopeOf(call));
+      const renamed = source
+        .all("identifier")
+        .filter((node) => node.text === name && isVariable(node) && ownerOf(name, source.scopeOf(node)) === owner)
         .map((node) => insert(node.endIndex, "_", 0));
       if (renamed.length > 0) yield together(source.text, renamed, 0.5);
     }
   },
 };
+
+function isVariable(name: Node): boolean {
+  const isKeyword = name.parent?.type === "keyword_argument" && isField(name, "name");
+  return !isKeyword && !isField(name, "function", "attribute") && name.parent?.type !== "type";
+}
+
+/** The scope whose variable `name` means in `scope`. */
+function ownerOf(name: string, scope: Scope): Scope {
+  const isBorrowed = scope.nodes.some(
+    (node) => node.text === name && /^(global|nonlocal)_statement$/.test(node.parent?.type ?? ""),
+  );
+  return scope.outer && (isBorrowed || !scope.binds(name)) ? ownerOf(name, scope.outer) : scope;
+}
 
 export const notCalled: Remedy = {
   slip: "a function that is never called",

@@ -17,11 +17,11 @@ export const zeroGuard: Remedy = {
       const divisor = ungrouped(right);
       const counted = countedBy(divisor, source);
       const [condition, situation] = counted
-        ? [phrases.isEmpty(counted), `\`${counted}\` is empty`]
-        : [`${divisor.text} ${phrases.equals} 0`, `\`${divisor.text}\` is 0`];
+        ? [phrases.isEmpty(operand(counted)), `\`${counted.text}\` is empty`]
+        : [`${comparable(divisor)} ${phrases.equals} 0`, `\`${divisor.text}\` is 0`];
       if (!is(divisor, "number")) yield* returnEarly(source, division, condition, situation);
       if (!source.isPython || !is(division, "binary") || is(divisor, "number")) continue;
-      const guarded = `${division.text} if ${counted ?? divisor.text} else 0`;
+      const guarded = `${division.text} if ${comparable(counted ?? divisor)} else 0`;
       const edit = replace(
         division,
         is(division.parent, "binary") ? `(${guarded})` : guarded,
@@ -57,12 +57,17 @@ export const emptyGuard: Remedy = {
   },
 };
 
+/** Arithmetic binds tighter than a comparison or an `if`. Other operations need parentheses there. */
+function comparable(node: Node): string {
+  return /^[-+*/%]+$/.test(operatorOf(node)) ? node.text : operand(node);
+}
+
 /** The collection whose size `divisor` is. */
-function countedBy(divisor: Node, source: Source): string | null {
+function countedBy(divisor: Node, source: Source): Node | null {
   const size = source.originOf(divisor);
   const [call, member] = [callOf(size), memberOf(size)];
-  if (call?.name.text === "len") return call.args[0]?.text ?? null;
-  return member?.name.text === "length" ? member.object.text : null;
+  if (call?.name.text === "len") return call.args[0] ?? null;
+  return member?.name.text === "length" ? member.object : null;
 }
 
 /** The collection that `node` takes an item from. */

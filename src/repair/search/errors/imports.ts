@@ -3,8 +3,8 @@ import { languageOf } from "../../../code/languages/index.ts";
 import { field, partsOf } from "../../../code/syntax.ts";
 import { isTestFile } from "../../../code/test-files.ts";
 import { escapeRegExp, unique } from "../../../core/text.ts";
-import { between, type Edit, insert, replace, together } from "../edit.ts";
-import { definedNames, wholeWord } from "../syntax/names.ts";
+import { insert, replace, together } from "../edit.ts";
+import { definedNames, mentionsOf, renameDefinition } from "../syntax/names.ts";
 import { memberOf } from "../syntax/parts.ts";
 import { addImport } from "../syntax/statements.ts";
 import { nearest } from "./nearest.ts";
@@ -50,14 +50,13 @@ export const misspeltImport: Remedy = {
     const stems = [...snapshot.files].map((file) =>
       file.slice(file.lastIndexOf("/") + 1, file.length - extname(file).length),
     );
-    const uses = [...source.text.matchAll(wholeWord(subject))];
-    const spans = uses.map(({ index }) => between(index, index + subject.length));
     const line = source.lines[number - 1];
     if (!line) {
       for (const { name, cost } of nearest(subject, definedNames(source)))
-        yield renameDefinition(source.text, name, subject, cost + 0.3);
+        yield renameDefinition(source, name, subject, cost + 0.3);
       return;
     }
+    const spans = mentionsOf(source, subject, line);
     const onLine = spans
       .filter(({ startIndex }) => line.startIndex <= startIndex && startIndex < line.endIndex)
       .slice(-1);
@@ -98,18 +97,6 @@ export const missingExport: Remedy = {
     }
   },
 };
-
-export function renameDefinition(text: string, from: string, to: string, cost: number): Edit {
-  const uses = [...text.matchAll(wholeWord(from))];
-  return {
-    ...together(
-      text,
-      uses.map(({ index }) => replace(between(index, index + from.length), to, 0)),
-      cost,
-    ),
-    slip: "a misspelt definition",
-  };
-}
 
 function importStatement({ source, subject }: Scene, module: string, isWhole: boolean): string {
   if (source.isPython) return isWhole ? `import ${module}` : `from ${module} import ${subject}`;

@@ -15,8 +15,11 @@ export const indentation: Remedy = {
   ],
   *edits({ source, line: number, crash }) {
     if (!source.isPython || number === 0) return;
-    if (/^ *\t/m.test(source.text) && /^\t* +\S/m.test(source.text)) yield* withoutTabs(source);
-    const code = source.lines.filter((line) => hasCode(source, line));
+    // Inside a string of several lines, indentation is data.
+    const lines = source.lines.filter((line) => !source.proseAt(line.startIndex));
+    const code = lines.filter((line) => hasCode(source, line));
+    const tabbed = lines.filter(({ text }) => indentationOf(text).includes("\t"));
+    if (tabbed.length > 0 && lines.some(({ text }) => /^\t* +\S/.test(text))) yield* withoutTabs(source, tabbed);
     const at = code.findLastIndex((line) => line.number <= number);
     const doubt = crash.error.startsWith("Syntax") ? 1 : 0;
     for (let back = 0; back <= Math.min(LINES_BACK, at); back++)
@@ -96,9 +99,8 @@ function depthsAfter(
   return open;
 }
 
-function* withoutTabs(source: Source): Iterable<Edit> {
+function* withoutTabs(source: Source, tabbed: readonly Line[]): Iterable<Edit> {
   for (const [rank, width] of [4, 8, 2].entries()) {
-    const tabbed = source.lines.filter(({ text }) => indentationOf(text).includes("\t"));
     const spaced = tabbed.map(({ text, startIndex }) => {
       const indent = indentationOf(text);
       return replace(between(startIndex, startIndex + indent.length), indent.replaceAll("\t", " ".repeat(width)), 0);

@@ -1,6 +1,15 @@
 import type { Node } from "../../../code/parse.ts";
 import { type Edit, replace } from "../edit.ts";
-import { binaryOf, calledName, isField, memberOf, subscriptOf } from "../syntax/parts.ts";
+import {
+  type Binary,
+  binaryOf,
+  calledName,
+  isField,
+  memberOf,
+  operand,
+  operatorOf,
+  subscriptOf,
+} from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import { nearest } from "./nearest.ts";
 import { culprits, type Remedy } from "./remedy.ts";
@@ -42,11 +51,7 @@ function* withDefault(node: Node, table: string, key: string): Iterable<Edit> {
   const { parent } = node;
   const update = parent?.type === "augmented_assignment" && isField(node, "left") ? binaryOf(parent) : null;
   if (parent && update) {
-    yield replace(
-      parent,
-      `${node.text} = ${table}.get(${key}, 0) ${update.operator.type.slice(0, -1)} ${update.right.text}`,
-      1.5,
-    );
+    yield replace(parent, `${node.text} = ${updatedFromNothing(table, key, update)}`, 1.5);
   } else if (memberOf(parent) && /^(append|extend|add)$/.test(calledName(parent?.parent))) {
     yield replace(node, `${table}.setdefault(${key}, ${calledName(parent?.parent) === "add" ? "set()" : "[]"})`, 1.5);
   } else if (parent?.type === "delete_statement") {
@@ -60,4 +65,11 @@ function* withDefault(node: Node, table: string, key: string): Iterable<Edit> {
       yield { ...edit, assumes: `It assumes that \`${node.text}\` should count as ${value} when the key is missing.` };
     }
   }
+}
+
+/** `table[key] -= a + b` written out, starting from the value that leaves the first update as it is. */
+function updatedFromNothing(table: string, key: string, { operator, right }: Binary): string {
+  const sign = operator.type.slice(0, -1);
+  const term = sign === "+" && /^[-+*/]$/.test(operatorOf(right)) ? right.text : operand(right);
+  return `${table}.get(${key}, ${sign === "*" ? 1 : 0}) ${sign} ${term}`;
 }

@@ -1,6 +1,6 @@
-import { between, type Edit, insert, replace } from "../edit.ts";
+import { between, type Edit, insert, replace, type Span } from "../edit.ts";
 import { enclosing } from "../syntax/parts.ts";
-import type { Line } from "../syntax/source.ts";
+import type { Source } from "../syntax/source.ts";
 import { nearest } from "./nearest.ts";
 import { BAD_SYNTAX, type Remedy } from "./remedy.ts";
 import { suspectLines, type Token } from "./tokens.ts";
@@ -58,7 +58,8 @@ export const keywords: Remedy = {
   *edits({ source, line: number, phrases }) {
     const known = KEYWORDS[phrases.language] ?? [];
     for (const { line, tokens, cost } of suspectLines(source, number)) {
-      for (const [habit, here] of HABITS[phrases.language] ?? []) yield* rewrite(line, habit, here, cost + 0.3);
+      const code = between(line.startIndex, tokens.at(-1)?.endIndex ?? line.endIndex);
+      for (const [habit, here] of HABITS[phrases.language] ?? []) yield* rewrite(source, code, habit, here, cost + 0.3);
       const words = tokens.filter(({ text }) => /^[A-Za-z]{2,}$/.test(text) && !known.includes(text));
       for (const word of words) {
         yield* respelt(word, known, cost);
@@ -86,12 +87,12 @@ export const redeclaration: Remedy = {
   slip: "a name declared twice",
   errors: [/^SyntaxError: Identifier '[^']+' has already been declared/],
   edits: ({ source, line }) =>
-    source.lines.slice(line - 1, line).flatMap((text) => [...rewrite(text, /\b(let|const) +/, "", 0.5)]),
+    source.lines.slice(line - 1, line).flatMap((span) => [...rewrite(source, span, /\b(let|const) +/, "", 0.5)]),
 };
 
-function* rewrite(line: Line, pattern: RegExp, replacement: string, cost: number): Iterable<Edit> {
-  if (pattern.test(line.text))
-    yield replace(between(line.startIndex, line.endIndex), line.text.replace(pattern, replacement), cost);
+function* rewrite(source: Source, span: Span, pattern: RegExp, replacement: string, cost: number): Iterable<Edit> {
+  const text = source.text.slice(span.startIndex, span.endIndex);
+  if (pattern.test(text)) yield replace(span, text.replace(pattern, replacement), cost);
 }
 
 function* respelt(word: Token, known: readonly string[], cost: number): Iterable<Edit> {

@@ -1,5 +1,6 @@
 import { between, type Edit, insert, replace, together } from "../edit.ts";
 import { wholeWord } from "../syntax/names.ts";
+import { is } from "../syntax/roles.ts";
 import type { Line, Source } from "../syntax/source.ts";
 import { BAD_SYNTAX, type Remedy } from "./remedy.ts";
 import { type Token, tokensOn } from "./tokens.ts";
@@ -80,9 +81,14 @@ function plainSigns(source: Source, line: Line): Edit[] {
         startIndex < (tokens.at(-1)?.endIndex ?? 0) &&
         !tokens.some((token) => token.startIndex < startIndex && startIndex < token.endIndex),
     );
-  return [...signs, ...spaces].filter(
-    ({ startIndex, endIndex, text }) => source.text.slice(startIndex, endIndex) !== text,
-  );
+  // The tokens have already told a string of one line, and better than a tree with errors does.
+  const isCode = ({ startIndex }: Edit): boolean => {
+    const prose = source.proseAt(startIndex);
+    return !prose || (is(prose, "string") && !prose.text.includes("\n"));
+  };
+  return [...signs, ...spaces]
+    .filter(({ startIndex, endIndex, text }) => source.text.slice(startIndex, endIndex) !== text)
+    .filter(isCode);
 }
 
 function* balance(source: Source, quote: Token, tokens: readonly Token[]): Iterable<Edit> {

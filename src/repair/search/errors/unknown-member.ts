@@ -2,16 +2,17 @@ import type { Node } from "../../../code/parse.ts";
 import { field } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
 import { type Edit, insert, replace, together } from "../edit.ts";
-import { definedNames } from "../syntax/names.ts";
+import { definedNames, renameDefinition } from "../syntax/names.ts";
 import { callOf, isField, memberOf, operand } from "../syntax/parts.ts";
 import { is, typesOf } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { HABITS } from "./habits.ts";
-import { renameDefinition } from "./imports.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, type Scene, UNKNOWN_MEMBER, UNKNOWN_NAME } from "./remedy.ts";
 
 const MOST_GUESSES = 60;
+/** A habit whose operands, and whose result, may need parentheses. */
+const OPERATION = /^not | (in|==|===|\+) /;
 /** Nobody means the methods that wrap a JavaScript string in HTML. */
 const OBSOLETE = /^(anchor|big|blink|bold|fixed|fontcolor|fontsize|italics|small|strike|sub|sup)$/;
 
@@ -46,7 +47,7 @@ export const unknownMember: Remedy = {
       if (isField(use, "function")) yield* otherCallee(scene, use, object, word);
     }
     for (const { name, cost } of nearest(subject, [...definedNames(source), ...assignedMembers(source)])) {
-      yield renameDefinition(source.text, name, subject, cost + (uses.length > 0 ? 1 : 0));
+      yield renameDefinition(source, name, subject, cost + (uses.length > 0 ? 1 : 0));
     }
     if (source.isPython) yield* misspeltConstructor(source);
   },
@@ -83,15 +84,14 @@ function* misspeltConstructor(source: Source): Iterable<Edit> {
 function* translated({ phrases, subject }: Scene, use: Node, object: Node, word: Node): Iterable<Edit> {
   const habits = HABITS[phrases.language] ?? {};
   const call = isField(use, "function") ? use.parent : null;
-  const args =
-    callOf(call)
-      ?.args.map((arg) => arg.text)
-      .join(", ") ?? "";
+  const values = callOf(call)?.args ?? [];
+  const args = values.map((arg) => arg.text).join(", ");
   // In `self.length(items)` the object is the argument.
   const target = object.text === phrases.self && args ? args : operand(object);
   for (const [rank, habit] of (Object.hasOwn(habits, subject) ? (habits[subject] ?? []) : []).entries()) {
-    const text = habit.replace(/\$([01])/g, (_, which) => (which === "0" ? target : args));
-    const isLoose = /^not | (in|==|===|\+) /.test(habit) && is((call ?? use).parent, "member", "binary");
+    const given = OPERATION.test(habit) || habit.startsWith("$1") ? values.map(operand).join(", ") : args;
+    const text = habit.replace(/\$([01])/g, (_, which) => (which === "0" ? target : given));
+    const isLoose = OPERATION.test(habit) && is((call ?? use).parent, "member", "subscript", "binary", "unary");
     const edit = habit.includes("$")
       ? replace(call ?? use, isLoose ? `(${text})` : text, 0.5 + 0.8 * rank)
       : replace(word, habit, 0.5 + 0.8 * rank);

@@ -38,12 +38,13 @@ export const strings: Slip = {
     const doubt = is(node.parent, "list") ? 1 : 0;
     yield* become([text.trim(), `${text} `, ` ${text}`, text.toLowerCase(), text.toUpperCase()], 4.2 + doubt);
     if (/^[a-z]{2,}$/.test(text)) yield* become([text + text.toUpperCase()], 4.6);
-    if (text.length > 1 && text.length <= SHORT)
+    const letters = [...text];
+    if (letters.length > 1 && letters.length <= SHORT)
       yield* become(
-        [...text].map((_, index) => text.slice(0, index) + text.slice(index + 1)),
+        letters.map((_, index) => letters.toSpliced(index, 1).join("")),
         5,
       );
-    if (text.length === 2) yield* become([[...text].reverse().join("")], 4.2);
+    if (letters.length === 2) yield* become([letters.toReversed().join("")], 4.2);
     const others = source
       .scopeOf(node)
       .nodes.filter((other) => is(other, "string") && Math.abs(other.text.length - node.text.length) <= SHORT);

@@ -22,6 +22,7 @@ const MOST_VARIABLES = 6;
 const MOST_BORROWED = 12;
 const MOST_ELEMENTS = 30;
 const LONGEST_BORROWED = 60;
+const FARTHEST_BORROWED = 1000;
 
 export const surplusTerm: Slip = {
   slip: "a term that should not be there",
@@ -92,11 +93,12 @@ export const borrowedExpression: Slip = {
     if (!isValue(node) || is(node, "string", "group", "mapping")) return;
     const isTruth = (other: Node): boolean => isComparison(other) || isConnective(other);
     const fits = (other: Node): boolean =>
-      isValue(other) && is(other, "member", "subscript", "call", "binary") && isTruth(other) === isTruth(node);
+      is(other, "member", "subscript", "call", "binary") && isValue(other) && isTruth(other) === isTruth(node);
     const distance = (other: Node): number => Math.abs(other.startIndex - node.startIndex);
     const scope = source.scopeOf(node);
     const nearby = scope.nodes.filter(
-      (other) => other.endIndex - other.startIndex <= LONGEST_BORROWED && distance(other) < 1000 && fits(other),
+      (other) =>
+        distance(other) < FARTHEST_BORROWED && other.endIndex - other.startIndex <= LONGEST_BORROWED && fits(other),
     );
     const texts = unique(
       nearby

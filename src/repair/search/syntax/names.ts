@@ -1,7 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
 import { field } from "../../../code/syntax.ts";
 import { escapeRegExp } from "../../../core/text.ts";
-import { between, type Span } from "../edit.ts";
+import { between, type Edit, replace, type Span, together } from "../edit.ts";
 import { isField } from "./parts.ts";
 import { is, typesOf } from "./roles.ts";
 import { isBinding } from "./scope.ts";
@@ -14,9 +14,19 @@ export function wholeWord(name: string): RegExp {
   return new RegExp(`(?<!${NAME_LETTER})${escapeRegExp(name)}(?!${NAME_LETTER})`, "gu");
 }
 
-/** Every place where a name stands as a word of its own, in strings and comments too. */
-export function mentionsOf({ text }: Source, name: string): Span[] {
-  return [...text.matchAll(wholeWord(name))].map(({ index }) => between(index, index + name.length));
+/** Where the code says `name`. On `line`, where a string may name a module, strings count too. */
+export function mentionsOf(source: Source, name: string, line?: Span): Span[] {
+  const counts = (index: number): boolean => {
+    const prose = source.proseAt(index);
+    return !prose || (is(prose, "string") && !!line && line.startIndex <= index && index < line.endIndex);
+  };
+  const indices = Array.from(source.text.matchAll(wholeWord(name)), ({ index }) => index);
+  return indices.filter(counts).map((index) => between(index, index + name.length));
+}
+
+export function renameDefinition(source: Source, from: string, to: string, cost: number): Edit {
+  const parts = mentionsOf(source, from).map((span) => replace(span, to, 0));
+  return { ...together(source.text, parts, cost), slip: "a misspelt definition" };
 }
 
 export function functionsNamed(source: Source, name: string): Node[] {

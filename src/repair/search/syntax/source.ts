@@ -1,12 +1,15 @@
 import type { Node, ParsedFile } from "../../../code/parse.ts";
 import { field, lineOf, nodesOfType, partsOf } from "../../../code/syntax.ts";
 import { between, type Span } from "../edit.ts";
-import { calledName, callOf, isDocstring, isStatement } from "./parts.ts";
+import { calledName, callOf, enclosing, isDocstring, isStatement } from "./parts.ts";
 import { type Phrases, phrasesFor } from "./phrases.ts";
 import { is, typesOf } from "./roles.ts";
 import { Scope } from "./scope.ts";
 
 const NOT_CODE = /comment|^type$|^type_|^decorator$|attribute_item$|^(marker_)?annotation$|^interface_|^assert_/;
+const PROSE = /^(comment|regex_pattern|jsx_text)$/;
+const PART_OF_STRING = /^(string_(content|fragment|end)|escape_sequence)$/;
+const HEADER_END = /[:{]\s*((#|\/\/).*)?$/;
 const ASSERTING_CALL = /^(console\.|self\.)?(assert|expect\()/;
 
 /** A line without its line break. */
@@ -20,6 +23,7 @@ export class Source {
   /** Null for a language in which only operators and constants are edited. */
   readonly phrases: Phrases | null;
   readonly lines: Line[];
+  private step: string | undefined;
   private readonly scopes = new Map<number, Scope>();
   private readonly linesOfFunctions = new Map<number, Map<number, Node[]>>();
 
@@ -61,7 +65,7 @@ export class Source {
       if (isUnit(node) || isTestCode(node) || is(node, "import") || NOT_CODE.test(node.type) || isDocstring(node))
         continue;
       if (!lines.get(lineOf(node))?.push(node)) lines.set(lineOf(node), [node]);
-      pending.push(...partsOf(node).reverse());
+      for (const part of partsOf(node).reverse()) pending.push(part);
     }
     return lines;
   }
@@ -100,7 +104,20 @@ export class Source {
 
   /** One level of indentation, as this file writes it. */
   get indentUnit(): string {
-    return /[:{]\r?\n([ \t]+)\S/.exec(this.text)?.[1] ?? "    ";
+    this.step ??= firstStepIn(
+      this.lines.filter(
+        (line) => line.text.trim() !== "" && !this.proseAt(line.startIndex + indentationOf(line.text).length),
+      ),
+    );
+    return this.step;
+  }
+
+  /** The string, comment or pattern whose own text holds this character. Null where that is code. */
+  proseAt(index: number): Node | null {
+    const node = this.root.descendantForIndex(index, index + 1);
+    if (!node || PROSE.test(node.type)) return node;
+    const string = PART_OF_STRING.test(node.type) ? enclosing(node, "string") : null;
+    return string?.hasError ? null : string;
   }
 
   /** The whole lines that `node` stands on, with the last line break. Null if it shares them with other code. */
@@ -114,6 +131,14 @@ export class Source {
 
 export function indentationOf(line: string): string {
   return line.slice(0, line.length - line.trimStart().length);
+}
+
+function firstStepIn(code: readonly Line[]): string {
+  for (const [index, { text }] of code.entries()) {
+    const [outer, inner] = [indentationOf(text), indentationOf(code[index + 1]?.text ?? "")];
+    if (inner !== outer && inner.startsWith(outer) && HEADER_END.test(text)) return inner.slice(outer.length);
+  }
+  return "    ";
 }
 
 /** A function with a body of statements. */
