@@ -176,3 +176,8 @@ describe("imports", () => {
     expect(importedFiles(path, (await outlineOf(path, text)).imports, files)).toEqual(imported);
   });
 });
+
+it("a shebang is not the summary of the definition under it", async () => {
+  const { definitions } = await outlineOf("a.sh", "#!/bin/sh\ngreet() { echo hi; }\n");
+  expect(definitions).toMatchObject([{ name: "greet", summary: "" }]);
+});

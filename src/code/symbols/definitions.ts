@@ -86,7 +86,7 @@ function commentBefore(node: Node): string {
     const trailsCode = above.previousSibling?.endPosition.row === above.startPosition.row;
     const isAdjacent = above.endPosition.row + 2 >= line && !(trailsCode && !above.previousSibling?.isExtra);
     if (!isAdjacent || !/comment|attribute/.test(above.type)) break;
-    if (above.type.includes("comment")) comment = `${above.text}\n${comment}`;
+    if (above.type.includes("comment") && !above.text.startsWith("#!")) comment = `${above.text}\n${comment}`;
     line = lineOf(above);
   }
   return comment;
