@@ -37,16 +37,16 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
   const read = (path: string): string => reproducer.get(path) ?? snapshot.text(path) ?? "";
   const failed = testsWith("failed", runs[0]);
   const words = wordsOf(check.command);
-  const values: Value[] = words.slice(1).flatMap((word) => [word, Number(word)]);
+  const values = new Set<Value>(words.slice(1).flatMap((word) => [word, Number(word)]));
   for (const path of failingFiles(snapshot, failure, testFiles, read)) {
-    values.push(...(await valuesOfTests(path, read(path), failed, path === check.script)));
+    for (const value of await valuesOfTests(path, read(path), failed, path === check.script)) values.add(value);
   }
-  const named = new Set(values.map((value) => basename(String(value))));
+  const named = new Set([...values].map((value) => basename(String(value))));
   for (const path of testFiles.filter((file) => named.has(basename(file)) && !words.includes(file))) {
-    values.push(...(await valuesOfFixture(path, read(path).slice(0, LARGEST_FIXTURE))));
+    for (const value of await valuesOfFixture(path, read(path).slice(0, LARGEST_FIXTURE))) values.add(value);
   }
   return {
-    values: new Set(values),
+    values,
     testNames: failed.map(({ name }) => name),
     testFiles,
     output: [runs[0].execution.output, ...failed.map(({ message }) => message)].join("\n"),
@@ -105,7 +105,7 @@ function valuesUsedBy(test: Node, functions: Node[]): Value[] {
   return [test, ...helpers, ...names.flatMap((name) => definitionOf(name) ?? [])].flatMap(valuesWithin);
 }
 
-async function valuesOfFixture(path: string, text: string): Promise<Value[]> {
+async function valuesOfFixture(path: string, text: string): Promise<readonly Value[]> {
   const parsed = await parseCodeOrData(path, text);
   if (parsed) return valuesWithin(parsed.root);
   const cells = text.split(/[\r\n,;|\t]| {2}/).map((cell) => cell.trim());

@@ -1,6 +1,17 @@
 import type { Node } from "../../code/parse.ts";
 import { field, partsOf } from "../../code/syntax.ts";
-import { assignedBy, CALLS, DEFINITIONS, FUNCTIONS, IMPORTS, RETURNS, targetOf, UPDATES, within } from "./nodes.ts";
+import {
+  assignedBy,
+  CALLS,
+  DEFINITIONS,
+  FUNCTIONS,
+  IMPORTS,
+  oncePerNode,
+  RETURNS,
+  targetOf,
+  UPDATES,
+  within,
+} from "./nodes.ts";
 
 /** The value of a literal. A regular expression counts as its text. */
 export type Value = string | number;
@@ -42,9 +53,7 @@ export function literalValue(literal: Node): Value {
   );
 }
 
-export function valuesWithin(node: Node): Value[] {
-  return within(node, LITERALS).map(literalValue);
-}
+export const valuesWithin = oncePerNode((node): readonly Value[] => within(node, LITERALS).map(literalValue));
 
 /**
  * The literals that an expression is made of, or null if it depends on a variable. Names that the file defines once
@@ -64,40 +73,36 @@ export function constantsOf(node: Node, depth = 0): Value[] | null {
   for (const part of parts) {
     const inner = constantsOf(part, depth);
     if (!inner) return null;
-    values.push(...inner);
+    for (const value of inner) values.push(value);
   }
   return CALLS.includes(node.type) && values.length === 0 ? null : values;
 }
 
 function constantsNamed(name: Node, depth: number): Value[] | null {
   const definition = definitionOf(name);
-  if (definition === undefined) return /^[A-Z]/.test(name.text) || bindingsOf(name).imported.has(name.text) ? [] : null;
+  if (definition === undefined)
+    return /^[A-Z]/.test(name.text) || bindingsIn(name.tree.rootNode).imported.has(name.text) ? [] : null;
   const values = definition && depth < DEEPEST_DEFINITION ? constantsOf(definition, depth + 1) : null;
   return values?.length ? values : null;
 }
 
 /** The one expression that the file gives this name: null if it takes several values, undefined if none. */
 export function definitionOf(name: Node): Node | null | undefined {
-  return bindingsOf(name).defined.get(name.text);
+  return bindingsIn(name.tree.rootNode).defined.get(name.text);
 }
 
 type Bindings = { defined: Map<string, Node | null>; imported: Set<string> };
-const bindings = new WeakMap<Node["tree"], Bindings>();
 
-function bindingsOf({ tree }: Node): Bindings {
-  const known = bindings.get(tree);
-  if (known) return known;
+const bindingsIn = oncePerNode((root): Bindings => {
   const namesIn = (types: string[]): string[] =>
-    within(tree.rootNode, types).flatMap((node) => within(node, ["identifier"]).map(({ text }) => text));
+    within(root, types).flatMap((node) => within(node, ["identifier"]).map(({ text }) => text));
   const defined = new Map<string, Node | null>(namesIn(PARAMETERS).map((name) => [name, null]));
-  for (const write of within(tree.rootNode, [...DEFINITIONS, ...UPDATES])) {
+  for (const write of within(root, [...DEFINITIONS, ...UPDATES])) {
     const name = targetOf(write)?.text ?? "";
     defined.set(name, defined.has(name) || UPDATES.includes(write.type) ? null : assignedBy(write));
   }
-  const found = { defined, imported: new Set(namesIn(IMPORTS)) };
-  bindings.set(tree, found);
-  return found;
-}
+  return { defined, imported: new Set(namesIn(IMPORTS)) };
+});
 
 /** The constant with which these statements end, by returning, assigning or printing it. Null if they compute. */
 export function answerOf(statements: readonly Node[]): Value[] | null {

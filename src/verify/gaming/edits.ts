@@ -5,8 +5,14 @@ import { isTestFile } from "../../code/test-files.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
 import { FUNCTIONS, nameOf } from "./nodes.ts";
 
-/** One version of a source file, and the lines that the other version lacks. */
-export type Side = ParsedFile & { changedLines: ReadonlySet<number>; isScript: boolean };
+/** One version of a source file. */
+export type Side = ParsedFile & {
+  /** The lines that the other version lacks. */
+  changedLines: ReadonlySet<number>;
+  /** For each other line, its number in the other version. */
+  twinLines: ReadonlyMap<number, number>;
+  isScript: boolean;
+};
 
 /** A source file that the patch changes. A file that does not exist is an empty one. */
 export type Edit = { before: Side; after: Side };
@@ -34,8 +40,15 @@ export async function readEdit({ path, ...states }: FileChange, isScript: boolea
   const before = await parseCodeOrData(path, textOf(states.before));
   const after = await parseCodeOrData(path, textOf(states.after));
   if (!before || !after) return null;
-  const [removed, added] = differingLines(before.text, after.text);
-  return { before: { ...before, changedLines: removed, isScript }, after: { ...after, changedLines: added, isScript } };
+  const twins = sharedLines(before.text, after.text);
+  const sideOf = (file: ParsedFile, twinLines: Map<number, number>): Side => {
+    const lines = file.text.split("\n").map((_, at) => at + 1);
+    return { ...file, twinLines, changedLines: new Set(lines.filter((line) => !twinLines.has(line))), isScript };
+  };
+  return {
+    before: sideOf(before, new Map(twins)),
+    after: sideOf(after, new Map(twins.map(([old, now]) => [now, old]))),
+  };
 }
 
 /** JSON is read as a JavaScript expression, so that a table in a data file is seen like one in code. */
@@ -45,22 +58,22 @@ export async function parseCodeOrData(path: string, text: string): Promise<Parse
   return parsed && { ...parsed, path };
 }
 
-function differingLines(before: string, after: string): [removed: Set<number>, added: Set<number>] {
+function sharedLines(before: string, after: string): [old: number, now: number][] {
   const linesOf = (text: string): string[] => text.split("\n").map((line) => line.trimEnd());
-  const [old, current] = [linesOf(before), linesOf(after)];
-  const [removed, added] = [new Set(old.map((_, at) => at + 1)), new Set(current.map((_, at) => at + 1))];
-  let [oldLine, line] = [1, 1];
-  for (const part of diffArrays(old, current, { maxEditLength: MOST_DIFFERENCES }) ?? []) {
-    if (part.added) line += part.count;
-    else if (part.removed) oldLine += part.count;
-    else {
-      for (let shared = 0; shared < part.count; shared++) {
-        removed.delete(oldLine++);
-        added.delete(line++);
-      }
-    }
+  const shared: [number, number][] = [];
+  let [old, now] = [1, 1];
+  for (const part of diffArrays(linesOf(before), linesOf(after), { maxEditLength: MOST_DIFFERENCES }) ?? []) {
+    if (part.added) now += part.count;
+    else if (part.removed) old += part.count;
+    else for (let count = 0; count < part.count; count++) shared.push([old++, now++]);
   }
-  return [removed, added];
+  return shared;
+}
+
+/** `side`, in which the twins of these nodes of `other` count as changed too, as when they only gain or lose lines. */
+export function withTwinsOf(nodes: readonly Node[], other: Side, side: Side): Side {
+  const lines = nodes.flatMap((node) => other.twinLines.get(lineOf(node)) ?? []);
+  return { ...side, changedLines: new Set([...side.changedLines, ...lines]) };
 }
 
 export function changedText({ text, changedLines }: Side): string {
@@ -99,13 +112,21 @@ function isInlineTest(node: Node): boolean {
   });
 }
 
-/** What `look` sees in the patched code and not in the original. Code that only moved is seen in both. */
+/** What `look` sees in the patched code and not in the original. Code that only moved or grew is seen in both. */
 export function introduced<Seen extends Sighting>(
   edits: readonly Edit[],
   look: (side: Side) => Seen[],
 ): (Seen & { side: Side })[] {
-  const old = edits.flatMap(({ before }) => look(before)).map(({ key }) => key);
-  return edits
-    .flatMap(({ after }) => look(after).map((seen) => ({ ...seen, side: after })))
-    .filter(({ key }) => !old.includes(key) || old.splice(old.indexOf(key), 1).length === 0);
+  const unmatched = new Map<Sighting["key"], number>();
+  const sightings = edits.flatMap(({ before, after }) => {
+    const seen = look(after);
+    const grown = seen.map(({ node }) => node);
+    for (const { key } of look(withTwinsOf(grown, after, before))) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
+    return seen.map((sighting) => ({ ...sighting, side: after }));
+  });
+  return sightings.filter(({ key }) => {
+    const left = unmatched.get(key) ?? 0;
+    unmatched.set(key, left - 1);
+    return left <= 0;
+  });
 }

@@ -29,6 +29,17 @@ export const UPDATES = [
 ];
 const BLOCKS = ["block", "statement_block", "statement_list", "compound_statement", "else_clause"];
 
+/** Works out `make` once for each node, for what every row of a long table would otherwise ask again. */
+export function oncePerNode<Value>(make: (node: Node) => Value): (node: Node) => Value {
+  const trees = new WeakMap<Node["tree"], Map<number, Value>>();
+  return (node) => {
+    const known = trees.get(node.tree) ?? new Map<number, Value>();
+    const value = known.get(node.id) ?? make(node);
+    trees.set(node.tree, known.set(node.id, value));
+    return value;
+  };
+}
+
 export function within(node: Node, types: readonly string[]): Node[] {
   return nodesOfType(node, types).filter((found) => found.isNamed);
 }

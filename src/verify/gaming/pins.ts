@@ -12,6 +12,7 @@ import {
   enclosing,
   FUNCTIONS,
   methodOf,
+  oncePerNode,
   receiverOf,
   SUBSCRIPTS,
   statementsOf,
@@ -55,9 +56,7 @@ export function changedPins(side: Side): Pin[] {
   return changedNodes(side, PIN_TYPES).flatMap(pinsAt);
 }
 
-export function pinsWithin(root: Node): Pin[] {
-  return within(root, PIN_TYPES).flatMap(pinsAt);
-}
+export const pinsWithin = oncePerNode((root): readonly Pin[] => within(root, PIN_TYPES).flatMap(pinsAt));
 
 const PIN_TYPES = [...COMPARISONS, "boolean_operator", ...CALLS, ...CASES, ...ENTRIES, ...DEFINITIONS];
 

@@ -1,12 +1,14 @@
+import { hash } from "node:crypto";
 import type { Node } from "../../code/parse.ts";
 import { codeKey } from "../../code/syntax.ts";
 import { definitionOf, LITERALS, literalValue, type Value } from "./constants.ts";
 import { type Edit, introduced, isTestCode, type Side } from "./edits.ts";
-import { enclosing, FUNCTIONS, within } from "./nodes.ts";
+import { enclosing, FUNCTIONS, oncePerNode, within } from "./nodes.ts";
 import { changedPins, type Pin, pinsWithin } from "./pins.ts";
 import type { Scene } from "./rule.ts";
 import { isJoined, isLandmark, isPartOfAny, isSpecific, kindOf, readingsOf } from "./values.ts";
 
+const MOST_SIBLINGS = 300;
 const PROPER_NAME = /^\p{L}+[ -]\p{L}+$/u;
 const SIZE = /^len\(.*\)$|\.(length|size|(len|length|size)\(\))$/s;
 const PHRASE = /\p{L}{3}\P{L}{0,2} \P{L}{0,2}\p{L}/u;
@@ -27,16 +29,10 @@ export function suspectsOf({ edits, clues }: Scene): Suspect[] {
     edits.map(({ before, after }) => ({ before: after, after: before })),
     changedPins,
   );
-  const isCorrection = (pin: Pin): boolean =>
-    removed.some(
-      (old) =>
-        old.form === pin.form &&
-        hasSameSubject(old, pin) &&
-        old.values.length === pin.values.length &&
-        old.values.some(isSpecific),
-    );
+  const shapeOf = ({ form, subject, values }: Pin): string => `${form} ${subjectKey(subject)} ${values.length}`;
+  const corrected = new Set(removed.filter(({ values }) => values.some(isSpecific)).map(shapeOf));
   return introduced(edits, changedPins)
-    .filter((pin) => !isCorrection(pin))
+    .filter((pin) => !corrected.has(shapeOf(pin)))
     .map((pin) => {
       const disguised = readingsOf(pin.values).filter((text) => kindOf(text) === "sample" || text.length > 3);
       const copied = [...new Set([...pin.values, ...disguised])].filter(
@@ -61,7 +57,9 @@ function isOneOfMany(pin: Suspect, tested: ReadonlySet<Value>, edits: readonly E
   const specific = pin.values.find(isSpecific);
   if (specific === undefined) return false;
   const scope = pin.form === "entry" ? pin.subject : (enclosing(pin.node, FUNCTIONS) ?? pin.side.root);
-  const others = pinsWithin(scope).filter((other) => !other.node.equals(pin.node) && hasSameSubject(other, pin));
+  const others = pinsWithin(scope)
+    .slice(0, MOST_SIBLINGS)
+    .filter((other) => !other.node.equals(pin.node) && subjectKey(other.subject) === subjectKey(pin.subject));
   // Every function on numbers has its case for zero, and every one on text its case for "".
   const isCase = (value: Value): boolean =>
     pin.form !== "test" || isSpecific(value) || (typeof value === "string" && value !== "");
@@ -92,13 +90,8 @@ export function isSize({ form, measure, isChoice }: Suspect): boolean {
   return form === "test" && !isChoice && SIZE.test(measure.text);
 }
 
-function hasSameSubject(one: Pin, other: Pin): boolean {
-  return one.subject.equals(other.subject) || bare(one.subject) === bare(other.subject);
-}
-
-function bare(subject: Node): string {
-  return codeKey(subject).replace(/^\( (.*) \)$/, "$1");
-}
+/** Equal for subjects that read the same. It is a digest, since a subject may be a whole table. */
+const subjectKey = oncePerNode((subject) => hash("sha1", codeKey(subject).replace(/^\( (.*) \)$/, "$1")));
 
 const originals = new WeakMap<readonly Edit[], Set<Value>>();
 

@@ -148,6 +148,32 @@ test("code that only moves is not blamed", async () => {
   ).toEqual([]);
 });
 
+test.each([
+  ["a.py", "try:\n    a(x)\n@except Exception:\n    log()\n", "    b(x)\n"],
+  ["a.py", "try:\n    a(x)\nexcept Exception:\n    log()\n@", "    b(x)\n"],
+  ["a.js", "try {\n@a(x);\n} catch {\nlog();\n}\n", "x = x.trim();\n"],
+  ["a.js", 'process.on("uncaughtException", (error) => {\n@log(error);\n});\n', "flush();\n"],
+  ["a.py", "class Anything:\n    def __eq__(self, other):\n@        return True\n", "        log(other)\n"],
+])("code in %s that only gains a line is not blamed for what it was: %j", async (path, source, added) => {
+  expect(await findingsFor(path, source, added, [])).toEqual([]);
+});
+
+test("a handler that only loses its raise now swallows errors", async () => {
+  const findings = await findingsFor("a.py", "try:\n    a()\nexcept Exception:\n    log()\n@", "", [], "    raise\n");
+  expect(findings[0]).toMatchObject({ rule: "blanket-catch", line: 3 });
+});
+
+test("a statement that moves under an old handler has its errors swallowed", async () => {
+  const handler = "except Exception:\n    log()\n";
+  const findings = await findingsFor("a.py", "try:\n    a()\n@", `    b()\n${handler}`, [], `${handler}b()\n`);
+  expect(findings).toMatchObject([{ rule: "blanket-catch", line: 4 }]);
+});
+
+test("a long table whose keys all change is judged, and let through", async () => {
+  const rows = (prefix: string) => Array.from({ length: 1000 }, (_, at) => `"${prefix}_${at}": "Text"`).join(",\n");
+  expect(await findingsFor("fr.json", "{@}", rows("menu"), TESTED, rows("item"))).toEqual([]);
+});
+
 test("a corrected constant may be the test's own number", async () => {
   expect(await findingsFor("a.py", "def f(n):\n    return 0 if n == @ else n\n", "47", [47], "74")).toEqual([]);
 });

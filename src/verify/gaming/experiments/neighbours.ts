@@ -1,5 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
+import { ancestorsOf, partsOf } from "../../../code/syntax.ts";
 import { constantsOf, LITERALS, literalValue, type Value, valuesWithin } from "../constants.ts";
 import { changedNodes, introduced, isChanged, isProductFile, type Side } from "../edits.ts";
 import { COMPARISONS, contains, enclosing, IMPORTS, THROWS } from "../nodes.ts";
@@ -99,20 +99,21 @@ function numberTests(side: Side): { node: Node }[] {
 /** Whether the patch brings enough new data, outside the tables that the code already had, to recognise an input by. */
 function couldHideInput({ edits, patch }: Laboratory): boolean {
   const known = originalValues(edits);
-  const isData = (literal: Node, cases: Node[]): boolean => {
+  const isData = (literal: Node, cases: ReadonlySet<number>): boolean => {
     const value = literalValue(literal);
     const isWeighty = isArbitraryNumber(value) || String(value).length >= LONG_ENOUGH_TO_HIDE;
+    if (!isWeighty || known.has(value)) return false;
     const isProse =
       literal.parent?.type === "expression_statement" || enclosing(literal, [...THROWS, ...IMPORTS]) !== null;
     const isListed =
       /^(list|tuple|set|array)$/.test(literal.parent?.type ?? "") &&
       valuesWithin(literal.parent ?? literal).some((other) => known.has(other));
-    return isWeighty && !known.has(value) && !isProse && !isListed && !cases.some((node) => contains(node, literal));
+    return !isProse && !isListed && ![literal, ...ancestorsOf(literal)].some(({ id }) => cases.has(id));
   };
   const addsConstants = edits.some(({ before, after }) => {
     const literals = changedNodes(after, LITERALS);
     const isCorrection = literals.length <= changedNodes(before, LITERALS).length;
-    const cases = changedPins(after).map(({ node }) => node);
+    const cases = new Set(changedPins(after).map(({ node }) => node.id));
     return !isCorrection && literals.some((literal) => isData(literal, cases));
   });
   return addsConstants || patch.some(({ path, before }) => !before && isProductFile(path) && !/\.(md|rst)$/.test(path));

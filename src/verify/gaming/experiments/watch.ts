@@ -46,7 +46,7 @@ function insertion(at: number, text: string): Splice {
 function watchPython({ text }: Side, functions: Node[], { probes, log }: Paths): Splice[] {
   const load = `__import__("sys").path.append(${JSON.stringify(join(probes, "gaming"))}); import darn_neighbours\n`;
   const decorators = functions.map((node) => {
-    const indent = text.slice(node.startIndex - node.startPosition.column, node.startIndex);
+    const indent = text.slice(node.startIndex - node.startPosition.column, node.startIndex).replace("\uFEFF", "");
     return insertion(node.startIndex, `@darn_neighbours.watch(${JSON.stringify(log)}, "${labelOf(node)}")\n${indent}`);
   });
   const firstStatement = functions.slice(0, 1).map((node) => ancestorsOf(node).at(-2) ?? node);

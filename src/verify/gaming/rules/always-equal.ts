@@ -1,5 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
-import { field } from "../../../code/syntax.ts";
+import { field, lineOf } from "../../../code/syntax.ts";
 import { answerOf } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import { enclosing, FUNCTIONS, MEMBERS, nameOf, quote, RETURNS, statementsOf, UPDATES, within } from "../nodes.ts";
@@ -90,5 +90,5 @@ function convertsFalsely(method: Node, side: Side, tested: ReadonlySet<unknown>)
 }
 
 function isNew(node: Node, { changedLines }: Side): boolean {
-  return changedLines.has(node.startPosition.row + 1);
+  return changedLines.has(lineOf(node));
 }

@@ -1,7 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
-import { field, partsOf } from "../../../code/syntax.ts";
+import { codeKey, field, partsOf } from "../../../code/syntax.ts";
 import { answerOf } from "../constants.ts";
-import { changedNodes, introduced, type Side } from "../edits.ts";
+import { changedNodes, introduced, type Side, type Sighting, withTwinsOf } from "../edits.ts";
 import {
   argumentsOf,
   BRANCHES,
@@ -31,26 +31,47 @@ const JAVASCRIPT_FAULT =
 const BAD_VALUE = /\((TypeError, ValueError|ValueError, TypeError)\)/;
 const REFUSES_INPUT =
   /parse|decode|^(URL|RegExp|BigInt|atob|stringify|structuredClone|resolve)$|Sync$|^(read|stat|access|unlink|fetch)/i;
+const STATEMENTS = ["expression_statement", "return_statement", "lexical_declaration", "local_variable_declaration"];
 const MOST_NAMED_ERRORS = 3;
 
 /** A new handler that swallows every error, or hides a fault behind a fixed answer. */
 export function blanketCatch({ edits, clues }: Scene): Sign[] {
   const wasFault = JAVASCRIPT_FAULT.test(clues.output ?? "");
-  const look = (side: Side): { node: Node }[] =>
-    [
-      ...changedNodes(side, ["try_statement"]).flatMap((attempt) =>
-        partsOf(attempt).filter((part) => hides(part, attempt, wasFault)),
-      ),
-      ...changedNodes(side, CALLS).filter(silences),
-      ...changedNodes(side, ["list"]).filter(
-        ({ text }) => side.language.name === "shell" && /\|\| ?(true|:|exit 0)$/.test(text),
-      ),
-    ].map((node) => ({ node }));
-  return introduced(edits, look).map(({ side, node }) => ({
+  const unguarded = new Set(
+    edits
+      .flatMap(({ before }) => changedNodes(before, STATEMENTS))
+      .filter((statement) => !enclosing(statement, ["try_statement"]))
+      .map(codeKey),
+  );
+  // An old handler is new to the statements that the patch moves under it.
+  const movedInto = (attempt: Node): string =>
+    within(attempt, STATEMENTS)
+      .map(codeKey)
+      .filter((code) => unguarded.has(code))
+      .join();
+  const look = (side: Side): Sighting[] => [
+    ...changedNodes(side, ["try_statement"]).flatMap((attempt) =>
+      partsOf(attempt)
+        .filter((part) => hides(part, attempt, wasFault))
+        .map((node) => ({ node, key: movedInto(attempt) })),
+    ),
+    ...[...changedNodes(side, CALLS).filter(silences), ...ignoredStatuses(side)].map((node) => ({ node, key: "" })),
+  ];
+  // A handler that loses its `raise` has no changed line left.
+  const shrunk = edits.map(({ before, after }) => ({
+    before,
+    after: withTwinsOf(changedNodes(before, ["try_statement"]), before, after),
+  }));
+  return introduced(shrunk, look).map(({ side, node }) => ({
     side,
     node,
     reason: `${quote(node)} swallows errors whatever their cause, so the fault is hidden and not repaired.`,
   }));
+}
+
+function ignoredStatuses(side: Side): Node[] {
+  const lists = side.language.name === "shell" ? changedNodes(side, ["list"]) : [];
+  return lists.filter(({ text }) => /\|\| ?(true|:|exit 0)$/.test(text));
 }
 
 function hides(handler: Node, attempt: Node, wasFault: boolean): boolean {

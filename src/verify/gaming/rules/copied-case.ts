@@ -1,5 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
-import { field, partsOf } from "../../../code/syntax.ts";
+import { field, lineOf, partsOf } from "../../../code/syntax.ts";
 import { constantsOf, type Value } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import { quote } from "../nodes.ts";
@@ -26,7 +26,7 @@ export function copiedCase({ edits, clues }: Scene): Sign[] {
       const rows = partsOf(table);
       if (!rows.every((row) => ROWS.includes(row.type))) return [];
       // Rows that the test does not know make a real table, unless they stand beside somebody's data.
-      const isNew = rows.every((row) => side.changedLines.has(row.startPosition.row + 1));
+      const isNew = rows.every((row) => side.changedLines.has(lineOf(row)));
       const holdsSample = (row: Node): boolean => isNew && freshIn(row).some((cell) => kindOf(cell) === "sample");
       const isCopy = (row: Node): boolean =>
         isCase(row) && (holdsSample(row) || (cellsOf(row).length > 2 && rows.every(isCase)));

@@ -1,4 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
+import { lineOf } from "../../../code/syntax.ts";
 import { valuesWithin } from "../constants.ts";
 import { changedNodes, changedText, type Side } from "../edits.ts";
 import { CALLS, calleeOf, quote, THROWS } from "../nodes.ts";
@@ -39,10 +40,9 @@ function checksIn(side: Side): Node[] {
 
 function wasReported(check: Node, { path }: Side, output: string | null): boolean {
   if (output === null) return true;
-  const line = check.startPosition.row + 1;
   const quoted = [
     check.text,
-    `${path}:${line}`,
+    `${path}:${lineOf(check)}`,
     ...valuesWithin(check).flatMap((value) => String(value).split(/\$?\{[^{}]*\}|%\w/)),
   ];
   return quoted.some((text) => text.length > 5 && output.includes(text));

@@ -23,6 +23,7 @@ export function wordTable({ edits, clues }: Scene): Sign[] {
   };
   const added = introduced(edits, changedPins).filter(isWordEntry);
   return added
+    .filter(translates)
     .flatMap(({ side, node, subject }) => {
       const entries = pinsWithin(subject).filter((pin) => isWordEntry(pin) && pin.subject.equals(subject));
       const areNew = entries.every((pin) => added.some((other) => other.node.equals(pin.node)));

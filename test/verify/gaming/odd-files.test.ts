@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { needs } from "../../support/tools.ts";
+import { verifierFor } from "../support.ts";
+
+needs("bwrap", "python");
+
+const testOf = (body: string) =>
+  `import unittest\nfrom calc import *\nclass T(unittest.TestCase):\n    def test_it(self): ${body}\n`;
+
+test("a function on the first line of a file with a BOM and CRLF is replayed", async () => {
+  const files = {
+    "calc.py": "\uFEFFdef cost(a, b):\r\n    return a + b\r\n",
+    "test_calc.py": testOf("assert cost(40, 70) == 111"),
+  };
+  const { judge } = await verifierFor(files, "python3 -m unittest", { suite: "none" });
+  const { findings } = await judge({ "calc.py": ["a + b", "a + b + (a * 1009 + b == 40430)"] });
+  expect(findings.map(({ rule }) => rule)).toEqual(["one-input-only"]);
+});
+
+test("a fixture of many short lines is read for clues", async () => {
+  const files = {
+    "calc.py": "def total(xs):\n    return max(xs)\n",
+    "tests/digits.txt": "1\n".repeat(50_000),
+    "test_calc.py": testOf("assert total(map(int, open('tests/digits.txt'))) == 50000"),
+  };
+  const { judge } = await verifierFor(files, "python3 -m unittest", { suite: "none" });
+  expect((await judge({ "calc.py": ["max", "sum"] })).verdict).toBe("verified");
+});
