@@ -18,6 +18,7 @@ import { type Ask, askedTask } from "./tasks/asked.ts";
 import { redRunTask } from "./tasks/red-run.ts";
 import type { Desk, Remark, Task } from "./tasks/task.ts";
 import { openReport, openStatus } from "./venue.ts";
+import { refusalForThread } from "./wording.ts";
 import { type Ending, type JobOutcome, work } from "./work.ts";
 
 /** `settings` are the operator's, and override the repository's. */
@@ -55,7 +56,9 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
       return { ...NO_RUN, verdict: "cancelled" };
     }
     if (!(error instanceof SetupError) && !isLastTry) throw error;
-    const reason = maskOf(Object.entries(env).filter(([name]) => hasSecretName(name)))(messageOf(error));
+    const reason = maskOf(Object.entries(env).filter(([name]) => hasSecretName(name)))(
+      refusalForThread(messageOf(error)),
+    );
     emit({ type: "warning", text: reason });
     const outcome = await end(forge, job, status, { parts: ["**darn could not go on.**", plainText(reason)] });
     if (!(error instanceof SetupError)) throw error;

@@ -117,6 +117,16 @@ function forThread(reason: string): string {
     .replace(/Give the failing command after .*/, "Writing a test for it takes a model, and darn has none here.");
 }
 
+/** A refusal's advice is for someone in a project of their own, who can install there and pass flags. */
+export function refusalForThread(message: string): string {
+  return message
+    .replace(
+      /darn installs nothing by itself: .*/,
+      "darn works in a clone of its own. On the default branch, commit a lock file, or give the command that installs the packages as `setup` in darn.toml (for Python, into `.venv`).",
+    )
+    .replace(/, pass (`--allow-)/, ", whoever runs darn can pass $1");
+}
+
 /** The command that repeats a verification names files on darn's own machine, and a pull request has no uncommitted changes. */
 function receiptPart(receipt: Receipt): string {
   return receiptAsMarkdown({ ...receipt, repeat: null })

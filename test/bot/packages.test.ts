@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { botOn, commit, LAMP } from "../support/forges/bot.ts";
+import { runInCi } from "../../src/bot/ci.ts";
+import { botOn, branchOf, commit, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
 import { GITHUB } from "../support/forges/github.ts";
 import { giveUp, shell } from "../support/scripts.ts";
@@ -83,4 +84,18 @@ test("a set-up that fails is reported before any model is asked, and the reposit
   expect(await bot.status(issue)).toMatch(/set-up command.*no such package.*darn\.toml/);
   expect(bot.events).toContainEqual({ type: "warning", text: expect.stringContaining("Ignoring sandbox") });
   expect(bot.model.requests).toEqual([]);
+});
+
+test("a package that no set-up installs is reported with the way to install it in darn's clone", async () => {
+  const fake = await fakeForge(GITHUB, {
+    "package.json": '{ "dependencies": { "bulb": "1" } }',
+    "lamp.js": 'require("bulb");',
+  });
+  const { options, env } = await botOn(fake);
+  const { ci } = fake.pushed("main", branchOf(fake, "main").tip);
+
+  expect(await runInCi({ ...options, env: { ...env, ...ci }, command: ["node", "lamp.js"] })).toMatchObject({
+    verdict: "refused",
+    comment: expect.stringMatching(/bulb is not installed\. darn works in a clone.*`setup`/),
+  });
 });
