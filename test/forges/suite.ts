@@ -170,6 +170,8 @@ export function forgeSuite(open: (files: Files) => Promise<Stage>) {
 
     expect(text).toMatch(/^# The lamp is off\n\nIt should be on\./);
     expect(text.match(/Remark \d+\./g)).toEqual(remarks);
-    await expect(readThread(stage.pageOf({ ...issue, number: "99" }), host)).rejects.toThrow(/404.*Check \w+_TOKEN/);
+    await expect(readThread(stage.pageOf({ ...issue, number: "99" }), host)).rejects.toThrow(
+      /404.*it exists.*\w+_TOKEN/,
+    );
   });
 }
