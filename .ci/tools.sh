@@ -45,6 +45,11 @@ python3 -c 'import black' 2>/dev/null || python3 -m pip install --quiet black
 rustfmt --version >/dev/null 2>&1 || install_debian_packages rustfmt:rustfmt
 cargo clippy --version >/dev/null 2>&1 || install_debian_packages cargo-clippy:rust-clippy
 python3 -c 'import uv, wheel' 2>/dev/null || python3 -m pip install --quiet uv wheel
+# In an environment of its own, or pytest-django would load in every run of pytest.
+if ! "$extras/django/bin/python" -c 'import pytest_django' 2>/dev/null; then
+  python3 -m venv "$extras/django"
+  "$extras/django/bin/python" -m pip install --quiet 'django>=4.2,<6' pytest-django
+fi
 # Debian's Go is too old to mark the lines of its test output.
 if ! command -v go >/dev/null; then
   micromamba create --yes --quiet --prefix "$extras/go" --channel conda-forge go-nocgo

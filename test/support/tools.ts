@@ -12,6 +12,8 @@ export const OPENSEARCH = `${homedir()}/.local/share/darn-test-tools/opensearch`
 /** The Node releases that darn supports, besides the one that runs the tests. */
 export const OTHER_NODES = [22, 24].map((major) => `${homedir()}/.local/share/darn-test-tools/node${major}/bin`);
 
+export const DJANGO_PYTHON = `${homedir()}/.local/share/darn-test-tools/django/bin/python`;
+
 export const CODE_SERVER = `${homedir()}/.local/share/darn-test-tools/code-server`;
 
 /** How to tell that a system tool is installed, and how to get it. `.ci/run` installs them all. */
@@ -24,6 +26,7 @@ const TOOLS = {
   pnpm: { probe: "pnpm --version", hint: "npm install --global pnpm@9" },
   dockerd: { probe: "dockerd --version && busybox true", hint: "see unpack_docker_engine in .ci/tools.sh" },
   xdist: { probe: "python3 -c 'import xdist'", hint: "python3 -m pip install pytest-xdist" },
+  django: { probe: `"${DJANGO_PYTHON}" -c 'import pytest_django'`, hint: "see the lines on Django in .ci/tools.sh" },
   go: { probe: "go version", hint: "install Go 1.20 or later" },
   cargo: { probe: "cargo --version", hint: "apt install cargo" },
   maven: { probe: "mvn --version", hint: "apt install maven default-jdk-headless" },

@@ -1,13 +1,14 @@
-"""Serves a pytest run. Named in PYTEST_PLUGINS, it takes over when pytest is about to collect the tests."""
+"""Serves a pytest run. Named in PYTEST_PLUGINS, it takes over before pytest imports the code under repair."""
 
 from __future__ import annotations
 
 import inspect
 import sys
-from typing import NoReturn, cast
+from functools import partial
+from typing import Callable, Iterator, NoReturn, cast
 
 import pytest
-from _pytest.runner import runtestprotocol
+from _pytest import runner
 
 from .project import file_of, forget_own_modules
 from .server import Channel, serve
@@ -35,13 +36,16 @@ class Collector:
     def test_of(self, item: pytest.Function) -> Test:
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
         if not is_plain(item, parameters):
-            return Test(item.nodeid, lambda: self.run_with_fixtures(item), False)
+            release = partial(runner.pytest_sessionfinish, item.session)
+            return Test(item.nodeid, lambda: self.run_with_fixtures(item), False, release)
         function = item.obj
         return Test(item.nodeid, lambda: function(**parameters), not parameters)
 
     def run_with_fixtures(self, item: pytest.Function) -> None:
         self.error = None
-        if any(report.failed for report in runtestprotocol(item, log=False)):
+        # Naming the session as what comes next keeps its fixtures, such as a database, for the trial's other tests.
+        reports = runner.runtestprotocol(item, log=False, nextitem=cast("pytest.Item", item.session))
+        if any(report.failed for report in reports):
             raise self.error or AssertionError()
 
 
@@ -57,32 +61,50 @@ def is_plain(item: pytest.Function, parameters: dict[str, object]) -> bool:
     )
 
 
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Iterator[None]:
+    # pytest-django is about to import the project's models, which Django registers once and for good.
+    if not loading and early_config.pluginmanager.has_plugin("django"):
+        serve_by(lambda collector: start_again(early_config, collector))
+    yield
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: pytest.Config) -> None:
     config.option.dist = "no"
+    # Any other style, "no" too, has pytest parse the source of each frame of a failure.
+    config.option.tbstyle = "native"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session: pytest.Session) -> None:
     if loading:
         return
+    # Collecting is many times quicker than starting pytest again, but a conftest.py may hold on to the old code.
+    if any(file_of(module) in channel.setup["editable"] for module in list(sys.modules.values())):
+        forget_own_modules(channel.setup["root"])
+        serve_by(lambda collector: start_again(session.config, collector))
+    serve_by(lambda collector: collect(session, collector))
 
+
+def serve_by(find_tests: Callable[[Collector], None]) -> NoReturn:
     def start(offer: Offer) -> NoReturn:
         collector = Collector(offer)
         loading.append(collector)
-        if is_imported:
-            pytest.main(list(session.config.invocation_params.args), plugins=[collector])
-        else:
-            session.config.pluginmanager.register(collector)
-            session.perform_collect()
-            collector.pytest_runtestloop(session)
+        find_tests(collector)
         raise collector.error or SystemExit(1)
 
-    # Collecting is many times quicker than starting pytest again, but a conftest.py may hold on to the old code.
-    is_imported = any(file_of(module) in channel.setup["editable"] for module in list(sys.modules.values()))
-    if is_imported:
-        forget_own_modules(channel.setup["root"])
     serve(start, channel)
+
+
+def start_again(config: pytest.Config, collector: Collector) -> None:
+    pytest.main(list(config.invocation_params.args), plugins=[collector])
+
+
+def collect(session: pytest.Session, collector: Collector) -> None:
+    session.config.pluginmanager.register(collector)
+    session.perform_collect()
+    collector.pytest_runtestloop(session)
 
 
 loading: list[Collector] = []

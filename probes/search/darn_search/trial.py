@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import signal
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Callable, Collection, Iterator, List, NamedTuple, NoReturn
 
 from .crash import describe
@@ -23,6 +23,8 @@ class Test(NamedTuple):
     run: Callable[[], object]
     # Whether it can run again in the same process.
     is_repeatable: bool
+    # Ends what it has set up to share with the other tests of a trial.
+    release: Callable[[], object] = lambda: None
 
     @property
     def name(self) -> str:
@@ -77,6 +79,9 @@ def run_tests(tests: list[Test], trial: Trial, editable: Collection[str]) -> Rep
             reply["crash"] = reply["crash"] or describe(error, editable, True)
         if reply["failed"] and is_screening and time.process_time() - began > SPARE_SECONDS:
             break
+    for test in tests:
+        with suppress(Exception):
+            test.release()
     return reply
 
 

@@ -5,7 +5,7 @@ import type { Command } from "../../../src/core/command.ts";
 import { openPool } from "../../../src/repair/search/trials/index.ts";
 import { passes } from "../../../src/repair/search/trials/trial.ts";
 import { type Files, plainFolder } from "../../support/project.ts";
-import { needs } from "../../support/tools.ts";
+import { DJANGO_PYTHON, needs } from "../../support/tools.ts";
 import { repair, searchOptions } from "./support.ts";
 
 needs("bwrap");
@@ -74,6 +74,47 @@ describe("pytest", () => {
       "test_lib.py": "def test_rate(rate):\n    assert rate == 2\n",
     };
     expect(await screen(files, PYTEST, "lib.py", [code(3), code(2)])).toEqual({
+      isServed: true,
+      passed: [false, true],
+    });
+  });
+
+  test("a session's fixture is set up once for a trial, and ended after it", async () => {
+    const conftest = `import os, pytest
+made = []
+@pytest.fixture(scope="session")
+def database():
+    made.append(open("lock", "x"))
+    yield len(made)
+    os.remove("lock")
+`;
+    const tests =
+      "from lib import rate\ndef test_first(database):\n    assert rate() == 2\ndef test_second(database):\n    assert (rate(), database) == (2, 1)\n";
+    const code = (rate: string) => `def rate():\n    return ${rate}\n`;
+    const files = { "lib.py": code("1"), "conftest.py": conftest, "test_lib.py": tests };
+    expect(await screen(files, PYTEST, "lib.py", ["3", "2", "1 + 1"].map(code))).toEqual({
+      isServed: true,
+      passed: [false, true, true],
+    });
+  });
+});
+
+describe("pytest-django", () => {
+  needs("django");
+
+  test("a change to a model is served, with its database", async () => {
+    const code = (limit: number) =>
+      `from django.db import models\n\nclass Item(models.Model):\n    count = models.IntegerField(default=${limit})\n`;
+    const files = {
+      "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings\n",
+      "settings.py":
+        'INSTALLED_APPS = ["shop"]\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}\n',
+      "shop/__init__.py": "",
+      "shop/models.py": code(1),
+      "test_shop.py":
+        "from shop.models import Item\ndef test_count(db):\n    Item.objects.create()\n    assert Item.objects.get().count == 2\n",
+    };
+    expect(await screen(files, [DJANGO_PYTHON, "-m", "pytest", "-q"], "shop/models.py", [3, 2].map(code))).toEqual({
       isServed: true,
       passed: [false, true],
     });

@@ -10,7 +10,8 @@ import { type Files, plainFolder, tempFolder } from "../../support/project.ts";
 import { openWorkspace } from "../../support/workspace.ts";
 
 export async function searchOptions(project: Files | string, command: Command, diagnosis: Partial<Diagnosis> = {}) {
-  const workspace = await openWorkspace(typeof project === "string" ? project : plainFolder(project));
+  const folder = typeof project === "string" ? project : plainFolder(project);
+  const workspace = await openWorkspace(folder, { programs: command.slice(0, 1) });
   const failure = await failureOf(workspace, command);
   const emit = () => {};
   const verify = createVerifier({

@@ -26,7 +26,7 @@ const pytest: Planner = (workspace, failure) => {
   const isWhole = run.loadErrors.length > 0 || run.execution.ending.kind !== "exited";
   return inPython(workspace, (!isWhole && narrowed) || failure.check.command, {
     PYTEST_PLUGINS: "darn_search.pytest_plugin",
-    PYTEST_ADDOPTS: "--assert=plain --capture=no --tb=no",
+    PYTEST_ADDOPTS: "--assert=plain --capture=no",
   });
 };
 
