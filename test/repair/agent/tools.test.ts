@@ -74,7 +74,7 @@ describe("edits", () => {
 
   describe("report a new syntax error at once", () => {
     needs("python");
-    it("in JavaScript, JSON and Python's indentation", async () => {
+    it.each(["bwrap", "none"])("in JavaScript, JSON and Python's indentation, with the sandbox %s", async (sandbox) => {
       const root = project({ "a.js": "f(1);\n", "a.json": '{"a": 1}', "a.py": "def f():\n    a = 1\n    return a\n" });
       const answers = await answersTo(
         [
@@ -84,6 +84,7 @@ describe("edits", () => {
           patch("a.js", "1", "1)"),
         ],
         root,
+        `--sandbox=${sandbox}`,
       );
       expect(answers.map((answer) => answer.includes("syntax error"))).toEqual([true, true, true, false]);
     });

@@ -16,7 +16,7 @@ export async function syntaxWarning(copy: Copy, path: string, before: string, af
   if (path.endsWith(".json")) return jsonError(before || "0") ? null : jsonError(after);
   const compile = languageOf(path)?.compileOnly;
   if (compile) {
-    const file = join(copy.workspace.project.root, path);
+    const file = join(copy.rootInside, path);
     const { output } = await copy.run([...compile, file], { timeoutSeconds: SNIPPET_SECONDS });
     return /^(Syntax|Indentation|Tab)Error/m.test(output)
       ? `the file has a syntax error:\n${lastLines(output, 4)}`
