@@ -6,6 +6,7 @@ import { type TestRun, testsWith } from "../core/test-run.ts";
 import { clip, lastLines } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { missingPackage } from "./missing-package.ts";
+import { withheldFromSetUp } from "./withheld-variables.ts";
 
 /** Why a command fails here though the project may be sound, and what would open the way. */
 type Obstacle = { cause: string; nextStep: string };
@@ -19,6 +20,7 @@ const MISSING_PATH = /No such file or directory|ENOENT|Cannot find module|not fo
 const MISSING_PROGRAM =
   /([^\s:'‘]+)['’]?: (?:command not found|not found|No such file or directory|Permission denied)$/m;
 const LONGEST_LINE = 500;
+const MOST_VARIABLES = 3;
 
 const DETECTORS: readonly Detector[] = [closedNetwork, withheldVariable, hiddenPath, declaredPackage];
 
@@ -49,12 +51,17 @@ export function refuseObstacles(workspace: Workspace, command: Command, run: Tes
   return [];
 }
 
-function closedNetwork(output: string, { openings, sandbox }: Workspace): Obstacle | null {
+function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
+  const { openings, sandbox } = workspace;
   const line = errorLines(output).findLast((text) => NETWORK_ERROR.test(text));
   if (!line || openings.network || sandbox.name === "none") return null;
+  // Such a variable often chooses between a service and a local stand-in.
+  const names = withheldFromSetUp(workspace).slice(0, MOST_VARIABLES);
+  const flags = names.map((name) => `--allow-env ${name}`).join(" ");
+  const otherwise = flags && ` Its set-up also reads variables that the sandbox withholds: try \`${flags}\`.`;
   return {
     cause: `fails because the sandbox has no network, not even to services on this machine (${line}).`,
-    nextStep: "If it needs one, pass `--allow-network`.",
+    nextStep: `If it needs one, pass \`--allow-network\`.${otherwise}`,
   };
 }
 

@@ -25,6 +25,15 @@ describe("a failure that is not the project's names what would open the way", ()
       /--allow-network/,
     ],
     [
+      "a variable that would have spared the network",
+      {
+        "settings.py": "import os\nLOCAL = os.environ.get('SHOP_URL') or os.getenv('NOT_SET_ANYWHERE')\n",
+        "a.py": "import socket, settings\nsettings.LOCAL or socket.create_connection(('127.0.0.1', 1))\n",
+      },
+      "python3 a.py",
+      /--allow-network.*`--allow-env SHOP_URL`/,
+    ],
+    [
       "a variable of the shell",
       { "a.py": "import os\nos.environ['SHOP_URL']\n" },
       "python3 a.py",
