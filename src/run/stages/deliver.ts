@@ -48,11 +48,18 @@ export async function deliver(
 
 export function commitMessage({ id, summary, reason }: Result): string {
   const text = summary?.trim() || "Fix a failing check";
-  const subject = clip(firstLine(text).replace(/\.( .*)?$/, ""), LONGEST_SUBJECT);
+  const subject = subjectOf(text);
   return [
     subject,
     ...(text.startsWith(subject) && text.length <= subject.length + 1 ? [] : [text]),
     reason,
     `Darn-Run: ${id}`,
   ].join("\n\n");
+}
+
+/** The first sentence, never cut inside a span of code. */
+function subjectOf(summary: string): string {
+  const sentence = /^(?:`[^`]*`|(?!\.(?: |$)).)*/.exec(firstLine(summary))?.[0] ?? "";
+  if (sentence.length <= LONGEST_SUBJECT) return sentence;
+  return clip(sentence.replaceAll("`", ""), LONGEST_SUBJECT);
 }
