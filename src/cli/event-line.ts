@@ -1,13 +1,13 @@
 import { placeOf } from "../core/diagnosis.ts";
 import { describeCall, type RunEvent } from "../core/events.ts";
 import { clip, firstLine } from "../core/text.ts";
-import { describeUsage, type Palette, printable } from "./style.ts";
+import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
 
 const LONGEST_REMARK = 160;
 
 /** An event as one line of progress, or null if it is not worth one. `withUsage` where no status line shows that. */
 export function eventLine(event: RunEvent, colours: Palette, withUsage: boolean): string | null {
-  const { bold, dim, green, red, yellow, cyan } = colours;
+  const { bold, dim, yellow, cyan } = colours;
   const who = event.thread && event.thread !== "main" ? dim(`[${event.thread}] `) : "";
   const brief = (text: string): string => printable(clip(firstLine(text), LONGEST_REMARK));
   switch (event.type) {
@@ -32,7 +32,7 @@ export function eventLine(event: RunEvent, colours: Palette, withUsage: boolean)
     case "tool-result":
       return event.ok ? null : `    ${who}${dim(brief(event.output))}`;
     case "check":
-      return `  ${event.check.ok ? green("✓") : red("✗")} ${event.check.name}`;
+      return `  ${paintedMark(event.check, colours)} ${event.check.name}`;
     case "approval": {
       const kinds = event.kinds.join(", ");
       const flags = event.kinds.map((kind) => `--approve ${kind}`).join(" ");

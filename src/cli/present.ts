@@ -2,7 +2,7 @@ import { placeOf, type Suspect } from "../core/diagnosis.ts";
 import type { Delivery, Result, RunSummary, Verdict } from "../core/result.ts";
 import { clip, firstLine, indent, lastLines, listOf } from "../core/text.ts";
 import { describeRun } from "../deliver/receipt.ts";
-import { describeUsage, type Palette, printable } from "./style.ts";
+import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
 import { hanging } from "./wrap.ts";
 
 const INDENT = "  ";
@@ -113,8 +113,9 @@ function colourDiff(diff: string, { bold, cyan, dim, green, red }: Palette): str
   return printable(diff).replace(/\n$/, "").split("\n").map(paint).join("\n");
 }
 
-function checkLine({ name, ok, detail }: Result["checks"][number], { dim, green, red, columns }: Palette): string {
-  return hanging(`${ok ? green("✓") : red("✗")} ${name.padEnd(14)} `, dim(printable(detail)), columns - INDENT.length);
+function checkLine(check: Result["checks"][number], colours: Palette): string {
+  const lead = `${paintedMark(check, colours)} ${check.name.padEnd(14)} `;
+  return hanging(lead, colours.dim(printable(check.detail)), colours.columns - INDENT.length);
 }
 
 function attemptLines({ by, summary, verdict, reason }: Result["attempts"][number], index: number): string {

@@ -1,4 +1,5 @@
 import picocolors from "picocolors";
+import { type CheckResult, markOf } from "../core/judgement.ts";
 import { countOf } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 
@@ -25,4 +26,9 @@ export function describeUsage({ steps, inputTokens, cachedTokens, outputTokens, 
 
 function inThousands(count: number): string {
   return count < 1000 ? String(count) : `${(count / 1000).toFixed(1)}k`;
+}
+
+export function paintedMark(check: CheckResult, { green, red, yellow }: Palette): string {
+  const mark = markOf(check);
+  return { "✓": green, "✗": red, "–": yellow }[mark](mark);
 }

@@ -2,7 +2,13 @@ import type { Failure } from "./failure.ts";
 import type { Patch } from "./patch.ts";
 import type { TestRun } from "./test-run.ts";
 
-export type CheckResult = { name: string; ok: boolean; detail: string };
+/** A check that is `skipped` could not be made. It holds nothing against the patch, so it is `ok`. */
+export type CheckResult = { name: string; ok: boolean; detail: string; skipped?: true };
+
+export function markOf({ ok, skipped }: Pick<CheckResult, "ok" | "skipped">): "✓" | "✗" | "–" {
+  if (skipped) return "–";
+  return ok ? "✓" : "✗";
+}
 
 /** A sign that a patch games its check. `line` counts in the patched file. */
 export type Finding = { rule: string; file: string; line: number; reason: string };

@@ -1,3 +1,4 @@
+import { markOf } from "../core/judgement.ts";
 import { codeBlock, codeSpan, plainText } from "../core/markdown.ts";
 import type { CheckRecord, Receipt, RunSummary } from "../core/result.ts";
 import { listOf } from "../core/text.ts";
@@ -15,7 +16,7 @@ export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []
     ...lead,
     section(
       "Checks",
-      checks.map(({ name, ok, detail }) => `${ok ? "✓" : "✗"} **${name}**: ${plainText(detail)}`),
+      checks.map((it) => `${markOf(it)} **${it.name}**: ${plainText(it.detail)}`),
     ),
     section(
       "Findings",

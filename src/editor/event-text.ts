@@ -1,4 +1,5 @@
 import { describeCall, type RunEvent, type Stage } from "../core/events.ts";
+import { markOf } from "../core/judgement.ts";
 import { clip, firstLine, lastLines } from "../core/text.ts";
 
 const LONGEST = 160;
@@ -31,7 +32,7 @@ function wordsFor(event: RunEvent): string | null {
     case "tool-call":
       return describeCall({ name: event.tool, input: event.input });
     case "check":
-      return `${event.check.ok ? "✓" : "✗"} ${event.check.name}`;
+      return `${markOf(event.check)} ${event.check.name}`;
     default:
       return null;
   }

@@ -10,6 +10,7 @@ export type CheckName = "reproduces" | "passes" | "no-regressions" | "not-gamed"
 export type Outcome = Partial<Omit<Judgement, "verdict" | "reason" | "patch" | "checks">> & {
   detail: string;
   rejects?: "suspect" | "not-fixed" | "flaky";
+  skipped?: true;
 };
 
 /** Gathers the outcomes of the checks into a judgement. */
@@ -36,8 +37,9 @@ export class Ledger {
   }
 
   /** The final judgement if this outcome rejects the patch, or null to go on. */
-  enter(name: CheckName, { detail, rejects, flakyTests = [], notChecked = [], ...seen }: Outcome): Judgement | null {
-    const check = { name, ok: !rejects, detail };
+  enter(name: CheckName, outcome: Outcome): Judgement | null {
+    const { detail, rejects, skipped, flakyTests = [], notChecked = [], ...seen } = outcome;
+    const check = { name, ok: !rejects, detail, ...(skipped && !rejects && { skipped }) };
     this.emit({ type: "check", check });
     this.facts = {
       ...this.facts,
@@ -47,6 +49,10 @@ export class Ledger {
       notChecked: [...this.facts.notChecked, ...notChecked],
     };
     return rejects ? this.close(rejects, detail) : null;
+  }
+
+  hasSkipped(name: CheckName): boolean {
+    return this.facts.checks.some((check) => check.name === name && check.skipped);
   }
 
   close(verdict: Judgement["verdict"], reason: string): Judgement {

@@ -1,4 +1,5 @@
 import type { Emit } from "../core/events.ts";
+import type { Failure } from "../core/failure.ts";
 import type { Judgement, Verify } from "../core/judgement.ts";
 import { type Patch, patchKey, sameState } from "../core/patch.ts";
 import { holdsWithoutRegressions } from "./checks/no-regressions.ts";
@@ -41,12 +42,15 @@ async function judge(original: Original, patch: Patch, emit: Emit): Promise<Judg
     ledger.enter("passes", await passesWithPatch(submission, failure)) ??
     ledger.enter("no-regressions", await holdsWithoutRegressions(submission)) ??
     ledger.enter("not-gamed", await isNotGamed(submission, failure)) ??
-    ledger.close("verified", VERIFIED[failure.evidence])
+    ledger.close("verified", whyVerified(failure, ledger))
   );
 }
 
-const VERIFIED = {
-  "user-test": "The check fails without the patch and passes with it, and no regression was seen.",
-  "model-test": "A test that the model wrote fails without the patch and passes with it, and no regression was seen.",
-  "no-crash": "With the patch the script runs without error; no test checks the value.",
-};
+function whyVerified({ evidence }: Failure, ledger: Ledger): string {
+  if (evidence === "no-crash") return "With the patch the script runs without error; no test checks the value.";
+  const test = evidence === "user-test" ? "The check" : "A test that the model wrote";
+  const rest = ledger.hasSkipped("no-regressions")
+    ? "; no suite checked for regressions"
+    : ", and no regression was seen";
+  return `${test} fails without the patch and passes with it${rest}.`;
+}

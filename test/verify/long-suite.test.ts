@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { markOf } from "../../src/core/judgement.ts";
 import { needs } from "../support/tools.ts";
 import { commandOf, verifierFor } from "./support.ts";
 
@@ -33,8 +34,9 @@ test.each([
 
 test("`--suite none` runs no suite, though one could be found", async () => {
   const { judge, ran } = await verifierFor(PROJECT, CHECK, { suite: "none" });
-  expect((await judge({ "calc.py": ["a - b", "a + b"] })).notChecked).toEqual([
-    expect.stringContaining("--suite none"),
-  ]);
+  const { notChecked, reason, checks } = await judge({ "calc.py": ["a - b", "a + b"] });
+  expect(notChecked).toEqual([expect.stringContaining("--suite none")]);
+  expect(reason).toMatch(/; no suite checked for regressions\.$/);
+  expect(checks.map(markOf).join("")).toBe("✓✓–✓");
   expect(ran.filter((line) => line.includes("unittest") && !line.endsWith(CHECK))).toEqual([]);
 });

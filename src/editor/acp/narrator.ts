@@ -55,11 +55,11 @@ export class Narrator {
     else if (event.type === "tool-call") this.open(event);
     else if (event.type === "tool-result") this.close(this.idOf(event), event.ok, event.output);
     else if (event.type === "check") {
-      const { name, ok, detail } = event.check;
+      const { name, ok, detail, skipped } = event.check;
       this.editor.update({
         sessionUpdate: "tool_call",
         toolCallId: `${this.turn}/check/${++this.checks}`,
-        title: `Check: ${name}`,
+        title: `Check: ${name}${skipped ? " (skipped)" : ""}`,
         kind: "execute",
         status: ok ? "completed" : "failed",
         content: asContent(detail),

@@ -150,5 +150,5 @@ function held(suite: Command, before: TestRun, after: TestRun): Outcome {
 }
 
 function unchecked(sentence: string): Outcome {
-  return { detail: sentence, notChecked: [sentence] };
+  return { detail: sentence, skipped: true, notChecked: [sentence] };
 }

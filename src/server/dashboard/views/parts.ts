@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import { type CheckResult, markOf } from "../../../core/judgement.ts";
 import { OUTCOMES, type Outcome } from "../outcome.ts";
 import type { Content, Html } from "./page.ts";
 
@@ -7,8 +8,10 @@ export function badge(outcome: Outcome): Html {
   return html`<span class="badge ${tone}"><span aria-hidden="true">${sign}</span> ${outcome}</span>`;
 }
 
-export function tick(ok: boolean): Html {
-  return html`<span class="tick ${ok ? "good" : "bad"}" role="img" aria-label="${ok ? "passed" : "failed"}">${ok ? "✓" : "✗"}</span>`;
+export function tick(check: Pick<CheckResult, "ok" | "skipped">): Html {
+  const mark = markOf(check);
+  const [tone, label] = { "✓": ["good", "passed"], "✗": ["bad", "failed"], "–": ["muted", "skipped"] }[mark];
+  return html`<span class="tick ${tone}" role="img" aria-label="${label}">${mark}</span>`;
 }
 
 /** Its id is its title, which lets a live page keep it in place and an address point at it. */

@@ -6,8 +6,8 @@ import { bullets, card, code, sentence, textBlock, tick } from "./parts.ts";
 export function checksCard({ checks, findings }: Result): Content {
   if (checks.length === 0) return null;
   const items = checks.map(
-    ({ name, ok, detail }) =>
-      html`<li>${tick(ok)}<div><strong>${name}</strong> <span class="muted">${sentence(detail)}</span></div></li>`,
+    (check) =>
+      html`<li>${tick(check)}<div><strong>${check.name}</strong> <span class="muted">${sentence(check.detail)}</span></div></li>`,
   );
   const signs = findings.map(({ file, line, reason }) => [code(`${file}:${line}`), " ", sentence(reason)]);
   return card("Checks", [

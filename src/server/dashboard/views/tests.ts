@@ -25,7 +25,7 @@ function comparison(title: string, command: string, before: RunSummary | undefin
 function runView(when: string, run: RunSummary | null | undefined): Content {
   if (!run) return null;
   const { failedTests, failure, output, seconds } = run;
-  const failing = failedTests.slice(0, TESTS_NAMED).map((name) => html`<li>${tick(false)} ${name}</li>`);
+  const failing = failedTests.slice(0, TESTS_NAMED).map((name) => html`<li>${tick({ ok: false })} ${name}</li>`);
   const unnamed = (run.tests?.failed ?? 0) - failing.length;
   return html`<div class="outcome ${hasPassed(run) ? "good" : "bad"}">
     <p><strong>${when}</strong> <span class="muted">${duration(seconds)}</span></p>

@@ -65,9 +65,9 @@ function contentOf({ event, result }: Entry): Content {
     case "tool-result":
       return folded(`${event.tool} ended`, bounded(event.output));
     case "check":
-      return [tick(event.check.ok), " ", event.check.name];
+      return [tick(event.check), " ", event.check.name];
     case "approval":
-      return html`${tick(event.isAllowed)} ${event.isAllowed ? "approved" : "not approved"}: ${code(clip(event.command, LONGEST_REMARK))}`;
+      return html`${tick({ ok: event.isAllowed })} ${event.isAllowed ? "approved" : "not approved"}: ${code(clip(event.command, LONGEST_REMARK))}`;
     default:
       return null;
   }
@@ -75,7 +75,7 @@ function contentOf({ event, result }: Entry): Content {
 
 function callView({ tool, input }: { tool: string; input: unknown }, result: Entry["result"]): Html {
   const subject = describeCall({ name: "", input });
-  const ending = result && html`<span class="took">${!result.ok && tick(false)} ${duration(result.seconds)}</span>`;
+  const ending = result && html`<span class="took">${!result.ok && tick(result)} ${duration(result.seconds)}</span>`;
   return folded(html`<span class="call"><b>${clip(tool, 60)}</b> ${subject}</span>${ending}`, [
     bounded(argumentsOf(input)),
     result && bounded(result.output),
