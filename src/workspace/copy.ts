@@ -89,7 +89,7 @@ export class Copy {
   }
 
   /** Builds the sandbox for the command after `running`, which then starts at once. Dismiss it before a `reset`. */
-  standBy(running: Promise<Execution>): Standby {
+  standBy(running: Promise<unknown>): Standby {
     return new Standby(
       (command, limits, channel) => this.launch(command, { ...limits, beside: running }, this.scratch, channel),
       this.workspace.closed,

@@ -101,7 +101,9 @@ export class Session {
     this.made ??= (async () => {
       const { ignoredFiles, ignoredFolders } = this.workspace.inventory;
       const copy = this.workspace.newCopy();
-      await commitBaseline(copy.dir, [...ignoredFiles, ...ignoredFolders]);
+      const committed = commitBaseline(copy.dir, [...ignoredFiles, ...ignoredFolders]);
+      this.standBy(copy, committed);
+      await committed;
       copy.write(this.work);
       return copy;
     })();
@@ -119,9 +121,13 @@ export class Session {
     const ready = !network && this.standby?.canRun(command) ? this.standby : null;
     if (!ready) await this.standby?.dismiss();
     const execution = ready?.run(command, timeoutSeconds) ?? copy.run(command, { timeoutSeconds, network });
-    // A waiting container would keep the engine busy, and the other sandboxes have nothing to build.
-    if (this.workspace.sandbox.name === "bwrap") this.standby = copy.standBy(execution);
+    this.standBy(copy, execution);
     return execution;
+  }
+
+  /** A waiting container would keep the engine busy, and the other sandboxes have nothing to build. */
+  private standBy(copy: Copy, running: Promise<unknown>): void {
+    if (this.workspace.sandbox.name === "bwrap") this.standby = copy.standBy(running);
   }
 
   async inspector(): Promise<Inspector> {
