@@ -5,6 +5,7 @@ import { bisectHistory } from "./bisect/index.ts";
 import { type Findings, hasFailedTests, type Inquiry, NO_FINDINGS } from "./clue.ts";
 import { fuse } from "./fuse.ts";
 import { findNamedFiles } from "./named-files.ts";
+import { findNamedLines } from "./named-lines.ts";
 import { searchByWords } from "./search-by-words.ts";
 import { followTraces } from "./traces.ts";
 import { watchItFail } from "./watch/index.ts";
@@ -26,7 +27,7 @@ export async function diagnose(inquiry: Inquiry): Promise<Diagnosis> {
   const searched = needsSearch ? await consult(inquiry, "searching the code", searchByWords) : NO_FINDINGS;
 
   return {
-    suspects: fuse([...seen, ...searched.clues, ...findNamedFiles(inquiry)]),
+    suspects: fuse([...seen, ...searched.clues, ...findNamedLines(inquiry), ...findNamedFiles(inquiry)]),
     frames: watched.frames ?? NO_DIAGNOSIS.frames,
     lineScores: watched.lineScores ?? NO_DIAGNOSIS.lineScores,
     culprit: bisected.culprit ?? null,

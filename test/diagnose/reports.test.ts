@@ -88,3 +88,13 @@ test("prose alone is ranked by its words", async () => {
   });
   expect(suspects[0]?.file).toBe("shop/utils.py");
 });
+
+test.each([
+  "The invoice of a customer is wrong. See cart.py:6.",
+  "The invoice of a customer is wrong: https://forge.example/me/shop/blob/main/shop/cart.py#L6",
+  "The invoice of a customer is wrong, at `shop/cart.py` line 6, and not at cart.py:600 or other.py:1",
+])("a line that prose points at comes first: %s", async (issue) => {
+  const diagnosis = await diagnosisOf(plainFolder(FILES), { issue });
+  expect(placesOf(diagnosis)[0]).toBe("shop/cart.py:6");
+  expect(placesOf(diagnosis)).not.toContain("shop/cart.py:600");
+});
