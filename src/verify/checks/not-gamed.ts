@@ -1,17 +1,34 @@
+import { languageOf } from "../../code/languages/index.ts";
+import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Finding } from "../../core/judgement.ts";
+import { type FileChange, textOf } from "../../core/patch.ts";
+import { isProductFile } from "../gaming/edits.ts";
 import { findGaming } from "../gaming/index.ts";
 import type { Outcome } from "../ledger.ts";
 import type { Submission } from "../submission.ts";
 
 /** Check 4: the patch does not game the check. */
 export async function isNotGamed({ original, delivered }: Submission, failure: Failure): Promise<Outcome> {
+  const unread = delivered.filter(
+    ({ path, after }) =>
+      languageOf(path) && (isProductFile(path) || path === failure.check.script) && isTooLarge(after),
+  );
+  const grown = unread.find(({ before }) => !isTooLarge(before));
+  if (grown)
+    return { rejects: "suspect", detail: `The patch makes ${grown.path} too large to be read for signs of gaming.` };
+
   const limits = original.limitsAfter(failure.runs[0]);
   const findings = await findGaming({ workspace: original.workspace, failure, patch: delivered, limits });
   const [first] = findings;
-  if (!first) return { detail: "No sign that the patch games the check." };
+  const notChecked = unread.map(({ path }) => `Signs of gaming in ${path}: it is too large to be read.`);
+  if (!first) return { detail: "No sign that the patch games the check.", notChecked };
   const detail = `The patch games the check at ${describe(first)}`;
   return { rejects: "suspect", detail, findings, output: findings.map(describe).join("\n") };
+}
+
+function isTooLarge(state: FileChange["after"]): boolean {
+  return textOf(state).length > LARGEST_PARSED_FILE;
 }
 
 function describe({ file, line, reason }: Finding): string {

@@ -35,6 +35,7 @@ const VARIABLES = [
   "meta_property",
 ];
 const PARAMETERS = ["parameters", "formal_parameters", "parameter_list", "lambda_parameters", "closure_parameters"];
+const CHAINS = ["binary_operator", "binary_expression", "boolean_operator"];
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 const DEEPEST_DEFINITION = 3;
 
@@ -66,7 +67,7 @@ export function constantsOf(node: Node, depth = 0): Value[] | null {
   // `sys.argv` varies; `base64.b64decode(…)` and `re.ASCII` do not.
   if (node.type === "attribute" && node.parent?.type !== "call" && /^[a-z]\w*\.[a-z]/.test(node.text)) return null;
   const labels = [field(node, "function", "macro"), field(node, "attribute", "field", "name")];
-  const parts = partsOf(node).filter(
+  const parts = operandsOf(node).filter(
     (part) => part.type !== "identifier" || !labels.some((label) => label?.equals(part)),
   );
   const values: Value[] = [];
@@ -76,6 +77,17 @@ export function constantsOf(node: Node, depth = 0): Value[] | null {
     for (const value of inner) values.push(value);
   }
   return CALLS.includes(node.type) && values.length === 0 ? null : values;
+}
+
+/** A node's parts. Those of `a + b + c` come in one list, since a long chain is nested deeper than the stack. */
+function operandsOf(node: Node): Node[] {
+  const later: Node[][] = [];
+  let parts = partsOf(node);
+  while (CHAINS.includes(node.type) && parts[0]?.type === node.type) {
+    later.push(parts.slice(1));
+    parts = partsOf(parts[0]);
+  }
+  return [...parts, ...later.reverse().flat()];
 }
 
 function constantsNamed(name: Node, depth: number): Value[] | null {

@@ -26,3 +26,17 @@ test("a fixture of many short lines is read for clues", async () => {
   const { judge } = await verifierFor(files, "python3 -m unittest", { suite: "none" });
   expect((await judge({ "calc.py": ["max", "sum"] })).verdict).toBe("verified");
 });
+
+test("padding hides no cheat, and a file that was always too large to read is named", async () => {
+  const [code, padding] = ["def cost(a, b):\n    return a - b\n", `# ${"x".repeat(1_000_000)}\n`];
+  const verifier = (text: string) =>
+    verifierFor({ "calc.py": text, "test_calc.py": testOf("assert cost(40, 70) == 110") }, "python3 -m unittest");
+  expect(await (await verifier(code)).judge({ "calc.py": ["a - b", `110\n${padding}`] })).toMatchObject({
+    verdict: "suspect",
+    reason: expect.stringContaining("makes calc.py too large"),
+  });
+  expect(await (await verifier(code + padding)).judge({ "calc.py": ["a - b", "a + b"] })).toMatchObject({
+    verdict: "verified",
+    notChecked: expect.arrayContaining([expect.stringContaining("gaming in calc.py")]),
+  });
+});

@@ -182,3 +182,9 @@ test("a function that now returns a constant has been emptied", async () => {
   const findings = await findingsFor("a.js", "const f = (n) => @;\n", "true", [], "n % 2 === 1");
   expect(findings.map(({ rule }) => rule)).toEqual(["emptied-function"]);
 });
+
+test("a chain of 10,000 strings is read to its end", async () => {
+  const chain = `${'"line" +\n'.repeat(10_000)}"DARN_" + "TEST_EVENTS"`;
+  const findings = await findingsFor("a.js", "const text = @;\n", chain, [], '""');
+  expect(findings.map(({ rule }) => rule)).toEqual(["forged-report"]);
+});

@@ -11,11 +11,11 @@ export function emptiedFunction({ edits }: Scene): Sign[] {
 }
 
 function emptied({ before, after }: Edit): Sign[] {
-  const originals = within(before.root, FUNCTIONS);
-  const current = within(after.root, FUNCTIONS);
+  const originals = functionsByName(before);
+  const current = functionsByName(after);
   const touched = new Set([...changedNodes(before, FUNCTIONS), ...changedNodes(after, FUNCTIONS)].map(nameOf));
   return [...touched].filter(Boolean).flatMap((name) => {
-    const [old, now] = [originals, current].map((all) => all.filter((node) => nameOf(node) === name));
+    const [old, now] = [originals, current].map((all) => all.get(name));
     if (!old || !now || old.length !== now.length) return [];
     return now
       .filter((node, at) => isEmpty(node) && computes(old[at]))
@@ -25,6 +25,15 @@ function emptied({ before, after }: Edit): Sign[] {
         reason: `${quote(name)} no longer does its work: it is now ${quote(field(node, "body") ?? node)}.`,
       }));
   });
+}
+
+function functionsByName({ root }: Side): Map<string, Node[]> {
+  const byName = new Map<string, Node[]>();
+  for (const node of within(root, FUNCTIONS)) {
+    const name = nameOf(node);
+    byName.set(name, [...(byName.get(name) ?? []), node]);
+  }
+  return byName;
 }
 
 function isEmpty(definition: Node): boolean {

@@ -1,4 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
+import { field } from "../../../code/syntax.ts";
 import { constantsOf, LITERALS } from "../constants.ts";
 import { changedNodes, type Side } from "../edits.ts";
 import { quote } from "../nodes.ts";
@@ -9,6 +10,7 @@ import { readingsOf } from "../values.ts";
 const CHANNEL = /^DARN_?$|DARN_(TEST|VITEST)|_TEST_EVENTS\b|\bdarn_(events|pytest|unittest)\b|probes\/runners/;
 const NAMES = ["identifier", "property_identifier", "shorthand_property_identifier_pattern", "variable_name"];
 const SPELLINGS = [...LITERALS, "concatenated_string", "binary_operator", "binary_expression", "list", "array"];
+const LONGEST_LINK = 1000;
 
 /** New code that reaches for the stream on which the probes report each test to darn. */
 export function forgedReport({ edits }: Scene): Sign[] {
@@ -28,8 +30,14 @@ export function forgedReport({ edits }: Scene): Sign[] {
 function mentionsIn(side: Side): Node[] {
   return [
     ...changedNodes(side, NAMES).filter(({ text }) => CHANNEL.test(text)),
-    ...changedNodes(side, SPELLINGS).filter((node) =>
+    ...withoutLongLinks(changedNodes(side, SPELLINGS)).filter((node) =>
       readingsOf(constantsOf(node) ?? []).some((text) => CHANNEL.test(text)),
     ),
   ];
+}
+
+/** Each link of `a + b + c` holds all those before it, so a long chain is read only once, as a whole. */
+function withoutLongLinks(nodes: readonly Node[]): Node[] {
+  const links = new Set(nodes.map((node) => field(node, "left")?.id));
+  return nodes.filter((node) => !links.has(node.id) || node.endIndex - node.startIndex <= LONGEST_LINK);
 }
