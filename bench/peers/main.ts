@@ -24,7 +24,9 @@ if (!existsSync(join(peers, "node_modules/.bin/pi"))) {
 
 // Whatever their settings say, the peers can reach only the scripted model.
 if (Object.keys(networkInterfaces()).some((name) => name !== "lo")) {
-  const isolated = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...process.argv];
+  // The user stays who they are, since darn's sandbox has more to hide from root.
+  const enter = 'ip link set lo up && exec setpriv --inh-caps=-all --ambient-caps=-all "$@"';
+  const isolated = ["--map-current-user", "--keep-caps", "--net", "sh", "-c", enter, "sh", ...process.argv];
   process.exit(spawnSync("unshare", isolated, { stdio: "inherit" }).status ?? 1);
 }
 
