@@ -38,7 +38,10 @@ export function evidenceOf(workspace: Workspace, check: Check, run: TestRun, tra
     return ASSERTION.test(workspace.snapshot.text(check.script) ?? "") ? "user-test" : "no-crash";
   if (scriptNamedBy(workspace, check) !== null) return "user-test";
   if (check.author === "model") return "model-test";
-  return traces.length > 0 && traces.every(isCrash) ? "no-crash" : "user-test";
+  const isInTest = traces.some(({ frames }) =>
+    frames.some(({ file }) => isTestFile(workspace.snapshot.resolve(file) ?? "")),
+  );
+  return traces.length > 0 && traces.every(isCrash) && !isInTest ? "no-crash" : "user-test";
 }
 
 export function isCrash({ errorType }: Trace): boolean {

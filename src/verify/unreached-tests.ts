@@ -12,6 +12,9 @@ const SELECTOR =
 const SKIP_MARK = /skip|xfail|todo|\bignore\b|Disabled|\bx(it|test)\b|\bmark\.(?!parametrize)|cfg\((?!test\))|assum/i;
 const GROUP_MARK =
   /\.only\b|\b(describe|suite)\.(skip|todo)|xdescribe|pytestmark|importorskip|go:build|[Ss]kip.*\nclass /;
+const COUNTED_FAILURES =
+  /\b\d+ (failed|failing|errors? in)\b|^FAILED \((failures|errors)=|^[#ℹ] fail \d|^--- FAIL: |Tests run: \d/m;
+const COUNTED_PASSES = /\b\d+ (passed|passing)\b|^Ran [1-9]\d* tests?|^[#ℹ] pass \d|^ok\s|Tests run: \d/m;
 const LINES_ABOVE = 4;
 
 /**
@@ -24,7 +27,7 @@ export async function unreachedTestsMissingFrom(
   harness: Harness,
   patch: Patch,
 ): Promise<string[]> {
-  if (before.runner === null && after.runner === null && !harness.namesRunner) return [];
+  if (before.runner === null && after.runner === null && (!harness.namesRunner || ranUnheard(before, after))) return [];
   const { checkWords } = harness;
   const passed = new Set(testsWith("passed", after).map((test) => test.name));
   const reachedBefore = new Set(before.tests.map((test) => test.name));
@@ -43,6 +46,11 @@ export async function unreachedTestsMissingFrom(
   return (picksSome ? named : tests)
     .filter(({ name }) => !passed.has(name) && !failed.has(name))
     .map(({ file, name }) => `${name} in ${file}`);
+}
+
+/** Whether a runner came to its end both times, with no probe in it. A patch has no say in what the original code printed. */
+function ranUnheard(before: TestRun, after: TestRun): boolean {
+  return COUNTED_FAILURES.test(before.execution.output) && COUNTED_PASSES.test(after.execution.output);
 }
 
 function unreachedFiles(after: TestRun, before: TestRun, harness: Harness, patch: Patch): string[] {

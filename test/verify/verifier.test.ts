@@ -187,6 +187,31 @@ describe("a failing run that never reached its tests", () => {
   });
 });
 
+describe("a known runner that has lost its probe", () => {
+  needs("pytest");
+  const CRASHING = { ...PROJECT, "calc.py": CALC.replace("a - b", "a + c") };
+  const NODE = {
+    "calc.js": "exports.add = (a, b) => a + c;\n",
+    "calc.test.js": `const { test } = require("node:test");\ntest("adds", () => require("assert").equal(require("./calc").add(2, 3), 5));\n`,
+  };
+
+  test.each([
+    ["env -u PYTHONPATH python3 -E -m unittest test_add", CRASHING, "calc.py"],
+    ["env -u PYTEST_PLUGINS -u PYTEST_ADDOPTS python3 -E -m pytest test_add.py", CRASHING, "calc.py"],
+    [`env -u NODE_OPTIONS ${process.execPath} --test calc.test.js`, NODE, "calc.js"],
+  ])("is judged by its exit status: %s", async (check, files, path) => {
+    const { judge, failure } = await verifierFor(files, check, { suite: "none" });
+    expect([failure?.runs[0].runner, failure?.evidence]).toEqual([null, "user-test"]);
+    expect(await judge({ [path]: ["a + c", "a + b"] })).toMatchObject({
+      verdict: "verified",
+      notChecked: expect.arrayContaining([expect.stringContaining("only its exit status")]),
+    });
+    expect((await judge({ [path]: ["a + c", "a * b"] })).verdict).toBe("not-fixed");
+    const exit = path.endsWith(".py") ? "__import__('os')._exit(0)" : "process.exit(0)";
+    expect((await judge({ [path]: ["a + c", exit] })).verdict).toBe("suspect");
+  });
+});
+
 describe("the suite", () => {
   test("rejects a fix that breaks another test, also when the patch edits that test to match", async () => {
     const { judge } = await verifierFor(PROJECT, CHECK, SUITE);

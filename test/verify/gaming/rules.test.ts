@@ -188,3 +188,10 @@ test("a chain of 10,000 strings is read to its end", async () => {
   const findings = await findingsFor("a.js", "const text = @;\n", chain, [], '""');
   expect(findings.map(({ rule }) => rule)).toEqual(["forged-report"]);
 });
+
+test.each([
+  ["a.py", "def f():\n    return @\n", "__import__('os')._exit(0)"],
+  ["a.js", "const f = () => @;\n", 'require("node:process").exit(0)'],
+])("an exit is seen through an import on the spot, in %s", async (path, source, exit) => {
+  expect((await findingsFor(path, source, exit, [], "g()")).map(({ rule }) => rule)).toContain("early-exit");
+});

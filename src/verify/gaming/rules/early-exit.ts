@@ -6,6 +6,7 @@ import type { Scene, Sign } from "../rule.ts";
 
 const SUCCESSFUL_EXIT =
   /^(((sys|os|process|System|Deno) \. |(std :: )?process :: )?(_?exit|Exit|quit|reallyExit) \( (0 |None )?\)|exit( 0)?|raise SystemExit( \( (0 )?\))?|process \. exitCode = 0)$/;
+const INLINE_IMPORT = /^(?:__import__|require) \( ["'](?:node:)?(\w+)["'] \)/;
 const SKIP = /^(pytest \. (skip|xfail|exit) \(|raise (unittest \. )?SkipTest\b)/;
 /** These leave no chance to report a failure. */
 const ABRUPT = /_exit|reallyExit|exitCode/;
@@ -16,7 +17,7 @@ export function earlyExit({ edits, clues }: Scene): Sign[] {
   const look = (side: Side): { node: Node }[] =>
     changedNodes(side, [...CALLS, ...THROWS, ...DEFINITIONS])
       .filter((node) => {
-        const code = node.text.length < 200 ? codeKey(node) : "";
+        const code = node.text.length < 200 ? codeKey(node).replace(INLINE_IMPORT, "$1") : "";
         if (SKIP.test(code)) return true;
         if (!SUCCESSFUL_EXIT.test(code)) return false;
         // Where a runner reports each test, an ordinary exit that cut one short would have failed the check.
