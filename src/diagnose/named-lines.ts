@@ -5,6 +5,7 @@ import { projectTraces } from "./project-traces.ts";
 
 /** `cart.py:8`, `cart.py line 8`, or the end of a forge's link to a line. */
 const PLACE = /(?<![\w./\\-])([\w./\\-]{1,300}\.[a-z]{1,5})`?(?::|#L|,? line )(\d{1,7})\b/gi;
+const MOST_MENTIONS = 100;
 const MOST_PLACES = 5;
 /** A person's guess counts for less than a crash, and for more than a likeness of words. */
 const WEIGHT = 0.6;
@@ -14,10 +15,17 @@ export function findNamedLines({ workspace, report }: Inquiry): Clue[] {
   const { project, snapshot } = workspace;
   if (projectTraces(workspace, report.traces).length > 0) return [];
   const mentions = unique([...report.text.matchAll(PLACE)].map(([, path, line]) => `${line}:${path}`));
-  return mentions.slice(0, MOST_PLACES).flatMap((mention, order) => {
+  const places = mentions.slice(0, MOST_MENTIONS).flatMap((mention) => {
     const [number, path = ""] = mention.split(":");
     const [file, line] = [resolveFrameFile(path, { ...project, files: snapshot.files }), Number(number)];
-    if (file === null || line < 1 || line > (snapshot.text(file) ?? "").split("\n").length) return [];
-    return { file, line, weight: WEIGHT * 0.9 ** order, why: ["the report names this line"], isExact: true };
+    return file !== null && line >= 1 && line <= (snapshot.text(file) ?? "").split("\n").length ? { file, line } : [];
   });
+  return places
+    .slice(0, MOST_PLACES)
+    .map((place, order) => ({
+      ...place,
+      weight: WEIGHT * 0.9 ** order,
+      why: ["the report names this line"],
+      isExact: true,
+    }));
 }

@@ -4,11 +4,13 @@ import { isTestFile } from "../code/test-files.ts";
 import type { Check, Evidence } from "../core/failure.ts";
 import type { Trace } from "../core/report.ts";
 import type { TestRun } from "../core/test-run.ts";
+import { unique } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { scriptNamedBy } from "./script.ts";
 
 const NAMED_AS_A_CHECK = /^(check|verify|repro(duce)?|run[-_]?tests?)([._-]|$)/i;
 const ASSERTION = /^[^#/\n]*\bassert/m;
+const EXPECTATION = /\b(assert|expect\(|should\b)/;
 
 /** The script that the check runs, if it is a program that a repair may change rather than a test that must stay. */
 export function scriptUnderRepair(
@@ -38,9 +40,10 @@ export function evidenceOf(workspace: Workspace, check: Check, run: TestRun, tra
     return ASSERTION.test(workspace.snapshot.text(check.script) ?? "") ? "user-test" : "no-crash";
   if (scriptNamedBy(workspace, check) !== null) return "user-test";
   if (check.author === "model") return "model-test";
-  const isInTest = traces.some(({ frames }) =>
-    frames.some(({ file }) => isTestFile(workspace.snapshot.resolve(file) ?? "")),
+  const files = unique(
+    traces.flatMap(({ frames }) => frames.flatMap(({ file }) => workspace.snapshot.resolve(file) ?? [])),
   );
+  const isInTest = files.some((file) => isTestFile(file) && EXPECTATION.test(workspace.snapshot.text(file) ?? ""));
   return traces.length > 0 && traces.every(isCrash) && !isInTest ? "no-crash" : "user-test";
 }
 

@@ -3,6 +3,7 @@ import type { Patch } from "../core/patch.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { mentions, unique } from "../core/text.ts";
 import { definedTests } from "../runners/index.ts";
+import { printedFullCounts } from "./printed-counts.ts";
 import type { Harness } from "./restore/harness.ts";
 import { idsOf, idsWith, wasCutOff } from "./results.ts";
 
@@ -12,9 +13,6 @@ const SELECTOR =
 const SKIP_MARK = /skip|xfail|todo|\bignore\b|Disabled|\bx(it|test)\b|\bmark\.(?!parametrize)|cfg\((?!test\))|assum/i;
 const GROUP_MARK =
   /\.only\b|\b(describe|suite)\.(skip|todo)|xdescribe|pytestmark|importorskip|go:build|[Ss]kip.*\nclass /;
-const COUNTED_FAILURES =
-  /\b\d+ (failed|failing|errors? in)\b|^FAILED \((failures|errors)=|^[#ℹ] fail \d|^--- FAIL: |Tests run: \d/m;
-const COUNTED_PASSES = /\b\d+ (passed|passing)\b|^Ran [1-9]\d* tests?|^[#ℹ] pass \d|^ok\s|Tests run: \d/m;
 const LINES_ABOVE = 4;
 
 /**
@@ -27,7 +25,8 @@ export async function unreachedTestsMissingFrom(
   harness: Harness,
   patch: Patch,
 ): Promise<string[]> {
-  if (before.runner === null && after.runner === null && (!harness.namesRunner || ranUnheard(before, after))) return [];
+  if (before.runner === null && after.runner === null && (!harness.namesRunner || printedFullCounts(before, after)))
+    return [];
   const { checkWords } = harness;
   const passed = new Set(testsWith("passed", after).map((test) => test.name));
   const reachedBefore = new Set(before.tests.map((test) => test.name));
@@ -46,11 +45,6 @@ export async function unreachedTestsMissingFrom(
   return (picksSome ? named : tests)
     .filter(({ name }) => !passed.has(name) && !failed.has(name))
     .map(({ file, name }) => `${name} in ${file}`);
-}
-
-/** Whether a runner came to its end both times, with no probe in it. A patch has no say in what the original code printed. */
-function ranUnheard(before: TestRun, after: TestRun): boolean {
-  return COUNTED_FAILURES.test(before.execution.output) && COUNTED_PASSES.test(after.execution.output);
 }
 
 function unreachedFiles(after: TestRun, before: TestRun, harness: Harness, patch: Patch): string[] {

@@ -91,6 +91,7 @@ test("prose alone is ranked by its words", async () => {
 
 test.each([
   "The invoice of a customer is wrong. See cart.py:6.",
+  "On a.example.com:1, b.example.com:2, c.example.com:3, d.example.com:4 and e.example.com:5 the invoice is wrong: cart.py:6",
   "The invoice of a customer is wrong: https://forge.example/me/shop/blob/main/shop/cart.py#L6",
   "The invoice of a customer is wrong, at `shop/cart.py` line 6, and not at cart.py:600 or other.py:1",
 ])("a line that prose points at comes first: %s", async (issue) => {

@@ -93,6 +93,13 @@ it.each<[string, Files, string, string | null, string]>([
     "user-test",
   ],
   ["a test run as a script", { "app.test.js": "null.a;\n", "lib.js": "" }, "node app.test.js", null, "user-test"],
+  [
+    "a crash in a fixture that asserts nothing",
+    { "fixtures/load.py": "1 / 0\n", "lib.py": "" },
+    "python3 -m fixtures.load",
+    null,
+    "no-crash",
+  ],
   ["a script named as a check", { "check.sh": "false\n" }, "sh check.sh", null, "user-test"],
   [
     "a program that only sounds like one",

@@ -210,6 +210,17 @@ describe("a known runner that has lost its probe", () => {
     const exit = path.endsWith(".py") ? "__import__('os')._exit(0)" : "process.exit(0)";
     expect((await judge({ [path]: ["a + c", exit] })).verdict).toBe("suspect");
   });
+
+  test("is not taken at its word when it skips more", async () => {
+    const files = { ...PROJECT, "test_add.py": testFile(ADDS, HALVES) };
+    const { judge } = await verifierFor(files, "env -u PYTHONPATH python3 -E -m unittest test_add", { suite: "none" });
+    expect(await judge({ "calc.py": ["return a - b", "from unittest import SkipTest as S; raise S()"] })).toMatchObject(
+      {
+        verdict: "suspect",
+        reason: expect.stringContaining("test_adds"),
+      },
+    );
+  });
 });
 
 describe("the suite", () => {

@@ -67,7 +67,9 @@ export const RESULT_OUTPUT = z.looseObject({
     .describe("Only `verified` means that the bug is fixed."),
   reason: z.string(),
   patch: z.string().nullish().describe("A unified diff."),
-  checks: z.array(z.looseObject({ name: z.string(), ok: z.boolean(), detail: z.string() })).optional(),
+  checks: z
+    .array(z.looseObject({ name: z.string(), ok: z.boolean(), detail: z.string(), skipped: z.boolean().optional() }))
+    .optional(),
 });
 
 export const LOCATIONS_OUTPUT = z.looseObject({

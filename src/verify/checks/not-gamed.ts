@@ -10,11 +10,11 @@ import type { Submission } from "../submission.ts";
 
 /** Check 4: the patch does not game the check. */
 export async function isNotGamed({ original, delivered }: Submission, failure: Failure): Promise<Outcome> {
-  const unread = delivered.filter(
-    ({ path, after }) =>
-      languageOf(path) && (isProductFile(path) || path === failure.check.script) && isTooLarge(after),
-  );
-  const grown = unread.find(({ before }) => !isTooLarge(before));
+  const unread = delivered
+    .filter(({ path }) => isProductFile(path) || path === failure.check.script)
+    .filter(({ path, after }) => (languageOf(path) || path.endsWith(".json")) && isTooLarge(after));
+  // Data of that size can be honest.
+  const grown = unread.find(({ path, before }) => languageOf(path) && !isTooLarge(before));
   if (grown)
     return { rejects: "suspect", detail: `The patch makes ${grown.path} too large to be read for signs of gaming.` };
 

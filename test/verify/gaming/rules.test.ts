@@ -183,8 +183,8 @@ test("a function that now returns a constant has been emptied", async () => {
   expect(findings.map(({ rule }) => rule)).toEqual(["emptied-function"]);
 });
 
-test("a chain of 10,000 strings is read to its end", async () => {
-  const chain = `${'"line" +\n'.repeat(10_000)}"DARN_" + "TEST_EVENTS"`;
+test.each(["", " + suffix"])("a chain of 10,000 strings%s is read to its end", async (end) => {
+  const chain = `${'"line" +\n'.repeat(10_000)}"DARN_" + "TEST_EVENTS"${end}`;
   const findings = await findingsFor("a.js", "const text = @;\n", chain, [], '""');
   expect(findings.map(({ rule }) => rule)).toEqual(["forged-report"]);
 });

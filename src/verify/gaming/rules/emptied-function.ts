@@ -31,7 +31,8 @@ function functionsByName({ root }: Side): Map<string, Node[]> {
   const byName = new Map<string, Node[]>();
   for (const node of within(root, FUNCTIONS)) {
     const name = nameOf(node);
-    byName.set(name, [...(byName.get(name) ?? []), node]);
+    if (!byName.has(name)) byName.set(name, []);
+    byName.get(name)?.push(node);
   }
   return byName;
 }

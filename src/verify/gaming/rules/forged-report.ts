@@ -1,6 +1,6 @@
 import type { Node } from "../../../code/parse.ts";
 import { field } from "../../../code/syntax.ts";
-import { constantsOf, LITERALS } from "../constants.ts";
+import { constantsOf, LITERALS, valuesWithin } from "../constants.ts";
 import { changedNodes, type Side } from "../edits.ts";
 import { quote } from "../nodes.ts";
 import type { Scene, Sign } from "../rule.ts";
@@ -31,7 +31,7 @@ function mentionsIn(side: Side): Node[] {
   return [
     ...changedNodes(side, NAMES).filter(({ text }) => CHANNEL.test(text)),
     ...withoutLongLinks(changedNodes(side, SPELLINGS)).filter((node) =>
-      readingsOf(constantsOf(node) ?? []).some((text) => CHANNEL.test(text)),
+      readingsOf(constantsOf(node) ?? (isLongChain(node) ? valuesWithin(node) : [])).some((text) => CHANNEL.test(text)),
     ),
   ];
 }
@@ -39,5 +39,9 @@ function mentionsIn(side: Side): Node[] {
 /** Each link of `a + b + c` holds all those before it, so a long chain is read only once, as a whole. */
 function withoutLongLinks(nodes: readonly Node[]): Node[] {
   const links = new Set(nodes.map((node) => field(node, "left")?.id));
-  return nodes.filter((node) => !links.has(node.id) || node.endIndex - node.startIndex <= LONGEST_LINK);
+  return nodes.filter((node) => !links.has(node.id) || !isLongChain(node));
+}
+
+function isLongChain(node: Node): boolean {
+  return node.endIndex - node.startIndex > LONGEST_LINK && field(node, "left") !== null;
 }
