@@ -20,12 +20,10 @@ export function findNamedLines({ workspace, report }: Inquiry): Clue[] {
     const [file, line] = [resolveFrameFile(path, { ...project, files: snapshot.files }), Number(number)];
     return file !== null && line >= 1 && line <= (snapshot.text(file) ?? "").split("\n").length ? { file, line } : [];
   });
-  return places
-    .slice(0, MOST_PLACES)
-    .map((place, order) => ({
-      ...place,
-      weight: WEIGHT * 0.9 ** order,
-      why: ["the report names this line"],
-      isExact: true,
-    }));
+  return places.slice(0, MOST_PLACES).map((place, order) => ({
+    ...place,
+    weight: WEIGHT * 0.9 ** order,
+    why: ["the report names this line"],
+    isExact: true,
+  }));
 }
