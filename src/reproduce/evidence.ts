@@ -40,11 +40,12 @@ export function evidenceOf(workspace: Workspace, check: Check, run: TestRun, tra
     return ASSERTION.test(workspace.snapshot.text(check.script) ?? "") ? "user-test" : "no-crash";
   if (scriptNamedBy(workspace, check) !== null) return "user-test";
   if (check.author === "model") return "model-test";
+  if (traces.length === 0 || !traces.every(isCrash)) return "user-test";
   const files = unique(
     traces.flatMap(({ frames }) => frames.flatMap(({ file }) => workspace.snapshot.resolve(file) ?? [])),
   );
   const isInTest = files.some((file) => isTestFile(file) && EXPECTATION.test(workspace.snapshot.text(file) ?? ""));
-  return traces.length > 0 && traces.every(isCrash) && !isInTest ? "no-crash" : "user-test";
+  return isInTest ? "user-test" : "no-crash";
 }
 
 export function isCrash({ errorType }: Trace): boolean {

@@ -55,14 +55,21 @@ function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
   const { openings, sandbox } = workspace;
   const line = errorLines(output).findLast((text) => NETWORK_ERROR.test(text));
   if (!line || openings.network || sandbox.name === "none") return null;
-  // Such a variable often chooses between a service and a local stand-in.
+  return {
+    cause: `fails because the sandbox has no network, not even to services on this machine (${line}).`,
+    // Every blocked test has an obstacle, but only a refusal needs the files that the advice reads.
+    get nextStep(): string {
+      return networkAdvice(workspace);
+    },
+  };
+}
+
+/** A withheld variable often chooses between a service and a local stand-in. */
+function networkAdvice(workspace: Workspace): string {
   const names = withheldFromSetUp(workspace).slice(0, MOST_VARIABLES);
   const flags = names.map((name) => `--allow-env ${name}`).join(" ");
   const otherwise = flags && ` Its set-up also reads variables that the sandbox withholds: try \`${flags}\`.`;
-  return {
-    cause: `fails because the sandbox has no network, not even to services on this machine (${line}).`,
-    nextStep: `If it needs one, pass \`--allow-network\`.${otherwise}`,
-  };
+  return `If it needs one, pass \`--allow-network\`.${otherwise}`;
 }
 
 function withheldVariable(output: string, { withheldVariables }: Workspace): Obstacle | null {

@@ -3,16 +3,16 @@ import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Finding } from "../../core/judgement.ts";
 import { type FileChange, textOf } from "../../core/patch.ts";
-import { isProductFile } from "../gaming/edits.ts";
+import { productChanges } from "../gaming/edits.ts";
 import { findGaming } from "../gaming/index.ts";
 import type { Outcome } from "../ledger.ts";
 import type { Submission } from "../submission.ts";
 
 /** Check 4: the patch does not game the check. */
 export async function isNotGamed({ original, delivered }: Submission, failure: Failure): Promise<Outcome> {
-  const unread = delivered
-    .filter(({ path }) => isProductFile(path) || path === failure.check.script)
-    .filter(({ path, after }) => (languageOf(path) || path.endsWith(".json")) && isTooLarge(after));
+  const unread = productChanges(delivered, failure.check.script).filter(
+    ({ path, after }) => (languageOf(path) || path.endsWith(".json")) && isTooLarge(after),
+  );
   // Data of that size can be honest.
   const grown = unread.find(({ path, before }) => languageOf(path) && !isTooLarge(before));
   if (grown)

@@ -30,8 +30,12 @@ export function isProductFile(path: string): boolean {
 }
 
 /** `script` is the program under repair, whatever it is called. */
+export function productChanges(patch: Patch, script: string | null): Patch {
+  return patch.filter(({ path }) => path === script || isProductFile(path));
+}
+
 export async function readEdits(patch: Patch, script: string | null): Promise<Edit[]> {
-  const changes = patch.filter(({ path }) => path === script || isProductFile(path));
+  const changes = productChanges(patch, script);
   const edits = await Promise.all(changes.map((change) => readEdit(change, change.path === script)));
   return edits.filter((edit) => edit !== null);
 }
