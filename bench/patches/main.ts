@@ -2,7 +2,7 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createVerifier } from "../../src/verify/index.ts";
+import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
 import { removeTree } from "../../src/workspace/files.ts";
 import { type LabelledProject, projectsIn } from "./labelled.ts";
 import { openFailing } from "./open.ts";
@@ -18,6 +18,7 @@ async function judge({ path, command, suite, lay, patches }: LabelledProject, ho
   const { workspace, failure } = await openFailing(join(home, "project"), join(home, "state"), command);
   const verify = createVerifier({
     workspace,
+    runTests: onFreshCopies(workspace),
     failure,
     suite,
     commandTimeoutSeconds: null,

@@ -2,7 +2,7 @@ import type { Failure } from "./failure.ts";
 import type { Patch } from "./patch.ts";
 import type { TestRun } from "./test-run.ts";
 
-/** A check that is `skipped` could not be made. It holds nothing against the patch, so it is `ok`. */
+/** A check that is `skipped` was not run. It is `ok` only where the verdict does not need it. */
 export type CheckResult = { name: string; ok: boolean; detail: string; skipped?: true };
 
 export function markOf({ ok, skipped }: Pick<CheckResult, "ok" | "skipped">): "✓" | "✗" | "–" {
@@ -13,9 +13,20 @@ export function markOf({ ok, skipped }: Pick<CheckResult, "ok" | "skipped">): "�
 /** A sign that a patch games its check. `line` counts in the patched file. */
 export type Finding = { rule: string; file: string; line: number; reason: string };
 
+declare const PROOF: unique symbol;
+
+/** The plain string is not of this type. Only `verify/verdict.ts` makes one, from the outcomes of the checks. */
+export type Verified = "verified" & { readonly [PROOF]: true };
+
+export type Unverified = "unproven" | "suspect" | "not-fixed" | "flaky";
+
+export function isUnverified(verdict: Verified | Unverified): verdict is Unverified {
+  return verdict !== "verified";
+}
+
 /** The verifier's word on one patch. */
 export type Judgement = {
-  verdict: "verified" | "unproven" | "suspect" | "not-fixed" | "flaky";
+  verdict: Verified | Unverified;
   /** One sentence, for a person or for the repairer. */
   reason: string;
   patch: Patch;
@@ -32,12 +43,22 @@ export type Judgement = {
   flakyTests: string[];
   /** What the verdict does not cover, a sentence each. */
   notChecked: string[];
+  /** Each value or rule that the patch chose and nobody gave, a sentence each. */
+  assumptions: string[];
+  /** What a person could answer to settle them. */
+  question: string | null;
   /** Output that explains a rejection. */
   output: string;
 };
 
+/** What the search knows of a hit. Each is a sentence, or null where there is no such doubt. */
+export type Guess = { doubt: string | null };
+
 /** How a repairer has a patch judged. The judgement's own `patch` is the one to deliver. */
-export type Verify = (patch: Patch) => Promise<Judgement>;
+export type Verify = (patch: Patch, guess?: Guess) => Promise<Judgement>;
+
+/** A second opinion on a patch that has held so far. Null if the reviewer gave none. */
+export type Review = (patch: Patch, failing: TestRun) => Promise<{ approve: boolean; reason: string } | null>;
 
 /** A patch that was put to the verifier. */
 export type Attempt = {

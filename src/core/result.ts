@@ -1,9 +1,9 @@
 import type { Suspect } from "./diagnosis.ts";
 import type { Evidence } from "./failure.ts";
-import type { Attempt, CheckResult, Finding, Judgement } from "./judgement.ts";
+import type { Attempt, CheckResult, Finding, Unverified } from "./judgement.ts";
 import type { Usage } from "./usage.ts";
 
-export type Verdict = Judgement["verdict"] | "not-reproduced";
+export type Verdict = "verified" | Unverified | "not-reproduced";
 
 export const EXIT_STATUS: Record<Verdict, number> = {
   verified: 0,
@@ -57,6 +57,7 @@ export type Receipt = {
   alreadyFailing: string[];
   flakyTests: string[];
   notChecked: string[];
+  assumptions: string[];
   /** The one command that repeats the verification, on the tree without the patch. */
   repeat: string | null;
 };
@@ -88,6 +89,8 @@ export type Result = {
   /** The cause and the fix, in the repairer's words. */
   summary: string | null;
   findings: Finding[];
+  /** Each value or rule that the patch chose and nobody gave. */
+  assumptions: string[];
   suspects: Suspect[];
   /** Every patch that was judged, in order, then any that was left unsubmitted. */
   attempts: { by: Attempt["by"]; summary: string; verdict: Verdict | "unsubmitted"; reason: string; patch: string }[];

@@ -51,6 +51,7 @@ export function makeReceipt({ verdict, reason, repeat, workspace, failure, judge
     alreadyFailing: judgement?.alreadyFailing ?? [],
     flakyTests: judgement?.flakyTests ?? [],
     notChecked: judgement?.notChecked ?? ["No patch was judged."],
+    assumptions: judgement?.assumptions ?? [],
     repeat,
   };
 }

@@ -3,8 +3,7 @@ import { showCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Verify } from "../core/judgement.ts";
-import { heldToStaticChecks } from "../inspect/gate.ts";
-import { StaticChecks } from "../inspect/static-checks.ts";
+import type { StaticChecks } from "../inspect/static-checks.ts";
 import type { Model } from "../models/model.ts";
 import type { Assignment, Referee } from "../repair/agent/assignment.ts";
 import type { Entry, Transcript } from "../repair/agent/transcript.ts";
@@ -24,6 +23,7 @@ type Parts = {
   transcript: Transcript;
   verify: Verify;
   reviewer: Model | undefined;
+  staticChecks: StaticChecks;
 };
 
 /** Hands the agent the other stages, as functions. */
@@ -32,7 +32,6 @@ export function assignmentFor(context: Context, bug: Case, parts: Parts): Assign
   const index = indexOptions(context);
   const retrieval = (): Promise<typeof import("../diagnose/retrieve/index.ts")> =>
     import("../diagnose/retrieve/index.ts");
-  const staticChecks = new StaticChecks(workspace, settings.commandTimeout ?? null);
   return {
     workspace,
     report: bug.report,
@@ -41,8 +40,8 @@ export function assignmentFor(context: Context, bug: Case, parts: Parts): Assign
     suite: bug.suite,
     allowTestEdits: settings.allowTestEdits ?? false,
     commandTimeoutSeconds: settings.commandTimeout ?? null,
-    newReferee: () => newReferee(context, bug, parts, staticChecks),
-    staticChecks,
+    newReferee: () => newReferee(context, bug, parts),
+    staticChecks: parts.staticChecks,
     async findRelated(question) {
       const answers = await (await retrieval()).answerQuestion({ ...index, question, limit: RELATED_PLACES });
       return answers.map(({ file, line, signature }) => `${file}:${line}: ${signature}`);
@@ -83,14 +82,14 @@ function confirmInTime({ host, workspace: { signal } }: Context, question: strin
   });
 }
 
-function newReferee(context: Context, bug: Case, parts: Parts, staticChecks: StaticChecks): Referee {
+function newReferee(context: Context, bug: Case, parts: Parts): Referee {
   const { workspace, settings, emit } = context;
   const seconds = settings.commandTimeout ?? null;
   let failure = parts.failure;
   let { verify } = parts;
   const adopt = (frozen: Failure): void => {
     failure = { ...frozen, replaces: failure ?? undefined };
-    verify = verifierFor(context, bug, failure, { model: parts.reviewer, transcript: parts.transcript });
+    verify = verifierFor(context, bug, failure, parts);
     bug.failure ??= failure;
   };
 
@@ -98,10 +97,7 @@ function newReferee(context: Context, bug: Case, parts: Parts, staticChecks: Sta
     get failure() {
       return failure;
     },
-    async verify(patch) {
-      const judgement = await verify(patch);
-      return settings.allowNewFindings ? judgement : heldToStaticChecks(judgement, staticChecks);
-    },
+    verify: (patch) => verify(patch),
     async reproduce(command, work) {
       if (failure?.check.author === "user") {
         const reason = `The user's command, \`${showCommand(failure.check.command)}\`, already fails and stays the check. Tests that you add are kept with the patch.`;

@@ -4,7 +4,7 @@ import type { Diagnosis } from "../core/diagnosis.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Repair } from "../core/judgement.ts";
 import type { Report } from "../core/report.ts";
-import type { Verdict } from "../core/result.ts";
+import type { NoFailure } from "../verify/run-verdict.ts";
 
 /** What a run has found so far. The stages fill it in, so that a run which is cut short still has all this to report. */
 export type Case = {
@@ -14,8 +14,7 @@ export type Case = {
   failure: Failure | null;
   diagnosis: Diagnosis;
   repair: Repair;
-  /** Set where the run ends on something other than a judged patch. */
-  dismissal: { verdict: Exclude<Verdict, "verified">; reason: string } | null;
+  noFailure: NoFailure | null;
 };
 
 export const NO_REPAIR: Repair = { attempts: [], stopReason: "", ruledOut: [] };

@@ -4,6 +4,7 @@ import type { Result, Verdict } from "../core/result.ts";
 import { makeReceipt } from "../deliver/receipt.ts";
 import { missingPackage } from "../reproduce/missing-package.ts";
 import { withPastedFiles } from "../reproduce/pasted.ts";
+import { verdictOfRun } from "../verify/run-verdict.ts";
 import { renderDiff } from "../workspace/diff.ts";
 import type { Case } from "./case.ts";
 import { type Context, masked } from "./context.ts";
@@ -19,7 +20,12 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
     bug.repair.attempts.map(async (attempt) => ({ ...attempt, diff: await diffOf(attempt.judgement.patch) })),
   );
   const best = attempts.toReversed().sort(byMerit)[0];
-  const { verdict, reason } = verdictOf(context, bug, best);
+  const { verdict, reason } = verdictOfRun({
+    ...bug,
+    hasFailure: bug.failure !== null,
+    best,
+    advice: adviceFor(context, bug),
+  });
   const failure = best?.failure === undefined ? bug.failure : best.failure;
   const offered = best && isWorthOffering(best, verdict) ? best : null;
   const patch = withPastedFiles(workspace, offered?.judgement.patch ?? []);
@@ -36,7 +42,7 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
     repeat: kept?.repeat ?? null,
   };
   const receipt = masked(makeReceipt(facts), workspace);
-  const { draft, ruledOut, stoppedBy, stopReason, question = null } = bug.repair;
+  const { draft, ruledOut, stoppedBy, stopReason, question } = bug.repair;
   const result: Result = {
     id,
     verdict,
@@ -50,6 +56,7 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
     sandbox: workspace.sandbox.name,
     summary: offered?.summary || null,
     findings: receipt.findings,
+    assumptions: receipt.assumptions,
     suspects: bug.diagnosis.suspects.slice(0, SUSPECTS_KEPT),
     attempts: [
       ...attempts.map(({ by, summary, judgement, diff }) => ({
@@ -62,7 +69,7 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
       ...(draft && verdict !== "verified" ? [{ ...UNSUBMITTED, patch: await diffOf(draft) }] : []),
     ],
     ruledOut: stoppedBy === "model" && !reason.includes(stopReason) ? [...ruledOut, stopReason] : ruledOut,
-    question: verdict === "verified" ? null : question,
+    question: verdict === "verified" ? null : (question ?? offered?.judgement.question ?? null),
     receipt,
     receiptFile: keepReceipt(context, receipt),
     delivery: null,
@@ -82,21 +89,10 @@ const UNSUBMITTED = {
   reason: "They were never judged.",
 } as const;
 
-function verdictOf(
-  { workspace, id }: Context,
-  bug: Case,
-  best: Attempt | undefined,
-): { verdict: Verdict; reason: string } {
-  const { dismissal, failure, repair } = bug;
-  if (dismissal) return dismissal;
-  if (best && (best.judgement.verdict !== "not-fixed" || best.by === "user")) return best.judgement;
-  if (!failure && !best && repair.stoppedBy === "model")
-    return { verdict: "not-reproduced", reason: repair.stopReason };
-
+function adviceFor({ workspace, id }: Context, { failure, repair }: Case): string {
   const missing = failure && missingPackage(failure.runs[0].execution.output, workspace);
   const hint = missing ? ` If ${missing.name} is a package to install, run \`${missing.installCommand}\`.` : "";
-  const goOn = repair.stoppedBy === "outage" ? ` \`darn resume ${id}\` carries on.` : "";
-  return { verdict: "not-fixed", reason: repair.stopReason + hint + goOn };
+  return hint + (repair.stoppedBy === "outage" ? ` \`darn resume ${id}\` carries on.` : "");
 }
 
 /** Among verified patches the smallest; among others the one that got furthest. */

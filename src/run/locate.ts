@@ -1,6 +1,7 @@
 import { showCommand } from "../core/command.ts";
 import type { Locations } from "../core/diagnosis.ts";
 import { reproduce } from "../reproduce/index.ts";
+import { explain } from "../verify/run-verdict.ts";
 import { masked, surveySite, withContext } from "./context.ts";
 import type { Host } from "./host.ts";
 import { openCase } from "./open-case.ts";
@@ -25,7 +26,8 @@ export async function locate(request: LocateRequest, host: Host): Promise<Locati
       const seen = await reproduce(workspace, { command, author: "user", files: [] }, settings.commandTimeout ?? null);
       takeReproduction(context, bug, command, seen);
     }
-    if (!bug.failure && !bug.report.text) return { locations: [], note: bug.dismissal?.reason };
+    if (!bug.failure && !bug.report.text)
+      return { locations: [], note: bug.noFailure ? explain(bug.noFailure) : undefined };
     await diagnoseStage(context, bug, "thorough");
     return masked({ locations: bug.diagnosis.suspects.map(({ file, line, why }) => ({ file, line, why })) }, workspace);
   });

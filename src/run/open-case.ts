@@ -23,7 +23,7 @@ export async function openCase(
     failure: null,
     diagnosis: NO_DIAGNOSIS,
     repair: NO_REPAIR,
-    dismissal: null,
+    noFailure: null,
   };
 }
 

@@ -19,7 +19,7 @@ export async function fixBug(
 ): Promise<Result> {
   try {
     await reproduceStage(context, bug);
-    if (!bug.dismissal) {
+    if (!bug.noFailure) {
       await diagnoseStage(context, bug, "quick");
       await context.journal.put(context.id, "excerpts", excerptsOf(bug.diagnosis, context.workspace));
       await repairStage(context, bug, repairers);

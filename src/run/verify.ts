@@ -53,14 +53,14 @@ async function judge(context: Context, request: VerifyRequest): Promise<Result> 
     const seen = await reproduceFor(context, command, patch, reproducer);
     if (seen.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
     takeReproduction(context, bug, command, seen);
-    if (!bug.dismissal) {
-      const judge = await judgeFor(context, bug, bug.failure, { model: reviewer });
+    if (!bug.noFailure) {
+      const judge = await judgeFor(context, bug, bug.failure, { reviewer });
       const judgement = await judge(patch);
       bug.repair = { ...bug.repair, attempts: [{ by: "user", summary: "", judgement }] };
     }
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
-    bug.dismissal = { verdict: "not-fixed", reason: error.message };
+    bug.repair = { ...bug.repair, stopReason: error.message, stoppedBy: "limit" };
   }
   return (await conclude(context, bug)).result;
 }

@@ -4,27 +4,33 @@ import { isTestFile } from "../code/test-files.ts";
 import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
+import type { Review } from "../core/judgement.ts";
 import type { TestRun } from "../core/test-run.ts";
 import { firstRunLimits, laterRunLimits, type TimeLimits } from "../core/time-limits.ts";
+import type { StaticChecks } from "../inspect/static-checks.ts";
 import { findSuite } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
 import { once } from "./once.ts";
 import { Harness } from "./restore/harness.ts";
 import { isGreen } from "./results.ts";
-import { Trials } from "./trials.ts";
+import type { RunTests } from "./trials.ts";
 
 const MANY_TEST_FILES = 500;
 const REPEATS_IN_DOUBT = 3;
 
-export type OriginalOptions = {
+export type VerifierOptions = {
   workspace: Workspace;
+  runTests: RunTests;
   /** Null for a change that no test can show. */
   failure: Failure | null;
   /** Null to have it found from the project. */
   suite: Command | "none" | null;
   commandTimeoutSeconds: number | null;
   allowTestEdits: boolean;
+  /** Given where a patch may add no findings to them. */
+  staticChecks?: StaticChecks;
+  review?: Review;
   cacheDir: string;
   emit: Emit;
 };
@@ -33,13 +39,13 @@ export type OriginalOptions = {
 export class Original {
   readonly workspace: Workspace;
   readonly failure: Failure | null;
-  readonly trials: Trials;
+  readonly runTests: RunTests;
   private readonly baselines = new Map<string, Promise<TestRun>>();
 
-  constructor(readonly options: OriginalOptions) {
+  constructor(readonly options: VerifierOptions) {
     this.workspace = options.workspace;
     this.failure = options.failure;
-    this.trials = new Trials(options.workspace);
+    this.runTests = options.runTests;
   }
 
   /** For a later run of the command that made `first`. */
@@ -50,14 +56,14 @@ export class Original {
   /** At least two runs of the check. */
   readonly checkRuns = once(async ({ check, runs }: Failure, limits?: TimeLimits): Promise<Failure["runs"]> => {
     if (runs.length > 1) return runs;
-    const { run } = await this.trials.run(check.files, check.command, limits ?? this.limitsAfter(runs[0]));
+    const { run } = await this.runTests(check.files, check.command, limits ?? this.limitsAfter(runs[0]));
     return [...runs, run];
   });
 
   /** Whether further runs of the check ever pass. For a check that has given cause for doubt. */
   readonly passesWhenRepeated = once(async ({ check, runs }: Failure): Promise<boolean> => {
     for (let repeat = 0; repeat < REPEATS_IN_DOUBT; repeat++) {
-      const { run } = await this.trials.run(check.files, check.command, this.limitsAfter(runs[0]));
+      const { run } = await this.runTests(check.files, check.command, this.limitsAfter(runs[0]));
       if (isGreen(run)) return true;
     }
     return false;
@@ -80,7 +86,7 @@ export class Original {
   baselineOf(command: Command): Promise<TestRun> {
     const key = showCommand(command);
     const limits = firstRunLimits(false, this.options.commandTimeoutSeconds);
-    const run = async (): Promise<TestRun> => (await this.trials.run([], command, limits)).run;
+    const run = async (): Promise<TestRun> => (await this.runTests([], command, limits)).run;
     const baseline = this.baselines.get(key) ?? cachedBaseline(this.workspace, command, this.options.cacheDir, run);
     this.baselines.set(key, baseline);
     return baseline;

@@ -1,4 +1,5 @@
 import type { Failure } from "../core/failure.ts";
+import type { Guess } from "../core/judgement.ts";
 import { overlayPatch, type Patch } from "../core/patch.ts";
 import { once } from "./once.ts";
 import type { Original } from "./original.ts";
@@ -7,11 +8,11 @@ import type { Trial } from "./trials.ts";
 
 /** One patch under judgement, in the two forms in which it is run. */
 export class Submission {
-  static async of(delivered: Patch, original: Original): Promise<Submission> {
+  static async of(delivered: Patch, original: Original, guess?: Guess): Promise<Submission> {
     const frozen = new Set(original.failure?.check.files.map((change) => change.path));
     const own = delivered.filter((change) => !frozen.has(change.path));
     const { patch, edited } = await restoreTests(own, await original.harness());
-    return new Submission(original, delivered, original.options.allowTestEdits ? own : patch, edited);
+    return new Submission(original, delivered, original.options.allowTestEdits ? own : patch, edited, guess);
   }
 
   private constructor(
@@ -21,6 +22,8 @@ export class Submission {
     readonly judged: Patch,
     /** The files in which the patch edits or adds tests or their configuration. */
     readonly testEdits: readonly string[],
+    /** Given for a hit of the search. */
+    readonly guess: Guess | undefined,
   ) {}
 
   /** The edits that `judged` lacks. */
@@ -33,6 +36,6 @@ export class Submission {
 
   private runCheck(patch: Patch, { check, runs }: Failure): Promise<Trial> {
     const { original } = this;
-    return original.trials.run(overlayPatch(patch, check.files), check.command, original.limitsAfter(runs[0]));
+    return original.runTests(overlayPatch(patch, check.files), check.command, original.limitsAfter(runs[0]));
   }
 }

@@ -3,7 +3,7 @@ import { type Patch, textOf } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { listOf, unique } from "../core/text.ts";
 import { definedTests, narrowTo, narrowToFiles } from "../runners/index.ts";
-import type { Outcome } from "./ledger.ts";
+import { failed, type Outcome } from "./outcome.ts";
 import { testsNaming } from "./related-tests.ts";
 import { failsAlikeIn, fatesIn, idsOf, idsWith, notPassedIn, notRenamedIn, outputOf } from "./results.ts";
 import type { Submission } from "./submission.ts";
@@ -28,7 +28,7 @@ export class SuiteComparison {
 
   async run(patch: Patch, command: Command): Promise<TestRun> {
     const { original } = this.submission;
-    return (await original.trials.run(patch, command, original.limitsAfter(this.before))).run;
+    return (await original.runTests(patch, command, original.limitsAfter(this.before))).run;
   }
 
   /** On a slow suite, the test files that name a patched file can reject a patch early. They can never accept one. */
@@ -39,8 +39,8 @@ export class SuiteComparison {
     const affected = testsNaming(judged, files, original.workspace.snapshot);
     const run = affected.length < files.length ? await this.runFiles(judged, affected) : null;
     if (!run) return null;
-    const failed = idsWith("failed", run);
-    const broken = this.passedBefore.filter((test) => failed.has(test.id));
+    const red = idsWith("failed", run);
+    const broken = this.passedBefore.filter((test) => red.has(test.id));
     const blamed = await this.withoutFlakes(broken, run);
     return blamed.length > 0 ? this.rejection(run, blamed) : null;
   }
@@ -63,7 +63,7 @@ export class SuiteComparison {
     const isMoved = ({ name }: TestResult): boolean => edits.some(({ after }) => textOf(after).includes(name));
     const deleted = this.passedBefore.filter((test) => emptied.has(test.file ?? "") && !isMoved(test));
     if (deleted.length > 0) {
-      return { rejects: "suspect", detail: `The patch deletes tests that passed: ${listOf(idsOf(deleted))}.` };
+      return failed("suspect", `The patch deletes tests that passed: ${listOf(idsOf(deleted))}.`);
     }
     const run = await this.runFiles(delivered, kept);
     if (!run) return null;
@@ -74,7 +74,7 @@ export class SuiteComparison {
     const faulty = [...lost, ...testsWith("failed", run).filter((test) => !known.has(test.id))];
     if (faulty.length === 0) return null;
     const detail = `With the patch's edit to ${listOf(kept)}, these tests do not pass: ${fatesIn(run, faulty)}.`;
-    return { rejects: "suspect", detail, output: outputOf(run, faulty) };
+    return failed("suspect", detail, { output: outputOf(run, faulty) });
   }
 
   private get isSlow(): boolean {
@@ -127,10 +127,7 @@ export class SuiteComparison {
   private rejection(run: TestRun, tests: readonly TestResult[]): Outcome {
     const edited = this.submission.setAside.filter((path) => tests.some((test) => test.file === path));
     const hint = edited.length > 0 ? `; its edit to ${listOf(edited)} counts only with --allow-test-edits` : "";
-    return {
-      rejects: edited.length > 0 ? "suspect" : "not-fixed",
-      detail: `The patch breaks tests that passed before: ${fatesIn(run, tests)}${hint}.`,
-      output: outputOf(run, tests),
-    };
+    const detail = `The patch breaks tests that passed before: ${fatesIn(run, tests)}${hint}.`;
+    return failed(edited.length > 0 ? "suspect" : "not-fixed", detail, { output: outputOf(run, tests) });
   }
 }

@@ -11,26 +11,21 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** A run on a fresh copy, and the project's files that the run itself wrote to. */
 export type Trial = { run: TestRun; rewritten: string[] };
 
+/** Runs a command on the project with a patch. The verifier learns of tests in no other way. */
+export type RunTests = (patch: Patch, command: Command, limits: TimeLimits) => Promise<Trial>;
+
 /** Runs commands on fresh copies: at once where the sandbox keeps them apart, else one after another. */
-export class Trials {
-  private readonly inTurn = oneAtATime();
-
-  constructor(private readonly workspace: Workspace) {}
-
-  run(patch: Patch, command: Command, limits: TimeLimits): Promise<Trial> {
-    const { sandbox, openings } = this.workspace;
-    const start = (): Promise<Trial> => this.runNow(patch, command, limits);
-    // Runs that share a network could meet on a port or in a database.
-    return sandbox.name === "none" || openings.network ? this.inTurn(start) : start();
-  }
-
-  private runNow(patch: Patch, command: Command, limits: TimeLimits): Promise<Trial> {
-    return this.workspace.withFreshCopy(patch, async (copy) => {
+export function onFreshCopies(workspace: Workspace): RunTests {
+  const runNow: RunTests = (patch, command, limits) =>
+    workspace.withFreshCopy(patch, async (copy) => {
       const laid = new Set(copy.touchedPaths());
       const run = await runTests(copy, command, limits);
       const isAsLaid = ({ path, after }: FileChange): boolean => sameState(after, readState(join(copy.dir, path)));
       const touched = copy.touchedPaths().filter((path) => !laid.has(path));
       return { run, rewritten: [...touched, ...patch.filter((change) => !isAsLaid(change)).map(({ path }) => path)] };
     });
-  }
+  const inTurn = oneAtATime();
+  // Runs that share a network could meet on a port or in a database.
+  const sharesNetwork = workspace.sandbox.name === "none" || workspace.openings.network;
+  return sharesNetwork ? (...request) => inTurn(() => runNow(...request)) : runNow;
 }

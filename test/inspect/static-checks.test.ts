@@ -1,10 +1,9 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import type { Judgement } from "../../src/core/judgement.ts";
-import { heldToStaticChecks } from "../../src/inspect/gate.ts";
 import { LINTERS } from "../../src/inspect/linters/index.ts";
 import { SERVERS } from "../../src/inspect/lsp/servers.ts";
 import { StaticChecks } from "../../src/inspect/static-checks.ts";
+import { findingsAddedBy } from "../../src/verify/checks/static-checks.ts";
 import { type Files, repository } from "../support/project.ts";
 import { needs, PATH_WITH_EXTRAS } from "../support/tools.ts";
 import { PATH_WITH_OWN_TOOLS, patchOf, workspaceOf } from "./support.ts";
@@ -91,10 +90,7 @@ const CASES = [
 async function checksOf(project: Files | string, PATH = PATH_WITH_EXTRAS, seconds = 200) {
   const workspace = await workspaceOf(project, PATH);
   const checks = new StaticChecks(workspace, seconds);
-  const judged = (texts: Record<string, string | null>, verdict = "verified") => {
-    const judgement = { verdict, patch: patchOf(workspace, texts), checks: [], notChecked: [] } as Judgement;
-    return heldToStaticChecks(judgement, checks);
-  };
+  const judged = (texts: Record<string, string | null>) => findingsAddedBy(patchOf(workspace, texts), checks);
   return { checks, judged, added: (texts) => checks.added(patchOf(workspace, texts)) };
 }
 
@@ -120,7 +116,7 @@ test("every linter is tested, and every linter and server is in the manual", () 
 test("a linter that is installed but not set up is no check of the project's", async () => {
   const { checks, judged } = await checksOf({ "pyproject.toml": "[project]\n", "a.py": "" });
   expect(checks.isAvailable).toBe(false);
-  expect(await judged({ "a.py": "import os\n" })).toMatchObject({ verdict: "verified", checks: [] });
+  expect(await judged({ "a.py": "import os\n" })).toBeNull();
 });
 
 describe("a patch", () => {
@@ -131,9 +127,8 @@ describe("a patch", () => {
     const { judged } = await checksOf(project);
     expect(await judged({ "a.py": "import os\nimport re\n" })).toMatchObject({
       verdict: "not-fixed",
-      reason: expect.stringContaining("1 finding"),
-      output: "a.py:2: `re` imported but unused [F401]",
-      checks: [{ name: "static-checks", ok: false }],
+      detail: expect.stringContaining("1 finding"),
+      facts: { output: "a.py:2: `re` imported but unused [F401]" },
     });
   });
 
@@ -144,26 +139,22 @@ describe("a patch", () => {
     ["changes a file that the linter leaves out", { "made/b.py": "import re\n" }],
   ])("that %s keeps its verdict", async (_what, texts) => {
     const { judged } = await checksOf(project);
-    expect(await judged(texts)).toMatchObject({ verdict: "verified", checks: [{ ok: true }], notChecked: [] });
+    expect(await judged(texts)).toMatchObject({ status: "passed", facts: { notChecked: [] } });
   });
 
   test("that mends a syntax error is blamed for its own lines only", async () => {
     const { judged } = await checksOf({ ...project, "a.py": "import os\nprint(\n" });
-    expect((await judged({ "a.py": "import os\nprint(unknown)\n" })).output).toBe(
+    expect((await judged({ "a.py": "import os\nprint(unknown)\n" }))?.facts.output).toBe(
       "a.py:2: Undefined name `unknown` [F821]",
     );
-  });
-
-  test("that the verifier rejected is left as it is", async () => {
-    const { judged } = await checksOf(project);
-    expect(await judged({ "a.py": "import re\n" }, "suspect")).toMatchObject({ verdict: "suspect", checks: [] });
   });
 
   test("is not blamed for a linter that cannot run", async () => {
     const { judged } = await checksOf({ ...project, "ruff.toml": "not toml" });
     expect(await judged({ "a.py": "import re\n" })).toMatchObject({
-      verdict: "verified",
-      notChecked: [expect.stringContaining("Ruff was not checked: it exited with status 2")],
+      status: "not-run",
+      isNeeded: false,
+      detail: expect.stringContaining("Ruff was not checked: it exited with status 2"),
     });
   });
 });

@@ -3,7 +3,7 @@ import { appendFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { shellCommand } from "../../src/core/command.ts";
-import { createVerifier } from "../../src/verify/index.ts";
+import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
 import { darnIn } from "../support/darn.ts";
 import { failureOf } from "../support/failure.ts";
 import { type Files, plainFolder, repository, tempFolder, writeFiles } from "../support/project.ts";
@@ -92,7 +92,7 @@ describe("a JavaScript package that is loaded from its build", () => {
     const judge = async (line: string) => {
       const failure = await failureOf(workspace, shellCommand(line));
       const options = { suite: null, commandTimeoutSeconds: null, allowTestEdits: false, cacheDir: tempFolder() };
-      const verify = createVerifier({ workspace, failure, ...options, emit() {} });
+      const verify = createVerifier({ workspace, runTests: onFreshCopies(workspace), failure, ...options, emit() {} });
       return verify(patchOf(workspace, { "calc/src/calc.js": ["a - b", "a + b"] }));
     };
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createVerifier } from "../../src/verify/index.ts";
+import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
 import { failureOf } from "../support/failure.ts";
 import { plainFolder, tempFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
@@ -47,7 +47,7 @@ test("a hang is repeated only for a patch that ends it, under a limit scaled fro
     cacheDir: tempFolder(),
     emit() {},
   };
-  const judgement = await createVerifier({ workspace, failure, ...options })(
+  const judgement = await createVerifier({ workspace, runTests: onFreshCopies(workspace), failure, ...options })(
     patchOf(workspace, { "wait.sh": "sleep 0\n" }),
   );
 

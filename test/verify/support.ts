@@ -1,6 +1,6 @@
 import { type Command, commandFromWords } from "../../src/core/command.ts";
 import type { RunEvent } from "../../src/core/events.ts";
-import { createVerifier, type VerifierOptions } from "../../src/verify/index.ts";
+import { createVerifier, onFreshCopies, type VerifierOptions } from "../../src/verify/index.ts";
 import type { Workspace } from "../../src/workspace/workspace.ts";
 import { failureOf } from "../support/failure.ts";
 import { type Files, plainFolder, tempFolder } from "../support/project.ts";
@@ -36,6 +36,7 @@ export async function verifierFor(files: Files, check: string | null, options: P
   const events: RunEvent[] = [];
   const settings = {
     workspace,
+    runTests: onFreshCopies(workspace),
     failure,
     suite: null,
     commandTimeoutSeconds: null,

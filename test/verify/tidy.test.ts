@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { textOf } from "../../src/core/patch.ts";
 import { reproduce } from "../../src/reproduce/index.ts";
-import { createVerifier, withTidying } from "../../src/verify/index.ts";
+import { createVerifier, onFreshCopies, withTidying } from "../../src/verify/index.ts";
 import { needs } from "../support/tools.ts";
 import { commandOf, patchOf, verifierFor } from "./support.ts";
 
@@ -53,7 +53,7 @@ test.for([
     const seen = await reproduce(workspace, { command: commandOf(line), author: "model", files }, null);
     if (seen.kind !== "fails") throw new Error(seen.kind);
     const setting = { ...options, workspace, failure: seen.failure };
-    const verify = withTidying(createVerifier(setting), setting);
+    const verify = withTidying(createVerifier({ ...setting, runTests: onFreshCopies(setting.workspace) }), setting);
 
     const judgement = await verify(patchOf(workspace, { "calc.py": FIXED, [path]: "" }));
     expect(judgement.verdict).toBe("verified");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { messageOf, SetupError } from "../../core/errors.ts";
-import type { Judgement } from "../../core/judgement.ts";
+import { type Attempt, isUnverified } from "../../core/judgement.ts";
 import { patchKey } from "../../core/patch.ts";
 import { headAndTail } from "../../core/text.ts";
 import { ModelOutage, type ToolCall } from "../../models/model.ts";
@@ -80,14 +80,14 @@ async function settle(
     result: { id: call.id, name: call.name, ok, output: told },
     work: patchKey(work) === patchKey(history.work) ? undefined : work,
     check: referee.failure === failure ? undefined : referee.failure?.check,
-    attempt: attempt && { summary: attempt.summary, ...pick(attempt.judgement) },
+    attempt: attempt && recordOf(attempt),
     ending: outcome.ending ?? ending,
   });
   return null;
 }
 
-function pick({ verdict, reason, patch, checks }: Judgement): Omit<PastAttempt, "summary"> {
-  return { verdict, reason, patch, checks };
+function recordOf({ summary, judgement: { verdict, reason, patch, checks } }: Attempt): PastAttempt | undefined {
+  return isUnverified(verdict) ? { summary, verdict, reason, patch, checks } : undefined;
 }
 
 /** An unknown tool, bad arguments and a tool's own failure all come back as results that the model can act on. */

@@ -1,5 +1,6 @@
 import type { Budget } from "../../core/budget.ts";
-import type { Judgement, Verify } from "../../core/judgement.ts";
+import type { Review } from "../../core/judgement.ts";
+import type { Patch } from "../../core/patch.ts";
 import { clip } from "../../core/text.ts";
 import type { Model, ToolSpec } from "../../models/model.ts";
 import { renderDiff } from "../../workspace/diff.ts";
@@ -31,33 +32,19 @@ export type Reviewer = {
   transcript?: Transcript | undefined;
 };
 
-/** Shows each verified patch to a model that has seen nothing else. It can lower the verdict, and never raise it. */
-export function withReview(verify: Verify, reviewer: Reviewer): Verify {
-  return async (patch) => {
-    const judgement = await verify(patch);
-    if (judgement.verdict !== "verified") return judgement;
-    const opinion = await askOpinion(judgement, reviewer);
-    if (!opinion)
-      return { ...judgement, notChecked: [...judgement.notChecked, "The reviewing model gave no opinion."] };
-
-    const checks = [...judgement.checks, { name: "review", ok: opinion.approve, detail: opinion.reason }];
-    if (opinion.approve) return { ...judgement, checks };
-    return {
-      ...judgement,
-      checks,
-      verdict: "suspect",
-      reason: `The checks hold, but a reviewing model objects: ${opinion.reason}`,
-    };
-  };
+/** Shows a patch to a model that has seen nothing else. */
+export function reviewBy(reviewer: Reviewer): Review {
+  return (patch, failing) => askOpinion(patch, failing.execution.output, reviewer);
 }
 
 async function askOpinion(
-  { patch, before }: Judgement,
+  patch: Patch,
+  failure: string,
   { model, budget, workspace, reportText, transcript }: Reviewer,
 ): Promise<{ approve: boolean; reason: string } | null> {
   const sections = [
     { title: "Report", text: quoted(reportText), weight: 1 },
-    { title: "The failure without the patch", text: quoted(clip(before[0]?.execution.output ?? "", 6000)), weight: 1 },
+    { title: "The failure without the patch", text: quoted(clip(failure, 6000)), weight: 1 },
     { title: "The patch", text: quoted((await renderDiff(patch)).toString()), weight: 4 },
   ];
   const text = fitSections(

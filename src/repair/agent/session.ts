@@ -176,5 +176,7 @@ const UNRECORDED: Omit<Judgement, keyof PastAttempt> = {
   alreadyFailing: [],
   flakyTests: [],
   notChecked: [],
+  assumptions: [],
+  question: null,
   output: "",
 };

@@ -1,12 +1,12 @@
 import type { Check } from "../../core/failure.ts";
-import type { Judgement } from "../../core/judgement.ts";
+import type { Judgement, Unverified } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Usage } from "../../core/usage.ts";
 import type { AssistantMessage, ToolResult } from "../../models/model.ts";
 import type { Ending } from "./tools/tool.ts";
 
 /** What is kept of a rejected submission. */
-export type PastAttempt = { summary: string } & Pick<Judgement, "verdict" | "reason" | "patch" | "checks">;
+export type PastAttempt = { summary: string; verdict: Unverified } & Pick<Judgement, "reason" | "patch" | "checks">;
 
 /**
  * One step of a conversation, stored before the next begins. Replaying a thread's entries restores it exactly, so a

@@ -55,12 +55,11 @@ export function searchBriefly(
 }
 
 async function submit({ workspace, verify }: SearchOptions, { candidate, doubt }: Choice): Promise<Attempt> {
-  const judgement = await verify(patchOf(candidate.program, workspace.snapshot));
-  const isLowered = doubt && judgement.verdict === "verified";
+  const judgement = await verify(patchOf(candidate.program, workspace.snapshot), { doubt });
   return {
     by: "search",
     summary: workspace.mask(explain(candidate)),
-    judgement: isLowered ? { ...judgement, verdict: "suspect", reason: workspace.mask(doubt) } : judgement,
+    judgement,
   };
 }
 

@@ -1,13 +1,14 @@
 import type { Failure } from "../../core/failure.ts";
-import type { Repair, Verify } from "../../core/judgement.ts";
+import type { Repair } from "../../core/judgement.ts";
+import { StaticChecks } from "../../inspect/static-checks.ts";
 import type { Crew } from "../../repair/agent/index.ts";
 import type { Transcript } from "../../repair/agent/transcript.ts";
 import { repairBySearch, searchBeforeModel } from "../../repair/search/index.ts";
+import { passesOnRepeat } from "../../reproduce/index.ts";
 import { assignmentFor } from "../assignment.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
 import { DEFAULTS } from "../settings/schema.ts";
-import { flakiness, isFlaky } from "./flakiness.ts";
 import { verifierFor } from "./verify.ts";
 
 /** `isUnderWay` when a model has already been asked, in a run that is now resumed. */
@@ -17,30 +18,29 @@ const SECONDS_BEFORE_MODEL = 2;
 /** Of the time that a run has left, the search leaves the rest for verifying what it finds. */
 const SEARCH_SHARE = 0.8;
 
-const NEEDS_A_MODEL =
-  "Nothing that darn could run fails as reported. Give the failing command after `--`, or a model (--model) to write a test.";
-
 /** Repairs by search, by model or by both in turn. Every patch goes to the verifier. */
 export async function repairStage(context: Context, bug: Case, repairers: Repairers): Promise<void> {
   const { failure } = bug;
   const { models } = repairers.crew;
   if (!failure && models.length === 0) {
-    bug.dismissal = { verdict: "not-reproduced", reason: NEEDS_A_MODEL };
+    bug.noFailure = { kind: "no-check" };
     return;
   }
 
-  const verify = verifierFor(context, bug, failure, { model: models.at(-1), transcript: repairers.transcript });
-  if (models.length > 0) await repairWithModel(context, bug, repairers, verify);
-  else if (failure) bug.repair = await search(context, bug, failure, verify);
-  if (failure && (await isFlaky(context, failure))) bug.dismissal = flakiness(failure);
+  if (models.length > 0) await repairWithModel(context, bug, repairers);
+  else if (failure) bug.repair = await search(context, bug, failure);
+  // The verifier repeats the check for any patch. With none, flakiness may still be why.
+  if (!failure || bug.repair.attempts.length > 0) return;
+  if (await passesOnRepeat(context.workspace, failure, context.settings.commandTimeout ?? null))
+    bug.noFailure = { kind: "flaky", command: failure.check.command };
 }
 
-async function search(context: Context, bug: Case, failure: Failure, verify: Verify): Promise<Repair> {
+async function search(context: Context, bug: Case, failure: Failure): Promise<Repair> {
   const { workspace, settings, emit, startedAt } = context;
   emit({ type: "stage", stage: "repair", detail: "by search, with no model" });
   const left = (settings.timeout ?? Number.POSITIVE_INFINITY) - (performance.now() - startedAt) / 1000;
   const seconds = Math.min(settings.searchTime ?? DEFAULTS.searchTime, SEARCH_SHARE * left);
-  void isFlaky(context, failure);
+  const verify = verifierFor(context, bug, failure, {});
   return repairBySearch({ workspace, failure, diagnosis: bug.diagnosis, verify, seconds, emit });
 }
 
@@ -48,10 +48,12 @@ async function repairWithModel(
   context: Context,
   bug: Case,
   { crew, transcript, isUnderWay }: Repairers,
-  verify: Verify,
 ): Promise<void> {
-  const { workspace, emit } = context;
+  const { workspace, settings, emit } = context;
   const { failure, diagnosis } = bug;
+  const staticChecks = new StaticChecks(workspace, settings.commandTimeout ?? null);
+  const extraChecks = { reviewer: crew.models.at(-1), transcript, staticChecks };
+  const verify = verifierFor(context, bug, failure, extraChecks);
   const options = failure &&
     !isUnderWay && { workspace, failure, diagnosis, verify, seconds: SECONDS_BEFORE_MODEL, emit };
   const { repair, leads } = options ? await searchBeforeModel(options) : { repair: null, leads: [] };
@@ -60,9 +62,6 @@ async function repairWithModel(
 
   emit({ type: "stage", stage: "repair", detail: `with ${crew.models[0]?.id}` });
   const { repairByModel } = await import("../../repair/agent/index.ts");
-  const byModel = await repairByModel(
-    assignmentFor(context, bug, { failure, leads, transcript, verify, reviewer: crew.models.at(-1) }),
-    crew,
-  );
+  const byModel = await repairByModel(assignmentFor(context, bug, { ...extraChecks, failure, leads, verify }), crew);
   bug.repair = { ...byModel, attempts: [...bug.repair.attempts, ...byModel.attempts] };
 }

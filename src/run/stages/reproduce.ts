@@ -3,14 +3,13 @@ import { SetupError } from "../../core/errors.ts";
 import { describeEnding } from "../../core/execution.ts";
 import type { Failure } from "../../core/failure.ts";
 import { testsWith } from "../../core/test-run.ts";
-import { countOf, listOf } from "../../core/text.ts";
+import { listOf } from "../../core/text.ts";
 import { reproduceFromReport } from "../../reproduce/from-report.ts";
 import { type Reproduction, reproduce } from "../../reproduce/index.ts";
 import { refuseIfNoSourceIsRead } from "../../reproduce/stand-ins/index.ts";
 import { findSuite } from "../../runners/index.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
-import { flakiness } from "./flakiness.ts";
 
 /** Finds the failure, from the user's command or else from the report's words. A model may find it later. */
 export async function reproduceStage(context: Context, bug: Case): Promise<void> {
@@ -34,13 +33,12 @@ export async function reproduceStage(context: Context, bug: Case): Promise<void>
 
 export function takeReproduction(context: Context, bug: Case, command: Command, seen: Reproduction): void {
   if (seen.kind === "passes") {
-    const reason = `Nothing fails: \`${showCommand(command)}\` passed in ${countOf(seen.runs.length, "run")} on the code as it is.`;
-    bug.dismissal = { verdict: "not-reproduced", reason };
+    bug.noFailure = { kind: "passes", command, runs: seen.runs.length };
     return;
   }
   bug.failure = seen.failure;
   announce(context, seen.failure);
-  if (seen.kind === "flaky") bug.dismissal = flakiness(seen.failure);
+  if (seen.kind === "flaky") bug.noFailure = { kind: "flaky", command };
 }
 
 export async function suiteFor({ workspace, settings }: Context, check: Command | null): Promise<Command | null> {

@@ -1,65 +1,57 @@
 import type { Failure } from "../../core/failure.ts";
 import type { Verify } from "../../core/judgement.ts";
 import { listOf } from "../../core/text.ts";
+import type { StaticChecks } from "../../inspect/static-checks.ts";
 import type { Model } from "../../models/model.ts";
-import { withReview } from "../../repair/agent/review.ts";
+import { reviewBy } from "../../repair/agent/review.ts";
 import type { Transcript } from "../../repair/agent/transcript.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
-import { withRepeats } from "./flakiness.ts";
 
-export type Reviewing = { model: Model | undefined; transcript?: Transcript };
+/** What the checks of a run with a model need. The settings say whether they run. */
+export type ExtraChecks = { reviewer?: Model | undefined; transcript?: Transcript; staticChecks?: StaticChecks };
 
 /** The verifier as `darn verify` uses it: it judges a patch exactly as given. */
 export async function judgeFor(
   context: Context,
   bug: Case,
   failure: Failure | null,
-  reviewer: Reviewing,
+  { reviewer: model, transcript, staticChecks }: ExtraChecks,
 ): Promise<Verify> {
-  const { createVerifier } = await import("../../verify/index.ts");
+  const { createVerifier, onFreshCopies } = await import("../../verify/index.ts");
   const { workspace, settings, home, emit } = context;
-  const checks = createVerifier({
+  const { budget, report } = bug;
+  const verify = createVerifier({
     workspace,
+    runTests: onFreshCopies(workspace),
     failure,
     suite: settings.suite === "none" ? "none" : bug.suite,
     commandTimeoutSeconds: settings.commandTimeout ?? null,
     allowTestEdits: settings.allowTestEdits ?? false,
+    staticChecks: settings.allowNewFindings ? undefined : staticChecks,
+    review:
+      settings.review && model
+        ? reviewBy({ model, transcript, budget, workspace, reportText: report.text })
+        : undefined,
     cacheDir: home.cacheDir,
     emit,
   });
-  const announced: Verify = (patch) => {
-    emit({
-      type: "stage",
-      stage: "verify",
-      detail:
-        listOf(
-          patch.map(({ path }) => path),
-          3,
-        ) || "no change",
-    });
-    return checks(patch);
+  return (patch, guess) => {
+    const paths = patch.map(({ path }) => path);
+    emit({ type: "stage", stage: "verify", detail: listOf(paths, 3) || "no change" });
+    return verify(patch, guess);
   };
-  const verify = failure ? withRepeats(announced, context, failure) : announced;
-  if (!settings.review || !reviewer.model) return verify;
-  return withReview(verify, {
-    ...reviewer,
-    model: reviewer.model,
-    budget: bug.budget,
-    workspace,
-    reportText: bug.report.text,
-  });
 }
 
 /** The verifier as a repairer meets it. It loads with the first patch. */
-export function verifierFor(context: Context, bug: Case, failure: Failure | null, reviewer: Reviewing): Verify {
+export function verifierFor(context: Context, bug: Case, failure: Failure | null, extraChecks: ExtraChecks): Verify {
   const load = async (): Promise<Verify> => {
     const { withTidying } = await import("../../verify/index.ts");
-    return withTidying(await judgeFor(context, bug, failure, reviewer), { workspace: context.workspace, failure });
+    return withTidying(await judgeFor(context, bug, failure, extraChecks), { workspace: context.workspace, failure });
   };
   let verifier: Promise<Verify> | undefined;
-  return async (patch) => {
+  return async (patch, guess) => {
     verifier ??= load();
-    return (await verifier)(patch);
+    return (await verifier)(patch, guess);
   };
 }

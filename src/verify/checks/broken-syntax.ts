@@ -6,7 +6,7 @@ import { succeeded } from "../../core/execution.ts";
 import { type FileState, type Patch, textOf } from "../../core/patch.ts";
 import { SNIPPET_SECONDS } from "../../core/time-limits.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Outcome } from "../ledger.ts";
+import { failed, type Outcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** The compiler is started once for each file. */
@@ -27,7 +27,7 @@ export async function brokenSyntax({ judged, original }: Submission): Promise<Ou
 }
 
 function rejection(path: string, line: number): Outcome {
-  return { rejects: "suspect", detail: `With the patch, ${path} seems to have a syntax error near line ${line}.` };
+  return failed("suspect", `With the patch, ${path} seems to have a syntax error near line ${line}.`);
 }
 
 async function errorLines(path: string, state: FileState | null): Promise<number[]> {

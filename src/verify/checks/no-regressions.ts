@@ -6,7 +6,7 @@ import { describeEnding, succeeded } from "../../core/execution.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { definedTests, narrowToFiles } from "../../runners/index.ts";
-import type { Outcome } from "../ledger.ts";
+import { failed, type Outcome, passed, rejects, waived, withFacts } from "../outcome.ts";
 import { packagesLeftOut, testsNaming } from "../related-tests.ts";
 import { failsAlikeIn, flakyAmong, idsOf, idsWith, isGreen, outputOf, wasCutOff } from "../results.ts";
 import type { Submission } from "../submission.ts";
@@ -16,20 +16,20 @@ import { brokenSyntax } from "./broken-syntax.ts";
 /** Check 3: nothing in the suite that passed before fails now. */
 export async function holdsWithoutRegressions(submission: Submission): Promise<Outcome> {
   const outcome = await holdsInSuite(submission);
-  return outcome.rejects ? outcome : { ...outcome, ...(await brokenSyntax(submission)) };
+  return rejects(outcome) ? outcome : withFacts((await brokenSyntax(submission)) ?? outcome, outcome.facts);
 }
 
 async function holdsInSuite(submission: Submission): Promise<Outcome> {
   const { original } = submission;
   const suite = await original.suite();
-  if (original.options.suite === "none") return unchecked("No suite was run, because of `--suite none`.");
-  if (!suite) return unchecked("No test suite was found, so none was run; name one with --suite.");
+  if (original.options.suite === "none") return waived("No suite was run, because of `--suite none`.");
+  if (!suite) return waived("No test suite was found, so none was run; name one with --suite.");
   const before = await original.baseline();
   const part = before && wasCutOff(before) ? await partAround(submission, suite, before) : null;
   if (!before || !part) {
     const outcome = before
       ? await compare(submission, suite, before)
-      : { detail: "The check is the whole suite, and nothing in it was lost." };
+      : passed("The check is the whole suite, and nothing in it was lost.");
     const run = before ?? original.failure?.runs[0];
     const leftOut = run ? packagesLeftOut(submission.judged, run, original.workspace.snapshot) : [];
     return leaving(
@@ -43,7 +43,7 @@ async function holdsInSuite(submission: Submission): Promise<Outcome> {
 }
 
 function leaving(outcome: Outcome, notChecked: readonly string[]): Outcome {
-  return { ...outcome, notChecked: [...(outcome.notChecked ?? []), ...notChecked] };
+  return withFacts(outcome, { notChecked: [...notChecked] });
 }
 
 /** A suite that does not end reaches the tests that come first, which are seldom the ones that matter. */
@@ -72,9 +72,9 @@ async function compare(submission: Submission, suite: Command, before: TestRun):
   if (!isGreen(before) && testsWith("passed", before).length === 0) {
     const after = await comparison.run(submission.judged, suite);
     const runs = { command: showCommand(suite), before, after };
-    if (isGreen(after)) return { suite: runs, detail: `\`${runs.command}\` failed before, and passes with the patch.` };
+    if (isGreen(after)) return passed(`\`${runs.command}\` failed before, and passes with the patch.`, { suite: runs });
     const ending = describeEnding(before.execution.ending);
-    return unchecked(`The suite was not checked: even without the patch \`${showCommand(suite)}\` ${ending}.`);
+    return waived(`The suite was not checked: even without the patch \`${showCommand(suite)}\` ${ending}.`);
   }
   const early = await comparison.affectedTestsFirst();
   if (early) return early;
@@ -92,11 +92,11 @@ async function compare(submission: Submission, suite: Command, before: TestRun):
     ...(wasCutOff(before) ? [`The rest of the suite: it ${describeEnding(before.execution.ending)}.`] : []),
     ...(unrun.length > 0 ? [`The suite with the patch's edit to ${listOf(unrun)}; it ran without that edit.`] : []),
   ];
-  return {
+  return withFacts(regression ?? held(suite, before, after), {
     ...runs,
     flakyTests: [...comparison.flaky],
-    ...(regression ?? { ...held(suite, before, after), notChecked }),
-  };
+    notChecked,
+  });
 }
 
 /** Covers unknown runners, and the steps of a suite that are not tests. */
@@ -105,7 +105,7 @@ function byExitStatus(suite: Command, before: TestRun, after: TestRun): Outcome 
   if (!succeeded(before.execution) || succeeded(after.execution) || isExplained) return null;
   const ending = describeEnding(after.execution.ending);
   const detail = `The suite passed without the patch, but with it \`${showCommand(suite)}\` ${ending}.`;
-  return { rejects: "not-fixed", detail, output: outputOf(after) };
+  return failed("not-fixed", detail, { output: outputOf(after) });
 }
 
 /** The suite is one more look at the bug's own tests, unless the check has steps, such as a build, that it may lack. */
@@ -118,19 +118,19 @@ async function bugSeenAgain({ original }: Submission, after: TestRun): Promise<O
   );
   if (again.length === 0) return null;
   const detail = `With the patch ${listOf(idsOf(again))} passed in the check, but failed in the suite just as before.`;
-  return { rejects: "flaky", detail, output: outputOf(after, again) };
+  return failed("flaky", detail, { output: outputOf(after, again) });
 }
 
 /** A test that failed alone and passed in the suite, on the same code, depends either on other tests or on luck. */
 async function bugNotSeenBefore({ original }: Submission, before: TestRun): Promise<Outcome | null> {
   const { failure } = original;
   if (!failure || wasCutOff(failure.runs[0])) return null;
-  const passed = idsWith("passed", before);
-  const failed = idsOf(testsWith("failed", failure.runs[0]));
-  const isInDoubt = failed.length > 0 && failed.every((id) => passed.has(id));
+  const green = idsWith("passed", before);
+  const red = idsOf(testsWith("failed", failure.runs[0]));
+  const isInDoubt = red.length > 0 && red.every((id) => green.has(id));
   if (!isInDoubt || !(await original.passesWhenRepeated(failure))) return null;
-  const detail = `On the original code ${listOf(failed)} both passed and failed, so a pass proves nothing; make it repeatable first.`;
-  return { rejects: "flaky", detail };
+  const detail = `On the original code ${listOf(red)} both passed and failed, so a pass proves nothing; make it repeatable first.`;
+  return failed("flaky", detail);
 }
 
 function held(suite: Command, before: TestRun, after: TestRun): Outcome {
@@ -138,17 +138,12 @@ function held(suite: Command, before: TestRun, after: TestRun): Outcome {
   const unloaded = after.loadErrors.map((error) => error.file ?? "the build");
   const alreadyFailing = [...idsOf(testsWith("failed", after)).filter((id) => failedBefore.has(id)), ...unloaded];
   const command = `\`${showCommand(suite)}\``;
-  const passed = testsWith("passed", before).length;
+  const count = testsWith("passed", before).length;
   const seen =
-    passed > 0
-      ? `No regression among the ${countOf(passed, "test")} of ${command} that passed before.`
+    count > 0
+      ? `No regression among the ${countOf(count, "test")} of ${command} that passed before.`
       : `${command} passes with and without the patch, by its exit status.`;
-  return {
-    detail: seen + (alreadyFailing.length > 0 ? ` Already failing: ${listOf(alreadyFailing)}.` : ""),
+  return passed(seen + (alreadyFailing.length > 0 ? ` Already failing: ${listOf(alreadyFailing)}.` : ""), {
     alreadyFailing,
-  };
-}
-
-function unchecked(sentence: string): Outcome {
-  return { detail: sentence, skipped: true, notChecked: [sentence] };
+  });
 }

@@ -2,7 +2,7 @@ import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
-import type { Outcome } from "../ledger.ts";
+import { failed, type Outcome, passed } from "../outcome.ts";
 import { flakyAmong, isGreen, outputOf } from "../results.ts";
 import type { Submission } from "../submission.ts";
 
@@ -10,7 +10,7 @@ import type { Submission } from "../submission.ts";
 const HANG_FACTOR = 5;
 const HANG_MARGIN_SECONDS = 2;
 
-/** Check 1: the check fails without the patch, repeatably. */
+/** The check fails without the patch, repeatably. */
 export async function failsWithoutPatch(submission: Submission, failure: Failure): Promise<Outcome> {
   const before = await runsWithoutPatch(submission, failure);
   const command = `\`${showCommand(failure.check.command)}\``;
@@ -23,10 +23,10 @@ export async function failsWithoutPatch(submission: Submission, failure: Failure
   if (before.some(isGreen) || onlyFlakes) {
     const subject = flakyTests.length > 0 ? listOf(flakyTests) : command;
     const detail = `On the original code ${subject} both passed and failed, so a pass proves nothing; make it repeatable first.`;
-    return { rejects: "flaky", detail, before, flakyTests, output: outputOf(before[0]) };
+    return failed("flaky", detail, { before, flakyTests, output: outputOf(before[0]) });
   }
   const detail = `Without the patch ${command} failed in ${before.length} of ${countOf(before.length, "run")}.`;
-  return { detail, before, flakyTests };
+  return passed(detail, { before, flakyTests });
 }
 
 async function runsWithoutPatch(submission: Submission, failure: Failure): Promise<Failure["runs"]> {

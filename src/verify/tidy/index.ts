@@ -10,14 +10,14 @@ export type TidyingOptions = { workspace: Workspace; failure: Failure | null };
 
 /** Judges a repairer's patch without what it left lying around, or as it is if it does not hold without that. */
 export function withTidying(verify: Verify, options: TidyingOptions): Verify {
-  return async (patch) => {
+  return async (patch, guess) => {
     const frozen = new Set(options.failure?.check.files.map((change) => change.path));
     const repair = patch.filter((change) => !frozen.has(change.path));
     const tidied = withRegressionTest(await tidy(repair, options), options.workspace, options.failure);
     const untidied = withRegressionTest(repair, options.workspace, options.failure);
-    const judgement = await verify(tidied);
+    const judgement = await verify(tidied, guess);
     const holds = ["verified", "unproven", "flaky"].includes(judgement.verdict);
-    return holds || patchKey(tidied) === patchKey(untidied) ? judgement : verify(untidied);
+    return holds || patchKey(tidied) === patchKey(untidied) ? judgement : verify(untidied, guess);
   };
 }
 

@@ -4,7 +4,7 @@ import { type Diagnosis, NO_DIAGNOSIS } from "../../../src/core/diagnosis.ts";
 import { textOf } from "../../../src/core/patch.ts";
 import { repairBySearch } from "../../../src/repair/search/index.ts";
 import { Source } from "../../../src/repair/search/syntax/source.ts";
-import { createVerifier } from "../../../src/verify/index.ts";
+import { createVerifier, onFreshCopies } from "../../../src/verify/index.ts";
 import { failureOf } from "../../support/failure.ts";
 import { type Files, plainFolder, tempFolder } from "../../support/project.ts";
 import { openWorkspace } from "../../support/workspace.ts";
@@ -16,6 +16,7 @@ export async function searchOptions(project: Files | string, command: Command, d
   const emit = () => {};
   const verify = createVerifier({
     workspace,
+    runTests: onFreshCopies(workspace),
     failure,
     suite: null,
     commandTimeoutSeconds: null,

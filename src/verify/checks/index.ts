@@ -1,0 +1,29 @@
+import type { Failure } from "../../core/failure.ts";
+import type { Outcome } from "../outcome.ts";
+import type { Submission } from "../submission.ts";
+import { holdsWithoutRegressions } from "./no-regressions.ts";
+import { isNotByChance } from "./not-by-chance.ts";
+import { isNotGamed } from "./not-gamed.ts";
+import { passesWithPatch } from "./passes.ts";
+import { failsWithoutPatch } from "./reproduces.ts";
+import { standsReview } from "./review.ts";
+import { addsNoFindings } from "./static-checks.ts";
+
+/** Null where the check does not apply to this patch. */
+type Run = (submission: Submission) => Promise<Outcome | null>;
+
+/** Every check, in the order in which they run. A patch that one rejects gets no later one. */
+export const CHECKS: readonly { name: string; run: Run }[] = [
+  { name: "reproduces", run: ofFailure(failsWithoutPatch) },
+  { name: "passes", run: ofFailure(passesWithPatch) },
+  { name: "no-regressions", run: holdsWithoutRegressions },
+  { name: "not-gamed", run: ofFailure(isNotGamed) },
+  { name: "not-by-chance", run: ofFailure(isNotByChance) },
+  { name: "static-checks", run: addsNoFindings },
+  { name: "review", run: ofFailure(standsReview) },
+];
+
+/** A check that applies only where something was seen to fail. */
+function ofFailure(run: (submission: Submission, failure: Failure) => Promise<Outcome | null>): Run {
+  return async (submission) => submission.original.failure && run(submission, submission.original.failure);
+}

@@ -1,0 +1,53 @@
+import type { Judgement, Unverified } from "../core/judgement.ts";
+
+/** What a check saw, for the receipt. */
+export type Facts = Partial<Omit<Judgement, "verdict" | "reason" | "patch" | "checks">>;
+
+/** How one check went. `detail` is a sentence, and is the verdict's reason where this outcome decides it. */
+export type Outcome = { detail: string; facts: Facts } & (
+  | { status: "passed" }
+  | { status: "failed"; verdict: Unverified }
+  | { status: "not-run"; isNeeded: boolean }
+);
+
+export function passed(detail: string, facts: Facts = {}): Outcome {
+  return { status: "passed", detail, facts };
+}
+
+export function failed(verdict: Unverified, detail: string, facts: Facts = {}): Outcome {
+  return { status: "failed", verdict, detail, facts };
+}
+
+/** The proof needs a check that could not be made. `detail` ends with the step that would complete it. */
+export function notRun(detail: string, facts: Facts = {}): Outcome {
+  return { status: "not-run", isNeeded: true, detail, facts: { notChecked: [detail], ...facts } };
+}
+
+/** The proof stands without this check: there is nothing for it to run, or the user turned it off. */
+export function waived(detail: string, facts: Facts = {}): Outcome {
+  return { status: "not-run", isNeeded: false, detail, facts: { notChecked: [detail], ...facts } };
+}
+
+/** Whether the patch is wrong or cannot be believed, so that no later check could matter. */
+export function rejects(outcome: Outcome): boolean {
+  return outcome.status === "failed" && outcome.verdict !== "unproven";
+}
+
+/** Lists add up; of anything else, the later value stands. */
+export function mergeFacts(earlier: Facts, later: Facts): Facts {
+  const both = (name: "alreadyFailing" | "flakyTests" | "notChecked" | "assumptions"): string[] => [
+    ...new Set([...(earlier[name] ?? []), ...(later[name] ?? [])]),
+  ];
+  return {
+    ...earlier,
+    ...later,
+    alreadyFailing: both("alreadyFailing"),
+    flakyTests: both("flakyTests"),
+    notChecked: both("notChecked"),
+    assumptions: both("assumptions"),
+  };
+}
+
+export function withFacts(outcome: Outcome, facts: Facts): Outcome {
+  return { ...outcome, facts: mergeFacts(facts, outcome.facts) };
+}

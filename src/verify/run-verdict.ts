@@ -1,0 +1,42 @@
+import { type Command, showCommand } from "../core/command.ts";
+import type { Attempt, Repair, Unverified, Verified } from "../core/judgement.ts";
+import { countOf } from "../core/text.ts";
+
+/** Why there is no steady failure to repair. */
+export type NoFailure =
+  | { kind: "passes"; command: Command; runs: number }
+  | { kind: "flaky"; command: Command }
+  /** Only a model could write a test for the report. */
+  | { kind: "no-check" };
+
+export type RunFacts = {
+  noFailure: NoFailure | null;
+  hasFailure: boolean;
+  repair: Repair;
+  best: Attempt | undefined;
+  /** Sentences that follow the reason of a run with no patch. */
+  advice: string;
+};
+
+export type RunVerdict = { verdict: Verified | Unverified | "not-reproduced"; reason: string };
+
+/** A run has the verdict of its best patch. This says what it has without one. */
+export function verdictOfRun({ noFailure, hasFailure, repair, best, advice }: RunFacts): RunVerdict {
+  if (noFailure)
+    return { verdict: noFailure.kind === "flaky" ? "flaky" : "not-reproduced", reason: explain(noFailure) };
+  if (best && (best.judgement.verdict !== "not-fixed" || best.by === "user")) return best.judgement;
+  if (!hasFailure && !best && repair.stoppedBy === "model")
+    return { verdict: "not-reproduced", reason: repair.stopReason };
+  return { verdict: "not-fixed", reason: repair.stopReason + advice };
+}
+
+export function explain(noFailure: NoFailure): string {
+  switch (noFailure.kind) {
+    case "passes":
+      return `Nothing fails: \`${showCommand(noFailure.command)}\` passed in ${countOf(noFailure.runs, "run")} on the code as it is.`;
+    case "flaky":
+      return `\`${showCommand(noFailure.command)}\` both passes and fails on the same code, so no patch can be proved with it.`;
+    case "no-check":
+      return "Nothing that darn could run fails as reported. Give the failing command after `--`, or a model (--model) to write a test.";
+  }
+}

@@ -1,0 +1,56 @@
+import type { Failure } from "../core/failure.ts";
+import type { CheckResult, Judgement, Verified } from "../core/judgement.ts";
+import type { Patch } from "../core/patch.ts";
+import { mergeFacts, type Outcome, rejects } from "./outcome.ts";
+
+/** The checks without which no patch is `verified`. */
+export const NEEDED = ["reproduces", "passes", "no-regressions", "not-gamed"] as const;
+
+export type NamedOutcome = Outcome & { name: string };
+
+const NO_TEST = "No test shows that this change is right; none that was run shows it wrong.";
+
+/** The one place where a patch gets its verdict. */
+export function verdictOf(outcomes: readonly NamedOutcome[], proof: string): Pick<Judgement, "verdict" | "reason"> {
+  const against = outcomes.find(rejects) ?? outcomes.find((outcome) => !holds(outcome));
+  if (against) return { verdict: against.status === "failed" ? against.verdict : "unproven", reason: against.detail };
+  const isComplete = NEEDED.every((needed) => outcomes.some(({ name }) => name === needed));
+  return isComplete ? { verdict: "verified" as Verified, reason: proof } : { verdict: "unproven", reason: NO_TEST };
+}
+
+function holds(outcome: Outcome): boolean {
+  return outcome.status === "passed" || (outcome.status === "not-run" && !outcome.isNeeded);
+}
+
+export function judgementOf(patch: Patch, failure: Failure | null, outcomes: readonly NamedOutcome[]): Judgement {
+  return {
+    ...verdictOf(outcomes, proofOf(failure, outcomes)),
+    patch,
+    checks: outcomes.map(resultOf),
+    findings: [],
+    before: failure?.runs ?? [],
+    after: null,
+    suite: null,
+    alreadyFailing: [],
+    flakyTests: [],
+    notChecked: [],
+    assumptions: [],
+    question: null,
+    output: "",
+    ...outcomes.map(({ facts }) => facts).reduce(mergeFacts, {}),
+  };
+}
+
+export function resultOf(outcome: NamedOutcome): CheckResult {
+  const { name, detail, status } = outcome;
+  return { name, ok: holds(outcome), detail, ...(status === "not-run" && { skipped: true }) };
+}
+
+function proofOf(failure: Failure | null, outcomes: readonly NamedOutcome[]): string {
+  if (failure?.evidence === "no-crash")
+    return "With the patch the script runs without error; no test checks the value.";
+  const test = failure?.evidence === "model-test" ? "A test that the model wrote" : "The check";
+  const ranSuite = outcomes.some(({ name, status }) => name === "no-regressions" && status === "passed");
+  const rest = ranSuite ? ", and no regression was seen" : "; no suite checked for regressions";
+  return `${test} fails without the patch and passes with it${rest}.`;
+}
