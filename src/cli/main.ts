@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { Cancelled, messageOf, OutOfTime, SetupError } from "../core/errors.ts";
+import { GitError } from "../workspace/git.ts";
 import { buildProgram } from "./program.ts";
 import { Terminal } from "./terminal.ts";
 
@@ -42,7 +43,7 @@ function explain(error: unknown, terminal: Terminal, name: string): number {
   if (error instanceof CommanderError) {
     if (error.code !== "commander.help")
       terminal.fail(`${error.message.replace(/^error: /, "")}\nSee \`darn ${name && `${name} `}--help\`.`);
-  } else if (error instanceof SetupError || error instanceof OutOfTime) {
+  } else if (error instanceof SetupError || error instanceof OutOfTime || error instanceof GitError) {
     terminal.fail(error.message);
   } else if (/^(ENOSPC|EDQUOT)$/.test((error as NodeJS.ErrnoException).code ?? "")) {
     terminal.fail(`The disk is full (${messageOf(error)}). Free some space, or set DARN_HOME to another disk.`);

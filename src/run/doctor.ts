@@ -6,7 +6,7 @@ import { chooseSandbox } from "../sandbox/index.ts";
 import { gitLine } from "../workspace/git.ts";
 import { type Site, surveySite, withContext } from "./context.ts";
 import { chooseModels } from "./crew.ts";
-import { Home } from "./home.ts";
+import { describeLeftover, Home } from "./home.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal/index.ts";
 import { newRunId } from "./recorded.ts";
@@ -28,6 +28,7 @@ export async function examine(folder: string, settings: Settings, terminal: Host
     vital("git", true, () => gitLine(["--version"], { cwd: "/" })),
     vital("sandbox", true, () => describeSandbox(site?.settings ?? settings, host)),
     vital("journal", true, () => withJournal(host, async () => new Home(host.env).journalFile)),
+    vital("clean-up", false, async () => describeCleanUp(new Home(host.env))),
     vital("project", true, async () => (await surveyed).project.root),
     ...(site
       ? [vital("model", false, () => describeModel(site, host)), vital("suite", false, () => describeSuite(site, host))]
@@ -47,6 +48,12 @@ async function vital(name: string, isRequired: boolean, describe: () => Promise<
   } catch (error) {
     return { name, ok: false, isRequired, detail: messageOf(error) };
   }
+}
+
+function describeCleanUp(home: Home): string {
+  const left = home.removeAbandonedWork();
+  if (left.length > 0) throw new Error(left.map(describeLeftover).join(" "));
+  return "no workspace of an ended run is left";
 }
 
 async function describeSandbox({ sandbox = "auto", image }: Settings, { env, confirm }: Host): Promise<string> {

@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync, readdirSync, realpathSync } from "nod
 import { homedir, hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
-import { removeTree } from "../workspace/files.ts";
+import { discardTree } from "../workspace/files.ts";
 
 /** darn's state folder. */
 export class Home {
@@ -42,12 +42,31 @@ export class Home {
 
   /** A place for a run's workspace. Those of runs that were killed are removed on the way. */
   newWorkDir(id: string): string {
-    const work = join(this.dir, "work");
-    for (const name of readdirSync(work)) {
-      if (hasEnded(name.slice(name.indexOf("_") + 1))) removeTree(join(work, name));
-    }
-    return join(work, `${id}_${thisProcess()}`);
+    this.removeAbandonedWork();
+    return join(this.dir, "work", `${id}_${thisProcess()}`);
   }
+
+  /** The workspaces whose process has ended. */
+  abandonedWork(): string[] {
+    const work = join(this.dir, "work");
+    return readdirSync(work)
+      .filter((name) => hasEnded(name.slice(name.indexOf("_") + 1)))
+      .map((name) => join(work, name));
+  }
+
+  /** Gives those that could not be removed. */
+  removeAbandonedWork(): Leftover[] {
+    return this.abandonedWork().flatMap((path) => {
+      const reason = discardTree(path);
+      return reason === null ? [] : [{ path, reason }];
+    });
+  }
+}
+
+export type Leftover = { path: string; reason: string };
+
+export function describeLeftover({ path, reason }: Leftover): string {
+  return `${path} cannot be removed (${reason}). No run needs it: remove it as a user who may.`;
 }
 
 /** Names a process among all that may share a state folder or a journal. */

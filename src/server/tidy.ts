@@ -2,7 +2,7 @@ import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { lastUse, pathsIn } from "../run/folder-age.ts";
 import { type Home, hasEnded } from "../run/home.ts";
-import { removeTree } from "../workspace/files.ts";
+import { discardTree } from "../workspace/files.ts";
 
 /** Times before which a thing counts as unused. */
 export type Ages = { workspaces: number; caches: number };
@@ -27,6 +27,6 @@ async function remove(path: string): Promise<void> {
   const aside = `${path}.old`;
   // Another process may have been quicker.
   await rename(path, aside).catch(() => {});
-  // Only removeTree can get into a folder that a project made read-only, but it would hold up the webhooks.
-  await rm(aside, { recursive: true, force: true }).catch(() => removeTree(aside));
+  // Only discardTree can get into a folder that is read-only or very deep, but it would hold up the webhooks.
+  await rm(aside, { recursive: true, force: true }).catch(() => discardTree(aside));
 }

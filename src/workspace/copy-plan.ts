@@ -6,6 +6,7 @@ import type { Bytecode } from "./bytecode.ts";
 import { isCache } from "./file-kinds.ts";
 import { isPythonEnvironment, readableEntries } from "./inventory.ts";
 import type { Plan } from "./mirror.ts";
+import { decodeName, encodePath } from "./names.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 type Entry = Plan extends ReadonlyMap<string, infer Value> ? [string, Value] : never;
@@ -70,13 +71,13 @@ function* planFolder(
     if (isLeftOut(path)) continue;
     if (entry.isDirectory()) yield* planFolder(root, path, sandbox, isLeftOut);
     else if (entry.isSymbolicLink()) yield planLink(root, root, path, sandbox);
-    else if (entry.isFile()) yield [path, { kind: "copy", source: join(root, path) }];
+    else if (entry.isFile()) yield [path, { kind: "live", source: join(root, path) }];
   }
 }
 
 /** Where the copy does not take the project's place, an absolute link into the project would lead to the user's files. */
 function planLink(root: string, from: string, path: string, { keepsPaths }: Sandbox): Entry {
-  const target = readlinkSync(join(from, path));
+  const target = decodeName(readlinkSync(encodePath(join(from, path)), "buffer"));
   const leadsBack = !keepsPaths && isAbsolute(target) && isWithin(root, target);
   return [path, { kind: "link", source: leadsBack ? relative(dirname(join(root, path)), target) || "." : target }];
 }

@@ -11,14 +11,15 @@ import { GO_CACHE } from "../sandbox/go-cache.ts";
 import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
 import { isCache, isDebris, isSecret, PACKAGE_FOLDERS } from "./file-kinds.ts";
-import { makeEmptyFolder, readState, removeTree, statsOf, writeState } from "./files.ts";
+import { discardTree, makeEmptyFolder, readState, statsOf, writeState } from "./files.ts";
 import { isPythonEnvironment } from "./inventory.ts";
 import { Mirror } from "./mirror.ts";
 import { Standby } from "./standby.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** A new file above this size is a command's output, and no part of a fix. */
-const LARGEST_NEW_FILE = 16 * 2 ** 20;
+/** A new file above this size, or with a longer path, is a command's output and no part of a fix. */
+const MAX_NEW_FILE_BYTES = 16 * 2 ** 20;
+const MAX_NEW_PATH_LENGTH = 512;
 
 export type RunOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "network" | "beside"> & {
   /** Laid over the workspace's environment. */
@@ -105,7 +106,7 @@ export class Copy {
     const ended = this.launch(command, options, scratch, { toCommand: input, fromCommand: output, hangUp });
     const cleanUp = (): void => {
       output.end();
-      removeTree(scratch);
+      discardTree(scratch);
     };
     const gone = ended.then(cleanUp, cleanUp);
     const stop = (): Promise<void> => {
@@ -145,6 +146,8 @@ export class Copy {
       (path) =>
         !snapshot.files.has(path) &&
         !snapshot.ignoredFiles.has(path) &&
+        path.isWellFormed() &&
+        path.length <= MAX_NEW_PATH_LENGTH &&
         isSmallFile(join(this.dir, path)) &&
         !this.isOutsidePatches(path) &&
         !isDebris(path) &&
@@ -216,5 +219,5 @@ export class Copy {
 
 function isSmallFile(path: string): boolean {
   const stats = statsOf(path);
-  return stats !== null && !stats.isDirectory() && stats.size <= LARGEST_NEW_FILE;
+  return stats !== null && !stats.isDirectory() && stats.size <= MAX_NEW_FILE_BYTES;
 }

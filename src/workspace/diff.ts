@@ -2,7 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { FileState, Patch } from "../core/patch.ts";
-import { removeTree } from "./files.ts";
+import { discardTree } from "./files.ts";
 import { git, makeGitDirectory, WITHOUT_USER_CONFIG } from "./git.ts";
 
 export const GIT_MODES: Record<FileState["kind"], string> = { file: "100644", executable: "100755", symlink: "120000" };
@@ -18,7 +18,7 @@ export async function renderDiff(patch: Patch): Promise<Buffer> {
     await git(["fast-import", "--quiet"], { ...options, input });
     return await git(["-c", "core.quotePath=false", "diff-tree", "-p", "--binary", "before", "after"], options);
   } finally {
-    removeTree(gitDir);
+    discardTree(gitDir);
   }
 }
 

@@ -1,6 +1,9 @@
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { messageOf } from "../core/errors.ts";
 import type { FileState } from "../core/patch.ts";
+import { decodeName, encodePath } from "./names.ts";
 
 /**
  * Null for a missing file, for one above `mostBytes`, and for anything but a file or a symlink. Never follows a
@@ -29,43 +32,93 @@ export function writeState(root: string, path: string, state: FileState | null):
 }
 
 /** `target` must be new. Keeps the time of last change, which tools such as make go by. */
-export function copyEntry(source: string, target: string, stats = fs.lstatSync(source)): void {
+export function copyEntry(source: string, target: string, stats = fs.lstatSync(encodePath(source))): void {
+  const [from, to] = [encodePath(source), encodePath(target)];
   if (stats.isSymbolicLink()) {
-    fs.symlinkSync(fs.readlinkSync(source), target);
+    fs.symlinkSync(fs.readlinkSync(from, "buffer"), to);
   } else {
     // Without EXCL, Node truncates the new file. ext4 then writes it out at once, and is ten times as slow to remove it.
-    fs.copyFileSync(source, target, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
-    fs.utimesSync(target, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+    fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
+    fs.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  }
+}
+
+/** For a file that its owner may remove or replace at any moment. Gives what was copied, or null if it is gone. */
+export function copyIfPresent(source: string, target: string, stats = statsOf(source)): fs.Stats | null {
+  if (!stats?.isFile() && !stats?.isSymbolicLink()) return null;
+  try {
+    copyEntry(source, target, stats);
+    return stats;
+  } catch (error) {
+    const now = statsOf(source);
+    if (now?.ino === stats.ino && now.ctimeMs === stats.ctimeMs) throw error;
+    removeTree(target);
+    return copyIfPresent(source, target, now);
   }
 }
 
 export function statsOf(path: string): fs.Stats | null {
   try {
-    return fs.lstatSync(path, { throwIfNoEntry: false }) ?? null;
+    return fs.lstatSync(encodePath(path), { throwIfNoEntry: false }) ?? null;
   } catch {
     // A part of the path is a file or is closed to this user.
     return null;
   }
 }
 
-/** Also removes folders that a command made read-only, as Go does with its module cache. */
+/** As `readdirSync`, but a name that is not UTF-8 can be given back to the functions of this file. */
+export function entriesOf(folder: string): fs.Dirent[] {
+  const entries = fs.readdirSync(encodePath(folder), { withFileTypes: true });
+  if (!entries.some(({ name }) => name.includes("\uFFFD"))) return entries;
+  return fs
+    .readdirSync(encodePath(folder), { withFileTypes: true, encoding: "buffer" })
+    .map((entry) => Object.assign(entry, { name: decodeName(entry.name) }) as fs.Dirent);
+}
+
+/** Also removes folders that a command made read-only, as Go does with its module cache, and trees of any depth. */
 export function removeTree(path: string): void {
   try {
-    fs.rmSync(path, { recursive: true, force: true });
+    fs.rmSync(encodePath(path), { recursive: true, force: true });
   } catch (error) {
     if (!statsOf(path)) return;
     if (!statsOf(path)?.isDirectory()) throw error;
-    fs.chmodSync(path, 0o700);
-    for (const name of fs.readdirSync(path)) removeTree(join(path, name));
-    fs.rmdirSync(path);
+    flattenAndRemove(path);
   }
+}
+
+/** For clean-up, which must not fail the work that it follows. Gives the reason if something is left. */
+export function discardTree(path: string): string | null {
+  try {
+    removeTree(path);
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Each folder is moved up to `top` before it is emptied, so that no path gets near PATH_MAX. */
+function flattenAndRemove(top: string): void {
+  fs.chmodSync(encodePath(top), 0o700);
+  const folders = [top];
+  for (const folder of folders) {
+    for (const entry of entriesOf(folder)) {
+      const path = encodePath(`${folder}/${entry.name}`);
+      if (entry.isDirectory()) {
+        const moved = `${top}/${randomUUID()}`;
+        fs.chmodSync(path, 0o700);
+        fs.renameSync(path, encodePath(moved));
+        folders.push(moved);
+      } else fs.unlinkSync(path);
+    }
+  }
+  for (const folder of folders.reverse()) fs.rmdirSync(encodePath(folder));
 }
 
 /** Keeps the folder itself, which a running command may have mounted. */
 export function makeEmptyFolder(path: string): void {
   fs.mkdirSync(path, { recursive: true });
   fs.chmodSync(path, 0o700);
-  for (const name of fs.readdirSync(path)) removeTree(join(path, name));
+  for (const { name } of entriesOf(path)) removeTree(join(path, name));
 }
 
 function makeRealFolder(root: string, folder: string): void {

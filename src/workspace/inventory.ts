@@ -1,9 +1,10 @@
-import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
+import { type Dirent, existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { SetupError } from "../core/errors.ts";
 import { foldersAbove } from "../core/paths.ts";
 import { isCache, isEnvFile, isExample, isSecret, PACKAGE_FOLDERS } from "./file-kinds.ts";
+import { entriesOf } from "./files.ts";
 import { type GitOptions, nulSeparated, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
 
@@ -143,7 +144,7 @@ export function isBuildCache(folder: string): boolean {
 /** A folder that the user cannot read, such as a database's volume, was no part of what ran for them. */
 export function readableEntries(folder: string): Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return entriesOf(folder);
   } catch {
     return [];
   }

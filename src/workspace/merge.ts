@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type FileChange, type FileState, type Patch, sameState } from "../core/patch.ts";
 import { unique } from "../core/text.ts";
-import { removeTree } from "./files.ts";
+import { discardTree } from "./files.ts";
 import { tryGit, WITHOUT_USER_CONFIG } from "./git.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -49,6 +49,6 @@ async function mergeStates(
     });
     return status === 0 ? { kind: ours.kind === base.kind ? theirs.kind : ours.kind, bytes: stdout } : "conflict";
   } finally {
-    removeTree(cwd);
+    discardTree(cwd);
   }
 }

@@ -1,9 +1,10 @@
 import { chmodSync, lstatSync, mkdirSync, type Stats, symlinkSync } from "node:fs";
-import { copyEntry, removeTree, statsOf } from "./files.ts";
+import { copyEntry, copyIfPresent, removeTree, statsOf } from "./files.ts";
 import { readableEntries } from "./inventory.ts";
+import { encodePath } from "./names.ts";
 
-/** Where each entry of a mirror comes from, parents first. */
-export type Plan = ReadonlyMap<string, { kind: "folder" } | { kind: "copy" | "link"; source: string }>;
+/** Where each entry of a mirror comes from, parents first. A `live` source is the user's own, and may go away. */
+export type Plan = ReadonlyMap<string, { kind: "folder" } | { kind: "copy" | "live" | "link"; source: string }>;
 
 type Signature = Pick<Stats, "mode" | "ino" | "size" | "mtimeMs" | "ctimeMs">;
 
@@ -31,10 +32,11 @@ export class Mirror {
     for (const [path, entry] of plan) {
       if (this.signatures.has(path)) continue;
       const target = `${this.dir}/${path}`;
-      if (entry.kind === "folder") mkdirSync(target, { recursive: true });
-      else if (entry.kind === "link") symlinkSync(entry.source, target);
-      else copyEntry(entry.source, target);
-      this.signatures.set(path, signatureOf(lstatSync(target)));
+      if (entry.kind === "folder") mkdirSync(encodePath(target), { recursive: true });
+      else if (entry.kind === "link") symlinkSync(encodePath(entry.source), encodePath(target));
+      else if (entry.kind === "copy") copyEntry(entry.source, target);
+      else if (!copyIfPresent(entry.source, target)) continue;
+      this.signatures.set(path, signatureOf(lstatSync(encodePath(target))));
     }
   }
 

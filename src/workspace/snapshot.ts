@@ -1,13 +1,18 @@
 import { accessSync, constants, mkdirSync, type Stats } from "node:fs";
-import { isAbsolute, join, relative, resolve } from "node:path";
+import { basename, isAbsolute, join, relative, resolve } from "node:path";
 import { SetupError } from "../core/errors.ts";
 import type { FileChange, FileState, Patch } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
-import { copyEntry, readState, removeTree, statsOf, writeState } from "./files.ts";
+import { clip } from "../core/text.ts";
+import { copyIfPresent, readState, removeTree, statsOf, writeState } from "./files.ts";
 import type { Inventory } from "./inventory.ts";
+import { encodePath } from "./names.ts";
 import type { Project } from "./project.ts";
 
-const MOST_BYTES = 4 * 2 ** 30;
+const MAX_BYTES = 4 * 2 ** 30;
+const PATH_MAX = process.platform === "darwin" ? 1024 : 4096;
+/** Room for the folders that a copy lies in, beyond those of the baseline. */
+const COPY_PREFIX_BYTES = 64;
 
 /**
  * The project as it was when the run began, in a folder that no command can reach. Paths are relative to its root.
@@ -32,16 +37,14 @@ export class Snapshot {
     readonly dir: string,
   ) {
     const sources = readableFiles(project.root, [...inventory.files, ...inventory.ignoredFiles]);
-    this.files = new Set(inventory.files.filter((path) => sources.has(path)));
-    this.ignoredFiles = new Set(inventory.ignoredFiles.filter((path) => sources.has(path)));
+    if (dir !== project.root) copyProject(project.root, dir, inventory.folders, sources);
+    const isPresent = (path: string): boolean => sources.has(path);
+    // A name that is not UTF-8 cannot be shown or put in a patch, but a test may need the file.
+    const unnamed = inventory.files.filter((path) => !path.isWellFormed());
+    this.files = new Set(inventory.files.filter((path) => isPresent(path) && path.isWellFormed()));
+    this.ignoredFiles = new Set([...inventory.ignoredFiles, ...unnamed].filter(isPresent));
     this.folders = new Set(inventory.folders);
     this.links = new Set([...sources.keys()].filter((path) => sources.get(path)?.isSymbolicLink()));
-    if (dir === project.root) return;
-
-    refuseIfTooLarge(project.root, [...sources.values()]);
-    mkdirSync(dir);
-    for (const folder of this.folders) mkdirSync(`${dir}/${folder}`);
-    for (const [path, stats] of sources) copyEntry(`${project.root}/${path}`, `${dir}/${path}`, stats);
   }
 
   read(path: string): FileState | null {
@@ -114,6 +117,19 @@ export class Snapshot {
   }
 }
 
+/** Brings `sources` up to date: an editor or a build may remove or replace a file before its turn comes. */
+function copyProject(root: string, dir: string, folders: readonly string[], sources: Map<string, Stats>): void {
+  refuseIfTooLarge(root, [...sources.values()]);
+  refuseIfTooDeep(root, dir, [...folders, ...sources.keys()]);
+  mkdirSync(dir);
+  for (const folder of folders) mkdirSync(encodePath(`${dir}/${folder}`));
+  for (const [path, stats] of sources) {
+    const copied = copyIfPresent(`${root}/${path}`, `${dir}/${path}`, stats);
+    if (copied) sources.set(path, copied);
+    else sources.delete(path);
+  }
+}
+
 function readableFiles(root: string, paths: readonly string[]): Map<string, Stats> {
   const found = new Map<string, Stats>();
   for (const path of paths) {
@@ -125,7 +141,7 @@ function readableFiles(root: string, paths: readonly string[]): Map<string, Stat
 
 function isReadable(path: string): boolean {
   try {
-    accessSync(path, constants.R_OK);
+    accessSync(encodePath(path), constants.R_OK);
     return true;
   } catch {
     return false;
@@ -134,9 +150,19 @@ function isReadable(path: string): boolean {
 
 function refuseIfTooLarge(root: string, files: readonly Stats[]): void {
   const bytes = files.reduce((sum, { size }) => sum + size, 0);
-  if (bytes <= MOST_BYTES) return;
+  if (bytes <= MAX_BYTES) return;
   throw new SetupError(
     `The files in ${root} come to more than 4 GiB, which is too much to copy.`,
     "Run darn in the project's own folder, or move large data into a folder that .gitignore names.",
+  );
+}
+
+function refuseIfTooDeep(root: string, dir: string, paths: readonly string[]): void {
+  const room = PATH_MAX - COPY_PREFIX_BYTES - Buffer.byteLength(dir + basename(root));
+  const deep = paths.find((path) => Buffer.byteLength(path) > room);
+  if (deep === undefined) return;
+  throw new SetupError(
+    `${root} holds a path that is too long to be copied: ${clip(deep, 120)}`,
+    "Remove that folder, or name it in .gitignore.",
   );
 }

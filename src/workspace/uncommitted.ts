@@ -3,7 +3,7 @@ import { type FileState, type Patch, sameState } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
 import { GIT_MODES } from "./diff.ts";
 import { isCache, isDebris, isSecret } from "./file-kinds.ts";
-import { type GitOptions, git, nulSeparated } from "./git.ts";
+import { type GitOptions, git, nulSeparated, tryGit } from "./git.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_FILES = 2000;
@@ -23,6 +23,8 @@ export async function uncommittedChanges(workspace: Workspace): Promise<Patch> {
   const outside = [...inventory.ignoredFolders, ...inventory.secrets, ...inventory.nestedRepositories];
   const isPatchable = (path: string): boolean =>
     !snapshot.ignoredFiles.has(path) &&
+    // How git's output reads where a name is not UTF-8.
+    (snapshot.files.has(path) || !path.includes("\uFFFD")) &&
     !isCache(path) &&
     !isSecret(path, true) &&
     !outside.some((other) => isWithin(other, path));
@@ -59,11 +61,23 @@ async function filesOf(commit: string, asGit: GitOptions): Promise<Map<string, E
 /** Unlike `git diff`, `git status` can be kept from writing the user's index. */
 async function touchedFiles(asGit: GitOptions): Promise<string[]> {
   const flags = ["--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules"];
-  return nulSeparated(await git(["status", ...flags], asGit)).map((line) => line.slice("XY ".length));
+  return nulSeparated(await throughFilters(["status", ...flags], asGit, "the uncommitted changes")).map((line) =>
+    line.slice("XY ".length),
+  );
 }
 
 /** The bytes that a checkout would write, so that converted line endings are no part of the patch. */
 async function checkOut(path: string, { kind, id }: Entry, asGit: GitOptions): Promise<FileState> {
   const form = kind === "symlink" ? ["blob"] : ["--filters", `--path=${path}`];
-  return { kind, bytes: await git(["cat-file", ...form, id], asGit) };
+  return { kind, bytes: await throughFilters(["cat-file", ...form, id], asGit, `${path} as it was committed`) };
+}
+
+/** Where a filter that is not `required` fails, git says so, exits with 0 and gives the unfiltered bytes. */
+async function throughFilters(args: readonly string[], asGit: GitOptions, what: string): Promise<Buffer> {
+  const { status, stdout, stderr } = await tryGit(args, asGit);
+  if (status === 0 && !/^error: .*filter/m.test(stderr)) return stdout;
+  throw new SetupError(
+    `git cannot read ${what} (${stderr.replaceAll("\n", "; ")}).`,
+    `If it names a filter, such as that of Git LFS or git-crypt, install or unlock it. ${GIVE_A_PATCH}`,
+  );
 }

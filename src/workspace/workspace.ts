@@ -16,7 +16,7 @@ import { Copy } from "./copy.ts";
 import { type Loan, planCopy, planLoan } from "./copy-plan.ts";
 import { readEnvFile } from "./env-files.ts";
 import { isEnvFile } from "./file-kinds.ts";
-import { removeTree } from "./files.ts";
+import { discardTree } from "./files.ts";
 import { type GitOptions, makeGitDirectory, nulSeparated, tryGit } from "./git.ts";
 import { type History, lendHistory } from "./history.ts";
 import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
@@ -71,7 +71,7 @@ export class Workspace {
     try {
       return await Workspace.build(options);
     } catch (error) {
-      removeTree(options.dir);
+      discardTree(options.dir);
       throw explainFullDisk(error, dirname(options.dir));
     }
   }
@@ -209,7 +209,7 @@ export class Workspace {
   /** Kills every command that still runs, and removes all that the workspace made. */
   close(): void {
     this.closing.abort();
-    removeTree(this.dir);
+    discardTree(this.dir);
   }
 }
 

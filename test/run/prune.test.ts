@@ -1,13 +1,17 @@
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, statSync, utimesSync } from "node:fs";
+import { hostname } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { DAY } from "../../src/core/time.ts";
 import { Home, thisProcess } from "../../src/run/home.ts";
 import { Journal } from "../../src/run/journal/journal.ts";
 import { openSqlite } from "../../src/run/journal/sqlite.ts";
 import { serve } from "../server/serve.ts";
 import { darnIn } from "../support/darn.ts";
-import { tempFolder, writeFiles } from "../support/project.ts";
+import { plainFolder, tempFolder, writeFiles } from "../support/project.ts";
+import { SWITCH } from "../support/scripts.ts";
+import { needs } from "../support/tools.ts";
 
 /** Days since it began and since its last event, its state, and its process. */
 const RUNS = {
@@ -53,7 +57,10 @@ test("`darn prune` deletes the runs that have been idle for that long, and only 
   for (const flags of [[], ["--older-than", ""], ["--older-than", "-1"], ["--older-than", "1h"]])
     expect((await darn.run(["prune", ...flags])).status).toBe(2);
   const { result } = await darn.json(["prune", "--older-than", "30", "--dry-run"]);
-  expect([result, await left()]).toEqual([{ runs: ["old", "orphaned"], isDeleted: false }, all]);
+  expect([result, await left()]).toEqual([
+    { runs: ["old", "orphaned"], workspaces: [], problems: [], isDeleted: false },
+    all,
+  ]);
 
   expect((await darn.run(["prune", "--older-than", "30"])).stdout).toContain("Deleted 2 runs.");
   expect(await left()).toEqual(Array(4).fill(KEPT));
@@ -77,4 +84,25 @@ test("the service keeps every run, until it is given `keep-runs-days`", async ()
 
   expect(await (await start("keep-runs-days = 30")).logged(/removed old runs/)).toMatchObject({ removed: 2 });
   expect(await left()).toEqual(Array(4).fill(KEPT));
+});
+
+describe("a workspace that cannot be removed", () => {
+  needs("root", "bwrap");
+
+  test("fails no run, and `doctor` and `prune` name it", async () => {
+    const darn = darnIn(plainFolder(SWITCH.files));
+    const abandoned = (id: string) => join(darn.home, "work", `${id}_${spawnSync("true").pid}.${hostname()}`);
+    const [stuck, loose] = [abandoned("stuck"), abandoned("loose")];
+    mkdirSync(join(stuck, "mount"), { recursive: true });
+    execFileSync("mount", ["-t", "tmpfs", "tmpfs", join(stuck, "mount")]);
+    onTestFinished(() => void execFileSync("umount", [join(stuck, "mount")]));
+
+    expect((await darn.json(["fix", "--", "true"])).result.verdict).toBe("not-reproduced");
+    expect((await darn.run(["doctor"])).stdout).toContain(`${stuck} cannot be removed`);
+    mkdirSync(loose);
+    expect((await darn.json(["prune", "--older-than", "1"])).result).toMatchObject({
+      workspaces: [loose],
+      problems: [expect.stringContaining(stuck)],
+    });
+  });
 });

@@ -61,3 +61,18 @@ it.each([
   const outcome = await darnIn(make(SWITCH.files)).run(["verify", ...flags, ...SWITCH.args]);
   expect(outcome).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });
+
+it.each([
+  ["smudge", "true"],
+  ["smudge", "false"],
+  ["clean", "true"],
+])("names a %s filter that fails (required: %s)", async (step, required) => {
+  const root = repository({ ...SWITCH.files, ".gitattributes": "state.txt filter=vault\n" });
+  for (const [name, value] of Object.entries({ clean: "cat", smudge: "cat", [step]: "false", required }))
+    git(root, "config", `filter.vault.${name}`, value);
+  writeFiles(root, { "state.txt": "on\n\n" });
+  expect(await darnIn(root).run(["verify", ...SWITCH.args])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/git cannot read .*external filter.*install or unlock/s),
+  });
+});

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { countOf } from "../../core/text.ts";
 import { DAY } from "../../core/time.ts";
 import type { Invocation } from "../invocation.ts";
 
-type Pruned = { runs: string[]; isDeleted: boolean };
+type Pruned = { runs: string[]; workspaces: string[]; problems: string[]; isDeleted: boolean };
 
 const MOST_DAYS = 36_500;
 
@@ -19,18 +20,22 @@ export function addPrune(program: Command, { terminal }: Invocation): void {
     .option("--dry-run", "delete nothing")
     .addHelpText("after", EXAMPLES)
     .action(async ({ olderThan, dryRun = false }: { olderThan: number; dryRun?: boolean }) => {
-      const { Home } = await import("../../run/home.ts");
+      const { describeLeftover, Home } = await import("../../run/home.ts");
       const { withJournal } = await import("../../run/journal/index.ts");
       const { pruneRuns, runsIdleSince } = await import("../../run/journal/prune.ts");
       const time = Date.now() - olderThan * DAY;
+      const home = new Home(terminal.env);
+      const abandoned = home.abandonedWork();
+      const left = dryRun ? [] : home.removeAbandonedWork();
+      const workspaces = abandoned.filter((folder) => !left.some(({ path }) => path === folder));
       const runs = await withJournal(terminal, async (journal) => {
         if (dryRun) return runsIdleSince(journal, time);
-        const ids = await pruneRuns(journal, new Home(terminal.env), time);
+        const ids = await pruneRuns(journal, home, time);
         // SQLite keeps the freed pages for itself otherwise.
         if (ids.length > 0) await journal.database.query("VACUUM");
         return ids;
       });
-      terminal.print({ runs, isDeleted: !dryRun }, presentPruned);
+      terminal.print({ runs, workspaces, problems: left.map(describeLeftover), isDeleted: !dryRun }, presentPruned);
     });
 }
 
@@ -39,7 +44,11 @@ function days(text: string): number {
   throw new InvalidArgumentError(`Give a whole number of days, up to ${MOST_DAYS}.`);
 }
 
-function presentPruned({ runs: { length }, isDeleted }: Pruned): string {
-  if (length === 0) return "No run is that old.";
-  return `${isDeleted ? "Deleted" : "This would delete"} ${length} ${length === 1 ? "run" : "runs"}.`;
+function presentPruned({ runs, workspaces, problems, isDeleted }: Pruned): string {
+  const verb = isDeleted ? "Deleted" : "This would delete";
+  return [
+    runs.length === 0 ? "No run is that old." : `${verb} ${countOf(runs.length, "run")}.`,
+    ...(workspaces.length === 0 ? [] : [`${verb} ${countOf(workspaces.length, "abandoned workspace")}.`]),
+    ...problems,
+  ].join("\n");
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { SetupError } from "../../core/errors.ts";
 import { type Patch, sameState } from "../../core/patch.ts";
 import { firstLine, unique } from "../../core/text.ts";
-import { readState, removeTree, statsOf, writeState } from "../../workspace/files.ts";
+import { discardTree, readState, statsOf, writeState } from "../../workspace/files.ts";
 import { type GitResult, makeGitDirectory, tryGit, WITHOUT_USER_CONFIG } from "../../workspace/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { alteredSpaces, hiddenDiff } from "./damage.ts";
@@ -39,7 +39,7 @@ export async function readPatchFile(workspace: Workspace, bytes: Buffer): Promis
     }
     return patch;
   } finally {
-    removeTree(home);
+    discardTree(home);
   }
 }
 
