@@ -41,6 +41,7 @@ export function presentResult(result: Result, colours: Palette): string {
       result.findings.map((finding) => `${placeOf(finding)}  ${finding.reason}`),
     ),
     block("Evidence", receipt.evidence),
+    plainBlock("Left out of the patch", result.patch ? (receipt.dropped ?? []) : []),
     plainBlock("Not checked", result.patch ? receipt.notChecked : []),
     plainBlock("Tried", isVerified || result.by === "user" ? [] : result.attempts.map(attemptLines)),
     plainBlock("Ruled out", isVerified ? [] : result.ruledOut),

@@ -3,14 +3,17 @@ import type { Patch } from "./patch.ts";
 import type { Trace } from "./report.ts";
 import type { TestRun } from "./test-run.ts";
 
-/** What a verdict rests on: the user's test, a test that the model wrote, or only the absence of a crash. */
+/** What a verdict rests on: the user's test, a test that came with the patch, or only the absence of a crash. */
 export type Evidence = "user-test" | "model-test" | "no-crash";
 
 /** The command that shows the bug. Frozen once it has been seen to fail. */
 export type Check = {
   command: Command;
-  /** `report`: darn took the command from the report's words, so a model may replace it with a better one. */
-  author: "user" | "report" | "model";
+  /**
+   * `report`: darn took the command from the report's words, so a model may replace it with a better one.
+   * `patch`: the user's command runs a test that came with the patch under judgement.
+   */
+  author: "user" | "report" | "model" | "patch";
   /** The files of a reproducer, laid over the project in every run of the check. */
   files: Patch;
   /** The project file that is both the program under repair and its only check, if there is one. */

@@ -47,6 +47,8 @@ export type Judgement = {
   assumptions: string[];
   /** What a person could answer to settle them. */
   question: string | null;
+  /** What tidying left out of the repairer's work. */
+  dropped?: string[];
   /** Output that explains a rejection. */
   output: string;
 };

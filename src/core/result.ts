@@ -57,6 +57,8 @@ export type Receipt = {
   alreadyFailing: string[];
   flakyTests: string[];
   notChecked: string[];
+  /** What tidying left out of the repairer's work. Older journals lack it. */
+  dropped?: string[];
   assumptions: string[];
   /** The one command that repeats the verification, on the tree without the patch. */
   repeat: string | null;

@@ -31,6 +31,7 @@ export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []
       ...named("Flaky", receipt.flakyTests),
     ]),
     section("Not checked", receipt.notChecked.map(plainText)),
+    section("Left out of the patch", (receipt.dropped ?? []).map(plainText)),
     section("What it ran on", facts(receipt)),
     repeat && `### Repeat it\n\nOn the tree without the patch:\n\n${codeBlock(repeat, "sh")}`,
   ];

@@ -52,6 +52,7 @@ export function makeReceipt({ verdict, reason, repeat, workspace, failure, judge
     flakyTests: judgement?.flakyTests ?? [],
     notChecked: judgement?.notChecked ?? ["No patch was judged."],
     assumptions: judgement?.assumptions ?? [],
+    dropped: judgement?.dropped ?? [],
     repeat,
   };
 }

@@ -82,7 +82,7 @@ async function reproduceFor(
   const run = (files: Patch): Promise<Reproduction> =>
     reproduce(
       workspace,
-      { command, author: files.length > 0 ? "model" : "user", files },
+      { command, author: files.length > 0 ? "patch" : "user", files },
       settings.commandTimeout ?? null,
     );
   if (reproducer) return run(reproducer);

@@ -49,7 +49,8 @@ export function resultOf(outcome: NamedOutcome): CheckResult {
 function proofOf(failure: Failure | null, outcomes: readonly NamedOutcome[]): string {
   if (failure?.evidence === "no-crash")
     return "With the patch the script runs without error; no test checks the value.";
-  const test = failure?.evidence === "model-test" ? "A test that the model wrote" : "The check";
+  const newTest = failure?.check.author === "model" ? "A test that the model wrote" : "The patch's own test";
+  const test = failure?.evidence === "model-test" ? newTest : "The check";
   const ranSuite = outcomes.some(({ name, status }) => name === "no-regressions" && status === "passed");
   const rest = ranSuite ? ", and no regression was seen" : "; no suite checked for regressions";
   return `${test} fails without the patch and passes with it${rest}.`;

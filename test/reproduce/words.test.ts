@@ -37,6 +37,11 @@ it("reproduces, fixes and verifies from a report in Chinese, and keeps the test"
     "test_math_util.py",
   ]);
   expect([again.result.verdict, again.result.by]).toEqual(["verified", "user"]);
+  expect(again.result).toMatchObject({ evidence: "model-test", receipt: { check: { author: "patch" } } });
+  expect([result.reason, again.result.reason]).toEqual([
+    expect.stringMatching(/^A test that the model wrote/),
+    expect.stringMatching(/^The patch's own test/),
+  ]);
 });
 
 it("refuses every reproducer that does not show the reported bug on the original code", async () => {

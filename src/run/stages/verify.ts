@@ -47,7 +47,9 @@ export async function judgeFor(
 export function verifierFor(context: Context, bug: Case, failure: Failure | null, extraChecks: ExtraChecks): Verify {
   const load = async (): Promise<Verify> => {
     const { withTidying } = await import("../../verify/index.ts");
-    return withTidying(await judgeFor(context, bug, failure, extraChecks), { workspace: context.workspace, failure });
+    const { workspace, emit } = context;
+    const request = [bug.report.text, bug.report.background].filter(Boolean).join("\n");
+    return withTidying(await judgeFor(context, bug, failure, extraChecks), { workspace, failure, request, emit });
   };
   let verifier: Promise<Verify> | undefined;
   return async (patch, guess) => {

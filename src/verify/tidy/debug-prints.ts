@@ -10,18 +10,19 @@ const PRINT =
   /\b(p?print|console\.(log|debug|dir|error|trace)|fmt\.Print\w*|e?print(ln)?!?|System\.(out|err)\.print\w*)\(|\b(dbg!\(|breakpoint\(|debugger\b)/;
 const SAYS_DEBUG = /\b(DEBUG|DBG|XXX|HERE)\b|["'`[](debug|dbg)\b|>>>|=\}|^(dbg!|breakpoint|debugger)/;
 const SPEAKS_TO_USERS = /warn|error|usage|fail|invalid|cannot|deprecat|skipp|\w+ \w+ \w+|\p{Script=Han}/iu;
+const ASKS_FOR_OUTPUT = /debug|verbose|\blog(s|ging)?\b|调试|日志/i;
 
 /** The change without the print statements that were added only to look inside the program. */
-export async function withoutDebugPrints(change: FileChange, { check }: Failure): Promise<FileChange> {
+export async function withoutDebugPrints(change: FileChange, { check }: Failure, request: string): Promise<FileChange> {
   const { path, before, after } = change;
-  if (!before || !after || after.kind === "symlink" || isTestFile(path)) return change;
+  if (!before || !after || after.kind === "symlink" || isTestFile(path) || ASKS_FOR_OUTPUT.test(request)) return change;
   const [old, now] = [decodeFile(before.bytes).text, decodeFile(after.bytes)];
   const added = addedRows(old, now.text);
   const lines = now.text.split(/(?<=\n)/);
   if (![...added].some((row) => PRINT.test(lines[row] ?? ""))) return change;
 
-  // In a file that never printed, a print that says nothing to a user is one too.
-  const wasSilent = !PRINT.test(old) && path !== check.script;
+  // In a file that never printed, a print that says nothing to a user is one too, unless words may have asked for it.
+  const wasSilent = request === "" && !PRINT.test(old) && path !== check.script;
   const isDebug = (node: Node): boolean =>
     PRINT.exec(node.text)?.index === 0 &&
     (SAYS_DEBUG.test(node.text) || (wasSilent && !SPEAKS_TO_USERS.test(node.text.slice(node.text.indexOf("("))))) &&

@@ -1,30 +1,51 @@
-import type { Failure } from "../../core/failure.ts";
+import { languageOf } from "../../code/languages/index.ts";
 import type { Verify } from "../../core/judgement.ts";
-import { type Patch, patchKey, sameState } from "../../core/patch.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { type FileChange, type Patch, sameState } from "../../core/patch.ts";
+import { listOf } from "../../core/text.ts";
 import { withoutDebugPrints } from "./debug-prints.ts";
+import type { TidyingOptions } from "./options.ts";
 import { withRegressionTest } from "./reproducer.ts";
-import { isScratch } from "./scratch-files.ts";
+import { isScratch, mayBeMoved } from "./scratch-files.ts";
 
-export type TidyingOptions = { workspace: Workspace; failure: Failure | null };
+/** What is left of a change, and what was taken from it, if anything. */
+type Tidied = { kept: FileChange | null; dropped?: string };
 
 /** Judges a repairer's patch without what it left lying around, or as it is if it does not hold without that. */
 export function withTidying(verify: Verify, options: TidyingOptions): Verify {
+  const { workspace, failure, emit } = options;
+  const frozen = failure?.check.files.map(({ path }) => path) ?? [];
   return async (patch, guess) => {
-    const frozen = new Set(options.failure?.check.files.map((change) => change.path));
-    const repair = patch.filter((change) => !frozen.has(change.path));
-    const tidied = withRegressionTest(await tidy(repair, options), options.workspace, options.failure);
-    const untidied = withRegressionTest(repair, options.workspace, options.failure);
-    const judgement = await verify(tidied, guess);
-    const holds = ["verified", "unproven", "flaky"].includes(judgement.verdict);
-    return holds || patchKey(tidied) === patchKey(untidied) ? judgement : verify(untidied, guess);
+    const repair = patch.filter(({ path }) => !frozen.includes(path));
+    const tidied = await Promise.all(repair.map((change) => tidy(change, repair, options)));
+    const kept = tidied.flatMap(({ kept }) => kept ?? []);
+    let dropped = tidied.flatMap(({ dropped }) => dropped ?? []);
+    let judgement = await verify(withRegressionTest(kept, workspace, failure), guess);
+    if (dropped.length > 0 && ["not-fixed", "suspect"].includes(judgement.verdict)) {
+      dropped = [];
+      judgement = await verify(withRegressionTest(repair, workspace, failure), guess);
+    }
+    const delivered = judgement.patch.map(({ path }) => path);
+    const scripts = delivered.length > 0 ? frozen.filter((path) => !delivered.includes(path)) : [];
+    dropped.push(...scripts.map((path) => `${path} (it only served to reproduce the bug)`));
+    if (dropped.length > 0) emit({ type: "note", text: `Left out of the patch: ${listOf(dropped)}` });
+    return { ...judgement, dropped };
   };
 }
 
-async function tidy(patch: Patch, { workspace, failure }: TidyingOptions): Promise<Patch> {
-  const written = patch.filter(({ path }) => !failure?.byproducts.includes(path));
-  const kept = written.filter((change) => !isScratch(change, written, workspace, failure));
+async function tidy(change: FileChange, patch: Patch, options: TidyingOptions): Promise<Tidied> {
+  const { path } = change;
+  const { failure, request } = options;
+  if (isByproduct(change, patch, options)) return { kept: null, dropped: `${path} (running the check writes it)` };
+  if (isScratch(change, patch, options)) return { kept: null, dropped: `${path} (a scratch file)` };
   // With no failure to repair, a print may be the very change that was asked for.
-  const quiet = failure ? await Promise.all(kept.map((change) => withoutDebugPrints(change, failure))) : kept;
-  return quiet.filter(({ before, after }) => !sameState(before, after));
+  const quiet = failure ? await withoutDebugPrints(change, failure, request) : change;
+  if (sameState(quiet.after, change.after)) return { kept: change };
+  return { kept: sameState(quiet.before, quiet.after) ? null : quiet, dropped: `debug prints in ${path}` };
+}
+
+/** Generated source that the project keeps must stay in step with its generator. */
+function isByproduct(change: FileChange, patch: Patch, { failure, request }: TidyingOptions): boolean {
+  const { path, before, after } = change;
+  if (!failure?.byproducts.includes(path) || request.includes(path)) return false;
+  return before ? !languageOf(path) : after !== null && !mayBeMoved(change, patch);
 }

@@ -1,41 +1,72 @@
 import { basename, dirname, join, parse, relative } from "node:path";
+import { languageOf } from "../../code/languages/index.ts";
 import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
 import { isTestFile } from "../../code/test-files.ts";
 import { showCommand } from "../../core/command.ts";
-import type { Failure } from "../../core/failure.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
 import { mentions } from "../../core/text.ts";
 import { statsOf } from "../../workspace/files.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { TidyingOptions } from "./options.ts";
 
-const NAMED_AS_SCRATCH =
-  /(^|[/._-])(scratch|debug|te?mp|repro(duce)?|try|probe|notes|out(put)?|backup|old)\d*([/._-]|$)/i;
+/** Names that nobody gives to a part of a project: `scratch2.py`, `repro_bug.js`. */
+const NAMED_AS_SCRATCH = /^(scratch|repro(duce)?)([\d._-]|$)|^tmp\d*\./i;
+const BACKUP = /\.(orig|rej|bak|tmp)$/;
+/** Names that a real part may have too: `debug_toolbar.py`, `temp_sensor.js`. */
+const MAY_BE_SCRATCH = /(^|[._-])(debug|te?mp|try|probe)\d*([._-]|$)/i;
 /** Tools find these by their names alone. */
-const FOUND_BY_NAME =
-  /^(\.|__|py\.typed|setup\.|requirements|package|go\.|pom\.|[A-Z]{2}|\w+file$)|config|\.(toml|ini|cfg|ya?ml|lock|go)$/;
+const FOUND_BY_NAME = /^(\.|__|setup\.|manage\.|[A-Z]{2})|config|file\.|\.(go|rs|java)$/;
+/** Code that offers something to other code. */
+const DEFINES = /^\s*(export|def|async|class|function|func|fn|pub|public)\b|\bexports\b|^\w+\(\) ?\{|^[A-Z_]+ ?=/m;
 const IMPORT = /^.*\b(import|from|require|mod|use|source|include)\b.*$/gm;
 
-/**
- * A new file that nothing refers to, and that lies at the top of the project or is named as scratch. Deeper down, an
- * unnamed file may be a migration or a plugin that is found by its folder.
- */
-export function isScratch(
-  { path, before }: FileChange,
-  patch: Patch,
-  { project, snapshot }: Workspace,
-  failure: Failure | null,
-): boolean {
-  if (before || isTestFile(path)) return false;
-  const isAtTop = [".", relative(project.root, project.cwd)].includes(dirname(path));
-  const isStray = failure !== null && isAtTop && !FOUND_BY_NAME.test(basename(path));
-  if (!isStray && !NAMED_AS_SCRATCH.test(path)) return false;
+/** A new file that was made only to look at the bug: it was not moved or asked for, and nothing refers to it. */
+export function isScratch(change: FileChange, patch: Patch, options: TidyingOptions): boolean {
+  const { path, before } = change;
+  if (before || isTestFile(path) || mayBeMoved(change, patch)) return false;
+  return looksLikeScratch(change, options) && !isAskedFor(path, options.request) && !isUsed(path, patch, options);
+}
 
+/** A moved file may have been rewritten too, so any new file beside a deleted one may be all that is left of it. */
+export function mayBeMoved({ path, after }: FileChange, patch: Patch): boolean {
+  const linesOf = (text: string): string[] => text.match(/\S.*\S/g) ?? [];
+  const lines = linesOf(textOf(after));
+  return patch.some((other) => {
+    if (!other.before || other.path === path) return false;
+    if (!other.after) return true;
+    const left = new Set(linesOf(textOf(other.after)));
+    const removed = new Set(linesOf(textOf(other.before)).filter((line) => !left.has(line)));
+    return lines.filter((line) => removed.has(line)).length > lines.length / 2;
+  });
+}
+
+function looksLikeScratch({ path, after }: FileChange, { workspace, failure, request }: TidyingOptions): boolean {
+  const name = basename(path);
+  const { root, cwd } = workspace.project;
+  // Deeper down, a file may be a migration or a plugin that is found by its folder.
+  const isAtTop = [".", relative(root, cwd)].includes(dirname(path));
+  const isThrowaway = languageOf(path) !== null && !FOUND_BY_NAME.test(name) && !DEFINES.test(textOf(after));
+  if (BACKUP.test(name)) return true;
+  if (NAMED_AS_SCRATCH.test(name)) return isAtTop || isThrowaway;
+  // Words may ask for a script in any language. A failing command asks for none.
+  const isUnasked = failure !== null && request === "";
+  if (MAY_BE_SCRATCH.test(name))
+    return failure !== null && (isThrowaway || (isAtTop && isUnasked && !/^\./.test(name)));
+  return isUnasked && isAtTop && isThrowaway;
+}
+
+function isAskedFor(path: string, request: string): boolean {
+  const words = parse(path).name.toLowerCase().split(/[._-]/);
+  const text = request.toLowerCase();
+  return request.includes(basename(path)) || words.every((word) => mentions(text, word));
+}
+
+function isUsed(path: string, patch: Patch, { workspace: { snapshot }, failure }: TidyingOptions): boolean {
   const isSmall = (file: string): boolean => (statsOf(join(snapshot.dir, file))?.size ?? 0) <= LARGEST_PARSED_FILE;
   const others = patch.filter((change) => change.path !== path);
   const texts = [...others.map(({ after }) => textOf(after)), showCommand(failure?.check.command ?? [])];
   return (
-    !texts.some((text) => refersTo(text, path)) &&
-    ![...snapshot.files].filter(isSmall).some((file) => refersTo(snapshot.text(file) ?? "", path))
+    texts.some((text) => refersTo(text, path)) ||
+    [...snapshot.files].filter(isSmall).some((file) => refersTo(snapshot.text(file) ?? "", path))
   );
 }
 

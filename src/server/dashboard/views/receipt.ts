@@ -27,6 +27,7 @@ export function receiptCard(receipt: Receipt): Html {
     "Already failing": bullets(alreadyFailing),
     Flaky: bullets(flakyTests),
     "Not checked": bullets(notChecked.map(sentence)),
+    "Left out of the patch": bullets(receipt.dropped ?? []),
     "Repeat it": repeat && textBlock(repeat),
   };
   const rows = Object.entries(facts).map(([name, value]) => value && html`<dt>${name}</dt><dd>${value}</dd>`);
