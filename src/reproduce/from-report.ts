@@ -7,11 +7,11 @@ import type { Failure } from "../core/failure.ts";
 import type { Report } from "../core/report.ts";
 import { testsWith } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
+import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { reproduce } from "./index.ts";
 import { namesAnError, objectionTo } from "./reported-way.ts";
 import { commandForScript } from "./script.ts";
-import { refuseIfNoSourceIsRead } from "./stand-ins/index.ts";
 
 const MOST_SCRIPTS = 2;
 

@@ -4,11 +4,11 @@ import type { Check, Failure } from "../core/failure.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { firstRunLimits, laterRunLimits, type TimeLimits } from "../core/time-limits.ts";
 import { runTests } from "../runners/index.ts";
+import { refuseObstacles } from "../runners/obstacles/index.ts";
+import { findStandIns } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { evidenceOf, scriptUnderRepair } from "./evidence.ts";
-import { refuseObstacles } from "./obstacles.ts";
 import { scriptNamedBy } from "./script.ts";
-import { findStandIns } from "./stand-ins/index.ts";
 
 export type Reproduction =
   { kind: "fails"; failure: Failure } | { kind: "passes"; runs: TestRun[] } | { kind: "flaky"; failure: Failure };

@@ -5,11 +5,11 @@ import { SetupError } from "../core/errors.ts";
 import type { Freezing } from "../core/failure.ts";
 import { type Patch, textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
+import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { reproduce } from "./index.ts";
 import { adoptPastedFiles } from "./pasted.ts";
 import { objectionTo } from "./reported-way.ts";
-import { refuseIfNoSourceIsRead } from "./stand-ins/index.ts";
 
 /** Runs a model's reproducer on the original code. `work` is all that the model has changed; only its tests are taken. */
 export async function freezeReproducer(

@@ -5,7 +5,7 @@ import type { Patch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { type Reproduction, reproduce } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
-import { refuseIfNoSourceIsRead } from "../reproduce/stand-ins/index.ts";
+import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
 import { readPatchFile } from "../verify/index.ts";
 import { renderDiff } from "../workspace/diff.ts";
 import { uncommittedChanges } from "../workspace/uncommitted.ts";

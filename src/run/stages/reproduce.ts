@@ -6,8 +6,8 @@ import { testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { reproduceFromReport } from "../../reproduce/from-report.ts";
 import { type Reproduction, reproduce } from "../../reproduce/index.ts";
-import { refuseIfNoSourceIsRead } from "../../reproduce/stand-ins/index.ts";
 import { findSuite } from "../../runners/index.ts";
+import { refuseIfNoSourceIsRead } from "../../runners/stand-ins/index.ts";
 import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { type Command, showCommand } from "../core/command.ts";
-import { SetupError } from "../core/errors.ts";
-import { isWithin } from "../core/paths.ts";
-import { type TestRun, testsWith } from "../core/test-run.ts";
-import { clip, lastLines } from "../core/text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { type Command, showCommand } from "../../core/command.ts";
+import { SetupError } from "../../core/errors.ts";
+import { isWithin } from "../../core/paths.ts";
+import { type TestRun, testsWith } from "../../core/test-run.ts";
+import { clip, lastLines } from "../../core/text.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { missingPackage } from "./missing-package.ts";
 import { withheldFromSetUp } from "./withheld-variables.ts";
 

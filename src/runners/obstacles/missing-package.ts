@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { escapeRegExp } from "../core/text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { escapeRegExp } from "../../core/text.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 /** A package that `isDeclared` is surely missing. Any other may be a misspelt import, which is a bug to repair. */
 export type MissingPackage = { name: string; isDeclared: boolean; installCommand: string };

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { hasSecretName } from "../core/secrets.ts";
-import { unique } from "../core/text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { hasSecretName } from "../../core/secrets.ts";
+import { unique } from "../../core/text.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 const SET_UP_FILE = /settings|config|conftest|set_?up/i;
 const READING = /(?:\benviron(?:\.get)?[([]|[gG]etenv\(|\bprocess\.env[.[]|\benv::var\()\s*["']?(\w+)/g;
