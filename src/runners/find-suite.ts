@@ -1,3 +1,4 @@
+import { dirname, join } from "node:path";
 import { type Command, shellCommand, shellLineOf, showCommand, wordsOf } from "../core/command.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { callsOf } from "./command/find-call.ts";
@@ -45,8 +46,25 @@ function afterBuildOf(check: Command, runner: Runner, start: Place, suite: Comma
   return shellCommand(building.map(({ text }) => text).join("") + showCommand(suite));
 }
 
+/** The nearest `test` script and `test` target: what the project itself calls its tests. */
+export function declaredSuites(workspace: Workspace): Command[] {
+  const folders = new Place(workspace).upwards();
+  const home = folders.find((folder) => declaredAt(folder).length > 0);
+  return home ? declaredAt(home).map((suite) => home.enter(suite)) : [];
+}
+
+function declaredAt(home: Place): Command[] {
+  const make = home.program("make") && ruleFor("test", home) ? ["make", "test"] : null;
+  return [packageScript(home), make].filter((suite) => suite !== null);
+}
+
+/** The suite nearest to a file of tests. */
+export function suiteOfFile(workspace: Workspace, path: string): Command | null {
+  return discovered(new Place(workspace, join(workspace.project.root, dirname(path))), [path]);
+}
+
 /** The suite nearest to `start`, by a runner of the files that `check` names if there is one. */
-export function discovered(start: Place, check: Command): Command | null {
+function discovered(start: Place, check: Command): Command | null {
   const named = RUNNERS.filter((runner) => wordsOf(check).some((word) => runner.files.test(word)));
   for (const runners of [named, RUNNERS].filter((list) => list.length > 0)) {
     for (const home of homesOf(start, runners)) {

@@ -15,7 +15,7 @@ export type TestOptions = TimeLimits & Pick<RunOptions, "env" | "signal">;
 /** Runs any command, and returns what the test runners inside it reported. */
 export async function runTests(copy: Copy, command: Command, options: TestOptions): Promise<TestRun> {
   const { workspace, rootInside } = copy;
-  const { timeoutSeconds, perTestSeconds, env = {}, signal } = options;
+  const { timeoutSeconds, perTestSeconds, silentSeconds = Number.POSITIVE_INFINITY, env = {}, signal } = options;
   const tally = new Tally({ rootInside, root: workspace.project.root, mask: workspace.mask });
   const stream = new EventStream(join(copy.exchange, `tests-${randomUUID()}`));
 
@@ -27,9 +27,13 @@ export async function runTests(copy: Copy, command: Command, options: TestOption
     }
   };
   // Silence, not age, marks a hung test: one whose subtests keep finishing is making progress.
-  const overdue = (): number | null => {
+  let printed = { bytes: 0, at: lastHeard };
+  const overdue = (bytes: number): number | null => {
     listen();
-    return tally.hasRunningTest && performance.now() - lastHeard > perTestSeconds * 1000 ? perTestSeconds : null;
+    const now = performance.now();
+    if (bytes !== printed.bytes) printed = { bytes, at: now };
+    if (tally.hasRunningTest && now - lastHeard > perTestSeconds * 1000) return perTestSeconds;
+    return now - Math.max(lastHeard, printed.at) > silentSeconds * 1000 ? silentSeconds : null;
   };
 
   try {

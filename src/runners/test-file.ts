@@ -1,10 +1,9 @@
-import { dirname, join } from "node:path";
 import { isTestFile } from "../code/test-files.ts";
 import type { Command } from "../core/command.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { callsOf } from "./command/find-call.ts";
 import { definedTests } from "./defined/index.ts";
-import { discovered } from "./find-suite.ts";
+import { suiteOfFile } from "./find-suite.ts";
 import { Place } from "./place.ts";
 import { RUNNERS } from "./tools/index.ts";
 
@@ -14,7 +13,7 @@ import { RUNNERS } from "./tools/index.ts";
  */
 export async function commandForTests(workspace: Workspace, path: string): Promise<Command | null> {
   if (!isTestFile(path) || (await definedTests(path, workspace.snapshot.text(path) ?? "")).length === 0) return null;
-  const suite = discovered(new Place(workspace, join(workspace.project.root, dirname(path))), [path]);
+  const suite = suiteOfFile(workspace, path);
   if (!suite) return null;
   for (const runner of RUNNERS.filter(({ files }) => files.test(path))) {
     const [call] = callsOf(runner, suite, new Place(workspace));

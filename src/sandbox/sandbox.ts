@@ -58,7 +58,7 @@ export type Launch = {
   /** A command that still runs in this copy. Bubblewrap waits for it, if it could tamper with the mounts. */
   beside?: Promise<unknown>;
   /** Asked now and then. Stops the command by returning the number of seconds that some part of it has outrun. */
-  overdue?: () => number | null;
+  overdue?: (printedBytes: number) => number | null;
 };
 
 export type Sandbox = {

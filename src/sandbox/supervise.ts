@@ -35,7 +35,7 @@ export async function supervise(launch: Launch, start: (stdio: Stdio) => Started
   let lastCensus = startedAt;
   const reasonToStop = (): Ending | null => {
     const now = performance.now();
-    const seconds = now - startedAt > timeoutSeconds * 1000 ? timeoutSeconds : launch.overdue?.();
+    const seconds = now - startedAt > timeoutSeconds * 1000 ? timeoutSeconds : launch.overdue?.(pipe.bytes());
     if (seconds) return { kind: "timed-out", seconds };
     if (isFlooding()) return flooded();
     if (now - lastCensus < censusMilliseconds) return null;

@@ -2,12 +2,8 @@ import { type Command, quoteWord, shellCommand, shellLineOf } from "../../core/c
 import type { Place } from "../place.ts";
 import { RUNNERS } from "../tools/index.ts";
 import type { Invocation, Runner } from "../tools/runner.ts";
-import { expandMake } from "./makefile.ts";
-import { expandPackageScript } from "./package-scripts.ts";
 import { type Step, stepsOf } from "./shell-line.ts";
-
-const DEEPEST_WRAPPING = 5;
-const LINTING = /^((npm|pnpm|yarn)( run)? (lint\S*|typecheck)|eslint|prettier|standard|xo|ruff|flake8|mypy)( |$)/;
+import { expandWrapper, isLinting, MAX_WRAPPING_DEPTH } from "./wrappers.ts";
 
 /** Where a command starts a runner. */
 export type Call = Invocation & {
@@ -46,21 +42,19 @@ function sitesIn(line: string, runner: Runner, start: Place, depth: number): Sit
 
 /** A linter or another runner leaves nothing that tests need, and would stop them by failing. */
 function onlyChecks({ words, text }: Step): boolean {
-  const isCheck = LINTING.test(words.join(" ")) || RUNNERS.some((runner) => runner.launcherLength(words) > 0);
+  const isCheck = isLinting(words) || RUNNERS.some((runner) => runner.launcherLength(words) > 0);
   return isCheck && /(&&|;|\n)$/.test(text.replace(/ {1,20}$/, ""));
 }
 
-function sitesOf({ words, respell }: Step, runner: Runner, place: Place, depth: number): Site[] {
-  const start = words.findIndex((word) => !/^(\w+=|(env|cross-env)$)/.test(word));
-  const wrapper = words.slice(start);
-  const expansion = expandPackageScript(wrapper, place) ?? expandMake(wrapper, place);
+function sitesOf(step: Step, runner: Runner, place: Place, depth: number): Site[] {
+  const { words, respell } = step;
+  const expansion = expandWrapper(step, place);
   if (!expansion) {
     const invocation = invocationOf(runner, words, place);
     return invocation ? [{ ...invocation, spell: (args) => respell([...invocation.launcher, ...args]) }] : [];
   }
-  if (depth === DEEPEST_WRAPPING) return [];
-  const assignments = words.slice(0, start).filter((word) => word.includes("="));
-  const setUp = [...(assignments.length > 0 ? [`export ${respell(assignments)}`] : []), ...expansion.setUp];
+  if (depth === MAX_WRAPPING_DEPTH) return [];
+  const setUp = [...expansion.setUp, ...expansion.before];
   return sitesIn(expansion.line, runner, expansion.place, depth + 1).map((site) => ({
     ...site,
     spell: (args) => [...setUp, site.spell(args)].join(" && "),

@@ -20,7 +20,8 @@ export function ruleFor(target: string, place: Place): Rule | null {
 }
 
 /** What `make TARGET` would run, where the Makefile is simple enough to tell. */
-export function expandMake([program = "", target = "", ...rest]: Command, place: Place): Expansion | null {
+export function expandMake([program = "", ...args]: Command, place: Place): Expansion | null {
+  const [target = "", ...rest] = args.filter((arg) => !/^(-s|--silent|--quiet)$/.test(arg));
   if (basename(program) !== "make" || rest.length > 0) return null;
   const makefile = makefileOf(place);
   const rule = ruleFor(target, place);
@@ -31,8 +32,19 @@ export function expandMake([program = "", target = "", ...rest]: Command, place:
   const line = substitute(substitute(rule.recipe.join(" && ")));
   // Each line of a recipe has a shell of its own, so a `cd` in one must not reach the next.
   const changesShell = rule.recipe.slice(0, -1).some((step) => /\b(cd|export) /.test(step));
-  if (changesShell || `${line}${rule.prerequisites}`.includes("$") || /[|;=]/.test(rule.prerequisites)) return null;
-  return { setUp: rule.prerequisites ? [`make ${rule.prerequisites}`] : [], line, place };
+  const ignoresErrors = rule.recipe.some((step) => step.startsWith("-"));
+  if (changesShell || ignoresErrors || `${line}${rule.prerequisites}`.includes("$") || /[|;=]/.test(rule.prerequisites))
+    return null;
+  return {
+    setUp: [],
+    before: rule.prerequisites
+      .split(/\s+/)
+      .filter(Boolean)
+      .map((name) => `make ${name}`),
+    line,
+    after: [],
+    place,
+  };
 }
 
 function makefileOf(place: Place): string {

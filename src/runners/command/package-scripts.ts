@@ -32,8 +32,15 @@ export function expandPackageScript([program = "", ...rest]: Command, place: Pla
   const setUp = [
     ...(home.folder === place.folder ? [] : [`cd ${quoteWord(place.routeTo(home.folder))}`]),
     `export PATH="${programs.join(":").replaceAll("/./", "/")}:$PATH"`,
-    ...(scripts.has(`pre${name}`) ? [`${quoteWord(program)} run ${quoteWord(`pre${name}`)}`] : []),
   ];
+  const hook = (hookName: string): string[] =>
+    scripts.has(hookName) ? [`${quoteWord(program)} run ${quoteWord(hookName)}`] : [];
   const passed = args.slice(args[0] === "--" ? 1 : 0).map(quoteWord);
-  return { setUp, line: [script, ...passed].join(" "), place: home };
+  return {
+    setUp,
+    before: hook(`pre${name}`),
+    line: [script, ...passed].join(" "),
+    after: hook(`post${name}`),
+    place: home,
+  };
 }

@@ -9,7 +9,7 @@ import { missingPackage } from "./missing-package.ts";
 import { withheldFromSetUp } from "./withheld-variables.ts";
 
 /** Why a command fails here though the project may be sound, and what would open the way. */
-type Obstacle = { cause: string; nextStep: string };
+export type Obstacle = { cause: string; nextStep: string };
 type Detector = (output: string, workspace: Workspace) => Obstacle | null;
 
 const NETWORK_ERROR =
@@ -24,21 +24,24 @@ const MOST_VARIABLES = 3;
 
 const DETECTORS: readonly Detector[] = [closedNetwork, withheldVariable, hiddenPath, declaredPackage];
 
+/** What in the sandbox or on this machine caused the failure that `output` tells of. */
+export function obstacleIn(output: string, workspace: Workspace): Obstacle | null {
+  return DETECTORS.reduce<Obstacle | null>((found, detect) => found ?? detect(output, workspace), null);
+}
+
 /** Throws if only the sandbox or the machine fails the command. Otherwise returns the tests that they do fail. */
 export function refuseObstacles(workspace: Workspace, command: Command, run: TestRun): string[] {
   const { ending, output } = run.execution;
-  const obstacleIn = (text: string): Obstacle | null =>
-    DETECTORS.reduce<Obstacle | null>((found, detect) => found ?? detect(text, workspace), null);
   const refuse = ({ cause, nextStep }: Obstacle): never => {
     throw new SetupError(`\`${showCommand(command)}\` ${cause}`, nextStep);
   };
 
-  const failed = testsWith("failed", run).map(({ id, message }) => ({ id, obstacle: obstacleIn(message) }));
+  const failed = testsWith("failed", run).map(({ id, message }) => ({ id, obstacle: obstacleIn(message, workspace) }));
   const blocked = failed.filter(({ obstacle }) => obstacle);
   if (failed.length > blocked.length) return blocked.map(({ id }) => id);
 
   const errors = run.loadErrors.map(({ message }) => message).join("\n");
-  const obstacle = blocked[0]?.obstacle ?? obstacleIn(errors || lastLines(output, 40));
+  const obstacle = blocked[0]?.obstacle ?? obstacleIn(errors || lastLines(output, 40), workspace);
   if (obstacle) refuse(obstacle);
   const program = MISSING_PROGRAM.exec(clip(lastLines(output, 3), LONGEST_LINE))?.[1];
   const isTypoInScript = /: (line )?\d+: /.test(output) && !/^(\/\S+\/)?(ba|da)?sh: /m.test(output);

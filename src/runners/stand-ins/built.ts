@@ -11,7 +11,7 @@ type Manifest = Partial<Record<"scripts" | "dependencies" | "devDependencies", R
   Partial<Record<"name" | "main" | "module" | "exports", unknown>>;
 
 /** Ignored build output that the check names or imports, or that another package of the workspace is loaded from. */
-export function builtCopies(workspace: Workspace, { line, words, entries }: Lead): Candidate[] {
+export function builtCopies(workspace: Workspace, { role, line, words, entries }: Lead): Candidate[] {
   const { inventory, snapshot, project } = workspace;
   const builds = inventory.ignoredFolders.filter((folder) => BUILD_FOLDER.test(basename(folder)));
   if (builds.length === 0) return [];
@@ -45,17 +45,17 @@ export function builtCopies(workspace: Workspace, { line, words, entries }: Lead
     return {
       source,
       cause: `runs the build in ${build}, and not the source that it was made from`,
-      nextStep: `Make the build a part of the check: \`-- ${quoteWord(`${step} && ${line}`)}\`.`,
+      nextStep: `Make the build a part of the ${role}: \`${role === "check" ? "--" : "--suite"} ${quoteWord(`${step} && ${line}`)}\`.`,
       isOwn: homes.every((home) => isWithin(source, home)),
     };
   });
 }
 
-function packageAround({ snapshot }: Workspace, file: string): string {
+export function packageAround({ snapshot }: Workspace, file: string): string {
   return foldersAbove(file).findLast((folder) => snapshot.files.has(`${folder}/package.json`)) ?? ".";
 }
 
-function manifestIn({ snapshot }: Workspace, folder: string): Manifest {
+export function manifestIn({ snapshot }: Workspace, folder: string): Manifest {
   try {
     return JSON.parse(snapshot.text(join(folder, "package.json")) ?? "") ?? {};
   } catch {

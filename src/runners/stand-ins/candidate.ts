@@ -4,4 +4,4 @@ import type { StandIn } from "../../core/failure.ts";
 export type Candidate = StandIn & { isOwn: boolean };
 
 /** What is known of a failing check before any experiment. `entries` are its failing test files and its scripts. */
-export type Lead = { line: string; words: readonly string[]; entries: readonly string[] };
+export type Lead = { role: "check" | "suite"; line: string; words: readonly string[]; entries: readonly string[] };

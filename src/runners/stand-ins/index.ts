@@ -9,6 +9,7 @@ import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { lastLines, unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { builtCopies } from "./built.ts";
+import type { Candidate, Lead } from "./candidate.ts";
 import { installedCopies } from "./installed.ts";
 
 const NOT_CODE = { kind: "file", bytes: Buffer.from(") this is no program in any language (\n") } as const;
@@ -32,19 +33,19 @@ export async function findStandIns(
   const words = wordsOf(check.command);
   const failing = testsWith("failed", run).flatMap(({ file }) => file ?? []);
   const entries = unique([...failing, ...words.flatMap((word) => snapshot.resolve(word) ?? [])]);
-  const lead = { line: showCommand(check.command), words, entries };
-  const candidates = [...installedCopies(workspace, lead), ...builtCopies(workspace, lead)];
+  const lead: Lead = { role: "check", line: showCommand(check.command), words, entries };
+  const candidates = copiesLoadedBy(workspace, lead);
   if (candidates.length === 0) return [];
 
   async function areUnread(group: readonly { source: string }[]): Promise<boolean> {
-    const spoilt = [...snapshot.files]
-      .filter((path) => group.some(({ source }) => isWithin(source, path)))
-      .filter((path) => !isTestFile(path) && !SETTINGS.test(path) && !entries.includes(path));
+    const spoilt = spoiling(snapshot.files, group, entries);
     if (spoilt.length === 0) return false;
-    const again = await runWith(spoilt.map((path) => ({ path, before: null, after: NOT_CODE })));
+    const again = await runWith(spoilt);
     // A build may fail, and leave its old output to the tests.
     const timesNamed = ({ execution }: TestRun, path: string): number => execution.output.split(basename(path)).length;
-    return gistOf(again) === gistOf(run) && spoilt.every((path) => timesNamed(again, path) <= timesNamed(run, path));
+    return (
+      gistOf(again) === gistOf(run) && spoilt.every(({ path }) => timesNamed(again, path) <= timesNamed(run, path))
+    );
   }
 
   const own = candidates.filter(({ isOwn }) => isOwn);
@@ -57,6 +58,23 @@ export async function findStandIns(
   return candidates
     .filter(({ isOwn }) => (isOwn ? ownUnread : othersUnread))
     .map(({ source, cause, nextStep }) => ({ source, cause, nextStep, readsNoSource }));
+}
+
+/** The installed and built copies that these tests and scripts may load in place of the source. */
+export function copiesLoadedBy(workspace: Workspace, lead: Lead): Candidate[] {
+  return [...installedCopies(workspace, lead), ...builtCopies(workspace, lead)];
+}
+
+/** A patch after which no program that reads this source can run. */
+export function spoiling(
+  files: ReadonlySet<string>,
+  group: readonly { source: string }[],
+  spared: readonly string[],
+): Patch {
+  return [...files]
+    .filter((path) => group.some(({ source }) => isWithin(source, path)))
+    .filter((path) => !isTestFile(path) && !SETTINGS.test(path) && !spared.includes(path))
+    .map((path) => ({ path, before: null, after: NOT_CODE }));
 }
 
 /** A bug can be located through a copy of the source, but no patch can be judged by a check that reads nothing else. */

@@ -59,3 +59,8 @@ export function splitAt(marker: string, args: readonly string[]): [readonly stri
 export function filesOf(tests: readonly TestResult[]): string[] {
   return unique(tests.flatMap((test) => test.file ?? []));
 }
+
+/** `args` without a flag, or null if they do not have it. */
+export function without(flag: RegExp, args: readonly string[]): string[] | null {
+  return args.some((arg) => flag.test(arg)) ? args.filter((arg) => !flag.test(arg)) : null;
+}

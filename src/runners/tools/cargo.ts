@@ -39,6 +39,7 @@ export const cargo: Runner = {
     const options = optionsOf(call, TARGETS, ...(isWorkspace ? [/^(-p|--(package|workspace|all))$/] : []));
     return [...options, ...(isWorkspace ? ["--workspace"] : [])];
   },
+  keepGoing: ({ args }) => (args.includes("--no-fail-fast") ? null : ["--no-fail-fast", ...args]),
   launcher: (home) => (home.program("cargo") ? ["cargo", "test", "--offline"] : null),
 
   buildErrors(output): LoadError[] {

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { LoadError } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import { labelOf } from "../test-id.ts";
-import { filesOf, sortArguments, splitAt, wordsUpTo } from "./arguments.ts";
+import { filesOf, sortArguments, splitAt, without, wordsUpTo } from "./arguments.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 const GRAMMAR = {
@@ -35,6 +35,7 @@ export const go: Runner = {
     const hasTests = home.has("go.mod") && home.files().some((file) => file.endsWith("_test.go"));
     return hasTests ? argumentsFor(call, [`${call.place.routeTo(home.folder)}/...`]) : null;
   },
+  keepGoing: ({ args }) => without(/^--?failfast$/, args),
   launcher: (home) => (home.program("go") ? ["go", "test"] : null),
 
   buildErrors(output): LoadError[] {

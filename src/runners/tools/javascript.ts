@@ -5,6 +5,7 @@ import type { TestResult } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
+import type { Invocation } from "./runner.ts";
 
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
@@ -38,4 +39,16 @@ export function looksLikeTests(word: string, option: string): boolean {
   return /^--?(no-.*|run|runInBand|i|ci|silent|verbose|coverage|recursive|exit|passWithNoTests)$/.test(option)
     ? !/^(true|false)$/.test(word)
     : isTestFile(word) || isTestFile(`${word}/`);
+}
+
+const BAIL_FLAG = /^(-b|--bail(=.*)?)$/;
+const SETTINGS_FILE = /(^|\/)(package\.json|\.mocharc\.\w+|mocha\.opts|(jest|vitest|vite)\.config\.\w+)$/;
+
+/** The arguments with `off` in place of any `--bail N`. Null where neither they nor a configuration file bail. */
+export function withoutBail({ args, place }: Invocation, off: string): string[] | null {
+  const isConfigured = place
+    .files()
+    .some((file) => SETTINGS_FILE.test(file) && /\bbail["']?\s*:|^--bail/m.test(place.text(file)));
+  const rest = args.filter((arg, at) => !BAIL_FLAG.test(arg) && !(args[at - 1] === "--bail" && /^\d+$/.test(arg)));
+  return isConfigured || rest.length < args.length ? [...rest, off] : null;
 }

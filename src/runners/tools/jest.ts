@@ -1,5 +1,12 @@
 import { filesOf, sortArguments, wordsUpTo } from "./arguments.ts";
-import { hasScriptTests, installedRunner, looksLikeTests, namePattern, SCRIPT_FILE } from "./javascript.ts";
+import {
+  hasScriptTests,
+  installedRunner,
+  looksLikeTests,
+  namePattern,
+  SCRIPT_FILE,
+  withoutBail,
+} from "./javascript.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 export const jest: Runner = {
@@ -11,6 +18,7 @@ export const jest: Runner = {
   selectTests: (call, tests) => [...partial(call, filesOf(tests)), "-t", namePattern(tests)],
   selectFiles: partial,
   selectAll: (call, home) => (hasScriptTests(home) ? optionsOf(call) : null),
+  keepGoing: (call) => withoutBail(call, "--bail=0"),
   launcher: (home) => installedRunner("jest", home),
 };
 

@@ -35,6 +35,11 @@ export const maven: Runner = {
       ...(call.args.length > 0 ? unselected(call) : ["--fail-at-end", "test"]),
     ];
   },
+  keepGoing({ args, place }) {
+    // Even `--fail-at-end` leaves out the modules that depend on one whose tests fail.
+    const goesOn = !place.text("pom.xml").includes("<module>") && args.includes("test");
+    return goesOn ? null : [...args, "-Dmaven.test.failure.ignore=true"];
+  },
   // The wrapper would have to download Maven first.
   launcher: (home) => (home.program("mvn") ? ["mvn", "--batch-mode", "--offline"] : null),
 

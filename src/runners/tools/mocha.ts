@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { sortArguments, wordsUpTo } from "./arguments.ts";
-import { installedRunner, isScriptTest, looksLikeTests, namePattern, SCRIPT_FILE } from "./javascript.ts";
+import { installedRunner, isScriptTest, looksLikeTests, namePattern, SCRIPT_FILE, withoutBail } from "./javascript.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 export const mocha: Runner = {
@@ -26,6 +26,7 @@ export const mocha: Runner = {
       isConfigured && partsOf(call).targets.length === 0 ? [] : files.filter((file) => isLoadable(file, call));
     return [...call.place.routesTo(named.map((file) => join(home.folder, file))), ...partsOf(call).options];
   },
+  keepGoing: (call) => withoutBail(call, "--no-bail"),
   launcher: (home) => installedRunner("mocha", home),
 };
 

@@ -8,6 +8,8 @@ import { PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 const CONFIG_FILES = ["pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini"];
+const FAIL_FAST = /(?<![\w-])-([vqsl]*x|-maxfail|-exitfirst|-sw|-stepwise)/;
+const PAST_LOAD_ERRORS = "--continue-on-collection-errors";
 
 export const pytest: Runner = {
   name: "pytest",
@@ -29,8 +31,14 @@ export const pytest: Runner = {
     if (!findsThem && !files.some((file) => /^\s{0,8}def test/m.test(home.text(file)))) return null;
     const targets = findsThem ? [home.folder] : files.map((file) => join(home.folder, file));
     const routes = call.place.routesTo(targets).filter((route) => route !== ".");
-    const toTheEnd = hasOption(/(?<![\w-])-([vqsl]*x|-maxfail|-exitfirst)/, call) ? ["--maxfail=0"] : [];
-    return [...optionsOf(call), "--continue-on-collection-errors", ...toTheEnd, ...routes];
+    return [...optionsOf(call), PAST_LOAD_ERRORS, ...(hasOption(FAIL_FAST, call) ? ["--maxfail=0"] : []), ...routes];
+  },
+
+  keepGoing(call, run) {
+    const failsFast = call.args.some((arg) => FAIL_FAST.test(arg)) || hasOption(FAIL_FAST, call);
+    const stoppedAtFailure = failsFast && !call.args.includes("--maxfail=0");
+    const stoppedAtLoad = run.loadErrors.length > 0 && !call.args.includes(PAST_LOAD_ERRORS);
+    return stoppedAtFailure || stoppedAtLoad ? [...call.args, PAST_LOAD_ERRORS, "--maxfail=0"] : null;
   },
 
   launcher(home, check) {

@@ -1,5 +1,5 @@
 import type { Command } from "../../core/command.ts";
-import type { LoadError, TestResult } from "../../core/test-run.ts";
+import type { LoadError, TestResult, TestRun } from "../../core/test-run.ts";
 import type { Place } from "../place.ts";
 
 /** A runner as a command starts it, cut after the words that name it: `uv run pytest` and `-q tests`. */
@@ -22,6 +22,8 @@ export type Runner = {
   selectFiles(call: Invocation, files: readonly string[]): string[] | null;
   /** Every test of the package at `home`. */
   selectAll(call: Invocation, home: Place): string[] | null;
+  /** The call's arguments, changed so that the failures of `run` do not end it. Null if they did not. */
+  keepGoing?(call: Invocation, run: TestRun): string[] | null;
   /** The words that start it, if it is installed and the package at `home` is meant for it. */
   launcher(home: Place, check: Command): Command | null;
   /** What the output says did not build, with paths as they are printed. */

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { unique } from "../../core/text.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
-import { sortArguments, wordsUpTo } from "./arguments.ts";
+import { sortArguments, without, wordsUpTo } from "./arguments.ts";
 import { PYTHON, PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
@@ -53,6 +53,7 @@ export const unittest: Runner = {
     return ["-m", "unittest", "discover", ...(folder === "." ? [] : ["-s", folder]), ...pattern];
   },
 
+  keepGoing: ({ args }) => without(/^(-f|--failfast)$/, args),
   launcher: pythonFor,
 };
 
