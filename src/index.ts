@@ -1,6 +1,6 @@
 import type { Locations } from "./core/diagnosis.ts";
 import type { RunEvent } from "./core/events.ts";
-import type { Result } from "./core/result.ts";
+import type { Result, Verdict } from "./core/result.ts";
 import { hosted } from "./run/embedding.ts";
 import { fix as runFix } from "./run/fix.ts";
 import { locate as runLocate } from "./run/locate.ts";
@@ -36,34 +36,45 @@ export type LocateOptions = RunOptions & {
   issue?: string;
 };
 
-export type FixOptions = LocateOptions & {
-  /** In place of `command`: a script that crashes, or a file of tests. */
-  script?: string;
-  /** What to do with a verified patch. Default: only return it. */
+export type AcceptOptions = {
+  /** Verdicts to take as good enough. The result keeps its true verdict, and has `accepted` set. */
+  accept?: Verdict | readonly Verdict[];
+};
+
+export type DeliveryOptions = AcceptOptions & {
+  /** What to do with a verified or accepted patch. Default: only return it. */
   deliver?: "apply" | "branch";
 };
 
-export type VerifyOptions = Omit<LocateOptions, "issue"> & {
-  command: string | readonly string[];
-  /** A unified diff. Without it, the uncommitted changes are judged against HEAD. */
-  patch?: string | Uint8Array;
-};
+export type FixOptions = LocateOptions &
+  DeliveryOptions & {
+    /** In place of `command`: a script that crashes, or a file of tests. */
+    script?: string;
+  };
 
-export type ResumeOptions = RunOptions & {
-  /** From the run's result, or from its `started` event. */
-  id: string;
-  /** An answer to the run's question, or a hint. */
-  answer?: string;
-};
+export type VerifyOptions = Omit<LocateOptions, "issue"> &
+  AcceptOptions & {
+    command: string | readonly string[];
+    /** A unified diff. Without it, the uncommitted changes are judged against HEAD. */
+    patch?: string | Uint8Array;
+  };
+
+export type ResumeOptions = RunOptions &
+  DeliveryOptions & {
+    /** From the run's result, or from its `started` event. */
+    id: string;
+    /** An answer to the run's question, or a hint. */
+    answer?: string;
+  };
 
 /** Reproduces a bug, repairs it and verifies the patch. The check defaults to the project's suite. */
 export function fix(options: FixOptions): Promise<Result> {
-  return hosted(options, ["folder", "command", "issue", "script", "deliver"], runFix);
+  return hosted(options, ["folder", "command", "issue", "script", "deliver", "accept"], runFix);
 }
 
 /** Judges anyone's patch against the project without it. Changes no file. */
 export function verify(options: VerifyOptions): Promise<Result> {
-  return hosted(options, ["folder", "command", "patch"], runVerify);
+  return hosted(options, ["folder", "command", "patch", "accept"], runVerify);
 }
 
 /** Ranks where a bug is, with no model. */
@@ -71,7 +82,10 @@ export function locate(options: LocateOptions): Promise<Locations> {
   return hosted(options, ["folder", "command", "issue"], runLocate);
 }
 
-/** Carries on with a fix that was interrupted, hit a limit or asked a question. Of `settings`, only limits count. */
+/**
+ * Carries on with a fix that was interrupted, hit a limit or asked a question, or delivers the patch of one that has
+ * ended. Of `settings`, only limits count.
+ */
 export function resume(options: ResumeOptions): Promise<Result> {
-  return hosted(options, ["id", "answer"], runResume);
+  return hosted(options, ["id", "answer", "deliver", "accept"], runResume);
 }

@@ -11,7 +11,7 @@ import type { FixRequest } from "../run/request.ts";
 import { gitLine, tryGit } from "../workspace/git.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import { withDesk } from "./desk.ts";
-import { deliveryOf, isDeliverable, publish } from "./publish.ts";
+import { deliveryOf, isPublishable, publish } from "./publish.ts";
 import { OWN_BRANCHES } from "./tasks/branches.ts";
 import type { Desk } from "./tasks/task.ts";
 import { reviewsOf, threadText } from "./tasks/thread-text.ts";
@@ -60,7 +60,7 @@ export async function fixIntoPullRequest(request: FixRequest, address: string | 
   return withDesk({ repository, forge, host, given: request.settings ?? {}, seed: project.root }, async (desk) => {
     const base = await baseFor(desk, project);
     const result = await fix(request, desk.host);
-    if (!isDeliverable(result)) return result;
+    if (!isPublishable(result)) return result;
     const subfolder = relative(project.root, project.cwd);
     const delivered = { ...result, delivery: await deliver({ ...desk, subfolder }, project, result, { base, lead }) };
     await desk.host.journal.put(result.id, "result", delivered);

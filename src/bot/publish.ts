@@ -6,11 +6,12 @@ import { withoutReferences } from "../core/markdown.ts";
 import type { Patch } from "../core/patch.ts";
 import type { Delivery, Receipt, Result } from "../core/result.ts";
 import { firstLine, listOf } from "../core/text.ts";
+import { isDeliverable } from "../deliver/acceptance.ts";
 import { commitToBranch } from "../deliver/branch.ts";
+import { commitMessage } from "../deliver/commit-message.ts";
 import type { PullRequest } from "../forges/forge.ts";
 import { FORGES } from "../forges/index.ts";
 import { Home } from "../run/home.ts";
-import { commitMessage } from "../run/stages/deliver.ts";
 import { verify } from "../run/verify.ts";
 import { git, WITHOUT_USER_CONFIG } from "../workspace/git.ts";
 import { findProject } from "../workspace/project.ts";
@@ -32,8 +33,9 @@ export type Publication =
 
 type Pushable = Exclude<Target, { kind: "comment" }>;
 
-export function isDeliverable({ verdict }: Result): boolean {
-  return verdict === "verified" || verdict === "unproven";
+/** An unproven patch needs no acceptance here, since it goes out as a draft for a person to judge. */
+export function isPublishable(result: Result): boolean {
+  return isDeliverable(result) || result.verdict === "unproven";
 }
 
 /** Takes a run's patch to its target. Repeated, it adds no second commit and no second pull request. */

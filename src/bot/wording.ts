@@ -10,8 +10,8 @@ const LONGEST_PATCH = LONGEST_POST - 10_000;
 const GAVE_UP = /^The model gave up: /;
 
 /** Why a patch is not ready for a merge on darn's word, or null if it is. */
-export function doubtAbout({ verdict, evidence }: Result): string | null {
-  if (verdict === "unproven") return "No test shows that this change is right.";
+export function doubtAbout({ verdict, reason, evidence }: Result): string | null {
+  if (verdict !== "verified") return plainText(forThread(reason));
   return evidence === "no-crash" ? "The code now runs without an error, but no test checks its result." : null;
 }
 
@@ -29,7 +29,12 @@ export function pullRequestParts(result: Result, receipt: Receipt, lead: string 
 /** `headline` says where the patch went. */
 export function deliveredParts(headline: string, result: Result): string[] {
   const doubt = doubtAbout(result);
-  return [`**${doubt ? "Not proved" : "Verified"}:** ${headline}`, doubt ?? "", prose(result.summary ?? "")];
+  return [
+    `**${doubt ? "Not proved" : "Verified"}:** ${headline}`,
+    doubt ?? "",
+    prose(result.summary ?? ""),
+    listPart("The patch assumes", result.assumptions.map(plainText)),
+  ];
 }
 
 export function tellsOfDelivery(body: string): boolean {
@@ -84,6 +89,7 @@ export function diagnosisParts(result: Result, isOfCi: boolean): string[] {
         .filter((it) => it.verdict !== "unsubmitted")
         .map((it) => plainText(`${clip(firstLine(it.summary), 200)} (${it.verdict}: ${clip(it.reason, 300)})`)),
     ),
+    listPart("The patch assumes", result.assumptions.map(plainText)),
     listPart("Ruled out", ruledOut.map(plainText)),
     suspectsPart(suspects),
     question ? `**Question:** ${plainText(question)}` : "",

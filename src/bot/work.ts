@@ -3,7 +3,7 @@ import type { Result } from "../core/result.ts";
 import type { Thread } from "../forges/forge.ts";
 import { Gaps } from "./clone/gaps.ts";
 import { digestOf } from "./job.ts";
-import { deliveryOf, isDeliverable, publish } from "./publish.ts";
+import { deliveryOf, isPublishable, publish } from "./publish.ts";
 import { sit } from "./sitting.ts";
 import { type Memory, MOST_REMEMBERED } from "./status.ts";
 import type { Desk, Target, Task } from "./tasks/task.ts";
@@ -47,7 +47,7 @@ export async function work(
 
   if (task.wants === "answer") return { parts: answerParts(result), outcome: { ...outcome, verdict: "answered" } };
   const gaps = await Gaps.of(desk.clone);
-  if (task.wants === "proof" ? verdict === "verified" : isDeliverable(result)) {
+  if (task.wants === "proof" ? verdict === "verified" : isPublishable(result)) {
     const delivered = await deliver(desk, task, result, gaps);
     return {
       ...delivered,

@@ -6,7 +6,7 @@ Examples:
   darn verify --patch fix.diff -- pytest    judge anyone's patch
   darn locate -- pytest tests/test_cart.py  rank where the bug is
 
-Exit status: 0 verified; 1 any other verdict; 2 usage or set-up; 3 nothing fails; 130 interrupted.`;
+Exit status: 0 verified or accepted; 1 any other verdict; 2 usage or set-up; 3 nothing fails; 130 interrupted.`;
 
 const EXAMPLES: Record<string, string[]> = {
   fix: [
@@ -25,7 +25,7 @@ const EXAMPLES: Record<string, string[]> = {
   runs: ["darn runs --limit 5", "darn runs --json"],
   show: ["darn show 3f9a", "darn show 3f9a --html --out run.html"],
   resume: ["darn resume 3f9a --max-steps 20 --apply", 'darn resume 3f9a "An empty cart costs nothing."'],
-  apply: ["darn apply 3f9a", "darn apply 3f9a --branch"],
+  apply: ["darn apply 3f9a", "darn apply 3f9a --branch", "darn apply 3f9a --accept unproven"],
   undo: ["darn undo 3f9a"],
   ci: ["darn ci", "darn ci -- npm test", "darn ci --log build.log"],
   init: ["darn init github --from OWNER/darn@COMMIT", "darn init jetbrains"],

@@ -1,18 +1,28 @@
 import { EXIT_STATUS, type Result } from "../core/result.ts";
+import { hasPatchToDeliver, isGoodEnough } from "../deliver/acceptance.ts";
+import type { Way } from "../run/request.ts";
 import { presentDelivery, presentResult } from "./present.ts";
 import type { Terminal } from "./terminal.ts";
 
 const NOT_DELIVERED = 2;
 
-/** Prints a run's result and sets the exit status. Offers a person a verified fix that has gone nowhere yet. */
-export async function finish(terminal: Terminal, result: Result): Promise<void> {
-  terminal.print(result, presentResult);
-  let { delivery } = result;
-  const isOnOffer = result.verdict === "verified" && result.by !== "user" && !delivery;
-  if (isOnOffer && !terminal.wantsJson && process.stdout.isTTY && (await terminal.confirm("Apply it now?"))) {
-    const { deliverLater } = await import("../run/afterwards.ts");
-    delivery = (await deliverLater(result.id, "apply", terminal)).delivery;
-    if (delivery) terminal.print(delivery, (it, colours) => presentDelivery(result.id, it, colours));
-  }
-  terminal.exitStatus = delivery?.kind === "refused" ? NOT_DELIVERED : EXIT_STATUS[result.verdict];
+/** Prints a run's result and sets the exit status. Offers a person a patch that has gone nowhere yet. */
+export async function finish(terminal: Terminal, judged: Result, way: Way = "apply"): Promise<void> {
+  terminal.print(judged, presentResult);
+  const isOnOffer = hasPatchToDeliver(judged) && !judged.delivery && terminal.mayOffer;
+  const result = isOnOffer ? await offer(terminal, judged, way) : judged;
+  if (result.delivery?.kind === "refused") terminal.exitStatus = NOT_DELIVERED;
+  else terminal.exitStatus = isGoodEnough(result) ? 0 : EXIT_STATUS[result.verdict];
+}
+
+/** A yes accepts the verdict, as `--accept` does. */
+async function offer(terminal: Terminal, result: Result, way: Way): Promise<Result> {
+  const { id, verdict } = result;
+  const action = way === "apply" ? "Apply it" : "Commit it to a branch";
+  const question = verdict === "verified" ? `${action} now?` : `The patch is ${verdict}. ${action} anyway?`;
+  if (!(await terminal.confirm(question))) return result;
+  const { deliverLater } = await import("../run/afterwards.ts");
+  const delivered = await deliverLater(id, { deliver: way, accept: [verdict] }, terminal);
+  terminal.print(delivered, presentDelivery);
+  return delivered;
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { commandFromWords, type Command as Words } from "../core/command.ts";
+import { VERDICTS, type Verdict } from "../core/result.ts";
 import { sentryEventAddress } from "../report/alerts/sentry-address.ts";
 import {
   infoOf,
@@ -35,6 +36,19 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
+}
+
+export function acceptOption(): Option {
+  const description = "take this verdict as good enough: deliver its patch if asked to, and exit 0";
+  return new Option("--accept <VERDICT[,VERDICT]>", description).argParser((text, earlier: Verdict[] = []) => {
+    const named = text.split(",").map((word) => VERDICTS.find((verdict) => verdict === word.trim()));
+    if (named.every((verdict) => verdict !== undefined)) return [...earlier, ...named];
+    throw new InvalidArgumentError(`The verdicts are: ${VERDICTS.join(", ")}.`);
+  });
+}
+
+export function acceptedIn(command: Command): Verdict[] | undefined {
+  return command.opts<{ accept?: Verdict[] }>().accept;
 }
 
 export function folderOf(command: Command): string {

@@ -1,7 +1,8 @@
 import { placeOf, type Suspect } from "../core/diagnosis.ts";
-import type { Delivery, Result, RunSummary, Verdict } from "../core/result.ts";
+import type { Result, RunSummary, Verdict } from "../core/result.ts";
 import { clip, firstLine, indent, lastLines, listOf } from "../core/text.ts";
-import { describeRun } from "../deliver/receipt.ts";
+import { awaitsAnswer, nextStep } from "../deliver/acceptance.ts";
+import { describeRun, outputToJudge } from "../deliver/receipt.ts";
 import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
 import { hanging } from "./wrap.ts";
 
@@ -18,9 +19,11 @@ export function presentResult(result: Result, colours: Palette): string {
     text ? `${bold(title)}\n${hanging(INDENT, text, columns)}` : "";
   const plainBlock = (title: string, lines: readonly string[]): string => block(title, printable(lines.join("\n")));
   const isVerified = verdict === "verified";
-  const runBlock = (title: string, run: RunSummary | null | undefined): string =>
+  const output = outputToJudge(receipt);
+  const answering = awaitsAnswer(result) ? `\n${dim(`Answer with: darn resume ${result.id} "…"`)}` : "";
+  const runBlock = (title: string, run: RunSummary | null | undefined, isShownLater = false): string =>
     run
-      ? `${hanging(`${bold(title)}  `, dim(printable(`${receipt.check?.command} ${describeRun(run)}`)), columns)}\n${indent(printable(gistOf(run)))}`.trimEnd()
+      ? `${hanging(`${bold(title)}  `, dim(printable(`${receipt.check?.command} ${describeRun(run)}`)), columns)}\n${isShownLater ? "" : indent(printable(gistOf(run)))}`.trimEnd()
       : "";
   const mayResume =
     verdict === "not-fixed" &&
@@ -34,7 +37,7 @@ export function presentResult(result: Result, colours: Palette): string {
     block("Cause", summary && printable(summary)),
     result.patch && colourDiff(changeShown(result), colours),
     runBlock("Before", receipt.check?.before[0]),
-    runBlock("After", receipt.check?.after),
+    runBlock("After", receipt.check?.after, output !== null),
     block("Checks", result.checks.map((check) => checkLine(check, colours)).join("\n")),
     plainBlock(
       "Findings",
@@ -43,10 +46,18 @@ export function presentResult(result: Result, colours: Palette): string {
     block("Evidence", receipt.evidence),
     plainBlock("Left out of the patch", result.patch ? (receipt.dropped ?? []) : []),
     plainBlock("Not checked", result.patch ? receipt.notChecked : []),
-    plainBlock("Tried", isVerified || result.by === "user" ? [] : result.attempts.map(attemptLines)),
+    plainBlock(
+      "Tried",
+      isVerified || (result.patch && result.attempts.length === 1) ? [] : result.attempts.map(attemptLines),
+    ),
     plainBlock("Ruled out", isVerified ? [] : result.ruledOut),
-    block("Where to look", isVerified ? "" : presentSuspects(result.suspects.slice(0, SUSPECTS_SHOWN), colours)),
-    block("Question", question && `${printable(question)}\n${dim(`Answer with: darn resume ${result.id} "…"`)}`),
+    block(
+      "Where to look",
+      isVerified || verdict === "unproven" ? "" : presentSuspects(result.suspects.slice(0, SUSPECTS_SHOWN), colours),
+    ),
+    plainBlock("The patch assumes", result.assumptions),
+    output && `${bold("The program now prints")}\n${indent(printable(output))}`,
+    block("Question", question && printable(question) + answering),
     mayResume && dim(`To let the model go on: darn resume ${result.id}`),
     footer(result, colours),
   ];
@@ -62,8 +73,12 @@ export function presentSuspects(suspects: readonly Suspect[], { dim, columns }: 
   return suspects.map(line).join("\n");
 }
 
-export function presentDelivery(id: string, delivery: Delivery, { green, red }: Palette): string {
-  switch (delivery.kind) {
+/** What became of the patch, or else what a person can do with it. */
+export function presentDelivery(result: Result, { green, red }: Palette): string {
+  const { id, delivery } = result;
+  switch (delivery?.kind) {
+    case undefined:
+      return nextStep(result);
     case "applied":
       return `${green("Applied")} to ${printable(listOf(delivery.files))}. \`darn undo ${id}\` takes it back.`;
     case "branch":
@@ -124,13 +139,12 @@ function attemptLines({ by, summary, verdict, reason }: Result["attempts"][numbe
 }
 
 function footer(result: Result, colours: Palette): string {
-  const { id, seconds, usage, sandbox, patchFile, receiptFile, delivery, verdict, by } = result;
+  const { id, seconds, usage, sandbox, patchFile, receiptFile, verdict, accepted } = result;
   const lines = [
     `run ${id} · ${seconds.toFixed(1)} s · ${describeUsage(usage)} · sandbox: ${sandbox}`,
     patchFile && `patch:   ${patchFile}`,
     `receipt: ${receiptFile}`,
   ].flatMap((line) => (line ? colours.dim(line) : []));
-  const offer =
-    verdict === "verified" && by !== "user" ? `Your files are unchanged. \`darn apply ${id}\` applies the patch.` : "";
-  return [...lines, delivery ? presentDelivery(id, delivery, colours) : offer].join("\n").trimEnd();
+  const acceptance = accepted ? [`The verdict is ${verdict}, and you accepted it.`] : [];
+  return [...lines, ...acceptance, presentDelivery(result, colours)].join("\n").trimEnd();
 }

@@ -23,6 +23,11 @@ export class Terminal implements Host {
     return Boolean(process.stdin.isTTY && process.stderr.isTTY);
   }
 
+  /** Whether a person has seen the result, and can be asked what to do with its patch. */
+  get mayOffer(): boolean {
+    return this.isAttended && !this.wantsJson && Boolean(process.stdout.isTTY);
+  }
+
   readonly emit: Host["emit"] = (event) => this.progress.show(event);
 
   /** One question at a time, however many agents ask. */

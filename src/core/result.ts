@@ -14,6 +14,8 @@ export const EXIT_STATUS: Record<Verdict, number> = {
   "not-reproduced": 3,
 };
 
+export const VERDICTS = Object.keys(EXIT_STATUS) as Verdict[];
+
 /** One run of a command, in brief. `tests` is null where only the exit status tells. */
 export type RunSummary = {
   ending: string;
@@ -60,6 +62,7 @@ export type Receipt = {
   /** What tidying left out of the repairer's work. Older journals lack it. */
   dropped?: string[];
   assumptions: string[];
+  question: string | null;
   /** The one command that repeats the verification, on the tree without the patch. */
   repeat: string | null;
 };
@@ -102,6 +105,8 @@ export type Result = {
   receipt: Receipt;
   /** The receipt as Markdown. */
   receiptFile: string;
+  /** The verdict is not `verified`, and a person has taken it as good enough. */
+  accepted: boolean;
   delivery: Delivery | null;
   seconds: number;
 };

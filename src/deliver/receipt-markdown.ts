@@ -2,7 +2,7 @@ import { markOf } from "../core/judgement.ts";
 import { codeBlock, codeSpan, plainText } from "../core/markdown.ts";
 import type { CheckRecord, Receipt, RunSummary } from "../core/result.ts";
 import { listOf } from "../core/text.ts";
-import { describeRun } from "./receipt.ts";
+import { describeRun, outputToJudge } from "./receipt.ts";
 
 /** `lead` are blocks of Markdown to go between the verdict and its proof. */
 export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []): string {
@@ -14,6 +14,7 @@ export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []
     plainText(reason),
     receipt.evidence && `Evidence: ${receipt.evidence}`,
     ...lead,
+    ...doubtSections(receipt),
     section(
       "Checks",
       checks.map((it) => `${markOf(it)} **${it.name}**: ${plainText(it.detail)}`),
@@ -36,6 +37,17 @@ export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []
     repeat && `### Repeat it\n\nOn the tree without the patch:\n\n${codeBlock(repeat, "sh")}`,
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** What a person needs to judge a patch that darn could not. */
+function doubtSections(receipt: Receipt): string[] {
+  const { assumptions, question } = receipt;
+  const output = outputToJudge(receipt);
+  return [
+    section("The patch assumes", assumptions.map(plainText)),
+    output ? `### The program now prints\n\n${codeBlock(output, "text")}` : "",
+    question ? `### Question\n\n${plainText(question)}` : "",
+  ];
 }
 
 function facts({ baseCommit, uncommitted, patchSha256, sandbox }: Receipt): string[] {

@@ -9,7 +9,8 @@ import { headAndTail, lastLines } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const OUTPUT = { lines: 40, characters: 4000 };
-const MOST_NAMED_TESTS = 50;
+const MAX_NAMED_TESTS = 50;
+const LINES_TO_JUDGE = 10;
 
 const EVIDENCE: Record<Evidence, string> = {
   "user-test": "The project's own test.",
@@ -17,14 +18,15 @@ const EVIDENCE: Record<Evidence, string> = {
   "no-crash": "The script runs without error; no test checks the value.",
 };
 
-export type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "repeat"> & {
+export type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "question" | "repeat"> & {
   workspace: Workspace;
   failure: Failure | null;
   judgement: Judgement | null;
   diff: Buffer | null;
 };
 
-export function makeReceipt({ verdict, reason, repeat, workspace, failure, judgement, diff }: ReceiptFacts): Receipt {
+export function makeReceipt(facts: ReceiptFacts): Receipt {
+  const { verdict, reason, question, repeat, workspace, failure, judgement, diff } = facts;
   const { project, sandbox, openings } = workspace;
   const replaced: Failure[] = [];
   for (let earlier = failure?.replaces; earlier; earlier = earlier.replaces) replaced.push(earlier);
@@ -53,6 +55,7 @@ export function makeReceipt({ verdict, reason, repeat, workspace, failure, judge
     notChecked: judgement?.notChecked ?? ["No patch was judged."],
     assumptions: judgement?.assumptions ?? [],
     dropped: judgement?.dropped ?? [],
+    question,
     repeat,
   };
 }
@@ -80,10 +83,17 @@ function summarise(run: TestRun): RunSummary {
     ending: describeEnding(ending),
     seconds: Math.round(milliseconds / 10) / 100,
     tests: run.runner === null ? null : tests,
-    failedTests: failed.slice(0, MOST_NAMED_TESTS).map(({ id }) => id),
+    failedTests: failed.slice(0, MAX_NAMED_TESTS).map(({ id }) => id),
     failure: failure && headAndTail(failure, OUTPUT.characters),
     output: headAndTail(lastLines(output, OUTPUT.lines), OUTPUT.characters),
   };
+}
+
+/** What the patched program prints, where a person has to judge the patch and no runner counted tests. */
+export function outputToJudge({ verdict, check, assumptions }: Receipt): string | null {
+  const after = check?.after;
+  if (!after || after.tests || verdict === "verified" || verdict === "not-fixed") return null;
+  return lastLines(after.output, LINES_TO_JUDGE) || (assumptions.length > 0 ? "(nothing)" : null);
 }
 
 /** Completes a sentence that begins with the command. */

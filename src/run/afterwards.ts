@@ -1,61 +1,72 @@
+import { showCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
-import { type Patch, reversePatch } from "../core/patch.ts";
-import type { Delivery, Result } from "../core/result.ts";
+import { reversePatch } from "../core/patch.ts";
+import type { Result } from "../core/result.ts";
+import { applyCommand, hasPatchToDeliver, isDelivered, isGoodEnough, withAcceptance } from "../deliver/acceptance.ts";
 import { applyPatch } from "../deliver/apply.ts";
 import { deleteBranch } from "../deliver/branch.ts";
-import { findProject, type Project } from "../workspace/project.ts";
+import { findProject } from "../workspace/project.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal/index.ts";
-import { deliver } from "./stages/deliver.ts";
+import type { Journal } from "./journal/journal.ts";
+import type { DeliveryRequest, Way } from "./request.ts";
+import { deliverStage } from "./stages/deliver.ts";
 
-type Keeper = Pick<Host, "env" | "journal">;
+/** Carries the result, so that a host can show the doubt and ask. */
+export class NotAccepted extends SetupError {
+  constructor(
+    readonly result: Result,
+    way: Way,
+  ) {
+    const command = applyCommand(result) + (way === "branch" ? " --branch" : "");
+    super(
+      `Run ${result.id} ended ${result.verdict}: ${result.reason}`,
+      `If you judge the patch right, \`${command}\` delivers it.`,
+    );
+  }
+}
 
-/** Delivers the verified patch of a finished run. */
-export function deliverLater(id: string, way: "apply" | "branch", host: Keeper): Promise<Result> {
-  return changeDelivery(id, host, (project, result, patch) => {
-    if (result.verdict !== "verified") {
-      throw new SetupError(
-        `Run ${result.id} ended ${result.verdict}, and only a verified patch is delivered.`,
-        "`darn show` has its attempts.",
-      );
-    }
-    if (result.delivery?.kind === "applied" || result.delivery?.kind === "branch") {
-      throw new SetupError(
-        `Run ${result.id} has been delivered already.`,
-        `\`darn undo ${result.id}\` takes that back.`,
-      );
-    }
-    return deliver(project, result, patch, way);
+/** Delivers the patch of a finished run, if it is verified or its verdict is accepted now. */
+export function deliverLater(given: string, request: DeliveryRequest & { deliver: Way }, host: Host): Promise<Result> {
+  return withJournal(host, async (journal) => {
+    const { id, folder, state } = await journal.find(given);
+    if (state === "running" && !host.journal)
+      throw new SetupError(`Run ${id} is still running.`, "Wait for it, or stop it first.");
+    const result = withAcceptance(await resultWithPatch(journal, id), request.accept);
+    if (isDelivered(result))
+      throw new SetupError(`Run ${id} has been delivered already.`, `\`darn undo ${id}\` takes that back.`);
+    if (!isGoodEnough(result)) throw new NotAccepted(result, request.deliver);
+    return deliverStage(await findProject(folder), result, request, { ...host, journal });
   });
 }
 
 /** Takes back what a run applied, or deletes the branch that it made. Refuses if either has changed since. */
-export function undo(id: string, host: Keeper): Promise<Result> {
-  return changeDelivery(id, host, async (project, result, patch) => {
+export function undo(given: string, host: Host): Promise<Result> {
+  return withJournal(host, async (journal) => {
+    const { id, folder } = await journal.find(given);
+    const result = await resultWithPatch(journal, id);
     const { delivery } = result;
-    if (delivery?.kind === "applied") await applyPatch(project, reversePatch(patch));
+    const project = await findProject(folder);
+    if (delivery?.kind === "applied") await applyPatch(project, reversePatch((await journal.get(id, "patch")) ?? []));
     else if (delivery?.kind === "branch") await deleteBranch(project, delivery);
     else if (delivery?.kind === "pull-request") {
-      throw new SetupError(`Run ${result.id} opened ${delivery.url}, and darn closes nothing.`, "Close it there.");
+      throw new SetupError(`Run ${id} opened ${delivery.url}, and darn closes nothing.`, "Close it there.");
     } else {
       const cause = delivery?.kind === "undone" ? "has been undone already" : "changed nothing in the project";
-      throw new SetupError(`Run ${result.id} ${cause}.`, "There is nothing to undo.");
+      throw new SetupError(`Run ${id} ${cause}.`, "There is nothing to undo.");
     }
-    return { kind: "undone" };
+    const undone: Result = { ...result, accepted: false, delivery: { kind: "undone" } };
+    await journal.put(id, "result", undone);
+    return undone;
   });
 }
 
-function changeDelivery(
-  given: string,
-  host: Keeper,
-  change: (project: Project, result: Result, patch: Patch) => Promise<Delivery>,
-): Promise<Result> {
-  return withJournal(host, async (journal) => {
-    const { id, folder } = await journal.find(given);
-    const [result, patch] = [await journal.get(id, "result"), await journal.get(id, "patch")];
-    if (!result || !patch) throw new SetupError(`Run ${id} made no patch.`, "`darn runs` lists the others.");
-    const changed = { ...result, delivery: await change(await findProject(folder), result, patch) };
-    await journal.put(id, "result", changed);
-    return changed;
-  });
+async function resultWithPatch(journal: Journal, id: string): Promise<Result> {
+  const result = await journal.get(id, "result");
+  if (result && hasPatchToDeliver(result)) return result;
+  if (!result?.patchFile) throw new SetupError(`Run ${id} made no patch.`, `\`darn show ${id}\` has what it tried.`);
+  throw new SetupError(
+    `Run ${id} only judged a patch, and darn delivers none but its own.`,
+    `\`${showCommand(["git", "apply", result.patchFile])}\` applies it.`,
+  );
 }

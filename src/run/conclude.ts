@@ -32,9 +32,11 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
   const kept = offered && (await keepPatch(context, bug.suite, failure, offered.judgement.patch));
 
   const judgement = best?.judgement ?? null;
+  const { draft, ruledOut, stoppedBy, stopReason, question } = bug.repair;
   const facts = {
     verdict,
     reason,
+    question: verdict === "verified" ? null : (question ?? offered?.judgement.question ?? null),
     workspace,
     failure,
     judgement,
@@ -42,7 +44,6 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
     repeat: kept?.repeat ?? null,
   };
   const receipt = masked(makeReceipt(facts), workspace);
-  const { draft, ruledOut, stoppedBy, stopReason, question } = bug.repair;
   const result: Result = {
     id,
     verdict,
@@ -69,9 +70,10 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
       ...(draft && verdict !== "verified" ? [{ ...UNSUBMITTED, patch: await diffOf(draft) }] : []),
     ],
     ruledOut: stoppedBy === "model" && !reason.includes(stopReason) ? [...ruledOut, stopReason] : ruledOut,
-    question: verdict === "verified" ? null : (question ?? offered?.judgement.question ?? null),
+    question: receipt.question,
     receipt,
     receiptFile: keepReceipt(context, receipt),
+    accepted: false,
     delivery: null,
     seconds: Math.round((performance.now() - startedAt) / 10) / 100,
   };

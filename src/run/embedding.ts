@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { commandFromWords } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
+import { VERDICTS } from "../core/result.ts";
 import type { Host } from "./host.ts";
 import { settingsSchema } from "./settings/schema.ts";
 
@@ -22,6 +23,7 @@ const OPTIONS = z.strictObject({
   issue: z.string().optional(),
   script: z.string().optional(),
   deliver: z.enum(["apply", "branch"]).optional(),
+  accept: z.preprocess((given) => [given].flat(), z.array(z.enum(VERDICTS))).optional(),
   patch: z.union([z.string().transform((text) => Buffer.from(text)), z.instanceof(Uint8Array)]).optional(),
   id: z.string(),
   answer: z.string().optional(),

@@ -20,6 +20,7 @@ import { openCase } from "./open-case.ts";
 import { fixBug } from "./pipeline.ts";
 import { newRunId, recorded } from "./recorded.ts";
 import type { FixRequest, StoredRequest } from "./request.ts";
+import { deliverStage } from "./stages/deliver.ts";
 import { suiteAsCheck } from "./stages/reproduce.ts";
 import { openTranscript } from "./transcript.ts";
 
@@ -65,9 +66,11 @@ export async function carryOut(job: Job, host: Host): Promise<Result> {
   await journal.put(id, "request", stored);
 
   const crew = { models, candidates: settings.candidates ?? 1, resumed: job.resumed };
-  return recorded(journal, { id, kind: "fix", folder: stored.folder, title: titleOf(stored) }, host, (host) =>
-    withContext(site, { id, host, command: request.command }, (context) => sitting(context, job, crew)),
-  );
+  return recorded(journal, { id, kind: "fix", folder: stored.folder, title: titleOf(stored) }, host, async (host) => {
+    const opening = { id, host, command: request.command };
+    const result = await withContext(site, opening, (context) => sitting(context, job, crew));
+    return deliverStage(site.project, result, request, { ...host, journal });
+  });
 }
 
 async function sitting(context: Context, { id, request, journal }: Job, crew: Crew): Promise<Result> {
@@ -84,7 +87,7 @@ async function sitting(context: Context, { id, request, journal }: Job, crew: Cr
       "Give a failing command after `--`, a script, or `--issue FILE`.",
     );
   setImmediate(loadAhead, crew);
-  return fixBug({ ...context, journal }, bug, { crew, transcript, isUnderWay: spent.steps > 0 }, request.deliver);
+  return fixBug({ ...context, journal }, bug, { crew, transcript, isUnderWay: spent.steps > 0 }, request.accept);
 }
 
 /** The repair's code loads while the check runs. A fault in it shows when it is needed. */

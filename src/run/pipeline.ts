@@ -1,21 +1,21 @@
 import { OutOfTime } from "../core/errors.ts";
-import type { Result } from "../core/result.ts";
+import type { Result, Verdict } from "../core/result.ts";
+import { withAcceptance } from "../deliver/acceptance.ts";
 import type { Case } from "./case.ts";
 import { conclude } from "./conclude.ts";
 import type { Context } from "./context.ts";
 import { excerptsOf } from "./excerpts.ts";
 import type { Journal } from "./journal/journal.ts";
-import { deliverStage } from "./stages/deliver.ts";
 import { diagnoseStage } from "./stages/diagnose.ts";
 import { type Repairers, repairStage } from "./stages/repair.ts";
 import { reproduceStage } from "./stages/reproduce.ts";
 
-/** report → reproduce → diagnose → repair ⇄ verify → deliver */
+/** report → reproduce → diagnose → repair ⇄ verify. The result is stored before anything is delivered. */
 export async function fixBug(
   context: Context & { journal: Journal },
   bug: Case,
   repairers: Repairers,
-  delivery: "apply" | "branch" | undefined,
+  accept: readonly Verdict[] | undefined,
 ): Promise<Result> {
   try {
     await reproduceStage(context, bug);
@@ -28,8 +28,9 @@ export async function fixBug(
     if (!(error instanceof OutOfTime)) throw error;
     bug.repair = { ...bug.repair, stopReason: error.message, stoppedBy: "limit" };
   }
-  const { result, patch } = await conclude(context, bug);
+  const { result: judged, patch } = await conclude(context, bug);
+  const result = withAcceptance(judged, accept);
   await context.journal.put(context.id, "patch", patch);
   await context.journal.put(context.id, "result", result);
-  return deliverStage(context, result, patch, delivery);
+  return result;
 }

@@ -1,6 +1,17 @@
 import type { Command } from "../core/command.ts";
 import type { Report } from "../core/report.ts";
+import type { Verdict } from "../core/result.ts";
 import type { Settings } from "./settings/schema.ts";
+
+export type Way = "apply" | "branch";
+
+/** What is to become of a run's patch. Neither is a setting, so that no file can give it. */
+export type DeliveryRequest = {
+  /** What to do with a verified or accepted patch, besides keeping it. */
+  deliver?: Way;
+  /** Verdicts that a person takes as good enough. */
+  accept?: readonly Verdict[];
+};
 
 type Request = {
   /** Where the user stands, in the project. */
@@ -13,22 +24,22 @@ type Request = {
 
 /** With no `command`, `script` or `issue`, the project's suite is the check. */
 export type FixRequest = Request &
+  DeliveryRequest &
   Pick<Report, "background" | "isQuestion"> & {
     script?: string;
     /** The text of an issue, a traceback or a log. */
     issue?: string;
-    /** What to do with a verified patch, besides keeping it. */
-    deliver?: "apply" | "branch";
     /** For a host that must know the run's id before it starts: letters, digits and hyphens. */
     id?: string;
   };
 
-export type VerifyRequest = Request & {
-  /** A patch file's bytes. Without it, the uncommitted changes are the patch and HEAD is the baseline. */
-  patch?: Uint8Array;
-  /** A patch that adds the test which `command` runs, where the judged patch does not. */
-  reproducer?: Uint8Array;
-};
+export type VerifyRequest = Request &
+  Pick<DeliveryRequest, "accept"> & {
+    /** A patch file's bytes. Without it, the uncommitted changes are the patch and HEAD is the baseline. */
+    patch?: Uint8Array;
+    /** A patch that adds the test which `command` runs, where the judged patch does not. */
+    reproducer?: Uint8Array;
+  };
 
 export type LocateRequest = Request & { issue?: string };
 

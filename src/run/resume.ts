@@ -1,20 +1,21 @@
 import { SetupError } from "../core/errors.ts";
 import type { Result } from "../core/result.ts";
+import { isDeliverable, isDelivered, withAcceptance } from "../deliver/acceptance.ts";
 import { deliverLater } from "./afterwards.ts";
 import { surveySite } from "./context.ts";
 import { carryOut } from "./fix.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal/index.ts";
-import type { Journal } from "./journal/journal.ts";
+import type { Journal, RunState } from "./journal/journal.ts";
 import { stepsAllowed } from "./open-case.ts";
+import type { DeliveryRequest, StoredRequest } from "./request.ts";
 import { KEPT, kebabCase, RENEWABLE, type Settings } from "./settings/schema.ts";
 
-export type ResumeRequest = {
+/** `deliver` and `accept` take the place of those that the run was started with. */
+export type ResumeRequest = DeliveryRequest & {
   id: string;
   /** A person's answer to the run's question, or any other word for the model. */
   answer?: string;
-  /** In place of the delivery that the run was started with. */
-  deliver?: "apply" | "branch";
   /** New limits. All else stays as it was: what is named in `KEPT` may only be repeated. */
   settings?: Pick<Settings, (typeof RENEWABLE)[number] | (typeof KEPT)[number]>;
 };
@@ -23,27 +24,55 @@ export type ResumeRequest = {
 export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
   const { id: given, answer, deliver: way, settings: renewed = {} } = asked;
   return withJournal(host, async (journal) => {
-    const { id, state } = await journal.find(given);
-    const [request, result] = [await journal.get(id, "request"), await journal.get(id, "result")];
-    if (!request)
-      throw new SetupError(`Run ${id} is a verification, which has nothing to resume.`, "Run `darn verify` again.");
-    if (state === "running" && !host.journal)
-      throw new SetupError(`Run ${id} is still running.`, "Wait for it, or stop it first.");
-    const deliver = way ?? request.deliver;
-    if (result?.verdict === "verified")
-      return finishDelivery(journal, result, state === "finished" ? way : deliver, host);
-    if (result && state === "finished" && answer === undefined && !mayGoOn(result)) return result;
+    const { id, state, request, result } = await findFix(journal, given, host);
+    const [deliver, accept] = [way ?? request.deliver, asked.accept ?? request.accept];
+    const isDeliveryDue = state !== "finished" || asked.accept !== undefined;
+    if (result && isSettled(result, state, { answer, accept }))
+      return finishDelivery(journal, result, { deliver: isDeliveryDue ? deliver : way, accept }, host);
     refuseOtherModel(request.settings, renewed);
+    if (result) await reopen(journal, result);
 
     const { settings, allowance } = renewLimits(request, renewed, state === "finished" ? result : null);
     const site = { ...(await surveySite({ ...request, settings, ignoreProjectSettings: true }, host)), settings };
     const resumed = state === "finished" || answer !== undefined ? { answer: answer ?? null } : null;
-    return carryOut({ id, site, request: { ...request, allowance, deliver }, journal, resumed }, host);
+    return carryOut({ id, site, request: { ...request, allowance, deliver, accept }, journal, resumed }, host);
   });
 }
 
-export function mayGoOn({ verdict }: Result): boolean {
-  return verdict === "not-fixed" || verdict === "suspect";
+type StoredFix = { id: string; state: RunState; request: StoredRequest; result: Result | null };
+
+async function findFix(journal: Journal, given: string, host: Host): Promise<StoredFix> {
+  const { id, state } = await journal.find(given);
+  const [request, result] = [await journal.get(id, "request"), await journal.get(id, "result")];
+  if (!request)
+    throw new SetupError(`Run ${id} is a verification, which has nothing to resume.`, "Run `darn verify` again.");
+  if (state === "running" && !host.journal)
+    throw new SetupError(`Run ${id} is still running.`, "Wait for it, or stop it first.");
+  return { id, state, request, result };
+}
+
+export function mayGoOn(result: Result): boolean {
+  return (result.verdict === "not-fixed" || result.verdict === "suspect") && !isDelivered(result);
+}
+
+/** Whether the stored result stands, so that at most its delivery is left. */
+function isSettled(result: Result, state: RunState, { answer, accept }: Omit<ResumeRequest, "id">): boolean {
+  if (result.verdict === "verified") return true;
+  if (answer !== undefined) return false;
+  if (state !== "finished") return isDeliverable(result);
+  return !mayGoOn(result) || isDeliverable(withAcceptance(result, accept));
+}
+
+/** The next result will replace this one, and with it all that `darn undo` goes by. */
+async function reopen(journal: Journal, result: Result): Promise<void> {
+  const { id, delivery, accepted } = result;
+  if (delivery?.kind === "applied" || delivery?.kind === "branch")
+    throw new SetupError(
+      `Run ${id} has been delivered.`,
+      `\`darn undo ${id}\` takes that back, and it can then go on.`,
+    );
+  // If this sitting is cut short, the next must not take the old result for its end.
+  if (accepted) await journal.put(id, "result", { ...result, accepted: false });
 }
 
 /** A run that ended gets its allowance of steps anew. Money is never renewed unasked. */
@@ -59,15 +88,15 @@ function renewLimits(
   return { settings, allowance };
 }
 
-/** For a run that stopped between its verdict and its end. */
 async function finishDelivery(
   journal: Journal,
-  result: Result,
-  way: ResumeRequest["deliver"],
+  stored: Result,
+  { deliver, accept }: DeliveryRequest,
   host: Host,
 ): Promise<Result> {
-  const isDelivered = result.delivery !== null && !["refused", "undone"].includes(result.delivery.kind);
-  const finished = way && !isDelivered ? await deliverLater(result.id, way, { ...host, journal }) : result;
+  const result = stored.accepted && isDelivered(stored) ? stored : withAcceptance(stored, accept);
+  const isDue = deliver && isDeliverable(result) && !isDelivered(result);
+  const finished = isDue ? await deliverLater(result.id, { deliver, accept }, { ...host, journal }) : result;
   await journal.finish(finished);
   return finished;
 }

@@ -3,6 +3,7 @@ import { type Command, showCommand } from "../core/command.ts";
 import { OutOfTime } from "../core/errors.ts";
 import type { Patch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
+import { withAcceptance } from "../deliver/acceptance.ts";
 import { type Reproduction, reproduce } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
@@ -62,7 +63,7 @@ async function judge(context: Context, request: VerifyRequest): Promise<Result> 
     if (!(error instanceof OutOfTime)) throw error;
     bug.repair = { ...bug.repair, stopReason: error.message, stoppedBy: "limit" };
   }
-  return (await conclude(context, bug)).result;
+  return withAcceptance((await conclude(context, bug)).result, request.accept);
 }
 
 /** Leaves HEAD as the baseline. The changes come back as a patch file, to meet the rules that any other does. */

@@ -11,7 +11,7 @@ import { DARN } from "../support/darn.ts";
 import { cleanEnvironment } from "../support/environment.ts";
 import { modelServer, type Script } from "../support/model-server.ts";
 import { plainFolder, read, repository, tempFolder } from "../support/project.ts";
-import { SWITCH, shell, submit } from "../support/scripts.ts";
+import { SWITCH, shell, submit, UNTESTED } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
 needs("bwrap");
@@ -91,6 +91,18 @@ it("is cancelled without an error, resumes on a follow-up, and never applies ove
   seen.unsaved = null;
   await prompt("/apply");
   expect(read(root, "state.txt")).toBe("on\n");
+});
+
+it("applies an unproven patch only once it is accepted in words, even where the editor allows every edit", async () => {
+  const { root, prompt } = await openEditor(UNTESTED.script, ["allow"]);
+  expect((await prompt("The switch should be on.")).said).toMatch(/Receipt: unproven.*`\/apply --accept unproven`/s);
+  expect((await prompt("/apply")).said).toMatch(/is unproven.*`\/apply --accept unproven`/s);
+  expect(read(root, "state.txt")).toBe("off\n");
+
+  await prompt("/apply --accept unproven");
+  expect(read(root, "state.txt")).toBe("on\n");
+  await prompt("/undo");
+  expect(read(root, "state.txt")).toBe("off\n");
 });
 
 it("with no model, answers words with the slash command to use", async () => {

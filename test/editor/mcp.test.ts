@@ -8,7 +8,7 @@ import { DARN, darnIn } from "../support/darn.ts";
 import { cleanEnvironment } from "../support/environment.ts";
 import { modelServer, type Script } from "../support/model-server.ts";
 import { git, read, repository, writeFiles } from "../support/project.ts";
-import { SWITCH, shell, submit } from "../support/scripts.ts";
+import { SWITCH, shell, submit, UNTESTED } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
 needs("bwrap");
@@ -95,6 +95,21 @@ it.each([
   const { root, call } = await connect([SWITCH.fix, submit()]);
   const { id } = (await call("fix", { command, ...waiting })).result;
   expect((await call("fix", { id, apply: true })).result.delivery).toMatchObject({ kind: "applied" });
+  expect(read(root, "state.txt")).toBe("on\n");
+});
+
+it("names the call that accepts an unproven patch, and applies it only then", async () => {
+  const { root, call } = await connect(UNTESTED.script);
+  const { result, text } = await call("fix", { issue: "The switch should be on.", apply: true });
+  expect([result.verdict, result.delivery, read(root, "state.txt")]).toEqual(["unproven", null, "off\n"]);
+  expect(await call("fix", { id: result.id, accept: "maybe" })).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/unproven.*accept/s),
+  });
+
+  const accepted = await call("fix", JSON.parse(/{.*}/.exec(JSON.parse(text).next)?.[0] ?? ""));
+
+  expect(accepted.result).toMatchObject({ verdict: "unproven", accepted: true, delivery: { kind: "applied" } });
   expect(read(root, "state.txt")).toBe("on\n");
 });
 

@@ -7,7 +7,7 @@ import { cleanEnvironment } from "../support/environment.ts";
 import { installDarn } from "../support/installed.ts";
 import { modelServer } from "../support/model-server.ts";
 import { plainFolder, read, tempFolder } from "../support/project.ts";
-import { SWITCH, submit } from "../support/scripts.ts";
+import { SWITCH, submit, UNTESTED } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
 needs("bwrap");
@@ -66,6 +66,18 @@ it("rejects with the signal's reason, and resumes from there", async () => {
   expect(read(folder, "state.txt")).toBe("on\n");
 });
 
+it("delivers an unproven patch once it is accepted, with no further request to the model", async () => {
+  const [folder, env, server] = [plainFolder(UNTESTED.files), environment(), await modelServer(UNTESTED.script)];
+  const settings = { model: "compatible/x", baseUrl: server.baseUrl };
+  const { id, delivery, usage } = await fix({ folder, env, settings, issue: "It should be on.", deliver: "apply" });
+  expect(delivery).toBeNull();
+
+  const result = await resume({ id, env, deliver: "apply", accept: "unproven" });
+
+  expect(result).toMatchObject({ verdict: "unproven", accepted: true, delivery: { kind: "applied" } });
+  expect([read(folder, "state.txt"), server.requests.length]).toEqual(["on\n", usage.steps]);
+});
+
 it("rejects with what a listener throws", async () => {
   const onEvent = () => {
     throw new RangeError("The listener broke.");
@@ -80,6 +92,7 @@ it.each([
   [fix, undefined, /options are not valid/],
   [locate, { command: 3 }, /option `command` is not valid/],
   [verify, { command: "true", settings: { timeout: "1" } }, /option `settings.timeout`/],
+  [fix, { accept: "maybe" }, /option `accept.0` is not valid.*unproven/],
   [resume, {}, /option `id`/],
 ])("refuses bad options with a SetupError (%#)", async (call, options, message) => {
   const error = await call(options as never).catch((thrown) => thrown);

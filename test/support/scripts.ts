@@ -14,6 +14,13 @@ export const SWITCH = {
   fix: patch("state.txt", "off", "on"),
 };
 
+/** A change that no test shows, and so `unproven`. */
+export const UNTESTED = {
+  files: { "state.txt": "off\n", "report.md": "The switch should be on.\n" },
+  args: ["--issue", "report.md"],
+  script: [[patch("state.txt", "off", "on"), submit("The switch is now on.")], submit("The switch is now on.")],
+};
+
 /** A wrong result that no small edit mends, so that the repair is the model's. */
 export const SLUG = {
   files: {

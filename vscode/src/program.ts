@@ -24,9 +24,9 @@ export async function startDarn(
   return child;
 }
 
-/** Runs `darn apply ID` or `darn undo ID`, and throws what it refuses. */
-export async function changeDelivery(command: "apply" | "undo", id: string, cwd: string): Promise<void> {
-  const child = await startDarn([command, "--json", id], cwd);
+/** Runs `darn apply` or `darn undo`, and throws what it refuses. */
+export async function changeDelivery(args: readonly ["apply" | "undo", ...string[]], cwd: string): Promise<void> {
+  const child = await startDarn([...args, "--json"], cwd);
   const [printed, complaint] = await Promise.all([text(child.stdout), text(child.stderr)]);
   const { error, delivery }: Partial<Result> & { error?: string } = printed
     ? JSON.parse(printed)

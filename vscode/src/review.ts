@@ -9,6 +9,7 @@ import {
   window,
   workspace,
 } from "vscode";
+import type { Result } from "../../src/core/result.ts";
 import type { Finished, TextChange } from "../../src/editor/acp/extension.ts";
 import type { Bug } from "./bug.ts";
 import { applyAsOneEdit, changedSince } from "./edit.ts";
@@ -22,11 +23,6 @@ export const SCHEME = "darn";
 const PATCH_TITLE = "darn's patch";
 
 const WRITTEN_BY_DARN = "The patch is applied. darn wrote it to the disk, since the editor could not hold it exactly.";
-
-const DECISION: Button[] = [
-  { label: "Apply", command: "darn.apply" },
-  { label: "Discard", command: "darn.discard" },
-];
 
 /** The last result: its patch in the diff view, its receipt beside that, and the decision on it. */
 export class Review implements TextDocumentContentProvider {
@@ -47,7 +43,7 @@ export class Review implements TextDocumentContentProvider {
     this.last = { finished, bug, key: randomUUID() };
     void commands.executeCommand("setContext", "darn.hasResult", true);
     void commands.executeCommand("setContext", "darn.mayResume", finished.mayResume);
-    this.offer(finished.result.verdict === "verified");
+    this.offer(finished.changes.length > 0);
     await this.show();
   }
 
@@ -70,13 +66,14 @@ export class Review implements TextDocumentContentProvider {
         placing,
       );
     }
-    const goOn: Button = { label: result.question ? "Answer…" : "Give a Hint…", command: "darn.resume" };
-    await this.receipt.show(finished, this.mayApply ? DECISION : finished.mayResume ? [goOn] : []);
+    await this.receipt.show(finished, buttonsFor(finished, this.mayApply));
   }
 
   async apply(): Promise<void> {
     if (!this.last || !this.mayApply) return;
     const { finished, bug } = this.last;
+    if (finished.result.verdict !== "verified" && !(await accepts(finished.result))) return;
+    if (this.last.finished !== finished || !this.mayApply) return;
     const isPlain = finished.changes.every((change) => change.isPlain);
     this.offer(false);
     let place: Location | null = null;
@@ -93,7 +90,7 @@ export class Review implements TextDocumentContentProvider {
     if (place) await window.showTextDocument(place.uri, { selection: place.range, preview: false });
     if (isPlain) window.setStatusBarMessage("$(check) darn's patch is applied. Undo takes it back.", 10_000);
     else if (await window.showInformationMessage(WRITTEN_BY_DARN, "Undo"))
-      await changeDelivery("undo", finished.result.id, bug.cwd);
+      await changeDelivery(["undo", finished.result.id], bug.cwd);
   }
 
   async discard(): Promise<void> {
@@ -128,11 +125,27 @@ export class Review implements TextDocumentContentProvider {
   }
 }
 
+function buttonsFor({ result: { verdict, question }, mayResume }: Finished, mayApply: boolean): Button[] {
+  const goOn: Button = { label: question ? "Answer…" : "Give a Hint…", command: "darn.resume" };
+  const decision: Button[] = [
+    { label: verdict === "verified" ? "Apply" : "Apply Anyway…", command: "darn.apply" },
+    { label: "Discard", command: "darn.discard" },
+  ];
+  return [...(mayResume ? [goOn] : []), ...(mayApply ? decision : [])];
+}
+
+/** Cancel comes first, so that a key pressed for something else accepts nothing. */
+async function accepts({ verdict, reason, assumptions }: Result): Promise<boolean> {
+  const [cancel, apply] = [{ title: "Cancel", isCloseAffordance: true }, { title: "Apply Anyway" }];
+  const options = { modal: true, detail: [reason, ...assumptions].join("\n\n") };
+  return (await window.showWarningMessage(`The patch is ${verdict}.`, options, cancel, apply)) === apply;
+}
+
 /** For what no text edit can express, such as a mode, a symlink or another encoding. */
 async function applyOnDisk({ result, changes }: Finished, cwd: string): Promise<void> {
   const unsaved = changes.find(({ path }) =>
     workspace.textDocuments.some(({ uri, isDirty }) => isDirty && uri.fsPath === path),
   );
   if (unsaved) throw changedSince(unsaved.path);
-  await changeDelivery("apply", result.id, cwd);
+  await changeDelivery(["apply", result.id, "--accept", result.verdict], cwd);
 }

@@ -59,6 +59,6 @@ export class Status {
       return { text, tooltip: failure.title, command: "darn.fixFailure" };
     }
     const text = "$(check) Review darn's patch";
-    return this.mayApply ? { text, tooltip: "A verified patch is waiting", command: "darn.showResult" } : null;
+    return this.mayApply ? { text, tooltip: "A patch is waiting", command: "darn.showResult" } : null;
   }
 }

@@ -1,19 +1,27 @@
 import type { Command } from "commander";
 import { SetupError } from "../../core/errors.ts";
 import type { Result } from "../../core/result.ts";
-import type { Invocation } from "../invocation.ts";
+import { finish } from "../finish.ts";
+import { acceptedIn, acceptOption, type Invocation } from "../invocation.ts";
 import { presentDelivery } from "../present.ts";
 import type { Terminal } from "../terminal.ts";
 
 export function addApply(program: Command, { terminal }: Invocation): void {
   program
     .command("apply")
-    .description("apply a finished run's verified patch to your files")
+    .description("apply a finished run's patch to your files")
     .argument("<id>", "a run's id, or the start of one")
     .option("--branch", "commit it to a new branch instead")
-    .action(async (id: string, { branch }: { branch?: true }) => {
-      const { deliverLater } = await import("../../run/afterwards.ts");
-      tell(terminal, await deliverLater(id, branch ? "branch" : "apply", terminal));
+    .addOption(acceptOption())
+    .action(async (id: string, { branch }: { branch?: true }, command: Command) => {
+      const { deliverLater, NotAccepted } = await import("../../run/afterwards.ts");
+      const deliver = branch ? "branch" : "apply";
+      try {
+        tell(terminal, await deliverLater(id, { deliver, accept: acceptedIn(command) }, terminal));
+      } catch (error) {
+        if (!(error instanceof NotAccepted && terminal.mayOffer)) throw error;
+        await finish(terminal, { ...error.result, delivery: null }, deliver);
+      }
     });
 }
 
@@ -29,7 +37,7 @@ export function addUndo(program: Command, { terminal }: Invocation): void {
 }
 
 function tell(terminal: Terminal, result: Result): void {
-  const { id, delivery, patchFile } = result;
+  const { delivery, patchFile } = result;
   if (delivery?.kind === "refused") throw new SetupError(delivery.reason, `The patch is kept in ${patchFile}.`);
-  terminal.print(result, (_, colours) => (delivery ? presentDelivery(id, delivery, colours) : ""));
+  terminal.print(result, presentDelivery);
 }

@@ -3,6 +3,8 @@ import { SetupError } from "../../core/errors.ts";
 import { SETTING_NAMES } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
 import {
+  acceptedIn,
+  acceptOption,
   addSettings,
   commandOf,
   fileArgument,
@@ -22,9 +24,10 @@ export function addFix(program: Command, invocation: Invocation): void {
     .usage("[options] [SCRIPT] [-- COMMAND…]")
     .argument("[script...]", "a script that crashes, or a file of tests")
     .option("--issue <FILE|-|URL>", "start from an issue, a traceback or a log")
-    .addOption(new Option("--apply", "apply a verified patch to your files").conflicts("branch"))
-    .option("--branch", "commit a verified patch to a new branch")
-    .addOption(new Option("--pr", "push the patch and open a pull request").conflicts(["apply", "branch"]));
+    .addOption(new Option("--apply", "apply a verified or accepted patch to your files").conflicts("branch"))
+    .option("--branch", "commit it to a new branch")
+    .addOption(new Option("--pr", "push the patch and open a pull request").conflicts(["apply", "branch"]))
+    .addOption(acceptOption());
 
   addSettings(command, SETTING_NAMES).action(
     async ([script, ...surplus]: string[], { issue, apply, branch, pr }: Options) => {
@@ -39,6 +42,7 @@ export function addFix(program: Command, invocation: Invocation): void {
         script: script && fileArgument(command, script),
         issue: await issueText(command, issue, invocation.terminal),
         deliver: (apply && ("apply" as const)) ?? (branch && ("branch" as const)),
+        accept: acceptedIn(command),
         settings: settingsOf(command),
       };
       const { terminal } = invocation;
@@ -49,7 +53,7 @@ export function addFix(program: Command, invocation: Invocation): void {
             terminal,
           )
         : fix(request, terminal);
-      await finish(terminal, await result);
+      await finish(terminal, await result, request.deliver);
     },
   );
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { KEPT, RENEWABLE } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
-import { addSettings, type Invocation, settingsOf } from "../invocation.ts";
+import { acceptedIn, acceptOption, addSettings, type Invocation, settingsOf } from "../invocation.ts";
 
 export function addResume(program: Command, { terminal }: Invocation): void {
   const command = program
@@ -9,12 +9,14 @@ export function addResume(program: Command, { terminal }: Invocation): void {
     .description("carry on with a run that was interrupted, hit a limit or asked a question")
     .argument("<id>", "a run's id, or the start of one")
     .argument("[answer]", "your answer to its question, or a hint")
-    .addOption(new Option("--apply", "apply a verified patch to your files").conflicts("branch"))
-    .option("--branch", "commit a verified patch to a new branch");
+    .addOption(new Option("--apply", "apply a verified or accepted patch to your files").conflicts("branch"))
+    .option("--branch", "commit it to a new branch")
+    .addOption(acceptOption());
 
   addSettings(command, [...RENEWABLE, ...KEPT]).action(async (id: string, answer: string | undefined) => {
     const deliver = (["apply", "branch"] as const).find((way) => command.opts()[way]);
     const { resume } = await import("../../run/resume.ts");
-    await finish(terminal, await resume({ id, answer, deliver, settings: settingsOf(command) }, terminal));
+    const request = { id, answer, deliver, accept: acceptedIn(command), settings: settingsOf(command) };
+    await finish(terminal, await resume(request, terminal), deliver);
   });
 }

@@ -4,6 +4,8 @@ import { messageOf, SetupError } from "../../core/errors.ts";
 import type { SettingName } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
 import {
+  acceptedIn,
+  acceptOption,
   addSettings,
   commandOf,
   fileArgument,
@@ -37,7 +39,8 @@ export function addVerify(program: Command, invocation: Invocation): void {
         "patch",
       ),
     )
-    .option("--reproducer <FILE>", "a second patch, which adds the test that COMMAND runs");
+    .option("--reproducer <FILE>", "a second patch, which adds the test that COMMAND runs")
+    .addOption(acceptOption());
 
   addSettings(command, SETTINGS).action(async ({ patch, reproducer }: { patch?: string; reproducer?: string }) => {
     const { verify } = await import("../../run/verify.ts");
@@ -46,6 +49,7 @@ export function addVerify(program: Command, invocation: Invocation): void {
       command: commandOf(invocation),
       patch: patch === undefined ? undefined : await bytesOf(command, patch),
       reproducer: reproducer === undefined ? undefined : await bytesOf(command, reproducer),
+      accept: acceptedIn(command),
       settings: settingsOf(command),
     };
     await finish(invocation.terminal, await verify(request, invocation.terminal));

@@ -12,7 +12,7 @@ export const SLASH_COMMANDS = [
   { name: "fix", description: "Make a failing command pass", input: { hint: "a command, a script or a test file" } },
   { name: "verify", description: "Judge your uncommitted changes", input: { hint: "the command that failed" } },
   { name: "locate", description: "Rank where the bug is", input: { hint: "the command that fails" } },
-  { name: "apply", description: "Apply the last verified patch" },
+  { name: "apply", description: "Apply the last patch", input: { hint: "--accept VERDICT, if it is not verified" } },
   { name: "undo", description: "Take the applied patch back" },
 ] as const satisfies AvailableCommand[];
 

@@ -5,13 +5,12 @@ import { listOf } from "../../core/text.ts";
 import { receiptAsMarkdown } from "../../deliver/receipt-markdown.ts";
 import { suspectsAsMarkdown } from "../../deliver/suspects-markdown.ts";
 
-/** A result as Markdown: its receipt, with the cause in front, and what a person can do next. */
-export function reportOf({ verdict, summary, question, suspects, ruledOut, receipt }: Result): string {
+/** A result as Markdown: its receipt, with the cause in front. */
+export function reportOf({ verdict, summary, suspects, ruledOut, receipt }: Result): string {
   const isOpen = verdict !== "verified";
   const part = (title: string, text: string | null): string => (text ? `### ${title}\n\n${text}` : "");
   const lead = [
     part("Cause", summary && plainText(summary)),
-    part("Question", question && plainText(question)),
     part("Where to look", isOpen ? suspectsAsMarkdown(suspects) : ""),
     part("Ruled out", isOpen ? ruledOut.map((line) => `- ${plainText(line)}`).join("\n") : ""),
   ];
@@ -22,7 +21,7 @@ export function reportOfLocations({ locations, note }: Locations): string {
   return suspectsAsMarkdown(locations) || plainText(note ?? "Nothing points to a place in this project.");
 }
 
-export function reportOfDelivery({ delivery }: Result): string {
+export function reportOfDelivery({ verdict, delivery }: Result): string {
   switch (delivery?.kind) {
     case "applied":
       return `Applied to ${listOf(delivery.files.map(codeSpan))}. \`/undo\` takes it back.`;
@@ -31,6 +30,8 @@ export function reportOfDelivery({ delivery }: Result): string {
     case "undone":
       return "The patch is undone.";
     default:
-      return "Your files are unchanged. `/apply` applies the patch.";
+      return verdict === "verified"
+        ? "Your files are unchanged. `/apply` applies the patch."
+        : `Your files are unchanged. \`/apply --accept ${verdict}\` applies the patch, if you judge it right.`;
   }
 }

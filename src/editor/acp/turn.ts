@@ -2,12 +2,14 @@ import { randomUUID } from "node:crypto";
 import { relative } from "node:path";
 import type { ContentBlock, ToolCall } from "@agentclientprotocol/sdk";
 import { z } from "zod";
-import { commandFromWords } from "../../core/command.ts";
+import { commandFromWords, wordsOf } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
 import type { Emit, Stage } from "../../core/events.ts";
-import type { Result } from "../../core/result.ts";
+import { plainText } from "../../core/markdown.ts";
+import { type Result, VERDICTS, type Verdict } from "../../core/result.ts";
 import { clip, listOf } from "../../core/text.ts";
-import { deliverLater, undo } from "../../run/afterwards.ts";
+import { awaitsAnswer } from "../../deliver/acceptance.ts";
+import { deliverLater, NotAccepted, undo } from "../../run/afterwards.ts";
 import { fix } from "../../run/fix.ts";
 import type { Host } from "../../run/host.ts";
 import { locate } from "../../run/locate.ts";
@@ -42,8 +44,16 @@ export class Turn {
     const { station, cwd, editor, lastRun } = this.thread;
     const { action, ...bug } = await readPrompt(prompt, cwd);
     const request = { ...bug, folder: cwd, settings: station.settings };
-    if (action === "apply") return editor.say(reportOfDelivery(await this.apply(this.lastId())));
-    if (action === "undo") return editor.say(reportOfDelivery(await undo(this.lastId(), station)));
+    if (action === "apply") return this.applyLast(wordsOf(bug.command ?? []));
+    if (action === "undo")
+      return editor.say(
+        reportOfDelivery(
+          await undo(
+            this.lastId(),
+            this.host(() => {}),
+          ),
+        ),
+      );
     if (action === null && !bug.script && !bug.issue)
       throw new SetupError("darn needs something that fails.", "Try `/fix npm test`.");
     // With more words it is a report, as in "/login is slow".
@@ -126,37 +136,61 @@ export class Turn {
     return isAllowed;
   }
 
-  /** Shows the patch, and applies a verified one if the person agrees. */
+  /**
+   * Shows the patch, and applies a verified one if the person agrees. Any other takes `/apply --accept`: an editor may
+   * be set to allow every edit, which is no person's word on a doubt.
+   */
   private async offer(result: Result): Promise<void> {
     const { station, cwd, editor } = this.thread;
-    const changes = await changesOf(result.id, station, cwd);
+    const { id, verdict } = result;
+    const changes = await changesOf(id, station, cwd);
     const files = listOf(changes.map(({ path }) => relative(cwd, path)));
-    const isVerified = result.verdict === "verified";
+    const isVerified = verdict === "verified";
     const call: ToolCall = {
       toolCallId: randomUUID(),
-      title: isVerified
-        ? `Apply the verified patch to ${files}`
-        : `Not applied, since it is ${result.verdict}: ${files}`,
+      title: isVerified ? `Apply the verified patch to ${files}` : `Not applied, since it is ${verdict}: ${files}`,
       kind: "edit",
-      status: isVerified ? "pending" : "failed",
+      status: "pending",
       content: changes.map(asDiff),
       locations: changes.map(({ path }) => ({ path })),
     };
     editor.update({ sessionUpdate: "tool_call", ...call });
-    if (!isVerified) return;
     let outcome = result;
     try {
-      if (await editor.permits(call, ["Apply", "Not now"], this.signal)) outcome = await this.apply(result.id);
+      if (isVerified && (await editor.permits(call, ["Apply", "Not now"], this.signal)))
+        outcome = await this.apply(id, []);
     } finally {
       this.conclude(call, outcome.delivery?.kind === "applied");
     }
     editor.say(reportOfDelivery(outcome));
   }
 
-  private async apply(id: string): Promise<Result> {
+  /** `words` follow `/apply`. */
+  private async applyLast(words: readonly string[]): Promise<void> {
+    const named = words.flatMap((word) => word.split(/[,=]/));
+    const accept = VERDICTS.filter((verdict) => named.includes(verdict));
+    try {
+      this.thread.editor.say(reportOfDelivery(await this.apply(this.lastId(), accept)));
+    } catch (error) {
+      if (!(error instanceof NotAccepted)) throw error;
+      const { verdict, reason } = error.result;
+      this.thread.editor.say(plainText(`The patch is ${verdict}: ${reason}`));
+      this.thread.editor.say(reportOfDelivery({ ...error.result, delivery: null }));
+    }
+  }
+
+  private async apply(id: string, accept: readonly Verdict[]): Promise<Result> {
     const { station, cwd, editor } = this.thread;
     const unsaved = await unsavedAmong(await changesOf(id, station, cwd), editor);
-    if (unsaved.length === 0) return deliverLater(id, "apply", station);
+    if (unsaved.length === 0) {
+      const result = await deliverLater(
+        id,
+        { deliver: "apply", accept },
+        this.host(() => {}),
+      );
+      this.thread.lastRun = { id, isOpen: mayResume(result) };
+      return result;
+    }
     throw new SetupError(
       `Not applied: ${listOf(unsaved.map((path) => relative(cwd, path)))} is not what darn read, or has unsaved edits.`,
       "Revert them and use `/apply`, or save them and use `/fix` again.",
@@ -178,5 +212,5 @@ export class Turn {
 }
 
 function mayResume(result: Result): boolean {
-  return mayGoOn(result) || result.question !== null;
+  return mayGoOn(result) || awaitsAnswer(result);
 }

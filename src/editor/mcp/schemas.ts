@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Command, commandFromWords } from "../../core/command.ts";
+import { VERDICTS } from "../../core/result.ts";
 
 /** Models write null or "" for what they mean to leave out. */
 const optional = <Schema extends z.ZodType>(
@@ -34,13 +35,23 @@ const wait = optional(
   'If your client gives up on long calls: answer after this many seconds, with the verdict "running" and an `id`, while the run goes on. Default: wait for the end.',
 );
 
+/** Also takes "unproven,suspect", and an array as a string of JSON. */
+const accept = optional(
+  z.preprocess(
+    (given) => (typeof given === "string" ? (given.match(/[^\s,"[\]]+/g) ?? []) : given),
+    z.array(z.enum(VERDICTS)),
+  ),
+  'Verdicts to take as good enough, such as ["unproven"]. Give it only once your user has agreed. The result keeps its true verdict, and has `accepted` set.',
+);
+
 export const FIX_INPUT = z.strictObject({
   command,
   script: optional(z.string(), "In place of `command`: the path of a script that crashes, or of a file of tests."),
   issue,
   folder,
   suite,
-  apply: optional(z.boolean(), "Write a verified patch into the project's files. Default: only return it."),
+  apply: optional(z.boolean(), "Write a verified or accepted patch into the project's files. Default: only return it."),
+  accept,
   wait,
   id: optional(z.string(), "In place of a new bug: an earlier run, to wait for if it is running and else to resume."),
   answer: optional(z.string(), "With `id`: an answer to that run's `question`, or a hint."),
@@ -54,6 +65,7 @@ export const VERIFY_INPUT = z.strictObject({
   ),
   folder,
   suite,
+  accept,
   wait,
   id: optional(z.string(), "In place of a new patch: a verification that is still running, to wait for."),
 });
@@ -62,11 +74,12 @@ export const LOCATE_INPUT = z.strictObject({ command, issue, folder });
 
 export const RESULT_OUTPUT = z.looseObject({
   id: z.string(),
-  verdict: z
-    .enum(["verified", "unproven", "suspect", "not-fixed", "flaky", "not-reproduced", "running"])
-    .describe("Only `verified` means that the bug is fixed."),
+  verdict: z.enum([...VERDICTS, "running"]).describe("Only `verified` means that the bug is fixed."),
   reason: z.string(),
   patch: z.string().nullish().describe("A unified diff."),
+  assumptions: z.array(z.string()).optional().describe("Each value or rule that the patch chose and nobody gave."),
+  question: z.string().nullish().describe("What your user could settle."),
+  accepted: z.boolean().optional(),
   checks: z
     .array(z.looseObject({ name: z.string(), ok: z.boolean(), detail: z.string(), skipped: z.boolean().optional() }))
     .optional(),

@@ -5,10 +5,12 @@ import type { z } from "zod";
 import { SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Result } from "../../core/result.ts";
+import { hasPatchToDeliver, isDeliverable, isDelivered, withAcceptance } from "../../deliver/acceptance.ts";
 import { deliverLater } from "../../run/afterwards.ts";
 import { fix } from "../../run/fix.ts";
 import type { Host } from "../../run/host.ts";
 import { locate } from "../../run/locate.ts";
+import type { DeliveryRequest } from "../../run/request.ts";
 import { resume } from "../../run/resume.ts";
 import type { Settings } from "../../run/settings/schema.ts";
 import { verify } from "../../run/verify.ts";
@@ -36,13 +38,16 @@ export class Tools {
     private readonly folder: string,
   ) {}
 
-  fix({ id, answer, wait, apply, suite, ...bug }: z.output<typeof FIX_INPUT>, call: Call): Promise<CallToolResult> {
+  fix(
+    { id, answer, wait, apply, accept, suite, ...bug }: z.output<typeof FIX_INPUT>,
+    call: Call,
+  ): Promise<CallToolResult> {
     const deliver = apply ? "apply" : undefined;
-    return this.judged({ id, wait, deliver }, call, (host) => {
-      if (id !== undefined) return resume({ id, answer, deliver }, host);
+    return this.judged({ id, wait, deliver, accept }, call, (host) => {
+      if (id !== undefined) return resume({ id, answer, deliver, accept }, host);
       if (bug.script !== undefined && bug.command?.length)
         throw new SetupError("Both `script` and `command` are given.", "Give one of them.");
-      return fix({ ...bug, ...this.site(bug.folder, suite), deliver }, host);
+      return fix({ ...bug, ...this.site(bug.folder, suite), deliver, accept }, host);
     });
   }
 
@@ -54,7 +59,7 @@ export class Tools {
       if (run.id !== undefined)
         throw new SetupError(`No verification ${run.id} is waiting.`, "Call again without `id`.");
       const bytes = patch === undefined ? undefined : Buffer.from(patch);
-      return verify({ command, patch: bytes, ...this.site(folder, suite) }, host);
+      return verify({ command, patch: bytes, accept: run.accept, ...this.site(folder, suite) }, host);
     });
   }
 
@@ -71,16 +76,17 @@ export class Tools {
   }
 
   private judged(
-    { id = "", wait, deliver }: { id?: string; wait?: number; deliver?: "apply" },
+    { id = "", wait, deliver, accept }: DeliveryRequest & { id?: string; wait?: number },
     call: Call,
     work: (host: Host) => Promise<Result>,
   ): Promise<CallToolResult> {
     return answering(call, async (listener) => {
       const job = this.unclaimed.get(id) ?? this.start(work);
       let result = await job.follow(listener, call.signal, wait).finally(() => this.unclaimed.delete(id));
-      // The call that started the run may not have asked for it.
-      if (deliver && result?.verdict === "verified" && !result.delivery)
-        result = await deliverLater(result.id, deliver, this.host);
+      // The call that started the run may have asked for neither.
+      if (result && !result.accepted) result = withAcceptance(result, accept);
+      if (result && deliver && isDeliverable(result) && !result.delivery)
+        result = await deliverLater(result.id, { deliver, accept: [result.verdict] }, { ...this.host, emit: listener });
       if (result) return replyWith({ ...result, reason: inTermsOfArguments(result.reason) });
       this.unclaimed.set(job.id ?? id, job);
       return reply({ id: job.id, verdict: "running", reason: "Call this tool again with this `id`." });
@@ -126,8 +132,16 @@ function reply(whole: Record<string, unknown>, gist: object = whole): CallToolRe
 /** Its text is what a model needs of a result, without the runs' output and the rejected patches. */
 function replyWith(result: Result): CallToolResult {
   const { receipt, attempts, suspects, ...rest } = result;
-  return reply(
-    result,
-    rest.verdict === "verified" ? rest : { ...rest, suspects, outputWithPatch: receipt.check?.after?.output },
-  );
+  const outputWithPatch = receipt.check?.after?.output;
+  const next = nextCall(result);
+  if (rest.verdict !== "verified") return reply(result, { ...rest, suspects, outputWithPatch, next });
+  return reply(result, { ...rest, ...(rest.evidence === "no-crash" && { outputWithPatch }), next });
+}
+
+function nextCall(result: Result): string | undefined {
+  if (!hasPatchToDeliver(result) || isDelivered(result)) return undefined;
+  const { id, verdict } = result;
+  if (verdict === "verified") return `To apply the patch, call \`fix\` with ${JSON.stringify({ id, apply: true })}.`;
+  const input = JSON.stringify({ id, apply: true, accept: [verdict] });
+  return `Show your user the reason and the assumptions. If they judge the patch right, call \`fix\` with ${input}.`;
 }

@@ -9,6 +9,7 @@ import type { Order, Sitting } from "../remote.ts";
 import type { StoredRequest } from "../request.ts";
 import type { Database } from "./database.ts";
 import { decode, encode, migrate } from "./format.ts";
+import { withAddedFields } from "./stored-result.ts";
 
 export type RunState = "running" | "finished" | "interrupted" | "failed";
 
@@ -102,7 +103,8 @@ export class Journal {
       id,
       name,
     );
-    return row ? decode(row.json) : null;
+    if (!row) return null;
+    return name === "result" ? (withAddedFields(decode(row.json)) as Documents[Name]) : decode(row.json);
   }
 
   async append<Name extends keyof Streams>(id: string, stream: Name, value: Streams[Name]): Promise<void> {

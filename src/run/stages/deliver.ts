@@ -2,33 +2,32 @@ import { join } from "node:path";
 import { SetupError } from "../../core/errors.ts";
 import { type Patch, sameState } from "../../core/patch.ts";
 import type { Delivery, Result } from "../../core/result.ts";
-import { clip, firstLine } from "../../core/text.ts";
+import { isDeliverable } from "../../deliver/acceptance.ts";
 import { applyPatch } from "../../deliver/apply.ts";
 import { commitToBranch } from "../../deliver/branch.ts";
+import { commitMessage } from "../../deliver/commit-message.ts";
 import { readState } from "../../workspace/files.ts";
 import type { Project } from "../../workspace/project.ts";
-import type { Context } from "../context.ts";
+import type { Host } from "../host.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { DeliveryRequest, Way } from "../request.ts";
 
-const LONGEST_SUBJECT = 72;
-
-/** Only a verified patch is delivered. */
+/** Delivers a verified or accepted patch, if that was asked for, and records what came of it. */
 export async function deliverStage(
-  { project, emit }: Context,
-  result: Result,
-  patch: Patch,
-  way: "apply" | "branch" | undefined,
-): Promise<Result> {
-  if (!way || result.verdict !== "verified") return result;
-  emit({ type: "stage", stage: "deliver", detail: way });
-  return { ...result, delivery: await deliver(project, result, patch, way) };
-}
-
-export async function deliver(
   project: Project,
   result: Result,
-  patch: Patch,
-  way: "apply" | "branch",
-): Promise<Delivery> {
+  { deliver: way }: DeliveryRequest,
+  { journal, emit }: Host & { journal: Journal },
+): Promise<Result> {
+  if (!way || !isDeliverable(result)) return result;
+  emit({ type: "stage", stage: "deliver", detail: way });
+  const patch = (await journal.get(result.id, "patch")) ?? [];
+  const delivered = { ...result, delivery: await deliver(project, result, patch, way) };
+  await journal.put(result.id, "result", delivered);
+  return delivered;
+}
+
+async function deliver(project: Project, result: Result, patch: Patch, way: Way): Promise<Delivery> {
   try {
     if (way === "branch") {
       return {
@@ -44,22 +43,4 @@ export async function deliver(
     if (!(error instanceof SetupError)) throw error;
     return { kind: "refused", reason: error.message };
   }
-}
-
-export function commitMessage({ id, summary, reason }: Result): string {
-  const text = summary?.trim() || "Fix a failing check";
-  const subject = subjectOf(text);
-  return [
-    subject,
-    ...(text.startsWith(subject) && text.length <= subject.length + 1 ? [] : [text]),
-    reason,
-    `Darn-Run: ${id}`,
-  ].join("\n\n");
-}
-
-/** The first sentence, never cut inside a span of code. */
-function subjectOf(summary: string): string {
-  const sentence = /^(?:`[^`]*`|(?!\.(?: |$)).)*/.exec(firstLine(summary))?.[0] ?? "";
-  if (sentence.length <= LONGEST_SUBJECT) return sentence;
-  return clip(sentence.replaceAll("`", ""), LONGEST_SUBJECT);
 }

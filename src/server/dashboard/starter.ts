@@ -29,7 +29,7 @@ export class LocalStarter implements Starter {
         "Run `darn verify` again.",
       );
     // A page is no place from which to write to the project unasked.
-    const { allowance, deliver: _, ...request } = stored;
+    const { allowance, deliver: _, accept: __, ...request } = stored;
     const settings = { ...stored.settings, ...(allowance && { maxSteps: allowance }) };
     return this.start(id, (host) => fix({ ...request, settings, ignoreProjectSettings: true }, host));
   }

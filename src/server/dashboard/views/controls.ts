@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import { awaitsAnswer } from "../../../deliver/acceptance.ts";
 import type { Question } from "../../../run/remote.ts";
 import { mayGoOn } from "../../../run/resume.ts";
 import type { RunRecord } from "../run-record.ts";
@@ -14,10 +15,14 @@ export function buttons({ row, request, steering }: RunRecord, canStart: boolean
 }
 
 /** What the run is waiting for a person to say. */
-export function prompts({ row, request, result, steering }: RunRecord, canStart: boolean): Content {
+export function prompts(record: RunRecord, canStart: boolean): Content {
+  const { row, result, steering } = record;
   if (row.state === "running") return steering?.questions.map((question) => approvalForm(row.id, question));
-  const canGoOn = !result || result.question !== null || mayGoOn(result);
-  return canStart && request && canGoOn && resumeForm(row.id, result?.question ?? null);
+  return canResume(record, canStart) && resumeForm(row.id, result?.question ?? null);
+}
+
+export function canResume({ request, result }: RunRecord, canStart: boolean): boolean {
+  return canStart && request !== null && (!result || awaitsAnswer(result) || mayGoOn(result));
 }
 
 function approvalForm(id: string, { key, text }: Question): Html {

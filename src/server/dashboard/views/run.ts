@@ -1,10 +1,12 @@
 import { html } from "hono/html";
 import type { Delivery, Result } from "../../../core/result.ts";
 import { countOf, headAndTail, listOf } from "../../../core/text.ts";
+import { nextStep } from "../../../deliver/acceptance.ts";
 import { OUTCOMES, outcomeOf } from "../outcome.ts";
 import type { RunRecord } from "../run-record.ts";
-import { buttons, prompts } from "./controls.ts";
+import { buttons, canResume, prompts } from "./controls.ts";
 import { diffView } from "./diff.ts";
+import { doubtsCard } from "./doubts.ts";
 import { dollars, duration, grouped, moment, percent } from "./format.ts";
 import { type Content, type Html, page } from "./page.ts";
 import { badge, bullets, card, code, figures, folded, sentence, textBlock } from "./parts.ts";
@@ -25,6 +27,7 @@ export function runPage(record: RunRecord, { isServed, canStart, showsAll }: Run
   const facts = [code(row.id), row.kind, model !== "none" && model, row.folder, moment(row.startedAt)].filter(Boolean);
   const findings = [
     result && patchCard(result),
+    result && doubtsCard(result, isServed && canResume(record, canStart)),
     suspectsCard(result?.suspects ?? timeline.suspects, excerpts),
     result && testsCard(result.receipt),
     result && attemptsCard(result),
@@ -74,10 +77,10 @@ function usageFigures({ row, result, timeline }: RunRecord): Html {
   ]);
 }
 
-function patchCard({ id, patch, summary, by, verdict, delivery }: Result): Content {
-  const offer =
-    verdict === "verified" && by !== "user" && `Your files are unchanged. \`darn apply ${id}\` applies the patch.`;
-  const fate = delivery ? fateOf(id, delivery) : offer;
+function patchCard(result: Result): Content {
+  const { id, patch, summary, by, verdict, accepted, delivery } = result;
+  const steps = [accepted && `Accepted as ${verdict}.`, delivery && fateOf(id, delivery), nextStep(result)];
+  const fate = steps.filter(Boolean).join(" ");
   return (
     patch &&
     card(

@@ -1,0 +1,45 @@
+import type { Result, Verdict } from "../core/result.ts";
+
+/** Records whether a person takes this verdict as good enough. The verdict itself never changes. */
+export function withAcceptance(result: Result, accept: readonly Verdict[] = []): Result {
+  return { ...result, accepted: result.verdict !== "verified" && accept.includes(result.verdict) };
+}
+
+export function isGoodEnough({ verdict, accepted }: Result): boolean {
+  return verdict === "verified" || accepted;
+}
+
+/** A patch that `darn verify` judged is its user's own, and is never delivered. */
+export function hasPatchToDeliver({ patch, by }: Result): boolean {
+  return Boolean(patch) && by !== "user";
+}
+
+export function isDeliverable(result: Result): boolean {
+  return hasPatchToDeliver(result) && isGoodEnough(result);
+}
+
+export function isDelivered({ delivery }: Result): boolean {
+  return delivery !== null && delivery.kind !== "refused" && delivery.kind !== "undone";
+}
+
+/** Only a model can make use of an answer. */
+export function awaitsAnswer(result: Result): boolean {
+  return result.question !== null && result.by !== "user" && result.usage.steps > 0 && !isDelivered(result);
+}
+
+export function applyCommand({ id, verdict }: Pick<Result, "id" | "verdict">): string {
+  return `darn apply ${id}${verdict === "verified" ? "" : ` --accept ${verdict}`}`;
+}
+
+/** What a person at a command line can do with a patch that is not delivered. Empty where there is nothing to do. */
+export function nextStep(result: Result): string {
+  const { verdict, patch, by } = result;
+  if (!patch || isDelivered(result)) return "";
+  if (by !== "user") {
+    const anyway = verdict === "verified" ? "" : ", if you judge it right";
+    return `Your files are unchanged. \`${applyCommand(result)}\` applies the patch${anyway}.`;
+  }
+  if (isGoodEnough(result)) return "";
+  if (verdict === "not-fixed") return "Correct the patch, and run `darn verify` again.";
+  return `If you judge the patch right, \`--accept ${verdict}\` makes \`darn verify\` exit 0.`;
+}
