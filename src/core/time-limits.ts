@@ -2,7 +2,7 @@ import type { Execution } from "./execution.ts";
 
 export const SNIPPET_SECONDS = 30;
 /** On a check's first run: for a script or any one test, and for the whole command. */
-const SINGLE_SECONDS = 20;
+export const SINGLE_SECONDS = 20;
 export const WHOLE_SECONDS = 600;
 
 /** For a test of the check that is slow rather than hung. */

@@ -1,13 +1,14 @@
 import type { Emit } from "../../core/events.ts";
 import type { Home } from "../../run/home.ts";
 import { loadSettings, PROJECT_SETTINGS, parseSettings } from "../../run/settings/load.ts";
-import { infoOf, kebabCase, type SettingName, type Settings } from "../../run/settings/schema.ts";
+import type { Settings } from "../../run/settings/schema.ts";
+import { tighten } from "../../run/settings/tighten.ts";
 import { NATIVE_SANDBOX } from "../../sandbox/index.ts";
 import type { Clone } from "./clone.ts";
 
 export const LONGEST_RUN_SECONDS = 3600;
 
-/** The operator's settings, and under them the harmless ones of the default branch, whose tip is `commit`. */
+/** The operator's settings, as tightened by those of the default branch, whose tip is `commit`. */
 export async function settingsAt(
   clone: Clone,
   commit: string,
@@ -17,15 +18,15 @@ export async function settingsAt(
 ): Promise<Settings> {
   const text = (await clone.ask("cat-file", "blob", `${commit}:${PROJECT_SETTINGS}`)) ?? "";
   const project = parseSettings(text.replace(/^\uFEFF/, ""), `The default branch's ${PROJECT_SETTINGS}`);
-  for (const name of Object.keys(project) as SettingName[]) {
-    if (infoOf(name).harmless) continue;
+  const own = { timeout: LONGEST_RUN_SECONDS, ...loadSettings(home, null, given, emit) };
+  const { taken, ignored } = tighten(own, project);
+  if (ignored) {
     emit({
       type: "warning",
-      text: `Ignoring ${kebabCase(name)} in the repository's ${PROJECT_SETTINGS}: only whoever runs darn can set it.`,
+      text: `Ignoring ${ignored} in the repository's ${PROJECT_SETTINGS}: only whoever runs darn can set that.`,
     });
-    delete project[name];
   }
-  const { sandbox = "auto", ...settings } = { ...project, ...loadSettings(home, null, given, emit) };
+  const { sandbox = "auto", ...settings } = { ...own, ...taken };
   // `auto` would offer to go without a sandbox, which is not for someone in a thread to approve.
-  return { timeout: LONGEST_RUN_SECONDS, ...settings, sandbox: sandbox === "auto" ? NATIVE_SANDBOX : sandbox };
+  return { ...settings, sandbox: sandbox === "auto" ? NATIVE_SANDBOX : sandbox };
 }

@@ -13,7 +13,9 @@ import { printable } from "../style.ts";
 export function addTrust(program: Command, { terminal }: Invocation): void {
   const command = program
     .command("trust")
-    .description(`let this project's ${PROJECT_SETTINGS}, as it reads now, choose the model and widen the sandbox`)
+    .description(
+      `let this project's ${PROJECT_SETTINGS}, as it reads now, choose the model, raise limits and widen the sandbox`,
+    )
     .action(async () => {
       const file = join((await findProject(folderOf(command))).root, PROJECT_SETTINGS);
       if (!existsSync(file)) throw new SetupError(`${file} does not exist.`, "A project without one needs no trust.");

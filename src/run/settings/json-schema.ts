@@ -7,7 +7,7 @@ type JsonSchema = z.core.JSONSchema.BaseSchema;
 export function settingsJsonSchema(): JsonSchema {
   const { properties = {}, ...rest } = z.toJSONSchema(settingsSchema, { target: "draft-7" });
   const describe = (name: SettingName): JsonSchema => {
-    const { value, harmless, ...keywords } = properties[name] as JsonSchema;
+    const { value, untrusted, ...keywords } = properties[name] as JsonSchema;
     return { ...keywords, description: infoOf(name).description };
   };
   return {

@@ -5,34 +5,43 @@ import { messageOf, SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
 import { firstLine } from "../../core/text.ts";
 import type { Home } from "../home.ts";
-import { infoOf, kebabCase, SETTING_NAMES, type SettingName, type Settings, settingsSchema } from "./schema.ts";
+import { kebabCase, SETTING_NAMES, type Settings, settingsSchema } from "./schema.ts";
+import { tighten, withoutBlanks } from "./tighten.ts";
 import { isTrusted } from "./trust.ts";
 
 export const PROJECT_SETTINGS = "darn.toml";
 
 /** The user's own file, under the project's, under what was given for this run. */
 export function loadSettings(home: Home, root: string | null, given: Settings, emit: Emit): Settings {
-  const file = join(root ?? "", PROJECT_SETTINGS);
-  const project = root === null ? {} : readSettings(file);
-  const guarded = (Object.keys(project) as SettingName[]).filter((name) => !infoOf(name).harmless);
-  if (guarded.length > 0 && !isTrusted(home, file)) {
-    emit({
-      type: "warning",
-      text: `Ignoring ${guarded.map(kebabCase).join(", ")} in ${file} until you run \`darn trust\`.`,
-    });
-    for (const name of guarded) delete project[name];
+  const { suiteIsUntrusted, ...flags } = given;
+  const [user, chosen] = [readSettings(home.settingsFile), { ...checkSettings(flags), suiteIsUntrusted }];
+  const project = root === null ? {} : projectSettings(home, root, overlay(user, chosen), emit);
+  return [user, project, chosen].reduce(overlay);
+}
+
+function projectSettings(home: Home, root: string, own: Settings, emit: Emit): Settings {
+  const file = join(root, PROJECT_SETTINGS);
+  const project = readSettings(file);
+  if (Object.keys(project).length > 0 && !isTrusted(home, file)) {
+    const { taken, ignored } = tighten(own, project);
+    if (ignored) emit({ type: "warning", text: `Ignoring ${ignored} in ${file} until you run \`darn trust\`.` });
+    return taken;
   }
   // The project's file means the same path whichever of its folders darn is started in.
-  project.allowPath &&= project.allowPath.map((path) => (/^~(\/|$)/.test(path) ? path : resolve(root ?? "", path)));
-  return [readSettings(home.settingsFile), project, checkSettings(given)].reduce(overlay);
+  project.allowPath &&= project.allowPath.map((path) => (/^~(\/|$)/.test(path) ? path : resolve(root, path)));
+  return project;
 }
 
 /** An address belongs to the model that it was given with, and must not receive another provider's key. */
 function overlay(under: Settings, over: Settings): Settings {
   const changesProvider =
     over.model !== undefined && under.model !== undefined && over.model.split("/")[0] !== under.model.split("/")[0];
-  const given = Object.entries(over).filter(([, value]) => value !== undefined);
-  return { ...under, ...(changesProvider ? { baseUrl: undefined } : {}), ...Object.fromEntries(given) };
+  return {
+    ...under,
+    ...(changesProvider && { baseUrl: undefined }),
+    ...(over.suite !== undefined && { suiteIsUntrusted: false }),
+    ...withoutBlanks(over),
+  };
 }
 
 export function readSettings(file: string): Settings {

@@ -1,9 +1,18 @@
 import { z } from "zod";
 import { APPROVAL_KINDS } from "../../core/approval.ts";
+import { SINGLE_SECONDS } from "../../core/time-limits.ts";
 import { SANDBOX_CHOICES } from "../../sandbox/index.ts";
 
-/** `value` names the flag's argument. Only a setting that is `harmless` is taken from a project that is not trusted. */
-export type SettingInfo = { description: string; value?: string; harmless?: true };
+export type SettingInfo = {
+  description: string;
+  /** The name of the flag's argument. */
+  value?: string;
+  /**
+   * What a project that is not trusted may do with it: set `any` value where the user set none, `lower` a limit, give
+   * items that darn `adds` to the user's list, or name an `extra-suite` to run beside the found one. Otherwise nothing.
+   */
+  untrusted?: "any" | "lower" | "adds" | "extra-suite";
+};
 
 const text = (info: SettingInfo): z.ZodOptional<z.ZodString> => z.string().min(1).optional().meta(info);
 const list = (info: SettingInfo): z.ZodOptional<z.ZodArray<z.ZodString>> =>
@@ -36,27 +45,27 @@ export const settingsSchema = z.strictObject({
 
   maxSteps: count(100_000, {
     value: "N",
-    harmless: true,
+    untrusted: "lower",
     description: "requests to the model (default: 40 for each candidate)",
   }),
-  maxAttempts: count(1000, { value: "N", harmless: true, description: "rejected submissions (default: 5)" }),
-  maxCost: amount({ value: "USD", description: "the most that a run may spend" }),
-  timeout: amount({ value: "SECONDS", harmless: true, description: "the time for the whole run" }),
-  commandTimeout: amount({ value: "SECONDS", harmless: true, description: "the time for any one command or test" }),
+  maxAttempts: count(1000, { value: "N", untrusted: "lower", description: "rejected submissions (default: 5)" }),
+  maxCost: amount({ value: "USD", untrusted: "lower", description: "the most that a run may spend" }),
+  timeout: amount({ value: "SECONDS", untrusted: "lower", description: "the time for the whole run" }),
+  commandTimeout: amount({ value: "SECONDS", untrusted: "lower", description: "the time for any one command or test" }),
   searchTime: amount({
     value: "SECONDS",
-    harmless: true,
+    untrusted: "lower",
     description: "the time for a search with no model (default: 60)",
   }),
 
   suite: text({
     value: "COMMAND",
-    harmless: true,
+    untrusted: "extra-suite",
     description: "the whole test suite, or `none` (default: found from the project)",
   }),
   setup: text({
     value: "COMMAND",
-    harmless: true,
+    untrusted: "any",
     description: "installs the packages of a clone that darn makes, or `none` (default: from the lock file)",
   }),
   allowNewFindings: toggle({ description: "accept a model's patch that adds findings to the project's linters" }),
@@ -88,8 +97,11 @@ export const settingsSchema = z.strictObject({
   embeddingsUrl: text({ value: "URL", description: "the embeddings server's address" }),
 });
 
-export type Settings = z.infer<typeof settingsSchema>;
-export type SettingName = keyof Settings;
+export type Settings = z.infer<typeof settingsSchema> & {
+  /** Set by darn where `suite` comes from a project that is not trusted: it must not replace the suite that darn finds. */
+  suiteIsUntrusted?: boolean;
+};
+export type SettingName = keyof typeof settingsSchema.shape;
 
 export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
 
@@ -99,6 +111,11 @@ export const RENEWABLE = ["maxSteps", "maxAttempts", "maxCost", "timeout", "comm
 export const KEPT = ["model", "baseUrl", "sandbox"] as const;
 
 export const DEFAULTS = { maxSteps: 40, maxAttempts: 5, searchTime: 60 } as const;
+
+/** The limits that hold where nobody set one. `command-timeout` replaces several, so the shortest stands for them. */
+export function defaultLimits({ candidates = 1 }: Settings): Settings {
+  return { ...DEFAULTS, maxSteps: DEFAULTS.maxSteps * candidates, commandTimeout: SINGLE_SECONDS };
+}
 
 export function infoOf(name: SettingName): SettingInfo {
   return settingsSchema.shape[name].meta() as SettingInfo;
