@@ -7,6 +7,7 @@ import type { Transcript } from "../repair/agent/transcript.ts";
 import { adoptPastedFiles } from "../reproduce/pasted.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Journal } from "./journal/journal.ts";
+import { EntryPacker } from "./journal/stored-entries.ts";
 
 export type StoredTranscript = {
   transcript: Transcript;
@@ -18,14 +19,15 @@ export type StoredTranscript = {
 
 /** A run's conversations, kept in the journal. They are empty unless the run is being resumed. */
 export async function openTranscript(journal: Journal, id: string): Promise<StoredTranscript> {
-  const past = await journal.read(id, "transcript");
+  const packer = new EntryPacker();
+  const past = (await journal.read(id, "transcript")).map((it) => ({ thread: it.thread, entry: packer.unpack(it) }));
   const latestWork = new Map<string, Patch>();
   for (const { thread, entry } of past) if (entry.type === "result" && entry.work) latestWork.set(thread, entry.work);
 
   return {
     transcript: {
       entriesOf: (name) => past.flatMap(({ thread, entry }) => (thread === name ? [entry] : [])),
-      append: (thread, entry) => journal.append(id, "transcript", { thread, entry }),
+      append: (thread, entry) => journal.append(id, "transcript", packer.pack(thread, entry)),
     },
     spent: past.reduce((total, { entry }) => (entry.type === "reply" ? addUsage(total, entry.usage) : total), NO_USAGE),
     adoptPast(workspace, report) {

@@ -4,18 +4,25 @@ import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { DAY } from "../../src/core/time.ts";
 import { readEcsEvent } from "../../src/report/alerts/ecs-event.ts";
 import { Home } from "../../src/run/home.ts";
+import type { SqlValue } from "../../src/run/journal/database.ts";
 import { pruneRuns } from "../../src/run/journal/prune.ts";
+import { resume } from "../../src/run/resume.ts";
 import { triage } from "../../src/server/alerts/triage.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
 import { openStore } from "../../src/server/store/index.ts";
+import { openPostgresDatabase } from "../../src/server/store/postgres.ts";
 import { pollEntry, type Task } from "../../src/server/tasks.ts";
+import { layJournal } from "../run/stored-journals.ts";
 import { PATIENTLY } from "../sandbox/machine.ts";
 import { ecsError } from "../server/deliveries.ts";
 import { freePort, startPostgres } from "../server/postgres.ts";
 import { queueSuite, storeFor } from "../server/queue-suite.ts";
 import { FORMATS, STORED, workOff } from "../server/stored-queues.ts";
-import { tempFolder } from "../support/project.ts";
+import { cleanEnvironment } from "../support/environment.ts";
+import { modelServer } from "../support/model-server.ts";
+import { plainFolder, tempFolder } from "../support/project.ts";
+import { SWITCH, submit } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
 needs("postgres");
@@ -40,6 +47,26 @@ test.each(FORMATS)("goes on with a queue of %s", async (name) => {
   const env = { DATABASE_URL: postgres.newDatabase() };
   postgres.psql(readFileSync(join(STORED, name, "postgresql.sql"), "utf8"), env.DATABASE_URL);
   await workOff(env);
+});
+
+test("upgrades a journal of format 1, and resumes its run", async () => {
+  const env = { DATABASE_URL: postgres.newDatabase() };
+  postgres.psql(readFileSync(join(STORED, "format-1/postgresql.sql"), "utf8"), env.DATABASE_URL);
+  const [root, home, server] = [plainFolder(SWITCH.files), tempFolder(), await modelServer([submit()])];
+  // Both databases hold the same rows.
+  const [from, to] = [await layJournal("format-1", home, root, server.baseUrl), openPostgresDatabase(env.DATABASE_URL)];
+  for (const table of ["runs", "documents", "records"]) {
+    for (const row of await from.query<Record<string, SqlValue>>(`SELECT * FROM ${table}`))
+      await to.query(`INSERT INTO ${table} VALUES (${Object.keys(row).fill("?")})`, ...Object.values(row));
+  }
+  await Promise.all([from.close(), to.close()]);
+
+  const { journal } = await storeFor(env);
+  const runs = await journal.list(9);
+  expect(runs.map(({ verdict }) => verdict)).toEqual(["suspect", "not-fixed", "verified"]);
+  const host = { env: { ...cleanEnvironment(), DARN_HOME: home }, signal: new AbortController().signal, journal };
+  const result = await resume({ id: runs[1]?.id ?? "" }, { ...host, emit() {}, confirm: async () => false });
+  expect(result).toMatchObject({ verdict: "verified", usage: { steps: 3 } });
 });
 
 test("goes on with a queue that an address's own options have put in another schema", async () => {

@@ -16,6 +16,8 @@ const MIGRATIONS: readonly (readonly string[])[] = [
       run_id TEXT NOT NULL, stream TEXT NOT NULL, position INTEGER NOT NULL, json TEXT NOT NULL,
       PRIMARY KEY (run_id, stream, position))`,
   ],
+  // A transcript's patches are kept as steps, which an earlier darn would overlook. Whole ones are still read.
+  [],
 ];
 
 export const JOURNAL_FORMAT = MIGRATIONS.length;

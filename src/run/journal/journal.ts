@@ -2,13 +2,13 @@ import { SetupError } from "../../core/errors.ts";
 import type { RunEvent } from "../../core/events.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Result, Verdict } from "../../core/result.ts";
-import type { Entry } from "../../repair/agent/transcript.ts";
 import type { Excerpt } from "../excerpts.ts";
 import { hasEnded, thisProcess } from "../home.ts";
 import type { Order, Sitting } from "../remote.ts";
 import type { StoredRequest } from "../request.ts";
 import type { Database } from "./database.ts";
 import { decode, encode, migrate } from "./format.ts";
+import type { StoredEntry } from "./stored-entries.ts";
 import { withAddedFields } from "./stored-result.ts";
 
 export type RunState = "running" | "finished" | "interrupted" | "failed";
@@ -38,7 +38,7 @@ type Documents = {
   sitting: Sitting;
   commit: string;
 };
-type Streams = { events: TimedEvent; transcript: { thread: string; entry: Entry }; orders: Order };
+type Streams = { events: TimedEvent; transcript: StoredEntry; orders: Order };
 
 export const COLUMNS = `id, started_at AS "startedAt", kind, folder, title, state, verdict, seconds, cost_usd AS "costUsd", error, process`;
 
