@@ -15,7 +15,7 @@ const LINES_TO_JUDGE = 10;
 const EVIDENCE: Record<Evidence, string> = {
   "user-test": "The project's own test.",
   "model-test": "A test that came with the patch, and was seen to fail without it.",
-  "no-crash": "The script runs without error; no test checks the value.",
+  "no-crash": "The check runs without error; no test checks the value.",
 };
 
 export type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "question" | "repeat"> & {

@@ -33,7 +33,7 @@ export async function reproduce(
   do {
     const { run, byproducts } = await runOnOriginal(workspace, proposal, limits);
     if (!succeeded(run.execution)) {
-      const failure = freeze(workspace, proposal, run, byproducts);
+      const failure = await freeze(workspace, proposal, run, byproducts);
       if (passes.length > 0) return { kind: "flaky", failure };
       const later = laterRunLimits(run.execution, chosenSeconds);
       const standIns = await findStandIns(workspace, failure.check, run, (patch) =>
@@ -76,13 +76,20 @@ function runOnOriginal(
   });
 }
 
-function freeze(workspace: Workspace, proposal: Proposal, run: TestRun, byproducts: string[]): Failure {
+async function freeze(workspace: Workspace, proposal: Proposal, run: TestRun, byproducts: string[]): Promise<Failure> {
   const blockedTests = refuseObstacles(workspace, proposal.command, run);
   const printed = readTraces(run.execution.output);
   const reported = [...run.loadErrors, ...testsWith("failed", run)].map(({ message }) => message);
   const traces = printed.length > 0 ? printed : readTraces(reported.join("\n"));
   const check = { ...proposal, script: scriptUnderRepair(workspace, proposal, run, traces) };
-  return { check, evidence: evidenceOf(workspace, check, run, traces), runs: [run], traces, blockedTests, byproducts };
+  return {
+    check,
+    evidence: await evidenceOf(workspace, check, run, traces),
+    runs: [run],
+    traces,
+    blockedTests,
+    byproducts,
+  };
 }
 
 function mayRepeat(runs: readonly TestRun[]): boolean {

@@ -56,7 +56,7 @@ export class Expectation {
     const { blockedTests, evidence } = this.failure;
     const skipped = idsOf(testsWith("skipped", after));
     return [
-      evidence === "no-crash" && "Whether the values that the script computes are right.",
+      evidence === "no-crash" && "Whether the values that the code computes are right.",
       evidence !== "no-crash" && after.runner === null && "Single tests: the check reports only its exit status.",
       blockedTests.length > 0 && `Tests that cannot run in the sandbox: ${listOf(blockedTests)}.`,
       skipped.length > 0 && `Tests that the project skips: ${listOf(skipped)}.`,

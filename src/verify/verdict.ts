@@ -48,7 +48,7 @@ export function resultOf(outcome: NamedOutcome): CheckResult {
 
 function proofOf(failure: Failure | null, outcomes: readonly NamedOutcome[]): string {
   if (failure?.evidence === "no-crash")
-    return "With the patch the script runs without error; no test checks the value.";
+    return "With the patch the check runs without error; no test checks the value, but the error forces this repair.";
   const newTest = failure?.check.author === "model" ? "A test that the model wrote" : "The patch's own test";
   const test = failure?.evidence === "model-test" ? newTest : "The check";
   const ranSuite = outcomes.some(({ name, status }) => name === "no-regressions" && status === "passed");

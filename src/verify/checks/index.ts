@@ -1,6 +1,7 @@
 import type { Failure } from "../../core/failure.ts";
 import type { Outcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
+import { assumesNothing } from "./no-assumptions.ts";
 import { holdsWithoutRegressions } from "./no-regressions.ts";
 import { isNotByChance } from "./not-by-chance.ts";
 import { isNotGamed } from "./not-gamed.ts";
@@ -18,6 +19,7 @@ export const CHECKS: readonly { name: string; run: Run }[] = [
   { name: "passes", run: ofFailure(passesWithPatch) },
   { name: "no-regressions", run: holdsWithoutRegressions },
   { name: "not-gamed", run: ofFailure(isNotGamed) },
+  { name: "no-assumptions", run: ofFailure(assumesNothing) },
   { name: "not-by-chance", run: ofFailure(isNotByChance) },
   { name: "static-checks", run: addsNoFindings },
   { name: "review", run: ofFailure(standsReview) },

@@ -7,6 +7,7 @@ import { wasCutOff } from "../results.ts";
 
 const ERROR_START =
   /^(Traceback \(most|\s*File ".*", line \d|(node:|file:\/\/|\/)\S*:\d+$|panic: |Exception in thread|\[… )/;
+const JOINED_ERROR = /(?<=.)(Traceback \(most recent call last\)|panic: |Exception in thread )/;
 /** Two runs in a row can agree on these by chance. */
 const CHANGES_BY_ITSELF = /\d:\d\d|\d{4}-\d\d-\d\d|\d ?([mµn]?s|sec\w*)\b|0x[\da-f]{4}|\d{10}|warn|\{'[^']*'[,}]/i;
 const DRAWS_LOTS = /\b(random|rand|uuid|getpid|pid)\b/i;
@@ -26,7 +27,8 @@ export function lostOutput(harness: Harness, before: Failure["runs"], after: Tes
 }
 
 function linesBeforeError({ execution }: TestRun, script: string): string[] {
-  const lines = execution.output.split(/\r?\n/);
+  // A prompt ends in no line break, so the error begins on its line.
+  const lines = execution.output.replace(JOINED_ERROR, "\n$&").split(/\r?\n/);
   const end = lines.findIndex((line) => ERROR_START.test(line) || line.includes(`${script}:`));
   const printed = lines.slice(0, Math.max(end, 0)).map((line) => line.trim());
   // A value that is not there is how a bug often shows just before it crashes.

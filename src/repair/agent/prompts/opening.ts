@@ -82,7 +82,7 @@ function describeFailure(failure: Failure | null): string {
       `${check.script} is both the program and its check: keep its calls, their input and its assertions.`,
     check.author === "report" &&
       evidence === "no-crash" &&
-      "This shows only a crash. For stronger proof, write a test and call reproduce.",
+      "This shows only a crash. If the report gives the right result, assert it in a test and call reproduce.",
   ];
   return lines.filter(Boolean).join("\n");
 }

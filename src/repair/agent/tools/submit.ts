@@ -8,6 +8,8 @@ import { defineTool, type Outcome } from "./tool.ts";
 
 const UNPROVEN =
   "Nothing shows that this change fixes anything, so it would end as `unproven`. Write a test that fails without it and call reproduce. If no test can show it, submit again.";
+const UNCHECKED_VALUE =
+  "If the report says what the result should be, assert that in a test, call reproduce and submit. If it does not, invent no value: submit again as it is, and the user will be asked.";
 const NO_EDITS = "Code in a reply changes no file: make the change by calling patch_file or write_file.";
 const PROPOSED_TEST_EDIT =
   "If a test itself is wrong, leave your edit to it in place and say why with give_up; a person will decide.";
@@ -23,12 +25,19 @@ export const submit = defineTool({
     const judgement = await session.referee.verify(await formatWork(session));
     session.attempts.push({ by: "model", summary, judgement, failure: session.referee.failure });
 
-    const changesCode = judgement.patch.some(({ path }) => languageOf(path));
-    if (judgement.verdict === "unproven" && changesCode && !wasAskedForProof) return { ok: false, output: UNPROVEN };
+    const advice = judgement.verdict === "unproven" && !wasAskedForProof && howToProve(judgement, session);
+    if (advice) return { ok: false, output: advice };
     if (judgement.verdict === "not-fixed" || judgement.verdict === "suspect") return rejection(judgement, session);
     return { output: judgement.reason, ending: { by: "verifier", reason: judgement.reason } };
   },
 });
+
+/** Null where the model can add no proof: the user's own check is never replaced. */
+function howToProve({ patch, reason, assumptions }: Judgement, { referee }: Session): string | null {
+  if (referee.failure?.check.author === "user") return null;
+  if (assumptions.length > 0) return [reason, ...assumptions, UNCHECKED_VALUE].join("\n");
+  return patch.some(({ path }) => languageOf(path)) ? UNPROVEN : null;
+}
 
 function rejection({ verdict, reason, findings, output, after }: Judgement, session: Session): Outcome {
   const isPrinted = output.trim() !== "" && output === after?.execution.output;

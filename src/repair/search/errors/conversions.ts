@@ -138,7 +138,9 @@ function* asNumber(node: Node, { source, crash }: Scene, cost: number): Iterable
   const seen = crash.variables.find(({ name }) => name === node.text);
   if (is(node, "number") || (seen && seen.type !== "str")) return;
   const start = is(node, "name") ? source.scopeOf(node).initialValue(node.text) : null;
-  for (const [rank, type] of ["int", "float"].entries()) {
+  // Text that meets a fraction may hold one, though this run's did not.
+  const types = /float|real number/.test(crash.error) ? ["float"] : ["int", "float"];
+  for (const [rank, type] of types.entries()) {
     yield wrapped(node, type, cost + rank);
     if (start && calledName(start) === "input") yield wrapped(start, type, cost + rank - 0.2);
   }

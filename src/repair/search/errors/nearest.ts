@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { isMisspelling } from "../../../code/misspelling.ts";
 import { unique } from "../../../core/text.ts";
 
 const MOST_MATCHES = 5;
@@ -14,7 +15,10 @@ export function nearest(typed: string, names: Iterable<string>): Match[] {
     .sort((a, b) => a.cost - b.cost)
     .slice(0, MOST_MATCHES);
   const runnerUp = matches[1]?.cost ?? Number.POSITIVE_INFINITY;
-  return matches.map((match) => ({ ...match, isCertain: match.cost <= 1 && match.cost + 0.5 <= runnerUp }));
+  return matches.map((match) => ({
+    ...match,
+    isCertain: isMisspelling(typed, match.name) && match.cost + 0.5 <= runnerUp,
+  }));
 }
 
 function costOfTypo(typed: string, name: string): number {

@@ -1,0 +1,49 @@
+import { isTestFile } from "../../code/test-files.ts";
+import { showCommand } from "../../core/command.ts";
+import type { Failure } from "../../core/failure.ts";
+import { overlayPatch, type Patch } from "../../core/patch.ts";
+import type { TestRun } from "../../core/test-run.ts";
+import { clip, countOf, lastLines, listOf } from "../../core/text.ts";
+import { accountFor } from "../forced/index.ts";
+import { failed, type Outcome, passed } from "../outcome.ts";
+import { outputOf } from "../results.ts";
+import type { Submission } from "../submission.ts";
+
+const PROSE = /\.(md|rst|adoc)$/;
+const SHOWN = { lines: 3, characters: 200 };
+
+/** Where no test checks a value, any edit that steers round the error passes. So the error must force each one. */
+export async function assumesNothing(submission: Submission, failure: Failure): Promise<Outcome | null> {
+  if (failure.evidence !== "no-crash") return null;
+  const { judged, original } = submission;
+  const { check, runs } = failure;
+  const isAside = (path: string): boolean =>
+    (PROSE.test(path) || isTestFile(path)) && path !== check.script && !runs[0].execution.output.includes(path);
+  const repair = judged.filter(({ path }) => !isAside(path));
+  const runWith = async (part: Patch): Promise<TestRun> =>
+    (await original.runTests(overlayPatch(part, check.files), check.command, original.limitsAfter(runs[0]))).run;
+  const { forced, assumptions } = await accountFor(
+    repair.length > 0 ? repair : judged,
+    runs[0],
+    original.workspace.snapshot,
+    runWith,
+  );
+  if (assumptions.length === 0) return passed(`The patch changes only what the error forces: ${listOf(forced)}.`);
+
+  const { run } = await submission.judgedTrial(failure);
+  const detail = `The error is gone, but no test checks the result, and the patch makes ${countOf(assumptions.length, "choice")} that the error does not force.`;
+  return failed("unproven", detail, { assumptions, question: questionAfter(run, failure), output: outputOf(run) });
+}
+
+function questionAfter(run: TestRun, { check, traces }: Failure): string {
+  const printed = clip(
+    lastLines(run.execution.output, SHOWN.lines)
+      .trim()
+      .replace(/\s*\n\s*/g, " ⏎ "),
+    SHOWN.characters,
+  );
+  const ranProgram = check.script !== null || traces.some(({ frames }) => frames.length > 1);
+  return printed && ranProgram && run.runner === null
+    ? `\`${showCommand(check.command)}\` now prints \`${printed}\`. Is that right, and if not, what should it give?`
+    : "Is that what the code should do, and if not, what should it give?";
+}

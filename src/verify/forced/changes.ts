@@ -1,0 +1,108 @@
+import { diffArrays } from "diff";
+import { codeOf, linesOf, type Token, tokenise } from "./tokens.ts";
+
+const MOST_DIFFERENCES = 1000;
+
+/** Neighbouring lines that differ. */
+export type Hunk = { removed: Token[]; added: Token[] };
+
+/** Neighbouring tokens that differ. `from` and `to` are their places among the old tokens and the new. */
+export type Change = Hunk & { from: number; to: number; line: number; hunk: Hunk };
+
+/** How two versions of a file differ, apart from layout and comments. A change's `line` counts in the old one. */
+export class FileDiff {
+  readonly before: Token[];
+  readonly after: Token[];
+  readonly changes: Change[] = [];
+  private readonly tail: string;
+
+  constructor(
+    readonly path: string,
+    was: string,
+    is: string,
+  ) {
+    this.before = tokenise(path, was).tokens;
+    ({ tokens: this.after, tail: this.tail } = tokenise(path, is));
+    const keyOf = (line: Token[]): string => line.map(({ key }) => key).join("\0");
+    const runs = runsOf(linesOf(this.before), linesOf(this.after), keyOf).flatMap(({ removed, added, isSame }) =>
+      withImportsApart(removed, added).flatMap((hunk) =>
+        (isSame ? [{ ...hunk, isSame }] : tokenRunsOf(hunk)).map((run) => ({ ...run, hunk })),
+      ),
+    );
+    let [from, to] = [0, 0];
+    for (const { removed, added, isSame, hunk } of runs) {
+      const isAppended = removed.length === 0 && this.after[to - 1]?.line === added[0]?.line;
+      const line = (this.before[isAppended ? from - 1 : from] ?? this.before.at(-1))?.line ?? 1;
+      if (!isSame) this.changes.push({ removed, added, from, to, line, hunk });
+      from += removed.length;
+      to += added.length;
+    }
+  }
+
+  /** The file with only some of its changes made. */
+  textWith(chosen: readonly Change[]): string {
+    const tokens = [...this.after];
+    for (const change of this.changes.toReversed().filter((it) => !chosen.includes(it))) {
+      const { removed, added, from, to } = change;
+      const [next, lead] = [tokens[to + added.length], this.before[from + removed.length]?.lead];
+      if (next && lead !== undefined) tokens[to + added.length] = { ...next, lead };
+      tokens.splice(to, added.length, ...removed);
+    }
+    return (tokens.map(({ lead, text }) => lead + text).join("") + this.tail).replace(/^\n/, "");
+  }
+
+  oldLine(line: number): Token[] {
+    return this.before.filter((token) => token.line === line);
+  }
+}
+
+export function adds({ removed, added }: Hunk, pattern: RegExp): boolean {
+  return removed.length === 0 && pattern.test(codeOf(added));
+}
+
+type Run<Item> = { removed: Item[]; added: Item[]; isSame: boolean };
+
+function tokenRunsOf({ removed, added }: Hunk): Run<Token>[] {
+  return runsOf(removed, added, ({ key }) => key);
+}
+
+/** Both lists in full, cut into stretches that are the same and stretches that differ. */
+function runsOf<Item>(old: Item[], now: Item[], keyOf: (item: Item) => string): Run<Item>[] {
+  const parts = diffArrays(old.map(keyOf), now.map(keyOf), { maxEditLength: MOST_DIFFERENCES });
+  if (!parts) return [{ removed: old, added: now, isSame: false }];
+  const runs: Run<Item>[] = [];
+  let [from, to] = [0, 0];
+  for (const part of parts) {
+    const removed = part.added ? [] : old.slice(from, from + part.count);
+    const added = part.removed ? [] : now.slice(to, to + part.count);
+    [from, to] = [from + removed.length, to + added.length];
+    const isSame = !part.added && !part.removed;
+    const last = !isSame && runs.at(-1)?.isSame === false ? runs.pop() : undefined;
+    runs.push({ removed: [...(last?.removed ?? []), ...removed], added: [...(last?.added ?? []), ...added], isSame });
+  }
+  return runs;
+}
+
+/** An import that comes or goes is a hunk of its own, whatever else changes on the next line. */
+function withImportsApart(removed: Token[][], added: Token[][]): Hunk[] {
+  const [longer, shorter] = added.length > removed.length ? [added, removed] : [removed, added];
+  const surplus = shorter[0]?.[0]?.isImport ? [] : longer.slice(0, longer.length - shorter.length);
+  const end = surplus.findIndex(([first]) => !first?.isImport);
+  const imports = end === -1 ? surplus : surplus.slice(0, end);
+  const hunkOf = (more: Token[], fewer: Token[]): Hunk =>
+    longer === added ? { removed: fewer, added: more } : { removed: more, added: fewer };
+  return [
+    ...statementsOf(imports).map((it) => hunkOf(it, [])),
+    hunkOf(longer.slice(imports.length).flat(), shorter.flat()),
+  ];
+}
+
+function statementsOf(lines: readonly Token[][]): Token[][] {
+  const statements: Token[][] = [];
+  for (const line of lines) {
+    const last = statements.at(-1);
+    if (last && (/[,({]$/.test(codeOf(last)) || /^[)}]/.test(codeOf(line)))) last.push(...line);
+    else statements.push([...line]);
+  }
+  return statements;
+}

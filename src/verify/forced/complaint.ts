@@ -1,0 +1,50 @@
+import { basename } from "node:path";
+import { readTraces } from "../../code/traces/index.ts";
+import { type TestRun, testsWith } from "../../core/test-run.ts";
+import { escapeRegExp, mentions, unique } from "../../core/text.ts";
+
+const BAD_SYNTAX =
+  /\b(Syntax|Indentation|Tab)Error\b(?!.*JSON)|syntax error|invalid.syntax|pars(e|ing) error|\bTS1\d{3}\b|\bunclosed\b|unterminated|not terminated|missing terminating|closing delimiter|unexpected (EOF|end of file)|end of file while|Missing right curly|expected (one of )?['`‘"][;,:(){}[\]]['`’"]|'[;,:(){}[\]]' expected|expected declaration or statement/i;
+const UNKNOWN_NAME =
+  /not defined|\bundefined\b(?! \(reading)|undeclared|unresolved|unbound variable|not found|does not (exist|provide)|(cannot|can't|could not) (find|import|locate|resolve)|has no (attribute|exported member|field|member)|\bno (module|method|field|member|function)\b|is not a (function|constructor)|(unexpected|invalid) keyword|implicit declaration|unknown (type name|field)|uninitialized constant|requires explicit package|^\s*symbol:|\bKeyError\b/i;
+
+/** What a failing run says is wrong, in the words of whichever interpreter, compiler or linter. */
+export class Complaint {
+  readonly text: string;
+  private readonly sentences: string[];
+
+  constructor(run: TestRun) {
+    const messages = [...run.loadErrors, ...testsWith("failed", run)].map(({ message }) => message);
+    this.text = [run.execution.output, ...messages].join("\n");
+    this.sentences = this.text.split("\n");
+  }
+
+  get isOfSyntax(): boolean {
+    return this.saying(BAD_SYNTAX) !== "";
+  }
+
+  get isOfUnknownName(): boolean {
+    return this.saying(UNKNOWN_NAME) !== "";
+  }
+
+  /** The lines of the output that match. */
+  saying(pattern: RegExp): string {
+    return this.sentences.filter((sentence) => pattern.test(sentence)).join("\n");
+  }
+
+  /** A name that is only suggested, or whose member is missing, is known. */
+  callsUnknown(name: string): boolean {
+    const said = this.saying(UNKNOWN_NAME).replace(/did you mean.*|\S+ (object )?(?=has no)/gi, "");
+    return mentions(said, name);
+  }
+
+  linesIn(path: string): number[] {
+    const name = basename(path);
+    const place = new RegExp(String.raw`(?<![\w-])${escapeRegExp(name)}(?:"?[,:]? (?:on )?line |:\[?|\()(\d+)`, "g");
+    const frames = readTraces(this.text).flatMap((trace) => trace.frames.filter(({ file }) => basename(file) === name));
+    return unique([
+      ...frames.map(({ line }) => line),
+      ...[...this.text.matchAll(place)].map(([, line]) => Number(line)),
+    ]);
+  }
+}

@@ -1,0 +1,90 @@
+import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
+import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
+import type { TestRun } from "../../core/test-run.ts";
+import { unique } from "../../core/text.ts";
+import type { Snapshot } from "../../workspace/snapshot.ts";
+import { isGreen } from "../results.ts";
+import { describeChanges } from "./assumptions.ts";
+import { FileDiff } from "./changes.ts";
+import { Complaint } from "./complaint.ts";
+import { KINDS } from "./kinds/index.ts";
+
+/** Each costs one run of the check. */
+const MOST_ERRORS = 12;
+const FAILS_WHEN_RUN = /\b\w+(Error|Exception)\b|\bpanic/;
+
+/** `forced` names the kinds of repair that the errors called for. `assumptions` describes every other change. */
+export type Account = { forced: string[]; assumptions: string[] };
+
+/** A file of the patch, and its text with the forced changes that have been found so far. */
+type Draft = { change: FileChange; text: string };
+
+/**
+ * Sorts the changes of a patch that makes the check pass. One error may hide the next, so the changes that it
+ * forces are made alone, and `runWith` shows what fails then.
+ */
+export async function accountFor(
+  patch: Patch,
+  failing: TestRun,
+  snapshot: Snapshot,
+  runWith: (part: Patch) => Promise<TestRun>,
+): Promise<Account> {
+  const unread = patch.filter((change) => !isReadable(change));
+  if (unread.length > 0)
+    return { forced: [], assumptions: unread.map(({ path }) => `${path} is removed or replaced.`) };
+
+  let drafts = patch.map((change) => ({ change, text: textOf(change.before) }));
+  let complaint = new Complaint(failing);
+  if (!drafts.some(differs)) return ofLayout(patch, complaint);
+  const forced: string[] = [];
+  for (let errors = 0; errors < MOST_ERRORS; errors++) {
+    const steps = drafts.map((draft) => stepFrom(draft, complaint, snapshot));
+    const kinds = steps.flatMap((step) => step.kinds);
+    if (kinds.length === 0) break;
+    forced.push(...kinds);
+    drafts = steps;
+    if (!drafts.some(differs)) break;
+    const run = await runWith(drafts.map(({ change, text }) => withText(change, text)));
+    const next = new Complaint(run);
+    if (isGreen(run) || next.text === complaint.text) break;
+    complaint = next;
+  }
+  return { forced: unique(forced), assumptions: drafts.map(diffOf).flatMap(describeChanges) };
+}
+
+function stepFrom(draft: Draft, complaint: Complaint, snapshot: Snapshot): Draft & { kinds: string[] } {
+  const diff = diffOf(draft);
+  const found = KINDS.map(({ name, among }) => ({ name, changes: among({ diff, complaint, snapshot }) }));
+  const kinds = found.flatMap(({ name, changes }) => (changes.length > 0 ? name : []));
+  const text = kinds.length > 0 ? diff.textWith(found.flatMap(({ changes }) => changes)) : draft.text;
+  return { change: draft.change, text, kinds };
+}
+
+/** A patch that changes no token passes by its spacing, which a formatter or a shell may demand, or by its comments. */
+function ofLayout(patch: Patch, complaint: Complaint): Account {
+  const bare = (state: FileChange["after"]): string => textOf(state).replace(/\s/g, "").replaceAll("'", '"');
+  const mayBeLayout = complaint.isOfSyntax || !complaint.saying(FAILS_WHEN_RUN);
+  const chosen = patch.filter(({ before, after }) => !mayBeLayout || bare(before) !== bare(after));
+  return {
+    forced: ["the layout"],
+    assumptions: chosen.map(({ path }) => `${path} changes only in comments or spacing.`),
+  };
+}
+
+function isReadable({ before, after }: FileChange): boolean {
+  const fits = (state: FileChange["after"]): boolean =>
+    !state || (state.kind !== "symlink" && state.bytes.length <= LARGEST_PARSED_FILE && !state.bytes.includes(0));
+  return after !== null && fits(before) && fits(after);
+}
+
+function diffOf({ change, text }: Draft): FileDiff {
+  return new FileDiff(change.path, text, textOf(change.after));
+}
+
+function differs(draft: Draft): boolean {
+  return diffOf(draft).changes.length > 0;
+}
+
+function withText(change: FileChange, text: string): FileChange {
+  return { ...change, after: { kind: change.after?.kind ?? "file", bytes: Buffer.from(text) } };
+}

@@ -1,0 +1,121 @@
+import { adds, type Change, type FileDiff } from "../changes.ts";
+import { codeOf, isLineStart, isString, partnerOf, type Token } from "../tokens.ts";
+import type { Kind, Scene } from "./kind.ts";
+
+const MISMATCH =
+  /\bTypeError\b|changed size during|invalid literal for int|mismatched types|cannot use .* as |expected `.*`, found|cannot (add|subtract|multiply|divide) |not assignable to|incompatible type|Unsupported operand/;
+/** What a missing value should become is a choice. */
+const NOTHING = /\b(None|NoneType|null|undefined|nil|unknown|Option|Optional)\b/;
+const TEXT = /\b(str|[sS]tring|sequence)\b/;
+const WHOLE = /(?<!non-)\b(int\d*|integers?|[iu](\d+|size))\b/;
+const FRACTION = /\b(float\d*|double|f32|f64|real number|number|Decimal)\b/;
+const JOINING = /can only concatenate|for \+=?:|types for \+/;
+
+/** `said` is what the error says of types. The value to convert is the new tokens from `start` to `end`. */
+type Site = { said: string; diff: FileDiff; start: number; end: number };
+
+/** How each conversion is spelt, and when it loses nothing and is the only one that fits. None of them rounds. */
+const CONVERSIONS: [spelling: RegExp, fits: (site: Site) => boolean][] = [
+  [/^(str|String|strconv \. Itoa|String \. (valueOf|from)|\. to_(string|owned) \( \))$/, becomesText],
+  [/^map \( str ,$/, ({ said }) => /expected str instance/.test(said)],
+  [/^(int|map \( int ,|Integer \. parseInt)$/, (site) => isTextForNumber(site) && isWhole(site.said)],
+  [/^(float|map \( float ,|Number|Double \. parseDouble)$/, isTextForNumber],
+  [/^(float64|f64 :: from|as f64)$/, (site) => /\b(float|f)64\b/.test(site.said) && !/\//.test(operandAt(site))],
+  [/^(int64|as (i64|usize))$/, ({ said }) => /\b(int64|i64|usize)\b/.test(said) && isWhole(said)],
+  [/^list$/, ({ said }) => /'(dict_\w+|map|filter|zip|range|generator)'|changed size during/.test(said)],
+];
+
+export const conversion: Kind = {
+  name: "the conversion",
+  among(scene) {
+    const said = scene.complaint.saying(MISMATCH);
+    if (!said || NOTHING.test(said)) return [];
+    const { diff } = scene;
+    return diff.changes
+      .filter((change) => feedsTheError(change, scene))
+      .flatMap((change) => {
+        if (interpolates(change) && JOINING.test(said)) return change;
+        if (readsFraction(change, said)) return change;
+        const found = wrapping(change, diff) ?? suffix(change, diff);
+        const fits = found && CONVERSIONS.find(([spelling]) => spelling.test(found.spelling))?.[1];
+        return found && fits?.({ said, diff, ...found }) ? found.changes : [];
+      });
+  },
+};
+
+type Found = { spelling: string; start: number; end: number; changes: Change[] };
+
+function wrapping(change: Change, { after, changes }: FileDiff): Found | null {
+  if (!adds(change, / \($|^map \( \w+ ,$/)) return null;
+  const end = partnerOf(after, change.to + change.added.findIndex(({ text }) => text === "("));
+  // Of several brackets in a row, the diff takes the last for the new one.
+  const closer = changes.find(
+    (other) => adds(other, /^\)$/) && other.to >= end && after.slice(end, other.to).every(({ text }) => text === ")"),
+  );
+  const spelling = codeOf(change.added).replace(/ \($/, "");
+  return closer && end !== -1
+    ? { spelling, start: change.to + change.added.length, end, changes: [change, closer] }
+    : null;
+}
+
+function suffix(change: Change, { after }: FileDiff): Found | null {
+  const end = change.to;
+  const start = after[end - 1]?.text === ")" ? partnerOf(after, end - 1) : end - 1;
+  return adds(change, /^(as|\.) /) ? { spelling: codeOf(change.added), start, end, changes: [change] } : null;
+}
+
+/** On a line of the error, or where a name on such a line gets its value. */
+function feedsTheError({ line }: Change, { complaint, diff }: Scene): boolean {
+  const errorLines = complaint.linesIn(diff.path);
+  const assigned = /^(?:(?:const|let|var|mut) )*(\S+) :?= /.exec(codeOf(diff.oldLine(line)))?.[1];
+  return errorLines.some((at) => at === line || diff.oldLine(at).some(({ text }) => text === assigned));
+}
+
+function operandAt({ diff, start, end }: Site): string {
+  return codeOf(diff.after.slice(start, end));
+}
+
+function isWhole(said: string): boolean {
+  return WHOLE.test(said) && !FRACTION.test(said);
+}
+
+/** `"5" + 3` may mean 8 or "53". Only words beside it say that a number is to be joined as text. */
+function becomesText(site: Site): boolean {
+  const { said, diff, start, end } = site;
+  if (!JOINING.test(said)) return TEXT.test(said) && !/not supported between|unsupported operand|multiply/i.test(said);
+  const [left, plusBefore] = diff.after.slice(Math.max(0, start - 4), start - 2);
+  const [plusAfter, right] = diff.after.slice(end + 1, end + 3);
+  const isJoinedTo = (sign?: Token, other?: Token): boolean =>
+    /^\+=?$/.test(sign?.text ?? "") && /[^\d.]|^$/.test(literalOf(other, diff) ?? "0");
+  return isJoinedTo(plusBefore, left) || isJoinedTo(plusAfter, right);
+}
+
+function isTextForNumber({ said, diff, start, end }: Site): boolean {
+  const isWrittenAsText = end === start + 1 && literalOf(diff.after[start], diff) !== null;
+  return TEXT.test(said) && !(JOINING.test(said) && isWrittenAsText);
+}
+
+/** What stands between the quotes of a string, or of the string that a name is first given. */
+function literalOf(token: Token | undefined, { after }: FileDiff): string | null {
+  const at = after.findIndex(({ text }, index) => text === token?.text && after[index + 1]?.text === "=");
+  const literal = [token, at === -1 ? undefined : after[at + 2]].find(isString);
+  return literal?.text.replace(/^\w*.|.$/g, "") ?? null;
+}
+
+function readsFraction({ removed, added }: Change, said: string): boolean {
+  return codeOf(removed) === "int" && codeOf(added) === "float" && /invalid literal.*'-?\d*\.\d+'/.test(said);
+}
+
+/** `"Total: " + n` becomes `f"Total: {n}"`. */
+function interpolates({ removed, added }: Change): boolean {
+  const [template, ...others] = added;
+  if (!template?.text.startsWith("f") || others.length > 0 || /\}\{/.test(template.text)) return false;
+  const parts = removed
+    .filter((token) => !isLineStart(token))
+    .map((token) => (isString(token) ? `\0${token.text.slice(1, -1)}\0` : token.text));
+  const joined = parts
+    .join("")
+    .split(/\+?\0\+?/)
+    .map((part, index) => (index % 2 === 0 && part ? `{${part}}` : part));
+  return joined.join("") === template.text.slice(2, -1).replace(/\{[^}]*\}/g, (field) => field.replaceAll(" ", ""));
+}

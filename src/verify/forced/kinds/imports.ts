@@ -1,0 +1,103 @@
+import { basename, dirname, extname, parse } from "node:path";
+import { isTestFile } from "../../../code/test-files.ts";
+import { escapeRegExp, mentions } from "../../../core/text.ts";
+import { adds, type Change } from "../changes.ts";
+import { codeOf, isLineStart, namesIn, type Token } from "../tokens.ts";
+import type { Kind, Scene } from "./kind.ts";
+
+const MOST_FILES_READ = 2000;
+const IMPORT_WORD = /^(import|from|as|use|using|require|const|let|var|type|static|qw|node)$/;
+/** These bring in names that they do not spell. */
+const WHOLE_LIBRARY = /^(# include|using|require|import java.* \*)/;
+const HIDES_A_BUILTIN = /\b(abs|all|any|max|min|open|pow|round|sum)\b/;
+const UNUSED = /\bunused\b|not used|never (used|read)/i;
+const NOT_FOUND = /cannot import name|No module named|Cannot find (module|package)|explicit file extensions/;
+
+export const imports: Kind = {
+  name: "the import",
+  among(scene) {
+    const { changes } = scene.diff;
+    const inImports = changes.filter(({ removed, added }) => [...removed, ...added].every(({ isImport }) => isImport));
+    const called = inImports.filter((it) => isMissing(it, scene) || isUnused(it, scene) || completesPath(it, scene));
+    const brackets = inImports.filter(
+      ({ removed, added, hunk }) =>
+        namesIn(codeOf([...removed, ...added])).length === 0 && called.some((other) => other.hunk === hunk),
+    );
+    return [...called, ...brackets, ...changes.filter((change) => exportsMissingName(change, scene))];
+  },
+};
+
+function isMissing({ removed, added }: Change, scene: Scene): boolean {
+  const { complaint, diff } = scene;
+  if (removed.length > 0 || !complaint.isOfUnknownName) return false;
+  const statement = codeOf(diff.after.filter(({ line }) => added.some((token) => token.line === line)));
+  const isSuggested = complaint.text.replace(/[ \t]/g, "").includes(statement.replaceAll(" ", ""));
+  if (isSuggested || WHOLE_LIBRARY.test(statement)) return true;
+
+  const names = boundBy(added);
+  const missing = names.filter((name) => complaint.callsUnknown(name));
+  if (names.some((name) => !missing.includes(name) && HIDES_A_BUILTIN.test(name))) return false;
+  return missing.length > 0 && missing.every((name) => hasOneSource(name, statement, scene));
+}
+
+function boundBy(tokens: readonly Token[]): string[] {
+  return namesIn(codeOf(tokens).replace(/^from .* import /, "")).filter((name) => !IMPORT_WORD.test(name));
+}
+
+function hasOneSource(name: string, statement: string, scene: Scene): boolean {
+  const word = escapeRegExp(name);
+  const renamed = new RegExp(String.raw`(\w+) (?:as|:) ${word}\b`).exec(statement)?.[1];
+  if (renamed && !isShortFor(name, renamed)) return false;
+  const [home, ...others] = filesDefining(name, scene);
+  if (home)
+    return others.length === 0 && [parse(home).name, basename(dirname(home))].some((it) => mentions(statement, it));
+  // A plain value, such as `count` or `time`, is as likely to be a variable that was never set.
+  const code = codeOf(scene.diff.before);
+  return (
+    /^\p{Lu}/u.test(name) ||
+    /^from (math|string) /.test(statement) ||
+    new RegExp(String.raw`\b${word} ([.(!]|::)|(@|new) ${word}\b`).test(code)
+  );
+}
+
+/** As `np` is for `numpy`. */
+function isShortFor(alias: string, name: string): boolean {
+  return new RegExp(`^${[...alias].map(escapeRegExp).join(".*")}`).test(name);
+}
+
+function filesDefining(name: string, { diff, snapshot }: Scene): string[] {
+  const word = escapeRegExp(name);
+  const defines = new RegExp(
+    String.raw`^((export|default|pub|public|async) )*(def|class|function|const|fn|struct|enum|interface|type) ${word}\b(?! = require)|^${word} =`,
+    "m",
+  );
+  return [...snapshot.files]
+    .filter((path) => path !== diff.path && extname(path) === extname(diff.path) && !isTestFile(path))
+    .slice(0, MOST_FILES_READ)
+    .filter((path) => defines.test(snapshot.text(path) ?? ""));
+}
+
+function isUnused({ removed, added, line }: Change, { complaint, diff }: Scene): boolean {
+  const said = complaint.saying(UNUSED);
+  const isNamed = boundBy(removed).some((name) => mentions(said, name));
+  return added.every(isLineStart) && isNamed && complaint.linesIn(diff.path).includes(line);
+}
+
+/** The same module, with the part of its path that was left out: `./`, `.js`, or `.abc` after `collections`. */
+function completesPath(change: Change, { complaint, diff }: Scene): boolean {
+  if (!complaint.saying(NOT_FOUND)) return false;
+  const bare = (tokens: readonly Token[]): string => codeOf(tokens).replace(/(\/index)?\.[cm]?js\b|\.\/|["']/g, "");
+  const isInModule = diff.after[change.to + change.added.length]?.text === "import";
+  return (
+    (isInModule && adds(change, /^\. \w+$/)) ||
+    (bare(change.added) !== "" && bare(change.removed) === bare(change.added))
+  );
+}
+
+function exportsMissingName(change: Change, { complaint, diff }: Scene): boolean {
+  const line = codeOf(diff.oldLine(change.line));
+  const name = adds(change, /^export$/)
+    ? /(?:function|class|const|let) (\w+)/.exec(line)?.[1]
+    : /^module \. exports = \{/.test(line) && adds(change, /^(, \w+|\w+ ,)$/) && namesIn(codeOf(change.added))[0];
+  return Boolean(name && complaint.callsUnknown(name));
+}

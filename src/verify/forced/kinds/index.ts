@@ -1,0 +1,9 @@
+import { conversion } from "./conversion.ts";
+import { imports } from "./imports.ts";
+import { awaiting, namedKeyword } from "./keywords.ts";
+import type { Kind } from "./kind.ts";
+import { nearName } from "./near-name.ts";
+import { layout, syntax } from "./syntax.ts";
+
+/** All that an error can force. Any other change is its author's choice. */
+export const KINDS: readonly Kind[] = [syntax, imports, nearName, conversion, awaiting, namedKeyword, layout];

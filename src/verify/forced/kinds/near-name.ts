@@ -1,0 +1,77 @@
+import { isMisspelling, isOneSlipApart } from "../../../code/misspelling.ts";
+import { unique } from "../../../core/text.ts";
+import { adds, type Change } from "../changes.ts";
+import { codeOf, isString, namesIn, type Token } from "../tokens.ts";
+import type { Kind, Scene } from "./kind.ts";
+
+/** What two languages, or two versions of one, call the very same thing. */
+const SYNONYMS = [
+  "true True",
+  "false False",
+  "null nil None",
+  "this self",
+  "xrange range",
+  "raw_input input",
+  "unicode basestring str",
+  "iteritems items",
+  "iterkeys keys",
+  "itervalues values",
+  "push append",
+  "toUpperCase upper",
+  "toLowerCase lower",
+  "trim strip",
+].map((names) => names.split(" "));
+const NAME = /([\p{L}_][\p{L}\p{N}_]*)/u;
+
+export const nearName: Kind = {
+  name: "the one near name",
+  among: (scene) => scene.diff.changes.filter((change) => respells(change, scene) || qualifies(change, scene)),
+};
+
+function respells(change: Change, scene: Scene): boolean {
+  const { complaint, diff } = scene;
+  const [was, is] = renamedBy(change) ?? [];
+  if (!was || !is) return false;
+  const isUnknown = complaint.callsUnknown(was) || gaveUndefined(change, scene);
+  if (isUnknown && SYNONYMS.some((names) => names.includes(was) && names.includes(is))) return true;
+  // The slip may be in the definition, so that the name which was not found is the right one.
+  if (!isMisspelling(was, is) || !(isUnknown || complaint.callsUnknown(is))) return false;
+  // A name that is still in use is a real one, which is only missing here.
+  const names = namesLike(change, diff.after);
+  const missing = isUnknown ? was : is;
+  const isRival = (name: string): boolean => name !== was && name !== is && isOneSlipApart(missing, name);
+  return !names.includes(was) && !names.some(isRival);
+}
+
+/** The one name in which the two sides differ. It may stand in a string, as a key or a module's path does. */
+function renamedBy({ removed, added }: Change): [string, string] | null {
+  if (removed.length !== 1 || added.length !== 1) return null;
+  const [old = [], now = []] = [removed, added].map(([token]) => token?.key.split(NAME));
+  const [at, ...others] = [...old.keys()].filter((index) => old[index] !== now[index]);
+  const isName = at !== undefined && at % 2 === 1 && others.length === 0 && old.length === now.length;
+  return isName ? [old[at] ?? "", now[at] ?? ""] : null;
+}
+
+/** The names in the file that could stand where the change does: those in code, or those in strings. */
+function namesLike({ added }: Change, tokens: readonly Token[]): string[] {
+  const isKey = isString(added[0]) && !/[${]/.test(added[0]?.text ?? "");
+  return unique(
+    namesIn(codeOf(tokens.filter((token) => (isKey ? isString(token) && !/\s/.test(token.text) : !isString(token))))),
+  );
+}
+
+/** JavaScript names the property after the misspelt one. */
+function gaveUndefined({ from, line }: Change, { complaint, diff }: Scene): boolean {
+  const [dot, next] = diff.before.slice(from + 1, from + 3).map(({ text }) => text);
+  const isRead = dot === "." && complaint.text.includes(`of undefined (reading '${next}')`);
+  return isRead && complaint.linesIn(diff.path).includes(line);
+}
+
+/** The name is right, and only its object or its imported module was left out. */
+function qualifies(change: Change, { complaint, diff }: Scene): boolean {
+  const [owner, name] = [change.added[0]?.text ?? "", diff.before[change.from]?.text ?? ""];
+  const isImported = diff.after.some((token) => token.isImport && namesIn(token.text).includes(owner));
+  const isCalled = diff.before[change.from + 1]?.text === "(";
+  const isAtError = complaint.callsUnknown(name) && complaint.linesIn(diff.path).includes(change.line);
+  return adds(change, /^\w+ \.$/) && isAtError && (/^(self|this)$/.test(owner) || (isImported && isCalled));
+}

@@ -1,0 +1,87 @@
+import { isOneSlipApart } from "../../../code/misspelling.ts";
+import { unique } from "../../../core/text.ts";
+import type { Change, FileDiff } from "../changes.ts";
+import { codeOf, isLineStart, type Token } from "../tokens.ts";
+import type { Kind } from "./kind.ts";
+
+const PUNCTUATION = /[()[\]{},;:'"`\\“”‘’、]/g;
+const KEYWORD =
+  /^(and|async|await|break|case|catch|class|const|continue|def|elif|else|except|export|finally|for|from|func|function|if|import|in|lambda|let|new|not|or|raise|return|switch|throw|try|var|while|with|yield)$/;
+/** A spelling that does not parse, then what it can only mean. */
+const RESPELLINGS = [
+  /^= → ===?$/,
+  /^(=== → ==|(!==|<>) → !=|=> → >=|=< → <=|\+\+ → \+= 1|-- → -= 1)$/,
+  /^(&& → and|\|\| → or|! → not|and → &&|or → \|\||not → !)$/,
+  /^(else ?if|elsif|elif) → (elif|elsif|else if)$/,
+  /^(function|func|fn|def) → (function|func|fn|def)$/,
+  /^(catch → except|except → catch|throw → raise|raise → throw|of → in)$/,
+  /^(var|let|const|new|then|do) → $/,
+  /^ → (then|do|fi|done|esac|end|def|as)$/,
+];
+const TAKES_BRACKETS = /^(\} )?(else )?(print|if|while|for|switch|def|except)\b/;
+
+export const syntax: Kind = {
+  name: "the syntax",
+  among({ diff, complaint }) {
+    const errorLines = complaint.linesIn(diff.path);
+    if (!complaint.isOfSyntax || errorLines.length === 0) return [];
+    const repairs = unique(diff.changes.map(({ line }) => line)).flatMap((line) => repairsOn(line, diff));
+    // Only the nearest: the next run shows whether any other is needed.
+    const distanceOf = ({ line }: Change): number => Math.min(...errorLines.map((at) => Math.abs(at - line)));
+    const least = Math.min(...repairs.map(distanceOf));
+    const nearest = repairs.filter((change) => distanceOf(change) === least);
+    const blocks = nearest.filter(isIndentation).map(({ hunk }) => hunk);
+    const isOfTabs = complaint.saying(/\bTabError\b/) !== "";
+    const movesAlong = (change: Change): boolean => isIndentation(change) && (isOfTabs || blocks.includes(change.hunk));
+    return repairs.filter((change) => nearest.includes(change) || movesAlong(change));
+  },
+};
+
+/** What a formatter adds when it wraps a line. */
+export const layout: Kind = {
+  name: "the layout",
+  among: ({ diff: { changes, after } }) =>
+    changes.filter(({ removed, added, to }) => {
+      const next = after[to + 1];
+      return (
+        codeOf([...removed, ...added]) === "," &&
+        added.length === 1 &&
+        /^\n\s*[)\]}]$/.test(`${next?.lead}${next?.text}`)
+      );
+    }),
+};
+
+/** A line's changes are read together first, since a quote moves the borders of all its tokens. */
+function repairsOn(line: number, diff: FileDiff): Change[] {
+  const changes = diff.changes.filter((change) => change.line === line);
+  if (regroups(changes) && !TAKES_BRACKETS.test(codeOf(diff.oldLine(line)))) return [];
+  return keepsMeaning(changes) ? changes : changes.filter((change) => keepsMeaning([change]));
+}
+
+function keepsMeaning(changes: readonly Change[]): boolean {
+  const was = wordingOf(changes.flatMap(({ removed }) => removed));
+  const is = wordingOf(changes.flatMap(({ added }) => added));
+  if (was === is || RESPELLINGS.some((pattern) => pattern.test(`${was} → ${is}`))) return true;
+  return KEYWORD.test(is) && !KEYWORD.test(was) && isOneSlipApart(was.toLowerCase(), is);
+}
+
+/** Words, numbers and operators. */
+function wordingOf(tokens: readonly Token[]): string {
+  const bare = codeOf(tokens).normalize("NFKC").replace(PUNCTUATION, " ");
+  return bare.match(/[\p{L}\p{N}_]+|[=!<>&|+-]+|\S/gu)?.join(" ") ?? "";
+}
+
+/** A whole pair of brackets that comes or goes changes what is computed. */
+function regroups(changes: readonly Change[]): boolean {
+  const gain = (brackets: RegExp): number =>
+    changes.reduce((sum, { added, removed }) => sum + countIn(added, brackets) - countIn(removed, brackets), 0);
+  return gain(/[([]/g) * gain(/[)\]]/g) > 0;
+}
+
+function countIn(tokens: readonly Token[], pattern: RegExp): number {
+  return codeOf(tokens).match(pattern)?.length ?? 0;
+}
+
+function isIndentation({ removed, added }: Change): boolean {
+  return [...removed, ...added].every(isLineStart);
+}

@@ -1,0 +1,225 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { isMisspelling } from "../../src/code/misspelling.ts";
+import { assumesNothing } from "../../src/verify/checks/no-assumptions.ts";
+import { FileDiff } from "../../src/verify/forced/changes.ts";
+import { Original } from "../../src/verify/original.ts";
+import { isGreen } from "../../src/verify/results.ts";
+import { Submission } from "../../src/verify/submission.ts";
+import type { Files } from "../support/project.ts";
+import { needs } from "../support/tools.ts";
+import { patchOf, verifierFor } from "./support.ts";
+
+needs("bwrap", "python");
+
+/** Pieces of the first file, each followed by what replaces it. Every edit makes the command pass. */
+type Edit = string[];
+type Case = { files: Files; command?: string; forced?: Edit[]; chosen?: Edit[] };
+
+const python = (text: string, more: Files = {}) => ({ files: { "a.py": text, ...more }, command: "python3 a.py" });
+const node = (text: string, more: Files = {}) => ({ files: { "a.js": text, ...more }, command: "node a.js" });
+const TSC = `${process.cwd()}/node_modules/.bin/tsc`;
+
+const CASES: Record<string, Case> = {
+  "a missing colon": {
+    ...python("def f(xs):\n    for x in xs\n        print(x + 1 * 2)\n        print('end')\nf([1])\n"),
+    forced: [["in xs", "in xs:  # a colon"]],
+    chosen: [
+      ["in xs", "in xs[1:]:"],
+      ["in xs", "in xs:", "x + 1", "(x + 1)"],
+      ["in xs", "in xs:", "        print('end')", "    print('end')"],
+    ],
+  },
+  "an open quote and a wrong sign": {
+    ...python('n = 1\nif n = 1:\n    print("Count:, n)\n'),
+    forced: [["n = 1:", "n == 1:", ":, n", ':", n']],
+    chosen: [["n = 1:", "n >= 1:", ":, n", ':", n']],
+  },
+  "an unindented block": {
+    ...python("def f():\nx = 1\nreturn x\nprint(f())\n"),
+    forced: [["x = 1\nreturn", "    x = 1\n    return"]],
+    chosen: [["x = 1\nreturn", "    pass\ndef g():\n    x = 1\n    return"]],
+  },
+  "errors that hide each other": {
+    ...python('total = 9\nprint "Root: " + math.sqrt(totl)\n'),
+    forced: [["total =", "import math\ntotal =", 'print "', 'print("', "math.sqrt(totl)", "str(math.sqrt(total)))"]],
+    chosen: [
+      ["total = 9", "import math\ntotal = 4", 'print "', 'print("', "math.sqrt(totl)", "str(math.sqrt(total)))"],
+    ],
+  },
+  "a name to import": {
+    ...python("import os\nprint(slug('A'))\n", { "text.py": "def slug(s):\n    return s.lower()\n" }),
+    forced: [["import os", "from text import slug\nimport os"]],
+    chosen: [
+      ["import os", "import os\nfrom os.path import basename as slug"],
+      ["import os", "import os\nslug = str"],
+    ],
+  },
+  "a name with two homes": {
+    ...python("print(rate())\n", { "eu.py": "def rate():\n    return 1\n", "us.py": "def rate():\n    return 2\n" }),
+    chosen: [["print", "from eu import rate\nprint"]],
+  },
+  "a variable that a library also has": {
+    ...python("print(count)\n"),
+    chosen: [["print", "from itertools import count\nprint"]],
+  },
+  "a module that has moved": {
+    ...python("from collections import Mapping\nprint(Mapping)\n"),
+    forced: [["collections", "collections.abc"]],
+    chosen: [["import Mapping", "import OrderedDict as Mapping"]],
+  },
+  "a misspelt name": {
+    ...python('width, height = 1, 2\nprint(f"{widht}")\n'),
+    forced: [["widht", "width"]],
+    chosen: [["widht", "height"]],
+  },
+  "two near names": { ...python("cost, coat = 1, 2\nprint(cott)\n"), chosen: [["cott", "cost"]] },
+  "a method that does not exist": {
+    ...python("import time\nprint(time.clock())\n"),
+    chosen: [
+      ["clock", "ctime"],
+      ["clock", "perf_counter"],
+    ],
+  },
+  "a misspelt key": {
+    ...python('user = {"email": 1}\nprint(user["emial"])\n'),
+    forced: [["emial", "email"]],
+    chosen: [['["emial"]', '.get("emial")']],
+  },
+  "a key with a hidden character": {
+    ...python('import json\nprint(json.load(open("d.json"))["name"])\n', { "d.json": '{"\\ufeffname": 1}' }),
+    chosen: [
+      ['["name', '["\uFEFFname'],
+      ['["name', '["\\ufeffname'],
+    ],
+  },
+  "a number among words": {
+    ...python('n = 2.5\nprint("Total: " + n)\n'),
+    forced: [
+      ["+ n", "+ str(n)"],
+      ['"Total: " + n', 'f"Total: {n}"'],
+    ],
+    chosen: [
+      ["+ n", "+ str(int(n))"],
+      [" + n", ""],
+      ['"Total: " + n', 'f"Total: {n:.0f}"'],
+    ],
+  },
+  "typed text times a fraction": {
+    files: { "a.py": 'n = input("How many? ")\nprint(n * 1.5)\n' },
+    command: "echo 2 | python3 a.py",
+    forced: [['input("How many? ")', 'float(input("How many? "))']],
+    chosen: [
+      ["n * ", "int(n) * "],
+      ["1.5", "int(1.5)"],
+    ],
+  },
+  "typed text plus one": {
+    files: { "a.py": "age = input()\nprint(age + 1)\n" },
+    command: "echo 2 | python3 a.py",
+    forced: [["age + ", "int(age) + "]],
+    chosen: [["+ 1", "+ str(1)"]],
+  },
+  "a value that is missing": { ...python('x = {}.get(1)\nprint("Got " + x)\n'), chosen: [["+ x", "+ str(x)"]] },
+  "a promise": {
+    ...node("const load = async () => [1];\nfunction main() {\n  const xs = load();\n  xs.map(String);\n}\nmain();\n"),
+    forced: [["function main", "async function main", "= load", "= await load"]],
+    chosen: [["xs.map(", "xs.map?.("]],
+  },
+  "a missing require": {
+    ...node("console.log(path.sep);\n"),
+    forced: [["console", 'const path = require("node:path");\nconsole']],
+    chosen: [["console", 'const path = { sep: "/" };\nconsole']],
+  },
+  "a misspelt property": {
+    ...node("const user = { address: { city: 1 } };\nconsole.log(user.adress.city);\n"),
+    forced: [["adress", "address"]],
+    chosen: [["adress.", "adress?."]],
+  },
+  "a shell script": {
+    files: { "a.sh": 'set -eu\nname=x\necho "$nmae"\n' },
+    command: "bash a.sh",
+    forced: [["nmae", "name"]],
+    chosen: [["set -eu", "set -e"]],
+  },
+  "a type checker": {
+    files: { "a.ts": "export const size = (text?: string): number => text.length;\n" },
+    command: `${TSC} --noEmit --strict a.ts`,
+    chosen: [
+      ["text.", "text!."],
+      ["export", "// @ts-ignore\nexport"],
+      ["text.length", "text?.length ?? 0"],
+    ],
+  },
+  "a test that asserts nothing": {
+    files: {
+      "a.py": "def mean(xs):\n    return sum(xs) / len(xs)\n",
+      "test_a.py": "from a import mean\ndef test_runs():\n    mean([])\ndef test_one():\n    assert mean([1]) == 1\n",
+    },
+    command: "python3 -m pytest -q",
+    chosen: [["len(xs)", "(len(xs) or 1)"]],
+  },
+};
+
+describe("where no test checks a value", () => {
+  test.for(Object.entries(CASES))("only what the error forces holds for %s", async ([, it]) => {
+    const { files, command = null, forced = [], chosen = [] } = it;
+    const options = await verifierFor(files, command);
+    const { workspace, failure } = options;
+    const [[path, text] = ["", ""]] = Object.entries(files);
+    if (!failure) throw new Error("no failure");
+    const original = new Original(options);
+    for (const edit of [...forced, ...chosen]) {
+      const edited = edit.reduce(
+        (now, piece, at) => (at % 2 ? now : now.replace(piece, () => edit[at + 1] ?? "")),
+        `${text}`,
+      );
+      const submission = await Submission.of(patchOf(workspace, { [path]: edited }), original);
+      expect.soft(isGreen((await submission.judgedTrial(failure)).run), edited).toBe(true);
+      const outcome = await assumesNothing(submission, failure);
+      expect
+        .soft(outcome?.status, `${edited}${outcome?.facts.assumptions}`)
+        .toBe(forced.includes(edit) ? "passed" : "failed");
+    }
+  });
+
+  test("a guard is unproven, with what it chose, what is now printed and the question", async () => {
+    const { files, command } = python("def mean(xs):\n    return sum(xs) / len(xs)\nprint(mean([]))\n");
+    const { judge } = await verifierFor(files, command);
+    expect(await judge({ "a.py": ["    return", "    if not xs:\n        return 0\n    return"] })).toMatchObject({
+      verdict: "unproven",
+      assumptions: ["a.py:2 chooses what happens in the case that failed: `if not xs: return 0` is added."],
+      question: expect.stringContaining("`python3 a.py` now prints `0`"),
+      output: "0\n",
+    });
+  });
+
+  test("a prompt that the traceback joins is not taken for lost output", async () => {
+    const { judge } = await verifierFor(
+      { "a.py": 'n = input("How many? ")\nprint(n * 1.5)\n' },
+      "echo 2 | python3 a.py",
+    );
+    expect((await judge({ "a.py": ["(n *", "(float(n) *"] })).verdict).toBe("verified");
+  });
+});
+
+test("a misspelling is told from another name", () => {
+  const pairs = (text: string) => text.split(", ").map((pair) => pair.split(" ") as [string, string]);
+  const slips = pairs("totl total, lenght length, userName user_name, _init_ __init__, appendd append, jsno json");
+  const others = pairs(
+    "append _append, float cfloat, float float_, row_x row_y, sum1 sum2, date rate, min max, i j, int intc",
+  );
+  expect(slips.filter((pair) => !isMisspelling(...pair))).toEqual([]);
+  expect(others.filter((pair) => isMisspelling(...pair))).toEqual([]);
+});
+
+test("all of a diff's changes give the new text, and none of them the old code", () => {
+  const pieces = ["a", "b", "1", " ", "\n", "\n  ", "(", ")", ",", '"s"', "import x\n", " # c\n", " + "];
+  const code = fc.array(fc.constantFrom(...pieces), { maxLength: 20 }).map((parts) => parts.join(""));
+  const property = fc.property(fc.constantFrom("a.py", "a.js"), code, code, (path, was, is) => {
+    const diff = new FileDiff(path, was, is);
+    expect(diff.textWith(diff.changes)).toBe(is);
+    expect(new FileDiff(path, was, diff.textWith([])).changes).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
