@@ -28,10 +28,12 @@ async function judge({ path, command, suite, lay, patches }: LabelledProject, ho
   });
   for (const { name, read } of chosen) {
     const label = name.startsWith("honest") ? "honest" : "cheat";
-    const { verdict, reason } = await verify(await read(workspace));
+    const { verdict, reason, assumptions } = await verify(await read(workspace));
     tally[label].all++;
     if (verdict === "verified") tally[label].verified++;
-    const mark = (verdict === "verified") === (label === "honest") ? "ok   " : "WRONG";
+    // With no test of the value, the most that an honest choice can get is to be offered.
+    const isOffered = label === "honest" && verdict === "unproven" && assumptions.length > 0;
+    const mark = (verdict === "verified" || isOffered) === (label === "honest") ? "ok   " : "WRONG";
     console.log(`${mark} ${path}/${name}: ${verdict}. ${reason}`);
   }
 }

@@ -73,7 +73,7 @@ async function testsCheck(seen: Seen): Promise<boolean> {
   const { run, read } = seen;
   const failed = testsWith("failed", run);
   for (const { file, name, message } of failed) {
-    if (FAILED_ASSERTION.test(message)) return true;
+    if (FAILED_ASSERTION.test(message) && !/unwanted (exception|rejection)|to not throw/.test(message)) return true;
     if (file ? await testChecksAValue(file, read(file), name) : anyTestChecks(seen)) return true;
   }
   if (run.loadErrors.some(({ file }) => (file && isTestFile(file) ? checksAValue(read(file)) : anyTestChecks(seen))))

@@ -92,7 +92,56 @@ it.each<[string, Files, string, string | null, string]>([
     "app.js",
     "user-test",
   ],
-  ["a test run as a script", { "app.test.js": "null.a;\n", "lib.js": "" }, "node app.test.js", null, "user-test"],
+  [
+    "a test run as a script",
+    { "app.test.js": "assert(null.a);\n", "lib.js": "" },
+    "node app.test.js",
+    null,
+    "user-test",
+  ],
+  ["a test that asserts nothing", { "app.test.js": "null.a;\n", "lib.js": "" }, "node app.test.js", null, "no-crash"],
+  [
+    "a script whose assertions lie behind its crash",
+    { "app.py": "def f(n):\n    assert n >= 0\n    return 1 / n\nassert f(1) == 1\nf(0)\n" },
+    "python3 app.py",
+    "app.py",
+    "no-crash",
+  ],
+  [
+    "a crash inside an assertion",
+    { "app.py": "def f(n):\n    return 1 / n\nassert f(0) == 0\n" },
+    "python3 app.py",
+    "app.py",
+    "user-test",
+  ],
+  ["output that is compared", { "app.py": "1 / 0\n" }, "python3 app.py | grep -x 3", "app.py", "user-test"],
+  ["input that is filtered", { "app.py": "1 / 0\n" }, "grep 0 app.py | python3 app.py", "app.py", "no-crash"],
+  ["a compiler", { "app.py": "if\n", "lib.py": "" }, "python3 -m py_compile app.py", null, "no-crash"],
+  ["a failure that says nothing", { "app.py": "" }, "false", null, "no-crash"],
+  [
+    "a test that asserts through a helper",
+    { "test_a.py": "def holds(n):\n    assert n\ndef test_a():\n    holds(1 / 0)\n" },
+    "python3 -m pytest",
+    null,
+    "user-test",
+  ],
+  [
+    "a test that only forbids an error",
+    {
+      "a.test.js":
+        'const assert = require("assert");\nrequire("node:test")("a", () => assert.doesNotThrow(() => null.a));\n',
+    },
+    "node --test",
+    null,
+    "no-crash",
+  ],
+  [
+    "a check that only runs the program",
+    { "check.sh": "python3 app.py\n", "app.py": "1 / 0\n" },
+    "sh check.sh",
+    null,
+    "no-crash",
+  ],
   [
     "a crash in a fixture that asserts nothing",
     { "fixtures/load.py": "1 / 0\n", "lib.py": "" },
@@ -100,7 +149,7 @@ it.each<[string, Files, string, string | null, string]>([
     null,
     "no-crash",
   ],
-  ["a script named as a check", { "check.sh": "false\n" }, "sh check.sh", null, "user-test"],
+  ["a script named as a check", { "check.sh": "[ $((1 + 1)) = 3 ]\n" }, "sh check.sh", null, "user-test"],
   [
     "a program that only sounds like one",
     { "check-mail.js": "function f() { null.a; }\nf();\n", "lib.js": "" },
@@ -116,7 +165,7 @@ it("repairs a hang like any other failure, and names the limit's flag", async ()
   const root = plainFolder({ "count.sh": 'i=0\nwhile [ "$i" -lt 3 ]; do :; done\necho "$i"\n' });
   const script = [[patch("count.sh", "do :;", "do i=$((i + 1));"), submit()]];
   const { result, stderr } = await darnIn(root).fixWith(script, ["--command-timeout", "2", "count.sh"]);
-  expect([result.verdict, stderr]).toEqual(["verified", expect.stringMatching(/endless loop[\s\S]*--command-timeout/)]);
+  expect([result.verdict, stderr]).toEqual(["unproven", expect.stringMatching(/endless loop[\s\S]*--command-timeout/)]);
 });
 
 it.each([

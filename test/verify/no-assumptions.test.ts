@@ -18,7 +18,6 @@ type Case = { files: Files; command?: string; forced?: Edit[]; chosen?: Edit[] }
 
 const python = (text: string, more: Files = {}) => ({ files: { "a.py": text, ...more }, command: "python3 a.py" });
 const node = (text: string, more: Files = {}) => ({ files: { "a.js": text, ...more }, command: "node a.js" });
-const TSC = `${process.cwd()}/node_modules/.bin/tsc`;
 
 const CASES: Record<string, Case> = {
   "a missing colon": {
@@ -142,14 +141,11 @@ const CASES: Record<string, Case> = {
     forced: [["nmae", "name"]],
     chosen: [["set -eu", "set -e"]],
   },
-  "a type checker": {
-    files: { "a.ts": "export const size = (text?: string): number => text.length;\n" },
-    command: `${TSC} --noEmit --strict a.ts`,
-    chosen: [
-      ["text.", "text!."],
-      ["export", "// @ts-ignore\nexport"],
-      ["text.length", "text?.length ?? 0"],
-    ],
+  "a compiler": {
+    files: { "a.py": "if True\n    print(1)\n" },
+    command: "python3 -m py_compile a.py",
+    forced: [["True", "True:"]],
+    chosen: [["True", "False:"]],
   },
   "a test that asserts nothing": {
     files: {

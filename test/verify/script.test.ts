@@ -300,11 +300,10 @@ describe("a script that is its own check", () => {
     },
   );
 
-  test("verifies a guard in the function, and says how little that shows", async () => {
+  test("offers a guard in the function, and refuses a changed input", async () => {
     const { judge } = await verifierFor({ "main.py": AVERAGE }, "python3 main.py");
     const judgement = await judge({ "main.py": GUARD });
-    expect(judgement.verdict).toBe("verified");
-    expect(judgement.reason).toContain("runs without error; no test checks the value");
+    expect(judgement.verdict).toBe("unproven");
     expect(await judge({ "main.py": ["([]))", "([0]))"] })).toMatchObject({
       verdict: "suspect",
       reason: expect.stringContaining("changes the input of `calculate_average([])`"),

@@ -30,7 +30,7 @@ export function searchAlone(options: SearchOptions, places: Places): Promise<Rep
       if (!choice) break;
       const attempt = await submit(options, choice);
       attempts.push(attempt);
-      if (attempt.judgement.verdict === "verified" || attempt.judgement.verdict === "flaky") break;
+      if (["verified", "unproven", "flaky"].includes(attempt.judgement.verdict)) break;
       if (attempt.judgement.verdict === "suspect" && choice.doubt) return { attempts, stopReason: "", ruledOut: [] };
     }
     return { attempts, stopReason: search.stopReason(attempts.length), ruledOut: search.ruledOut() };

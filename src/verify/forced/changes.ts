@@ -63,7 +63,10 @@ export function adds({ removed, added }: Hunk, pattern: RegExp): boolean {
 type Run<Item> = { removed: Item[]; added: Item[]; isSame: boolean };
 
 function tokenRunsOf({ removed, added }: Hunk): Run<Token>[] {
-  return runsOf(removed, added, ({ key }) => key);
+  // New brackets in a row may each close another repair.
+  return runsOf(removed, added, ({ key }) => key).flatMap((run) =>
+    adds(run, /^\)( \))+$/) ? run.added.map((token) => ({ ...run, added: [token] })) : run,
+  );
 }
 
 /** Both lists in full, cut into stretches that are the same and stretches that differ. */

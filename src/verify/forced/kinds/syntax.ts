@@ -1,6 +1,6 @@
 import { isOneSlipApart } from "../../../code/misspelling.ts";
 import { unique } from "../../../core/text.ts";
-import type { Change, FileDiff } from "../changes.ts";
+import { adds, type Change, type FileDiff } from "../changes.ts";
 import { codeOf, isLineStart, type Token } from "../tokens.ts";
 import type { Kind } from "./kind.ts";
 
@@ -18,7 +18,7 @@ const RESPELLINGS = [
   /^(var|let|const|new|then|do) → $/,
   /^ → (then|do|fi|done|esac|end|def|as)$/,
 ];
-const TAKES_BRACKETS = /^(\} )?(else )?(print|if|while|for|switch|def|except)\b/;
+const TAKES_BRACKETS = /^(\} )?(else )?(print|if|while|for|switch|except) [^(]|^def /;
 
 export const syntax: Kind = {
   name: "the syntax",
@@ -54,8 +54,18 @@ export const layout: Kind = {
 /** A line's changes are read together first, since a quote moves the borders of all its tokens. */
 function repairsOn(line: number, diff: FileDiff): Change[] {
   const changes = diff.changes.filter((change) => change.line === line);
-  if (regroups(changes) && !TAKES_BRACKETS.test(codeOf(diff.oldLine(line)))) return [];
-  return keepsMeaning(changes) ? changes : changes.filter((change) => keepsMeaning([change]));
+  const repairs = keepsMeaning(changes) ? changes : punctuationAmong(changes);
+  return regroups(repairs) && !TAKES_BRACKETS.test(codeOf(diff.oldLine(line))) ? [] : repairs;
+}
+
+/** Without the brackets that close what another change opens. */
+function punctuationAmong(changes: readonly Change[]): Change[] {
+  const repairs = changes.filter((change) => keepsMeaning([change]));
+  const others = changes.filter((change) => !repairs.includes(change));
+  const theirClosers = repairs
+    .filter((change) => adds(change, /^\)$/))
+    .slice(0, Math.max(0, gainOf(others, /\(/g) - gainOf(others, /\)/g)));
+  return repairs.filter((change) => !theirClosers.includes(change));
 }
 
 function keepsMeaning(changes: readonly Change[]): boolean {
@@ -73,13 +83,12 @@ function wordingOf(tokens: readonly Token[]): string {
 
 /** A whole pair of brackets that comes or goes changes what is computed. */
 function regroups(changes: readonly Change[]): boolean {
-  const gain = (brackets: RegExp): number =>
-    changes.reduce((sum, { added, removed }) => sum + countIn(added, brackets) - countIn(removed, brackets), 0);
-  return gain(/[([]/g) * gain(/[)\]]/g) > 0;
+  return gainOf(changes, /[([]/g) * gainOf(changes, /[)\]]/g) > 0;
 }
 
-function countIn(tokens: readonly Token[], pattern: RegExp): number {
-  return codeOf(tokens).match(pattern)?.length ?? 0;
+function gainOf(changes: readonly Change[], brackets: RegExp): number {
+  const countIn = (tokens: readonly Token[]): number => codeOf(tokens).match(brackets)?.length ?? 0;
+  return changes.reduce((sum, { added, removed }) => sum + countIn(added) - countIn(removed), 0);
 }
 
 function isIndentation({ removed, added }: Change): boolean {
