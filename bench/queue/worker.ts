@@ -11,7 +11,7 @@ await work(
   {
     queue: new Queue(await openStore(process.env), LEASE_MILLISECONDS),
     log: logTo((line) => process.stderr.write(line), {}),
-    limits: limitsOf(parseConfig(""), undefined),
+    limits: limitsOf(parseConfig(""), { costUsd: 1, unpricedTokens: 1 }),
     concurrency: 2,
     graceMilliseconds: 0,
     deadlineMilliseconds: 600_000,

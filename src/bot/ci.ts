@@ -4,6 +4,7 @@ import type { ForgeEvent } from "../forges/event.ts";
 import { FORGE_NAMES, FORGES, type ForgeName } from "../forges/index.ts";
 import { jobFor } from "./intake.ts";
 import type { Job, RedRun } from "./job.ts";
+import { metered } from "./meter.ts";
 import { abandonJob, type JobOptions, runJob } from "./run-job.ts";
 import { watchForStop } from "./stop-watch.ts";
 import type { JobOutcome } from "./work.ts";
@@ -31,14 +32,15 @@ export async function runInCi({ log, command, ...options }: CiOptions): Promise<
 
   const watch = watchForStop(job, env);
   const signal = AbortSignal.any([options.signal, watch.signal]);
+  const { emit, soFar } = metered(options.emit);
   try {
-    return await withRetries(job, { ...options, signal });
+    return await withRetries(job, { ...options, signal, emit });
   } catch (error) {
     if (!signal.aborted) throw error;
     // No queue will take the job up again.
     await abandonJob(job, watch.signal.aborted ? messageOf(watch.signal.reason) : "Its CI job was cancelled.", { env });
     options.signal.throwIfAborted();
-    return { runId: null, verdict: "stopped", costUsd: null };
+    return { ...soFar, verdict: "stopped" };
   } finally {
     watch.end();
   }

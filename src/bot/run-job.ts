@@ -10,6 +10,7 @@ import { askOf } from "./ask.ts";
 import { withDesk } from "./desk.ts";
 import { digestOf, type Job } from "./job.ts";
 import { handleOf } from "./mention.ts";
+import { metered } from "./meter.ts";
 import { progressParts, showProgress } from "./progress.ts";
 import { isRepeat } from "./repeat.ts";
 import type { Memory, Status } from "./status.ts";
@@ -32,7 +33,8 @@ const SHORT_ERRAND_MS = 60_000;
  * try. A fault of set-up goes into the comment instead, and is thrown only if it cannot be put there.
  */
 export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome> {
-  const { env, signal, emit, isLastTry } = options;
+  const { env, signal, isLastTry } = options;
+  const { emit, soFar } = metered(options.emit);
   const forge = connectToWrite(job.repository, env, signal);
   const status = await openStatus(forge, job);
   if (status.hasDone(job.key)) return idle(emit, "This event has been seen to already.");
@@ -43,7 +45,9 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
     if ("actor" in job && !(await forge.mayWrite(job.actor)))
       return idle(emit, `${job.actor.name} has no write access, so nothing is done.`);
     const ending =
-      job.kind === "stop" ? stopping(status, job.actor.name) : await attend(forge, job, ask, status, options);
+      job.kind === "stop"
+        ? stopping(status, job.actor.name)
+        : await attend(forge, job, ask, status, { ...options, emit });
     return await end(forge, job, status, ending, ask?.keys).catch((error: unknown) => {
       // In CI, the job's log is then the only place where a patch survives.
       if (error instanceof SetupError) emit({ type: "note", text: `Could not post:\n${textOf(ending)}` });
@@ -53,7 +57,7 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
     signal.throwIfAborted();
     if (error instanceof Cancelled) {
       await end(forge, job, status, { parts: [`**darn stopped.** ${error.message}`] });
-      return { ...NO_RUN, verdict: "cancelled" };
+      return { ...soFar, verdict: "cancelled" };
     }
     if (!(error instanceof SetupError) && !isLastTry) throw error;
     const reason = maskOf(Object.entries(env).filter(([name]) => hasSecretName(name)))(
@@ -62,7 +66,7 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
     emit({ type: "warning", text: reason });
     const outcome = await end(forge, job, status, { parts: ["**darn could not go on.**", plainText(reason)] });
     if (!(error instanceof SetupError)) throw error;
-    return { ...outcome, verdict: "refused" };
+    return { ...outcome, ...soFar, verdict: "refused" };
   }
 }
 

@@ -1,6 +1,8 @@
 import type { Result } from "../core/result.ts";
+import type { Usage } from "../core/usage.ts";
 import { fix } from "../run/fix.ts";
 import { resume } from "../run/resume.ts";
+import { maxCostOf, type Settings } from "../run/settings/schema.ts";
 import { prepare } from "./clone/dependencies.ts";
 import type { Memory } from "./status.ts";
 import type { Desk, Task } from "./tasks/task.ts";
@@ -34,10 +36,19 @@ export async function sit(desk: Desk, task: Task, own: string, waiting: Memory["
   const host = await prepare(clone, { commit, settings, isTrusted: task.isTrusted }, desk.host);
   if (stored && state) {
     await journal.put(id, "request", { ...stored, folder: clone.root });
-    return costOf(await resume({ id, answer: earlier ? task.reply : undefined }, host));
+    const renewed = finished ? limitAfter(finished.usage, settings) : undefined;
+    return costOf(await resume({ id, answer: earlier ? task.reply : undefined, settings: renewed }, host));
   }
   await journal.put(id, "commit", commit);
   const { report: issue, background, command, wants } = task;
   const bug = { issue, background, command, isQuestion: wants === "answer" };
   return costOf(await fix({ id, folder: clone.root, ...bug, settings, ignoreProjectSettings: true }, host));
+}
+
+/** Each job may spend as much as a new run, since nobody in a thread can raise the limit of the run that it resumes. */
+function limitAfter({ costUsd, inputTokens, outputTokens }: Usage, settings: Settings): Settings {
+  const each = maxCostOf(settings);
+  return costUsd
+    ? { maxCost: Number((costUsd + each.costUsd).toFixed(6)) }
+    : { maxUnpricedTokens: inputTokens + outputTokens + each.unpricedTokens };
 }

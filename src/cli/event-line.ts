@@ -1,5 +1,5 @@
 import { placeOf } from "../core/diagnosis.ts";
-import { describeCall, type RunEvent } from "../core/events.ts";
+import { describeCall, describeTerms, type RunEvent } from "../core/events.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
 
@@ -12,7 +12,7 @@ export function eventLine(event: RunEvent, colours: Palette, withUsage: boolean)
   const brief = (text: string): string => printable(clip(firstLine(text), LONGEST_REMARK));
   switch (event.type) {
     case "started":
-      return dim(`run ${event.id}`);
+      return `${dim(`run ${event.id} ·`)} ${printable(describeTerms(event))}`;
     case "stage":
       return `${bold(cyan(event.stage))} ${brief(event.detail)}`.trimEnd();
     case "note":
@@ -39,6 +39,7 @@ export function eventLine(event: RunEvent, colours: Palette, withUsage: boolean)
       return `    ${who}${yellow(event.isAllowed ? `approved: ${kinds}` : `not approved: ${kinds} (${flags} would allow it)`)}`;
     }
     case "approval-asked":
+    case "spent":
     case "activity":
       return null;
   }

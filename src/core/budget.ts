@@ -1,67 +1,90 @@
+import type { Emit } from "./events.ts";
 import { countOf } from "./text.ts";
-import { addUsage, NO_USAGE, type Usage } from "./usage.ts";
+import { addCost, addUsage, type Cost, costOf, NO_COST, NO_USAGE, type Usage } from "./usage.ts";
 
 /** `maxAttempts` counts the rejected submissions of one conversation. The others hold across all of a run's agents. */
-export type Limits = { maxSteps: number; maxAttempts: number; maxCostUsd: number | null };
+export type Limits = { maxSteps: number; maxAttempts: number; maxCost: Cost };
 
 /** What a run has spent on its models, and whether it may spend more. */
 export class Budget {
-  private inFlight = 0;
-  private inFlightUsd = 0;
-  private dearestRequestUsd = 0;
-  private dearestTokenUsd = 0;
+  usage: Usage;
+  private spent: Cost;
+  private readonly inFlight = new Set<Cost>();
+  private dearestRequest = NO_COST;
+  private dearestToken = NO_COST;
 
+  /** `past` holds what each request used that the run made before it was resumed. */
   constructor(
     readonly limits: Limits,
-    public usage: Usage = NO_USAGE,
-  ) {}
+    past: readonly Usage[],
+    private readonly emit: Emit,
+  ) {
+    this.usage = past.reduce(addUsage, NO_USAGE);
+    this.spent = past.map(costOf).reduce(addCost, NO_COST);
+  }
 
   /**
    * Makes one request if the limits allow it, and counts it. Otherwise says which limit does not. `addedTokens` is how
-   * much longer it is than the request before it, and `leastUsd` what it is known to cost.
+   * much longer it is than the request before it, and `least` what it is known to cost.
    */
   async spendOn<Reply extends { usage: Usage }>(
     request: () => Promise<Reply>,
     addedTokens = 0,
-    leastUsd = 0,
+    least = NO_COST,
   ): Promise<Reply | string> {
-    const expectedUsd = Math.max(leastUsd, this.dearestRequestUsd + addedTokens * this.dearestTokenUsd);
-    const refusal = this.refusal(expectedUsd);
+    const expected = dearer(least, addCost(this.dearestRequest, times(this.dearestToken, addedTokens)));
+    const refusal = this.refusal(expected);
     if (refusal) return refusal;
-    this.inFlight++;
-    this.inFlightUsd += expectedUsd;
+    this.inFlight.add(expected);
     try {
       const reply = await request();
-      this.usage = addUsage(this.usage, reply.usage);
-      const costUsd = reply.usage.costUsd ?? 0;
-      this.dearestRequestUsd = Math.max(this.dearestRequestUsd, costUsd);
-      this.dearestTokenUsd = Math.max(
-        this.dearestTokenUsd,
-        costUsd / Math.max(1, reply.usage.inputTokens + reply.usage.outputTokens),
-      );
+      this.count(reply.usage);
       return reply;
     } finally {
-      this.inFlight--;
-      this.inFlightUsd -= expectedUsd;
+      this.inFlight.delete(expected);
     }
   }
 
-  /** Whether no request at all is allowed any more. */
+  /** Whether no model may be asked any more. The next may have a known price, so tokens do not decide that. */
   get isSpent(): boolean {
-    return this.refusal(this.dearestRequestUsd) !== null;
+    return this.refusal({ ...this.dearestRequest, unpricedTokens: 0 }) !== null;
+  }
+
+  private count(usage: Usage): void {
+    const cost = costOf(usage);
+    this.usage = addUsage(this.usage, usage);
+    this.spent = addCost(this.spent, cost);
+    this.dearestRequest = dearer(this.dearestRequest, cost);
+    this.dearestToken = dearer(this.dearestToken, times(cost, 1 / Math.max(1, usage.inputTokens + usage.outputTokens)));
+    this.emit({ type: "spent", cost, total: this.usage });
   }
 
   /** Requests under way count too, each at what it was expected to cost, and no less than this one. */
-  private refusal(expectedUsd: number): string | null {
-    const { maxSteps, maxCostUsd } = this.limits;
-    if (this.usage.steps + this.inFlight >= maxSteps) {
+  private refusal(expected: Cost): string | null {
+    const { maxSteps, maxCost } = this.limits;
+    if (this.usage.steps + this.inFlight.size >= maxSteps) {
       return `The run used all of its ${countOf(maxSteps, "step")} (--max-steps).`;
     }
-    const spent = this.usage.costUsd ?? 0;
-    const underWay = Math.max(this.inFlightUsd, this.inFlight * expectedUsd);
-    if (maxCostUsd !== null && (spent >= maxCostUsd || spent + underWay + expectedUsd > maxCostUsd)) {
-      return `Another request would go past the cost limit of $${maxCostUsd} (--max-cost).`;
+    const underWay = [...this.inFlight].map((each) => dearer(each, expected));
+    const after = [...underWay, expected].reduce(addCost, this.spent);
+    if (this.spent.costUsd >= maxCost.costUsd || after.costUsd > maxCost.costUsd) {
+      return `Another request would go past the cost limit of $${maxCost.costUsd} (--max-cost).`;
+    }
+    if (expected.unpricedTokens > 0 && after.unpricedTokens > maxCost.unpricedTokens) {
+      const most = maxCost.unpricedTokens.toLocaleString("en-US");
+      return `Another request would go past the limit of ${most} tokens of unknown price (--max-unpriced-tokens).`;
     }
     return null;
   }
+}
+
+function dearer(one: Cost, other: Cost): Cost {
+  return {
+    costUsd: Math.max(one.costUsd, other.costUsd),
+    unpricedTokens: Math.max(one.unpricedTokens, other.unpricedTokens),
+  };
+}
+
+function times({ costUsd, unpricedTokens }: Cost, factor: number): Cost {
+  return { costUsd: costUsd * factor, unpricedTokens: unpricedTokens * factor };
 }

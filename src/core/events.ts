@@ -2,7 +2,7 @@ import type { ApprovalKind } from "./approval.ts";
 import type { Suspect } from "./diagnosis.ts";
 import type { CheckResult } from "./judgement.ts";
 import { clip } from "./text.ts";
-import type { Usage } from "./usage.ts";
+import type { Cost, Usage } from "./usage.ts";
 
 export type Stage = "reproduce" | "diagnose" | "repair" | "verify" | "deliver";
 
@@ -12,8 +12,11 @@ export type RunEvent = Happening & {
   thread?: string;
 };
 
+/** Who will be sent the project's code, and the most that may be spent: null where no model is to be asked. */
+export type Terms = { recipients: { model: string; address: string }[]; maxCost: Cost | null };
+
 type Happening =
-  | { type: "started"; id: string }
+  | ({ type: "started"; id: string } & Partial<Terms>)
   | { type: "stage"; stage: Stage; detail: string }
   | { type: "note"; text: string }
   | { type: "warning"; text: string }
@@ -21,6 +24,8 @@ type Happening =
   | { type: "activity"; text: string }
   | { type: "suspects"; suspects: Suspect[] }
   | { type: "reply"; text: string; total: Usage }
+  /** One request has been paid for. It is not kept. */
+  | { type: "spent"; cost: Cost; total: Usage }
   | { type: "tool-call"; id: string; tool: string; input: unknown }
   | { type: "tool-result"; id: string; tool: string; ok: boolean; output: string }
   /** A command waits for `Host.confirm`, which is given the same question. */
@@ -29,6 +34,15 @@ type Happening =
   | { type: "check"; check: CheckResult };
 
 export type Emit = (event: RunEvent) => void;
+
+export function describeTerms({ recipients = [], maxCost }: Partial<Terms>): string {
+  return [
+    ...recipients.map(({ model, address }) => `${model} at ${address}`),
+    maxCost
+      ? `up to $${maxCost.costUsd}, or ${maxCost.unpricedTokens.toLocaleString("en-US")} tokens of unknown price`
+      : "no model",
+  ].join(" · ");
+}
 
 /** A call in one short line. */
 export function describeCall({ name, input }: { name: string; input: unknown }): string {

@@ -19,3 +19,17 @@ export function addUsage(total: Usage, more: Usage): Usage {
     costUsd: total.costUsd === null || more.costUsd === null ? null : total.costUsd + more.costUsd,
   };
 }
+
+/** What counts against a spending limit: dollars where the price is known, and tokens where it is not. */
+export type Cost = { costUsd: number; unpricedTokens: number };
+
+export const NO_COST: Cost = { costUsd: 0, unpricedTokens: 0 };
+
+/** Of one request. */
+export function costOf({ costUsd, inputTokens, outputTokens }: Usage): Cost {
+  return costUsd === null ? { costUsd: 0, unpricedTokens: inputTokens + outputTokens } : { costUsd, unpricedTokens: 0 };
+}
+
+export function addCost(total: Cost, more: Cost): Cost {
+  return { costUsd: total.costUsd + more.costUsd, unpricedTokens: total.unpricedTokens + more.unpricedTokens };
+}

@@ -1,4 +1,4 @@
-import { describeCall, type RunEvent, type Stage } from "../core/events.ts";
+import { describeCall, describeTerms, type RunEvent, type Stage } from "../core/events.ts";
 import { markOf } from "../core/judgement.ts";
 import { clip, firstLine, lastLines } from "../core/text.ts";
 
@@ -15,13 +15,14 @@ const DOING: Record<Stage, string> = {
 /** An event as one plain line of progress, or null if it says nothing of that. */
 export function eventText(event: RunEvent): string | null {
   const text = wordsFor(event);
+  if (event.type === "started") return text;
   return text ? clip(firstLine(text), LONGEST) : null;
 }
 
 function wordsFor(event: RunEvent): string | null {
   switch (event.type) {
     case "started":
-      return `Run ${event.id}`;
+      return `Run ${event.id} · ${describeTerms(event)}`;
     case "stage":
       return [DOING[event.stage], event.detail].filter(Boolean).join(": ");
     case "note":

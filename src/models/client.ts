@@ -31,6 +31,7 @@ export type ClientSettings = {
 /** A model behind any wire format. What it learns about its server holds for the rest of the run. */
 export class ModelClient implements Model {
   readonly id: string;
+  readonly address: string;
   private readonly endpoint: Endpoint;
   private wire: Promise<Wire> | undefined;
   private window: number;
@@ -44,6 +45,7 @@ export class ModelClient implements Model {
   constructor(private readonly settings: ClientSettings) {
     const { address, window, toolFormat, patience } = settings;
     this.id = `${address.provider}/${address.name}`;
+    this.address = address.baseUrl;
     this.endpoint = { ...address, fetch: streamingFetch(() => this.silenceMs) };
     this.window = window ?? assumedWindow(this.id);
     this.usesTextTools = toolFormat === "text";
@@ -58,14 +60,18 @@ export class ModelClient implements Model {
     return this.costOf({ ...NO_TOKENS, input: tokens }, null);
   }
 
-  prepare(): Promise<Wire> {
+  prepare(): Promise<unknown> {
+    return Promise.all([this.connect(), this.costOfInput(0)]);
+  }
+
+  private connect(): Promise<Wire> {
     this.wire ??= this.settings.provider.connect(this.endpoint);
     return this.wire;
   }
 
   async ask(request: Request, options: AskOptions): Promise<Reply> {
     const { provider, patience } = this.settings;
-    const wire = await this.prepare();
+    const wire = await this.connect();
     const retries = new Retries(this.endpoint.baseUrl, patience.firstWaitMs);
     for (;;) {
       const sent = { window: this.window, form: this.form };

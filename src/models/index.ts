@@ -60,12 +60,18 @@ function keyIn(variables: NodeJS.ProcessEnv, provider: Provider): Endpoint["key"
   return null;
 }
 
+/** A key that shows that its owner wants this provider's models. */
+function choosingKeyIn(variables: NodeJS.ProcessEnv, provider: Provider): Endpoint["key"] {
+  const key = keyIn(variables, provider);
+  return key && provider.sharedVariables?.includes(key.variable) ? null : key;
+}
+
 async function providerWithKey({ env, projectEnv, confirm }: ModelChoice): Promise<ProviderName | null> {
   const vendors = PROVIDER_NAMES.filter((name) => PROVIDERS[name].isVendor);
-  const usersOwn = vendors.find((name) => keyIn(env, PROVIDERS[name]));
+  const usersOwn = vendors.find((name) => choosingKeyIn(env, PROVIDERS[name]));
   if (usersOwn) return usersOwn;
   for (const name of vendors) {
-    const key = keyIn(projectEnv, PROVIDERS[name]);
+    const key = choosingKeyIn(projectEnv, PROVIDERS[name]);
     if (!key) continue;
     const question = `The project's .env holds ${key.variable}, which may be the application's own. Use it to ask ${name}?`;
     if (await confirm(question)) return name;

@@ -39,6 +39,8 @@ export type Price = { input: number; output: number };
 export type Model = {
   /** `provider/name`, as `--model` takes it. */
   id: string;
+  /** Where its requests go. */
+  address: string;
   /** The tokens that one request may hold, with room for the reply already taken off. */
   inputWindow(): Promise<number>;
   /** Loads the code that a request needs. Nothing is contacted. */

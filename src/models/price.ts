@@ -1,4 +1,5 @@
-import type { Price } from "./model.ts";
+import { type Cost, costOf, NO_USAGE } from "../core/usage.ts";
+import type { Model, Price } from "./model.ts";
 
 /** `input` counts all of the prompt, what was read from the cache and written to it included. */
 export type Tokens = { input: number; cacheRead: number; cacheWrite: number; output: number };
@@ -20,4 +21,9 @@ export async function listedCost(provider: string, name: string, tokens: Tokens)
   };
   const listed = calcPrice(usage, name, { providerId: provider });
   return listed && Object.keys(listed.model_price).length > 0 ? listed.total_price : null;
+}
+
+/** The least that a request of this length counts against a limit. */
+export async function costOfPrompt(model: Model, inputTokens: number): Promise<Cost> {
+  return costOf({ ...NO_USAGE, inputTokens, costUsd: await model.costOfInput(inputTokens) });
 }

@@ -1,15 +1,19 @@
 import { join } from "node:path";
 import { SetupError } from "../core/errors.ts";
+import type { Terms } from "../core/events.ts";
 import { chooseModel } from "../models/index.ts";
 import type { Model } from "../models/model.ts";
 import { readEnvFile } from "../workspace/env-files.ts";
 import type { Site } from "./context.ts";
 import type { Host } from "./host.ts";
 import { chooseSearchEngine } from "./search-engine.ts";
-import { kebabCase } from "./settings/schema.ts";
+import { kebabCase, maxCostOf, type Settings } from "./settings/schema.ts";
 
-/** The run's model, then the one that it escalates to. Empty when there is none. */
-export async function chooseModels({ project, settings }: Site, host: Host): Promise<Model[]> {
+/**
+ * The run's model, then the one that it escalates to. Empty when there is none. `hasCost` for a run whose
+ * replies so far had a price, as those of some gateways do.
+ */
+export async function chooseModels({ project, settings }: Site, host: Host, hasCost = false): Promise<Model[]> {
   const { model, baseUrl, escalateTo, escalateBaseUrl, price, contextWindow, toolFormat = "auto", maxCost } = settings;
   const common = {
     env: host.env,
@@ -47,14 +51,26 @@ export async function chooseModels({ project, settings }: Site, host: Host): Pro
     : null;
 
   const models = second ? [first, second] : [first];
-  for (const each of maxCost === undefined ? [] : models) {
+  for (const each of maxCost === undefined || hasCost ? [] : models) {
     if ((await each.costOfInput(0)) !== null) continue;
     throw new SetupError(
       `--max-cost cannot be kept, because the price of ${each.id} is unknown.`,
-      `Give it with --${each === first ? "price" : "escalate-price"} IN,OUT, in US dollars per million tokens.`,
+      `Give it with --${each === first ? "price" : "escalate-price"} IN,OUT, in US dollars per million tokens, or use --max-unpriced-tokens instead.`,
     );
   }
   return models;
+}
+
+export function termsOf(settings: Settings, models: readonly Model[]): Terms {
+  const { embeddings: model, embeddingsUrl = "" } = settings;
+  const address = model?.startsWith("compatible/") && URL.parse(embeddingsUrl)?.origin;
+  return {
+    recipients: [
+      ...models.map(({ id, address }) => ({ model: id, address })),
+      ...(model && address ? [{ model, address }] : []),
+    ],
+    maxCost: models.length > 0 ? maxCostOf(settings) : null,
+  };
 }
 
 function ratesOf(price: string | undefined): { input: number; output: number } | null {

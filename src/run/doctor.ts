@@ -63,7 +63,8 @@ async function describeSandbox({ sandbox = "auto", image }: Settings, { env, con
 
 async function describeModel(site: Site, host: Host): Promise<string> {
   const models = await chooseModels(site, host);
-  if (models.length > 0) return `${models.map(({ id }) => id).join(", then ")} (not contacted)`;
+  if (models.length > 0)
+    return `${models.map(({ id, address }) => `${id} at ${address}`).join(", then ")} (not contacted)`;
   const keys = PROVIDER_NAMES.flatMap((name) =>
     PROVIDERS[name].isVendor ? PROVIDERS[name].keyVariables.slice(0, 1) : [],
   );

@@ -12,7 +12,7 @@ import { takePastedCode } from "../reproduce/pasted.ts";
 import { commandForFile } from "../reproduce/script.ts";
 import { variablesBeside } from "../workspace/env-files.ts";
 import { type Context, masked, type Site, surveySite, withContext } from "./context.ts";
-import { chooseModels } from "./crew.ts";
+import { chooseModels, termsOf } from "./crew.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal/index.ts";
 import type { Journal } from "./journal/journal.ts";
@@ -50,13 +50,14 @@ export type Job = {
   request: Omit<StoredRequest, "settings">;
   journal: Journal;
   resumed: Crew["resumed"];
+  hasCost?: boolean;
 };
 
 /** One sitting of a fix: its first, or one that resumes it. */
 export async function carryOut(job: Job, host: Host): Promise<Result> {
   const { id, site, request, journal } = job;
   if (request.deliver === "branch") assertCanBranch(site.project);
-  const models = await chooseModels(site, host);
+  const models = await chooseModels(site, host, job.hasCost);
   const settings = { ...site.settings, model: models[0]?.id ?? "none" };
   const mask = maskOf([
     ...[site.project.root, site.project.cwd].flatMap(variablesBeside),
@@ -66,11 +67,16 @@ export async function carryOut(job: Job, host: Host): Promise<Result> {
   await journal.put(id, "request", stored);
 
   const crew = { models, candidates: settings.candidates ?? 1, resumed: job.resumed };
-  return recorded(journal, { id, kind: "fix", folder: stored.folder, title: titleOf(stored) }, host, async (host) => {
-    const opening = { id, host, command: request.command };
-    const result = await withContext(site, opening, (context) => sitting(context, job, crew));
-    return deliverStage(site.project, result, request, { ...host, journal });
-  });
+  return recorded(
+    journal,
+    { id, kind: "fix", folder: stored.folder, title: titleOf(stored), terms: termsOf(settings, models) },
+    host,
+    async (host) => {
+      const opening = { id, host, command: request.command };
+      const result = await withContext(site, opening, (context) => sitting(context, job, crew));
+      return deliverStage(site.project, result, request, { ...host, journal });
+    },
+  );
 }
 
 async function sitting(context: Context, { id, request, journal }: Job, crew: Crew): Promise<Result> {
@@ -87,7 +93,12 @@ async function sitting(context: Context, { id, request, journal }: Job, crew: Cr
       "Give a failing command after `--`, a script, or `--issue FILE`.",
     );
   setImmediate(loadAhead, crew);
-  return fixBug({ ...context, journal }, bug, { crew, transcript, isUnderWay: spent.steps > 0 }, request.accept);
+  return fixBug(
+    { ...context, journal },
+    bug,
+    { crew, transcript, isUnderWay: spent.some(({ steps }) => steps > 0) },
+    request.accept,
+  );
 }
 
 /** The repair's code loads while the check runs. A fault in it shows when it is needed. */

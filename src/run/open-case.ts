@@ -5,20 +5,20 @@ import type { Usage } from "../core/usage.ts";
 import { readReport } from "../report/index.ts";
 import { type Case, NO_REPAIR } from "./case.ts";
 import type { Context } from "./context.ts";
-import { DEFAULTS } from "./settings/schema.ts";
+import { DEFAULTS, maxCostOf } from "./settings/schema.ts";
 
-/** A case that holds only the report. `spent` is what the run used before it was resumed. */
+/** A case that holds only the report. `spent` is what each request used before the run was resumed. */
 export async function openCase(
-  { settings }: Context,
+  { settings, emit }: Context,
   command: Command | null,
   issue: string | undefined,
-  spent?: Usage,
+  spent: readonly Usage[] = [],
 ): Promise<Case> {
-  const { maxAttempts = DEFAULTS.maxAttempts, maxCost = null } = settings;
+  const { maxAttempts = DEFAULTS.maxAttempts } = settings;
   const words = issue === undefined ? { text: "", traces: [] } : await readReport({ text: issue });
   return {
     report: { command, ...words },
-    budget: new Budget({ maxSteps: stepsAllowed(settings), maxAttempts, maxCostUsd: maxCost }, spent),
+    budget: new Budget({ maxSteps: stepsAllowed(settings), maxAttempts, maxCost: maxCostOf(settings) }, spent, emit),
     suite: null,
     failure: null,
     diagnosis: NO_DIAGNOSIS,

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { messageOf } from "../core/errors.ts";
-import type { Emit } from "../core/events.ts";
+import type { Emit, Terms } from "../core/events.ts";
 import type { Result } from "../core/result.ts";
 import type { Host } from "./host.ts";
 import type { Journal, RunRow } from "./journal/journal.ts";
@@ -16,7 +16,7 @@ export function newRunId(): string {
  */
 export async function recorded(
   journal: Journal,
-  row: Pick<RunRow, "id" | "kind" | "folder" | "title">,
+  { terms, ...row }: Pick<RunRow, "id" | "kind" | "folder" | "title"> & { terms: Terms },
   host: Host,
   work: (host: Host) => Promise<Result>,
 ): Promise<Result> {
@@ -25,11 +25,15 @@ export async function recorded(
     host.emit(event);
     if (event.type === "activity") return;
     // A journal that cannot be written fails the run at its next step, which waits for its write.
-    journal.append(row.id, "events", { ...event, at: new Date().toISOString() }).catch(() => {});
+    const written =
+      event.type === "spent"
+        ? journal.noteCost(row.id, event.total.costUsd)
+        : journal.append(row.id, "events", { ...event, at: new Date().toISOString() });
+    written.catch(() => {});
   };
   try {
     await journal.begin(row);
-    emit({ type: "started", id: row.id });
+    emit({ type: "started", id: row.id, ...terms });
     const result = await work({ ...host, emit, signal: remote.signal, confirm: remote.confirm });
     await journal.finish(result);
     return result;

@@ -24,7 +24,7 @@ export type ResumeRequest = DeliveryRequest & {
 export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
   const { id: given, answer, deliver: way, settings: renewed = {} } = asked;
   return withJournal(host, async (journal) => {
-    const { id, state, request, result } = await findFix(journal, given, host);
+    const { id, state, costUsd, request, result } = await findFix(journal, given, host);
     const [deliver, accept] = [way ?? request.deliver, asked.accept ?? request.accept];
     const isDeliveryDue = state !== "finished" || asked.accept !== undefined;
     if (result && isSettled(result, state, { answer, accept }))
@@ -35,20 +35,23 @@ export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
     const { settings, allowance } = renewLimits(request, renewed, state === "finished" ? result : null);
     const site = { ...(await surveySite({ ...request, settings, ignoreProjectSettings: true }, host)), settings };
     const resumed = state === "finished" || answer !== undefined ? { answer: answer ?? null } : null;
-    return carryOut({ id, site, request: { ...request, allowance, deliver, accept }, journal, resumed }, host);
+    return carryOut(
+      { id, site, request: { ...request, allowance, deliver, accept }, journal, resumed, hasCost: Boolean(costUsd) },
+      host,
+    );
   });
 }
 
-type StoredFix = { id: string; state: RunState; request: StoredRequest; result: Result | null };
+type StoredFix = { id: string; state: RunState; costUsd: number | null; request: StoredRequest; result: Result | null };
 
 async function findFix(journal: Journal, given: string, host: Host): Promise<StoredFix> {
-  const { id, state } = await journal.find(given);
+  const { id, state, costUsd } = await journal.find(given);
   const [request, result] = [await journal.get(id, "request"), await journal.get(id, "result")];
   if (!request)
     throw new SetupError(`Run ${id} is a verification, which has nothing to resume.`, "Run `darn verify` again.");
   if (state === "running" && !host.journal)
     throw new SetupError(`Run ${id} is still running.`, "Wait for it, or stop it first.");
-  return { id, state, request, result };
+  return { id, state, costUsd, request, result };
 }
 
 export function mayGoOn(result: Result): boolean {

@@ -2,7 +2,7 @@ import { SetupError } from "../core/errors.ts";
 import { type Patch, sameState } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
 import { listOf } from "../core/text.ts";
-import { addUsage, NO_USAGE, type Usage } from "../core/usage.ts";
+import type { Usage } from "../core/usage.ts";
 import type { Transcript } from "../repair/agent/transcript.ts";
 import { adoptPastedFiles } from "../reproduce/pasted.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -11,8 +11,8 @@ import { EntryPacker } from "./journal/stored-entries.ts";
 
 export type StoredTranscript = {
   transcript: Transcript;
-  /** What the requests so far have used. */
-  spent: Usage;
+  /** What each request so far has used. */
+  spent: Usage[];
   /** Makes sure that the edits so far still fit the project. */
   adoptPast(workspace: Workspace, report: Report): void;
 };
@@ -29,7 +29,7 @@ export async function openTranscript(journal: Journal, id: string): Promise<Stor
       entriesOf: (name) => past.flatMap(({ thread, entry }) => (thread === name ? [entry] : [])),
       append: (thread, entry) => journal.append(id, "transcript", packer.pack(thread, entry)),
     },
-    spent: past.reduce((total, { entry }) => (entry.type === "reply" ? addUsage(total, entry.usage) : total), NO_USAGE),
+    spent: past.flatMap(({ entry }) => (entry.type === "reply" ? entry.usage : [])),
     adoptPast(workspace, report) {
       const { snapshot } = workspace;
       for (const { entry } of past) if (entry.type === "result") adoptPastedFiles(workspace, report, entry.work ?? []);

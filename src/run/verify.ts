@@ -4,6 +4,7 @@ import { OutOfTime } from "../core/errors.ts";
 import type { Patch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { withAcceptance } from "../deliver/acceptance.ts";
+import type { Model } from "../models/model.ts";
 import { type Reproduction, reproduce } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
@@ -13,7 +14,7 @@ import { uncommittedChanges } from "../workspace/uncommitted.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { conclude } from "./conclude.ts";
 import { type Context, surveySite, withContext } from "./context.ts";
-import { chooseModels } from "./crew.ts";
+import { chooseModels, termsOf } from "./crew.ts";
 import { titleOf } from "./fix.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal/index.ts";
@@ -27,17 +28,19 @@ import { judgeFor } from "./stages/verify.ts";
 export async function verify(request: VerifyRequest, host: Host): Promise<Result> {
   const { command } = request;
   const site = await surveySite(request, host);
+  const reviewers = site.settings.review ? (await chooseModels(site, host)).slice(-1) : [];
+  const terms = termsOf({ ...site.settings, embeddings: undefined }, reviewers);
   const id = newRunId();
   const row = { id, kind: "verify" as const, folder: site.project.cwd, title: titleOf({ command }) };
   return withJournal(host, (journal) =>
-    recorded(journal, row, host, (host) =>
-      withContext(site, { id, host, command }, (context) => judge(context, request)),
+    recorded(journal, { ...row, terms }, host, (host) =>
+      withContext(site, { id, host, command }, (context) => judge(context, request, reviewers[0])),
     ),
   );
 }
 
-async function judge(context: Context, request: VerifyRequest): Promise<Result> {
-  const { workspace, settings, host, emit } = context;
+async function judge(context: Context, request: VerifyRequest, reviewer: Model | undefined): Promise<Result> {
+  const { workspace, emit } = context;
   const patch = await readPatchFile(
     workspace,
     request.patch ? Buffer.from(request.patch) : await takeOutUncommitted(workspace),
@@ -46,7 +49,6 @@ async function judge(context: Context, request: VerifyRequest): Promise<Result> 
   const command = request.command?.length
     ? request.command
     : await suiteAsCheck(context, "Give the failing command after `--`.");
-  const reviewer = settings.review ? (await chooseModels(context, host)).at(-1) : undefined;
   const bug = await openCase(context, command, undefined);
   try {
     emit({ type: "stage", stage: "reproduce", detail: showCommand(command) });

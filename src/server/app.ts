@@ -1,14 +1,18 @@
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { messageOf } from "../core/errors.ts";
 import { isSameSecret } from "../forges/signature.ts";
 import { token } from "../forges/variables.ts";
 import { bearerOf } from "./bearer.ts";
 import { type Access, dashboard } from "./dashboard/index.ts";
 import { hookRoutes } from "./hooks/index.ts";
+import type { Address } from "./listen.ts";
 import { metricsOf } from "./metrics.ts";
 import type { Service } from "./service.ts";
 
-export function buildApp(service: Service, access: Access): Hono {
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
+const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip)$/;
+
+export function buildApp(service: Service, access: Access, address: Address): Hono {
   const { env, store, log } = service;
   const metricsToken = token(env, "DARN_METRICS_TOKEN");
   const metrics = metricsOf(store);
@@ -22,8 +26,10 @@ export function buildApp(service: Service, access: Access): Hono {
       return context.json({ status: isUp ? "ok" : "no database" }, isUp ? 200 : 503);
     })
     .get("/metrics", async (context) => {
-      if (metricsToken && !isSameSecret(bearerOf(context), metricsToken))
-        return context.text("Send DARN_METRICS_TOKEN as a bearer token.", 401, { "www-authenticate": "Bearer" });
+      if (!(metricsToken ? isSameSecret(bearerOf(context), metricsToken) : isLocal(context, address)))
+        return context.text("Set DARN_METRICS_TOKEN, and send it as a bearer token.", 401, {
+          "www-authenticate": "Bearer",
+        });
       return context.body(await registry.metrics(), 200, { "content-type": registry.contentType });
     })
     .route("/hooks", hookRoutes(service, metrics))
@@ -32,4 +38,10 @@ export function buildApp(service: Service, access: Access): Hono {
       log("error", "request failed", { path: context.req.path, error: messageOf(error) });
       return context.text("darn could not answer. Its log says why.", 500);
     });
+}
+
+/** A proxy on this machine connects from loopback too, but says so, or passes on its own public name. */
+function isLocal({ req }: Context, { host }: Address): boolean {
+  const isPassedOn = Object.keys(req.header()).some((name) => PROXY_HEADER.test(name));
+  return LOOPBACK.test(host) && LOOPBACK.test(new URL(req.url).hostname) && !isPassedOn;
 }

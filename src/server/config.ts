@@ -4,6 +4,7 @@ import { parse } from "smol-toml";
 import { z } from "zod";
 import { messageOf, SetupError } from "../core/errors.ts";
 import { firstLine } from "../core/text.ts";
+import type { Cost } from "../core/usage.ts";
 import { FORGE_NAMES, isSlug } from "../forges/index.ts";
 import type { Home } from "../run/home.ts";
 import type { Limits } from "./queue/admission.ts";
@@ -68,6 +69,7 @@ export type Rule = Config["rule"][number];
 export type Source = Config["source"][string];
 
 const RUNS_PER_REPOSITORY = 2;
+const DAILY_USD = 50;
 
 /** The file that was named, or else `service.toml` in the state folder, if there is one. */
 export function loadConfig(home: Home, named: string | undefined): Config {
@@ -89,23 +91,26 @@ export function parseConfig(text: string): Config {
   throw new Error(key ? `\`${key}\` is not valid (${issue?.message})` : issue?.message);
 }
 
-/** A daily limit can only hold if each run has one too, since a run's cost is known only at its end. */
-export function limitsOf({ limits }: Config, maxCost: number | undefined): Limits {
+/** `run` is the most that one run may spend. The day allows as many runs' tokens of unknown price as it does their dollars. */
+export function limitsOf({ limits }: Config, run: Cost): Limits {
   const { "each-repository": each, repository: particular } = limits;
-  const least = Math.min(...[limits, each, ...Object.values(particular)].map((one) => one["daily-cost"] ?? Infinity));
-  if ((maxCost ?? Infinity) > least) {
+  const given = [limits, each, ...Object.values(particular)].flatMap((one) => one["daily-cost"] ?? []);
+  const least = Math.min(...given);
+  if (run.costUsd > least) {
     throw new SetupError(
-      `A daily cost of $${least} needs a limit on each run that is no higher.`,
+      `A daily cost of $${least} needs a limit on each run that is no higher, and that is $${run.costUsd}.`,
       "Give `--max-cost`, or set `max-cost` in darn.toml.",
     );
   }
+  const dailyUsd = limits["daily-cost"] ?? Math.max(DAILY_USD, run.costUsd, ...given);
   const byName = new Map(Object.entries(particular).map(([name, own]) => [name.toLowerCase(), own]));
   return {
-    overall: { runs: limits.runs ?? Infinity, dailyUsd: limits["daily-cost"] ?? Infinity },
+    overall: { runs: limits.runs ?? Infinity, dailyUsd },
     of: (name) => {
       const own = { ...each, ...byName.get(name) };
       return { runs: own.runs ?? RUNS_PER_REPOSITORY, dailyUsd: own["daily-cost"] ?? Infinity };
     },
-    runUsd: maxCost ?? 0,
+    runUsd: run.costUsd,
+    usdPerToken: run.costUsd / run.unpricedTokens,
   };
 }

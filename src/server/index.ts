@@ -2,7 +2,7 @@ import { untilAborted } from "../core/async.ts";
 import { Home } from "../run/home.ts";
 import type { Host } from "../run/host.ts";
 import { loadSettings } from "../run/settings/load.ts";
-import type { Settings } from "../run/settings/schema.ts";
+import { maxCostOf, type Settings } from "../run/settings/schema.ts";
 import { authorization } from "./alerts/poll.ts";
 import { buildApp } from "./app.ts";
 import { doChores } from "./chores.ts";
@@ -35,10 +35,11 @@ export async function runService(
   const log = logTo((line) => process.stderr.write(line), env);
   const home = new Home(env);
   const config = loadConfig(home, request.configFile);
-  // What was set aside for a run must be what the run is held to, whatever its repository says.
-  const { maxCost } = loadSettings(home, null, request.settings, () => {});
-  const settings = { ...request.settings, maxCost };
-  const limits = concurrency > 0 ? limitsOf(config, maxCost) : null;
+  // What was set aside for a run must be what it is held to, even if the settings file changes.
+  const { maxCost, maxUnpricedTokens } = loadSettings(home, null, request.settings, () => {});
+  const settings = { ...request.settings, maxCost, maxUnpricedTokens };
+  const run = maxCostOf(settings);
+  const limits = concurrency > 0 ? limitsOf(config, run) : null;
   if (limits) for (const source of Object.values(config.source)) authorization(source, env);
 
   const access = new Access(env);
@@ -46,8 +47,17 @@ export async function runService(
   const store = await openStore(env);
   try {
     const service: Service = { env, home, config, settings, store, queue: new Queue(store, config.lease * 1000), log };
-    const server = address && (await listen(buildApp(service, access), address));
+    const server = address && (await listen(buildApp(service, access, address), address));
     log("info", server ? "listening" : "working", { url: server?.url, store: store.name, concurrency });
+    if (limits) {
+      const { dailyUsd } = limits.overall;
+      log("info", "spending limits", {
+        runUsd: run.costUsd,
+        runUnpricedTokens: run.unpricedTokens,
+        dailyUsd,
+        dailyUnpricedTokens: Math.round(dailyUsd / limits.usdPerToken),
+      });
+    }
     if (server && !access.isFixed) log("info", "dashboard", { url: access.entrance(server.url) });
     if (server && !env.DARN_WEBHOOK_SECRET?.trim())
       log("warn", "missing", { what: "secret", detail: "Every webhook is refused. Set DARN_WEBHOOK_SECRET." });

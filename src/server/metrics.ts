@@ -37,7 +37,7 @@ export function metricsOf(store: Sql): Metrics {
     age.set(row?.since ? (Date.now() - row.since) / 1000 : 0);
   });
   gauge("darn_spent_today_usd", "What the jobs cost that have ended since midnight, UTC.", [], async (spent) => {
-    for (const { usd } of await spentToday(store, Date.now())) spent.inc(usd);
+    for (const { costUsd } of await spentToday(store, Date.now())) spent.inc(costUsd);
   });
   return {
     registry,

@@ -1,5 +1,5 @@
 import { type Job, runJob } from "../bot/index.ts";
-import type { Emit } from "../core/events.ts";
+import { describeTerms, type Emit } from "../core/events.ts";
 import type { Host } from "../run/host.ts";
 import { Journal } from "../run/journal/journal.ts";
 import type { Settings } from "../run/settings/schema.ts";
@@ -12,7 +12,8 @@ export function runForWorker(
 ): Promise<void> {
   return obeyWorker<Job>(async ({ task, isLastTry }, { signal, report }) => {
     const emit: Emit = (event) => {
-      if (event.type === "reply") report({ type: "spent", costUsd: event.total.costUsd ?? 0 });
+      if (event.type === "started") report({ type: "note", text: `run ${event.id} · ${describeTerms(event)}` });
+      if (event.type === "spent") report({ type: "spent", ...event.cost });
       if (event.type === "note" || event.type === "warning") report(event);
     };
     const database = env.DATABASE_URL && (await import("./store/postgres.ts")).openPostgresDatabase(env.DATABASE_URL);

@@ -19,6 +19,7 @@ it.each([
   ["max-steps", "maxSteps"],
   ["max-attempts", "maxAttempts"],
   ["max-cost", "maxCost"],
+  ["max-unpriced-tokens", "maxUnpricedTokens"],
   ["timeout", "timeout"],
   ["command-timeout", "commandTimeout"],
   ["search-time", "searchTime"],
@@ -30,7 +31,7 @@ it.each([
 });
 
 it("holds an untrusted project to the defaults where the user set nothing", () => {
-  const asked = "max-steps = 41\nmax-attempts = 6\nsearch-time = 61\ncommand-timeout = 21\ntimeout = 900";
+  const asked = "max-steps = 41\nmax-attempts = 6\nmax-cost = 6\nsearch-time = 61\ncommand-timeout = 21\ntimeout = 900";
   expect(load("", asked).settings).toEqual({ timeout: 900 });
   expect(load("", "max-steps = 41", { given: { candidates: 2 } }).settings.maxSteps).toBe(41);
   expect(load("", "max-steps = 41\ncandidates = 2").settings).toEqual({});

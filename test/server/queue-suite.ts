@@ -12,6 +12,7 @@ export const limits = (overall: Partial<Limit> = {}, each: Partial<Limit> = {}, 
   overall: { ...NONE, ...overall },
   of: () => ({ ...NONE, ...each }),
   runUsd,
+  usdPerToken: runUsd / 1000,
 });
 
 export async function storeFor(env: NodeJS.ProcessEnv) {
@@ -179,6 +180,15 @@ export function queueSuite(newPlace: () => NodeJS.ProcessEnv) {
 
     clock.now += DAY;
     expect(tasks(await takeAll(given))).toContain("5");
+  });
+
+  test("counts tokens of unknown price against the day, also those of a job that was given up", async () => {
+    const { queue, takeAll } = await setUp();
+    const given = limits({ dailyUsd: 2 }, {}, 1);
+    for (const key of ["1", "2", "3", "4"]) await queue.add(entry(key));
+    for (const lease of await takeAll(given))
+      await queue.finish({ ...lease, unpricedTokens: 500 }, { state: "abandoned" });
+    expect(tasks(await takeAll(given))).toEqual(["3"]);
   });
 
   test("holds a job until its time, piles none behind it, and forgets only jobs that have ended", async () => {

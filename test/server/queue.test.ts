@@ -9,7 +9,7 @@ describe("on SQLite", () => queueSuite(() => ({ DARN_HOME: tempFolder() })));
 test("whatever the order of arrivals and ends, every job runs, and no limit is passed", () => {
   const job = fc.record({ subject: fc.constantFrom("a1", "a2", "a3", "b1", "b2"), lasts: fc.nat(3) });
   const property = fc.property(fc.array(job, { maxLength: 30 }), (given) => {
-    const common = { lane: "runs", state: "waiting", notBefore: 0, costUsd: 0 } as const;
+    const common = { lane: "runs", state: "waiting", notBefore: 0, costUsd: 0, unpricedTokens: 0 } as const;
     let live: (LiveJob & { lasts: number })[] = given.map((each, id) => ({
       ...each,
       ...common,

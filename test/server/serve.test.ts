@@ -70,6 +70,26 @@ test("with a token for its metrics, shows them to that token alone", async () =>
   expect([await status("/healthz"), await status("/", env.DARN_METRICS_TOKEN)]).toEqual([200, 401]);
 });
 
+test("without that token, shows its metrics to this machine alone", async () => {
+  const status = async (url: string, headers = {}) => {
+    const asking = request(`${url.replace("0.0.0.0", "127.0.0.1")}/metrics`, { headers, agent: false }).end();
+    return (await once(asking, "response"))[0].resume().statusCode;
+  };
+  const { url } = await serve(["--concurrency", "0"]);
+  const requests = [{}, { "x-forwarded-for": "192.0.2.1" }, { host: "darn.example.com" }];
+  expect(await Promise.all(requests.map((headers) => status(url, headers)))).toEqual([200, 401, 401]);
+  expect(await status((await serve(["--concurrency", "0", "--host", "0.0.0.0"])).url)).toBe(401);
+});
+
+test("says at the start what a run and a day may spend", async () => {
+  expect(await (await serve()).logged(/spending limits/)).toMatchObject({
+    runUsd: 5,
+    runUnpricedTokens: 2_000_000,
+    dailyUsd: 50,
+    dailyUnpricedTokens: 20_000_000,
+  });
+});
+
 test("refuses a body past the limit without waiting for its end", async () => {
   const { url } = await serve();
   const declared = { "content-length": String(2 ** 30) };
@@ -113,7 +133,7 @@ test.for([
 ] as const)("does not start with %j %j", async ([args, env, message]) => {
   const folder = plainFolder({
     "bad.toml": '[[rule]]\nrepository = "acme/shop"\n',
-    "spend.toml": "\uFEFF[limits]\r\ndaily-cost = 5\r\n",
+    "spend.toml": "\uFEFF[limits]\r\ndaily-cost = 4\r\n",
   });
   const { status, stderr } = await darnIn(folder).run(["serve", "--port", "0", ...args], { env });
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);

@@ -6,7 +6,7 @@ import { obeyWorker } from "../../src/server/worker/run-side.ts";
 export type Act = { act: "wait" | "throw" | "crash"; diary: string };
 
 await obeyWorker<Act>(async ({ task: { act, diary }, isLastTry }, { signal, report }) => {
-  report({ type: "spent", costUsd: 0.5 });
+  report({ type: "spent", costUsd: 0.5, unpricedTokens: 100 });
   report({ type: "warning", text: "Hm." });
   appendFileSync(diary, "began\n");
   if (act === "throw") throw new Error(`No luck with hunter2, last try: ${isLastTry}`);

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { LONGEST_SET_UP_SECONDS } from "../../src/bot/clone/dependencies.ts";
 import { LONGEST_RUN_SECONDS } from "../../src/bot/clone/settings.ts";
 import { Home, thisProcess } from "../../src/run/home.ts";
+import { maxCostOf } from "../../src/run/settings/schema.ts";
 import { limitsOf, parseConfig } from "../../src/server/config.ts";
 import { logTo } from "../../src/server/log.ts";
 import { tidy } from "../../src/server/tidy.ts";
@@ -36,7 +37,7 @@ test("logs one line of JSON, with no secret in it", () => {
 
 test("a repository's own limits go over those of every repository, whatever its capitals", () => {
   const config = parseConfig(`limits.each-repository.daily-cost = 10\nlimits.repository."github:Acme/Shop".runs = 5`);
-  const { of } = limitsOf(config, 2);
+  const { of } = limitsOf(config, maxCostOf({}));
   expect([of("github:acme/shop"), of("github:acme/other")]).toEqual([
     { runs: 5, dailyUsd: 10 },
     { runs: 2, dailyUsd: 10 },
@@ -51,4 +52,15 @@ test.for(["docs/service.md", "docs/alerts.md"])("the examples in %s are valid", 
   const examples = [...readFileSync(page, "utf8").matchAll(/```toml\n([^`]+)```/g)];
   expect(examples).not.toEqual([]);
   for (const [, text = ""] of examples) expect(parseConfig(text)).not.toEqual(parseConfig(""));
+});
+
+test("gives the day a limit of its own, which holds no other limit down", () => {
+  const daily = (config: string, maxCost?: number) =>
+    limitsOf(parseConfig(config), maxCostOf({ maxCost })).overall.dailyUsd;
+  expect([
+    daily(""),
+    daily("", 80),
+    daily("limits.each-repository.daily-cost = 70"),
+    daily("limits.daily-cost = 9"),
+  ]).toEqual([50, 80, 70, 9]);
 });

@@ -98,7 +98,7 @@ test("halts a run that is stopped from elsewhere", async () => {
   const { queue, jobIs, told, reads } = await workerWith("wait");
   await reads("began\n");
   await queue.stop("issue", 2, "Stop.");
-  await jobIs({ state: "abandoned", cost_usd: 0.5 });
+  await jobIs({ state: "abandoned", cost_usd: 0.5, unpriced_tokens: 100 });
   await reads("began\nhalted\n");
   expect(told).toEqual(["Stop."]);
 });

@@ -40,7 +40,8 @@ queueSuite(() => ({ DATABASE_URL: postgres.newDatabase() }));
 test("several processes can set up an empty database at once", async () => {
   const env = { DATABASE_URL: postgres.newDatabase() };
   const stores = await Promise.all([1, 2, 3, 4].map(() => storeFor(env)));
-  for (const store of stores) expect(await store.query("SELECT version FROM queue_format")).toEqual([{ version: 1 }]);
+  for (const store of stores)
+    expect(await store.query("SELECT version FROM queue_format")).toHaveLength(FORMATS.length);
 });
 
 test.each(FORMATS)("goes on with a queue of %s", async (name) => {

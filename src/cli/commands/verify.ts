@@ -23,6 +23,7 @@ const SETTINGS: SettingName[] = [
   "baseUrl",
   "price",
   "maxCost",
+  "maxUnpricedTokens",
 ];
 
 /** More than the verifier takes, so that it refuses a larger patch before all of it is read. */

@@ -3,6 +3,8 @@ import type { Endpoint, Wire } from "./wire.ts";
 export type Provider = {
   /** Where its key may be, in order of preference. No other key is ever sent to it. */
   keyVariables: readonly string[];
+  /** Those of them that also hold keys to other services. They serve this provider once it is named, and never choose it. */
+  sharedVariables?: readonly string[];
   /** A vendor's service needs a key, and has a public price list. Any other is a server that the user picked or runs. */
   isVendor: boolean;
   defaultModel: string | null;
@@ -34,6 +36,7 @@ export const PROVIDERS = {
   },
   google: {
     keyVariables: ["GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GOOGLE_API_KEY"],
+    sharedVariables: ["GOOGLE_API_KEY"],
     isVendor: true,
     defaultModel: "gemini-3.8-flash",
     defaultBaseUrl: "https://generativelanguage.googleapis.com/v1beta",

@@ -1,5 +1,6 @@
 import { countOf } from "../../core/text.ts";
 import type { Reply, ToolSpec } from "../../models/model.ts";
+import { costOfPrompt } from "../../models/price.ts";
 import { Circles } from "./circles.ts";
 import { answerReply } from "./dispatch.ts";
 import { tokensIn } from "./history.ts";
@@ -111,10 +112,9 @@ async function ask(session: Session, prefix: Prefix): Promise<Reply | string> {
   const lastReply = messages.findLastIndex((message) => message.role === "assistant");
   const addedTokens = tokensIn(messages.slice(Math.max(0, lastReply)));
   // Nothing that came before tells what this model costs, and its cache is cold.
-  const isUnknown = !session.hasAsked && assignment.budget.limits.maxCostUsd !== null;
-  const leastUsd = isUnknown ? await role.model.costOfInput(history.tokensWith(tokensIn(prefix))) : null;
+  const least = session.hasAsked ? undefined : await costOfPrompt(role.model, history.tokensWith(tokensIn(prefix)));
   session.hasAsked = true;
-  const reply = await assignment.budget.spendOn(request, addedTokens, leastUsd ?? 0);
+  const reply = await assignment.budget.spendOn(request, addedTokens, least);
   if (typeof reply === "string") return reply;
   const message = reply.kind === "answer" ? reply.message : null;
   await session.record({ type: "reply", message, usage: reply.usage });

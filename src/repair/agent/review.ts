@@ -3,6 +3,7 @@ import type { Review } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import { clip } from "../../core/text.ts";
 import type { Model, ToolSpec } from "../../models/model.ts";
+import { costOfPrompt } from "../../models/price.ts";
 import { renderDiff } from "../../workspace/diff.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { BYTES_PER_TOKEN, tokensIn } from "./history.ts";
@@ -53,8 +54,8 @@ async function askOpinion(
     workspace.mask,
   );
   const request = { system: SYSTEM, tools: [REVIEW], messages: [{ role: "user" as const, text }] };
-  const leastUsd = (await model.costOfInput(tokensIn(request))) ?? 0;
-  const reply = await budget.spendOn(() => model.ask(request, { signal: workspace.signal }), 0, leastUsd);
+  const least = await costOfPrompt(model, tokensIn(request));
+  const reply = await budget.spendOn(() => model.ask(request, { signal: workspace.signal }), 0, least);
   if (typeof reply === "string") return null;
   await transcript?.append("review", { type: "reply", message: null, usage: reply.usage });
   if (reply.kind !== "answer") return null;

@@ -67,6 +67,11 @@ export class Journal {
     await this.database.query(sql, verdict, seconds, usage.costUsd, id);
   }
 
+  /** Kept up while a run works, so that it keeps its cost however it ends. */
+  async noteCost(id: string, costUsd: number | null): Promise<void> {
+    await this.database.query("UPDATE runs SET cost_usd = ? WHERE id = ?", costUsd, id);
+  }
+
   async abandon(id: string, state: "interrupted" | "failed", error: string | null): Promise<void> {
     await this.database.query("UPDATE runs SET state = ?, error = ? WHERE id = ?", state, error, id);
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { APPROVAL_KINDS } from "../../core/approval.ts";
 import { SINGLE_SECONDS } from "../../core/time-limits.ts";
+import type { Cost } from "../../core/usage.ts";
 import { SANDBOX_CHOICES } from "../../sandbox/index.ts";
 
 export type SettingInfo = {
@@ -49,7 +50,12 @@ export const settingsSchema = z.strictObject({
     description: "requests to the model (default: 40 for each candidate)",
   }),
   maxAttempts: count(1000, { value: "N", untrusted: "lower", description: "rejected submissions (default: 5)" }),
-  maxCost: amount({ value: "USD", untrusted: "lower", description: "the most that a run may spend" }),
+  maxCost: amount({ value: "USD", untrusted: "lower", description: "the most that a run may spend (default: 5)" }),
+  maxUnpricedTokens: count(1e12, {
+    value: "N",
+    untrusted: "lower",
+    description: "stands in for that where the price is unknown (default: 2000000)",
+  }),
   timeout: amount({ value: "SECONDS", untrusted: "lower", description: "the time for the whole run" }),
   commandTimeout: amount({ value: "SECONDS", untrusted: "lower", description: "the time for any one command or test" }),
   searchTime: amount({
@@ -106,15 +112,33 @@ export type SettingName = keyof typeof settingsSchema.shape;
 export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
 
 /** What a resumed run may be given anew. */
-export const RENEWABLE = ["maxSteps", "maxAttempts", "maxCost", "timeout", "commandTimeout", "searchTime"] as const;
+export const RENEWABLE = [
+  "maxSteps",
+  "maxAttempts",
+  "maxCost",
+  "maxUnpricedTokens",
+  "timeout",
+  "commandTimeout",
+  "searchTime",
+] as const;
 
 export const KEPT = ["model", "baseUrl", "sandbox"] as const;
 
-export const DEFAULTS = { maxSteps: 40, maxAttempts: 5, searchTime: 60 } as const;
+export const DEFAULTS = {
+  maxSteps: 40,
+  maxAttempts: 5,
+  maxCost: 5,
+  maxUnpricedTokens: 2_000_000,
+  searchTime: 60,
+} as const;
 
 /** The limits that hold where nobody set one. `command-timeout` replaces several, so the shortest stands for them. */
 export function defaultLimits({ candidates = 1 }: Settings): Settings {
   return { ...DEFAULTS, maxSteps: DEFAULTS.maxSteps * candidates, commandTimeout: SINGLE_SECONDS };
+}
+
+export function maxCostOf({ maxCost, maxUnpricedTokens }: Settings): Cost {
+  return { costUsd: maxCost ?? DEFAULTS.maxCost, unpricedTokens: maxUnpricedTokens ?? DEFAULTS.maxUnpricedTokens };
 }
 
 export function infoOf(name: SettingName): SettingInfo {

@@ -1,3 +1,4 @@
+import type { Cost } from "../../core/usage.ts";
 import type { Lane } from "../store/store.ts";
 
 export type Limit = { runs: number; dailyUsd: number };
@@ -7,19 +8,20 @@ export type Limits = {
   of(repository: string): Limit;
   /** The most that one run may spend. That much is set aside for each run under way. */
   runUsd: number;
+  /** What a token of unknown price counts as. */
+  usdPerToken: number;
 };
 
-export type LiveJob = {
+export type LiveJob = Cost & {
   id: number;
   subject: string;
   repository: string;
   lane: Lane;
   state: "waiting" | "ready" | "running";
   notBefore: number;
-  costUsd: number;
 };
 
-export type Spending = { repository: string; usd: number };
+export type Spending = Cost & { repository: string };
 
 /** `overBudget` holds the repositories that have a job which waits for money. */
 export type Admission = { admitted: LiveJob[]; overBudget: Set<string> };
@@ -35,10 +37,11 @@ export function admissible(
   now: number,
 ): Admission {
   const used = new Usage();
-  for (const { repository, usd } of spent) used.add(repository, 0, usd);
-  const stillToSpend = (job: LiveJob): number => Math.max(0, limits.runUsd - job.costUsd);
+  // A run has a limit in each, so the larger of the two stays within what was set aside for it.
+  const chargeOf = (job: Cost): number => Math.max(job.costUsd, job.unpricedTokens * limits.usdPerToken);
+  const stillToSpend = (job: LiveJob): number => Math.max(0, limits.runUsd - chargeOf(job));
   const underWay = live.filter(({ state }) => state !== "waiting");
-  for (const job of live) used.add(job.repository, 0, job.costUsd);
+  for (const job of [...spent, ...live]) used.add(job.repository, 0, chargeOf(job));
   for (const job of underWay) if (job.lane === "runs") used.add(job.repository, 1, stillToSpend(job));
 
   const taken = new Set(underWay.map(({ subject }) => subject));

@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { DAY } from "../../core/time.ts";
+import type { Cost } from "../../core/usage.ts";
 import type { SqlValue } from "../../run/journal/database.ts";
 import type { Lane, Sql, Store } from "../store/store.ts";
 import { admissible, type Limits, type LiveJob, type Spending } from "./admission.ts";
@@ -14,8 +15,8 @@ export type Entry<Task> = {
   notBefore?: number;
 };
 
-/** A job as one worker holds it. Once the lease has run out, nothing done through it has any effect. */
-export type Lease<Task> = {
+/** A job as one worker holds it, and what it has cost. Once the lease has run out, nothing done through it has any effect. */
+export type Lease<Task> = Cost & {
   id: number;
   token: string;
   subject: string;
@@ -23,8 +24,6 @@ export type Lease<Task> = {
   task: Task;
   /** Counts this one. */
   tries: number;
-  /** What earlier tries cost. */
-  costUsd: number;
   /** Why the job is to be given up. All that is left of such a job is to tell those who asked for it. */
   ending: string | null;
 };
@@ -33,6 +32,7 @@ export type Ending = { state: "done" | "abandoned"; runId?: string | null; verdi
 
 export const MOST_TRIES = 3;
 const FIRST_DELAY = 15_000;
+const COST = 'cost_usd AS "costUsd", unpriced_tokens AS "unpricedTokens"';
 
 /** Ends a try that failed. The parameter is why. */
 const AFTER_FAILURE = `state = 'waiting', lease = NULL,
@@ -77,7 +77,7 @@ export class Queue<Task> {
       const expire = `UPDATE jobs SET ${AFTER_FAILURE} WHERE state = 'running' AND lease_until < ?`;
       await sql.query(expire, "Its worker stopped answering.", now);
       const live = await sql.query<LiveJob>(
-        `SELECT id, subject, repository, lane, state, not_before AS "notBefore", cost_usd AS "costUsd" FROM jobs
+        `SELECT id, subject, repository, lane, state, not_before AS "notBefore", ${COST} FROM jobs
          WHERE state IN ('waiting', 'ready', 'running') ORDER BY id`,
       );
       if (!live.some(({ state }) => state === "waiting")) return new Set();
@@ -98,7 +98,7 @@ export class Queue<Task> {
         const [row] = await sql.query<Lease<string>>(
           `UPDATE jobs SET state = 'running', tries = tries + 1, begun = 1, lease = ?, lease_until = ?
            WHERE id = ? AND state = 'ready' AND lane = ?
-           RETURNING id, lease AS token, subject, repository, task, tries, cost_usd AS "costUsd", ending`,
+           RETURNING id, lease AS token, subject, repository, task, tries, ${COST}, ending`,
           ...[randomUUID(), this.now() + this.leaseMilliseconds, id, lane],
         );
         // There is no row for a job that was stopped after it had been offered.
@@ -153,18 +153,27 @@ export class Queue<Task> {
   }
 
   private async update(
-    { id, token, costUsd }: Lease<Task>,
+    { id, token, costUsd, unpricedTokens }: Lease<Task>,
     change: string,
     ...values: SqlValue[]
   ): Promise<Pick<Lease<Task>, "ending"> | null> {
-    const sql = `UPDATE jobs SET ${change}, cost_usd = ? WHERE id = ? AND lease = ? RETURNING ending`;
-    const [row] = await this.store.query<Pick<Lease<Task>, "ending">>(sql, ...values, costUsd, id, token);
+    const sql = `UPDATE jobs SET ${change}, cost_usd = ?, unpriced_tokens = ? WHERE id = ? AND lease = ? RETURNING ending`;
+    const [row] = await this.store.query<Pick<Lease<Task>, "ending">>(
+      sql,
+      ...values,
+      costUsd,
+      unpricedTokens,
+      id,
+      token,
+    );
     return row ?? null;
   }
 }
 
-/** What the jobs cost that have ended since midnight, UTC. */
+/** What each job cost that has ended since midnight, UTC. */
 export function spentToday(sql: Sql, now: number): Promise<Spending[]> {
-  const sum = "SELECT repository, SUM(cost_usd) AS usd FROM jobs WHERE ended_at >= ? GROUP BY repository";
-  return sql.query(sum, now - (now % DAY));
+  return sql.query(
+    `SELECT repository, ${COST} FROM jobs WHERE ended_at >= ? AND cost_usd + unpriced_tokens > 0`,
+    now - (now % DAY),
+  );
 }

@@ -22,6 +22,7 @@ const formatFor = ({ serial }: Store): Format => ({
       "CREATE TABLE outbreaks (error TEXT PRIMARY KEY, repository TEXT NOT NULL, began_at BIGINT NOT NULL)",
       "CREATE TABLE cursors (source TEXT PRIMARY KEY, read_from BIGINT NOT NULL)",
     ],
+    ["ALTER TABLE jobs ADD COLUMN unpriced_tokens BIGINT NOT NULL DEFAULT 0"],
   ],
 });
 

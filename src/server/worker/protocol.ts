@@ -1,5 +1,7 @@
 /** What a worker and the process of one run say to each other. */
 
+import type { Cost } from "../../core/usage.ts";
+
 export type Order<Task> = { task: Task; isLastTry: boolean };
 
 export type Outcome = { runId: string | null; verdict: string | null; costUsd: number | null };
@@ -16,8 +18,8 @@ export type Result =
   /** Stopped from outside, through no fault of the job. */
   | { type: "halted" };
 
-/** What a run tells while it works. */
-export type News = { type: "spent"; costUsd: number } | { type: "note" | "warning"; text: string };
+/** What a run tells while it works. `spent` is the cost of one request. */
+export type News = ({ type: "spent" } & Cost) | { type: "note" | "warning"; text: string };
 
 export type FromRun = { type: "news"; news: News } | Result;
 

@@ -1,4 +1,5 @@
 import { messageOf } from "../../core/errors.ts";
+import { addCost } from "../../core/usage.ts";
 import type { Fields, Log } from "../log.ts";
 import { type Lease, MOST_TRIES, type Queue } from "../queue/queue.ts";
 import type { News, Result } from "./protocol.ts";
@@ -30,7 +31,7 @@ export async function tryRun<Task>(lease: Lease<Task>, means: Means<Task>): Prom
   const { queue, log, leaving, deadlineMilliseconds } = means;
   log("info", "run started", fieldsOf(lease));
   const hear = (news: News): void => {
-    if (news.type === "spent") lease.costUsd = Math.max(lease.costUsd, news.costUsd);
+    if (news.type === "spent") Object.assign(lease, addCost(lease, news));
     else log(news.type === "note" ? "info" : "warn", "run says", { ...fieldsOf(lease), text: news.text });
   };
   const run = new RunProcess(means.program, { task: lease.task, isLastTry: lease.tries >= MOST_TRIES }, hear);
@@ -54,7 +55,8 @@ export async function tryRun<Task>(lease: Lease<Task>, means: Means<Task>): Prom
   clearTimeout(deadline);
   leaving.removeEventListener("abort", halt);
 
-  if (result.type === "done") lease.costUsd = result.outcome.costUsd ?? lease.costUsd;
+  // The run's own sum also holds what a killed worker never stored.
+  if (result.type === "done") lease.costUsd = Math.max(lease.costUsd, result.outcome.costUsd ?? 0);
   else if (ending) return queue.giveUp(lease, ending);
   await record(lease, leaving.aborted && result.type === "failed" ? { type: "halted" } : result, means);
 }

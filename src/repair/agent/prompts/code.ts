@@ -34,7 +34,7 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
   const listing: Section = { title: "Files", text: listOf(overview([...snapshot.files]), 80), weight: 1 };
 
   const sources = [...snapshot.files].filter((file) => languageOf(file));
-  const isAffordable = (assignment.budget.limits.maxCostUsd ?? TIGHT_BUDGET_USD) >= TIGHT_BUDGET_USD;
+  const isAffordable = assignment.budget.limits.maxCost.costUsd >= TIGHT_BUDGET_USD;
   const sizeOf = (file: string): number => statsOf(join(snapshot.dir, file))?.size ?? 0;
   if (isAffordable && sources.length <= SMALL_PROJECT.files) {
     const total = sources.reduce((sum, file) => sum + sizeOf(file), 0);
