@@ -11,7 +11,7 @@ install_debian_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
-install_debian_packages bwrap:bubblewrap git:git make:make tmux:tmux python3:python3
+install_debian_packages bwrap:bubblewrap git:git make:make tmux:tmux strace:strace python3:python3
 
 python3 -m pytest --version >/dev/null 2>&1 || python3 -m pip install --quiet pytest
 

@@ -1,15 +1,17 @@
 import { relative } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
-import type { Delivery, Result } from "../core/result.ts";
+import type { Result } from "../core/result.ts";
 import { assertCanBranch, installedHooks } from "../deliver/branch.ts";
 import { repositoryAt, threadAt } from "../forges/addresses.ts";
 import { Outage, orElse } from "../forges/api.ts";
 import { connect, connectToWrite, FORGES, type Repository } from "../forges/index.ts";
+import { type Proposed, proveCommit } from "../run/commit-proof.ts";
 import { fix } from "../run/fix.ts";
 import type { Host } from "../run/host.ts";
 import type { FixRequest } from "../run/request.ts";
 import { gitLine, tryGit } from "../workspace/git.ts";
 import { findProject, type Project } from "../workspace/project.ts";
+import { headIfClean } from "../workspace/uncommitted.ts";
 import { withDesk } from "./desk.ts";
 import { deliveryOf, isPublishable, publish } from "./publish.ts";
 import { OWN_BRANCHES } from "./tasks/branches.ts";
@@ -59,11 +61,23 @@ export async function fixIntoPullRequest(request: FixRequest, address: string | 
   const forge = connectToWrite(repository, host.env, host.signal);
   return withDesk({ repository, forge, host, given: request.settings ?? {}, seed: project.root }, async (desk) => {
     const base = await baseFor(desk, project);
+    const judgedAt = await headIfClean(project);
     const result = await fix(request, desk.host);
     if (!isPublishable(result)) return result;
+    const { journal } = desk.host;
+    const stored = await journal.get(result.id, "request");
+    const proposed: Proposed = {
+      request: {
+        ...request,
+        settings: { ...stored?.settings, ...request.settings },
+      },
+      result,
+      patch: (await journal.get(result.id, "patch")) ?? [],
+      judgedAt,
+    };
     const subfolder = relative(project.root, project.cwd);
-    const delivered = { ...result, delivery: await deliver({ ...desk, subfolder }, project, result, { base, lead }) };
-    await desk.host.journal.put(result.id, "result", delivered);
+    const delivered = await deliver({ ...desk, subfolder }, project, proposed, { base, lead });
+    await journal.finish(delivered);
     return delivered;
   }).catch(asSetupError);
 }
@@ -71,16 +85,22 @@ export async function fixIntoPullRequest(request: FixRequest, address: string | 
 async function deliver(
   desk: Desk,
   project: Project,
-  result: Result,
+  proposed: Proposed,
   { base, lead }: { base: string; lead: string },
-): Promise<Delivery> {
-  const branch = OWN_BRANCHES + result.id;
-  const publication = await publish(desk, result, { kind: "pull-request", branch, base, lead }).catch((error) => {
-    desk.host.signal.throwIfAborted();
-    return { kind: "withheld" as const, why: messageOf(error) };
-  });
-  const delivery = deliveryOf(publication, result);
-  return delivery.kind === "pull-request" ? { ...delivery, skippedHooks: await installedHooks(project) } : delivery;
+): Promise<Result> {
+  const { host } = desk;
+  const refused = (reason: string): Result => ({ ...proposed.result, delivery: { kind: "refused", reason } });
+  const branch = OWN_BRANCHES + proposed.result.id;
+  try {
+    const { result } = await proveCommit(proposed, isPublishable, host);
+    await host.journal.put(result.id, "result", refused(`darn was stopped, and may have pushed the branch ${branch}.`));
+    const delivery = deliveryOf(await publish(desk, result, { kind: "pull-request", branch, base, lead }), result);
+    if (delivery.kind !== "pull-request") return { ...proposed.result, delivery };
+    return { ...result, delivery: { ...delivery, skippedHooks: await installedHooks(project) } };
+  } catch (error) {
+    host.signal.throwIfAborted();
+    return refused(messageOf(error));
+  }
 }
 
 async function originOf({ root }: Project, env: NodeJS.ProcessEnv): Promise<Repository | null> {

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { shellCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import { withoutReferences } from "../core/markdown.ts";
@@ -11,7 +11,7 @@ import { commitToBranch } from "../deliver/branch.ts";
 import { commitMessage } from "../deliver/commit-message.ts";
 import type { PullRequest } from "../forges/forge.ts";
 import { FORGES } from "../forges/index.ts";
-import { Home } from "../run/home.ts";
+import { tellsMore } from "../run/commit-proof.ts";
 import { verify } from "../run/verify.ts";
 import { git, WITHOUT_USER_CONFIG } from "../workspace/git.ts";
 import { findProject } from "../workspace/project.ts";
@@ -119,12 +119,13 @@ async function commitOnto({ clone }: Desk, parent: string, patch: Patch, result:
 }
 
 /** For a branch that moved during the run. An unproven patch has no check, and keeps the receipt of its own base. */
-async function verifyAgain(desk: Desk, { id, receipt }: Result, parent: string, commit: string): Promise<Receipt> {
+async function verifyAgain(desk: Desk, result: Result, parent: string, commit: string): Promise<Receipt> {
+  const { receipt, receiptFile, verdict } = result;
   const { clone, settings } = desk;
   if (!receipt.check) return receipt;
   desk.host.emit({ type: "note", text: "The branch has moved, so the patch is verified again." });
   const host = await prepare(clone, { commit: parent, settings, isTrusted: true }, desk.host);
-  const reproducer = join(new Home(host.env).runDir(id), "reproducer.diff");
+  const reproducer = join(dirname(receiptFile), "reproducer.diff");
   const again = await verify(
     {
       folder: join(clone.root, desk.subfolder ?? ""),
@@ -136,6 +137,7 @@ async function verifyAgain(desk: Desk, { id, receipt }: Result, parent: string, 
     },
     host,
   );
+  if (!tellsMore(again.verdict, verdict)) return receipt;
   const gaps = await Gaps.of(clone);
   if (again.verdict === "verified") return gaps?.notedIn(again.receipt) ?? again.receipt;
   throw new SetupError(

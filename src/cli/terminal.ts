@@ -2,6 +2,7 @@ import { oneAtATime } from "../core/async.ts";
 import type { Host } from "../run/host.ts";
 import { Progress } from "./progress.ts";
 import { type Palette, paletteFor, printable } from "./style.ts";
+import { discardTypedAhead } from "./typed-ahead.ts";
 
 /** The command line as a host of runs: results on standard output, all else on standard error. */
 export class Terminal implements Host {
@@ -57,9 +58,11 @@ export class Terminal implements Host {
   private async ask(question: string, withdrawn?: AbortSignal): Promise<boolean> {
     const signal = withdrawn ? AbortSignal.any([this.signal, withdrawn]) : this.signal;
     const { confirm, isCancel } = await import("@clack/prompts");
-    const answer = await this.progress.during(() =>
-      confirm({ message: printable(question), initialValue: false, output: process.stderr, signal }),
-    );
+    const answer = await this.progress.during(async () => {
+      await discardTypedAhead(process.stdin, () => this.interrupt());
+      if (signal.aborted) return false;
+      return confirm({ message: printable(question), initialValue: false, output: process.stderr, signal });
+    });
     if (isCancel(answer) && !withdrawn?.aborted) this.interrupt();
     this.signal.throwIfAborted();
     return answer === true;

@@ -46,8 +46,8 @@ export type Receipt = {
   evidence: string | null;
   /** Null outside git. */
   baseCommit: string | null;
-  /** What any uncommitted changes were part of. */
-  uncommitted: "baseline" | "patch";
+  /** What any uncommitted changes were part of. A commit is judged with them left out. */
+  uncommitted: "baseline" | "patch" | "left-out";
   patchSha256: string | null;
   sandbox: { name: string; network: boolean; variables: string[]; paths: string[] };
   check: CheckRecord | null;

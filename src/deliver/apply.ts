@@ -1,109 +1,78 @@
-import { rmdirSync } from "node:fs";
-import { join } from "node:path";
+import { randomBytes } from "node:crypto";
 import { messageOf, SetupError } from "../core/errors.ts";
-import { type FileChange, type Patch, sameState } from "../core/patch.ts";
-import { foldersAbove, isWithin } from "../core/paths.ts";
+import { type Patch, reversePatch } from "../core/patch.ts";
 import { listOf } from "../core/text.ts";
-import { readState, statsOf } from "../workspace/files.ts";
 import type { Project } from "../workspace/project.ts";
+import { attributesBefore, type TreeAttributes } from "./attributes.ts";
 import { assertPathsStayInside } from "./patch-paths.ts";
-import { Transaction } from "./transaction.ts";
+import { Writer } from "./writer.ts";
 
-/** Changes the user's files: all of them or none. It never yields, so a signal cannot stop it halfway. */
-export async function applyPatch(project: Project, patch: Patch): Promise<void> {
+type Place = Pick<Project, "root" | "cwd">;
+
+/** With the patch, all that another process needs to settle a write that was cut short. It is plain JSON. */
+export type WritePlan = Place & { key: string; before: TreeAttributes; restored: TreeAttributes };
+
+/** Changes nothing. `restored` is the `before` of the plan that this patch takes back. */
+export function planWrite({ root, cwd }: Place, patch: Patch, restored: TreeAttributes = []): WritePlan {
   assertPathsStayInside(patch);
-  const tree = new PatchedTree(project.root, patch);
-  const transaction = new Transaction();
+  const key = randomBytes(8).toString("hex");
+  const writer = new Writer({ root, cwd }, patch, key);
   try {
-    tree.assertUnchanged();
-    tree.write(transaction);
-  } catch (error) {
-    transaction.rollBack();
-    if (error instanceof SetupError) throw error;
-    throw new SetupError(
-      `The patch could not be written to ${tree.current} (${messageOf(error).split(",")[0]}).`,
-      "Nothing was changed. Check the free space, and the owner and permissions of the file and its folder.",
-    );
-  }
-  transaction.commit();
-  for (const { path, after } of patch) if (!after) removeEmptiedFolders(project, path);
-}
-
-class PatchedTree {
-  /** The file being worked on, for an error to name. */
-  current = "";
-  private readonly paths: ReadonlySet<string>;
-
-  constructor(
-    private readonly root: string,
-    private readonly patch: Patch,
-  ) {
-    this.paths = new Set(patch.map(({ path }) => path));
-  }
-
-  assertUnchanged(): void {
-    const changed = this.patch.filter((change) => !this.isAsExpected(change)).map(({ path }) => path);
-    if (changed.length === 0) return;
+    const changed = patch.filter((change) => !writer.isDue(change)).map(({ path }) => path);
+    if (changed.length === 0) return { root, cwd, key, before: attributesBefore(root, patch), restored };
     throw new SetupError(
       `${listOf(changed)} changed since the patch was made, so nothing was written.`,
       "Run darn again, or merge the saved patch by hand.",
     );
-  }
-
-  /** All data is on the disk before the first of the user's files moves. */
-  write(transaction: Transaction): void {
-    const staged = this.patch.map(({ path, before, after }) => {
-      this.current = path;
-      const replaced = before && statsOf(join(this.root, path));
-      return { path, file: after && transaction.stage(this.lastingFolder(path), after, replaced) };
-    });
-    for (const { path, before } of this.patch) {
-      this.current = path;
-      if (before) transaction.setAside(join(this.root, path), this.lastingFolder(path));
-    }
-    for (const { path, file } of staged) {
-      this.current = path;
-      if (file) this.place(file, path, transaction);
-    }
-  }
-
-  private place(file: string, path: string, transaction: Transaction): void {
-    for (const folder of foldersAbove(path)) {
-      if (!this.isFolder(folder)) transaction.makeFolder(join(this.root, folder));
-    }
-    if (this.isFolder(path)) transaction.removeEmptyFolders(join(this.root, path));
-    transaction.move(file, join(this.root, path));
-  }
-
-  private isAsExpected({ path, before }: FileChange): boolean {
-    this.current = path;
-    const obstacle = foldersAbove(path).find((folder) => !this.isFolder(folder));
-    if (obstacle === undefined) return sameState(readState(join(this.root, path)), before);
-    // A file or a symlink may stand where a folder is to be only if the patch removes it.
-    return !before && (this.paths.has(obstacle) || !statsOf(join(this.root, obstacle)));
-  }
-
-  /** The folder nearest to `path` that exists now and that the patch leaves a folder. */
-  private lastingFolder(path: string): string {
-    const folders = foldersAbove(path);
-    const end = folders.findIndex((folder) => this.paths.has(folder) || !this.isFolder(folder));
-    return join(this.root, (end === -1 ? folders : folders.slice(0, end)).at(-1) ?? "");
-  }
-
-  private isFolder(path: string): boolean {
-    return statsOf(join(this.root, path))?.isDirectory() ?? false;
+  } catch (error) {
+    throw error instanceof SetupError ? error : explained(error, writer);
   }
 }
 
-/** As git does, except for the folder in which the user stands. */
-function removeEmptiedFolders({ root, cwd }: Project, path: string): void {
-  const folders = foldersAbove(path).map((folder) => join(root, folder));
-  if (folders.some((folder) => statsOf(folder)?.isSymbolicLink())) return;
-  for (const folder of folders.toReversed()) {
-    try {
-      if (!isWithin(folder, cwd)) rmdirSync(folder);
-    } catch {
-      // It still holds something.
-    }
+/** Changes the user's files: all of them or none. It never yields, so only a kill can stop it halfway. */
+export function applyPatch(plan: WritePlan, patch: Patch): void {
+  const writer = new Writer(plan, patch, plan.key, plan.restored);
+  try {
+    writer.write(patch);
+  } catch (error) {
+    rollBack(plan, patch);
+    throw explained(error, writer);
   }
+  writer.settleFolders();
+}
+
+/**
+ * Ends a write that was cut short, and tells whether the patch is in place. One that had reached only some files is
+ * taken back. A file that the user has edited since is left alone. Safe to repeat if it is cut short in turn.
+ */
+export function settleWrite(plan: WritePlan, patch: Patch): boolean {
+  if (!isInPlace(plan, patch)) {
+    rollBack(plan, patch);
+    return false;
+  }
+  const writer = new Writer(plan, patch, plan.key, plan.restored);
+  writer.removeTemporaryFiles();
+  writer.settleFolders();
+  return true;
+}
+
+export function isInPlace(place: Place, patch: Patch): boolean {
+  const reversed = reversePatch(patch);
+  const writer = new Writer(place, reversed, "");
+  return reversed.every((change) => writer.isDue(change));
+}
+
+function rollBack(plan: WritePlan, patch: Patch): void {
+  const reversed = reversePatch(patch);
+  const writer = new Writer(plan, reversed, plan.key, plan.before);
+  writer.removeTemporaryFiles();
+  writer.write(reversed.filter((change) => writer.isDue(change)));
+  writer.settleFolders();
+}
+
+function explained(error: unknown, { current }: Writer): SetupError {
+  return new SetupError(
+    `The patch could not be written to ${current} (${messageOf(error).split(",")[0]}).`,
+    "Nothing was changed. Check the free space, and the owner and permissions of the file and its folder.",
+  );
 }

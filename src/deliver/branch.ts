@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { SetupError } from "../core/errors.ts";
 import type { Patch } from "../core/patch.ts";
 import { firstLine } from "../core/text.ts";
 import { findProgram } from "../sandbox/find-program.ts";
+import { discardTree } from "../workspace/files.ts";
 import { GitError, git, gitLine, tryGit } from "../workspace/git.ts";
 import type { Project } from "../workspace/project.ts";
 import { assertPathsStayInside } from "./patch-paths.ts";
@@ -22,30 +24,56 @@ export function assertCanBranch({ root, repository }: Project): void {
   }
 }
 
+/** `tree` is that of the commit `head` with only a patch's changes. */
+export type PatchedHead = { head: string; tree: string };
+
+export async function headWithPatch(project: Project, patch: Patch): Promise<PatchedHead> {
+  assertCanBranch(project);
+  assertPathsStayInside(patch);
+  const head = await gitLine(["rev-parse", "--verify", "HEAD"], withoutHooks(project)).catch(explain);
+  return { head, tree: await writePatchedTree(project, head, patch).catch(explain) };
+}
+
+/** Stores the commit that a new branch is to hold. Nothing names it until `createBranch`. */
+export async function prepareBranch(
+  project: Project,
+  { head, tree }: PatchedHead,
+  { name, message }: { name: string; message: string },
+): Promise<Branch & { skippedHooks: string[] }> {
+  await assertNameIsFree(project, name);
+  const commit = await gitLine(["commit-tree", "--no-gpg-sign", "-p", head, tree], {
+    ...withoutHooks(project, await missingIdentity(project)),
+    input: `${message.replaceAll("\0", "").trim()}\n`,
+  }).catch(explain);
+  return { branch: name, commit, skippedHooks: await installedHooks(project) };
+}
+
+export async function createBranch(project: Project, { branch, commit }: Branch): Promise<void> {
+  // The empty old value makes git refuse if another run has taken the name meanwhile.
+  const args = ["update-ref", "-m", "darn: created", `refs/heads/${branch}`, commit, ""];
+  await git(args, withoutHooks(project)).catch(explain);
+}
+
 /** Makes a new branch: HEAD and one commit that holds the patch. The work tree and the index are not touched. */
 export async function commitToBranch(
   project: Project,
   patch: Patch,
-  { name, message }: { name: string; message: string },
+  naming: { name: string; message: string },
 ): Promise<Branch & { skippedHooks: string[] }> {
-  assertCanBranch(project);
-  assertPathsStayInside(patch);
-  await assertNameIsFree(project, name);
-  const asGit = withoutHooks(project);
-  try {
-    const head = await gitLine(["rev-parse", "--verify", "HEAD"], asGit);
-    const tree = await writePatchedTree(project, head, patch);
-    const commit = await gitLine(["commit-tree", "--no-gpg-sign", "-p", head, tree], {
-      ...withoutHooks(project, await missingIdentity(project)),
-      input: `${message.replaceAll("\0", "").trim()}\n`,
-    });
-    // The empty old value makes git refuse if another run has taken the name meanwhile.
-    await git(["update-ref", "-m", "darn: created", `refs/heads/${name}`, commit, ""], asGit);
-    return { branch: name, commit, skippedHooks: await installedHooks(project) };
-  } catch (error) {
-    if (!(error instanceof GitError)) throw error;
-    throw new SetupError(`The branch ${name} could not be made (${firstLine(error.stderr)}).`, "Use `--apply`.");
-  }
+  const branch = await prepareBranch(project, await headWithPatch(project, patch), naming);
+  await createBranch(project, branch);
+  return branch;
+}
+
+function explain(error: unknown): never {
+  if (!(error instanceof GitError)) throw error;
+  const cause = firstLine(error.stderr) || "git was stopped";
+  throw new SetupError(`The branch could not be made (${cause}).`, "Use `--apply`.");
+}
+
+/** A git that was killed while it wrote darn's branch leaves a lock, which would refuse every later try. */
+export function unlockBranch({ repository }: Project, { branch }: Branch): void {
+  if (repository) discardTree(join(repository.commonDir, `refs/heads/${branch}.lock`));
 }
 
 /** Undoes `commitToBranch`. A branch that is already gone is no error. */
@@ -72,7 +100,7 @@ async function assertNameIsFree(project: Project, name: string): Promise<void> {
   if (await tipOf(project, name)) throw new SetupError(`The branch ${name} already exists.`, "Choose another name.");
 }
 
-async function tipOf(project: Project, branch: string): Promise<string | null> {
+export async function tipOf(project: Project, branch: string): Promise<string | null> {
   const { stdout } = await tryGit(["show-ref", "--verify", "--hash", `refs/heads/${branch}`], withoutHooks(project));
   return stdout.toString().trim() || null;
 }

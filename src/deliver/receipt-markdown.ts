@@ -4,6 +4,12 @@ import type { CheckRecord, Receipt, RunSummary } from "../core/result.ts";
 import { listOf } from "../core/text.ts";
 import { describeRun, outputToJudge } from "./receipt.ts";
 
+const UNCOMMITTED: Record<Receipt["uncommitted"], string> = {
+  baseline: ", with any uncommitted changes",
+  patch: "; the uncommitted changes are the patch",
+  "left-out": ", without uncommitted changes",
+};
+
 /** `lead` are blocks of Markdown to go between the verdict and its proof. */
 export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []): string {
   const { verdict, reason, check, suite, checks, findings, repeat } = receipt;
@@ -55,10 +61,8 @@ function facts({ baseCommit, uncommitted, patchSha256, sandbox }: Receipt): stri
     ...(sandbox.network ? ["the network"] : []),
     ...[...sandbox.variables, ...sandbox.paths].map(codeSpan),
   ];
-  const changes =
-    uncommitted === "patch" ? "; the uncommitted changes are the patch" : ", with any uncommitted changes";
   return [
-    `Base: ${baseCommit ? codeSpan(baseCommit) + changes : "a folder with no commit"}`,
+    `Base: ${baseCommit ? codeSpan(baseCommit) + UNCOMMITTED[uncommitted] : "a folder with no commit"}`,
     patchSha256 && `Patch SHA-256: ${codeSpan(patchSha256)}`,
     `Sandbox: ${sandbox.name}${opened.length > 0 ? `, open to ${opened.join(", ")}` : ""}`,
   ].flatMap((fact) => fact || []);

@@ -3,10 +3,11 @@ import { SetupError } from "../core/errors.ts";
 import { reversePatch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { applyCommand, hasPatchToDeliver, isDelivered, isGoodEnough, withAcceptance } from "../deliver/acceptance.ts";
-import { applyPatch } from "../deliver/apply.ts";
-import { deleteBranch } from "../deliver/branch.ts";
+import { planWrite } from "../deliver/apply.ts";
 import { findProject } from "../workspace/project.ts";
+import { Home } from "./home.ts";
 import type { Host } from "./host.ts";
+import { carryOutIntent } from "./intent.ts";
 import { withJournal } from "./journal/index.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { DeliveryRequest, Way } from "./request.ts";
@@ -27,37 +28,45 @@ export class NotAccepted extends SetupError {
 }
 
 /** Delivers the patch of a finished run, if it is verified or its verdict is accepted now. */
-export function deliverLater(given: string, request: DeliveryRequest & { deliver: Way }, host: Host): Promise<Result> {
-  return withJournal(host, async (journal) => {
+export function deliverLater(given: string, asked: DeliveryRequest & { deliver: Way }, host: Host): Promise<Result> {
+  const { deliver, accept } = asked;
+  return withJournal(host, async (journal, finished) => {
     const { id, folder, state } = await journal.find(given);
     if (state === "running" && !host.journal)
       throw new SetupError(`Run ${id} is still running.`, "Wait for it, or stop it first.");
-    const result = withAcceptance(await resultWithPatch(journal, id), request.accept);
-    if (isDelivered(result))
+    const stored = await resultWithPatch(journal, id);
+    if (finished.includes(id) && stored.delivery?.kind === (deliver === "apply" ? "applied" : "branch")) return stored;
+    if (isDelivered(stored))
       throw new SetupError(`Run ${id} has been delivered already.`, `\`darn undo ${id}\` takes that back.`);
-    if (!isGoodEnough(result)) throw new NotAccepted(result, request.deliver);
-    return deliverStage(await findProject(folder), result, request, { ...host, journal });
+    const result = withAcceptance(stored, accept);
+    if (!isGoodEnough(result)) throw new NotAccepted(result, deliver);
+    const request = { settings: {}, ...(await journal.get(id, "request")), folder, deliver, accept };
+    return deliverStage(await findProject(folder), { request, result }, { ...host, journal });
   });
 }
 
 /** Takes back what a run applied, or deletes the branch that it made. Refuses if either has changed since. */
 export function undo(given: string, host: Host): Promise<Result> {
-  return withJournal(host, async (journal) => {
+  return withJournal(host, async (journal, finished) => {
     const { id, folder } = await journal.find(given);
-    const result = await resultWithPatch(journal, id);
-    const { delivery } = result;
-    const project = await findProject(folder);
-    if (delivery?.kind === "applied") await applyPatch(project, reversePatch((await journal.get(id, "patch")) ?? []));
-    else if (delivery?.kind === "branch") await deleteBranch(project, delivery);
-    else if (delivery?.kind === "pull-request") {
+    const delivered = await resultWithPatch(journal, id);
+    const { delivery } = delivered;
+    if (finished.includes(id) && delivery?.kind === "undone") return delivered;
+    if (delivery?.kind === "pull-request")
       throw new SetupError(`Run ${id} opened ${delivery.url}, and darn closes nothing.`, "Close it there.");
-    } else {
+    if (delivery?.kind !== "applied" && delivery?.kind !== "branch") {
       const cause = delivery?.kind === "undone" ? "has been undone already" : "changed nothing in the project";
       throw new SetupError(`Run ${id} ${cause}.`, "There is nothing to undo.");
     }
-    const undone: Result = { ...result, accepted: false, delivery: { kind: "undone" } };
-    await journal.put(id, "result", undone);
-    return undone;
+
+    const [project, home] = [await findProject(folder), new Home(host.env)];
+    const before = await journal.get(id, "before-delivery");
+    const result: Result = { ...(before?.result ?? delivered), accepted: false, delivery: { kind: "undone" } };
+    const { root } = project;
+    if (delivery.kind === "branch")
+      return carryOutIntent({ kind: "unbranch", root, branch: delivery, result }, home, journal);
+    const plan = planWrite(project, reversePatch((await journal.get(id, "patch")) ?? []), before?.attributes);
+    return carryOutIntent({ kind: "unapply", root, plan, result }, home, journal);
   });
 }
 

@@ -11,6 +11,7 @@ import type { Crew } from "../repair/agent/index.ts";
 import { takePastedCode } from "../reproduce/pasted.ts";
 import { commandForFile } from "../reproduce/script.ts";
 import { variablesBeside } from "../workspace/env-files.ts";
+import { headIfClean } from "../workspace/uncommitted.ts";
 import { type Context, masked, type Site, surveySite, withContext } from "./context.ts";
 import { chooseModels, termsOf } from "./crew.ts";
 import type { Host } from "./host.ts";
@@ -67,16 +68,14 @@ export async function carryOut(job: Job, host: Host): Promise<Result> {
   await journal.put(id, "request", stored);
 
   const crew = { models, candidates: settings.candidates ?? 1, resumed: job.resumed };
-  return recorded(
-    journal,
-    { id, kind: "fix", folder: stored.folder, title: titleOf(stored), terms: termsOf(settings, models) },
-    host,
-    async (host) => {
-      const opening = { id, host, command: request.command };
-      const result = await withContext(site, opening, (context) => sitting(context, job, crew));
-      return deliverStage(site.project, result, request, { ...host, journal });
-    },
-  );
+  const row = { id, kind: "fix" as const, folder: stored.folder, title: titleOf(stored) };
+  return recorded(journal, { ...row, terms: termsOf(settings, models) }, host, async (host) => {
+    const opening = { id, host, command: request.command };
+    const judgedAt = request.deliver === "branch" ? await headIfClean(site.project) : null;
+    const result = await withContext(site, opening, (context) => sitting(context, job, crew));
+    const asGiven = { ...request, folder: site.project.cwd, settings };
+    return deliverStage(site.project, { request: asGiven, result, judgedAt }, { ...host, journal });
+  });
 }
 
 async function sitting(context: Context, { id, request, journal }: Job, crew: Crew): Promise<Result> {

@@ -35,6 +35,11 @@ export class Home {
     return join(this.dir, "cache");
   }
 
+  /** Holds a file for each delivery that has begun and is not recorded yet. */
+  get intentsDir(): string {
+    return join(this.dir, "intents");
+  }
+
   /** Where a run's patch and receipt are kept. */
   runDir(id: string): string {
     return join(this.dir, "runs", id);

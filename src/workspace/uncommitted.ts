@@ -1,9 +1,11 @@
 import { SetupError } from "../core/errors.ts";
 import { type FileState, type Patch, sameState } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
+import { listOf } from "../core/text.ts";
 import { GIT_MODES } from "./diff.ts";
 import { isCache, isDebris, isSecret } from "./file-kinds.ts";
 import { type GitOptions, git, nulSeparated, tryGit } from "./git.ts";
+import type { Project } from "./project.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_FILES = 2000;
@@ -13,12 +15,74 @@ type Entry = { kind: FileState["kind"]; id: string };
 
 /** Staged, unstaged and untracked work, as a patch to HEAD. What no patch may change, such as a secret, is left out. */
 export async function uncommittedChanges(workspace: Workspace): Promise<Patch> {
+  const patch = await changesIn(workspace, []);
+  if (patch.length > 0) return patch;
+  const { root } = workspace.project;
+  throw new SetupError(`${root} has no uncommitted changes to judge.`, `Make the fix first. ${GIVE_A_PATCH}`);
+}
+
+/** The same, with the edits that the user has told git to overlook. It may be empty. */
+export async function differencesFromHead(workspace: Workspace): Promise<Patch> {
+  const overlooked = await overlookedFiles(workspace.project);
+  return changesIn(
+    workspace,
+    overlooked.filter((path) => workspace.snapshot.files.has(path)),
+  );
+}
+
+/** HEAD, if the user's tree surely holds nothing else but ignored files. */
+export async function headIfClean(project: Project): Promise<string | null> {
+  const flags = ["--porcelain", "--untracked-files=normal", "--ignore-submodules=none"];
+  const [{ status, stdout }, overlooked] = await Promise.all([
+    tryGit(["status", ...flags], asGitIn(project)),
+    overlookedFiles(project),
+  ]);
+  return status === 0 && stdout.length + overlooked.length === 0 ? (project.repository?.head ?? null) : null;
+}
+
+/** Changes in a submodule cannot be taken out of a copy. */
+export async function assertSubmodulesAreCommitted(project: Project): Promise<void> {
+  const flags = ["--porcelain=v2", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=untracked"];
+  const lines = nulSeparated(await throughFilters(["status", ...flags], asGitIn(project), "the uncommitted changes"));
+  const changed = lines.flatMap((line) => /^1 \S\S S(?:\S+ ){6}(.*)/s.exec(line)?.[1] ?? []);
+  if (changed.length === 0) return;
+  throw new SetupError(
+    `The submodule ${listOf(changed)} has uncommitted changes, so the patch cannot be judged without them.`,
+    "Commit them, or run `git submodule update`, or use `--apply`.",
+  );
+}
+
+/** Those of `paths` that a commit or a tree holds, as a checkout would write them. */
+export async function committedStates(
+  project: Project,
+  tree: string,
+  paths: readonly string[],
+): Promise<Map<string, FileState>> {
+  const asGit = asGitIn(project);
+  const states = new Map<string, FileState>();
+  for (const [path, entry] of await filesOf(tree, asGit)) {
+    if (paths.includes(path)) states.set(path, await checkOut(path, entry, asGit));
+  }
+  return states;
+}
+
+function asGitIn({ root }: Project): GitOptions {
+  return { cwd: root, settings: ["core.fsmonitor=false"] };
+}
+
+/** Those marked `--assume-unchanged` or `--skip-worktree`. */
+async function overlookedFiles(project: Project): Promise<string[]> {
+  const { stdout } = await tryGit(["ls-files", "-v", "-z"], asGitIn(project));
+  return nulSeparated(stdout).flatMap((line) => (/^[a-zS] /.test(line) ? line.slice("S ".length) : []));
+}
+
+async function changesIn(workspace: Workspace, overlooked: readonly string[]): Promise<Patch> {
   const { project, snapshot, inventory } = workspace;
   const head = project.repository?.head;
   if (!head) {
     throw new SetupError(`${project.root} has no commit to judge changes against.`, `Commit first. ${GIVE_A_PATCH}`);
   }
-  const asGit = { cwd: project.root, settings: ["core.fsmonitor=false"] };
+  const asGit = asGitIn(project);
   const [committed, touched] = await Promise.all([filesOf(head, asGit), touchedFiles(asGit)]);
   const outside = [...inventory.ignoredFolders, ...inventory.secrets, ...inventory.nestedRepositories];
   const isPatchable = (path: string): boolean =>
@@ -29,7 +93,8 @@ export async function uncommittedChanges(workspace: Workspace): Promise<Patch> {
     !isSecret(path, true) &&
     !outside.some((other) => isWithin(other, path));
   const added = [...snapshot.files].filter((path) => !committed.has(path) && !isDebris(path));
-  const paths = [...touched.filter((path) => committed.has(path)), ...added].filter(isPatchable).sort();
+  const edited = [...touched, ...overlooked].filter((path) => committed.has(path));
+  const paths = [...edited, ...added].filter(isPatchable).sort();
   if (paths.length > MOST_FILES) {
     throw new SetupError(
       `The uncommitted changes are over the limit of ${MOST_FILES} files.`,
@@ -43,8 +108,7 @@ export async function uncommittedChanges(workspace: Workspace): Promise<Patch> {
     const change = { path, before: entry ? await checkOut(path, entry, asGit) : null, after: snapshot.read(path) };
     if (!sameState(change.before, change.after)) patch.push(change);
   }
-  if (patch.length > 0) return patch;
-  throw new SetupError(`${project.root} has no uncommitted changes to judge.`, `Make the fix first. ${GIVE_A_PATCH}`);
+  return patch;
 }
 
 /** Submodules are left out. */

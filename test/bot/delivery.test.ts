@@ -106,6 +106,25 @@ test("--pr from a subfolder verifies there again, and tells of uncommitted files
   expect(() => branchOf(fake, `darn/${result.id}`).read("private.txt")).toThrow();
 });
 
+test("--pr pushes nothing that holds only with uncommitted work", async () => {
+  const files = { "state.txt": "off\n", "wanted.txt": "lit\n", "check.sh": "cmp state.txt wanted.txt\n" };
+  const fake = await fakeForge(GITHUB, files);
+  const issue = await fake.openIssue(...LAMP.issue);
+  writeFiles(fake.root, { "wanted.txt": "on\n" });
+
+  const { status, result } = await darnIn(fake.root).fixWith(
+    [[write("state.txt", "on\n"), submit()]],
+    ["--issue", fake.pageOf(issue), "--pr", "--", "sh", "check.sh"],
+    { env: fake.env },
+  );
+
+  expect([status, result.delivery]).toEqual([
+    2,
+    { kind: "refused", reason: expect.stringContaining("without uncommitted work, the patch is not-fixed") },
+  ]);
+  expect(() => branchOf(fake, `darn/${result.id}`)).toThrow();
+});
+
 test("--pr refuses before any work where there is no token, or the commit is not pushed", async () => {
   const fake = await fakeForge(GITHUB, LAMP.files);
   const args = ["fix", "--issue", fake.pageOf(await fake.openIssue(...LAMP.issue)), "--pr"];

@@ -97,4 +97,16 @@ describe("on a terminal", () => {
       expect(read(root, "state.txt")).toBe(state);
     }
   });
+
+  it.each([
+    ["a line", ["why is this slow", "Enter"]],
+    ["a line that has no end yet", ["y"]],
+  ])("takes %s, typed before the question, for no answer", async (_, keys) => {
+    const { root, darn, result } = await unprovenRun();
+    const terminal = onTerminal(root, darn.home, ["apply", result.id], keys);
+    await terminal.shown(/Apply it anyway\?/);
+    terminal.type("n");
+    await terminal.shown(/exit 1/);
+    expect(read(root, "state.txt")).toBe("off\n");
+  });
 });

@@ -4,14 +4,14 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SetupError } from "../../src/core/errors.ts";
 import { type Patch, reversePatch } from "../../src/core/patch.ts";
-import { applyPatch } from "../../src/deliver/apply.ts";
+import { applyPatch, planWrite } from "../../src/deliver/apply.ts";
 import { findProject } from "../../src/workspace/project.ts";
 import { NOBODY, smallDisk } from "../sandbox/machine.ts";
 import { git, plainFolder, read, repository, tempFolder, writeFiles } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { change, contentsOf, state } from "./support.ts";
 
-const apply = async (folder: string, patch: Patch) => applyPatch(await findProject(folder), patch);
+const apply = async (folder: string, patch: Patch) => applyPatch(planWrite(await findProject(folder), patch), patch);
 
 test("names with CJK, spaces and quotes survive apply and undo, and the index and stash are untouched", async () => {
   const root = repository({ "数学 工具.py": "old\n", 'say "hi".txt': "bye\n", "mine.txt": "1\n" });
@@ -44,6 +44,27 @@ test.each([
   chmodSync(join(root, "a"), mode);
   await apply(root, [change("a", state("old", from), state("new", to))]);
   expect(statSync(join(root, "a")).mode & 0o7777).toBe(expected);
+});
+
+test("undo brings back the modes of deleted files and emptied folders, and keeps one that the user has set since", async () => {
+  const root = plainFolder({ "private/key": "1", tool: "1", edited: "1" });
+  mkdirSync(join(root, "empty"), 0o710);
+  for (const [path, mode] of Object.entries({ private: 0o700, "private/key": 0o600, tool: 0o744 }))
+    chmodSync(join(root, path), mode);
+  const patch = [
+    change("private/key", "1", null),
+    change("tool", state("1", "executable"), "2"),
+    change("empty/new", null, "2"),
+    change("edited", "1", "2"),
+  ];
+  const before = contentsOf(root);
+  const plan = planWrite(await findProject(root), patch);
+  applyPatch(plan, patch);
+  chmodSync(join(root, "edited"), 0o600);
+
+  applyPatch(planWrite(plan, reversePatch(patch), plan.before), reversePatch(patch));
+
+  expect(contentsOf(root)).toEqual({ ...before, edited: expect.stringMatching(/^100600 \d+ 1$/) });
 });
 
 test("files that changed meanwhile are named, and nothing is written", async () => {

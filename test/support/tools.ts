@@ -64,6 +64,7 @@ const TOOLS = {
     probe: `test -x "${CODE_SERVER}/bin/code-server"`,
     hint: `micromamba create --prefix "${CODE_SERVER}" --channel conda-forge code-server`,
   },
+  strace: { probe: "strace -o /dev/null true", hint: "apt install strace" },
   tmux: { probe: "tmux -V", hint: "apt install tmux" },
   chromium: { probe: "chromium --version", hint: "apt install chromium" },
 };

@@ -1,17 +1,23 @@
 import { Home } from "../home.ts";
 import type { Host } from "../host.ts";
+import { settleIntents } from "../intent.ts";
 import { Journal } from "./journal.ts";
 import { openSqlite } from "./sqlite.ts";
 
-/** Lends the host's journal, or else opens the one in the state folder for as long as `use` takes. */
+/**
+ * Lends the host's journal, or else opens the one in the state folder for as long as `use` takes. Deliveries that were
+ * cut short are settled first; `finished` has the runs whose change was thereby made.
+ */
 export async function withJournal<Value>(
-  host: Pick<Host, "env" | "journal">,
-  use: (journal: Journal) => Promise<Value>,
+  host: Pick<Host, "env" | "journal"> & Partial<Pick<Host, "emit">>,
+  use: (journal: Journal, finished: readonly string[]) => Promise<Value>,
 ): Promise<Value> {
-  if (host.journal) return use(host.journal);
-  const database = await openSqlite(new Home(host.env).journalFile);
+  if (host.journal) return use(host.journal, []);
+  const home = new Home(host.env);
+  const database = await openSqlite(home.journalFile);
   try {
-    return await use(await Journal.open(database));
+    const journal = await Journal.open(database);
+    return await use(journal, await settleIntents(home, journal, host.emit));
   } finally {
     await database.close();
   }

@@ -6,6 +6,7 @@ import type { Excerpt } from "../excerpts.ts";
 import { hasEnded, thisProcess } from "../home.ts";
 import type { Order, Sitting } from "../remote.ts";
 import type { StoredRequest } from "../request.ts";
+import type { BeforeDelivery } from "../stages/deliver.ts";
 import type { Database } from "./database.ts";
 import { decode, encode, migrate } from "./format.ts";
 import type { StoredEntry } from "./stored-entries.ts";
@@ -37,6 +38,7 @@ type Documents = {
   excerpts: Excerpt[];
   sitting: Sitting;
   commit: string;
+  "before-delivery": BeforeDelivery;
 };
 type Streams = { events: TimedEvent; transcript: StoredEntry; orders: Order };
 

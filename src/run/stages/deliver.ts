@@ -1,46 +1,55 @@
-import { join } from "node:path";
 import { SetupError } from "../../core/errors.ts";
-import { type Patch, sameState } from "../../core/patch.ts";
-import type { Delivery, Result } from "../../core/result.ts";
-import { isDeliverable } from "../../deliver/acceptance.ts";
-import { applyPatch } from "../../deliver/apply.ts";
-import { commitToBranch } from "../../deliver/branch.ts";
+import type { Result } from "../../core/result.ts";
+import { isDeliverable, isDelivered } from "../../deliver/acceptance.ts";
+import { isInPlace, planWrite } from "../../deliver/apply.ts";
+import type { TreeAttributes } from "../../deliver/attributes.ts";
+import { prepareBranch } from "../../deliver/branch.ts";
 import { commitMessage } from "../../deliver/commit-message.ts";
-import { readState } from "../../workspace/files.ts";
 import type { Project } from "../../workspace/project.ts";
+import { type Proposed, proveCommit } from "../commit-proof.ts";
+import { Home } from "../home.ts";
 import type { Host } from "../host.ts";
+import { carryOutIntent } from "../intent.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { DeliveryRequest, Way } from "../request.ts";
 
-/** Delivers a verified or accepted patch, if that was asked for, and records what came of it. */
-export async function deliverStage(
-  project: Project,
-  result: Result,
-  { deliver: way }: DeliveryRequest,
-  { journal, emit }: Host & { journal: Journal },
-): Promise<Result> {
-  if (!way || !isDeliverable(result)) return result;
-  emit({ type: "stage", stage: "deliver", detail: way });
+/** What `darn undo` brings back, besides the files' bytes. A branch's result may have a verdict of its own. */
+export type BeforeDelivery = { attributes?: TreeAttributes; result?: Result };
+
+type Keeper = Host & { journal: Journal };
+
+/** Delivers a verified or accepted patch, if the request asks for that, and records what came of it. */
+export async function deliverStage(project: Project, run: Omit<Proposed, "patch">, host: Keeper): Promise<Result> {
+  const { result, request } = run;
+  const { journal, emit } = host;
+  if (!request.deliver || !isDeliverable(result)) return result;
+  emit({ type: "stage", stage: "deliver", detail: request.deliver });
   const patch = (await journal.get(result.id, "patch")) ?? [];
-  const delivered = { ...result, delivery: await deliver(project, result, patch, way) };
-  await journal.put(result.id, "result", delivered);
-  return delivered;
-}
-
-async function deliver(project: Project, result: Result, patch: Patch, way: Way): Promise<Delivery> {
   try {
-    if (way === "branch") {
-      return {
-        kind: "branch",
-        ...(await commitToBranch(project, patch, { name: `darn/${result.id}`, message: commitMessage(result) })),
-      };
-    }
-    // A run that was killed just after applying finds its patch in place.
-    const isInPlace = patch.every(({ path, after }) => sameState(readState(join(project.root, path)), after));
-    if (!isInPlace) await applyPatch(project, patch);
-    return { kind: "applied", files: patch.map(({ path }) => path) };
+    return await (request.deliver === "branch" ? toBranch : toFiles)(project, { ...run, patch }, host);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return { kind: "refused", reason: error.message };
+    const refused: Result = { ...result, delivery: { kind: "refused", reason: error.message } };
+    // Another darn may be the reason, and its record is what `darn undo` goes by.
+    const stored = await journal.get(result.id, "result");
+    if (!stored || !isDelivered(stored)) await journal.put(result.id, "result", refused);
+    return refused;
   }
+}
+
+async function toFiles(project: Project, { result, patch }: Proposed, { env, journal }: Keeper): Promise<Result> {
+  const applied: Result = { ...result, delivery: { kind: "applied", files: patch.map(({ path }) => path) } };
+  const plan = isInPlace(project, patch) ? null : planWrite(project, patch);
+  await journal.put(result.id, "before-delivery", { attributes: plan?.before });
+  if (plan) return carryOutIntent({ kind: "apply", root: project.root, plan, result: applied }, new Home(env), journal);
+  await journal.finish(applied);
+  return applied;
+}
+
+async function toBranch(project: Project, proposed: Proposed, host: Keeper): Promise<Result> {
+  const { env, journal } = host;
+  const { result: judged, ...content } = await proveCommit(proposed, isDeliverable, host);
+  const branch = await prepareBranch(project, content, { name: `darn/${judged.id}`, message: commitMessage(judged) });
+  await journal.put(judged.id, "before-delivery", { result: proposed.result });
+  const result: Result = { ...judged, delivery: { kind: "branch", ...branch } };
+  return carryOutIntent({ kind: "branch", root: project.root, branch, result }, new Home(env), journal);
 }

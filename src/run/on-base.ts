@@ -1,0 +1,134 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isTestFile } from "../code/test-files.ts";
+import { type Command, commandFromWords, shellCommand, showCommand, wordsOf } from "../core/command.ts";
+import { OutOfTime, SetupError } from "../core/errors.ts";
+import type { Judgement } from "../core/judgement.ts";
+import { overlayPatch, type Patch, sameState } from "../core/patch.ts";
+import type { CheckRecord, Result } from "../core/result.ts";
+import { type Reproduction, reproduce } from "../reproduce/index.ts";
+import { namesFile } from "../reproduce/reproducer.ts";
+import { readPatchFile } from "../verify/index.ts";
+import { committedStates, differencesFromHead } from "../workspace/uncommitted.ts";
+import type { Case } from "./case.ts";
+import { conclude } from "./conclude.ts";
+import { type Context, surveySite, withContext } from "./context.ts";
+import type { Host } from "./host.ts";
+import { keepReceipt } from "./keep.ts";
+import { openCase } from "./open-case.ts";
+import type { StoredRequest } from "./request.ts";
+import { suiteFor, takeReproduction } from "./stages/reproduce.ts";
+import { judgeFor } from "./stages/verify.ts";
+
+/** A finished run, and `tree`: the git tree of HEAD with its patch. */
+export type Candidate = { request: StoredRequest; result: Result; patch: Patch; tree: string };
+
+/** Judges a run's patch as a commit holds it: on HEAD, without the uncommitted work that the run may have had. */
+export async function verifyOnBase(candidate: Candidate, host: Host): Promise<Result> {
+  const { request, result } = candidate;
+  const { id, receipt } = result;
+  const site = { ...(await surveySite({ ...request, ignoreProjectSettings: true }, host)), settings: request.settings };
+  const command = receipt.check ? commandOf(receipt.check, request) : undefined;
+  host.emit({ type: "stage", stage: "verify", detail: "again on HEAD, without uncommitted work" });
+  return withContext(site, { id, host, command }, async (context) => {
+    const bug = await judge(context, candidate, command ?? null).catch((error: unknown) => {
+      throw error instanceof OutOfTime ? new SetupError(error.message, "The commit was not verified.") : error;
+    });
+    // The run's own patch and receipt stay, for a delivery to the user's files.
+    const beside = { ...context, id: join(id, "commit") };
+    const { result: judged } = await conclude(beside, bug);
+    const unrepeated = receipt.checks.filter(({ name }) => !judged.checks.some((check) => check.name === name));
+    const checks = [...judged.checks, ...(judged.verdict === "verified" ? unrepeated : [])];
+    const proof = { ...judged.receipt, checks, dropped: receipt.dropped, uncommitted: "left-out" as const };
+    return { ...judged, checks, receipt: proof, receiptFile: keepReceipt(beside, proof) };
+  });
+}
+
+function commandOf({ command: line, author }: CheckRecord, request: StoredRequest): Command {
+  if (author === "user" && request.command?.length) return request.command;
+  const words = wordsOf(shellCommand(line));
+  return showCommand(words) === line ? commandFromWords(words) : shellCommand(line);
+}
+
+async function judge(context: Context, candidate: Candidate, command: Command | null): Promise<Case> {
+  const { workspace } = context;
+  const { request, result } = candidate;
+  const uncommitted = await differencesFromHead(workspace);
+  workspace.snapshot.rewind(uncommitted);
+  const patch = await carriedPatch(context, candidate);
+  const bug = await openCase(context, command, request.issue);
+  bug.suite = await suiteFor(context, command);
+
+  if (command) {
+    const reproducer = await reproducerOf(context, result, patch);
+    const seen = await reproduceOnBase(context, bug, command, { reproducer, uncommitted });
+    // A test that is laid over the base is no stronger evidence there than it was in the run.
+    if (seen.kind !== "passes") {
+      const failure = { ...seen.failure, evidence: result.evidence ?? seen.failure.evidence };
+      takeReproduction(context, bug, command, { ...seen, failure });
+    }
+  }
+  if (bug.noFailure) return bug;
+  const judgement =
+    (await regressionOfCommittedTests(context, bug, patch)) ??
+    (await (
+      await judgeFor(context, bug, bug.failure, {})
+    )(patch));
+  return { ...bug, repair: { ...bug.repair, attempts: [{ by: "user", summary: "", judgement }] } };
+}
+
+/** Where the user had edited a patched file, the commit holds only the patch's hunks of it. */
+async function carriedPatch({ workspace }: Context, { patch, tree }: Candidate): Promise<Patch> {
+  const { snapshot, project } = workspace;
+  const differing = patch.filter(({ path, before }) => !sameState(snapshot.read(path), before)).map(({ path }) => path);
+  const states = await committedStates(project, tree, differing);
+  const carried = differing.map((path) => ({ path, before: snapshot.read(path), after: states.get(path) ?? null }));
+  return overlayPatch(patch, carried);
+}
+
+/** The files of a test that the model wrote. */
+async function reproducerOf({ workspace, home }: Context, { id, receipt }: Result, patch: Patch): Promise<Patch> {
+  const paths = receipt.check?.files ?? [];
+  const delivered = patch.filter(({ path }) => paths.includes(path));
+  if (delivered.length === paths.length) return delivered;
+  return readPatchFile(workspace, readFileSync(join(home.runDir(id), "reproducer.diff")));
+}
+
+/**
+ * The user's failing test is often not committed yet. Only where HEAD has no test of the bug are the uncommitted tests
+ * laid over it, and then for the check alone: the suite runs on the commit as it is.
+ */
+async function reproduceOnBase(
+  { workspace, settings }: Context,
+  bug: Case,
+  command: Command,
+  { reproducer, uncommitted }: Record<"reproducer" | "uncommitted", Patch>,
+): Promise<Reproduction> {
+  const author = reproducer.length > 0 ? "patch" : "user";
+  const run = (files: Patch): Promise<Reproduction> =>
+    reproduce(workspace, { command, author, files }, settings.commandTimeout ?? null);
+  if (reproducer.length > 0) return run(reproducer);
+
+  const isNewCheck = ({ path, before }: Patch[number]): boolean => !before && namesFile(command, path);
+  const tests = uncommitted.filter((change) => change.after && (isTestFile(change.path) || isNewCheck(change)));
+  if (tests.some((test) => isNewCheck(test) && isTestFile(test.path))) return run(tests);
+  const seen = await run([]);
+  if (seen.kind === "passes") bug.suite ??= command;
+  const lacksTest = seen.kind === "passes" || ranNoTest(seen, tests.filter(isNewCheck));
+  return lacksTest && tests.length > 0 ? run(tests) : seen;
+}
+
+/** `named` are the uncommitted files that the command may need in order to start. */
+function ranNoTest({ failure: { runs } }: Exclude<Reproduction, { kind: "passes" }>, named: Patch): boolean {
+  const [{ runner, tests, loadErrors }] = runs;
+  return tests.length === 0 && (named.length > 0 || (runner !== null && loadErrors.length === 0));
+}
+
+/** A check that is the whole suite stands for the suite, which it cannot do with the user's own tests laid over it. */
+async function regressionOfCommittedTests(context: Context, bug: Case, patch: Patch): Promise<Judgement | null> {
+  const check = bug.failure?.check;
+  const isLaidOver = check?.files.some((file) => !patch.includes(file));
+  if (!check || !isLaidOver || showCommand(check.command) !== showCommand(bug.suite ?? [])) return null;
+  const judgement = await (await judgeFor(context, bug, null, {}))(patch);
+  return judgement.verdict === "not-fixed" ? judgement : null;
+}
