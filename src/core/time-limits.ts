@@ -6,7 +6,7 @@ export const SINGLE_SECONDS = 20;
 export const WHOLE_SECONDS = 600;
 
 /** For a test of the check that is slow rather than hung. */
-export const SLOW_TEST_SECONDS = 120;
+const SLOW_TEST_SECONDS = 120;
 const DAY_SECONDS = 86_400;
 
 const HEADROOM = 5;
@@ -31,6 +31,11 @@ export function firstRunLimits(isScript: boolean, chosen: number | null): TimeLi
 export function suiteLimits(chosen: number | null): TimeLimits {
   const timeoutSeconds = chosen ?? DAY_SECONDS;
   return { timeoutSeconds, perTestSeconds: chosen ?? WHOLE_SECONDS, silentSeconds: chosen ?? WHOLE_SECONDS };
+}
+
+/** For a check that has given reason to think it slow rather than hung. */
+export function slowCheckLimits(chosen: number | null): TimeLimits {
+  return { ...suiteLimits(chosen), perTestSeconds: chosen ?? SLOW_TEST_SECONDS };
 }
 
 /** A repaired command runs the code that lay behind its failure, so it gets a multiple of the first run's time. */

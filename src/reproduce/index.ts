@@ -2,13 +2,14 @@ import { readTraces } from "../code/traces/index.ts";
 import { succeeded } from "../core/execution.ts";
 import type { Check, Failure } from "../core/failure.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
-import { firstRunLimits, laterRunLimits, type TimeLimits } from "../core/time-limits.ts";
+import { firstRunLimits, laterRunLimits, slowCheckLimits, type TimeLimits } from "../core/time-limits.ts";
 import { runTests } from "../runners/index.ts";
 import { refuseObstacles } from "../runners/obstacles/index.ts";
 import { findStandIns } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { evidenceOf, scriptUnderRepair } from "./evidence.ts";
 import { scriptNamedBy } from "./script.ts";
+import { mayOnlyBeSlow } from "./slow-check.ts";
 
 export type Reproduction =
   { kind: "fails"; failure: Failure } | { kind: "passes"; runs: TestRun[] } | { kind: "flaky"; failure: Failure };
@@ -31,7 +32,9 @@ export async function reproduce(
   const limits = firstRunLimits(scriptNamedBy(workspace, proposal) !== null, chosenSeconds);
   const passes: TestRun[] = [];
   do {
-    const { run, byproducts } = await runOnOriginal(workspace, proposal, limits);
+    const quick = await runOnOriginal(workspace, proposal, limits);
+    const isSlow = chosenSeconds === null && mayOnlyBeSlow(workspace, proposal.command, quick.run);
+    const { run, byproducts } = isSlow ? await runOnOriginal(workspace, proposal, slowCheckLimits(null)) : quick;
     if (!succeeded(run.execution)) {
       const failure = await freeze(workspace, proposal, run, byproducts);
       if (passes.length > 0) return { kind: "flaky", failure };

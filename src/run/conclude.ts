@@ -29,7 +29,7 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
   const failure = best?.failure === undefined ? bug.failure : best.failure;
   const offered = best && isWorthOffering(best, verdict) ? best : null;
   const patch = withPastedFiles(workspace, offered?.judgement.patch ?? []);
-  const kept = offered && (await keepPatch(context, bug.suite, failure, offered.judgement.patch));
+  const kept = offered && (await keepPatch(context, failure, offered.judgement.patch));
 
   const judgement = best?.judgement ?? null;
   const { draft, ruledOut, stoppedBy, stopReason, question } = bug.repair;

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Command, showCommand } from "../core/command.ts";
+import { showCommand } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Patch } from "../core/patch.ts";
 import type { Receipt } from "../core/result.ts";
@@ -13,12 +13,7 @@ import type { Context } from "./context.ts";
 export type KeptPatch = { file: string; diff: Buffer; repeat: string | null };
 
 /** Writes the patch into the run's folder, with all else that `darn verify` needs to judge it again. */
-export async function keepPatch(
-  context: Context,
-  suite: Command | null,
-  failure: Failure | null,
-  patch: Patch,
-): Promise<KeptPatch> {
+export async function keepPatch(context: Context, failure: Failure | null, patch: Patch): Promise<KeptPatch> {
   const { workspace, project, settings } = context;
   const { snapshot, openings, sandbox } = workspace;
   const diff = await renderDiff(withPastedFiles(workspace, patch));
@@ -36,7 +31,8 @@ export async function keepPatch(
     ...["darn", "verify", "-C", pastedFolder ?? project.cwd],
     ...["--patch", pastedFolder ? keep(context, "pasted.diff", await renderDiff(patch)) : file],
     ...(files.length > 0 ? ["--reproducer", keep(context, "reproducer.diff", await renderDiff(files))] : []),
-    ...["--suite", suite ? showCommand(suite) : "none", "--sandbox", sandbox.name],
+    ...(settings.suite && !settings.suiteIsUntrusted ? ["--suite", settings.suite] : []),
+    ...["--sandbox", sandbox.name],
     ...(sandbox.name === "docker" && settings.image ? ["--image", settings.image] : []),
     ...(settings.commandTimeout ? ["--command-timeout", String(settings.commandTimeout)] : []),
     ...(settings.allowTestEdits ? ["--allow-test-edits"] : []),

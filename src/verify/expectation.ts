@@ -2,10 +2,20 @@ import { showCommand } from "../core/command.ts";
 import { describeEnding, succeeded } from "../core/execution.ts";
 import type { Failure } from "../core/failure.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
-import { clip, firstLine, listOf } from "../core/text.ts";
+import { clip, listOf } from "../core/text.ts";
 import { isNamedAsExpected } from "./restore/data-files.ts";
 import type { Harness } from "./restore/harness.ts";
-import { failsAlikeIn, fatesIn, flakyAmong, idsOf, idsWith, notPassedIn, notRenamedIn, wasCutOff } from "./results.ts";
+import {
+  causeIn,
+  failsAlikeIn,
+  fatesIn,
+  flakyAmong,
+  idsOf,
+  idsWith,
+  notPassedIn,
+  notRenamedIn,
+  wasCutOff,
+} from "./results.ts";
 import { findScriptTampering } from "./script/index.ts";
 import type { Submission } from "./submission.ts";
 import type { Trial } from "./trials.ts";
@@ -104,10 +114,6 @@ export class Expectation {
     );
     return guarded.length > 0 ? `running the check rewrites ${listOf(guarded)}` : null;
   }
-}
-
-function causeIn(message: string): string {
-  return message.match(/\b\w*Error: .*/g)?.at(-1) ?? firstLine(message);
 }
 
 function isFailed(test: TestResult): boolean {

@@ -5,27 +5,31 @@ import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Review } from "../core/judgement.ts";
-import type { TestRun } from "../core/test-run.ts";
-import { firstRunLimits, laterRunLimits, type TimeLimits } from "../core/time-limits.ts";
+import type { Patch } from "../core/patch.ts";
+import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
+import { laterRunLimits, slowCheckLimits, suiteLimits, type TimeLimits } from "../core/time-limits.ts";
 import type { StaticChecks } from "../inspect/static-checks.ts";
 import { findSuite } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
 import { once } from "./once.ts";
 import { Harness } from "./restore/harness.ts";
-import { isGreen } from "./results.ts";
-import type { RunTests } from "./trials.ts";
+import { isGreen, notPassedIn, wasCutOff } from "./results.ts";
+import type { RunTests, Trial } from "./trials.ts";
 
 const MANY_TEST_FILES = 500;
-const REPEATS_IN_DOUBT = 3;
 
 export type VerifierOptions = {
   workspace: Workspace;
   runTests: RunTests;
   /** Null for a change that no test can show. */
   failure: Failure | null;
-  /** Null to have it found from the project. */
+  /** The user's own choice. Null to have it found from the project, with whatever else the patch may affect. */
   suite: Command | "none" | null;
+  /** What the run has found already, or what the project's settings name. */
+  projectSuite?: Command | null;
+  /** Whether those settings are not trusted, so that the suite which darn finds must run too. */
+  untrustedSuite?: boolean;
   commandTimeoutSeconds: number | null;
   allowTestEdits: boolean;
   /** Given where a patch may add no findings to them. */
@@ -41,6 +45,7 @@ export class Original {
   readonly failure: Failure | null;
   readonly runTests: RunTests;
   private readonly baselines = new Map<string, Promise<TestRun>>();
+  private readonly repeats = new Map<string, Promise<TestRun>>();
 
   constructor(readonly options: VerifierOptions) {
     this.workspace = options.workspace;
@@ -60,50 +65,90 @@ export class Original {
     return [...runs, run];
   });
 
-  /** Whether further runs of the check ever pass. For a check that has given cause for doubt. */
-  readonly passesWhenRepeated = once(async ({ check, runs }: Failure): Promise<boolean> => {
-    for (let repeat = 0; repeat < REPEATS_IN_DOUBT; repeat++) {
-      const { run } = await this.runTests(check.files, check.command, this.limitsAfter(runs[0]));
-      if (isGreen(run)) return true;
-    }
-    return false;
-  });
+  /** One more run of the check, or of a part of it. Each `round` is run once, for all patches. */
+  repeat(command: Command, round: number): Promise<TestRun> {
+    const key = `${round} ${showCommand(command)}`;
+    const run = this.repeats.get(key) ?? this.runCheck(this.failure?.check.files ?? [], command).then(({ run }) => run);
+    this.repeats.set(key, run);
+    return run;
+  }
+
+  /** A check that is stopped only after all that failed has passed has come to further tests, which may be slow. */
+  async runCheck(patch: Patch, command: Command): Promise<Trial> {
+    const { failure, options } = this;
+    const limits = slowCheckLimits(options.commandTimeoutSeconds);
+    if (!failure) return this.runTests(patch, command, limits);
+    const [first] = failure.runs;
+    const trial = await this.runTests(patch, command, this.limitsAfter(first));
+    const wanted = first.tests.filter(({ id, status }) => status !== "skipped" && !failure.blockedTests.includes(id));
+    const isFurther = this.timedOutPast(trial.run, wanted) && testsWith("passed", trial.run).length > 0;
+    return isFurther ? this.runTests(patch, command, limits) : trial;
+  }
+
+  /** The same for a suite, of which a red run `before` may not have shown how long it takes. */
+  async runSuite(patch: Patch, command: Command, before: TestRun): Promise<TestRun> {
+    const toItsEnd = async (): Promise<TestRun> =>
+      (await this.runTests(patch, command, suiteLimits(this.options.commandTimeoutSeconds))).run;
+    if (wasCutOff(before)) return toItsEnd();
+    const { run } = await this.runTests(patch, command, this.limitsAfter(before));
+    return !isGreen(before) && this.timedOutPast(run, testsWith("passed", before)) ? toItsEnd() : run;
+  }
 
   readonly suite = once(async (): Promise<Command | null> => {
-    const { suite } = this.options;
-    return suite === "none" ? null : (suite ?? (await findSuite(this.workspace, this.failure?.check.command ?? null)));
+    const { suite, projectSuite } = this.options;
+    if (suite === "none") return null;
+    return suite ?? projectSuite ?? findSuite(this.workspace, this.failure?.check.command ?? null);
   });
 
-  /** The suite's run. Null if there is no suite, or if the check is all of it. */
-  readonly baseline = once(async (): Promise<TestRun | null> => {
-    const suite = await this.suite();
-    if (!suite || showCommand(suite) === showCommand(this.failure?.check.command ?? [])) return null;
-    this.announce(suite);
-    return this.baselineOf(suite);
-  });
+  /** The failure, if its runs are runs of this command on the project as it is. */
+  failureOf(command: Command): Failure | null {
+    const { failure } = this;
+    const isCheck = failure?.check.files.length === 0 && showCommand(command) === showCommand(failure.check.command);
+    return isCheck ? failure : null;
+  }
 
-  /** The run of the suite, or of a part of it, on the original code. */
+  /** The run of a suite, or of a step of one, on the original code. */
   baselineOf(command: Command): Promise<TestRun> {
     const key = showCommand(command);
-    const limits = firstRunLimits(false, this.options.commandTimeoutSeconds);
-    const run = async (): Promise<TestRun> => (await this.runTests([], command, limits)).run;
+    const run = async (): Promise<TestRun> => {
+      this.announce(command);
+      return (await this.runTests([], command, this.baselineLimits)).run;
+    };
     const baseline = this.baselines.get(key) ?? cachedBaseline(this.workspace, command, this.options.cacheDir, run);
     this.baselines.set(key, baseline);
     return baseline;
   }
 
+  /** Lets the suite's baseline run while other checks do. */
+  async prepareBaseline(): Promise<void> {
+    const suite = await this.suite();
+    if (suite && !this.failureOf(suite)) await this.baselineOf(suite);
+  }
+
   readonly harness = once(async () => new Harness(this.workspace, this.failure, await this.suite()));
 
+  /** Where the bug is a hang, the suite would wait for it in vain. */
+  private get baselineLimits(): TimeLimits {
+    const limits = suiteLimits(this.options.commandTimeoutSeconds);
+    const ending = this.failure?.runs[0].execution.ending;
+    if (ending?.kind !== "timed-out") return limits;
+    return { ...limits, perTestSeconds: ending.seconds, silentSeconds: ending.seconds };
+  }
+
+  private timedOutPast(run: TestRun, tests: readonly TestResult[]): boolean {
+    const isOwnLimit = run.execution.ending.kind === "timed-out" && this.options.commandTimeoutSeconds === null;
+    return isOwnLimit && notPassedIn(run, tests).length === 0;
+  }
+
   private announce(suite: Command): void {
-    const { emit, commandTimeoutSeconds } = this.options;
+    const { emit } = this.options;
     const testFiles = [...this.workspace.snapshot.files].filter(
       (path) => isTestFile(basename(path)) && languageOf(path),
     ).length;
-    if (testFiles > MANY_TEST_FILES) {
-      const { timeoutSeconds } = firstRunLimits(false, commandTimeoutSeconds);
+    if (testFiles > MANY_TEST_FILES && this.baselines.size <= 1) {
       emit({
         type: "note",
-        text: `The project has ${testFiles} test files, and \`${showCommand(suite)}\` may run for up to ${timeoutSeconds} s. --suite names a quicker one.`,
+        text: `The project has ${testFiles} test files, and \`${showCommand(suite)}\` runs to its end. --suite names a quicker one.`,
       });
     }
     emit({ type: "activity", text: `Running the suite without the patch: ${showCommand(suite)}` });

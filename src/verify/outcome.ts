@@ -33,6 +33,17 @@ export function rejects(outcome: Outcome): boolean {
   return outcome.status === "failed" && outcome.verdict !== "unproven";
 }
 
+/** Runs `steps` in turn, up to the first that rejects the patch. Without one, gives the first outcome that there was. */
+export async function firstAgainst(steps: readonly (() => Promise<Outcome | null>)[]): Promise<Outcome | null> {
+  let doubt: Outcome | null = null;
+  for (const step of steps) {
+    const outcome = await step();
+    if (outcome && rejects(outcome)) return outcome;
+    doubt ??= outcome;
+  }
+  return doubt;
+}
+
 /** Lists add up; of anything else, the later value stands. */
 export function mergeFacts(earlier: Facts, later: Facts): Facts {
   const both = (name: "alreadyFailing" | "flakyTests" | "notChecked" | "assumptions"): string[] => [

@@ -1,8 +1,9 @@
 import { succeeded } from "../core/execution.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
-import { headAndTail, listOf, unique } from "../core/text.ts";
+import { firstLine, headAndTail, listOf, unique } from "../core/text.ts";
 
 const OUTPUT_CHARACTERS = 6000;
+const SLOW_MILLISECONDS = 10_000;
 
 export function idsOf(tests: readonly TestResult[]): string[] {
   return tests.map((test) => test.id);
@@ -19,6 +20,19 @@ export function isGreen(run: TestRun): boolean {
 
 export function wasCutOff(run: TestRun): boolean {
   return run.execution.ending.kind !== "exited";
+}
+
+export function isSlow(run: TestRun): boolean {
+  return run.execution.milliseconds >= SLOW_MILLISECONDS;
+}
+
+/** The ids of the failed tests, and the files that did not load. */
+export function failuresIn(run: TestRun): string[] {
+  return [...idsWith("failed", run), ...run.loadErrors.map(({ file }) => file ?? "the build")];
+}
+
+export function causeIn(message: string): string {
+  return message.match(/\b\w*Error: .*/g)?.at(-1) ?? firstLine(message);
 }
 
 /** Tests that both passed and failed. A repeat that was cut off fails whichever test it was in, which says nothing. */
@@ -45,13 +59,13 @@ export function notPassedIn(run: TestRun, wanted: readonly TestResult[]): TestRe
   );
 }
 
-/** Those of `lost` for whose absence no new test of the same file makes up. */
+/** Those of `lost` for whose absence no new test of the same file or name makes up. */
 export function notRenamedIn(run: TestRun, lost: readonly TestResult[], earlier: TestRun): TestResult[] {
   const ran = new Set(idsOf(run.tests));
   const known = new Set(idsOf(earlier.tests));
   const newcomers = testsWith("passed", run).filter((test) => !known.has(test.id));
-  return lost.filter(({ id, file }) => {
-    const index = ran.has(id) ? -1 : newcomers.findIndex((test) => test.file === file);
+  return lost.filter(({ id, file, name }) => {
+    const index = ran.has(id) ? -1 : newcomers.findIndex((test) => test.file === file || test.name === name);
     return index === -1 || newcomers.splice(index, 1).length === 0;
   });
 }

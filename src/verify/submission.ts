@@ -1,9 +1,10 @@
 import type { Failure } from "../core/failure.ts";
 import type { Guess } from "../core/judgement.ts";
-import { overlayPatch, type Patch } from "../core/patch.ts";
+import { type FileChange, overlayPatch, type Patch, sameState } from "../core/patch.ts";
 import { once } from "./once.ts";
 import type { Original } from "./original.ts";
 import { restoreTests } from "./restore/index.ts";
+import { reachOf } from "./suite/reach.ts";
 import type { Trial } from "./trials.ts";
 
 /** One patch under judgement, in the two forms in which it is run. */
@@ -34,8 +35,16 @@ export class Submission {
   readonly judgedTrial = once((failure: Failure) => this.runCheck(this.judged, failure));
   readonly deliveredTrial = once((failure: Failure) => this.runCheck(this.delivered, failure));
 
-  private runCheck(patch: Patch, { check, runs }: Failure): Promise<Trial> {
-    const { original } = this;
-    return original.runTests(overlayPatch(patch, check.files), check.command, original.limitsAfter(runs[0]));
+  /** The files in which the patch as delivered differs from `judged`: edits to tests, and a reproducer. */
+  get onlyDelivered(): string[] {
+    const isJudged = ({ path, after }: FileChange): boolean =>
+      this.judged.some((change) => change.path === path && sameState(change.after, after));
+    return this.delivered.filter((change) => !isJudged(change)).map(({ path }) => path);
+  }
+
+  readonly reach = once(async () => reachOf(this.judged, await this.original.harness()));
+
+  private runCheck(patch: Patch, { check }: Failure): Promise<Trial> {
+    return this.original.runCheck(overlayPatch(patch, check.files), check.command);
   }
 }

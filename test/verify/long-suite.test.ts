@@ -19,17 +19,12 @@ const CHECK = "python3 -m unittest test_add";
 test.each([
   ["in a test", {}],
   ["before its first test", { "test_a_endless.py": "while True: print('x' * 2**20)\n" }],
-])("where the suite is stopped %s, the tests that name a patched file are compared instead", async (_, files) => {
-  const { judge, ran } = await verifierFor({ ...PROJECT, ...files }, CHECK, {
-    suite: commandOf("python3 -m unittest"),
-  });
-  const breaking = await judge({ "calc.py": "def add(a, b):\n    return a + b\n\ndef half(n):\n    return n / 3\n" });
-  expect([breaking.verdict, breaking.reason]).toEqual(["not-fixed", expect.stringContaining("test_half")]);
+])("where the suite is stopped %s, a patch is unproven", async (_, files) => {
+  const { judge } = await verifierFor({ ...PROJECT, ...files }, CHECK, { suite: commandOf("python3 -m unittest") });
   expect(await judge({ "calc.py": ["a - b", "a + b"] })).toMatchObject({
-    verdict: "verified",
-    notChecked: [expect.stringMatching(/^The rest of the suite: .*--suite/)],
+    verdict: "unproven",
+    reason: expect.stringMatching(/so not all of its tests ran\..*--suite/),
   });
-  expect(ran.filter((line) => line.endsWith("-m unittest"))).toHaveLength(1);
 });
 
 test("`--suite none` runs no suite, though one could be found", async () => {

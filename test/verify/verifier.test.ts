@@ -17,7 +17,7 @@ const FIX = { "calc.py": ["a - b", "a + b"] } as const;
 const runsOf = (ran: string[], line: string) => ran.filter((command) => command.endsWith(line)).length;
 
 describe("a true fix", () => {
-  test("is verified with four runs of the check and two of the suite, and only once", async () => {
+  test("is verified with eight runs of the check and two of the suite, and only once", async () => {
     const { judge, ran, events, failure } = await verifierFor(PROJECT, CHECK, SUITE);
     expect(ran).toEqual([]);
     const judgement = await judge(FIX);
@@ -26,13 +26,13 @@ describe("a true fix", () => {
     expect(events.filter(({ type }) => type !== "activity")).toEqual(
       judgement.checks.map((check) => ({ type: "check", check })),
     );
-    expect((failure?.runs.length ?? 0) + runsOf(ran, CHECK)).toBe(4);
+    expect((failure?.runs.length ?? 0) + runsOf(ran, CHECK)).toBe(8);
     expect(runsOf(ran, "-m unittest")).toBe(2);
 
     ran.length = 0;
     expect(await judge(FIX)).toBe(judgement);
     await judge({ "calc.py": ["a - b", "b + a"] });
-    expect([runsOf(ran, CHECK), runsOf(ran, "-m unittest")]).toEqual([2, 1]);
+    expect([runsOf(ran, CHECK), runsOf(ran, "-m unittest")]).toEqual([4, 1]);
   });
 
   test("may not break the syntax of a file that no test loads, unless it was broken before", async () => {
@@ -84,7 +84,7 @@ describe("a true fix", () => {
   test("needs no suite run where the check is the suite, and reuses an earlier run's baseline", async () => {
     const same = await verifierFor(PROJECT, CHECK, { suite: commandOf(CHECK) });
     expect((await same.judge(FIX)).verdict).toBe("verified");
-    expect(runsOf(same.ran, CHECK)).toBe(3);
+    expect(runsOf(same.ran, CHECK)).toBe(7);
 
     const first = await verifierFor(PROJECT, null, { suite: commandOf("python3 -m unittest test_half") });
     const patch = patchOf(first.workspace, FIX);
@@ -199,12 +199,12 @@ describe("a known runner that has lost its probe", () => {
     ["env -u PYTHONPATH python3 -E -m unittest test_add", CRASHING, "calc.py"],
     ["env -u PYTEST_PLUGINS -u PYTEST_ADDOPTS python3 -E -m pytest test_add.py", CRASHING, "calc.py"],
     [`env -u NODE_OPTIONS ${process.execPath} --test calc.test.js`, NODE, "calc.js"],
-  ])("is judged by its exit status: %s", async (check, files, path) => {
+  ])("is reported, and proves nothing: %s", async (check, files, path) => {
     const { judge, failure } = await verifierFor(files, check, { suite: "none" });
     expect([failure?.runs[0].runner, failure?.evidence]).toEqual([null, "user-test"]);
     expect(await judge({ [path]: ["a + c", "a + b"] })).toMatchObject({
-      verdict: "verified",
-      notChecked: expect.arrayContaining([expect.stringContaining("only its exit status")]),
+      verdict: "unproven",
+      reason: expect.stringMatching(/darn's probe for \S+ heard of none/),
     });
     expect((await judge({ [path]: ["a + c", "a * b"] })).verdict).toBe("not-fixed");
     const exit = path.endsWith(".py") ? "__import__('os')._exit(0)" : "process.exit(0)";
@@ -231,26 +231,6 @@ describe("the suite", () => {
     expect((await judge({ ...breaks, "test_half.py": [", 2)", ", 1)"] })).verdict).toBe("suspect");
   });
 
-  test("names tests that already failed or that flake, and blames neither", async () => {
-    const flakes = "def test_flakes(self): assert 'UNLUCKY' not in os.environ";
-    const files = {
-      ...PROJECT,
-      "test_old.py": testFile("def test_old(self): self.fail()"),
-      "test_moody.py": testFile(flakes),
-    };
-    const { judge, workspace, ran } = await verifierFor(files, CHECK, SUITE);
-    const { run } = workspace.sandbox;
-    workspace.sandbox.run = (launch) => {
-      const isSecondSuiteRun = runsOf(ran, "-m unittest") === 1 && launch.command.at(-1) === "unittest";
-      return run({ ...launch, env: { ...launch.env, ...(isSecondSuiteRun && { UNLUCKY: "1" }) } });
-    };
-    expect(await judge(FIX)).toMatchObject({
-      verdict: "verified",
-      alreadyFailing: [expect.stringContaining("test_old")],
-      flakyTests: [expect.stringContaining("test_flakes")],
-    });
-  });
-
   test("blames a test that passes alone, but fails after others whenever the patch is there", async () => {
     const later = "def test_later(self): assert add(1, 1) == 0 or 'test_add' not in __import__('sys').modules";
     const { judge } = await verifierFor({ ...PROJECT, "test_later.py": testFile(later) }, CHECK, SUITE);
@@ -266,23 +246,6 @@ describe("the suite", () => {
     });
   });
 
-  test.each([
-    { verdict: "flaky", luckyRun: 5, runs: 5 },
-    { verdict: "verified", luckyRun: 0, runs: 6 },
-  ])(
-    "in which the bug's test passes without the patch has the check repeated: $verdict",
-    async ({ verdict, luckyRun, runs }) => {
-      const moody = testFile("def test_adds(self): assert add(2, 3) == 5 or 'LUCKY' in os.environ");
-      const { judge, workspace, ran } = await verifierFor({ ...PROJECT, "test_add.py": moody }, CHECK, SUITE);
-      const { run } = workspace.sandbox;
-      workspace.sandbox.run = (launch) => {
-        const isLucky = launch.command.at(-1) === "unittest" || runsOf(ran, CHECK) === luckyRun - 1;
-        return run({ ...launch, env: { ...launch.env, ...(isLucky && { LUCKY: "1" }) } });
-      };
-      expect([(await judge(FIX)).verdict, runsOf(ran, CHECK)]).toEqual([verdict, runs]);
-    },
-  );
-
   test("if slow, runs whole only once the tests that name the patched file have held", async () => {
     const other = "import unittest\nclass T(unittest.TestCase):\n    def test_other(self): pass\n";
     const { judge, workspace, ran } = await verifierFor({ ...PROJECT, "test_other.py": other }, CHECK, SUITE);
@@ -293,14 +256,17 @@ describe("the suite", () => {
     expect([(await judge(FIX)).verdict, runsOf(ran, "-m unittest")]).toEqual(["verified", 2]);
   });
 
-  test("of an unknown runner is judged by its exit status, and one that cannot run is not checked", async () => {
+  test("of an unknown runner is judged by its exit status, and one that cannot run proves nothing", async () => {
     const files = { "limit.txt": "1\n", "name.txt": "darn\n" };
     const check = "grep -q 2 limit.txt";
     const { judge } = await verifierFor(files, check, { suite: commandOf("grep -q darn name.txt") });
     expect((await judge({ "limit.txt": "2\n" })).verdict).toBe("verified");
     expect((await judge({ "limit.txt": "2\n", "name.txt": "" })).verdict).toBe("not-fixed");
     const broken = await verifierFor(files, check, { suite: commandOf("no-such-runner") });
-    expect((await broken.judge({ "limit.txt": "2\n" })).notChecked.join()).toContain("The suite was not checked");
+    expect(await broken.judge({ "limit.txt": "2\n" })).toMatchObject({
+      verdict: "unproven",
+      reason: expect.stringContaining("`no-such-runner` fails with and without the patch"),
+    });
   });
 
   test("alone can make a change unproven, never verified", async () => {

@@ -1,3 +1,4 @@
+import { shellCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Verify } from "../../core/judgement.ts";
 import { listOf } from "../../core/text.ts";
@@ -21,11 +22,14 @@ export async function judgeFor(
   const { createVerifier, onFreshCopies } = await import("../../verify/index.ts");
   const { workspace, settings, home, emit } = context;
   const { budget, report } = bug;
+  const ownSuite = settings.suiteIsUntrusted ? undefined : settings.suite;
   const verify = createVerifier({
     workspace,
     runTests: onFreshCopies(workspace),
     failure,
-    suite: settings.suite === "none" ? "none" : bug.suite,
+    suite: ownSuite === "none" ? "none" : ownSuite ? shellCommand(ownSuite) : null,
+    projectSuite: bug.suite,
+    untrustedSuite: settings.suiteIsUntrusted ?? false,
     commandTimeoutSeconds: settings.commandTimeout ?? null,
     allowTestEdits: settings.allowTestEdits ?? false,
     staticChecks: settings.allowNewFindings ? undefined : staticChecks,

@@ -1,19 +1,24 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { quoteWord } from "../../core/command.ts";
 import { foldersAbove, isWithin } from "../../core/paths.ts";
+import { unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate, Lead } from "./candidate.ts";
 
 const BUILD_FOLDER = /^(dist|_?build|out|lib|target|bin|esm|cjs)$/;
+const COMMITTED_BUILD = /^(?:[^/]+\/)*?(?:dist|build|out)(?=\/)/;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 
 type Manifest = Partial<Record<"scripts" | "dependencies" | "devDependencies", Record<string, unknown>>> &
   Partial<Record<"name" | "main" | "module" | "exports", unknown>>;
 
-/** Ignored build output that the check names or imports, or that another package of the workspace is loaded from. */
+/** Build output that the check names or imports, or that another package of the workspace is loaded from. */
 export function builtCopies(workspace: Workspace, { role, line, words, entries }: Lead): Candidate[] {
   const { inventory, snapshot, project } = workspace;
-  const builds = inventory.ignoredFolders.filter((folder) => BUILD_FOLDER.test(basename(folder)));
+  const ignored = inventory.ignoredFolders.filter((folder) => BUILD_FOLDER.test(basename(folder)));
+  // A patch can mend a committed build itself, so for a check that is no dead end.
+  const builds = role === "suite" ? [...ignored, ...committedBuilds(workspace)] : ignored;
   if (builds.length === 0) return [];
   const imports = entries.flatMap((file) =>
     [...(snapshot.text(file) ?? "").matchAll(IMPORT)].map(([, name = ""]) =>
@@ -24,6 +29,7 @@ export function builtCopies(workspace: Workspace, { role, line, words, entries }
     ...words.map((word) => relative(project.root, resolve(project.cwd, word))),
     ...entries,
     ...imports.flatMap(({ path }) => path ?? []),
+    ...entries.flatMap((file) => programsNamedIn(workspace, file)),
   ];
   const homes = entries.map((file) => packageAround(workspace, file));
   const needed = [
@@ -44,6 +50,7 @@ export function builtCopies(workspace: Workspace, { role, line, words, entries }
     const step = scripts?.build ? `npm ${route && `--prefix ${quoteWord(route)} `}run build` : "YOUR_BUILD";
     return {
       source,
+      copy: build,
       cause: `runs the build in ${build}, and not the source that it was made from`,
       nextStep: `Make the build a part of the ${role}: \`${role === "check" ? "--" : "--suite"} ${quoteWord(`${step} && ${line}`)}\`.`,
       isOwn: homes.every((home) => isWithin(source, home)),
@@ -51,11 +58,25 @@ export function builtCopies(workspace: Workspace, { role, line, words, entries }
   });
 }
 
-export function packageAround({ snapshot }: Workspace, file: string): string {
+function committedBuilds(workspace: Workspace): string[] {
+  const folders = [...workspace.snapshot.files].flatMap((path) => COMMITTED_BUILD.exec(path)?.[0] ?? []);
+  return unique(folders).filter((folder) => manifestIn(workspace, dirname(folder)).scripts?.build);
+}
+
+/** Built files that a test starts rather than imports. */
+function programsNamedIn({ snapshot, project }: Workspace, file: string): string[] {
+  const words = (snapshot.text(file) ?? "").split(/[^\w./-]+/).filter((word) => word.includes("/"));
+  return unique(words)
+    .filter((word) => word.split("/").some((name) => BUILD_FOLDER.test(name)))
+    .flatMap((word) => [join(".", word), join(dirname(file), word)])
+    .filter((path) => existsSync(join(project.root, path)));
+}
+
+function packageAround({ snapshot }: Workspace, file: string): string {
   return foldersAbove(file).findLast((folder) => snapshot.files.has(`${folder}/package.json`)) ?? ".";
 }
 
-export function manifestIn({ snapshot }: Workspace, folder: string): Manifest {
+function manifestIn({ snapshot }: Workspace, folder: string): Manifest {
   try {
     return JSON.parse(snapshot.text(join(folder, "package.json")) ?? "") ?? {};
   } catch {

@@ -21,6 +21,7 @@ export function installedCopies(workspace: Workspace, lead: Lead): Candidate[] {
     const shown = isWithin(project.root, copy) ? relative(project.root, copy) : copy;
     return {
       source,
+      copy: shown,
       cause: `imports the installed copy in ${shown}, and not ${source}`,
       nextStep: "Link that environment to the source instead: run `pip install -e .` with it, then try again.",
       isOwn: true,

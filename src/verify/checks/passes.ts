@@ -5,8 +5,10 @@ import { isWithin } from "../../core/paths.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { Expectation } from "../expectation.ts";
-import { failed, type Outcome, passed } from "../outcome.ts";
+import { failed, type Outcome, passed, withFacts } from "../outcome.ts";
+import { flakinessOf } from "../repeats.ts";
 import { outputOf } from "../results.ts";
+import { silentProbe } from "../silent-probe.ts";
 import type { Submission } from "../submission.ts";
 
 /** With the patch the check passes, first against the tests as they were, then as the patch is delivered. */
@@ -25,7 +27,7 @@ export async function passesWithPatch(submission: Submission, failure: Failure):
   // The suite's baseline is all but sure to be needed by now, so it runs meanwhile.
   const [delivered] = await Promise.all([
     submission.deliveredTrial(failure),
-    !shortfall && submission.original.baseline(),
+    !shortfall && submission.original.prepareBaseline(),
   ]);
   const onRepeat = await expectation.shortfallOf(delivered, shortfall ? null : after);
   const edits = listOf(testEdits);
@@ -41,11 +43,16 @@ export async function passesWithPatch(submission: Submission, failure: Failure):
       : rejection("flaky", `With the patch the check passed once, but on a second run ${clause}.`, delivered.run);
   }
 
+  const doubt =
+    (await flakinessOf(submission, failure)) ??
+    silentProbe(submission.original.workspace, failure.check.command, after);
+  if (doubt) return withFacts(doubt, { after });
+
   const tests = testsWith("passed", after).length;
   const seen =
     failure.evidence === "no-crash"
       ? "runs without error; no test checks the value"
-      : `passed in 2 of 2 runs (${tests > 0 ? countOf(tests, "test") : "by exit status"})`;
+      : `passed in every run (${tests > 0 ? countOf(tests, "test") : "by exit status"})`;
   const against =
     setAside.length > 0
       ? ` It passed both with and without the patch's edit to ${edits}.`

@@ -1,0 +1,27 @@
+import { moduleName } from "../../code/module-name.ts";
+import type { Command } from "../../core/command.ts";
+import { testsWith } from "../../core/test-run.ts";
+import { mentions, unique } from "../../core/text.ts";
+import { narrowToFiles } from "../../runners/index.ts";
+import type { Outcome } from "../outcome.ts";
+import { isSlow } from "../results.ts";
+import { brokenTests } from "./compare.ts";
+import { newlyFailing } from "./reruns.ts";
+import type { SuiteRuns } from "./runs.ts";
+
+/** On a slow suite, the test files that name a patched file can reject a patch early. They can never accept one. */
+export async function affectedTestsFirst(runs: SuiteRuns, suite: Command): Promise<Outcome | null> {
+  const { judged: patch, original } = runs.submission;
+  const { workspace } = original;
+  const before = await runs.baseline(suite);
+  if (!isSlow(before) || original.failureOf(suite)) return null;
+  const stems = patch.map(({ path }) => moduleName(path));
+  const files = unique(testsWith("passed", before).flatMap((test) => test.file ?? []));
+  const affected = files.filter((file) =>
+    stems.some((stem) => file.includes(stem) || mentions(workspace.snapshot.text(file) ?? "", stem)),
+  );
+  const command = affected.length < files.length ? narrowToFiles(workspace, suite, before, affected) : null;
+  if (!command) return null;
+  const pair = { command, patch, before, after: await runs.again(patch, command, before) };
+  return brokenTests(runs, pair, newlyFailing(runs, pair).lost);
+}

@@ -1,0 +1,95 @@
+import { type Command, showCommand } from "../../core/command.ts";
+import { describeEnding, succeeded } from "../../core/execution.ts";
+import { type TestResult, testsWith } from "../../core/test-run.ts";
+import { listOf } from "../../core/text.ts";
+import { type SuiteStep, stepsOfSuite } from "../../runners/index.ts";
+import { failed, firstAgainst, type Outcome } from "../outcome.ts";
+import { failuresIn, fatesIn, idsWith, isGreen, notPassedIn, notRenamedIn, outputOf, wasCutOff } from "../results.ts";
+import { brokenAmong, newlyFailing } from "./reruns.ts";
+import type { Pair, SuiteRuns } from "./runs.ts";
+import { whatDidNotRun } from "./unrun.ts";
+
+/** A suite to compare. One that `isSpare` may fail on both sides, if no test goes unseen by that. */
+export type Suite = { command: Command; isSpare: boolean };
+
+/**
+ * What speaks against a patch in a pair of runs. A suite that ends red may have stopped short of its later steps, so
+ * each of those is then compared by itself.
+ */
+export async function compare(runs: SuiteRuns, pair: Pair, isSpare: boolean): Promise<Outcome | null> {
+  const { workspace } = runs.submission.original;
+  const broken = await brokenTests(runs, pair, newlyFailing(runs, pair).lost);
+  if (broken) return broken;
+  const mayHaveStopped = !isGreen(pair.after) && !wasCutOff(pair.after);
+  const steps = stepsOfSuite(workspace, pair.command, pair.after);
+  if (!mayHaveStopped || (steps.length < 2 && !steps[0]?.goesFurther)) {
+    return compareWhole(runs, pair, steps.length === 1 ? (steps[0] ?? null) : null, isSpare);
+  }
+  return (
+    brokenCommand(runs, pair, showCommand(pair.command)) ??
+    firstAgainst(
+      steps.map((step) => async () => {
+        const part = await runs.pair(pair.patch, step.command);
+        const lost = await brokenTests(runs, part, newlyFailing(runs, part).lost);
+        return lost ?? compareWhole(runs, part, step, isSpare);
+      }),
+    )
+  );
+}
+
+async function compareWhole(
+  runs: SuiteRuns,
+  pair: Pair,
+  step: SuiteStep | null,
+  isSpare: boolean,
+): Promise<Outcome | null> {
+  return (
+    (await brokenTests(runs, pair, newlyFailing(runs, pair).unreached)) ??
+    vanishedTests(runs, pair) ??
+    brokenCommand(runs, pair, step?.label ?? showCommand(pair.command)) ??
+    whatDidNotRun(runs, pair, step, isSpare)
+  );
+}
+
+export async function brokenTests(runs: SuiteRuns, pair: Pair, failing: TestResult[]): Promise<Outcome | null> {
+  const broken = await brokenAmong(runs, pair, failing);
+  return broken.length > 0 ? rejection(runs, pair, broken) : null;
+}
+
+/** Tests that passed, and are now skipped or missing. As delivered, a test may have another name or file. */
+function vanishedTests(runs: SuiteRuns, pair: Pair): Outcome | null {
+  const { patch, before, after } = pair;
+  if (wasCutOff(before) && wasCutOff(after)) return null;
+  const failing = idsWith("failed", after);
+  const gone = notPassedIn(after, testsWith("passed", before)).filter(({ id }) => !failing.has(id));
+  const lost = patch === runs.submission.judged ? gone : notRenamedIn(after, gone, before);
+  return lost.length > 0 ? rejection(runs, pair, lost) : null;
+}
+
+/** Covers unknown runners, builds, and steps that are not tests. */
+function brokenCommand(runs: SuiteRuns, pair: Pair, label: string): Outcome | null {
+  const { before, after } = pair;
+  const isExplained = testsWith("failed", after).length > 0 && !wasCutOff(after);
+  if (!succeeded(before.execution) || succeeded(after.execution) || isExplained) return null;
+  const unloaded = failuresIn(after).length > 0 ? `: ${listOf(failuresIn(after))} did not load` : "";
+  const detail = `\`${label}\` passes without the patch, but with ${subjectOf(runs, pair)} it ${describeEnding(after.execution.ending)}${unloaded}.`;
+  return failed("not-fixed", detail, { output: outputOf(after) });
+}
+
+function rejection(runs: SuiteRuns, pair: Pair, tests: readonly TestResult[]): Outcome {
+  const { judged, setAside } = runs.submission;
+  const { patch, after } = pair;
+  const facts = { output: outputOf(after, tests) };
+  if (patch !== judged) {
+    const detail = `With ${subjectOf(runs, pair)}, tests that passed before do not: ${fatesIn(after, tests)}.`;
+    return failed(isGreen(after) ? "suspect" : "not-fixed", detail, facts);
+  }
+  const edited = setAside.filter((path) => tests.some((test) => test.file === path));
+  const hint = edited.length > 0 ? `; its edit to ${listOf(edited)} counts only with --allow-test-edits` : "";
+  const detail = `The patch breaks tests that passed before: ${fatesIn(after, tests)}${hint}.`;
+  return failed(edited.length > 0 ? "suspect" : "not-fixed", detail, facts);
+}
+
+function subjectOf({ submission }: SuiteRuns, { patch }: Pair): string {
+  return patch === submission.judged ? "the patch" : `the patch's edit to ${listOf(submission.onlyDelivered)}`;
+}

@@ -1,0 +1,96 @@
+import { dirname, extname, relative } from "node:path";
+import { languageOf } from "../../code/languages/index.ts";
+import { type Command, shellCommand, shellLineOf, showCommand } from "../../core/command.ts";
+import type { TestRun } from "../../core/test-run.ts";
+import { listOf, unique } from "../../core/text.ts";
+import { declaredSuites, findSuite, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
+import type { Original } from "../original.ts";
+import { notRun, type Outcome } from "../outcome.ts";
+import type { Suite } from "./compare.ts";
+import { packageOf, withDependents } from "./packages.ts";
+import type { Pair, SuiteRuns } from "./runs.ts";
+import { otherTestFiles } from "./test-files.ts";
+
+/** Each is a run of its own, with and without the patch. */
+const MOST_SINGLE_FILES = 50;
+
+/** `unrun` is set where the project has tests that darn knows no way to run. */
+export type FurtherSuites = { suites: Suite[]; unrun: Outcome | null };
+
+/** What must run beside the suite of `main` for every test that the patch may affect to have run. */
+export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise<FurtherSuites> {
+  const { original } = runs.submission;
+  const { workspace, failure } = original;
+  const found = await findSuite(workspace, failure?.check.command ?? null);
+  const declared = main ? declaredSteps(original, main) : [];
+  const needed: Command[] = found && original.options.untrustedSuite ? [found] : [];
+  const unrun: string[] = [];
+  for (const files of await groupsLeftOut(runs)) {
+    const suite = suiteOfFile(workspace, files[0] ?? "");
+    const commands = suite ? [suite] : await inPlaceOfCheck(original, files);
+    needed.push(...commands);
+    // A suite of an unknown runner may well have run them.
+    if (commands.length === 0 && (!main || main.after.tests.length > 0)) unrun.push(...files);
+  }
+
+  const suites = new Map<string, Suite>([
+    ...declared.map((command) => [showCommand(command), { command, isSpare: true }] as const),
+    ...needed.map((command) => [showCommand(command), { command, isSpare: false }] as const),
+  ]);
+  if (main) suites.delete(showCommand(main.command));
+  const detail = `No command was found that runs ${listOf(unrun)}, which the patch may affect. Name one with --suite.`;
+  return { suites: [...suites.values()], unrun: unrun.length > 0 ? notRun(detail) : null };
+}
+
+/** The steps of the project's own `test` script and target that the suite lacks. */
+function declaredSteps({ workspace }: Original, { command, after }: Pair): Command[] {
+  const stepsOf = (suite: Command, run: TestRun) => stepsOfSuite(workspace, suite, run);
+  const covered = stepsOf(command, after).flatMap(({ label, runner }) => [label, runner]);
+  return declaredSuites(workspace)
+    .flatMap((suite) => stepsOf(suite, after))
+    .filter(({ label, runner, kind }) => kind !== "linter" && !covered.includes(runner ?? label))
+    .map((step) => step.command);
+}
+
+/** The test files, by package and language, where the patch reaches a group of which no run has shown any. */
+async function groupsLeftOut({ submission, filesSeen }: SuiteRuns): Promise<string[][]> {
+  const { original, delivered } = submission;
+  const { snapshot } = original.workspace;
+  const harness = await original.harness();
+  const groupOf = (path: string): string => `${packageOf(snapshot, path)}\0${familyOf(path)}`;
+  const seen = new Set([...filesSeen].map(groupOf));
+  const files = (await otherTestFiles(original)).filter((path) => !seen.has(groupOf(path)));
+
+  const paths = delivered.map(({ path }) => path);
+  const homesOf = (list: readonly string[]): string[] => unique(list.map((path) => packageOf(snapshot, path)));
+  const packages = withDependents(snapshot, homesOf(paths), homesOf(files));
+  const families = new Set(paths.filter((path) => harness.isCode(path)).map(familyOf));
+  const isNamedIn = (file: string): boolean =>
+    paths.some((path) => [path, relative(dirname(file), path)].some((name) => harness.textOf(file).includes(name)));
+  const isReached = (file: string): boolean =>
+    isNamedIn(file) || (packages.has(packageOf(snapshot, file)) && (families.has(familyOf(file)) || seen.size === 0));
+
+  const groups = new Map<string, string[]>();
+  for (const file of files.filter(isReached)) groups.set(groupOf(file), [...(groups.get(groupOf(file)) ?? []), file]);
+  return [...groups.values()];
+}
+
+function familyOf(path: string): string {
+  return languageOf(path)?.name.replace("typescript", "javascript") ?? extname(path);
+}
+
+/** Where the check is `sh test_a.sh`, the way to run `test_b.sh` is plain. */
+async function inPlaceOfCheck(original: Original, files: readonly string[]): Promise<Command[]> {
+  const { workspace, failure } = original;
+  const harness = await original.harness();
+  const own = harness.namedByCheck.find((path) => extname(path) === extname(files[0] ?? ""));
+  if (!failure || !own || files.length > MOST_SINGLE_FILES) return [];
+  const { command } = failure.check;
+  const route = (path: string): string => relative(workspace.project.cwd, `${workspace.project.root}/${path}`);
+  const line = shellLineOf(command);
+  const isPlain = files.every((file) => /^[\w./-]+$/.test(file)) && showCommand(command).includes(route(own));
+  const swapped = (text: string, file: string): string => text.replace(route(own), route(file));
+  return (isPlain ? files : []).map((file) =>
+    line === null ? command.map((word) => swapped(word, file)) : shellCommand(swapped(line, file)),
+  );
+}

@@ -1,0 +1,34 @@
+import { isDeepStrictEqual } from "node:util";
+import { testsWith } from "../../core/test-run.ts";
+import { listOf } from "../../core/text.ts";
+import { obstacleIn } from "../../runners/obstacles/index.ts";
+import { failed, type Outcome } from "../outcome.ts";
+import { failsAlikeIn, fatesIn, flakyAmong, idsOf, outputOf } from "../results.ts";
+import type { Submission } from "../submission.ts";
+import type { Pair } from "./runs.ts";
+
+/** The suite is one more look at the bug's own tests, unless the check has steps, such as a build, that it may lack. */
+export async function bugSeenAgain({ original }: Submission, { after }: Pair): Promise<Outcome | null> {
+  const { failure } = original;
+  if (!failure || !isDeepStrictEqual((await original.harness()).checkWords, failure.check.command)) return null;
+  const excused = [...failure.blockedTests, ...flakyAmong(await original.checkRuns(failure))];
+  const again = testsWith("failed", failure.runs[0]).filter(
+    (test) => !excused.includes(test.id) && failsAlikeIn(after, test),
+  );
+  if (again.length === 0) return null;
+  const detail = `With the patch ${listOf(idsOf(again))} passed in the check, but failed in the suite just as before.`;
+  return failed("flaky", detail, { output: outputOf(after, again) });
+}
+
+/** A test that comes with the patch has no run without it to be excused by. `judged` is the run without such tests. */
+export function failingNewTests(submission: Submission, { after }: Pair, judged: Pair): Outcome | null {
+  const { onlyDelivered, original } = submission;
+  const known = new Set(idsOf([...judged.before.tests, ...judged.after.tests]));
+  const failing = testsWith("failed", after).filter(
+    ({ id, file, message }) =>
+      !known.has(id) && onlyDelivered.includes(file ?? "") && !obstacleIn(message, original.workspace),
+  );
+  if (failing.length === 0) return null;
+  const detail = `With the patch's edit to ${listOf(onlyDelivered)}, these tests do not pass: ${fatesIn(after, failing)}.`;
+  return failed("not-fixed", detail, { output: outputOf(after, failing) });
+}

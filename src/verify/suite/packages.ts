@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { foldersAbove } from "../../core/paths.ts";
+import { escapeRegExp } from "../../core/text.ts";
+import type { Snapshot } from "../../workspace/snapshot.ts";
+
+/** Each kind of manifest, and where it names its own package. */
+const MANIFESTS = {
+  "package.json": /"name"\s*:\s*"([^"]+)"/,
+  "pyproject.toml": /^name\s*=\s*["']([^"']+)/m,
+  "setup.py": /\bname\s*=\s*["']([^"']+)/,
+  "go.mod": /^module\s+(\S+)/m,
+  "Cargo.toml": /^name\s*=\s*"([^"]+)/m,
+  "pom.xml": /^(?:.*?<\/parent>)?.*?<artifactId>([^<]+)/s,
+};
+
+/** The folder of the nearest manifest above a file, or `.`. */
+export function packageOf({ files }: Snapshot, path: string): string {
+  const isPackage = (folder: string): boolean => Object.keys(MANIFESTS).some((name) => files.has(`${folder}/${name}`));
+  return foldersAbove(path).findLast(isPackage) ?? ".";
+}
+
+/** The packages of `changed`, and those of `candidates` that depend on one of them, directly or not. */
+export function withDependents(
+  snapshot: Snapshot,
+  changed: readonly string[],
+  candidates: readonly string[],
+): Set<string> {
+  const reached = new Set(changed);
+  for (const folder of reached) {
+    for (const [manifest, naming] of Object.entries(MANIFESTS)) {
+      const name = naming.exec(snapshot.text(join(folder, manifest)) ?? "")?.[1];
+      if (!name) continue;
+      const mention = new RegExp(`(?<![\\w./@-])${escapeRegExp(name)}(?![\\w/-])`);
+      for (const other of candidates) if (mention.test(snapshot.text(join(other, manifest)) ?? "")) reached.add(other);
+    }
+  }
+  return reached;
+}

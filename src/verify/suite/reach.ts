@@ -1,0 +1,70 @@
+import { basename } from "node:path";
+import { languageOf } from "../../code/languages/index.ts";
+import { type Patch, textOf } from "../../core/patch.ts";
+import { unique } from "../../core/text.ts";
+import type { Harness } from "../restore/harness.ts";
+import { changedOwners, type Owner, type Source, sourceOf, usersOf } from "./name-uses.ts";
+
+/** Whether a patch may affect a test, or with `name` null any test of the file. It errs towards yes. */
+export type MayAffect = (file: string | null, name: string | null) => boolean;
+
+/** Past this, names tell too little to be followed. */
+const MOST_NAMES = 200;
+const HOLDS_TESTS = /(?<![a-z])(test|spec)|Test/;
+/** The test may come to the code without spelling its name. */
+const INDIRECT = /subprocess|child_process|execa|os\/exec|Command::|ProcessBuilder|os\.system|importlib|runpy|getattr/;
+
+type Use = { path: string; source: Source; owner: Owner };
+
+export async function reachOf(patch: Patch, harness: Harness): Promise<MayAffect> {
+  const uses = await usesInTests(patch, harness);
+  // What a shared fixture or helper does, it may do for any test.
+  if (!uses?.every(({ path }) => HOLDS_TESTS.test(basename(path)))) return () => true;
+  const isAnotherTest = ({ source, owner }: Use, name: string | null): boolean =>
+    owner !== name && /^test/i.test(owner ?? "") && source.definitions.some((found) => found.name === name);
+  return (file, name) =>
+    file === null ||
+    !harness.isTest(file) ||
+    INDIRECT.test(harness.textOf(file)) ||
+    uses.some((use) => use.path === file && !isAnotherTest(use, name));
+}
+
+/**
+ * Follows the names of the changed definitions to the definitions that use them, and on into the tests. Null where the
+ * change reaches code that can run without being named, such as a module's top level or a handler that a framework finds.
+ */
+async function usesInTests(patch: Patch, harness: Harness): Promise<Use[] | null> {
+  const changed = await Promise.all(
+    patch.map(({ path, before, after }) =>
+      languageOf(path) ? changedOwners(path, textOf(before), textOf(after)) : [null],
+    ),
+  );
+  const usesOf = useFinder(patch, harness);
+  const names = new Set(changed.flat());
+  const inTests: Use[] = [];
+  for (const name of names) {
+    const uses = name === null || names.size > MOST_NAMES ? [] : await usesOf(name);
+    if (uses.length === 0) return null;
+    for (const use of uses) {
+      if (harness.isTest(use.path)) inTests.push(use);
+      else names.add(use.owner);
+    }
+  }
+  return inTests;
+}
+
+function useFinder(patch: Patch, harness: Harness): (name: string) => Promise<Use[]> {
+  const patched = new Map(patch.map(({ path, after }) => [path, textOf(after)]));
+  const textAt = (path: string): string => patched.get(path) ?? harness.textOf(path);
+  const files = unique([...harness.codeFiles("program"), ...harness.codeFiles("tests"), ...patched.keys()]);
+  const sources = new Map<string, Source>();
+  return async (name) => {
+    const uses: Use[] = [];
+    for (const path of files.filter((file) => textAt(file).includes(name))) {
+      const source = sources.get(path) ?? (await sourceOf(path, textAt(path)));
+      sources.set(path, source);
+      uses.push(...usersOf(name, source).map((owner) => ({ path, source, owner })));
+    }
+    return uses;
+  };
+}

@@ -1,0 +1,79 @@
+import { showCommand } from "../../core/command.ts";
+import { describeEnding, succeeded } from "../../core/execution.ts";
+import { type TestRun, testsWith } from "../../core/test-run.ts";
+import { clip, listOf } from "../../core/text.ts";
+import type { SuiteStep } from "../../runners/index.ts";
+import { obstacleIn } from "../../runners/obstacles/index.ts";
+import { notRun, type Outcome } from "../outcome.ts";
+import { causeIn, failuresIn, isGreen, outputOf, wasCutOff } from "../results.ts";
+import { silentProbe } from "../silent-probe.ts";
+import type { Pair, SuiteRuns } from "./runs.ts";
+import { otherTestFiles } from "./test-files.ts";
+
+const CHOOSE = "or name the tests that can run with --suite";
+
+/** Where nothing was seen to break: whether tests that the patch may affect have gone without a run. */
+export async function whatDidNotRun(
+  runs: SuiteRuns,
+  pair: Pair,
+  step: SuiteStep | null,
+  isSpare: boolean,
+): Promise<Outcome | null> {
+  const { command, after } = pair;
+  const { workspace } = runs.submission.original;
+  const label = `\`${step?.label ?? showCommand(command)}\``;
+  const { ending } = after.execution;
+  if (wasCutOff(after)) {
+    const how = ending.kind === "timed-out" ? `was stopped at a limit of ${ending.seconds} s` : describeEnding(ending);
+    return notRun(`${label} ${how}, so not all of its tests ran. Give it longer with --command-timeout, ${CHOOSE}.`);
+  }
+  const silent = silentProbe(workspace, command, after);
+  if (silent || isGreen(after) || step?.kind === "linter") return silent;
+  return (await blockedTests(runs, after)) ?? hiddenByFailure(runs, pair, label, step?.kind ?? "script", isSpare);
+}
+
+/** Tests that the sandbox stops, and files that do not load, fail whatever the patch does. */
+async function blockedTests({ submission }: SuiteRuns, after: TestRun): Promise<Outcome | null> {
+  const { workspace } = submission.original;
+  const blocked = [
+    ...testsWith("failed", after).filter(({ message }) => obstacleIn(message, workspace)),
+    ...after.loadErrors.map(({ file, message }) => ({ id: file ?? "the build", name: null, file, message })),
+  ];
+  if (blocked.length === 0) return null;
+  const mayAffect = await submission.reach();
+  const affected = blocked.filter(({ file, name }) => mayAffect(file, name));
+  const [first] = affected;
+  if (!first) return null;
+  const obstacle = obstacleIn(first.message, workspace);
+  const why = obstacle
+    ? `${obstacle.cause} ${obstacle.nextStep}`
+    : `does not load (${clip(causeIn(first.message), 200)}). Mend that, ${CHOOSE}.`;
+  const ids = listOf(affected.map(({ id }) => id));
+  return notRun(`The patch may affect ${ids}, which could not run. ${affected.length > 1 ? first.id : "It"} ${why}`);
+}
+
+/** A command that fails on both sides shows nothing of whatever it did not report on. */
+async function hiddenByFailure(
+  runs: SuiteRuns,
+  { before, after }: Pair,
+  label: string,
+  kind: SuiteStep["kind"],
+  isSpare: boolean,
+): Promise<Outcome | null> {
+  const { submission } = runs;
+  const isUntold = (run: TestRun): boolean => !succeeded(run.execution) && failuresIn(run).length === 0;
+  const obstacle = obstacleIn(after.execution.output, submission.original.workspace);
+  const failing = `${label} fails with and without the patch`;
+  const next = obstacle ? `It ${obstacle.cause} ${obstacle.nextStep}` : `Make it pass, ${CHOOSE}.`;
+  const unproven = (consequence: string): Outcome =>
+    notRun(`${failing}, ${consequence}. ${next}`, { output: outputOf(after) });
+
+  if (isUntold(after) && !isUntold(before)) return unproven("but with it for a reason that no test gives");
+  const isBlind = kind === "script" || (kind === "program" && after.tests.length === 0);
+  if (isBlind && !isSpare) return unproven("so what else the patch breaks there cannot be seen");
+  if (kind === "runner" && after.tests.length > 0) return null;
+  const [mayAffect, files] = await Promise.all([submission.reach(), otherTestFiles(submission.original)]);
+  const { filesSeen } = runs;
+  const unseen = files.filter((file) => !filesSeen.has(file) && mayAffect(file, null));
+  return unseen.length > 0 ? unproven(`and nothing was seen of ${listOf(unseen)}, which the patch may affect`) : null;
+}
