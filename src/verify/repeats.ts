@@ -6,7 +6,7 @@ import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { listOf, unique } from "../core/text.ts";
 import { narrowTo } from "../runners/index.ts";
 import { failed, type Outcome } from "./outcome.ts";
-import { failsAlikeIn, flakyAmong, idsOf, idsWith, outputOf, wasCutOff } from "./results.ts";
+import { failsAlikeIn, failuresIn, flakyAmong, idsOf, outputOf, wasCutOff } from "./results.ts";
 import type { Submission } from "./submission.ts";
 
 /**
@@ -17,8 +17,8 @@ const ROUNDS = { steady: 2, inDoubt: 4 };
 const DRAWS_ON_CHANCE =
   /random|\brand\b|shuf|uuid|\btime\.|\bdate(time)?\b|\bnow\(|nanoTime|Millis|clock|thread|sleep|setTimeout|setImmediate|\bgo func|asyncio|concurren|spawn|pid\b|\bhash\(|\bset\(|Hash(Map|Set)|\bmap\[/i;
 
-/** Whether each run of a command showed the bug. */
-type Sightings = { without: boolean[]; withPatch: boolean[]; failing: TestRun | null };
+/** Runs of one command on each side. */
+type Repeats = { without: TestRun[]; withPatch: TestRun[] };
 
 /** Repeats the failing tests with and without the patch, since a useless patch passes a flaky test now and then. */
 export async function flakinessOf(submission: Submission, failure: Failure): Promise<Outcome | null> {
@@ -27,55 +27,45 @@ export async function flakinessOf(submission: Submission, failure: Failure): Pro
   const runs = await original.checkRuns(failure);
   const [first] = runs;
   const excused = new Set([...failure.blockedTests, ...flakyAmong(runs)]);
-  const tests = testsWith("failed", first).filter(({ id }) => !excused.has(id));
-  const isInDoubt =
-    !tests.every((test) => runs.every((run) => failsAlikeIn(run, test))) || (await drawsOnChance(submission, failure));
+  const failingIn = (run: TestRun): TestResult[] => testsWith("failed", run).filter(({ id }) => !excused.has(id));
+  const isRed = (run: TestRun): boolean =>
+    failingIn(run).length > 0 ||
+    run.loadErrors.length > 0 ||
+    (!succeeded(run.execution) && failuresIn(run).length === 0);
+  const isSteady = ({ without, withPatch }: Repeats): boolean => without.every(isRed) && !withPatch.some(isRed);
+
+  const tests = failingIn(first);
+  const failsAlike = tests.every((test) => runs.every((run) => failsAlikeIn(run, test)));
+  const isInDoubt = !failsAlike || (await drawsOnChance(submission, failure));
   if (!isInDoubt && tests.length === 0 && first.loadErrors.length > 0) return null;
 
   const part = tests.length < first.tests.length ? narrowTo(original.workspace, command, first, tests) : null;
-  let seen = await sightings(submission, failure, tests, part ?? command, isInDoubt ? ROUNDS.inDoubt : ROUNDS.steady);
-  const isMixed = [seen.without, seen.withPatch].some((side) => new Set(side).size > 1);
+  let repeats = await repeat(submission, failure, part ?? command, isInDoubt ? ROUNDS.inDoubt : ROUNDS.steady);
+  const isMixed = Object.values(repeats).some((side) => new Set(side.map(isRed)).size > 1);
   // A test may need its neighbours, to fail or to pass.
-  if (part && !isSteady(seen) && !isMixed) seen = await sightings(submission, failure, tests, command, ROUNDS.inDoubt);
-  if (isSteady(seen)) return null;
+  if (part && !isSteady(repeats) && !isMixed) repeats = await repeat(submission, failure, command, ROUNDS.inDoubt);
+  if (isSteady(repeats)) return null;
 
-  const flakyTests = idsOf(tests);
-  const subject = listOf(flakyTests) || `\`${showCommand(command)}\``;
-  const code = seen.failing ? "With the patch" : "On the original code";
-  const detail = `${code} ${subject} both passed and failed, so a pass proves nothing; make it repeatable first.`;
-  return failed("flaky", detail, { flakyTests, output: outputOf(seen.failing ?? first, tests) });
+  const red = repeats.withPatch.find(isRed);
+  const unsteady = failingIn(red ?? first);
+  const subject = listOf(idsOf(unsteady)) || `\`${showCommand(command)}\``;
+  const detail = `${red ? "With the patch" : "On the original code"} ${subject} both passed and failed, so a pass proves nothing; make it repeatable first.`;
+  return failed("flaky", detail, { flakyTests: idsOf(unsteady), output: outputOf(red ?? first, unsteady) });
 }
 
-function isSteady({ without, withPatch }: Sightings): boolean {
-  return without.every(Boolean) && !withPatch.some(Boolean);
-}
-
-async function sightings(
-  { original, judged }: Submission,
-  { check, runs: [first] }: Failure,
-  tests: readonly TestResult[],
-  command: Command,
-  rounds: number,
-): Promise<Sightings> {
-  const showsBug = (run: TestRun): boolean => {
-    const failing = idsWith("failed", run);
-    const isUntold = !succeeded(run.execution) && failing.size === 0;
-    return isUntold || run.loadErrors.length > 0 || tests.some(({ id }) => failing.has(id));
-  };
+async function repeat(submission: Submission, failure: Failure, command: Command, rounds: number): Promise<Repeats> {
+  const { original, judged } = submission;
   const patched = async (): Promise<TestRun> =>
-    (await original.runCheck(overlayPatch(judged, check.files), command)).run;
-  const seen: Sightings = { without: [], withPatch: [], failing: null };
-  for (let round = 0; round < rounds && (round < 2 || isSteady(seen)); round++) {
-    // A hang is too dear to repeat, so the patch is run twice as often.
-    const isHang = wasCutOff(first);
+    (await original.runCheck(overlayPatch(judged, failure.check.files), command)).run;
+  // A hang is too dear to repeat, so the patch is run twice as often.
+  const isHang = wasCutOff(failure.runs[0]);
+  const repeats: Repeats = { without: [], withPatch: [] };
+  for (let round = 0; round < rounds; round++) {
     const [run, other] = await Promise.all([patched(), isHang ? patched() : original.repeat(command, round)]);
-    if (!isHang) seen.without.push(showsBug(other));
-    for (const withPatch of isHang ? [run, other] : [run]) {
-      seen.withPatch.push(showsBug(withPatch));
-      if (showsBug(withPatch)) seen.failing = withPatch;
-    }
+    repeats.withPatch.push(run);
+    (isHang ? repeats.withPatch : repeats.without).push(other);
   }
-  return seen;
+  return repeats;
 }
 
 async function drawsOnChance({ original, judged }: Submission, { runs: [first] }: Failure): Promise<boolean> {
