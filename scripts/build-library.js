@@ -31,7 +31,10 @@ export async function buildLibrary(common) {
 
 /** The public types all live in `src/core`. They are written so that a user needs no `@types/node`. */
 function declareCore() {
-  const sources = ["index.ts", ...readdirSync("src/core").map((name) => `core/${name}`)];
+  const sources = [
+    "index.ts",
+    ...readdirSync("src/core").flatMap((name) => (name.endsWith(".ts") ? `core/${name}` : [])),
+  ];
   const flags = "--ignoreConfig --noCheck --noResolve --declaration --emitDeclarationOnly --rootDir src".split(" ");
   const args = [...flags, "--outDir", TYPES, ...sources.map((source) => `src/${source}`)];
   execFileSync("node_modules/.bin/tsc", args, { stdio: "inherit" });

@@ -1,4 +1,4 @@
-import { maskOf } from "../../src/core/secrets.ts";
+import { maskOf } from "../../src/core/secrets/index.ts";
 import { replaceOnce } from "../../src/repair/agent/edit/replace.ts";
 import { readReport } from "../../src/report/index.ts";
 import { parseReport } from "../../src/runners/junit/parse-report.ts";
@@ -62,7 +62,18 @@ export const PARSERS: Record<string, Parser> = {
     pieces: [...COMMON, "return a\n", "    if a:\n"],
   },
   secrets: {
-    read: maskOf([["API_KEY", "a-secret-value"]]),
-    pieces: [...COMMON, "sk-", "ghp_", "eyJ", "-----BEGIN PRIVATE KEY-----", "password=", "https://", "@", "Bearer "],
+    read: maskOf({ API_KEY: "a-secret-value" }),
+    pieces: [
+      ...COMMON,
+      "sk-",
+      "ghp_",
+      "eyJ",
+      "-----BEGIN PRIVATE KEY-----",
+      "password=",
+      "https://",
+      "@",
+      "Bearer ",
+      ...'...|curl |mysql |token|://a:|\\"|aB3xY7'.split("|"),
+    ],
   },
 };

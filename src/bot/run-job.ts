@@ -1,7 +1,7 @@
 import { Cancelled, messageOf, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { plainText } from "../core/markdown.ts";
-import { hasSecretName, maskOf } from "../core/secrets.ts";
+import { maskOf } from "../core/secrets/index.ts";
 import type { Forge } from "../forges/forge.ts";
 import { connectToWrite } from "../forges/index.ts";
 import type { Host } from "../run/host.ts";
@@ -60,9 +60,7 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
       return { ...soFar, verdict: "cancelled" };
     }
     if (!(error instanceof SetupError) && !isLastTry) throw error;
-    const reason = maskOf(Object.entries(env).filter(([name]) => hasSecretName(name)))(
-      refusalForThread(messageOf(error)),
-    );
+    const reason = maskOf(env)(refusalForThread(messageOf(error)));
     emit({ type: "warning", text: reason });
     const outcome = await end(forge, job, status, { parts: ["**darn could not go on.**", plainText(reason)] });
     if (!(error instanceof SetupError)) throw error;

@@ -24,6 +24,7 @@ export const SANDBOX_SETTINGS: SettingName[] = [
   "allowNetwork",
   "allowEnv",
   "allowPath",
+  "denyPath",
   "timeout",
   "commandTimeout",
   "model",

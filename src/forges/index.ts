@@ -1,4 +1,5 @@
 import { SetupError } from "../core/errors.ts";
+import { type Mask, maskOf } from "../core/secrets/index.ts";
 import type { Adapter } from "./adapter.ts";
 import { cnb } from "./cnb/index.ts";
 import type { Forge } from "./forge.ts";
@@ -27,7 +28,19 @@ export function connect({ forge, slug }: Repository, env: NodeJS.ProcessEnv, sig
   const found = site(env);
   if (!found) throw new SetupError(`darn does not know where ${title} is.`, `Set ${variables.url}.`);
   if (!isSlug(slug)) throw new SetupError(`"${slug}" is no repository's name.`, "Write it as owner/name.");
-  return connect({ ...found, slug, env, signal });
+  return masking(connect({ ...found, slug, env, signal }), maskOf(env));
+}
+
+/** A run masks its own result. This also covers what comes from elsewhere, such as an alert's title or an error. */
+function masking(forge: Forge, mask: Mask): Forge {
+  return {
+    ...forge,
+    addComment: (thread, body) => forge.addComment(thread, mask(body)),
+    editComment: (thread, id, body) => forge.editComment(thread, id, mask(body)),
+    createIssue: (title, body) => forge.createIssue(mask(title), mask(body)),
+    createPullRequest: (proposal) =>
+      forge.createPullRequest({ ...proposal, title: mask(proposal.title), body: mask(proposal.body) }),
+  };
 }
 
 /** Without a token, darn can only read what is public. */

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import stripAnsi from "strip-ansi";
-import { MASK } from "../core/secrets.ts";
+import { MASK } from "../core/secrets/index.ts";
 import { clip } from "../core/text.ts";
 import { HttpError, isSilence } from "./transport.ts";
 

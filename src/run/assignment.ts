@@ -3,14 +3,15 @@ import { showCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Verify } from "../core/judgement.ts";
+import { masked } from "../core/secrets/index.ts";
 import type { StaticChecks } from "../inspect/static-checks.ts";
 import type { Model } from "../models/model.ts";
 import type { Assignment, Referee } from "../repair/agent/assignment.ts";
-import type { Entry, Transcript } from "../repair/agent/transcript.ts";
+import type { Transcript } from "../repair/agent/transcript.ts";
 import { reproduce } from "../reproduce/index.ts";
 import { freezeReproducer } from "../reproduce/reproducer.ts";
 import type { Case } from "./case.ts";
-import { type Context, masked } from "./context.ts";
+import type { Context } from "./context.ts";
 import { chooseSearchEngine } from "./search-engine.ts";
 import { indexOptions } from "./stages/diagnose.ts";
 import { verifierFor } from "./stages/verify.ts";
@@ -53,20 +54,9 @@ export function assignmentFor(context: Context, bug: Case, parts: Parts): Assign
     budget: bug.budget,
     transcript: {
       entriesOf: parts.transcript.entriesOf,
-      append: (thread, entry) => parts.transcript.append(thread, maskedEntry(entry, context)),
+      append: (thread, entry) => parts.transcript.append(thread, masked(entry, workspace)),
     },
     emit,
-  };
-}
-
-/** Patches stay exact, since a resumed run goes on from them. */
-function maskedEntry(entry: Entry, { workspace }: Context): Entry {
-  if (entry.type !== "result") return masked(entry, workspace);
-  const { attempt, ending } = entry;
-  return {
-    ...entry,
-    attempt: attempt && { ...masked({ ...attempt, patch: [] }, workspace), patch: attempt.patch },
-    ending: ending && masked(ending, workspace),
   };
 }
 

@@ -1,13 +1,14 @@
 import type { Attempt } from "../core/judgement.ts";
 import type { Patch } from "../core/patch.ts";
 import type { Result, Verdict } from "../core/result.ts";
+import { masked } from "../core/secrets/index.ts";
 import { makeReceipt } from "../deliver/receipt.ts";
 import { withPastedFiles } from "../reproduce/pasted.ts";
 import { missingPackage } from "../runners/obstacles/missing-package.ts";
 import { verdictOfRun } from "../verify/run-verdict.ts";
 import { renderDiff } from "../workspace/diff.ts";
 import type { Case } from "./case.ts";
-import { type Context, masked } from "./context.ts";
+import type { Context } from "./context.ts";
 import { keepPatch, keepReceipt } from "./keep.ts";
 
 const BEST_FIRST: readonly Verdict[] = ["verified", "unproven", "suspect", "flaky", "not-fixed"];

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { type Command, shellCommand, wordsOf } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
+import { masked } from "../core/secrets/index.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import type { Openings } from "../sandbox/sandbox.ts";
 import { findProject, type Project } from "../workspace/project.ts";
@@ -27,12 +28,18 @@ export async function surveySite(request: LocateRequest, host: Host): Promise<Si
   return { home, project, settings: loadSettings(home, root, request.settings ?? {}, host.emit) };
 }
 
-export type Opening = { id: string; host: Host; command: Command | undefined; onlyReads?: boolean };
+export type Opening = {
+  id: string;
+  host: Host;
+  command: Command | undefined;
+  issue?: string | undefined;
+  onlyReads?: boolean;
+};
 
 /** Opens a workspace for as long as `use` takes. Its signal also aborts, with OutOfTime, at the run's time limit. */
 export async function withContext<Value>(
   site: Site,
-  { id, host, command = [], onlyReads = false }: Opening,
+  { id, host, command = [], issue, onlyReads = false }: Opening,
   use: (context: Context) => Promise<Value>,
 ): Promise<Value> {
   const { home, project, settings } = site;
@@ -51,6 +58,8 @@ export async function withContext<Value>(
     openings,
     dir: home.newWorkDir(id),
     leftOut: [home.dir],
+    denied: settings.denyPath,
+    texts: textsOf({ command, issue }, settings),
     programs: [command, settings.suite ? shellCommand(settings.suite) : []].flatMap((words) =>
       wordsOf(words).slice(0, 1),
     ),
@@ -61,6 +70,11 @@ export async function withContext<Value>(
   try {
     const emit: Emit = (event) => host.emit(masked(event, workspace));
     return await use({ ...site, id, host, workspace, emit, startedAt });
+  } catch (error) {
+    // It may quote the command or a file, and goes to the journal and to a forge.
+    if (error instanceof Error && workspace.mask(error.message) !== error.message)
+      error.message = workspace.mask(error.message);
+    throw error;
   } finally {
     clearTimeout(timer);
     ending.abort(new Error("The run is over."));
@@ -68,11 +82,9 @@ export async function withContext<Value>(
   }
 }
 
-/** `value` with every known secret in its strings masked. */
-export function masked<Value>(value: Value, { mask }: Pick<Workspace, "mask">): Value {
-  return JSON.parse(
-    JSON.stringify(value, (_, part: unknown) => (typeof part === "string" ? mask(part).toWellFormed() : part)),
-  );
+/** What the user gave in which a credential may stand. */
+export function textsOf({ command = [], issue = "" }: Partial<LocateRequest>, settings: Settings): string[] {
+  return [command.join("\0"), issue, ...Object.values(settings).filter((value) => typeof value === "string")];
 }
 
 function openingsOf({ project, settings }: Site, { env }: Host): Openings {

@@ -14,15 +14,12 @@ const LONGEST_LINE = 200;
 const LONGEST_FILE = 500_000;
 
 /** Enough source to show the suspects once the project has changed or is gone. */
-export function excerptsOf({ suspects, lineScores }: Diagnosis, { snapshot, mask }: Workspace): Excerpt[] {
+export function excerptsOf({ suspects, lineScores }: Diagnosis, { snapshot, mask, guarded }: Workspace): Excerpt[] {
   const places = suspects.slice(0, MOST_SUSPECTS).flatMap(({ file, line }) => (line === null ? [] : { file, line }));
   return unique(places.map(({ file }) => file)).flatMap((file) => {
     const source = snapshot.text(file);
-    if (source === null || source.length > LONGEST_FILE) return [];
+    if (source === null || guarded.has(file) || source.length > LONGEST_FILE) return [];
     const texts = linesOf(mask(source));
-    // Masking a secret of several lines would put the shading on the wrong ones.
-    if (texts.length !== linesOf(source).length) return [];
-
     const numbers = places.flatMap((place) => (place.file === file ? numbersAround(place.line) : []));
     const lines = unique(numbers.sort((a, b) => a - b)).flatMap((number) => {
       const text = texts[number - 1];

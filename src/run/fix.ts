@@ -4,15 +4,14 @@ import { showCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
 import type { Result } from "../core/result.ts";
-import { hasSecretName, maskOf } from "../core/secrets.ts";
+import { type Mask, masked } from "../core/secrets/index.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { assertCanBranch } from "../deliver/branch.ts";
 import type { Crew } from "../repair/agent/index.ts";
 import { takePastedCode } from "../reproduce/pasted.ts";
 import { commandForFile } from "../reproduce/script.ts";
-import { variablesBeside } from "../workspace/env-files.ts";
 import { headIfClean } from "../workspace/uncommitted.ts";
-import { type Context, masked, type Site, surveySite, withContext } from "./context.ts";
+import { type Context, type Site, surveySite, withContext } from "./context.ts";
 import { chooseModels, termsOf } from "./crew.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal/index.ts";
@@ -23,6 +22,7 @@ import { newRunId, recorded } from "./recorded.ts";
 import type { FixRequest, StoredRequest } from "./request.ts";
 import { deliverStage } from "./stages/deliver.ts";
 import { suiteAsCheck } from "./stages/reproduce.ts";
+import { maskBeforeOpening, withoutSecrets } from "./stored-request.ts";
 import { openTranscript } from "./transcript.ts";
 
 const LONGEST_TITLE = 200;
@@ -60,17 +60,14 @@ export async function carryOut(job: Job, host: Host): Promise<Result> {
   if (request.deliver === "branch") assertCanBranch(site.project);
   const models = await chooseModels(site, host, job.hasCost);
   const settings = { ...site.settings, model: models[0]?.id ?? "none" };
-  const mask = maskOf([
-    ...[site.project.root, site.project.cwd].flatMap(variablesBeside),
-    ...Object.entries(host.env).filter(([name]) => hasSecretName(name)),
-  ]);
-  const stored: StoredRequest = masked({ ...request, folder: site.project.cwd, settings }, { mask });
+  const mask = maskBeforeOpening(site, request, host);
+  const stored = withoutSecrets({ ...request, folder: site.project.cwd, settings }, mask, site, host);
   await journal.put(id, "request", stored);
 
   const crew = { models, candidates: settings.candidates ?? 1, resumed: job.resumed };
-  const row = { id, kind: "fix" as const, folder: stored.folder, title: titleOf(stored) };
+  const row = { id, kind: "fix" as const, folder: stored.folder, title: titleOf(request, mask) };
   return recorded(journal, { ...row, terms: termsOf(settings, models) }, host, async (host) => {
-    const opening = { id, host, command: request.command };
+    const opening = { id, host, command: request.command, issue: request.issue };
     const judgedAt = request.deliver === "branch" ? await headIfClean(site.project) : null;
     const result = await withContext(site, opening, (context) => sitting(context, job, crew));
     const asGiven = { ...request, folder: site.project.cwd, settings };
@@ -105,7 +102,8 @@ function loadAhead({ models: [model] }: Crew): void {
   if (model) void Promise.allSettled([import("../repair/agent/index.ts"), import("node:http"), model.prepare()]);
 }
 
-export function titleOf({ command, script, issue, background }: Partial<FixRequest>): string {
+export function titleOf(request: Partial<FixRequest>, mask: Mask): string {
+  const { command, script, issue, background } = masked(request, { mask });
   const subject = background ?? issue ?? script ?? (command?.length ? showCommand(command) : "The test suite");
   return clip(firstLine(subject).replace(/^#+ */, ""), LONGEST_TITLE);
 }

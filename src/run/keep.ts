@@ -39,6 +39,7 @@ export async function keepPatch(context: Context, failure: Failure | null, patch
     ...(openings.network ? ["--allow-network"] : []),
     ...openings.variables.flatMap((name) => ["--allow-env", name]),
     ...openings.paths.flatMap((path) => ["--allow-path", path]),
+    ...(settings.denyPath ?? []).flatMap((pattern) => ["--deny-path", pattern]),
     ...["--", ...command],
   ];
   return { file, diff, repeat: showCommand(repeat) };

@@ -1,3 +1,4 @@
+import type { Command } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Result } from "../core/result.ts";
 import { isDeliverable, isDelivered, withAcceptance } from "../deliver/acceptance.ts";
@@ -10,12 +11,15 @@ import type { Journal, RunState } from "./journal/journal.ts";
 import { stepsAllowed } from "./open-case.ts";
 import type { DeliveryRequest, StoredRequest } from "./request.ts";
 import { KEPT, kebabCase, RENEWABLE, type Settings } from "./settings/schema.ts";
+import { withSecrets } from "./stored-request.ts";
 
 /** `deliver` and `accept` take the place of those that the run was started with. */
 export type ResumeRequest = DeliveryRequest & {
   id: string;
   /** A person's answer to the run's question, or any other word for the model. */
   answer?: string;
+  /** The run's own command once more, where it holds a secret that no variable has. */
+  command?: Command;
   /** New limits. All else stays as it was: what is named in `KEPT` may only be repeated. */
   settings?: Pick<Settings, (typeof RENEWABLE)[number] | (typeof KEPT)[number]>;
 };
@@ -24,11 +28,12 @@ export type ResumeRequest = DeliveryRequest & {
 export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
   const { id: given, answer, deliver: way, settings: renewed = {} } = asked;
   return withJournal(host, async (journal) => {
-    const { id, state, costUsd, request, result } = await findFix(journal, given, host);
-    const [deliver, accept] = [way ?? request.deliver, asked.accept ?? request.accept];
+    const { id, state, costUsd, request: stored, result } = await findFix(journal, given, host);
+    const [deliver, accept] = [way ?? stored.deliver, asked.accept ?? stored.accept];
     const isDeliveryDue = state !== "finished" || asked.accept !== undefined;
     if (result && isSettled(result, state, { answer, accept }))
       return finishDelivery(journal, result, { deliver: isDeliveryDue ? deliver : way, accept }, host);
+    const request = await withSecrets(id, stored, asked, host);
     refuseOtherModel(request.settings, renewed);
     if (result) await reopen(journal, result);
 

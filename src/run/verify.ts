@@ -23,6 +23,7 @@ import { newRunId, recorded } from "./recorded.ts";
 import type { VerifyRequest } from "./request.ts";
 import { suiteAsCheck, suiteFor, takeReproduction } from "./stages/reproduce.ts";
 import { judgeFor } from "./stages/verify.ts";
+import { maskBeforeOpening } from "./stored-request.ts";
 
 /** Judges anyone's patch against the tree without it. The patch is never altered or applied. */
 export async function verify(request: VerifyRequest, host: Host): Promise<Result> {
@@ -31,7 +32,8 @@ export async function verify(request: VerifyRequest, host: Host): Promise<Result
   const reviewers = site.settings.review ? (await chooseModels(site, host)).slice(-1) : [];
   const terms = termsOf({ ...site.settings, embeddings: undefined }, reviewers);
   const id = newRunId();
-  const row = { id, kind: "verify" as const, folder: site.project.cwd, title: titleOf({ command }) };
+  const title = titleOf({ command }, maskBeforeOpening(site, request, host));
+  const row = { id, kind: "verify" as const, folder: site.project.cwd, title };
   return withJournal(host, (journal) =>
     recorded(journal, { ...row, terms }, host, (host) =>
       withContext(site, { id, host, command }, (context) => judge(context, request, reviewers[0])),

@@ -2,7 +2,7 @@ import { isAbsolute, relative } from "node:path";
 import stripAnsi from "strip-ansi";
 import type { Ending, Execution } from "../core/execution.ts";
 import { isWithin } from "../core/paths.ts";
-import type { Mask } from "../core/secrets.ts";
+import type { Mask } from "../core/secrets/index.ts";
 import type { LoadError, TestResult, TestRun } from "../core/test-run.ts";
 import { headAndTail } from "../core/text.ts";
 import type { TestEvent } from "./events.ts";

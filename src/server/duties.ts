@@ -1,6 +1,6 @@
 import { abandonJob, mayStop } from "../bot/index.ts";
 import { packageFile } from "../core/package-files.ts";
-import { maskOf } from "../core/secrets.ts";
+import { maskOf } from "../core/secrets/index.ts";
 import { fetchSentryIssue } from "../report/alerts/sentry-issue.ts";
 import { poll } from "./alerts/poll.ts";
 import { triage } from "./alerts/triage.ts";
@@ -18,7 +18,7 @@ export function dutiesOf(service: Service): Duties<Task> {
     abandon: async (task, reason) => {
       if (isJob(task)) await abandonJob(task, reason, { env });
     },
-    mask: maskOf(Object.entries(env)),
+    mask: maskOf(env),
   };
 }
 

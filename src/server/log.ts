@@ -1,12 +1,11 @@
-import { maskOf } from "../core/secrets.ts";
-import { masked } from "../run/context.ts";
+import { masked, maskOf } from "../core/secrets/index.ts";
 
 export type Fields = Record<string, string | number | boolean | null | undefined>;
 export type Log = (level: "info" | "warn" | "error", message: string, fields?: Fields) => void;
 
 /** One JSON object a line, with every secret of the environment masked. */
 export function logTo(write: (line: string) => void, env: NodeJS.ProcessEnv): Log {
-  const mask = maskOf(Object.entries(env).filter(([name]) => name !== "HOSTNAME"));
+  const mask = maskOf(env);
   return (level, message, fields) =>
     write(`${JSON.stringify(masked({ time: new Date().toISOString(), level, message, ...fields }, { mask }))}\n`);
 }

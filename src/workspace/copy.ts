@@ -3,17 +3,18 @@ import { basename, dirname, join } from "node:path";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import type { Command } from "../core/command.ts";
 import { type Execution, succeeded } from "../core/execution.ts";
-import { type Patch, sameState } from "../core/patch.ts";
+import { type FileState, type Patch, sameState, textOf } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
 import { NO_RETRIES } from "../sandbox/environment.ts";
 import { GO_CACHE } from "../sandbox/go-cache.ts";
 import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
-import { isCache, isDebris, isSecret, PACKAGE_FOLDERS } from "./file-kinds.ts";
+import { isCache, isDebris, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { discardTree, makeEmptyFolder, readState, statsOf, writeState } from "./files.ts";
 import { isPythonEnvironment } from "./inventory.ts";
 import { Mirror } from "./mirror.ts";
+import { isSecret, withoutValues } from "./secret-files.ts";
 import { Standby } from "./standby.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -46,6 +47,8 @@ export class Copy {
   readonly exchange: string;
   private readonly scratch: string;
   private readonly mirror: Mirror;
+  /** The real files for which `hideSecrets` left stand-ins. */
+  private readonly hidden = new Map<string, FileState | null>();
   private resetting = new AbortController();
   private untilReset: AbortSignal | undefined;
 
@@ -67,6 +70,7 @@ export class Copy {
   /** Leaves the baseline with `patch` applied, and nothing of whatever ran here before. */
   reset(patch: Patch = []): void {
     this.resetting.abort();
+    this.hidden.clear();
     [this.resetting, this.untilReset] = [new AbortController(), undefined];
     this.onDisk(() => {
       this.mirror.restore();
@@ -83,6 +87,31 @@ export class Copy {
       for (const { path } of patch.filter((change) => !change.after)) writeState(this.dir, path, null);
       for (const { path, after } of patch) if (after) writeState(this.dir, path, after);
     });
+    this.hideSecrets(patch.flatMap(({ path }) => (this.hidden.has(path) ? path : [])));
+  }
+
+  /** Makes this a copy for a model: until `reset`, each secret file has its keys at most. `changes` takes no notice. */
+  hideSecrets(paths: Iterable<string> = this.workspace.guarded): void {
+    for (const path of paths) this.hidden.set(path, this.readWithin(path));
+    this.writeHidden(paths, standInFor);
+  }
+
+  /** Puts the real secret files back for as long as `use` takes. */
+  async withSecrets<Value>(use: () => Promise<Value>): Promise<Value> {
+    const paths = [...this.hidden.keys()];
+    this.writeHidden(paths, (_, real) => real);
+    try {
+      return await use();
+    } finally {
+      this.writeHidden(paths, standInFor);
+    }
+  }
+
+  private writeHidden(paths: Iterable<string>, shown: (path: string, real: FileState) => FileState): void {
+    for (const path of paths) {
+      const real = this.hidden.get(path);
+      this.onDisk(() => writeState(this.dir, path, real ? shown(path, real) : null));
+    }
   }
 
   run(command: Command, options: RunOptions): Promise<Execution> {
@@ -151,12 +180,17 @@ export class Copy {
         isSmallFile(join(this.dir, path)) &&
         !this.isOutsidePatches(path) &&
         !isDebris(path) &&
-        !isSecret(path, true),
+        !isSecret(path, true) &&
+        !this.workspace.isDenied?.(path),
     );
     const ignored = await this.workspace.ignoredAmong(added);
     return [...touched.filter((path) => snapshot.files.has(path)), ...added.filter((path) => !ignored.has(path))]
       .sort()
-      .map((path) => ({ path, before: snapshot.read(path), after: this.readWithin(path) }))
+      .map((path) => ({
+        path,
+        before: snapshot.read(path),
+        after: this.hidden.has(path) ? (this.hidden.get(path) ?? null) : this.readWithin(path),
+      }))
       .filter(({ before, after }) => !sameState(before, after));
   }
 
@@ -215,6 +249,10 @@ export class Copy {
       this.workspace.inventory.ignoredFolders.some((folder) => isWithin(folder, path))
     );
   }
+}
+
+function standInFor(path: string, real: FileState): FileState {
+  return { ...real, bytes: Buffer.from(withoutValues(path, textOf(real))) };
 }
 
 function isSmallFile(path: string): boolean {

@@ -1,11 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { MASK } from "../core/secrets.ts";
+import { MASK } from "../core/secrets/index.ts";
+import { unique } from "../core/text.ts";
 import { entriesOf } from "../sandbox/entries.ts";
-import { isSecret } from "./file-kinds.ts";
 import { readState } from "./files.ts";
 import { type GitOptions, git, gitLine, tryGit } from "./git.ts";
 import type { Project, Repository } from "./project.ts";
+import type { IsDenied } from "./secret-files.ts";
 
 /** The user's history as a copy gets it: recent commits and their refs, but no secrets, config, remotes or hooks. */
 export type History = {
@@ -16,13 +17,19 @@ export type History = {
   files: ReadonlyMap<string, Buffer | string>;
 };
 
+type Withholding = { isWithheld(path: string): boolean; isDenied: IsDenied | null };
+
 const MOST_COMMITS = 1000;
 
 /**
  * Packs what HEAD and the index reach into `objects`. The user's own object folder is never lent: it holds every
- * `.env` that was ever committed, staged or stashed.
+ * secret file that was ever committed, staged or stashed.
  */
-export async function lendHistory({ root, repository }: Project, objects: string): Promise<History | null> {
+export async function lendHistory(
+  { root, repository }: Project,
+  objects: string,
+  withholding: Promise<Withholding>,
+): Promise<History | null> {
   if (!repository) return null;
   mkdirSync(join(objects, "pack"), { recursive: true });
   const start = repository.head ? [`--max-count=${MOST_COMMITS}`, "--parents", repository.head] : [];
@@ -38,9 +45,9 @@ export async function lendHistory({ root, repository }: Project, objects: string
   // git writes to its main object folder, so the user's is only an alternate.
   const alternate = JSON.stringify(join(repository.commonDir, "objects"));
   const asGit = { cwd: root, env: { GIT_OBJECT_DIRECTORY: objects, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternate } };
-  const standIns = await standInsForSecrets(lines, asGit);
+  const standIns = await standInsForSecrets(lines, await withholding, asGit);
   const lent = [...lines, ...refs].map(idOf).filter((id) => !standIns.has(id));
-  const input = [...lent, ...standIns.values()].map((id) => `${id}\n`).join("");
+  const input = [...lent, ...new Set(standIns.values())].map((id) => `${id}\n`).join("");
   const pack = ["pack-objects", "--quiet", "--window=0", "--compression=1", "--delta-base-offset", "--non-empty"];
   await git([...pack, join(objects, "pack/pack")], { ...asGit, input });
 
@@ -79,17 +86,30 @@ function refsInto(commits: ReadonlyMap<string, unknown>, listing: string): strin
   return lines.filter((line) => !line.endsWith("^{}") && kept.has(nameOf(line)));
 }
 
-/** Maps each secret to a blob that says it is withheld, so that `git log -p` still works. */
-async function standInsForSecrets(lines: readonly string[], asGit: GitOptions): Promise<Map<string, string>> {
-  const named = lines.filter((line) => line.includes(".env") && isSecret(line.slice(line.indexOf(" ") + 1), true));
+/** Maps each secret to a blob that says it is withheld, and each denied folder to an empty one, so `git log -p` works. */
+async function standInsForSecrets(
+  lines: readonly string[],
+  { isWithheld, isDenied }: Withholding,
+  asGit: GitOptions,
+): Promise<Map<string, string>> {
+  const pathOf = (line: string): string => line.slice(line.indexOf(" ") + 1);
+  const paths = new Set(unique(lines.map(pathOf)).filter((path) => isWithheld(path) || isDenied?.(path, true)));
+  const named = lines.filter((line) => paths.has(pathOf(line)));
   if (named.length === 0) return new Map();
-  const [kinds, standIn] = await Promise.all([
+  const store = (type: string, input: string): Promise<string> =>
+    gitLine(["hash-object", "-w", "-t", type, "--stdin"], { ...asGit, input });
+  const [kinds, blob, tree] = await Promise.all([
     gitLine(["cat-file", "--batch-check"], { ...asGit, input: named.map(idOf).join("\n") }),
-    gitLine(["hash-object", "-w", "--stdin"], { ...asGit, input: `# ${MASK}\n` }),
+    store("blob", `# ${MASK}\n`),
+    isDenied && store("tree", ""),
   ]);
-  // An empty `.env` is the same object as every other empty file.
-  const secrets = kinds.split("\n").filter((line) => / blob [1-9]/.test(line) && idOf(line) !== standIn);
-  return new Map(secrets.map((line) => [idOf(line), standIn]));
+  const standIns = kinds.split("\n").flatMap((kind, index): [string, string][] => {
+    const path = pathOf(named[index] ?? "");
+    // An empty `.env` is the same object as every other empty file.
+    if (/ blob [1-9]/.test(kind) && isWithheld(path)) return [[idOf(kind), blob]];
+    return tree && kind.includes(" tree ") && isDenied?.(path, true) ? [[idOf(kind), tree]] : [];
+  });
+  return new Map(standIns.filter(([id, standIn]) => id !== standIn));
 }
 
 function stateOf({ gitDir, head }: Repository, refs: readonly string[]): [string, Buffer | string][] {

@@ -3,10 +3,11 @@ import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { SetupError } from "../core/errors.ts";
 import { foldersAbove } from "../core/paths.ts";
-import { isCache, isEnvFile, isExample, isSecret, PACKAGE_FOLDERS } from "./file-kinds.ts";
+import { isCache, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { entriesOf } from "./files.ts";
 import { type GitOptions, nulSeparated, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
+import { type IsDenied, isEnvFile, isExample, isSecret } from "./secret-files.ts";
 
 /** A project's contents, sorted by what a run does with them. Paths are relative to its root. */
 export type Inventory = {
@@ -16,7 +17,7 @@ export type Inventory = {
   /** Present in every copy, never in a patch. */
   ignoredFiles: string[];
   ignoredFolders: string[];
-  /** Absent from every copy. */
+  /** Absent from every copy: secret files and folders, and what `deny-path` names. */
   secrets: string[];
   /** Submodules, and other repositories inside this one. */
   nestedRepositories: string[];
@@ -33,7 +34,7 @@ export function gitOptionsFor({ root, repository }: Project, spareGitDir: string
 export async function takeInventory(
   { root }: Project,
   asGit: GitOptions,
-  { leftOut, opened }: { leftOut: readonly string[]; opened: readonly string[] },
+  { leftOut, opened, isDenied }: { leftOut: readonly string[]; opened: readonly string[]; isDenied: IsDenied | null },
 ): Promise<Inventory> {
   const found: Inventory = {
     folders: [],
@@ -68,13 +69,16 @@ export async function takeInventory(
     return committed.has(path) || [...committed].some((file) => file.startsWith(`${path}/`));
   }
 
+  function isKeptOut(path: string): boolean {
+    return isSecret(path, false) && isSecret(path, isCommitted(path)) && !opened.includes(`${root}/${path}`);
+  }
+
   function listFor(entry: Dirent, path: string): string[] | null {
     const absolute = `${root}/${path}`;
     const isHomeSettings = isHome && path.startsWith(".");
     if (entry.name === ".git" || isCache(path) || isHomeSettings || leftOut.includes(absolute)) return null;
     const isEnvironment = entry.isDirectory() && isPythonEnvironment(absolute);
-    if (!isEnvironment && isSecret(path, false) && isSecret(path, isCommitted(path)) && !opened.includes(absolute))
-      return found.secrets;
+    if (isDenied?.(path, !entry.isFile()) || (!isEnvironment && isKeptOut(path))) return found.secrets;
     if (entry.isDirectory()) {
       return ignored.has(path) || isEnvironment || isBuildCache(absolute) ? found.ignoredFolders : found.folders;
     }

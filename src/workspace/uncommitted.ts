@@ -3,9 +3,10 @@ import { type FileState, type Patch, sameState } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
 import { listOf } from "../core/text.ts";
 import { GIT_MODES } from "./diff.ts";
-import { isCache, isDebris, isSecret } from "./file-kinds.ts";
+import { isCache, isDebris } from "./file-kinds.ts";
 import { type GitOptions, git, nulSeparated, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
+import { isSecret } from "./secret-files.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MOST_FILES = 2000;
@@ -91,6 +92,7 @@ async function changesIn(workspace: Workspace, overlooked: readonly string[]): P
     (snapshot.files.has(path) || !path.includes("\uFFFD")) &&
     !isCache(path) &&
     !isSecret(path, true) &&
+    !workspace.isDenied?.(path) &&
     !outside.some((other) => isWithin(other, path));
   const added = [...snapshot.files].filter((path) => !committed.has(path) && !isDebris(path));
   const edited = [...touched, ...overlooked].filter((path) => committed.has(path));

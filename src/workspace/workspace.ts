@@ -1,27 +1,28 @@
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
+import { SetupError } from "../core/errors.ts";
 import { packageFile } from "../core/package-files.ts";
 import type { Patch } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
-import { hasSecretName, type Mask, maskOf } from "../core/secrets.ts";
+import type { Mask, Secrets } from "../core/secrets/index.ts";
 import { explainFullDisk } from "../sandbox/disk.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
 import type { Openings, Sandbox, View } from "../sandbox/sandbox.ts";
 import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
-import { secretsWithin } from "./buried-secrets.ts";
 import { type Bytecode, keepBytecode } from "./bytecode.ts";
 import { Copy } from "./copy.ts";
 import { type Loan, planCopy, planLoan } from "./copy-plan.ts";
 import { readEnvFile } from "./env-files.ts";
-import { isEnvFile } from "./file-kinds.ts";
 import { discardTree } from "./files.ts";
+import { secretsOf, secretsWithin, textOf } from "./find-secrets.ts";
 import { type GitOptions, makeGitDirectory, nulSeparated, tryGit } from "./git.ts";
 import { type History, lendHistory } from "./history.ts";
 import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
 import type { Plan } from "./mirror.ts";
 import type { Project } from "./project.ts";
+import { denialOf, holdsSecrets, type IsDenied, isSecret } from "./secret-files.ts";
 import { Snapshot } from "./snapshot.ts";
 import { makeThrowawayGit } from "./throwaway-git.ts";
 
@@ -37,6 +38,10 @@ export type WorkspaceOptions = {
   dir: string;
   /** Absolute paths inside the project that are no part of it. */
   leftOut: readonly string[];
+  /** The patterns of `deny-path`. */
+  denied?: readonly string[] | undefined;
+  /** The command lines and the report of the run. A credential in one is masked wherever it turns up. */
+  texts?: readonly string[] | undefined;
   /** The programs that the user's commands name, whose installations must be visible. */
   programs: readonly string[];
   hostEnvironment: NodeJS.ProcessEnv;
@@ -59,7 +64,10 @@ export class Workspace {
   /** Variables that the user has, in the shell or in a `.env` file, and commands do not. */
   readonly withheldVariables: ReadonlySet<string>;
   readonly surroundings: Pick<View, "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches">;
+  readonly secrets: Secrets;
   readonly mask: Mask;
+  /** Secret files that are in the copies, because tests may need them. No model reads one. */
+  readonly guarded: ReadonlySet<string>;
   private readonly closing = new AbortController();
   readonly closed: AbortSignal = this.closing.signal;
   private readonly bytecode: readonly Bytecode[];
@@ -82,16 +90,23 @@ export class Workspace {
     makeGitDirectory(join(dir, "spare.git"));
     const asGit = gitOptionsFor(project, join(dir, "spare.git"));
     const leftOut = [dirname(realpathSync(dir)), ...options.leftOut];
+    const isDenied = denialOf(options.denied ?? []);
+    const taken = takeInventory(project, asGit, { leftOut, opened: openings.paths, isDenied });
+    const withholding = taken.then((inventory) => ({
+      isDenied,
+      isWithheld: withheldIn(project.root, inventory, isDenied),
+    }));
     const parts = [
       options.chooseSandbox(),
-      options.readInPlace ? null : lendHistory(project, join(realpathSync(dir), "objects")),
-      takeInventory(project, asGit, { leftOut, opened: openings.paths }),
+      options.readInPlace ? null : lendHistory(project, join(realpathSync(dir), "objects"), withholding),
+      taken,
+      withholding,
       copyProbes(join(dir, PROBES)),
     ] as const;
     // Nothing may still be writing when a failure has the folder removed.
     await Promise.allSettled(parts);
-    const [sandbox, history, inventory] = await Promise.all(parts);
-    return new Workspace(options, sandbox, inventory, history, asGit);
+    const [sandbox, history, inventory, { isWithheld }] = await Promise.all(parts);
+    return new Workspace(options, sandbox, inventory, history, asGit, isDenied, isWithheld);
   }
 
   private constructor(
@@ -100,6 +115,9 @@ export class Workspace {
     readonly inventory: Inventory,
     readonly history: History | null,
     private readonly asGit: GitOptions,
+    readonly isDenied: IsDenied | null,
+    /** Whether a path, of today or of the project's history, is kept from models. */
+    readonly isWithheld: (path: string) => boolean,
   ) {
     const { project, openings, hostEnvironment } = options;
     const inProject = (path: string): string => join(project.root, path);
@@ -114,14 +132,13 @@ export class Workspace {
 
     const buried = inventory.ignoredFolders
       .flatMap((folder) => [
-        ...secretsWithin(project.root, folder),
+        ...secretsWithin(project.root, folder, isDenied),
         ...inventory.secrets.filter((path) => isWithin(folder, path)),
       ])
       .filter((path) => !openings.paths.includes(inProject(path)));
+    refuseOpeningDenied(project.root, openings.paths, [...inventory.secrets, ...buried], isDenied);
     this.loan = planLoan(project.root, inventory.ignoredFolders, buried, sandbox);
 
-    const envFiles = [...inventory.secrets, ...buried].filter(isEnvFile).map(inProject);
-    const fromFiles = envFiles.flatMap((file) => Object.entries(readEnvFile(file)));
     const known = { ...readEnvFile(inProject(".env")), ...readEnvFile(join(project.cwd, ".env")), ...hostEnvironment };
     const opened = openings.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
     this.environment = sandboxEnvironment(hostEnvironment, {
@@ -129,7 +146,15 @@ export class Workspace {
       ...Object.fromEntries(opened),
     });
     this.withheldVariables = new Set(Object.keys(known).filter((name) => !(name in this.environment)));
-    this.mask = maskOf([...fromFiles, ...Object.entries(hostEnvironment).filter(([name]) => hasSecretName(name))]);
+
+    const present = [...this.snapshot.files, ...this.snapshot.ignoredFiles];
+    this.guarded = new Set(present.filter((path) => !this.snapshot.links.has(path) && isWithheld(path)));
+    const secret = [...inventory.secrets, ...buried, ...this.guarded].filter(
+      (path) => !isDenied?.(path, true) || isSecret(path, false),
+    );
+    const given = { environment: hostEnvironment, passed: openings.variables, texts: options.texts ?? [] };
+    this.secrets = secretsOf(project.root, present, secret, given);
+    this.mask = this.secrets.mask;
 
     const lent = inventory.ignoredFolders.map(inProject);
     const toolchains = findToolchains(this.environment, options.programs, { ...project, lent });
@@ -211,6 +236,24 @@ export class Workspace {
     this.closing.abort();
     discardTree(this.dir);
   }
+}
+
+/** A sandbox shows an opened path as it is, with all that lies in it. */
+function refuseOpeningDenied(
+  root: string,
+  opened: readonly string[],
+  absent: string[],
+  isDenied: IsDenied | null,
+): void {
+  const inProject = opened.filter((path) => isWithin(root, path)).map((path) => relative(root, path));
+  const shown = [...inProject, ...absent.filter((path) => inProject.some((top) => top && isWithin(top, path)))];
+  const denied = shown.find((path) => isDenied?.(path, true));
+  if (denied) throw new SetupError(`\`allow-path\` would show ${denied}, which \`deny-path\` names.`, "Leave one out.");
+}
+
+function withheldIn(root: string, { secrets }: Inventory, isDenied: IsDenied | null): (path: string) => boolean {
+  const absent = new Set(secrets);
+  return (path) => absent.has(path) || (isDenied?.(path) ?? false) || holdsSecrets(path, (file) => textOf(root, file));
 }
 
 /** `fs.cp` would take five times as long, on the one thread that all else is waiting for. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MASK } from "../../src/core/secrets.ts";
+import { MASK } from "../../src/core/secrets/index.ts";
 import { maskVariable } from "../../src/diagnose/watch/mask-variable.ts";
 
 const shown = (name: string, value: string) => maskVariable({ name, type: "str", value }, (text) => text).value;

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
-import { MASK } from "../../src/core/secrets.ts";
+import { MASK } from "../../src/core/secrets/index.ts";
 import { plainFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { diagnosisOf, placesOf, variablesOf, withRunners } from "./diagnosis-of.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MASK } from "../../src/core/secrets.ts";
+import { MASK } from "../../src/core/secrets/index.ts";
 import { plainFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { diagnosisOf, placesOf, variablesOf } from "./diagnosis-of.ts";

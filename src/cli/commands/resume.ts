@@ -1,9 +1,10 @@
 import { type Command, Option } from "commander";
 import { KEPT, RENEWABLE } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
-import { acceptedIn, acceptOption, addSettings, type Invocation, settingsOf } from "../invocation.ts";
+import { acceptedIn, acceptOption, addSettings, commandOf, type Invocation, settingsOf } from "../invocation.ts";
 
-export function addResume(program: Command, { terminal }: Invocation): void {
+export function addResume(program: Command, invocation: Invocation): void {
+  const { terminal } = invocation;
   const command = program
     .command("resume")
     .description("carry on with a run that was interrupted, hit a limit or asked a question")
@@ -17,6 +18,6 @@ export function addResume(program: Command, { terminal }: Invocation): void {
     const deliver = (["apply", "branch"] as const).find((way) => command.opts()[way]);
     const { resume } = await import("../../run/resume.ts");
     const request = { id, answer, deliver, accept: acceptedIn(command), settings: settingsOf(command) };
-    await finish(terminal, await resume(request, terminal), deliver);
+    await finish(terminal, await resume({ ...request, command: commandOf(invocation) }, terminal), deliver);
   });
 }

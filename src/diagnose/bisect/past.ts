@@ -3,7 +3,6 @@ import { wordsOf } from "../../core/command.ts";
 import type { Check } from "../../core/failure.ts";
 import { type FileChange, type FileState, type Patch, sameState } from "../../core/patch.ts";
 import { GIT_MODES } from "../../workspace/diff.ts";
-import { isSecret } from "../../workspace/file-kinds.ts";
 import { git, nulSeparated } from "../../workspace/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -57,7 +56,7 @@ export class Past {
   private staysAsToday(path: string): boolean {
     // Git does not check the paths in a commit that it merely reads.
     const leavesProject = path.split("/").some((name) => name === ".." || name.toLowerCase() === ".git");
-    return leavesProject || isTestFile(path) || this.named.has(path) || isSecret(path, false);
+    return leavesProject || isTestFile(path) || this.named.has(path) || this.workspace.isWithheld(path);
   }
 
   private async readBlobs(hashes: readonly string[]): Promise<Map<string, Buffer>> {

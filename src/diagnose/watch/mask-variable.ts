@@ -1,5 +1,5 @@
 import type { Variable } from "../../core/diagnosis.ts";
-import { hasSecretName, MASK, type Mask } from "../../core/secrets.ts";
+import { hasSecretName, MASK, type Mask } from "../../core/secrets/index.ts";
 import { clip } from "../../core/text.ts";
 
 const LONGEST_VALUE = 160;

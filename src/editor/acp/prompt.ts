@@ -6,7 +6,7 @@ import { languageOf } from "../../code/languages/index.ts";
 import { type Command, commandFromWords, quoteWord, wordsOf } from "../../core/command.ts";
 import { codeBlock } from "../../core/markdown.ts";
 import { readReport } from "../../report/index.ts";
-import { isSecret } from "../../workspace/file-kinds.ts";
+import { isSecret } from "../../workspace/secret-files.ts";
 
 export const SLASH_COMMANDS = [
   { name: "fix", description: "Make a failing command pass", input: { hint: "a command, a script or a test file" } },

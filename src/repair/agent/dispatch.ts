@@ -7,6 +7,7 @@ import { ModelOutage, type ToolCall } from "../../models/model.ts";
 import { changesBetween } from "./changes.ts";
 import type { Circles } from "./circles.ts";
 import { syntaxWarnings } from "./edit/syntax-check.ts";
+import { workWithoutMasks } from "./edit/withheld.ts";
 import type { Session } from "./session.ts";
 import { type Ending, type Outcome, type Tool, ToolError } from "./tools/tool.ts";
 import type { PastAttempt } from "./transcript.ts";
@@ -69,11 +70,11 @@ async function settle(
 
   const mayHaveFormatted = call.name === "submit" && history.work.length > 0;
   const mayHaveEdited = effect === "edits" || effect === "executes" || mayHaveFormatted;
-  const work = mayHaveEdited ? await (await session.copy()).changes() : history.work;
+  const { work, undone } = mayHaveEdited ? await workWithoutMasks(session) : { work: history.work, undone: [] };
   const { warning, ending } = circles.note(call, output, patchKey(work));
   const broken =
     effect === "executes" ? await syntaxWarnings(await session.copy(), changesBetween(history.work, work)) : [];
-  const told = [output, ...broken.map(workspace.mask), ...(warning ? [warning] : [])].join("\n\n");
+  const told = [output, ...undone, ...broken, ...(warning ? [warning] : [])].join("\n\n");
   const attempt = attempts[attemptCount];
   await session.record({
     type: "result",

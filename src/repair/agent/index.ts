@@ -80,8 +80,7 @@ async function run(session: Session, resumed: Crew["resumed"]): Promise<Ending> 
   const { history, referee, workspace } = session;
   try {
     if (history.check) await referee.restore(history.check);
-    if (resumed && (history.hasBegun || resumed.answer))
-      session.pendingAnswer = workspace.mask(resumeMessage(resumed.answer));
+    if (resumed && (history.hasBegun || resumed.answer)) session.pendingAnswer = resumeMessage(resumed.answer);
     return await session.run();
   } catch (error) {
     if (error instanceof ModelOutage) return { by: "outage", reason: error.message };

@@ -3,6 +3,7 @@ import type { RunEvent } from "../../core/events.ts";
 import type { Execution } from "../../core/execution.ts";
 import type { Attempt, Judgement } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
+import { masked } from "../../core/secrets/index.ts";
 import { laterRunLimits, SNIPPET_SECONDS } from "../../core/time-limits.ts";
 import { Inspector } from "../../inspect/inspector.ts";
 import { ServerPool } from "../../inspect/lsp/pool.ts";
@@ -12,6 +13,7 @@ import type { Standby } from "../../workspace/standby.ts";
 import { commitBaseline } from "../../workspace/throwaway-git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Assignment, Referee } from "./assignment.ts";
+import { needsSecretFiles } from "./files/fixtures.ts";
 import { BYTES_PER_TOKEN, History } from "./history.ts";
 import type { Ending } from "./tools/tool.ts";
 import type { Entry, PastAttempt } from "./transcript.ts";
@@ -101,6 +103,7 @@ export class Session {
     this.made ??= (async () => {
       const { ignoredFiles, ignoredFolders } = this.workspace.inventory;
       const copy = this.workspace.newCopy();
+      copy.hideSecrets();
       const committed = commitBaseline(copy.dir, [...ignoredFiles, ...ignoredFolders]);
       this.standBy(copy, committed);
       await committed;
@@ -120,7 +123,10 @@ export class Session {
     const copy = await this.copy();
     const ready = !network && this.standby?.canRun(command) ? this.standby : null;
     if (!ready) await this.standby?.dismiss();
-    const execution = ready?.run(command, timeoutSeconds) ?? copy.run(command, { timeoutSeconds, network });
+    const run = (): Promise<Execution> =>
+      ready?.run(command, timeoutSeconds) ?? copy.run(command, { timeoutSeconds, network });
+    const tests = [this.referee.failure?.check.command, this.assignment.suite];
+    const execution = needsSecretFiles(command, tests, this.workspace) ? copy.withSecrets(run) : run();
     this.standBy(copy, execution);
     return execution;
   }
@@ -144,7 +150,9 @@ export class Session {
     );
   }
 
-  async record(entry: Entry): Promise<void> {
+  /** All that a model is sent comes through here. Its own replies go back to it as they were. */
+  async record(given: Entry): Promise<void> {
+    const entry = given.type === "reply" ? given : masked(given, this.workspace);
     await this.assignment.transcript.append(this.role.thread, entry);
     this.history.add(entry);
   }

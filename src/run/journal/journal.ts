@@ -2,6 +2,7 @@ import { SetupError } from "../../core/errors.ts";
 import type { RunEvent } from "../../core/events.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Result, Verdict } from "../../core/result.ts";
+import { MASK } from "../../core/secrets/index.ts";
 import type { Excerpt } from "../excerpts.ts";
 import { hasEnded, thisProcess } from "../home.ts";
 import type { Order, Sitting } from "../remote.ts";
@@ -9,6 +10,7 @@ import type { StoredRequest } from "../request.ts";
 import type { BeforeDelivery } from "../stages/deliver.ts";
 import type { Database } from "./database.ts";
 import { decode, encode, migrate } from "./format.ts";
+import { unmaskedFolder, unmaskedPaths } from "./masked-paths.ts";
 import type { StoredEntry } from "./stored-entries.ts";
 import { withAddedFields } from "./stored-result.ts";
 
@@ -111,7 +113,13 @@ export class Journal {
       name,
     );
     if (!row) return null;
-    return name === "result" ? (withAddedFields(decode(row.json)) as Documents[Name]) : decode(row.json);
+    const json = row.json.includes(MASK) ? await this.withPathsUnmasked(id, row.json) : row.json;
+    return name === "result" ? (withAddedFields(decode(json)) as Documents[Name]) : decode(json);
+  }
+
+  private async withPathsUnmasked(id: string, json: string): Promise<string> {
+    const [run] = await this.database.query<{ folder: string }>("SELECT folder FROM runs WHERE id = ?", id);
+    return run ? unmaskedPaths(json, run.folder) : json;
   }
 
   async append<Name extends keyof Streams>(id: string, stream: Name, value: Streams[Name]): Promise<void> {
@@ -131,6 +139,7 @@ export class Journal {
 export type StoredRow = RunRow & { process: string };
 
 /** A process that was killed could not record it. */
-function withTrueState({ process, ...row }: StoredRow): RunRow {
+function withTrueState({ process, ...stored }: StoredRow): RunRow {
+  const row = { ...stored, folder: unmaskedFolder(stored.folder) };
   return row.state === "running" && hasEnded(process) ? { ...row, state: "interrupted" } : row;
 }

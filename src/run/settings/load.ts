@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
-import { firstLine } from "../../core/text.ts";
+import { firstLine, unique } from "../../core/text.ts";
 import type { Home } from "../home.ts";
 import { kebabCase, SETTING_NAMES, type Settings, settingsSchema } from "./schema.ts";
 import { tighten, withoutBlanks } from "./tighten.ts";
@@ -41,6 +41,8 @@ function overlay(under: Settings, over: Settings): Settings {
     ...(changesProvider && { baseUrl: undefined }),
     ...(over.suite !== undefined && { suiteIsUntrusted: false }),
     ...withoutBlanks(over),
+    // No layer can take back what another denies.
+    ...(under.denyPath && { denyPath: unique([...under.denyPath, ...(over.denyPath ?? [])]) }),
   };
 }
 

@@ -85,6 +85,11 @@ export const settingsSchema = z.strictObject({
   allowNetwork: toggle({ description: "give commands the network" }),
   allowEnv: list({ value: "NAME", description: "give commands this variable (repeatable)" }),
   allowPath: list({ value: "PATH", description: "let commands read this path (repeatable)" }),
+  denyPath: list({
+    value: "PATTERN",
+    untrusted: "adds",
+    description: "never copy, show or send what this pattern names (repeatable)",
+  }),
   approve: z
     .array(z.enum(APPROVAL_KINDS))
     .optional()

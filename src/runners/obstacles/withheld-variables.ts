@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { hasSecretName } from "../../core/secrets.ts";
+import { hasSecretName } from "../../core/secrets/index.ts";
 import { unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 

@@ -6,7 +6,7 @@ import type { DatabaseSyncInstance } from "@photostructure/sqlite";
 export type Database = DatabaseSyncInstance;
 
 /** Part of the file's name. Raise it with any change to the schema or to how text becomes terms, names or outlines. */
-const VERSION = 1;
+const VERSION = 2;
 
 /** A document is a file's content or a commit. It is known by its hash and never changes, so runs can share it. */
 const SCHEMA = `

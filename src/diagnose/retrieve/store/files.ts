@@ -26,7 +26,9 @@ export async function updateFiles(db: Database, documents: Documents, workspace:
   const restamped: [path: string, stamp: string, hash: string][] = [];
   let filesRead = 0;
 
-  for (const path of [...workspace.snapshot.files].filter(isWorthIndexing).sort()) {
+  for (const path of [...workspace.snapshot.files]
+    .filter((it) => isWorthIndexing(it) && !workspace.guarded.has(it))
+    .sort()) {
     const stamp = stampOf(path, workspace);
     const known = stamps.get(path);
     if (known?.stamp === stamp && documents.has(known.hash)) {

@@ -1,6 +1,6 @@
 import { encodeFile, type FileText } from "../../../core/file-text.ts";
 import { type FileChange, overlayPatch } from "../../../core/patch.ts";
-import { MASK } from "../../../core/secrets.ts";
+import { addsMask, MASK } from "../../../core/secrets/index.ts";
 import { showProblems } from "../../../inspect/problem.ts";
 import { writeState } from "../../../workspace/files.ts";
 import type { Session } from "../session.ts";
@@ -12,7 +12,7 @@ export type Edit = { path: string; before: (FileText & { kind: "file" | "executa
 /** Writes an edit in the file's own encoding and mode. Returns what the editor should know about the result. */
 export async function saveEdit(session: Session, { path, before, text }: Edit): Promise<string> {
   const encoding = before?.encoding ?? "utf8";
-  if (text.includes(MASK) && !before?.text.includes(MASK)) {
+  if (addsMask(before?.text ?? "", text)) {
     throw new ToolError(`Nothing was changed: "${MASK}" stands for a value that you cannot see. Edit around it.`);
   }
   if (encoding === "latin1" && /[\u0100-\uffff]/.test(text)) {

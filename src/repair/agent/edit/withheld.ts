@@ -1,4 +1,6 @@
-import { MASK, type Mask } from "../../../core/secrets.ts";
+import { type Patch, textOf } from "../../../core/patch.ts";
+import { addsMask, MASK, type Secrets } from "../../../core/secrets/index.ts";
+import type { Session } from "../session.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** A file's text to edit, and the way from the edited text back to the real one. */
@@ -8,9 +10,9 @@ export type Seen = { shown: string; restore(edited: string): string };
  * Lets an edit span a masked value, such as a key-shaped fixture. Where the model's text quotes the mask, the edit is
  * made to the masked file, and each value then goes back where it stood.
  */
-export function asTheModelSees(text: string, modelsText: string, mask: Mask): Seen {
+export function asTheModelSees(text: string, modelsText: string, secrets: Secrets): Seen {
   if (!modelsText.includes(MASK) || text.includes(MASK)) return { shown: text, restore: (edited) => edited };
-  const shown = mask(text);
+  const shown = secrets.mask(text);
   const pieces = shown.split(MASK);
   return {
     shown,
@@ -23,7 +25,7 @@ export function asTheModelSees(text: string, modelsText: string, mask: Mask): Se
           `Nothing was changed: "${MASK}" stands for a value that you cannot see. Leave each where it is, and edit around it.`,
         );
       }
-      const values = valuesBetween(pieces, text);
+      const values = secrets.hiddenIn(text);
       return kept.map((piece, index) => piece + (values[index] ?? "")).join("");
     },
   };
@@ -36,12 +38,19 @@ function leadsOf(pieces: readonly string[]): string {
     .join("\n");
 }
 
-function valuesBetween([head = "", ...rest]: readonly string[], text: string): string[] {
-  let at = head.length;
-  return rest.map((piece, index) => {
-    const end = index === rest.length - 1 ? text.length - piece.length : text.indexOf(piece, at + 1);
-    const value = text.slice(at, end);
-    at = end + piece.length;
-    return value;
-  });
+/** What the model has changed. A file into which a command wrote a mask is put back as it was, and `undone` says so. */
+export async function workWithoutMasks(session: Session): Promise<{ work: Patch; undone: string[] }> {
+  const copy = await session.copy();
+  const work = await copy.changes();
+  const spoilt = work.filter(({ before, after }) => addsMask(textOf(before), textOf(after)));
+  if (spoilt.length === 0) return { work, undone: [] };
+  copy.write(
+    spoilt.map(
+      (change) => session.work.find(({ path }) => path === change.path) ?? { ...change, after: change.before },
+    ),
+  );
+  const undone = spoilt.map(
+    ({ path }) => `The change to ${path} was undone: "${MASK}" stands for a value that you cannot see. Use patch_file.`,
+  );
+  return { work: await copy.changes(), undone };
 }

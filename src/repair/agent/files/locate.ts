@@ -2,8 +2,8 @@ import { readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isWithin } from "../../../core/paths.ts";
 import type { Copy } from "../../../workspace/copy.ts";
-import { isSecret } from "../../../workspace/file-kinds.ts";
 import { statsOf } from "../../../workspace/files.ts";
+import { isSecret } from "../../../workspace/secret-files.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** `path` is relative to the project's root and free of symlinks. `file` is where darn finds it. */
@@ -56,9 +56,10 @@ function follow(copy: Copy, absolute: string, asked: string, linksLeft = MOST_LI
 }
 
 function placeOf(copy: Copy, path: string, asked: string): Located {
-  const { project, inventory } = copy.workspace;
+  const { project, inventory, guarded, isDenied } = copy.workspace;
   const isBorrowed = inventory.ignoredFolders.some((folder) => isWithin(folder, path));
-  if (inventory.secrets.includes(path) || (isBorrowed && (isSecret(path, false) || path.endsWith("/.git")))) {
+  const isBuried = isBorrowed && (isSecret(path, false) || path.endsWith("/.git"));
+  if (inventory.secrets.includes(path) || guarded.has(path) || isDenied?.(path) || isBuried) {
     throw new ToolError(`${asked} may hold secrets, so darn withholds it.`);
   }
   return { path, file: join(isBorrowed ? project.root : copy.dir, path), isBorrowed };

@@ -3,10 +3,12 @@ import { languageOf } from "../../../code/languages/index.ts";
 import { isTestFile } from "../../../code/test-files.ts";
 import { resolveFrameFile } from "../../../code/traces/index.ts";
 import { decodeFile } from "../../../core/file-text.ts";
+import { failuresOf, testsWith } from "../../../core/test-run.ts";
 import { listOf, unique } from "../../../core/text.ts";
 import { statsOf } from "../../../workspace/files.ts";
 import { BYTES_PER_TOKEN } from "../history.ts";
 import type { Session } from "../session.ts";
+import { relatedFiles } from "./related-files.ts";
 import type { Section } from "./section.ts";
 import { excerpt, linesOf, numbered } from "./source.ts";
 
@@ -21,7 +23,7 @@ const TIGHT_BUDGET_USD = 0.1;
 
 type Place = { file: string; line: number };
 
-/** The original source that a repair most likely needs: all of a small project, or else what is near the failure. */
+/** The original source that a repair most likely needs: what is near the failure, and in a small project all that it leads to. */
 export async function codeSections(session: Session, bytes: number): Promise<Section[]> {
   const { workspace, assignment, work } = session;
   const { snapshot } = workspace;
@@ -33,20 +35,24 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
   const textOf = (file: string): string => decodeFile(snapshot.read(file)?.bytes ?? Buffer.alloc(0)).text;
   const listing: Section = { title: "Files", text: listOf(overview([...snapshot.files]), 80), weight: 1 };
 
-  const sources = [...snapshot.files].filter((file) => languageOf(file));
+  const isShown = (file: string): boolean => Boolean(languageOf(file)) && !workspace.guarded.has(file);
+  const frames = framesOf(session).filter(({ file }) => isShown(file));
+  const suspects = assignment.diagnosis.suspects.flatMap(({ file, line }) =>
+    line && isShown(file) ? { file, line } : [],
+  );
+
+  const sources = [...snapshot.files].filter(isShown);
   const isAffordable = assignment.budget.limits.maxCost.costUsd >= TIGHT_BUDGET_USD;
   const sizeOf = (file: string): number => statsOf(join(snapshot.dir, file))?.size ?? 0;
   if (isAffordable && sources.length <= SMALL_PROJECT.files) {
     const total = sources.reduce((sum, file) => sum + sizeOf(file), 0);
     if (total <= Math.min(bytes, SMALL_PROJECT.bytes)) {
-      return [...sources.map((file) => titled(file, numbered(linesOf(textOf(file)), 1))), listing];
+      const known = [...frames, ...assignment.diagnosis.suspects].map(({ file }) => file);
+      const related = relatedFiles(sources, known, wordsAboutFailure(session), textOf);
+      return [...related.map((file) => titled(file, numbered(linesOf(textOf(file)), 1))), listing];
     }
   }
 
-  const frames = framesOf(session);
-  const suspects = assignment.diagnosis.suspects.flatMap(({ file, line }) =>
-    line && languageOf(file) ? { file, line } : [],
-  );
   const failingTest = frames.filter(({ file }) => isTestFile(file)).slice(0, 1);
   const places = [...frames.slice(0, MOST_FRAMES), ...failingTest, ...suspects].slice(0, MOST_PLACES);
   const files = unique(places.map(({ file }) => file));
@@ -61,6 +67,14 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
   if (session.referee.failure || frames.length > 0) return [...excerpts, listing];
   const map = await assignment.mapRepository(files, Math.min(MAP_TOKENS, bytes / BYTES_PER_TOKEN / 2));
   return [...excerpts, { title: "Map of the project", text: map, weight: 1 }, listing];
+}
+
+/** The report, the check, and what it said of its failures. */
+function wordsAboutFailure({ referee: { failure }, assignment, role }: Session): string {
+  const run = failure?.runs[0];
+  const failed = run ? testsWith("failed", run).map(({ id }) => id) : [];
+  const said = run && (failuresOf(run, MOST_PLACES) ?? run.execution.output);
+  return [assignment.report.text, role.task?.text, ...(failure?.check.command ?? []), ...failed, said].join("\n");
 }
 
 function framesOf({ workspace, referee, assignment }: Session): Place[] {

@@ -1,5 +1,5 @@
 import { codeBlock } from "../../../core/markdown.ts";
-import type { Mask } from "../../../core/secrets.ts";
+import type { Mask } from "../../../core/secrets/index.ts";
 import { headAndTail } from "../../../core/text.ts";
 
 /** A titled part of a message. `weight` is its claim on the room when not everything fits. */

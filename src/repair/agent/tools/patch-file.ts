@@ -23,7 +23,7 @@ export const patchFile = defineTool({
     if (old === "")
       throw new ToolError("`old` is empty. To add lines, repeat a neighbouring line in both `old` and `new`.");
 
-    const { shown: seen, restore } = asTheModelSees(before.text, old, session.workspace.mask);
+    const { shown: seen, restore } = asTheModelSees(before.text, old, session.workspace.secrets);
     const { text: edited, line, lineCount } = replaceOnce(seen, old, replacement);
     const text = restore(edited);
     if (text === before.text) throw new ToolError("Nothing was changed: `new` is the same as `old`.");

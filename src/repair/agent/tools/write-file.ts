@@ -25,7 +25,7 @@ export const writeFile = defineTool({
         `Nothing was changed: "${placeholder.trim()}" would take the place of real code. Use patch_file, or send the whole file.`,
       );
     }
-    const { shown, restore } = asTheModelSees(before?.text ?? "", content, session.workspace.mask);
+    const { shown, restore } = asTheModelSees(before?.text ?? "", content, session.workspace.secrets);
     const warnings = await saveEdit(session, { path: located.path, before, text: restore(replaceAll(shown, content)) });
     return `${before ? "Rewrote" : "Created"} ${path}.${warnings}`;
   },

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { languageOf } from "../../../code/languages/index.ts";
-import { MASK, type Mask } from "../../../core/secrets.ts";
+import { MASK, type Mask } from "../../../core/secrets/index.ts";
 import { escapeRegExp } from "../../../core/text.ts";
 import type { Sources } from "../../../inspect/sources.ts";
 

@@ -1,12 +1,12 @@
 import { generateKeyPairSync } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { MASK, maskOf } from "../../src/core/secrets.ts";
+import { MASK, maskOf } from "../../src/core/secrets/index.ts";
 import { darnIn } from "../support/darn.ts";
 import { git, read, repository, writeFiles } from "../support/project.ts";
 import { call, patch, SWITCH, shell, submit, write } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
-const mask = maskOf([]);
+const mask = maskOf({});
 const filler = (length: number) => "aB3xY7".repeat(100).slice(0, length);
 // Made here, so that no scanner takes this file for a leak.
 const KEYS = {
@@ -109,6 +109,6 @@ describe("a run", () => {
 
 it("masks a secret as JSON and a URL spell it", () => {
   const password = 'Sup3r"Pass/word+1';
-  const mask = maskOf([["DB_PASSWORD", password]]);
+  const mask = maskOf({ DB_PASSWORD: password });
   expect(mask(`${JSON.stringify(password)} ${encodeURIComponent(password)}`)).toBe(`"${MASK}" ${MASK}`);
 });

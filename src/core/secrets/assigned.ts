@@ -1,0 +1,115 @@
+import { NAME_PART, type Secrecy, secrecyOf, wordsIn } from "./names.ts";
+import { MASK, type Span, spanOf } from "./spans.ts";
+import { hasLettersAndDigits, isPlaceholder, looksRandom } from "./values.ts";
+
+/** Whether a word without quotes is known to be a value. In source code it would be the name of a variable. */
+export type IsLiteral = (word: string, endsLine: boolean) => boolean;
+
+const LONGEST_NAME = 80;
+const SHORTEST_VALUE = 4;
+const NAME_CHARACTER = /[\w-]/;
+
+const CLOSE = /(?:\\?["'`]\]?)?/.source;
+const TYPE = /(?:: ?[&\w][\w.'[\]<>|? ]{0,30}?(?= ?=)| string(?= =)|\[\d*\])?/.source;
+const IS = /[ \t]{0,40}(?::=|=>|[=!]==?|[?|]{0,2}=|:-?|\)? ?(?:\|\||\?\?)|\)? or )[ \t]{0,40}/.source;
+const QUOTED =
+  /(?:[bru@]|String::from\()?(?<quote>"""|'''|\\?["'`])(?<value>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,4000})(?:\k<quote>|$)/
+    .source;
+const BARE = /(?<value>[^\s\0"'`,;&<>(){}[\]\\=|][^\s\0"'`,;&<>(){}[\]\\]{0,4000})(?![^\s\0"'`,;&<>)}\]\\])/.source;
+const after = (source: string): RegExp => new RegExp(source, "dmy");
+
+/** What may follow a name, and how the value then stands. A `neighbour` may as well be the next item of a list. */
+const FORMS = [
+  { stands: "quoted", pattern: after(`${CLOSE}${TYPE}${IS}${QUOTED}`) },
+  { stands: "quoted", pattern: after(/>(?<value>[^<>\n]{1,4000})<\//.source) },
+  { stands: "quoted", pattern: after(`["'] value=${QUOTED}`) },
+  { stands: "neighbour", pattern: after(`(?:\\\\?["'], ?(?:default ?= ?)?|\\(| )${QUOTED}`) },
+  { stands: "line", pattern: after(/["']?\r?\n(?:\d+\|)?[ \t+-]{1,40}value: ["']?(?<value>[^\s"']{1,4000})/.source) },
+  { stands: "line", pattern: after(/ ?[:=] ?(?<value>[^\s"'`|>]\S{0,4000})(?=[ \t]*$| +#)/.source) },
+  { stands: "bare", pattern: after(`${CLOSE}${IS}${BARE}`) },
+  { stands: "argument", pattern: after(`[ \\0]${BARE}`) },
+] as const;
+
+/** The values that stand under a secret name: in source, settings, logs, query strings and command lines. */
+export function assignedSecrets(text: string, isLiteral: IsLiteral): Span[] {
+  const spans: Span[] = [];
+  let end = 0;
+  for (const { index } of text.matchAll(NAME_PART)) {
+    if (index < end) continue;
+    let start = index;
+    while (start > index - LONGEST_NAME && NAME_CHARACTER.test(text[start - 1] ?? "")) start--;
+    for (end = index; NAME_CHARACTER.test(text[end] ?? ""); ) end++;
+    const name = text.slice(start, end);
+    const secrecy = name.length <= LONGEST_NAME && !text.startsWith(MASK, start - 1) ? secrecyOf(name) : null;
+    if (secrecy) spans.push(...valueAfter(text, { name, start, end, secrecy }, isLiteral));
+  }
+  return spans;
+}
+
+type Name = { name: string; start: number; end: number; secrecy: NonNullable<Secrecy> };
+
+function valueAfter(text: string, name: Name, isLiteral: IsLiteral): Span[] {
+  for (const { stands, pattern } of FORMS) {
+    pattern.lastIndex = name.end;
+    const match = pattern.exec(text);
+    const value = match?.groups?.value;
+    if (!match || !value || !mayBeCredential(value, name)) continue;
+    if (STANDS[stands](value, name, text) || isLiteral(value, stands === "line")) return [spanOf(match)];
+  }
+  return [];
+}
+
+function mayBeCredential(value: string, { name, secrecy }: Name): boolean {
+  if (value.length < SHORTEST_VALUE || isPlaceholder(value, name)) return false;
+  if (secrecy === "sure") return !isProse(value);
+  const isServiceToken = /[A-Z]_(?:TOKEN|PASS|PWD)$/.test(name) && value.length >= 8 && hasLettersAndDigits(value);
+  return /^[\w+/=.:~!@#$%^&*-]+$/.test(value) && (isServiceToken || looksRandom(value));
+}
+
+/** A label, a message, or the code between two strings. A passphrase has spaces too, but no capital or punctuation. */
+function isProse(value: string): boolean {
+  return /\s/.test(value) && (!/^[a-z\d]+(?: [a-z\d]+){2,}$/.test(value) || /pass|secret|token|key|the /.test(value));
+}
+
+const STANDS: Record<(typeof FORMS)[number]["stands"], (value: string, name: Name, text: string) => boolean> = {
+  quoted: (value, { start, end }, text) => hasLettersAndDigits(value) || !isBranchOfChoice(text, start, end),
+  neighbour: (value, name, text) =>
+    isUnlikeCode(value, name) || (name.secrecy === "sure" && TAKES_A_VALUE.test(before(text, name))),
+  line: (value, name) => !/[(){}[\];,]|\\[nrt]|["'`]/.test(value) && !/&\w+=/.test(value) && isUnlikeCode(value, name),
+  bare: (value, name, text) => isUnlikeCode(value, name) || isInShellLine(value, name, text),
+  argument: (value, name, text) =>
+    name.name.startsWith("--")
+      ? !value.startsWith("-") && (text[name.end] === "\0" || /[\d@!#%^*]/.test(value) || looksRandom(value))
+      : name.secrecy === "sure" && (/\b(?:ENV|login \S+) $/.test(before(text, name)) || looksRandom(value)),
+};
+
+/** A variable's default, and a constant that is made by a call. */
+const TAKES_A_VALUE = /(?:(?:getenv|environ\.get|setdefault|env|define)\(["']|#define )$/i;
+
+function before(text: string, { start }: Name): string {
+  return text.slice(Math.max(0, start - 40), start);
+}
+
+/** As in `isHidden ? "password" : "plain"`. */
+function isBranchOfChoice(text: string, start: number, end: number): boolean {
+  return /\? ["'`]?$/.test(text.slice(Math.max(0, start - 3), start)) && /^["'`]? :/.test(text.slice(end, end + 3));
+}
+
+/** `DB_PASSWORD=swordfish`, `--password=swordfish` and `;Password=swordfish` assign no variable. */
+function isInShellLine(value: string, name: Name, text: string): boolean {
+  const isTight = text.startsWith(`=${value}`, name.end) || text.startsWith(`:-${value}`, name.end);
+  const isShell = /^--|^-D|^[A-Z\d_]+$/.test(name.name) || /[;?&]$/.test(before(text, name));
+  return isTight && isShell && !/^[A-Z_]+$|^[A-Za-z_]\w*(?:\.\w+)+$/.test(value);
+}
+
+/** Whether a word could not well be a variable, a type or a number. */
+function isUnlikeCode(value: string, { name }: Name): boolean {
+  if (looksRandom(value)) return true;
+  if (/^[*&!@$:-]{0,2}[A-Za-z_][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*[!?.:]?$/.test(value)) {
+    const isNamedAfterIt = wordsIn(value).some((word) => wordsIn(name).includes(word));
+    return (
+      /^[A-Za-z]\w{2,}\d{3}!?$|\d[a-z]+\d/i.test(value) && !/\./.test(value) && (!isNamedAfterIt || /\d{3}/.test(value))
+    );
+  }
+  return value.length >= 6 && !/\s/.test(value) && (hasLettersAndDigits(value) || /\w[@#!$%^]\w/.test(value));
+}

@@ -1,0 +1,57 @@
+import { escapeRegExp, unique } from "../text.ts";
+import { type Span, spanOf } from "./spans.ts";
+
+const ELLIPSIS = /(?: \[)?(?:\.\.\.|…)/g;
+const SHORTEST_FRAGMENT = 6;
+const SHORTEST_ENCODED = 12;
+
+/** Finds these values wherever they stand, as programs spell them, and what is left of one that was cut short. */
+export function finderOf(values: readonly string[]): (text: string) => Span[] {
+  if (values.length === 0) return () => [];
+  const spellings = unique(values.flatMap(spellingsOf)).sort((a, b) => b.length - a.length);
+  // V8 refuses a very long literal, so only each one's start is in the pattern.
+  const starts = new RegExp(unique(spellings.map(startOf)).map(escapeRegExp).join("|"), "g");
+  const byStart = new Map<string, string[]>();
+  for (const each of spellings) byStart.set(startOf(each), [...(byStart.get(startOf(each)) ?? []), each]);
+
+  return (text) => {
+    const spans = [...text.matchAll(ELLIPSIS)].flatMap((cut) => fragmentsAround(text, spanOf(cut), values));
+    starts.lastIndex = 0;
+    for (let match = starts.exec(text); match; match = starts.exec(text)) {
+      const { index } = match;
+      const whole = byStart.get(match[0])?.find((each) => text.startsWith(each, index));
+      if (whole) spans.push([index, index + whole.length]);
+      starts.lastIndex = index + 1;
+    }
+    return spans;
+  };
+}
+
+function startOf(spelling: string): string {
+  return spelling.slice(0, SHORTEST_FRAGMENT);
+}
+
+/** A program that logs a secret often does so inside JSON, a URL or base64. */
+function spellingsOf(value: string): string[] {
+  const spelt = [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())];
+  // base64 takes three bytes at a time, so what stands before the value decides how it is spelt.
+  const bytes = Buffer.from(value);
+  const encoded = [0, 1, 2].map((skip) => bytes.toString("base64", skip, bytes.length - ((bytes.length - skip) % 3)));
+  return [...spelt, ...encoded.filter(({ length }) => length >= SHORTEST_ENCODED)];
+}
+
+/** Test runners shorten long values, as in `'hunter2-lo...g-tail'`. */
+function fragmentsAround(text: string, [start, end]: Span, values: readonly string[]): Span[] {
+  const before = text.slice(Math.max(0, start - SHORTEST_FRAGMENT), start);
+  const after = text.slice(end, end + SHORTEST_FRAGMENT);
+  const isFragment = (part: string): boolean => part.length === SHORTEST_FRAGMENT && !/\s|\.\./.test(part);
+  const heads = (isFragment(before) ? values : []).flatMap((value): Span[] => {
+    const length = value.indexOf(before) + SHORTEST_FRAGMENT;
+    return length >= SHORTEST_FRAGMENT && text.endsWith(value.slice(0, length), start) ? [[start - length, start]] : [];
+  });
+  const tails = (isFragment(after) ? values : []).flatMap((value): Span[] => {
+    const at = value.lastIndexOf(after);
+    return at >= 0 && text.startsWith(value.slice(at), end) ? [[end, end + value.length - at]] : [];
+  });
+  return [...heads, ...tails];
+}

@@ -1,0 +1,33 @@
+import { wordsIn } from "./names.ts";
+import { MASK } from "./spans.ts";
+
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+const VERSION = /^[\^~>=v]{0,2}\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[\w.]{1,20})?$/;
+const LONG_RUN = /[A-Za-z\d]{10,}/g;
+/** Stands for a value that is kept elsewhere: a variable, a template's gap, a path or an address. */
+const REFERENCE =
+  /^(?:\$[A-Za-z_]+|\$[A-Z_\d]+|\$\d|%\w+%|%[sdvqr]|<.*>|\[[\w ]*\]|\{[\w.]*\}|@\w+@|__\w+__)$|\$[{(]|\{\{|#\{|%\(|\{[a-z_][\w.]*\}|^(?:~|\.{0,2})\/[\w.-]+(?:\/[a-z._-][\w.-]*)*\/?$|^\w+:\/\/|\.(?:pem|key|txt|json|ya?ml)$/;
+/** What people write where a secret is to go, and the types and states that a field may have. */
+const FILLER =
+  /^(?:x+|a|an|my|your|the|here|some|new|old|no|not|is|in|test|testing|example|sample|dummy|fake|mock|placeholder|change|changeme|changeit|replace|insert|enter|me|this|todo|foo|bar|baz|value|pass|password|passwd|pwd|secret|token|key|api|user|username|none|null|nil|undefined|true|false|yes|on|off|empty|unset|string|str|text|required|optional|hidden|masked|redacted|inherit|read|write|wrong|invalid|valid|default)$/;
+
+export function hasLettersAndDigits(value: string): boolean {
+  return /\d/.test(value) && /[a-z]/i.test(value);
+}
+
+/** Whether a machine made it up. A name such as `web3-dashboard` or `Uint8ClampedArray` falls into a few long words. */
+export function looksRandom(value: string): boolean {
+  const isRandom = (run: string): boolean => {
+    const words = wordsIn(run);
+    const isChoppy = words.length >= 5 && run.length / words.length < (/\d/.test(run) ? 3.3 : 2.6);
+    return isChoppy || (run.replace(/\D/g, "").length >= 5 && run.replace(/\d/g, "").length >= 3);
+  };
+  return UUID.test(value) || (value.match(LONG_RUN) ?? []).some(isRandom);
+}
+
+/** Whether `value` only marks the place of a secret, or repeats the `name` that it stands under. */
+export function isPlaceholder(value: string, name = ""): boolean {
+  if (!/[\p{L}\d]/u.test(value) || value.includes(MASK) || REFERENCE.test(value) || VERSION.test(value)) return true;
+  const own = wordsIn(name);
+  return /^[\w .:*-]+$/.test(value) && wordsIn(value).every((word) => FILLER.test(word) || own.includes(word));
+}

@@ -1,0 +1,117 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { languageOf } from "../code/languages/index.ts";
+import { isTestFile } from "../code/test-files.ts";
+import { isBinary } from "../core/file-text.ts";
+import { Secrets } from "../core/secrets/index.ts";
+import { readEnvFile } from "./env-files.ts";
+import { PACKAGE_FOLDERS } from "./file-kinds.ts";
+import { isBuildCache, isPythonEnvironment, readableEntries } from "./inventory.ts";
+import { holdsSecrets, type IsDenied, isEnvFile, isExample, isSecret } from "./secret-files.ts";
+
+const MOST_BURIED_ENTRIES = 50_000;
+const MOST_NEAR_ENTRIES = 300;
+const LARGEST_FILE = 256 * 1024;
+/** For each kind of file, so that a large project does not start slowly. Beyond it, a secret is found by look alone. */
+const MOST_READ = { files: 400, bytes: 2 ** 20 };
+const SETTINGS_FILE = /\.(?:ya?ml|ini|cfg|conf|cnf|properties|toml)$|(?:^|\/)(?:\.\w+rc|Dockerfile)$/;
+const OTHER_DATA = /(?<!lock)\.(?:json|xml|config|tf|rb|php|gradle|kts?|cs)$/;
+const LIKELY_SOURCE = /settings|config|const|secret|credential|env|database/i;
+
+/** What a run is given, beside the project's files. */
+export type Given = {
+  environment: NodeJS.ProcessEnv;
+  /** The names of the variables that commands get. */
+  passed: readonly string[];
+  /** Its command lines and its report. */
+  texts: readonly string[];
+};
+
+/** Learns the secrets of a project, from its secret files and folders and from the look of its other `files`. */
+export function secretsOf(root: string, files: readonly string[], secret: readonly string[], given: Given): Secrets {
+  const { environment, passed, texts } = given;
+  const secretFiles = secret.flatMap((path) => [path, ...filesUnder(root, path)]);
+  const readable = files.filter((path) => !isExample(path) && !isTestFile(path));
+  const code = readable.filter((path) => languageOf(path) || OTHER_DATA.test(path));
+  return new Secrets({
+    environment,
+    variables: [
+      ...secretFiles.filter(isEnvFile).flatMap((path) => Object.entries(readEnvFile(join(root, path)))),
+      ...passed.map((name) => [name, environment[name]] as const),
+    ],
+    secretFiles: readSome(root, secretFiles),
+    settings: readSome(
+      root,
+      readable.filter((path) => SETTINGS_FILE.test(path)),
+    ),
+    code: [...texts, ...readSome(root, code)],
+    paths: [root, environment.HOME ?? "", environment.DARN_HOME ?? "", ...files],
+  });
+}
+
+/** The same from the top of the project alone, for what is stored before the project has been read. */
+export function secretsNear(root: string, cwd: string, given: Given): Secrets {
+  const files = [...filesUnder(root, "."), ...(cwd ? filesUnder(root, cwd) : [])];
+  const secret = files.filter((path) => isSecret(path, false) || holdsSecrets(path, (file) => textOf(root, file)));
+  return secretsOf(root, files, secret, given);
+}
+
+/** What is withheld inside an ignored folder, shallowest first. */
+export function secretsWithin(root: string, ignoredFolder: string, isDenied: IsDenied | null): string[] {
+  const found: string[] = [];
+  const folders = [ignoredFolder];
+  let seen = 0;
+  for (const folder of folders) {
+    if (seen > MOST_BURIED_ENTRIES && !isDenied) break;
+    if (isInstalled(join(root, folder))) continue;
+    for (const entry of readableEntries(join(root, folder))) {
+      seen++;
+      const path = `${folder}/${entry.name}`;
+      if (entry.isSymbolicLink()) continue;
+      if (entry.name === ".git" || isSecret(path, false) || isDenied?.(path, entry.isDirectory())) found.push(path);
+      else if (entry.isDirectory()) folders.push(path);
+    }
+  }
+  return found;
+}
+
+/** Null for what is gone, binary or large. A link is followed, as `.env` often is one. */
+export function textOf(root: string, path: string): string | null {
+  try {
+    const stats = statSync(join(root, path));
+    const bytes = stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(join(root, path)) : null;
+    return bytes && !isBinary(bytes) ? bytes.toString() : null;
+  } catch {
+    return null;
+  }
+}
+
+function isInstalled(folder: string): boolean {
+  return PACKAGE_FOLDERS.includes(basename(folder)) || isPythonEnvironment(folder) || isBuildCache(folder);
+}
+
+/** The shallowest few. */
+function filesUnder(root: string, top: string): string[] {
+  const [folders, files]: [string[], string[]] = [[top], []];
+  for (const folder of folders) {
+    if (folders.length + files.length > MOST_NEAR_ENTRIES) break;
+    if (basename(folder) === ".git" || (folder !== top && isInstalled(join(root, folder)))) continue;
+    for (const entry of readableEntries(join(root, folder)))
+      (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
+  }
+  return files;
+}
+
+function readSome(root: string, paths: readonly string[]): string[] {
+  const rank = (path: string): number => (LIKELY_SOURCE.test(path) ? 0 : 100) + path.split("/").length;
+  const ranked = paths.map((path) => ({ path, rank: rank(path) })).sort((a, b) => a.rank - b.rank);
+  const texts: string[] = [];
+  let bytes = 0;
+  for (const { path } of ranked.slice(0, MOST_READ.files)) {
+    if (bytes > MOST_READ.bytes) break;
+    const text = textOf(root, path) ?? "";
+    texts.push(text);
+    bytes += text.length;
+  }
+  return texts;
+}

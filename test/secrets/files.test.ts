@@ -1,0 +1,104 @@
+import { describe, expect, it } from "vitest";
+import { MASK } from "../../src/core/secrets/index.ts";
+import { holdsSecrets } from "../../src/workspace/secret-files.ts";
+import { darnIn } from "../support/darn.ts";
+import { git, read, repository, writeFiles } from "../support/project.ts";
+import { call, giveUp, patch, SLUG, SWITCH, shell, submit } from "../support/scripts.ts";
+import { needs } from "../support/tools.ts";
+
+const holds = (path: string) => holdsSecrets(path, () => 'PASSWORD = "x"\n');
+
+it("knows secret files by the names that people give them", () => {
+  const secret = `.env~ .env-prod .env_local .env.local.bak prod.env .envrc .dev.vars .envs/.production/.django
+    secrets.properties config/secrets.prod.yml aws-credentials.json credentials.csv client_secret_1.json api_keys.txt
+    conf/secrets.py id_rsa_work server.KEY server.key.bak prod.tfvars.json terraform.tfstate.backup .vault-token
+    secrets/db_password .docker/config.json .htpasswd kubeconfig`.split(/\s+/);
+  const ordinary = `.env.example .env-sample secrets.example.yml env.py environment.yml id_rsa.pub tokens.json keys.ts
+    password_reset.txt docs/secrets.md credentials/store.py test_secrets.py .github/secret-scan.yml`.split(/\s+/);
+  expect([secret.filter((path) => !holds(path)), ordinary.filter(holds)]).toEqual([[], []]);
+  expect(holdsSecrets("credentials.py", () => 'def load():\n    return "x"\n')).toBe(false);
+});
+
+describe("a run", () => {
+  needs("bwrap");
+
+  it("gives a committed key to the tests, and to no other command of the model", async () => {
+    const root = repository({
+      ...SWITCH.files,
+      "fixtures/signing.key": "quiet words\n",
+      "secrets.json": '{ "pin": "more words" }\n',
+      "check.sh": "test $(wc -c < fixtures/signing.key) = 12 && echo key fits && grep -qx on state.txt\n",
+    });
+    const looks = [
+      shell("cat fixtures/* secrets.json | tr a-z A-Z; git log -p | tr a-z A-Z"),
+      call("read_file", { path: "fixtures/signing.key" }),
+      call("search_code", { query: "wor.s" }),
+      shell("sh check.sh"),
+      shell("cat fixtures/*"),
+    ];
+    const { result, server } = await darnIn(root).fixWith([looks, [SWITCH.fix, submit()]], ["--apply", ...SWITCH.args]);
+
+    expect(server.requests[1]?.raw).not.toMatch(/(quiet|more) words/i);
+    expect(server.requests[1]?.results[0]).toContain('{ "PIN": "[SECRET WITHHELD]" }');
+    expect(server.requests[1]?.results[3]).toContain("key fits");
+    expect(result.verdict).toBe("verified");
+    expect(git(root, "status", "--short").trim()).toBe("M state.txt");
+  });
+
+  it("judges a person's change to a committed secret file", async () => {
+    const root = repository({ "secrets.yml": "a: 1\n", "check.sh": "grep -q b: secrets.yml\n" });
+    writeFiles(root, { "secrets.yml": "a: 1\nb: 2\n" });
+    expect((await darnIn(root).json(["verify", ...SWITCH.args])).result.verdict).toBe("verified");
+  });
+
+  it("keeps what deny-path names from copies, tools and history, whichever settings name it", async () => {
+    const root = repository({
+      ...SWITCH.files,
+      ".gitignore": "build/\n",
+      "darn.toml": 'deny-path = ["customers", "*.sql", "!*.dump"]\n',
+      "customers/lovelace.py": "name = 'Private One'\n",
+      "old.sql": "Private Two\n",
+      "a.dump": "Private Three\n",
+    });
+    git(root, "rm", "old.sql");
+    git(root, "commit", "-m", "Drop the export");
+    writeFiles(root, { "build/deep/new.sql": "Private Four\n", "build/kept.txt": "Public\n" });
+    const looks = [
+      shell("grep -r P . --exclude-dir=.git; ls -R; git log -p; git status; git ls-files"),
+      call("read_file", { path: "build/deep/new.sql" }),
+      call("read_file", { path: "customers/lovelace.py" }),
+    ];
+    const args = ["--deny-path", "*.dump", ...SWITCH.args];
+    const { result, server } = await darnIn(root).fixWith([looks, [SWITCH.fix, submit()]], args);
+
+    expect(result.verdict).toBe("verified");
+    expect(server.requests[1]?.results[0]).toContain("Public");
+    expect(server.requests[1]?.results[0]).not.toContain("lovelace");
+    expect(server.requests[1]?.raw.match(/.{40}Private \w+/g)).toBeNull();
+    const opened = await darnIn(root).run(["locate", "--allow-path", "build", ...SWITCH.args]);
+    expect(opened.stderr).toContain("would show build/deep/new.sql");
+  });
+
+  it("undoes a command that writes a mask into a file", async () => {
+    const settings = 'password = "swordfish"\nport = 1\n';
+    const root = repository({ ...SWITCH.files, "app.conf": settings });
+    const edits = [patch("app.conf", "port = 1", "port = 2"), shell(`echo 'password = "${MASK}"' > app.conf`)];
+    const { server } = await darnIn(root).fixWith([edits, [SWITCH.fix, submit()]], ["--apply", ...SWITCH.args]);
+
+    expect(server.requests[1]?.results[1]).toContain("The change to app.conf was undone");
+    expect(read(root, "app.conf")).toBe(settings.replace("1", "2"));
+  });
+
+  it("sends of a small project only what the failure leads to", async () => {
+    const root = repository({
+      ...SLUG.files,
+      "slug.js": `import "./text/index.js";\n${SLUG.files["slug.js"]}`,
+      "text/index.js": "// imported in turn\n",
+      "payroll.js": "// nothing to do with it\n",
+    });
+    const { server } = await darnIn(root).fixWith([[giveUp()]], ["--search-time", "0.1", ...SLUG.args]);
+
+    expect(server.requests[0]?.raw).toMatch(/toLowerCase.*imported in turn/s);
+    expect(server.requests[0]?.raw).not.toContain("nothing to do with it");
+  });
+});

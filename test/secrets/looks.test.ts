@@ -1,0 +1,92 @@
+import { expect, it } from "vitest";
+import { MASK, masked, maskOf, Secrets } from "../../src/core/secrets/index.ts";
+import { PLACES, secretMaker } from "./planted.ts";
+
+const mask = maskOf({});
+
+it.each(PLACES)("masks every shape of password in %j, nothing else, and only once", (place) => {
+  const { passwords } = secretMaker(14);
+  for (const make of Array.from({ length: 10 }, () => passwords).flat()) {
+    const text = `before\n${place.replace("§", make())}\nafter`;
+    const expected = `before\n${place.replace("§", MASK)}\nafter`;
+    expect([mask(text), mask(expected)]).toEqual([expected, expected]);
+  }
+});
+
+it("masks a token that says what it is, wherever it stands", () => {
+  for (const make of secretMaker(14).tokens) {
+    const text = 'Use §. "a\\n§" ?k=§&b%20§ // secretlint-disable-line';
+    expect(mask(text.replaceAll("§", make()))).toBe(text.replaceAll("§", MASK));
+  }
+});
+
+it.each([
+  "def login(user, password=None, token=token):",
+  "password = getpass.getpass()",
+  "password = hashed_password2",
+  "secret: Uint8Array;",
+  "password: string,",
+  "token = tokens[0]",
+  'key = "created_at"',
+  'EOF_TOKEN = "<eof>"',
+  'fields = ["username", "password", "email"]',
+  'type = isHidden ? "password" : "plain"',
+  'errors = { password: "Must be 8 characters or more" }',
+  'PASSWORD_FILE = "/run/secrets/db"',
+  'API_KEY = "your-api-key-here"',
+  'API_KEY_HEADER = "X-Shop-Key"',
+  "password: ${{ secrets.DB_PASSWORD }}",
+  'url = f"postgres://{user}:{password}@{host}/shop"',
+  "postgres://postgres:postgres@localhost/test",
+  "http://localhost:8080/users/@me",
+  "git@example.invalid:team/shop.git",
+  "--password PASSWORD  the user's password",
+  "tests/test_auth.py::test_password_reset PASSED",
+  "--- PASS: TestToken (0.00s)",
+  "src/token.ts:120:15",
+  '"jsonwebtoken": "^9.0.2",',
+  '"client-secret": "1.12.0-beta.3",',
+  "SyntaxError: Unexpected token 'export'",
+  "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+  "id-token: write",
+])("leaves %j", (text) => expect(mask(text)).toBe(text));
+
+it("masks a known value bare, encoded and cut short", () => {
+  const value = secretMaker(1).mixed(30);
+  const { mask } = new Secrets({ code: [`PASSWORD = "${value}"`] });
+  expect(mask(`got ${value}, '${value.slice(0, 12)}...${value.slice(-13)}'`)).toBe(`got ${MASK}, '${MASK}...${MASK}'`);
+  for (const user of ["a:", "ab:", "abc:"])
+    expect(mask(btoa(user + value))).toMatch(/^.{0,8}\[secret withheld\].{0,4}$/);
+});
+
+it("takes a word without quotes for a value only where a file of settings has it", () => {
+  const text = "3|  password: swordfish\nswordfish is a fish";
+  expect(mask(text)).toBe(text);
+  expect(new Secrets({ settings: [text] }).mask(text)).toBe(text.replace("swordfish", MASK));
+});
+
+it.each([
+  ["COMPOSE_PROJECT_NAME", "web3-dashboard"],
+  ["APP", "k8s_operator"],
+  ["BUCKET", "shop-assets-2024"],
+  ["MODEL", "gpt-4o-mini-2024-07-18"],
+  ["AUTH_USER_MODEL", "accounts.Customer"],
+  ["KEYCLOAK_REALM", "shop-staging"],
+  ["SORT_KEY", "created_at"],
+  ["DB_PASSWORD", "development"],
+  ["DB_PASSWORD", "the_shop_2"],
+])("leaves the value of %s=%s where it is a name", (name, value) => {
+  const { mask } = new Secrets({ variables: [[name, value]], paths: ["/home/ada/the_shop_2"] });
+  expect(mask(`File "/src/${value}/a.py"`)).toBe(`File "/src/${value}/a.py"`);
+});
+
+it("leaves darn's own fields, a patch's bytes and signed reasoning exact", () => {
+  const value = secretMaker(1).mixed(40);
+  const own = { baseCommit: value, bytes: Buffer.from(value), replay: { parts: [{ text: value }] } };
+  const given = { ...own, reason: value, command: ["run", "--password", "swordfish"] };
+  expect(masked(given, { mask: maskOf({ TOKEN: value }) })).toEqual({
+    ...own,
+    reason: MASK,
+    command: ["run", "--password", MASK],
+  });
+});
