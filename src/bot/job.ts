@@ -42,6 +42,8 @@ export type Alert = {
   release: string | null;
   url: string | null;
   outcome: "report" | "pull-request";
+  /** The operator allows its text in a public repository. */
+  mayBePublic?: boolean;
 };
 
 /** Short and stable, and fit for a run's id, a branch or a folder. */

@@ -29,6 +29,11 @@ export function wordsTo(handle: string, text: string): string | null {
   return /[\p{L}\p{N}]/u.test(after) ? after : (words.slice(0, found.index) + after).trim();
 }
 
+/** The writer's own sentences, in a text that mentions darn. */
+export function sentencesTo(handle: string, text: string): string[] {
+  return wordsTo(handle, text) === null ? [] : ownWords(text).split(/(?<=[.?!;])\s|[\n。]/);
+}
+
 export function intentOf(words: string): Intent {
   const request = words.replace(/^please,? /i, "");
   if (/^(stop|cancel)(,? (please|now))?[.!]{0,3}[ \t]*($|\n)/i.test(request)) return "stop";

@@ -1,9 +1,10 @@
 import { withoutReferences } from "../core/markdown.ts";
-import { clip, firstLine } from "../core/text.ts";
+import { clip } from "../core/text.ts";
 import type { Forge, Thread } from "../forges/forge.ts";
 import { digestOf, type Job } from "./job.ts";
 import { post } from "./post.ts";
 import { Status } from "./status.ts";
+import { mayShow, titleOf } from "./tasks/alert.ts";
 
 const LONGEST_TITLE = 150;
 
@@ -17,13 +18,16 @@ export async function openStatus(forge: Forge, job: Job): Promise<Status> {
 
 /** Opens the one issue in which darn reports on a subject that has no thread of its own. */
 export async function openReport(forge: Forge, job: Job): Promise<Thread> {
-  const topic =
-    job.kind === "alert" ? firstLine(job.title) : job.kind === "red-run" ? `CI fails on ${job.branch}` : job.subject;
-  const title = `${withoutReferences(clip(topic, LONGEST_TITLE))} ${tagOf(job)}`;
+  const title = `${withoutReferences(clip(await topicOf(forge, job), LONGEST_TITLE))} ${tagOf(job)}`;
   return {
     kind: "issue",
     number: await forge.createIssue(title, post(["darn keeps what it found in the comment below."])),
   };
+}
+
+async function topicOf(forge: Forge, job: Job): Promise<string> {
+  if (job.kind === "alert") return titleOf(job, mayShow(job, await forge.describe()));
+  return job.kind === "red-run" ? `CI fails on ${job.branch}` : job.subject;
 }
 
 async function threadOf(forge: Forge, job: Job): Promise<Thread | null> {

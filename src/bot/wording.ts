@@ -1,7 +1,7 @@
 import type { Suspect } from "../core/diagnosis.ts";
 import { codeBlock, codeSpan, plainText, prose } from "../core/markdown.ts";
 import type { Receipt, Result } from "../core/result.ts";
-import { clip, firstLine } from "../core/text.ts";
+import { clip, firstLine, listOf } from "../core/text.ts";
 import { receiptAsMarkdown } from "../deliver/receipt-markdown.ts";
 import { suspectsAsMarkdown } from "../deliver/suspects-markdown.ts";
 import { LONGEST_POST } from "./post.ts";
@@ -103,6 +103,11 @@ export function invitationParts(handle: string, approvals: readonly string[]): s
     ...approvals.flatMap(questionParts),
     `Reply \`@${handle} approve\` or \`@${handle} deny\`.`,
   ];
+}
+
+export function unreadPart(names: readonly string[]): string {
+  if (names.length === 0) return "";
+  return `darn did not read the comments of ${listOf(names.map(codeSpan))}, for lack of write access. To have them read, name the writer with an @ in your reply.`;
 }
 
 /** The command in a question is indented. It is shown exactly, and the words around it wrap. */

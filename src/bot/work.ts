@@ -13,6 +13,7 @@ import {
   diagnosisParts,
   foldedReceipt,
   invitationParts,
+  unreadPart,
   withheldParts,
 } from "./wording.ts";
 
@@ -65,7 +66,11 @@ export async function work(
   const lack = gaps
     ? [plainText(`${gaps.sentence} If the check needs them, run \`darn fix --pr\` in a full checkout.`)]
     : [];
-  return { parts: [...diagnosisParts(result, task.wants === "proof"), ...lack, ...invitation], change, outcome };
+  return {
+    parts: [...diagnosisParts(result, task.wants === "proof"), ...lack, unreadPart(task.unread ?? []), ...invitation],
+    change,
+    outcome,
+  };
 }
 
 async function deliver(desk: Desk, task: Task, judged: Result, gaps: Gaps | null): Promise<Ending> {

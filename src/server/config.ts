@@ -35,6 +35,7 @@ const rule = z
     outcome: z.enum(["pull-request", "report", "ignore"]).default("report"),
     repository: repository.optional(),
     variables: z.boolean().default(false),
+    "show-in-public": z.boolean().default(false),
   })
   .refine((given) => given.outcome === "ignore" || given.repository, "a rule needs a repository, unless it ignores");
 

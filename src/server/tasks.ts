@@ -19,7 +19,7 @@ export function entryOf(job: Job): Entry<Task> {
 }
 
 export function alertJob(
-  { repository = "", outcome }: Rule,
+  { repository = "", outcome, "show-in-public": mayBePublic }: Rule,
   names: Pick<Job, "key" | "subject">,
   alert: Pick<Alert, "title" | "text" | "release" | "url">,
 ): Job {
@@ -29,6 +29,7 @@ export function alertJob(
     ...names,
     repository: { forge, slug },
     ...alert,
+    mayBePublic,
     outcome: outcome === "pull-request" ? outcome : "report",
   };
 }

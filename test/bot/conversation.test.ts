@@ -218,3 +218,14 @@ test("a review comment that darn has delivered on is no part of the next report"
   expect(report).toMatch(/This is terse[\s\S]*add the watts/);
   expect(report).not.toMatch(/switch it on|def earlier/);
 });
+
+test("a reply gives a run that has used up its limit as much again", async () => {
+  const fake = await fakeForge(GITHUB, LAMP.files);
+  const bot = await botOn(fake, [giveUp()]);
+  const issue = await fake.openIssue(...LAMP.issue);
+  const settings = { ...bot.options.settings, price: "1500,1500" };
+  for (const words of ["@darn fix this", "@darn try the hall", "@darn try the attic"])
+    await bot.run(jobOf(fake, await fake.say("alice", issue, words)), { settings });
+  const total = bot.events.findLast((event) => event.type === "spent")?.total;
+  expect([total?.steps, Number(total?.costUsd) > 5]).toEqual([3, true]);
+});

@@ -29,5 +29,5 @@ test.each(FORMATS)("goes on with a queue of %s, and does its jobs", async (name)
   for (const job of [mention, label, alert]) await bot.run(job ?? expect.fail());
 
   expect(await fake.pullRequests()).toMatchObject([{ branch: "darn/issue-1" }, { branch: "darn/issue-2" }]);
-  expect((await fake.issues()).at(-1)?.title).toContain("TypeError: no price");
+  expect((await fake.issues()).at(-1)?.title).toContain("TypeError in a running service");
 });

@@ -1,5 +1,6 @@
+import type { Suspect } from "../../core/diagnosis.ts";
 import { codeBlock, codeSpan, plainText } from "../../core/markdown.ts";
-import { headAndTail } from "../../core/text.ts";
+import { firstLine, headAndTail } from "../../core/text.ts";
 import { locate } from "../../run/locate.ts";
 import { type Alert, digestOf } from "../job.ts";
 import { suspectsPart } from "../wording.ts";
@@ -7,44 +8,62 @@ import { branchFor } from "./branches.ts";
 import type { Desk, Remark, Task } from "./task.ts";
 
 const LONGEST_TRACE = 10_000;
+const ERROR_TYPE = /^[\w.$]*(Error|Exception)(?=:|$)/;
+const WITHHELD =
+  "Its message and trace are withheld. Find what raises it from the code at these places, likeliest first.";
 
 export async function alertTask(
   desk: Desk,
   alert: Alert & { subject: string },
   runs: string[],
 ): Promise<Task | Remark> {
-  const { clone, host, settings, defaultBranch, tip, isPrivate } = desk;
   const released = alert.release === null ? null : await commitOfRelease(desk, alert.release);
-  const commit = released ?? tip;
-  const report = `# ${alert.title}\n\n${alert.text}`;
-  const link = URL.parse(alert.url ?? "");
-  const lead = [
-    `An alert reported: ${plainText(alert.title)}`,
-    link && /^https?:$/.test(link.protocol) && `(<${link.href}>)`,
-    alert.release &&
-      `in release ${codeSpan(alert.release)}, ${released ? `which is ${codeSpan(released)}` : "whose commit is unknown"}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const commit = released ?? desk.tip;
+  const isShown = mayShow(alert, desk);
+  const lead = leadOf(alert, released, isShown);
+  const whole = `# ${alert.title}\n\n${alert.text}`;
+  const suspects = isShown && alert.outcome !== "report" ? [] : await suspectsIn(desk, commit, whole);
+  // A suspect's reasons quote the alert.
+  const places = suspectsPart(isShown ? suspects : suspects.map((it) => ({ ...it, why: ["the alert points here"] })));
 
-  if (alert.outcome === "report") {
-    await clone.checkOut(commit);
-    const { locations } = await locate(
-      { folder: clone.root, issue: report, settings, ignoreProjectSettings: true },
-      host,
-    );
-    // What production saw may hold its users' data.
-    return {
-      parts: [lead, isPrivate ? codeBlock(headAndTail(alert.text, LONGEST_TRACE)) : "", suspectsPart(locations)],
-    };
-  }
+  if (alert.outcome === "report")
+    return { parts: [lead, isShown ? codeBlock(headAndTail(alert.text, LONGEST_TRACE)) : "", places] };
+  // A model may copy whatever it reads into a test or a summary, so it reads only what may be shown.
+  const report = isShown ? whole : `# ${titleOf(alert, false)}\n\n${WITHHELD}\n\n${places}`;
   const { target } = await branchFor(desk, {
     name: `alert-${digestOf(alert.subject)}`,
-    base: defaultBranch,
+    base: desk.defaultBranch,
     lead,
     runs,
   });
   return target.kind === "branch" ? { parts: [] } : { commit, isTrusted: true, report, wants: "change", target };
+}
+
+/** What production saw may hold its users' data. */
+export function mayShow({ mayBePublic = false }: Alert, { isPrivate }: Pick<Desk, "isPrivate">): boolean {
+  return isPrivate || mayBePublic;
+}
+
+export function titleOf({ title }: Alert, isShown: boolean): string {
+  return isShown ? firstLine(title) : `${ERROR_TYPE.exec(title)?.[0] ?? "An error"} in a running service`;
+}
+
+function leadOf(alert: Alert, released: string | null, isShown: boolean): string {
+  const link = URL.parse(alert.url ?? "");
+  const release = isShown && alert.release ? `release ${codeSpan(alert.release)}` : "a release";
+  return [
+    `An alert reported: ${plainText(titleOf(alert, isShown))}`,
+    // A search page's address may hold the words that were searched for.
+    link && /^https?:$/.test(link.protocol) && `(<${isShown ? link.href : link.origin + link.pathname}>)`,
+    alert.release && `in ${release}, ${released ? `which is ${codeSpan(released)}` : "whose commit is unknown"}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+async function suspectsIn({ clone, settings, host }: Desk, commit: string, issue: string): Promise<Suspect[]> {
+  await clone.checkOut(commit);
+  return (await locate({ folder: clone.root, issue, settings, ignoreProjectSettings: true }, host)).locations;
 }
 
 /** Releases are named `1.2.3`, `shop@1.2.3`, `shop@1.2.3+0a1b2c3` or by the commit alone. */

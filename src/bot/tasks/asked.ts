@@ -4,6 +4,7 @@ import { digestOf } from "../job.ts";
 import type { Intent } from "../mention.ts";
 import { branchFor } from "./branches.ts";
 import { mendedPart } from "./mended.ts";
+import { sift } from "./strangers.ts";
 import type { Desk, Remark, Task } from "./task.ts";
 import { quote, quoteComment, reviewsOf, threadText } from "./thread-text.ts";
 
@@ -22,18 +23,19 @@ type Start = Pick<Task, "commit" | "isTrusted" | "target">;
 
 export async function askedTask(
   desk: Desk,
-  { thread, intent, said, comments }: Ask,
+  { thread, intent, said, comments: allComments }: Ask,
   runs: string[],
   mendedReviews: readonly string[],
 ): Promise<Task | Remark> {
   const { forge } = desk;
-  const [topic, reviews] = await Promise.all([forge.topic(thread), reviewsOf(forge, thread)]);
+  const [topic, allReviews] = await Promise.all([forge.topic(thread), reviewsOf(forge, thread)]);
   const start =
     thread.kind === "issue"
       ? await startOfIssue(desk, thread.number, runs)
       : await startOfPullRequest(desk, thread.number);
   if (!start) return { parts: ["This pull request is closed, so darn leaves it alone."] };
 
+  const { comments, reviews, askedFor, unread } = await sift(desk, said, allComments, allReviews);
   const isContext = ({ body }: Comment): boolean => !said.some((it) => it.body === body);
   const earlier = reviews.filter((it) => isContext(it) && mendedReviews.includes(digestOf(it.id)));
   const mended = start.target.kind === "branch" ? mendedPart(topic, comments, earlier) : null;
@@ -50,7 +52,8 @@ export async function askedTask(
     reviews: reviews.map(({ id }) => digestOf(id)),
     report:
       [...(mended ? context.map(quoteComment) : [threadText(topic, context)]), ...request].join("\n\n") || REQUEST,
-    reply: request.join("\n\n") || undefined,
+    reply: [...askedFor.map(quoteComment), ...request].join("\n\n") || undefined,
+    unread,
     wants: intent === "question" ? "answer" : "change",
   };
 }

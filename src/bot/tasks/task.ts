@@ -37,6 +37,8 @@ export type Task = {
   command?: Command;
   /** A person's latest words, for a run that waits for them. */
   reply?: string;
+  /** The people whose comments the report leaves out. */
+  unread?: string[];
   /** What is delivered: any patch that holds, only one that a failing check proves, or only words. */
   wants: "change" | "proof" | "answer";
   target: Target;
