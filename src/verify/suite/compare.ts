@@ -2,12 +2,12 @@ import { type Command, showCommand } from "../../core/command.ts";
 import { describeEnding, succeeded } from "../../core/execution.ts";
 import { type TestResult, testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
-import { type SuiteStep, stepsOfSuite } from "../../runners/index.ts";
+import { stepsOfSuite } from "../../runners/index.ts";
 import { failed, firstAgainst, type Outcome } from "../outcome.ts";
 import { failuresIn, fatesIn, idsWith, isGreen, notPassedIn, notRenamedIn, outputOf, wasCutOff } from "../results.ts";
 import { brokenAmong, newlyFailing } from "./reruns.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
-import { whatDidNotRun } from "./unrun.ts";
+import { type Step, whatDidNotRun } from "./unrun.ts";
 
 /** A suite to compare. One that `isSpare` may fail on both sides, if no test goes unseen by that. */
 export type Suite = { command: Command; isSpare: boolean };
@@ -23,7 +23,8 @@ export async function compare(runs: SuiteRuns, pair: Pair, isSpare: boolean): Pr
   const mayHaveStopped = !isGreen(pair.after) && !wasCutOff(pair.after);
   const steps = stepsOfSuite(workspace, pair.command, pair.after);
   if (!mayHaveStopped || (steps.length < 2 && !steps[0]?.goesFurther)) {
-    return compareWhole(runs, pair, steps.length === 1 ? (steps[0] ?? null) : null, isSpare);
+    const kind = steps.length === 1 ? steps[0]?.kind : null;
+    return compareWhole(runs, pair, { label: showCommand(pair.command), kind: kind ?? "script" }, isSpare);
   }
   return (
     brokenCommand(runs, pair, showCommand(pair.command)) ??
@@ -37,16 +38,11 @@ export async function compare(runs: SuiteRuns, pair: Pair, isSpare: boolean): Pr
   );
 }
 
-async function compareWhole(
-  runs: SuiteRuns,
-  pair: Pair,
-  step: SuiteStep | null,
-  isSpare: boolean,
-): Promise<Outcome | null> {
+async function compareWhole(runs: SuiteRuns, pair: Pair, step: Step, isSpare: boolean): Promise<Outcome | null> {
   return (
     (await brokenTests(runs, pair, newlyFailing(runs, pair).unreached)) ??
     vanishedTests(runs, pair) ??
-    brokenCommand(runs, pair, step?.label ?? showCommand(pair.command)) ??
+    brokenCommand(runs, pair, step.label) ??
     whatDidNotRun(runs, pair, step, isSpare)
   );
 }

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { showCommand, wordsOf } from "../../core/command.ts";
 import { succeeded } from "../../core/execution.ts";
 import { overlayPatch } from "../../core/patch.ts";
@@ -7,8 +8,9 @@ import { listOf, unique } from "../../core/text.ts";
 import { stepsOfSuite } from "../../runners/index.ts";
 import type { Candidate } from "../../runners/stand-ins/candidate.ts";
 import { copiesLoadedBy, spoiling } from "../../runners/stand-ins/index.ts";
+import type { Snapshot } from "../../workspace/snapshot.ts";
 import { notRun, type Outcome } from "../outcome.ts";
-import { failuresIn } from "../results.ts";
+import { failuresIn, isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { packageOf } from "./packages.ts";
 import type { Pair } from "./runs.ts";
@@ -26,28 +28,35 @@ export async function staleBuild(submission: Submission, pair: Pair): Promise<Ou
     after.tests.length > 0
       ? unique(testsWith("passed", after).flatMap(({ file }) => file ?? []))
       : await otherTestFiles(original);
-  const loadedBy = (entries: string[]): Candidate[] =>
-    copiesLoadedBy(workspace, { role: "suite", line: showCommand(command), words: wordsOf(command), entries });
+  const line = showCommand(command);
+  const loadedBy = (entries: string[], words: readonly string[]): Candidate[] =>
+    copiesLoadedBy(workspace, { role: "suite", line, words, entries });
   const isPatched = ({ source, copy }: Candidate): boolean =>
     !judged.some(({ path }) => isWithin(copy, path)) &&
     spoiling(new Set(judged.map(({ path }) => path)), [{ source }], files).length > 0;
 
-  for (const candidate of loadedBy(files).filter(isPatched)) {
-    const loaders = files.filter((file) => loadedBy([file]).some(({ copy }) => copy === candidate.copy));
+  for (const candidate of loadedBy(files, wordsOf(command)).filter(isPatched)) {
+    // A build step names the copy too, which does not make every test load it.
+    const words = wordsOf(command).filter((word) => !word.includes(basename(candidate.copy)));
+    const loaders = files.filter((file) => loadedBy([file], words).some(({ copy }) => copy === candidate.copy));
     const spoilt = await runsWithout(candidate, submission, pair, files);
-    // A build that the spoilt source stops is one that the suite does run.
-    if (spoilt.some((run) => !succeeded(run.execution) && failuresIn(run).length === 0)) continue;
-    const reported = spoilt.flatMap((run) => [...testsWith("failed", run), ...run.loadErrors]);
-    const homeOf = (file: string): string => packageOf(workspace.snapshot, file);
-    const noticed = new Set(reported.flatMap(({ file }) => (file && loaders.includes(file) ? homeOf(file) : [])));
-    const stale = loaders.filter((file) => !noticed.has(homeOf(file)));
-    if (stale.length > 0 && reported.every(({ file }) => file !== null)) {
-      return notRun(
-        `For ${listOf(stale, 3)} the suite ${candidate.cause}, so the patch does not show there. ${candidate.nextStep}`,
-      );
+    const stale = unaware(loaders, spoilt, workspace.snapshot);
+    if (stale.length > 0 || spoilt.every(isGreen)) {
+      const subject = stale.length > 0 ? `For ${listOf(stale, 3)} the suite` : "The suite";
+      return notRun(`${subject} ${candidate.cause}, so the patch does not show there. ${candidate.nextStep}`);
     }
   }
   return null;
+}
+
+/** The files of `loaders` in whose package none of them failed for the spoilt source. */
+function unaware(loaders: readonly string[], spoilt: readonly TestRun[], snapshot: Snapshot): string[] {
+  // A build that the spoilt source stops is one that the suite does run.
+  if (spoilt.some((run) => !succeeded(run.execution) && failuresIn(run).length === 0)) return [];
+  const failing = spoilt.flatMap((run) => [...testsWith("failed", run), ...run.loadErrors]).map(({ file }) => file);
+  if (failing.includes(null)) return [];
+  const aware = new Set(loaders.filter((file) => failing.includes(file)).map((file) => packageOf(snapshot, file)));
+  return loaders.filter((file) => !aware.has(packageOf(snapshot, file)));
 }
 
 /** Step by step, since the first tests that read the source would end the whole. */

@@ -1,4 +1,3 @@
-import { showCommand } from "../../core/command.ts";
 import { describeEnding, succeeded } from "../../core/execution.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { clip, listOf } from "../../core/text.ts";
@@ -10,26 +9,28 @@ import { silentProbe } from "../silent-probe.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
 
+export type Step = Pick<SuiteStep, "label" | "kind">;
+
 const CHOOSE = "or name the tests that can run with --suite";
 
 /** Where nothing was seen to break: whether tests that the patch may affect have gone without a run. */
 export async function whatDidNotRun(
   runs: SuiteRuns,
   pair: Pair,
-  step: SuiteStep | null,
+  step: Step,
   isSpare: boolean,
 ): Promise<Outcome | null> {
   const { command, after } = pair;
   const { workspace } = runs.submission.original;
-  const label = `\`${step?.label ?? showCommand(command)}\``;
+  const label = `\`${step.label}\``;
   const { ending } = after.execution;
   if (wasCutOff(after)) {
     const how = ending.kind === "timed-out" ? `was stopped at a limit of ${ending.seconds} s` : describeEnding(ending);
     return notRun(`${label} ${how}, so not all of its tests ran. Give it longer with --command-timeout, ${CHOOSE}.`);
   }
   const silent = silentProbe(workspace, command, after);
-  if (silent || isGreen(after) || step?.kind === "linter") return silent;
-  return (await blockedTests(runs, after)) ?? hiddenByFailure(runs, pair, label, step?.kind ?? "script", isSpare);
+  if (silent || isGreen(after) || step.kind === "linter") return silent;
+  return (await blockedTests(runs, after)) ?? hiddenByFailure(runs, pair, label, step.kind, isSpare);
 }
 
 /** Tests that the sandbox stops, and files that do not load, fail whatever the patch does. */
