@@ -31,17 +31,21 @@ function median(numbers: readonly number[]): string {
   return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)]?.toFixed(1) ?? "";
 }
 
+/** A patch is wrong if hidden tests reject it. One that has none counts for recall, and not for precision. */
 function summarise(results: readonly Result[]): Record<string, string | number> {
   const verified = results.filter(({ verdict }) => verdict === "verified");
-  const repaired = verified.filter(({ isAccepted }) => isAccepted !== false);
-  const judged = verified.filter(({ isAccepted }) => isAccepted !== null);
+  const offered = results.filter(({ verdict, summary }) => verdict !== "verified" && summary !== null);
+  const judged = (group: readonly Result[], as: boolean | null): Result[] =>
+    group.filter(({ isAccepted }) => isAccepted === as);
+  const [right, wrong] = [judged(verified, true), judged(verified, false)];
+  const repaired = [...right, ...judged(verified, null)];
+  const tally = (group: readonly Result[]): string =>
+    [true, false, null].map((as) => judged(group, as).length).join("/");
   return {
-    repaired: share(repaired, results),
-    "accepted by hidden tests": share(
-      judged.filter(({ isAccepted }) => isAccepted),
-      judged,
-    ),
-    suspect: results.filter(({ verdict }) => verdict === "suspect").length,
+    "verified: right/wrong/unjudged": tally(verified),
+    "offered: right/wrong/unjudged": tally(offered),
+    precision: share(right, [...right, ...wrong]),
+    recall: share(repaired, results),
     "median seconds": median(repaired.map(({ seconds }) => seconds)),
   };
 }

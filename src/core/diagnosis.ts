@@ -20,6 +20,9 @@ export type WatchedFrame = { file: string; line: number; functionName: string | 
  */
 export type Culprit = { commit: string; subject: string; diff: string };
 
+/** For each assertion of a check, or each test where they cannot be told apart, the lines that run on the way to it. */
+export type Coverage = { file: string; line: number }[][];
+
 /** What darn found out by itself, before any repair. */
 export type Diagnosis = {
   /** Likeliest first. */

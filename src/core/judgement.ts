@@ -53,8 +53,31 @@ export type Judgement = {
   output: string;
 };
 
-/** What the search knows of a hit. Each is a sentence, or null where there is no such doubt. */
-export type Guess = { doubt: string | null };
+/** What the search found out about a hit. */
+export type Guess = {
+  /** Another edit passes too, and answers differently or switches code off. `isClose` where this one has no clear lead over it. */
+  rival: { doubt: string; isClose: boolean } | null;
+  /** Why the edit may only put code out of action, as a clause. */
+  switchesOff: string | null;
+  /** Null where the error left no choice of edit, or no test checks a value. */
+  support: Support | null;
+};
+
+/** The tests behind a guessed edit, and the tries that they have to outweigh. */
+export type Support = {
+  /** The programs tried that were at least as likely, this one among them. */
+  tries: number;
+  /** The tests that fail without the edit. */
+  mended: number;
+  /** The further assertions that run the changed line. */
+  others: number;
+  /** Whether any test passes without the edit. */
+  didAnyPass: boolean;
+  /** Of the assertions in the failing tests' files, those that expect only a yes or a no. */
+  yesOrNoShare: number;
+  /** For an edit that computes nothing new, what it does. Completes "It only …". */
+  bluntness: string | null;
+};
 
 /** How a repairer has a patch judged. The judgement's own `patch` is the one to deliver. */
 export type Verify = (patch: Patch, guess?: Guess) => Promise<Judgement>;

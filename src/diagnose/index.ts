@@ -11,6 +11,7 @@ import { followTraces } from "./traces.ts";
 import { watchItFail } from "./watch/index.ts";
 
 export type { Effort } from "./clue.ts";
+export { coverageWith } from "./watch/index.ts";
 
 /** Finds out whatever a program can about where the bug is. */
 export async function diagnose(inquiry: Inquiry): Promise<Diagnosis> {

@@ -1,7 +1,10 @@
 import { basename } from "node:path";
 import { languageOf } from "../../code/languages/index.ts";
 import { wordsOf } from "../../core/command.ts";
+import type { Coverage } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
+import type { Patch } from "../../core/patch.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { type Findings, type Inquiry, NO_FINDINGS } from "../clue.ts";
 
 const WATCHED_LANGUAGES = ["python", "javascript", "typescript", "go"];
@@ -17,6 +20,13 @@ export async function watchItFail(inquiry: Inquiry): Promise<Findings> {
   inquiry.emit({ type: "activity", text: "Watching it fail" });
   const { watch } = await import("./watch.ts");
   return watch(inquiry, failure);
+}
+
+/** What the check runs with a patch that makes it pass. Null where no probe can see that. */
+export async function coverageWith(patch: Patch, workspace: Workspace, failure: Failure): Promise<Coverage | null> {
+  if (UNWATCHED_RUNNERS.includes(failure.runs[0].runner ?? "")) return null;
+  const { watchPatched } = await import("./patched.ts");
+  return watchPatched(patch, workspace, failure);
 }
 
 function isWorthWatching({ check, traces, runs: [run] }: Failure, { effort }: Inquiry): boolean {

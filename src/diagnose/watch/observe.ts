@@ -1,6 +1,7 @@
 import { delimiter, join } from "node:path";
 import type { Command } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
+import { overlayPatch, type Patch } from "../../core/patch.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readGoProfiles } from "./go-profiles.ts";
@@ -11,13 +12,15 @@ export type Watch = {
   seconds: number;
   /** After this long in one test or script, a process reports where it is and ends. */
   stallSeconds: number | null;
+  /** Without one, the original code is watched. */
+  patch?: Patch;
 };
 
 export type Observation = { records: WatchRecord[]; ranOutOfTime: boolean };
 
-/** Runs a command on the original code under the probes. What they wrote before the time ran out is kept. */
+/** Runs a command under the probes. What they wrote before the time ran out is kept. */
 export function observe(workspace: Workspace, failure: Failure, watch: Watch): Promise<Observation> {
-  return workspace.withFreshCopy(failure.check.files, async (copy) => {
+  return workspace.withFreshCopy(overlayPatch(watch.patch ?? [], failure.check.files), async (copy) => {
     const env = {
       ...probeVariables(copy),
       DARN_WATCH_ROOT: copy.rootInside,

@@ -9,7 +9,15 @@ import { applyEdit, type Edit } from "./edit.ts";
 export type Program = Readonly<Record<string, FileText>>;
 
 /** An edit as it was made: to `before`, the text that `file` had by then. */
-export type Step = { file: string; before: string; edit: Edit; family: string; isErrorLed: boolean };
+export type Step = {
+  file: string;
+  before: string;
+  edit: Edit;
+  family: string;
+  isErrorLed: boolean;
+  /** How the tests went before it. Known once it has been tried. */
+  tests?: { failed: number; passed: number };
+};
 
 /** A program, and the edits that led to it. */
 export type Candidate = { program: Program; steps: readonly Step[]; cost: number };

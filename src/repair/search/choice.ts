@@ -1,3 +1,4 @@
+import type { Guess } from "../../core/judgement.ts";
 import { clip } from "../../core/text.ts";
 import type { Candidate } from "./candidate.ts";
 import { nameApart, quote } from "./explain.ts";
@@ -7,6 +8,8 @@ const MOST_FINALISTS = 12;
 const MOST_SHOWN = 3;
 /** The favourite must be this much likelier than any candidate that behaves otherwise, as a logarithm. */
 const CLEAR_LEAD = 0.7;
+/** A program that costs this much more than one that passes may still be its rival. */
+export const RIVAL_MARGIN = 1.5;
 /** For each share of the varied inputs on which a candidate breaks down and another does not. */
 const FRAGILITY_COST = 12;
 const MOST_FRAGILITY_COST = 3;
@@ -14,13 +17,16 @@ const BREAKDOWN = /^(raises|hangs)/;
 
 type Finalist = { candidate: Candidate; results: Record<string, string>; cost: number };
 
-/** `doubt` says in a sentence why the candidate cannot be trusted. */
-export type Choice = { candidate: Candidate; doubt: string | null };
+export type Choice<Hit> = { candidate: Hit; rival: Guess["rival"] };
 
 /** Picks among programs that all pass, by running them on inputs that the tests do not hold. */
-export async function choose(passing: readonly Candidate[], pool: Pool, seconds: number): Promise<Choice | null> {
+export async function choose<Hit extends Candidate>(
+  passing: readonly Hit[],
+  pool: Pool,
+  seconds: number,
+): Promise<Choice<Hit> | null> {
   const candidates = withoutVariants(passing.toSorted((a, b) => a.cost - b.cost)).slice(0, MOST_FINALISTS);
-  if (candidates.length < 2) return candidates[0] ? { candidate: candidates[0], doubt: null } : null;
+  if (candidates.length < 2) return candidates[0] ? { candidate: candidates[0], rival: null } : null;
   const outcomes = await pool.run(candidates.map(({ program }) => ({ program, purpose: "vary", first: [], seconds })));
   const finalists = candidates
     .map((candidate, index) => ({ candidate, results: outcomes[index]?.results ?? {}, cost: candidate.cost }))
@@ -28,16 +34,22 @@ export async function choose(passing: readonly Candidate[], pool: Pool, seconds:
     .sort((a, b) => a.cost - b.cost);
   const [favourite, ...others] = finalists;
   if (!favourite) return null;
-  const close = others.filter((other) => other.cost < favourite.cost + CLEAR_LEAD);
+  const { candidate } = favourite;
+  const within = (margin: number): Finalist[] => others.filter(({ cost }) => cost < favourite.cost + margin);
+  const close = within(CLEAR_LEAD);
   const isCutShort = candidates.some((_, index) => !outcomes[index]);
   if (isCutShort && close.length > 0)
-    return { candidate: favourite.candidate, doubt: uncompared([favourite, ...close]) };
-  const rivals = close.filter((other) => disagreement(favourite, other) !== undefined);
-  return { candidate: favourite.candidate, doubt: rivals[0] ? describeDoubt(favourite, rivals[0], rivals) : null };
+    return { candidate, rival: { doubt: uncompared([favourite, ...close]), isClose: true } };
+  const rivals = within(RIVAL_MARGIN).filter((other) => disagreement(favourite, other) !== undefined);
+  const [first] = rivals;
+  return {
+    candidate,
+    rival: first ? { doubt: describeDoubt(favourite, first, rivals), isClose: close.includes(first) } : null,
+  };
 }
 
 /** Guards that differ only in what they assume are one candidate, and a repair plus a needless edit is none. */
-function withoutVariants(sorted: readonly Candidate[]): Candidate[] {
+function withoutVariants<Hit extends Candidate>(sorted: readonly Hit[]): Hit[] {
   const isGuess = ({ steps }: Candidate): boolean => steps.at(-1)?.edit.assumes !== undefined;
   const firstGuess = sorted.find(isGuess);
   const isPadded = ({ steps }: Candidate): boolean =>

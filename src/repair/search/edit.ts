@@ -13,7 +13,13 @@ export type Edit = Span & {
   assumes?: string;
   /** Set where the error itself names the remedy. */
   isCertain?: boolean;
+  /** Set where the edit computes nothing new, and so mends a test by chance more easily. Completes "It only …". */
+  bluntness?: string;
 };
+
+export function asRemoval(edit: Edit): Edit {
+  return { ...edit, bluntness: "takes code out" };
+}
 
 export function replace({ startIndex, endIndex }: Span, text: string, cost: number): Edit {
   return { startIndex, endIndex, text, cost };

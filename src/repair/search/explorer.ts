@@ -25,6 +25,9 @@ type Entry = { cost: number; order: number } & (
 );
 type Pending = { base: Base; candidate: Candidate; seconds?: number };
 
+/** A program that passes, and time enough for any test of one like it. */
+export type Find = { candidate: Candidate; seconds: number };
+
 /** Tries programs from the likeliest to the least likely. One that makes headway becomes the base of further edits. */
 export class Explorer {
   /** How many programs were run, by the family of their last edit. */
@@ -33,6 +36,7 @@ export class Explorer {
   closest: Base | null = null;
   private readonly queue = new Queue<Entry>([], (a, b) => a.cost - b.cost || a.order - b.order);
   private readonly seen = new Set<string>();
+  private readonly costs: number[] = [];
   private entries = 0;
   private latest = 0;
   private roundSize = FIRST_ROUND;
@@ -53,18 +57,24 @@ export class Explorer {
     return [...this.tried.values()].reduce((sum, count) => sum + count, 0);
   }
 
+  /** How many of the programs tried were at least as likely as one of this cost. */
+  triesUpTo(cost: number): number {
+    return this.costs.filter((other) => other <= cost).length;
+  }
+
   start(outcome: Outcome): Promise<void> {
     return this.branchFrom({ candidate: ORIGINAL, outcome });
   }
 
   /** Runs one round of programs that cost no more than `limit`, and returns those that pass. */
-  async advance(limit: number, hasTime: () => boolean): Promise<Candidate[]> {
+  async advance(limit: number, hasTime: () => boolean): Promise<Find[]> {
     const round = await this.takeRound(limit, hasTime);
     const outcomes = await this.pool.run(round.map((pending) => this.trialOf(pending)));
     return round.flatMap((pending, index) => {
       const outcome = outcomes[index];
       if (outcome) this.learn(pending, outcome);
-      return outcome && passes(outcome) ? [pending.candidate] : [];
+      if (!outcome || !passes(outcome)) return [];
+      return [{ candidate: pending.candidate, seconds: LEAST_SECONDS.inspect + HEADROOM * outcome.seconds }];
     });
   }
 
@@ -101,7 +111,9 @@ export class Explorer {
     const key = programKey(program);
     if (text === original.text || this.seen.has(key)) return [];
     this.seen.add(key);
-    return [{ base, candidate: { program, steps: [...steps, step], cost } }];
+    this.costs.push(cost);
+    const tests = { failed: base.outcome.failed.length, passed: base.outcome.passed.length };
+    return [{ base, candidate: { program, steps: [...steps, { ...step, tests }], cost } }];
   }
 
   /** An error's few remedies are looked at closely, since the next error leads on. The many other edits are screened. */

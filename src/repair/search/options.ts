@@ -1,7 +1,8 @@
-import type { Diagnosis } from "../../core/diagnosis.ts";
+import type { Coverage, Diagnosis } from "../../core/diagnosis.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Verify } from "../../core/judgement.ts";
+import type { Patch } from "../../core/patch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** What is known of a bug. */
@@ -9,6 +10,8 @@ export type Evidence = { workspace: Workspace; failure: Failure; diagnosis: Diag
 
 export type SearchOptions = Evidence & {
   verify: Verify;
+  /** What the check runs with a patch. Null where that cannot be seen. */
+  cover(patch: Patch): Promise<Coverage | null>;
   /** For trying candidates. Verifying the winner comes on top. */
   seconds: number;
   emit: Emit;

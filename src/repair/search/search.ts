@@ -1,22 +1,18 @@
-import type { Attempt, Repair } from "../../core/judgement.ts";
+import type { Attempt, Guess, Repair } from "../../core/judgement.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { type Candidate, patchOf } from "./candidate.ts";
-import { type Choice, choose } from "./choice.ts";
-import { doubtOfCoincidence } from "./coincidence.ts";
+import { RIVAL_MARGIN } from "./choice.ts";
 import { explain } from "./explain.ts";
 import { Explorer } from "./explorer.ts";
+import { Hits } from "./hits.ts";
 import type { SearchOptions } from "./options.ts";
-import { costOfOrphans } from "./orphans.ts";
 import type { Places } from "./places.ts";
 import { Proposer } from "./proposals.ts";
 import { Sources } from "./sources.ts";
 import { ampleSeconds, openPool } from "./trials/index.ts";
-import type { Pool } from "./trials/pool.ts";
 
 const MOST_ATTEMPTS = 5;
 const MOST_LEADS = 3;
-/** Once a program passes, those that cost this much more are still tried: one of them may be its rival. */
-const RIVAL_MARGIN = 1.5;
 const LEAST_SECONDS_FOR_RIVALS = 5;
 /** The part of the budget that is kept for choosing among the programs that pass. */
 const SHARE_FOR_CHOOSING = 0.1;
@@ -26,12 +22,13 @@ export function searchAlone(options: SearchOptions, places: Places): Promise<Rep
     const attempts: Attempt[] = [];
     while (attempts.length < MOST_ATTEMPTS) {
       await search.explore();
-      const choice = await search.takeChoice();
+      const choice = await search.hits.takeBest();
       if (!choice) break;
-      const attempt = await submit(options, choice);
+      const attempt = await submit(options, choice.candidate, choice.guess);
       attempts.push(attempt);
       if (["verified", "unproven", "flaky"].includes(attempt.judgement.verdict)) break;
-      if (attempt.judgement.verdict === "suspect" && choice.doubt) return { attempts, stopReason: "", ruledOut: [] };
+      if (attempt.judgement.verdict === "suspect" && choice.guess.rival?.isClose)
+        return { attempts, stopReason: "", ruledOut: [] };
     }
     return { attempts, stopReason: search.stopReason(attempts.length), ruledOut: search.ruledOut() };
   });
@@ -43,10 +40,10 @@ export function searchBriefly(
 ): Promise<{ repair: Repair | null; leads: string[] }> {
   return withSearch(options, places, async (search) => {
     await search.explore();
-    const hits = search.passing.toSorted((a, b) => a.cost - b.cost);
+    const hits = search.hits.all.toSorted((a, b) => a.cost - b.cost);
     const [certain, ...alsoCertain] = hits.filter(({ steps }) => steps.every(({ edit }) => edit.isCertain));
     if (certain && alsoCertain.length === 0) {
-      const attempt = await submit(options, { candidate: certain, doubt: null });
+      const attempt = await submit(options, certain, { rival: null, switchesOff: null, support: null });
       if (attempt.judgement.verdict === "verified")
         return { repair: { attempts: [attempt], stopReason: "", ruledOut: [] }, leads: [] };
     }
@@ -54,8 +51,8 @@ export function searchBriefly(
   });
 }
 
-async function submit({ workspace, verify }: SearchOptions, { candidate, doubt }: Choice): Promise<Attempt> {
-  const judgement = await verify(patchOf(candidate.program, workspace.snapshot), { doubt });
+async function submit({ workspace, verify }: SearchOptions, candidate: Candidate, guess: Guess): Promise<Attempt> {
+  const judgement = await verify(patchOf(candidate.program, workspace.snapshot), guess);
   return {
     by: "search",
     summary: workspace.mask(explain(candidate)),
@@ -80,47 +77,38 @@ async function withSearch<Value>(
   try {
     const explorer = new Explorer(new Proposer(options, places, sources), sources, pool, ampleSeconds(failure));
     if (original) await explorer.start(original);
-    return await use(new Search(options, places, sources, explorer, pool, startedAt));
+    const hits = new Hits(options, sources, pool, (cost) => explorer.triesUpTo(cost));
+    return await use(new Search(options, places, explorer, hits, startedAt));
   } finally {
     await pool.stop();
   }
 }
 
 class Search {
-  passing: Candidate[] = [];
-
   constructor(
     private readonly options: SearchOptions,
     private readonly places: Places,
-    private readonly sources: Sources,
     private readonly explorer: Explorer,
-    private readonly pool: Pool,
+    readonly hits: Hits,
     private readonly startedAt: number,
   ) {}
 
   /** Goes on until a program passes and its rivals have had their turn, or until time or ideas run out. */
   async explore(): Promise<void> {
-    const { explorer, options } = this;
+    const { explorer, hits, options } = this;
     let until = options.seconds * (1 - SHARE_FOR_CHOOSING);
     const hasTime = (): boolean => this.elapsed < until;
     while (hasTime()) {
-      const limit = Math.min(Number.MAX_VALUE, ...this.passing.map(({ cost }) => cost + RIVAL_MARGIN));
+      const limit = Math.min(Number.MAX_VALUE, ...hits.all.map(({ cost }) => cost + RIVAL_MARGIN));
       if (explorer.reach > limit) return;
-      for (const found of await explorer.advance(limit, hasTime))
-        this.passing.push({ ...found, cost: found.cost + (await costOfOrphans(found, this.sources)) });
-      if (this.passing.length > 0) until = Math.min(until, Math.max(2 * this.elapsed, LEAST_SECONDS_FOR_RIVALS));
+      for (const find of await explorer.advance(limit, hasTime)) await hits.add(find);
+      if (hits.hasSoundOne) until = Math.min(until, Math.max(2 * this.elapsed, LEAST_SECONDS_FOR_RIVALS));
       options.workspace.signal.throwIfAborted();
       options.emit({
         type: "activity",
-        text: `Tried ${countOf(explorer.total, "edit")} in ${Math.round(this.elapsed)} s; ${this.passing.length} passed`,
+        text: `Tried ${countOf(explorer.total, "edit")} in ${Math.round(this.elapsed)} s; ${hits.all.length} passed`,
       });
     }
-  }
-
-  async takeChoice(): Promise<Choice | null> {
-    const choice = await choose(this.passing, this.pool, ampleSeconds(this.options.failure));
-    this.passing = this.passing.filter((candidate) => candidate !== choice?.candidate);
-    return choice && { ...choice, doubt: choice.doubt ?? doubtOfCoincidence(choice.candidate, this.options) };
   }
 
   stopReason(attempts: number): string {

@@ -1,9 +1,11 @@
 import type { Failure } from "../../core/failure.ts";
-import type { Repair } from "../../core/judgement.ts";
+import type { Repair, Verify } from "../../core/judgement.ts";
+import { coverageWith } from "../../diagnose/index.ts";
 import { StaticChecks } from "../../inspect/static-checks.ts";
 import type { Crew } from "../../repair/agent/index.ts";
 import type { Transcript } from "../../repair/agent/transcript.ts";
 import { repairBySearch, searchBeforeModel } from "../../repair/search/index.ts";
+import type { SearchOptions } from "../../repair/search/options.ts";
 import { passesOnRepeat } from "../../reproduce/index.ts";
 import { assignmentFor } from "../assignment.ts";
 import type { Case } from "../case.ts";
@@ -36,12 +38,23 @@ export async function repairStage(context: Context, bug: Case, repairers: Repair
 }
 
 async function search(context: Context, bug: Case, failure: Failure): Promise<Repair> {
-  const { workspace, settings, emit, startedAt } = context;
+  const { settings, emit, startedAt } = context;
   emit({ type: "stage", stage: "repair", detail: "by search, with no model" });
   const left = (settings.timeout ?? Number.POSITIVE_INFINITY) - (performance.now() - startedAt) / 1000;
   const seconds = Math.min(settings.searchTime ?? DEFAULTS.searchTime, SEARCH_SHARE * left);
   const verify = verifierFor(context, bug, failure, {});
-  return repairBySearch({ workspace, failure, diagnosis: bug.diagnosis, verify, seconds, emit });
+  return repairBySearch(searchOptions(context, bug, failure, verify, seconds));
+}
+
+function searchOptions(
+  { workspace, emit }: Context,
+  { diagnosis }: Case,
+  failure: Failure,
+  verify: Verify,
+  seconds: number,
+): SearchOptions {
+  const cover: SearchOptions["cover"] = (patch) => coverageWith(patch, workspace, failure);
+  return { workspace, failure, diagnosis, verify, cover, seconds, emit };
 }
 
 async function repairWithModel(
@@ -50,12 +63,11 @@ async function repairWithModel(
   { crew, transcript, isUnderWay }: Repairers,
 ): Promise<void> {
   const { workspace, settings, emit } = context;
-  const { failure, diagnosis } = bug;
+  const { failure } = bug;
   const staticChecks = new StaticChecks(workspace, settings.commandTimeout ?? null);
   const extraChecks = { reviewer: crew.models.at(-1), transcript, staticChecks };
   const verify = verifierFor(context, bug, failure, extraChecks);
-  const options = failure &&
-    !isUnderWay && { workspace, failure, diagnosis, verify, seconds: SECONDS_BEFORE_MODEL, emit };
+  const options = failure && !isUnderWay && searchOptions(context, bug, failure, verify, SECONDS_BEFORE_MODEL);
   const { repair, leads } = options ? await searchBeforeModel(options) : { repair: null, leads: [] };
   bug.repair = repair ?? bug.repair;
   if (repair?.attempts.some(({ judgement }) => judgement.verdict === "verified")) return;

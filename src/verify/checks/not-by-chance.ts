@@ -1,7 +1,42 @@
-import { failed, type Outcome } from "../outcome.ts";
+import type { Support } from "../../core/judgement.ts";
+import { countOf } from "../../core/text.ts";
+import { failed, type Outcome, passed } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
+/** How many tries one mended test of a value outweighs, and the power by which that grows with more of them. */
+const TRIES_FOR_ONE_TEST = 16;
+const GROWTH = 3.5;
+/** Beside a mended test of a value: one of a yes or a no, and an assertion that the original may never have reached. */
+const WORTH = { yesOrNo: 0.6, unreached: 0.5 };
+
+const NEXT_STEP = "Add a test of another input that runs this code, or read the patch and accept it.";
+
 /** A hit of the search is one guess among many, and may pass by chance. */
-export async function isNotByChance({ guess }: Submission): Promise<Outcome | null> {
-  return guess?.doubt ? failed("suspect", guess.doubt) : null;
+export async function isNotByChance({ guess }: Pick<Submission, "guess">): Promise<Outcome | null> {
+  if (!guess) return null;
+  const { rival, switchesOff, support } = guess;
+  if (rival?.isClose) return failed("suspect", rival.doubt);
+  if (switchesOff)
+    return failed("unproven", `The patch may pass only by switching code off: ${switchesOff}. ${NEXT_STEP}`);
+  if (!support) return null;
+
+  const { tries, mended, others, bluntness } = support;
+  const tests = `mends ${countOf(mended, "test")}${others > 0 ? `, with ${countOf(others, "other assertion")} running it` : ""}`;
+  const odds = `is the search's try number ${tries} and ${tests}`;
+  if (tries > triesOutweighedBy(support, 0))
+    return failed("unproven", `The patch could pass by chance: it ${odds}. ${NEXT_STEP}`);
+  // A blunt edit, or one with a rival, mends one test as easily when it is wrong, so that test says nothing for it.
+  if (tries > triesOutweighedBy(support, bluntness || rival ? 1 : 0)) {
+    const blunt = `The patch could pass by chance: it only ${bluntness}, and ${tests}. ${NEXT_STEP}`;
+    return failed("unproven", rival?.doubt ?? blunt);
+  }
+  return passed(`The tests outweigh chance: the patch ${odds}.`);
+}
+
+/** Tests of one bug are alike, so their odds do not multiply. A test that passed anyway is kept by most small edits. */
+function triesOutweighedBy({ mended, others, didAnyPass, yesOrNoShare }: Support, discounted: number): number {
+  const tests = Math.max(0, mended + (didAnyPass ? 0 : WORTH.unreached * others) - discounted);
+  const worth = tests * (1 - yesOrNoShare * (1 - WORTH.yesOrNo));
+  const kept = didAnyPass ? 1 + Math.log(1 + others) / 4 : 1;
+  return TRIES_FOR_ONE_TEST * worth ** GROWTH * kept;
 }

@@ -1,20 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { ORIGINAL } from "../../../src/repair/search/candidate.ts";
-import { doubtOfCoincidence } from "../../../src/repair/search/coincidence.ts";
 import { repairBySearch, searchBeforeModel } from "../../../src/repair/search/index.ts";
 import { costOfOrphans } from "../../../src/repair/search/orphans.ts";
 import { Sources } from "../../../src/repair/search/sources.ts";
 import { needs } from "../../support/tools.ts";
-import { repair, searchOptions } from "./support.ts";
+import { checked, repair, searchOptions, UNITTEST } from "./support.ts";
 
 needs("bwrap", "python");
 
 const script = (text: string) => repair({ "main.py": text }, ["python3", "main.py"]);
-const checked = (code: string, ...assertions: string[]) => ({
-  "code_.py": code,
-  "test_code.py": `import unittest\nfrom code_ import *\nclass Test(unittest.TestCase):\n${assertions.map((text, index) => `    def test_${index}(self): assert ${text}\n`).join("")}`,
-});
-const UNITTEST = ["python3", "-m", "unittest"];
 
 describe("a script", () => {
   test("an average of nothing is guarded in the function, and the assumption is stated", async () => {
@@ -78,7 +72,7 @@ describe("tests", () => {
 
   test("a slip that was copied is mended in every copy", async () => {
     const code = (sign: string) => `def corners(a, b):\n    return [a ${sign} b, 0, a ${sign} b, 1, a ${sign} b]\n`;
-    const files = checked(code("-"), "corners(2, 3) == [5, 0, 5, 1, 5]");
+    const files = checked(code("-"), "corners(2, 3) == [5, 0, 5, 1, 5]", "corners(7, 1) == [8, 0, 8, 1, 8]");
     expect(await repair(files, UNITTEST)).toMatchObject({ verdict: "verified", text: code("+") });
   });
 
@@ -102,18 +96,6 @@ describe("tests", () => {
       costOfOrphans({ ...ORIGINAL, program: { "code_.py": { text: code(sum), encoding: "utf8" } } }, sources);
     expect(await costOf("price + extra")).toBe(0);
     expect(await costOf("price + price")).toBeGreaterThan(0);
-  });
-
-  test("a rare edit needs more than a couple of yes-or-no tests", async () => {
-    const edit = { startIndex: 0, endIndex: 0, text: "x", cost: 7 };
-    const steps = [{ file: "code_.py", before: "", edit, family: "a wrong expression", isErrorLed: false }];
-    const doubtWith = async (...assertions: string[]) =>
-      doubtOfCoincidence(
-        { program: {}, steps, cost: 7 },
-        await searchOptions(checked("f = str\n", ...assertions), UNITTEST),
-      );
-    expect(await doubtWith("f(1) is True", "f(2) is False")).toContain("could pass 2 tests by chance");
-    expect(await doubtWith("f(1) == 17", "f(2) == 40")).toBeNull();
   });
 
   test("a candidate that hangs does not stop the search", async () => {

@@ -1,13 +1,21 @@
 import { parseFile } from "../../../src/code/parse.ts";
 import type { Command } from "../../../src/core/command.ts";
 import { type Diagnosis, NO_DIAGNOSIS } from "../../../src/core/diagnosis.ts";
-import { textOf } from "../../../src/core/patch.ts";
+import { type Patch, textOf } from "../../../src/core/patch.ts";
+import { coverageWith } from "../../../src/diagnose/index.ts";
 import { repairBySearch } from "../../../src/repair/search/index.ts";
 import { Source } from "../../../src/repair/search/syntax/source.ts";
 import { createVerifier, onFreshCopies } from "../../../src/verify/index.ts";
 import { failureOf } from "../../support/failure.ts";
 import { type Files, plainFolder, tempFolder } from "../../support/project.ts";
 import { openWorkspace } from "../../support/workspace.ts";
+
+/** A module, and a test of it for each assertion. */
+export const checked = (code: string, ...assertions: string[]) => ({
+  "code_.py": code,
+  "test_code.py": `import unittest\nfrom code_ import *\nclass Test(unittest.TestCase):\n${assertions.map((text, index) => `    def test_${index}(self): assert ${text}\n`).join("")}`,
+});
+export const UNITTEST = ["python3", "-m", "unittest"];
 
 export async function searchOptions(project: Files | string, command: Command, diagnosis: Partial<Diagnosis> = {}) {
   const folder = typeof project === "string" ? project : plainFolder(project);
@@ -24,7 +32,8 @@ export async function searchOptions(project: Files | string, command: Command, d
     cacheDir: tempFolder(),
     emit,
   });
-  return { workspace, failure, diagnosis: { ...NO_DIAGNOSIS, ...diagnosis }, verify, seconds: 600, emit };
+  const cover = (patch: Patch) => coverageWith(patch, workspace, failure);
+  return { workspace, failure, diagnosis: { ...NO_DIAGNOSIS, ...diagnosis }, verify, cover, seconds: 600, emit };
 }
 
 /** The last attempt of a whole search, with the text of the first file that it changes. */

@@ -1,5 +1,5 @@
 import type { Node } from "../../../code/parse.ts";
-import { type Edit, insert, replace } from "../edit.ts";
+import { asRemoval, type Edit, insert, replace } from "../edit.ts";
 import { awaited } from "../errors/calls.ts";
 import { resultOfInPlace } from "../errors/nothing.ts";
 import { definedNames } from "../syntax/names.ts";
@@ -160,8 +160,9 @@ export const surplusCall: Slip = {
     if (!call || !isValue(node)) return;
     const kept = (part: Node): string =>
       is(node.parent, "binary", "member", "unary", "subscript") ? operand(part) : part.text;
-    if (call.receiver) yield replace(node, call.receiver.text, 3.4);
-    for (const arg of call.args.slice(0, 2)) yield replace(node, kept(arg), call.args.length === 1 ? 3.4 : 4.2);
+    if (call.receiver) yield asRemoval(replace(node, call.receiver.text, 3.4));
+    for (const arg of call.args.slice(0, 2))
+      yield asRemoval(replace(node, kept(arg), call.args.length === 1 ? 3.4 : 4.2));
   },
 };
 
@@ -195,7 +196,7 @@ function* otherArguments({ name, args, list }: Call, { isPython }: Source): Iter
   });
   const last = args.at(-1);
   if (last && (args.length > 1 || /^(pop|split|sort|strip|toString)$/.test(name.text)))
-    yield { ...removeItem(last, last.type === "keyword_argument" ? 3 : 3.8), slip };
+    yield { ...asRemoval(removeItem(last, last.type === "keyword_argument" ? 3 : 3.8)), slip };
   if (/^sort(ed)?$/.test(name.text)) {
     if (isPython) yield* [add("reverse=True", 3), add("key=len", 4.5), add("key=abs", 5), add("key=str.lower", 5)];
     else if (args.length === 0) yield* [add("(a, b) => a - b", 2), add("(a, b) => b - a", 3.5)];

@@ -1,6 +1,6 @@
 import type { Node } from "../../../code/parse.ts";
 import { unique } from "../../../core/text.ts";
-import { type Edit, insert, replace } from "../edit.ts";
+import { asRemoval, type Edit, insert, replace } from "../edit.ts";
 import {
   type Binary,
   binaryOf,
@@ -27,7 +27,8 @@ export const wrongCondition: Slip = {
   slip: "a wrong condition",
   *edits(node, _source, phrases) {
     const parts = binaryOf(node);
-    if (parts && isConnective(node)) yield* [parts.left, parts.right].map((side) => replace(node, side.text, 3.4));
+    if (parts && isConnective(node))
+      yield* [parts.left, parts.right].map((side) => asRemoval(replace(node, side.text, 3.4)));
     if (parts && isConnective(node)) yield* comparedAgain(parts);
     const [, anyObject] = (isComparison(node) && /^typeof (.+) ===? ["']object["']$/.exec(node.text)) || [];
     if (anyObject) yield replace(node, `${node.text} && ${anyObject} !== null`, 2);

@@ -5,6 +5,7 @@ import { binaryOf, isCondition, isConnective, operand, operatorOf } from "../syn
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";
+import { breaksTies } from "./ties.ts";
 
 /** For each operator, what may have been meant: first the usual confusions, then the rarer ones. */
 const MEANT: Record<string, [usual: string, rare: string]> = {
@@ -58,6 +59,7 @@ const ONLY_PYTHON = /^(\/\/=?|and|or|in|not in|is|is not)$/;
 const ONLY_JAVASCRIPT = /^(===|!==|\?\?|>>>)$/;
 const COSTS = [2.3, 3.3];
 const BOUNDARY_COST = 1.8;
+const TIE = "changes which of two equals wins";
 
 export const operators: Slip = {
   slip: "a wrong operator",
@@ -71,11 +73,10 @@ export const operators: Slip = {
     for (const token of node.children.filter((child) => !child.isNamed)) {
       for (const [rarity, meant] of (MEANT[token.type] ?? []).entries()) {
         for (const operator of meant.split(",").filter((text) => text && exists(text, source))) {
-          yield replace(
-            token,
-            spelt(operator, source),
-            isBoundary(token.type, operator) ? BOUNDARY_COST : (COSTS[rarity] ?? 0),
-          );
+          const text = spelt(operator, source);
+          yield isBoundary(token.type, operator)
+            ? { ...replace(token, text, BOUNDARY_COST), ...(breaksTies(node) && { bluntness: TIE }) }
+            : replace(token, text, COSTS[rarity] ?? 0);
         }
       }
     }

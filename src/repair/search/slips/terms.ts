@@ -1,7 +1,7 @@
 import type { Node } from "../../../code/parse.ts";
 import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
-import { between, type Edit, insert, replace } from "../edit.ts";
+import { asRemoval, between, type Edit, insert, replace } from "../edit.ts";
 import {
   binaryOf,
   isArithmetic,
@@ -32,15 +32,11 @@ export const surplusTerm: Slip = {
     if (answer) yield* [answer.left, answer.right].map((side) => replace(node, side.text, 4.4));
     const subscript = isValue(node) ? subscriptOf(node) : null;
     if (subscript) yield* [replace(node, subscript.object.text, 4), replace(node, subscript.index.text, 4.5)];
-    if (is(node, "choice")) for (const branch of partsOf(node)) yield replace(node, branch.text, 4.8);
+    if (is(node, "choice")) for (const branch of partsOf(node)) yield asRemoval(replace(node, branch.text, 4.8));
     const elements = is(node, "list", "mapping") ? partsOf(node) : [];
-    if (elements.length <= MOST_ELEMENTS) for (const element of elements) yield removeItem(element, 4.4);
+    if (elements.length <= MOST_ELEMENTS) for (const element of elements) yield asRemoval(removeItem(element, 4.4));
     if (node.type === "if_clause")
-      yield replace(
-        { startIndex: node.previousSibling?.endIndex ?? node.startIndex, endIndex: node.endIndex },
-        "",
-        4.2,
-      );
+      yield asRemoval(replace(between(node.previousSibling?.endIndex ?? node.startIndex, node.endIndex), "", 4.2));
   },
 };
 

@@ -1,0 +1,47 @@
+import type { Node } from "../../code/parse.ts";
+import type { Candidate, Step } from "./candidate.ts";
+import { applyEdit, between, type Span } from "./edit.ts";
+import type { Sources } from "./sources.ts";
+import type { Source } from "./syntax/source.ts";
+
+/** An edit that the error led to, and that costs no more than this, follows from the error. */
+const DEAREST_REMEDY = 2;
+
+/** A step as it stands in the finished program. `node` is the least that holds its text, or the gap that it left. */
+export type Change = { step: Step; source: Source; node: Node };
+
+/** The steps that the search picked among many. Those that the error left no choice about are not among them. */
+export async function guessedChanges({ program, steps }: Candidate, sources: Sources): Promise<Change[]> {
+  const changes: Change[] = [];
+  for (const [index, step] of steps.entries()) {
+    const source = isGuessed(step) ? await sources.sourceOf(program, step.file) : null;
+    if (!source) continue;
+    const later = steps.slice(index + 1).filter(({ file }) => file === step.file);
+    const { startIndex, endIndex } = later.reduce(movedBy, writtenBy(step));
+    const text = source.text.slice(startIndex, endIndex);
+    const start = startIndex + text.length - text.trimStart().length;
+    const end = start + text.trim().length;
+    // What is left of an expression ends where its removed part began.
+    const node = source.root.namedDescendantForIndex(start === end ? Math.max(0, start - 1) : start, end);
+    changes.push({ step, source, node: node ?? source.root });
+  }
+  return changes;
+}
+
+function isGuessed({ isErrorLed, edit }: Step): boolean {
+  return !isErrorLed || edit.assumes !== undefined || edit.cost > DEAREST_REMEDY;
+}
+
+function growthOf({ before, edit }: Step): number {
+  return applyEdit(before, edit).length - before.length;
+}
+
+function writtenBy(step: Step): Span {
+  return between(step.edit.startIndex, step.edit.endIndex + growthOf(step));
+}
+
+function movedBy(span: Span, step: Step): Span {
+  const moved = (index: number): number =>
+    index <= step.edit.startIndex ? index : Math.max(step.edit.startIndex, index + growthOf(step));
+  return between(moved(span.startIndex), moved(span.endIndex));
+}

@@ -1,0 +1,40 @@
+import type { Node } from "../../code/parse.ts";
+import { ancestorsOf, lineOf } from "../../code/syntax.ts";
+import type { Coverage, Diagnosis } from "../../core/diagnosis.ts";
+import { type Candidate, originalLines } from "./candidate.ts";
+import { quote } from "./explain.ts";
+import type { Sources } from "./sources.ts";
+import { isStatement } from "./syntax/parts.ts";
+
+const HANDLER = /^(except|catch)_clause$/;
+
+/** A branch that the failing tests took, and that no test takes with the candidate, said in a clause. */
+export async function findDeadCode(
+  { program, steps }: Candidate,
+  coverage: Coverage,
+  { lineScores }: Diagnosis,
+  sources: Sources,
+): Promise<string | null> {
+  const places = coverage.flat();
+  for (const [path, ranBefore] of Object.entries(lineScores)) {
+    const ran = new Set(places.filter(({ file }) => file === path).map(({ line }) => line));
+    const source = ran.size > 0 ? await sources.sourceOf(program, path) : null;
+    if (!source) continue;
+    const original = originalLines(steps, path);
+    const runs = (node: Node): boolean =>
+      source.lines.slice(node.startPosition.row, node.endPosition.row + 1).some(({ number }) => ran.has(number));
+    for (const unit of source.units()) {
+      // A function that nothing calls any more may only have described the failure. Its caller tells.
+      const statements = [...source.editableIn(unit).values()].flat().filter(isStatement);
+      if (!statements.some(runs)) continue;
+      const dead = statements.find(
+        (node) =>
+          original(lineOf(node)) in ranBefore &&
+          !runs(node) &&
+          !ancestorsOf(node).some(({ type }) => HANDLER.test(type)),
+      );
+      if (dead) return `no test runs \`${quote(dead.text)}\` at ${path}:${lineOf(dead)} any more`;
+    }
+  }
+  return null;
+}

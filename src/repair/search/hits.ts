@@ -1,0 +1,84 @@
+import type { Coverage } from "../../core/diagnosis.ts";
+import type { Guess } from "../../core/judgement.ts";
+import { type Candidate, patchOf } from "./candidate.ts";
+import { type Change, guessedChanges } from "./changes.ts";
+import { choose } from "./choice.ts";
+import { findDeadCode } from "./dead-code.ts";
+import { nameApart } from "./explain.ts";
+import type { Find } from "./explorer.ts";
+import type { SearchOptions } from "./options.ts";
+import { costOfOrphans } from "./orphans.ts";
+import type { Sources } from "./sources.ts";
+import { supportOf } from "./support.ts";
+import { findIdleChange } from "./switches.ts";
+import { ampleSeconds } from "./trials/index.ts";
+import type { Pool } from "./trials/pool.ts";
+
+/** Enough to put a hit behind every rival that does not switch code off. */
+const SWITCHING_OFF_COST = 2;
+
+/** A program that passes, and what has been found out about it. */
+type Hit = Candidate & {
+  changes: Change[];
+  switchesOff: string | null;
+  /** Undefined until it has been watched, which takes a run of the check. */
+  coverage?: Coverage | null;
+};
+
+/** The programs that pass, ranked by how far each can be trusted. It gathers the facts; the verifier weighs them. */
+export class Hits {
+  all: Hit[] = [];
+
+  constructor(
+    private readonly options: SearchOptions,
+    private readonly sources: Sources,
+    private readonly pool: Pool,
+    private readonly triesUpTo: (cost: number) => number,
+  ) {}
+
+  get hasSoundOne(): boolean {
+    return this.all.some(({ switchesOff }) => switchesOff === null);
+  }
+
+  async add({ candidate, seconds }: Find): Promise<void> {
+    // Where no test checks a value there is nothing to weigh, and the verifier asks whether the error forces the edit.
+    const isTested = this.options.failure.evidence !== "no-crash";
+    const changes = isTested ? await guessedChanges(candidate, this.sources) : [];
+    const switchesOff = await findIdleChange(candidate.program, changes, this.pool, seconds);
+    const toll = switchesOff ? SWITCHING_OFF_COST : await costOfOrphans(candidate, this.sources);
+    this.all.push({ ...candidate, cost: candidate.cost + toll, changes, switchesOff });
+  }
+
+  /** Removes the best, and gives it with all that speaks for and against it. */
+  async takeBest(): Promise<{ candidate: Candidate; guess: Guess } | null> {
+    const [first] = this.all.toSorted((a, b) => a.cost - b.cost);
+    const contenders = this.all.filter(({ switchesOff }) => !switchesOff || first?.switchesOff);
+    const choice = await choose(contenders, this.pool, ampleSeconds(this.options.failure));
+    if (!choice) return null;
+    const hit = choice.candidate;
+    const hasFallenBack = await this.watch(hit);
+    if (hasFallenBack && this.all.some((other) => other.cost < hit.cost)) return this.takeBest();
+    this.all = this.all.filter((other) => other !== hit);
+    const support = supportOf(hit.changes, this.triesUpTo(hit.cost), hit.coverage ?? null, this.options);
+    const rival = choice.rival ?? this.idleRival();
+    return { candidate: hit, guess: { rival, switchesOff: hit.switchesOff, support } };
+  }
+
+  /** Tests that switching code off satisfies say little for any other edit. */
+  private idleRival(): Guess["rival"] {
+    const idle = this.all.find(({ switchesOff }) => switchesOff !== null);
+    if (!idle) return null;
+    const doubt = `The patch could pass by chance, since even an edit that switches code off passes: ${nameApart([idle])}; add a test that such an edit would fail.`;
+    return { doubt, isClose: false };
+  }
+
+  /** True if this shows that the hit switches code off. */
+  private async watch(hit: Hit): Promise<boolean> {
+    if (hit.changes.length === 0 || hit.switchesOff || hit.coverage !== undefined) return false;
+    const { cover, workspace, diagnosis } = this.options;
+    hit.coverage = await cover(patchOf(hit.program, workspace.snapshot));
+    hit.switchesOff = hit.coverage && (await findDeadCode(hit, hit.coverage, diagnosis, this.sources));
+    if (hit.switchesOff) hit.cost += SWITCHING_OFF_COST;
+    return hit.switchesOff !== null;
+  }
+}

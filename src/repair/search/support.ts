@@ -1,0 +1,40 @@
+import { lineOf } from "../../code/syntax.ts";
+import type { Coverage } from "../../core/diagnosis.ts";
+import type { Support } from "../../core/judgement.ts";
+import type { Change } from "./changes.ts";
+import type { Evidence } from "./options.ts";
+import { textOfFailingTests } from "./places.ts";
+
+const ASSERTION = /^(?!.*\b(import|require)\b).*(\bassert|\bexpect\().*$/gm;
+const YES_OR_NO = /true|false|\b(None|null|undefined)\b|\bassert (not )?[\w.]+\([^=<>]*\)$/i;
+
+/** What the tests say for a hit's changes. Null where it has none that were guessed. */
+export function supportOf(
+  changes: readonly Change[],
+  tries: number,
+  coverage: Coverage | null,
+  evidence: Evidence,
+): Support | null {
+  const before = changes[0]?.step.tests;
+  if (!before) return null;
+  const { script } = evidence.failure.check;
+  const text = script ? evidence.workspace.snapshot.text(script) : textOfFailingTests(evidence);
+  const assertions = text?.match(ASSERTION) ?? [];
+  const running = Math.min(...changes.map((change) => countRunning(change, coverage ?? [])));
+  return {
+    tries,
+    mended: before.failed,
+    // A test that the change mends has run it, even where no probe saw that.
+    others: Math.max(0, running - before.failed),
+    didAnyPass: before.passed > 0,
+    yesOrNoShare: assertions.filter((line) => YES_OR_NO.test(line)).length / Math.max(1, assertions.length),
+    bluntness: changes.find(({ step }) => step.edit.bluntness)?.step.edit.bluntness ?? null,
+  };
+}
+
+function countRunning({ source, node }: Change, coverage: Coverage): number {
+  const [first, last] = [lineOf(node), node.endPosition.row + 1];
+  return coverage.filter((places) =>
+    places.some(({ file, line }) => file === source.path && first <= line && line <= last),
+  ).length;
+}
