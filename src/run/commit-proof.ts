@@ -37,9 +37,10 @@ export async function proveCommit(
   const proof = { verdict, reason, checks, findings, assumptions, question, receipt, receiptFile };
   const judged = withAcceptance({ ...result, ...proof }, request.accept);
   if (mayGoOut(judged)) return { head, tree, result: judged };
+  const needed = [result.verdict, verdict].filter((it) => it !== "verified").join(",");
   throw new SetupError(
     `On HEAD, without uncommitted work, the patch is ${verdict}: ${reason} Its receipt is ${receiptFile}.`,
-    `Commit the work that it needs and try again, or add \`--accept ${verdict}\`. \`${applyCommand(result)}\` applies it to your files.`,
+    `Commit the work that it needs and try again, or give \`--accept ${needed}\`. \`${applyCommand(result)}\` applies it to your files.`,
   );
 }
 

@@ -9,6 +9,7 @@ import type { CheckRecord, Result } from "../core/result.ts";
 import { type Reproduction, reproduce } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
 import { readPatchFile } from "../verify/index.ts";
+import { readState } from "../workspace/files.ts";
 import { committedStates, differencesFromHead } from "../workspace/uncommitted.ts";
 import type { Case } from "./case.ts";
 import { conclude } from "./conclude.ts";
@@ -55,6 +56,7 @@ async function judge(context: Context, candidate: Candidate, command: Command | 
   const { request, result } = candidate;
   const uncommitted = await differencesFromHead(workspace);
   workspace.snapshot.rewind(uncommitted);
+  restorePastedCode(context, candidate);
   const patch = await carriedPatch(context, candidate);
   const bug = await openCase(context, command, request.issue);
   bug.suite = await suiteFor(context, command);
@@ -75,6 +77,14 @@ async function judge(context: Context, candidate: Candidate, command: Command | 
       await judgeFor(context, bug, bug.failure, {})
     )(patch));
   return { ...bug, repair: { ...bug.repair, attempts: [{ by: "user", summary: "", judgement }] } };
+}
+
+/** The commit adds code that came with the report, and its repair is judged against that code as it came. */
+function restorePastedCode({ workspace: { snapshot }, home }: Context, { result, patch }: Candidate): void {
+  for (const { path, before } of patch) {
+    const pasted = !before && readState(join(home.runDir(result.id), "pasted", path));
+    if (pasted) snapshot.addPasted(path, pasted.bytes);
+  }
 }
 
 /** Where the user had edited a patched file, the commit holds only the patch's hunks of it. */

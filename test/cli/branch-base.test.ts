@@ -5,7 +5,7 @@ import { type Files, git, read, repository, writeFiles } from "../support/projec
 import { patch, SWITCH, submit } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
-needs("bwrap");
+needs("bwrap", "python");
 
 const FIXER = [[SWITCH.fix, submit()]];
 const COMPARING = { "state.txt": "off\n", "wanted.txt": "lit\n", "check.sh": "cmp state.txt wanted.txt\n" };
@@ -80,6 +80,18 @@ it("is unproven where only uncommitted work shows the bug", async () => {
   const fixer = [[patch("lamps.txt", "night off", "night on"), submit()]];
   const { status, result } = await darn.fixWith(fixer, ["--branch", "--accept", "unproven", ...SWITCH.args]);
   expect([status, result.verdict, result.delivery?.kind]).toEqual([0, "unproven", "branch"]);
+});
+
+it("proves a branch of code that came with the report", async () => {
+  const issue = [
+    "```\nimport math\nprint(math.sqrtt(4))\n```\n```\nTraceback (most recent call last):",
+    '  File "main.py", line 2, in <module>\n    print(math.sqrtt(4))',
+    "AttributeError: module 'math' has no attribute 'sqrtt'\n```\n",
+  ].join("\n");
+  const { root, darn } = withWork({ "notes.txt": "1\n" }, { "issue.md": issue });
+  const { status, result } = await darn.json(["fix", "--model", "none", "--issue", "issue.md", "--branch"]);
+  expect([status, result.verdict, result.receipt.uncommitted]).toEqual([0, "verified", "left-out"]);
+  expect(git(root, "show", `darn/${result.id}:main.py`)).toContain("math.sqrt(4)");
 });
 
 it("judges a clean tree once", async () => {
