@@ -1,3 +1,4 @@
+import { maskOf } from "../core/secrets/index.ts";
 import type { Forge } from "../forges/forge.ts";
 import type { Job } from "./job.ts";
 import { intentOf, SIGNATURE, wordsTo } from "./mention.ts";
@@ -15,7 +16,10 @@ export async function isRepeat(forge: Forge, job: Job, { memory, comments }: Sta
   const unread = comments.slice(comments.findLastIndex(({ body }) => body.startsWith(SIGNATURE)) + 1);
   if (!unread.every(({ body }) => isBare(body, handle))) return false;
   if (job.kind === "label" || isBare(job.text, handle)) return true;
-  return intentOf(wordsTo(handle, job.text) ?? "") === "change" && job.text === (await forge.topic(job.thread)).body;
+  if (intentOf(wordsTo(handle, job.text) ?? "") !== "change") return false;
+  // The service's queue keeps a mention masked.
+  const mask = maskOf({});
+  return mask(job.text) === mask((await forge.topic(job.thread)).body);
 }
 
 /** A mention that says no more than a label does. */

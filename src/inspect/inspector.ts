@@ -61,7 +61,7 @@ export class Inspector {
   }
 
   private sourcesOf(work: Patch): Sources {
-    return new Sources(this.copy.workspace.snapshot, work);
+    return new Sources(this.copy.workspace.snapshot, work, this.copy.workspace.guarded);
   }
 }
 

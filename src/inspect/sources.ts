@@ -12,6 +12,7 @@ export class Sources {
   constructor(
     private readonly snapshot: Snapshot,
     readonly patch: Patch,
+    private readonly unreadable: ReadonlySet<string> = new Set(),
   ) {}
 
   paths(): string[] {
@@ -25,6 +26,7 @@ export class Sources {
 
   /** Without its byte order mark. Null for anything but a file of the project. */
   text(path: string): string | null {
+    if (this.unreadable.has(path)) return null;
     const change = this.patch.find((it) => it.path === path);
     const state: FileState | null = change ? change.after : this.snapshot.read(path);
     return state && state.kind !== "symlink" ? decodeFile(state.bytes).text.replace(/^\uFEFF/, "") : null;

@@ -12,6 +12,7 @@ import { withJournal } from "./journal/index.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { DeliveryRequest, Way } from "./request.ts";
 import { deliverStage } from "./stages/deliver.ts";
+import { type Repeated, withSecrets } from "./stored-request.ts";
 
 /** Carries the result, so that a host can show the doubt and ask. */
 export class NotAccepted extends SetupError {
@@ -28,7 +29,11 @@ export class NotAccepted extends SetupError {
 }
 
 /** Delivers the patch of a finished run, if it is verified or its verdict is accepted now. */
-export function deliverLater(given: string, asked: DeliveryRequest & { deliver: Way }, host: Host): Promise<Result> {
+export function deliverLater(
+  given: string,
+  asked: DeliveryRequest & Repeated & { deliver: Way },
+  host: Host,
+): Promise<Result> {
   const { deliver, accept } = asked;
   return withJournal(host, async (journal, finished) => {
     const { id, folder, state } = await journal.find(given);
@@ -40,7 +45,9 @@ export function deliverLater(given: string, asked: DeliveryRequest & { deliver: 
       throw new SetupError(`Run ${id} has been delivered already.`, `\`darn undo ${id}\` takes that back.`);
     const result = withAcceptance(stored, accept);
     if (!isGoodEnough(result)) throw new NotAccepted(result, deliver);
-    const request = { settings: {}, ...(await journal.get(id, "request")), folder, deliver, accept };
+    const kept = { settings: {}, ...(await journal.get(id, "request")), folder, deliver, accept };
+    // A commit may have to be judged again, by the run's own command.
+    const request = deliver === "branch" ? await withSecrets(id, kept, asked, host) : kept;
     return deliverStage(await findProject(folder), { request, result }, { ...host, journal });
   });
 }

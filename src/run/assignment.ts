@@ -3,7 +3,6 @@ import { showCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Verify } from "../core/judgement.ts";
-import { masked } from "../core/secrets/index.ts";
 import type { StaticChecks } from "../inspect/static-checks.ts";
 import type { Model } from "../models/model.ts";
 import type { Assignment, Referee } from "../repair/agent/assignment.ts";
@@ -52,10 +51,7 @@ export function assignmentFor(context: Context, bug: Case, parts: Parts): Assign
     approved: settings.approve ?? [],
     confirm: (question) => confirmInTime(context, question),
     budget: bug.budget,
-    transcript: {
-      entriesOf: parts.transcript.entriesOf,
-      append: (thread, entry) => parts.transcript.append(thread, masked(entry, workspace)),
-    },
+    transcript: parts.transcript,
     emit,
   };
 }

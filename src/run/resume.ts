@@ -32,7 +32,7 @@ export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
     const [deliver, accept] = [way ?? stored.deliver, asked.accept ?? stored.accept];
     const isDeliveryDue = state !== "finished" || asked.accept !== undefined;
     if (result && isSettled(result, state, { answer, accept }))
-      return finishDelivery(journal, result, { deliver: isDeliveryDue ? deliver : way, accept }, host);
+      return finishDelivery(journal, result, { ...asked, deliver: isDeliveryDue ? deliver : way, accept }, host);
     const request = await withSecrets(id, stored, asked, host);
     refuseOtherModel(request.settings, renewed);
     if (result) await reopen(journal, result);
@@ -96,15 +96,11 @@ function renewLimits(
   return { settings, allowance };
 }
 
-async function finishDelivery(
-  journal: Journal,
-  stored: Result,
-  { deliver, accept }: DeliveryRequest,
-  host: Host,
-): Promise<Result> {
+async function finishDelivery(journal: Journal, stored: Result, asked: ResumeRequest, host: Host): Promise<Result> {
+  const { deliver, accept } = asked;
   const result = stored.accepted && isDelivered(stored) ? stored : withAcceptance(stored, accept);
   const isDue = deliver && isDeliverable(result) && !isDelivered(result);
-  const finished = isDue ? await deliverLater(result.id, { deliver, accept }, { ...host, journal }) : result;
+  const finished = isDue ? await deliverLater(result.id, { ...asked, deliver }, { ...host, journal }) : result;
   await journal.finish(finished);
   return finished;
 }

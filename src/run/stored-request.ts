@@ -36,7 +36,8 @@ export function withoutSecrets(request: StoredRequest, mask: Mask, site: Site, h
   return { ...masked(rest, { mask }), ...masked({ command, settings }, { mask: byName }) };
 }
 
-type Repeated = { command?: Command | undefined; settings?: Settings | undefined };
+/** What the user gives once more. */
+export type Repeated = { command?: Command | undefined; settings?: Settings | undefined };
 
 /** A stored request as it was given. A secret comes back from its variable, from the settings, or from the user. */
 export async function withSecrets(
@@ -73,7 +74,7 @@ export async function withSecrets(
       .replaceAll(MASK, "…");
     throw new SetupError(
       `The command of run ${id} holds a secret, and darn stores none.`,
-      `Give it again: \`darn resume ${id} -- ${shown}\`.`,
+      `Give it again: \`darn resume ${id}${stored.deliver ? ` --${stored.deliver}` : ""} -- ${shown}\`.`,
     );
   }
   return { ...stored, command: line ? line.split("\0") : undefined, settings: Object.fromEntries(settings) };

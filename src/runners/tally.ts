@@ -91,12 +91,13 @@ export class Tally {
   }
 
   private readable(message: string): string {
-    return headAndTail(this.clean(message).trim(), LONGEST_MESSAGE);
+    return headAndTail(this.viewpoint.mask(this.clean(message)).trim(), LONGEST_MESSAGE);
   }
 
+  /** A test's name is not masked here, since a runner must be able to select it again. */
   private clean(text: string): string {
-    const { rootInside, root, mask } = this.viewpoint;
-    return mask(stripAnsi(text).replaceAll(rootInside, () => root));
+    const { rootInside, root } = this.viewpoint;
+    return stripAnsi(text).replaceAll(rootInside, () => root);
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Alert, Job } from "../bot/index.ts";
+import { maskOf } from "../core/secrets/index.ts";
 import type { ForgeName } from "../forges/index.ts";
 import type { Rule } from "./config.ts";
 import type { Entry } from "./queue/queue.ts";
@@ -12,10 +13,18 @@ export function isJob(task: Task): task is Job {
 
 export function entryOf(job: Job): Entry<Task> {
   const repository = `${job.repository.forge}:${job.repository.slug}`.toLowerCase();
-  const entry = { key: job.key, repository, task: job };
+  const entry = { key: job.key, repository, task: withoutSecrets(job) };
   // A stop must not wait behind the job that it is to stop.
   if (job.kind === "stop") return { ...entry, subject: `stop ${entry.key}`, lane: "errands" };
   return { ...entry, subject: job.subject, lane: "runs" };
+}
+
+/** A comment, a log or an alert may quote a credential, which the queue would keep. */
+function withoutSecrets(job: Job): Job {
+  const mask = maskOf({});
+  if (job.kind === "alert") return { ...job, title: mask(job.title), text: mask(job.text) };
+  if (job.kind === "mention") return { ...job, text: mask(job.text), place: job.place && mask(job.place) };
+  return job.kind === "red-run" && job.log ? { ...job, log: mask(job.log) } : job;
 }
 
 export function alertJob(

@@ -33,7 +33,8 @@ export async function cachedBaseline(
     return { ...kept, execution: { ...kept.execution, logFile } };
   }
   const run = await runSuite();
-  if (isGreen(run)) {
+  const names = run.tests.map(({ id, name }) => `${id}\n${name}`).join("\n");
+  if (isGreen(run) && workspace.mask(names) === names) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     writeAtomically(file, JSON.stringify(run), { fsync: false });
     dropOldest(folder);

@@ -31,19 +31,20 @@ export type Given = {
 export function secretsOf(root: string, files: readonly string[], secret: readonly string[], given: Given): Secrets {
   const { environment, passed, texts } = given;
   const secretFiles = secret.flatMap((path) => [path, ...filesUnder(root, path)]);
+  const envFiles = secretFiles.filter(isEnvFile);
   const readable = files.filter((path) => !isExample(path) && !isTestFile(path));
   const code = readable.filter((path) => languageOf(path) || OTHER_DATA.test(path));
   return new Secrets({
     environment,
     variables: [
-      ...secretFiles.filter(isEnvFile).flatMap((path) => Object.entries(readEnvFile(join(root, path)))),
+      ...envFiles.flatMap((path) => Object.entries(readEnvFile(join(root, path)))),
       ...passed.map((name) => [name, environment[name]] as const),
     ],
-    secretFiles: readSome(root, secretFiles),
-    settings: readSome(
+    secretFiles: readSome(
       root,
-      readable.filter((path) => SETTINGS_FILE.test(path)),
+      secretFiles.filter((path) => !isEnvFile(path)),
     ),
+    settings: readSome(root, [...envFiles, ...readable.filter((path) => SETTINGS_FILE.test(path))]),
     code: [...texts, ...readSome(root, code)],
     paths: [root, environment.HOME ?? "", environment.DARN_HOME ?? "", ...files],
   });
@@ -91,7 +92,7 @@ function isInstalled(folder: string): boolean {
 }
 
 /** The shallowest few. */
-function filesUnder(root: string, top: string): string[] {
+export function filesUnder(root: string, top: string): string[] {
   const [folders, files]: [string[], string[]] = [[top], []];
   for (const folder of folders) {
     if (folders.length + files.length > MOST_NEAR_ENTRIES) break;

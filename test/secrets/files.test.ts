@@ -33,8 +33,8 @@ describe("a run", () => {
       shell("cat fixtures/* secrets.json | tr a-z A-Z; git log -p | tr a-z A-Z"),
       call("read_file", { path: "fixtures/signing.key" }),
       call("search_code", { query: "wor.s" }),
-      shell("sh check.sh"),
-      shell("cat fixtures/*"),
+      shell("sh check.sh 2>&1 | tail -5"),
+      shell("sh check.sh; cat fixtures/*"),
     ];
     const { result, server } = await darnIn(root).fixWith([looks, [SWITCH.fix, submit()]], ["--apply", ...SWITCH.args]);
 
@@ -77,6 +77,13 @@ describe("a run", () => {
     expect(server.requests[1]?.raw.match(/.{40}Private \w+/g)).toBeNull();
     const opened = await darnIn(root).run(["locate", "--allow-path", "build", ...SWITCH.args]);
     expect(opened.stderr).toContain("would show build/deep/new.sql");
+  });
+
+  it("does not call a patch verified while deny-path hides tests", async () => {
+    const root = repository({ ...SLUG.files, "darn.toml": 'deny-path = ["more"]\n', "more/a.test.js": "" });
+    writeFiles(root, { "slug.js": SLUG.files["slug.js"].replace("()", '().replace(/\\s+/g, "-")') });
+    const { result } = await darnIn(root).json(["verify", ...SLUG.args]);
+    expect([result.verdict, result.reason]).toEqual(["unproven", expect.stringContaining("the tests in more")]);
   });
 
   it("undoes a command that writes a mask into a file", async () => {

@@ -49,6 +49,10 @@ it.each([
   "SyntaxError: Unexpected token 'export'",
   "commit 3f786850e387550fdab836ed7e6dc881de23001b",
   "id-token: write",
+  "Set `SHOP_API_KEY` or `OTHER_API_KEY`.",
+  'if (typeof password === "function")',
+  "user_pass = '%s:%s' % pair",
+  'SECRET_KEY="your-key-goes-here"',
 ])("leaves %j", (text) => expect(mask(text)).toBe(text));
 
 it("masks a known value bare, encoded and cut short", () => {

@@ -9,9 +9,9 @@ const LONGEST_NAME = 80;
 const SHORTEST_VALUE = 4;
 const NAME_CHARACTER = /[\w-]/;
 
-const CLOSE = /(?:\\?["'`]\]?)?/.source;
+const CLOSE = /(?:\\?["']\]?)?/.source;
 const TYPE = /(?:: ?[&\w][\w.'[\]<>|? ]{0,30}?(?= ?=)| string(?= =)|\[\d*\])?/.source;
-const IS = /[ \t]{0,40}(?::=|=>|[=!]==?|[?|]{0,2}=|:-?|\)? ?(?:\|\||\?\?)|\)? or )[ \t]{0,40}/.source;
+const IS = /[ \t]{0,40}(?::=|=>|[=!]==?|[?|]{0,2}=|:-?|\)? ?(?:\|\||\?\?)|(?:\)|(?<=\])) or )[ \t]{0,40}/.source;
 const QUOTED =
   /(?:[bru@]|String::from\()?(?<quote>"""|'''|\\?["'`])(?<value>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,4000})(?:\k<quote>|$)/
     .source;

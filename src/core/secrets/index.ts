@@ -23,7 +23,7 @@ export type Origins = {
   code?: readonly string[];
   /** Files of settings, in which a word without quotes is a value. */
   settings?: readonly string[];
-  /** Files that exist to hold secrets. */
+  /** Files that exist to hold secrets. A `.env` holds much else, and counts as `variables` and `settings`. */
   secretFiles?: readonly string[];
   /** A value that is part of one of these is a name, and is masked only where it stands as a credential. */
   paths?: readonly string[];
@@ -106,8 +106,9 @@ function secretsOf(name: string, value: string): string[] {
 function secretsOfFile(text: string): string[] {
   if (/^[^\s=]+=*\s*$/.test(text) && !/^[{[]/.test(text)) return [text.trim()];
   const words = text.includes("-----BEGIN") ? [] : text.split(/[\s"'`,;:<>]+|=(?=[^\s=])/);
-  const isRandom = (word: string): boolean => word.length >= 10 && !/[./].*[./]/.test(word) && looksRandom(word);
-  return [...valuesIn(text, isSetting), ...words.filter((word) => isRandom(word) || isRandomWord(word))];
+  // Neither a host, a path or a version, nor a name such as `eu-west-1`.
+  const isMadeUp = (word: string): boolean => hasLettersAndDigits(word) && !/[./]|^[a-z-]+\d{0,2}$/.test(word);
+  return [...valuesIn(text, isSetting), ...words.filter((word) => isMadeUp(word) || isRandomWord(word))];
 }
 
 /** YAML's anchors and tags are no values. */

@@ -7,9 +7,12 @@ const LONG_RUN = /[A-Za-z\d]{10,}/g;
 /** Stands for a value that is kept elsewhere: a variable, a template's gap, a path or an address. */
 const REFERENCE =
   /^(?:\$[A-Za-z_]+|\$[A-Z_\d]+|\$\d|%\w+%|%[sdvqr]|<.*>|\[[\w ]*\]|\{[\w.]*\}|@\w+@|__\w+__)$|\$[{(]|\{\{|#\{|%\(|\{[a-z_][\w.]*\}|^(?:~|\.{0,2})\/[\w.-]+(?:\/[a-z._-][\w.-]*)*\/?$|^\w+:\/\/|\.(?:pem|key|txt|json|ya?ml)$/;
+/** As in `your-key-goes-here`, or the name of the variable that holds the value. */
+const INSTRUCTION =
+  /^(?:your|YOUR)[A-Za-z_ -]+$|^[A-Za-z_ -]+[_ -](?:here|HERE)$|^(?:[A-Z]+_)+(?:KEY|TOKEN|SECRET|PASSWORD)$/;
 /** What people write where a secret is to go, and the types and states that a field may have. */
 const FILLER =
-  /^(?:x+|a|an|my|your|the|here|some|new|old|no|not|is|in|test|testing|example|sample|dummy|fake|mock|placeholder|change|changeme|changeit|replace|insert|enter|me|this|todo|foo|bar|baz|value|pass|password|passwd|pwd|secret|token|key|api|user|username|none|null|nil|undefined|true|false|yes|on|off|empty|unset|string|str|text|required|optional|hidden|masked|redacted|inherit|read|write|wrong|invalid|valid|default)$/;
+  /^(?:x+|a|an|my|your|the|here|some|new|old|no|not|is|in|test|testing|example|sample|dummy|fake|mock|placeholder|change|changeme|changeit|replace|insert|enter|me|this|todo|foo|bar|baz|value|pass|password|passwd|pwd|secret|token|key|api|user|username|none|null|nil|undefined|true|false|yes|on|off|empty|unset|string|object|function|number|boolean|str|text|required|optional|hidden|masked|redacted|inherit|read|write|wrong|invalid|valid|default)$/;
 
 export function hasLettersAndDigits(value: string): boolean {
   return /\d/.test(value) && /[a-z]/i.test(value);
@@ -27,7 +30,14 @@ export function looksRandom(value: string): boolean {
 
 /** Whether `value` only marks the place of a secret, or repeats the `name` that it stands under. */
 export function isPlaceholder(value: string, name = ""): boolean {
-  if (!/[\p{L}\d]/u.test(value) || value.includes(MASK) || REFERENCE.test(value) || VERSION.test(value)) return true;
+  if (
+    !/[\p{L}\d]/u.test(value.replace(/%[sdvqr]/g, "")) ||
+    value.includes(MASK) ||
+    REFERENCE.test(value) ||
+    VERSION.test(value)
+  )
+    return true;
+  if (INSTRUCTION.test(value)) return true;
   const own = wordsIn(name);
   return /^[\w .:*-]+$/.test(value) && wordsIn(value).every((word) => FILLER.test(word) || own.includes(word));
 }

@@ -1,10 +1,10 @@
 import type { WatchedFrame } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
+import { maskVariable } from "../../core/secrets/watched.ts";
 import { clip } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Findings, NO_FINDINGS } from "../clue.ts";
 import { projectTraces } from "../project-traces.ts";
-import { maskVariable } from "./mask-variable.ts";
 import type { WatchRecord } from "./records.ts";
 import type { WatchedTest } from "./spectra.ts";
 import { explainStall } from "./stall.ts";

@@ -150,11 +150,13 @@ export class Session {
     );
   }
 
-  /** All that a model is sent comes through here. Its own replies go back to it as they were. */
-  async record(given: Entry): Promise<void> {
-    const entry = given.type === "reply" ? given : masked(given, this.workspace);
-    await this.assignment.transcript.append(this.role.thread, entry);
-    this.history.add(entry);
+  /** All that a model is sent, and all that is stored of it, comes through here. */
+  async record(entry: Entry): Promise<void> {
+    const shown = masked(entry, this.workspace);
+    // The model wrote its check and its replies from masked text, and needs them as they were.
+    const stored = entry.type === "result" ? { ...shown, check: entry.check } : shown;
+    await this.assignment.transcript.append(this.role.thread, stored);
+    this.history.add(entry.type === "reply" ? entry : stored);
   }
 
   emit(event: RunEvent): void {

@@ -1,5 +1,7 @@
 import { SetupError } from "../../core/errors.ts";
+import { type Patch, textOf } from "../../core/patch.ts";
 import type { Result } from "../../core/result.ts";
+import { addsMask, MASK } from "../../core/secrets/index.ts";
 import { isDeliverable, isDelivered } from "../../deliver/acceptance.ts";
 import { isInPlace, planWrite } from "../../deliver/apply.ts";
 import type { TreeAttributes } from "../../deliver/attributes.ts";
@@ -25,6 +27,7 @@ export async function deliverStage(project: Project, run: Omit<Proposed, "patch"
   emit({ type: "stage", stage: "deliver", detail: request.deliver });
   const patch = (await journal.get(result.id, "patch")) ?? [];
   try {
+    refuseMasks(patch);
     return await (request.deliver === "branch" ? toBranch : toFiles)(project, { ...run, patch }, host);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
@@ -34,6 +37,12 @@ export async function deliverStage(project: Project, run: Omit<Proposed, "patch"
     if (!stored || !isDelivered(stored)) await journal.put(result.id, "result", refused);
     return refused;
   }
+}
+
+/** Code that was pasted in a report has masks in it once the run has been resumed from the journal. */
+function refuseMasks(patch: Patch): void {
+  const spoilt = patch.find(({ before, after }) => addsMask(textOf(before), textOf(after)));
+  if (spoilt) throw new SetupError(`The patch would write "${MASK}" into ${spoilt.path}.`, "Start a new run.");
 }
 
 async function toFiles(project: Project, { result, patch }: Proposed, { env, journal }: Keeper): Promise<Result> {

@@ -6,6 +6,7 @@ import { isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { affectedTestsFirst } from "../suite/affected-first.ts";
 import { compare, type Suite } from "../suite/compare.ts";
+import { deniedTests } from "../suite/denied-tests.ts";
 import { furtherSuites } from "../suite/further-suites.ts";
 import { bugSeenAgain, failingNewTests } from "../suite/own-tests.ts";
 import { type Pair, SuiteRuns } from "../suite/runs.ts";
@@ -34,6 +35,7 @@ async function holdsInSuites(submission: Submission): Promise<Outcome> {
       return (await firstAgainst(suites.map((further) => () => holdsIn(further, runs, pairs)))) ?? unrun;
     },
     async () => unexplained(runs),
+    async () => deniedTests(submission),
   ]);
   const [main] = pairs;
   if (!main) return against ?? waived("The project has no other tests, so no suite was run.");

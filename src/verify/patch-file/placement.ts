@@ -46,13 +46,15 @@ export function pathsOf({ oldName, newName }: Section, { level, base }: Placemen
 }
 
 /** Throws unless `path` is a place where a patch may write. */
-export function refuseForeignPath(path: string, { snapshot, inventory }: Workspace): void {
+export function refuseForeignPath(path: string, { snapshot, inventory, isDenied }: Workspace): void {
   if (isAbsolute(path) || !isWithin(".", path)) throw reachesOutside(`names ${path}`);
   if (/(^|\/)\.git(\/|$)/i.test(path)) throw reachesOutside(`writes ${path}, in git's own folder`);
   for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
     if (snapshot.read(folder)?.kind === "symlink")
       throw reachesOutside(`writes ${path}, through the symlink ${folder}`);
   }
+  if (isDenied?.(path))
+    throw new SetupError(`The patch changes ${path}, which \`deny-path\` names.`, "Leave that file out of the patch.");
   const unmanaged = [...inventory.ignoredFolders, ...inventory.secrets, ...snapshot.ignoredFiles];
   if (unmanaged.some((other) => path === other || path.startsWith(`${other}/`))) {
     throw new SetupError(

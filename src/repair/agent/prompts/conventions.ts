@@ -24,7 +24,7 @@ const LONGEST_EXAMPLE = 2000;
 
 /** How the project wants its code written, nearest to the suspects first. `shown` are files that the message holds. */
 export function conventionSections({ workspace, assignment }: Session, shown: readonly string[]): Section[] {
-  const sources = new Sources(workspace.snapshot, []);
+  const sources = new Sources(workspace.snapshot, [], workspace.guarded);
   const suspects = unique(assignment.diagnosis.suspects.map(({ file }) => file)).slice(0, 3);
   const start = relative(workspace.project.root, workspace.project.cwd) || ".";
   const folders = unique([...suspects.map(dirname), start].flatMap(foldersUpFrom).filter((it) => it !== ".")).concat(

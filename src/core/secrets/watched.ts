@@ -1,11 +1,12 @@
-import type { Variable } from "../../core/diagnosis.ts";
-import { hasSecretName, MASK, type Mask } from "../../core/secrets/index.ts";
-import { clip } from "../../core/text.ts";
+import type { Variable } from "../diagnosis.ts";
+import { clip } from "../text.ts";
+import { hasSecretName } from "./names.ts";
+import { MASK, type Mask } from "./spans.ts";
 
 const LONGEST_VALUE = 160;
 /** A map's key and a parser's token go by these names too, and are often the very value that explains a bug. */
 const EVERYDAY_NAME =
-  /^(?:(?:next|prev|last|first|current|new|old|sort|cache|parent|child|full|group|config|dict|map|row)_?)?(?:key|token)s?$|^keywords?$/i;
+  /^(?:(?:next|prev|last|first|current|new|old|sort|cache|parent|child|full|group|config|dict|map|row)_?)?(?:key|token)s?$/i;
 const NOTHING_TO_HIDE = /^(?:None|null|undefined|true|false|b?''|\[\]|\{\})$/i;
 const LONG_WORD = /[\w+/=.-]{16,}/g;
 /** A field of a dictionary or an object, with a quoted or numeric value. */
@@ -25,8 +26,7 @@ export function maskVariable({ name, type, value }: Variable, mask: Mask): Varia
 }
 
 function underName(name: string, value: string): string {
-  const isSecret = hasSecretName(name) || /^(pwd|pass|passphrase)$/i.test(name);
-  if (!isSecret || NOTHING_TO_HIDE.test(value)) return value;
+  if (!hasSecretName(name) || NOTHING_TO_HIDE.test(value)) return value;
   if (!EVERYDAY_NAME.test(name)) return MASK;
   return value.replace(LONG_WORD, (word) => (/\d/.test(word) ? MASK : word));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MASK } from "../../src/core/secrets/index.ts";
-import { maskVariable } from "../../src/diagnose/watch/mask-variable.ts";
+import { maskVariable } from "../../src/core/secrets/watched.ts";
 
 const shown = (name: string, value: string) => maskVariable({ name, type: "str", value }, (text) => text).value;
 
