@@ -55,7 +55,7 @@ export type Judgement = {
 
 /** What the search found out about a hit. */
 export type Guess = {
-  /** Another edit passes too, and answers differently or switches code off. `isClose` where this one has no clear lead over it. */
+  /** Another edit passes too, and answers differently. `isClose` where this one has no clear lead over it. */
   rival: { doubt: string; isClose: boolean } | null;
   /** Why the edit may only put code out of action, as a clause. */
   switchesOff: string | null;
@@ -75,8 +75,8 @@ export type Support = {
   didAnyPass: boolean;
   /** Of the assertions in the failing tests' files, those that expect only a yes or a no. */
   yesOrNoShare: number;
-  /** For an edit that computes nothing new, what it does. Completes "It only …". */
-  bluntness: string | null;
+  /** Why a wrong edit would mend one test just as easily, as a clause. */
+  weakness: string | null;
 };
 
 /** How a repairer has a patch judged. The judgement's own `patch` is the one to deliver. */

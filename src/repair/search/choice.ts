@@ -1,5 +1,5 @@
 import type { Guess } from "../../core/judgement.ts";
-import { clip } from "../../core/text.ts";
+import { clip, lineAt } from "../../core/text.ts";
 import type { Candidate } from "./candidate.ts";
 import { nameApart, quote } from "./explain.ts";
 import type { Pool } from "./trials/pool.ts";
@@ -17,7 +17,8 @@ const BREAKDOWN = /^(raises|hangs)/;
 
 type Finalist = { candidate: Candidate; results: Record<string, string>; cost: number };
 
-export type Choice<Hit> = { candidate: Hit; rival: Guess["rival"] };
+/** `unknown` is a likely candidate that may answer otherwise, for all that the varied inputs could show. */
+export type Choice<Hit> = { candidate: Hit; rival: Guess["rival"]; unknown?: Candidate | undefined };
 
 /** Picks among programs that all pass, by running them on inputs that the tests do not hold. */
 export async function choose<Hit extends Candidate>(
@@ -42,9 +43,14 @@ export async function choose<Hit extends Candidate>(
     return { candidate, rival: { doubt: uncompared([favourite, ...close]), isClose: true } };
   const rivals = within(RIVAL_MARGIN).filter((other) => disagreement(favourite, other) !== undefined);
   const [first] = rivals;
+  // Dearer edits of the same line are mostly other spellings of the same repair.
+  const unknown = within(RIVAL_MARGIN).find(
+    (other) => !wereCompared(favourite, other) && (close.includes(other) || lineOf(other) !== lineOf(favourite)),
+  );
   return {
     candidate,
     rival: first ? { doubt: describeDoubt(favourite, first, rivals), isClose: close.includes(first) } : null,
+    unknown: unknown?.candidate,
   };
 }
 
@@ -68,6 +74,14 @@ function fragility({ results }: Finalist, all: readonly Finalist[]): number {
   const survives = (input: string): boolean => all.some((other) => !BREAKDOWN.test(other.results[input] ?? "hangs"));
   const broken = inputs.filter((input) => BREAKDOWN.test(results[input] ?? "") && survives(input));
   return Math.min(MOST_FRAGILITY_COST, (FRAGILITY_COST * broken.length) / Math.max(1, inputs.length));
+}
+
+function wereCompared(one: Finalist, other: Finalist): boolean {
+  return Object.keys(one.results).some((input) => input !== "" && input in other.results);
+}
+
+function lineOf({ candidate }: Finalist): string {
+  return candidate.steps.map(({ file, before, edit }) => `${file}:${lineAt(before, edit.startIndex)}`).join();
 }
 
 /** The shortest input on which both give an answer, and not the same one. */

@@ -2,7 +2,7 @@ import type { Coverage } from "../../core/diagnosis.ts";
 import type { Guess } from "../../core/judgement.ts";
 import { type Candidate, patchOf } from "./candidate.ts";
 import { type Change, guessedChanges } from "./changes.ts";
-import { choose } from "./choice.ts";
+import { type Choice, choose } from "./choice.ts";
 import { findDeadCode } from "./dead-code.ts";
 import { nameApart } from "./explain.ts";
 import type { Find } from "./explorer.ts";
@@ -59,17 +59,24 @@ export class Hits {
     const hasFallenBack = await this.watch(hit);
     if (hasFallenBack && this.all.some((other) => other.cost < hit.cost)) return this.takeBest();
     this.all = this.all.filter((other) => other !== hit);
-    const support = supportOf(hit.changes, this.triesUpTo(hit.cost), hit.coverage ?? null, this.options);
-    const rival = choice.rival ?? this.idleRival();
-    return { candidate: hit, guess: { rival, switchesOff: hit.switchesOff, support } };
+    const weakness = this.weaknessOf(choice);
+    const support = supportOf(hit.changes, hit.coverage ?? null, this.options);
+    return {
+      candidate: hit,
+      guess: {
+        rival: choice.rival,
+        switchesOff: hit.switchesOff,
+        support: support && { ...support, tries: this.triesUpTo(hit.cost), weakness },
+      },
+    };
   }
 
-  /** Tests that switching code off satisfies say little for any other edit. */
-  private idleRival(): Guess["rival"] {
+  private weaknessOf({ candidate, unknown }: Choice<Hit>): string | null {
+    const bluntness = candidate.changes.find(({ step }) => step.edit.bluntness)?.step.edit.bluntness;
+    if (bluntness) return `it only ${bluntness}`;
     const idle = this.all.find(({ switchesOff }) => switchesOff !== null);
-    if (!idle) return null;
-    const doubt = `The patch could pass by chance, since even an edit that switches code off passes: ${nameApart([idle])}; add a test that such an edit would fail.`;
-    return { doubt, isClose: false };
+    if (idle) return `even an edit that switches code off passes (${nameApart([idle])})`;
+    return unknown ? `another edit passes too (${nameApart([unknown])})` : null;
   }
 
   /** True if this shows that the hit switches code off. */

@@ -11,10 +11,9 @@ const YES_OR_NO = /true|false|\b(None|null|undefined)\b|\bassert (not )?[\w.]+\(
 /** What the tests say for a hit's changes. Null where it has none that were guessed. */
 export function supportOf(
   changes: readonly Change[],
-  tries: number,
   coverage: Coverage | null,
   evidence: Evidence,
-): Support | null {
+): Omit<Support, "tries" | "weakness"> | null {
   const before = changes[0]?.step.tests;
   if (!before) return null;
   const { script } = evidence.failure.check;
@@ -22,13 +21,11 @@ export function supportOf(
   const assertions = text?.match(ASSERTION) ?? [];
   const running = Math.min(...changes.map((change) => countRunning(change, coverage ?? [])));
   return {
-    tries,
     mended: before.failed,
     // A test that the change mends has run it, even where no probe saw that.
     others: Math.max(0, running - before.failed),
     didAnyPass: before.passed > 0,
     yesOrNoShare: assertions.filter((line) => YES_OR_NO.test(line)).length / Math.max(1, assertions.length),
-    bluntness: changes.find(({ step }) => step.edit.bluntness)?.step.edit.bluntness ?? null,
   };
 }
 

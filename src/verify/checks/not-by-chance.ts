@@ -19,23 +19,20 @@ export async function isNotByChance({ guess }: Pick<Submission, "guess">): Promi
   if (switchesOff)
     return failed("unproven", `The patch may pass only by switching code off: ${switchesOff}. ${NEXT_STEP}`);
   if (!support) return null;
+  // Tests that both edits pass cannot choose between them, however many there are.
+  if (rival) return failed("unproven", rival.doubt);
 
-  const { tries, mended, others, bluntness } = support;
-  const tests = `mends ${countOf(mended, "test")}${others > 0 ? `, with ${countOf(others, "other assertion")} running it` : ""}`;
-  const odds = `is the search's try number ${tries} and ${tests}`;
-  if (tries > triesOutweighedBy(support, 0))
-    return failed("unproven", `The patch could pass by chance: it ${odds}. ${NEXT_STEP}`);
-  // A blunt edit, or one with a rival, mends one test as easily when it is wrong, so that test says nothing for it.
-  if (tries > triesOutweighedBy(support, bluntness || rival ? 1 : 0)) {
-    const blunt = `The patch could pass by chance: it only ${bluntness}, and ${tests}. ${NEXT_STEP}`;
-    return failed("unproven", rival?.doubt ?? blunt);
-  }
-  return passed(`The tests outweigh chance: the patch ${odds}.`);
+  const { tries, mended, others, weakness } = support;
+  const more = others > 0 ? `, with ${countOf(others, "other assertion")} running it` : "";
+  const odds = `is the search's try number ${tries} and mends ${countOf(mended, "test")}${more}`;
+  if (tries <= triesOutweighedBy(support)) return passed(`The tests outweigh chance: the patch ${odds}.`);
+  const doubt = `The patch could pass by chance: it ${odds}${weakness ? `, and ${weakness}` : ""}.`;
+  return failed("unproven", `${doubt} ${NEXT_STEP}`);
 }
 
 /** Tests of one bug are alike, so their odds do not multiply. A test that passed anyway is kept by most small edits. */
-function triesOutweighedBy({ mended, others, didAnyPass, yesOrNoShare }: Support, discounted: number): number {
-  const tests = Math.max(0, mended + (didAnyPass ? 0 : WORTH.unreached * others) - discounted);
+function triesOutweighedBy({ mended, others, didAnyPass, yesOrNoShare, weakness }: Support): number {
+  const tests = Math.max(0, mended + (didAnyPass ? 0 : WORTH.unreached * others) - (weakness ? 1 : 0));
   const worth = tests * (1 - yesOrNoShare * (1 - WORTH.yesOrNo));
   const kept = didAnyPass ? 1 + Math.log(1 + others) / 4 : 1;
   return TRIES_FOR_ONE_TEST * worth ** GROWTH * kept;

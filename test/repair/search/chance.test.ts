@@ -8,7 +8,7 @@ import { checked, repair, sourceOf, UNITTEST } from "./support.ts";
 needs("bwrap", "python");
 
 describe("the odds", () => {
-  const ONE_TEST: Support = { tries: 3, mended: 1, others: 0, didAnyPass: true, yesOrNoShare: 0, bluntness: null };
+  const ONE_TEST: Support = { tries: 3, mended: 1, others: 0, didAnyPass: true, yesOrNoShare: 0, weakness: null };
   const verdictWith = async (support: Partial<Support>, rest: Partial<Guess> = {}) => {
     const guess = { rival: null, switchesOff: null, support: { ...ONE_TEST, ...support }, ...rest };
     const outcome = await isNotByChance({ guess });
@@ -23,16 +23,15 @@ describe("the odds", () => {
     ["tests that passed anyway count a little", { tries: 20, others: 10 }, "passed"],
     ["but never much", { tries: 200, others: 5000 }, "unproven"],
     ["the assertions of a lone failing test count", { tries: 200, others: 6, didAnyPass: false }, "passed"],
-    ["one test says nothing for a removal", { tries: 1, others: 50, bluntness: "takes code out" }, "unproven"],
-    ["several do", { tries: 50, mended: 4, bluntness: "takes code out" }, "passed"],
+    ["one test says nothing for a removal", { tries: 1, others: 50, weakness: "it only takes code out" }, "unproven"],
+    ["several do", { tries: 50, mended: 4, weakness: "it only takes code out" }, "passed"],
   ])("%s", async (_, support, verdict) => {
     expect(await verdictWith(support)).toBe(verdict);
   });
 
-  test("a rival that answers differently takes a further test, and a close one cannot be outweighed", async () => {
+  test("no number of tests outweighs a rival that answers differently", async () => {
     const rival = (isClose: boolean) => ({ rival: { doubt: "They disagree.", isClose } });
-    expect(await verdictWith({}, rival(false))).toBe("unproven");
-    expect(await verdictWith({ mended: 3 }, rival(false))).toBe("passed");
+    expect(await verdictWith({ mended: 30 }, rival(false))).toBe("unproven");
     expect(await verdictWith({ mended: 30 }, rival(true))).toBe("suspect");
   });
 
@@ -110,6 +109,14 @@ def greet(name):
     expect(await hitsWith('greet("ada") == "ada"')).toMatchObject({
       verdict: "unproven",
       reason: expect.stringContaining("even an edit that switches code off passes"),
+    });
+  });
+
+  test("where two likely edits cannot be compared, one test verifies neither", async () => {
+    const files = checked("A, B = 2, 2\ndef combine():\n    return A % B\n", "combine() == 4");
+    expect(await repair(files, UNITTEST)).toMatchObject({
+      verdict: "unproven",
+      reason: expect.stringContaining("another edit passes too"),
     });
   });
 
