@@ -1,8 +1,9 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { findSuite, narrowTo } from "../../src/runners/index.ts";
 import { lendPackages } from "../support/buggy-projects.ts";
 import { type Files, plainFolder } from "../support/project.ts";
-import { needs } from "../support/tools.ts";
+import { needs, OLD_JEST } from "../support/tools.ts";
 import { HUNG, messageOf, named, open, ran, SHORT, statuses } from "./support.ts";
 
 needs("bwrap");
@@ -58,5 +59,18 @@ describe.each([
     const result = await run(direct, SHORT);
     expect(statuses(result)).toEqual({ "test/a.test.js::quick": "passed", "test/a.test.js::loops": "failed" });
     expect(messageOf(result, "loops")).toMatch(HUNG);
+  });
+});
+
+describe("Jest before 27", () => {
+  needs("oldJest");
+
+  test("reports every kind of outcome", async () => {
+    const root = plainFolder({ "package.json": "{}", "a.test.js": CASES.replace("node:assert", "assert"), "b.test.js": "(" });
+    symlinkSync(`${OLD_JEST}/node_modules`, `${root}/node_modules`);
+    const result = await (await open(root)).run("node_modules/.bin/jest");
+    expect(Object.values(statuses(result)).sort()).toEqual(["failed", "failed", "passed", "passed", "skipped"]);
+    expect(messageOf(result, "fails (really)")).toContain("a.test.js:4");
+    expect(result.loadErrors.map(({ file }) => file)).toEqual(["b.test.js"]);
   });
 });

@@ -14,6 +14,8 @@ export const OTHER_NODES = [22, 24].map((major) => `${homedir()}/.local/share/da
 
 export const DJANGO_PYTHON = `${homedir()}/.local/share/darn-test-tools/django/bin/python`;
 
+export const OLD_JEST = `${homedir()}/.local/share/darn-test-tools/jest26`;
+
 export const CODE_SERVER = `${homedir()}/.local/share/darn-test-tools/code-server`;
 
 /** How to tell that a system tool is installed, and how to get it. `.ci/run` installs them all. */
@@ -45,6 +47,7 @@ const TOOLS = {
   mypy: { probe: "mypy --version", hint: "python3 -m pip install mypy" },
   clippy: { probe: "cargo clippy --version", hint: "rustup component add clippy" },
   make: { probe: "make --version", hint: "apt install make" },
+  oldJest: { probe: `test -d "${OLD_JEST}/node_modules/jest"`, hint: `npm install --prefix "${OLD_JEST}" jest@26.6.3` },
   embeddings: {
     probe: `test -d "${EMBEDDINGS_RUNTIME}/node_modules/@huggingface/transformers"`,
     hint: `npm install --ignore-scripts --prefix "${EMBEDDINGS_RUNTIME}" @huggingface/transformers@4.3.2`,

@@ -1,4 +1,5 @@
-// Reports Jest from the process that runs each file, by listening to the events of its default runner, jest-circus.
+// Reports Jest from the process that runs each file: by the events of jest-circus, or by the results of jest-jasmine2,
+// the default before Jest 27.
 const Module = require("node:module");
 const { describeError, openEvents, silenceChildren } = require("./events.cjs");
 
@@ -8,11 +9,14 @@ const { describeError, openEvents, silenceChildren } = require("./events.cjs");
  * @typedef {{ name: string, test?: Test }} CircusEvent
  * @typedef {{ global: typeof globalThis, handleTestEvent?: (event: CircusEvent, state: unknown) => unknown }} Environment
  * @typedef {[unknown, { id: string }, Environment, unknown, string]} FileRun
- * @typedef {(...run: FileRun) => Promise<{ testExecError?: unknown, failureMessage?: string }>} RunFile
+ * @typedef {{ ancestorTitles: string[], title: string, status: string, failureMessages: string[] }} Spec
+ * @typedef {{ testExecError?: unknown, failureMessage?: string, testResults?: Spec[] }} FileResult
+ * @typedef {(...run: FileRun) => Promise<FileResult>} RunFile
  * @typedef {typeof Module & { _load(request: string, ...rest: unknown[]): RunFile & { default?: RunFile } }} Loader
  */
 
 const CIRCUS = /jest-circus\/(build\/)?runner(\.js)?$/;
+const JASMINE = /jest-jasmine2\/build\/index\.js$/;
 
 /** @type {import("./events.cjs").Send | undefined} */
 let stream;
@@ -21,15 +25,17 @@ function attach() {
   const load = /** @type {Loader} */ (Module)._load;
   /** @type {Loader} */ (Module)._load = function (request, ...rest) {
     const loaded = load.call(this, request, ...rest);
-    return CIRCUS.test(request) ? watched(loaded.default ?? loaded) : loaded;
+    const isJasmine = JASMINE.test(request);
+    return isJasmine || CIRCUS.test(request) ? watched(loaded.default ?? loaded, isJasmine) : loaded;
   };
 }
 
 /**
  * @param {RunFile} runFile
+ * @param {boolean} isJasmine
  * @returns {RunFile}
  */
-function watched(runFile) {
+function watched(runFile, isJasmine) {
   return (...run) => {
     const [, project, environment, , file] = run;
     // Jest gives a file to a new worker when one dies, and the attempts are not to count as different tests.
@@ -37,17 +43,33 @@ function watched(runFile) {
     const send = stream;
     silenceChildren();
     delete environment.global.process.env.DARN_TEST_EVENTS;
-    listen(environment, file, `${project.id}:${file}`, send);
+    const scope = `${project.id}:${file}`;
+    if (!isJasmine) listen(environment, file, scope, send);
 
     const result = runFile(...run);
     result.then(
-      ({ testExecError: error, failureMessage }) => {
+      ({ testExecError: error, failureMessage, testResults = [] }) => {
+        if (isJasmine) reportSpecs(testResults, file, scope, send);
         if (error) send("load-error", { file, message: failureMessage ?? describeError(error) });
       },
       (error) => send("load-error", { file, message: describeError(error) }),
     );
     return result;
   };
+}
+
+/**
+ * @param {Spec[]} specs
+ * @param {string} file
+ * @param {string} scope
+ * @param {import("./events.cjs").Send} send
+ */
+function reportSpecs(specs, file, scope, send) {
+  for (const [index, { ancestorTitles, title, status, failureMessages }] of specs.entries()) {
+    const [key, label] = [`${scope}:${index}`, [...ancestorTitles, title].join(" > ")];
+    const event = status === "passed" || status === "failed" ? status : "skipped";
+    send(event, { key, file, label, name: title, message: failureMessages.join("\n") });
+  }
 }
 
 /**

@@ -83,7 +83,7 @@ function familyOf(path: string): string {
 async function inPlaceOfCheck(original: Original, files: readonly string[]): Promise<Command[]> {
   const { workspace, failure } = original;
   const harness = await original.harness();
-  const own = harness.namedByCheck.find((path) => extname(path) === extname(files[0] ?? ""));
+  const own = harness.namedByCheck.find((path) => harness.isTest(path) && extname(path) === extname(files[0] ?? ""));
   if (!failure || !own || files.length > MOST_SINGLE_FILES) return [];
   const { command } = failure.check;
   const route = (path: string): string => relative(workspace.project.cwd, `${workspace.project.root}/${path}`);
