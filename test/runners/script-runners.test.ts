@@ -66,7 +66,11 @@ describe("Jest before 27", () => {
   needs("oldJest");
 
   test("reports every kind of outcome", async () => {
-    const root = plainFolder({ "package.json": "{}", "a.test.js": CASES.replace("node:assert", "assert"), "b.test.js": "(" });
+    const root = plainFolder({
+      "package.json": "{}",
+      "a.test.js": CASES.replace("node:assert", "assert"),
+      "b.test.js": "(",
+    });
     symlinkSync(`${OLD_JEST}/node_modules`, `${root}/node_modules`);
     const result = await (await open(root)).run("node_modules/.bin/jest");
     expect(Object.values(statuses(result)).sort()).toEqual(["failed", "failed", "passed", "passed", "skipped"]);
