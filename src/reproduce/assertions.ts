@@ -1,6 +1,6 @@
-import { type Node, type ParsedFile, parseFile } from "../code/parse.ts";
+import { type Node, parseFile } from "../code/parse.ts";
 import { field, nodesOfType } from "../code/syntax.ts";
-import { mentions } from "../core/text.ts";
+import { mentions, unique } from "../core/text.ts";
 
 const COMMENT = /^\s*(#(?!\[)|\/\/|\/?\*).*/gm;
 const IMPORT =
@@ -11,7 +11,14 @@ const ONLY_NO_ERROR =
 const ASSERTION = /(?<![a-z])assert|(?<!\.)\bexpect\s*[({.]|[.)]should\b/i;
 /** In a test, whatever compares or fails on purpose does so to check. */
 const CHECK_IN_A_TEST =
-  /\b(raises|warns|raise|throw|die|panic|should\w*|must_\w+|refute\w*|EXPECT_\w+|REQUIRE|CHECK|is_deeply|cmp_ok)\b|\b_?(check|verify|compare|expect_|equal|same|match|snapshot|fail)\w*\s*\(|^\s*(ok|is|like|eq)[ (]|\b(t|require)\.(?!Log|Run|Parallel|Helper|test|end|pass|plan|log)\w+\(|[eE]xit(Code =)?[ (]+(?!0\))[\w"']|\breturn 1;|>>> /m;
+  /\b(raises|warns|raise|throw|die|panic|should\w*|must_\w+|refute\w*|EXPECT_\w+|REQUIRE|CHECK|is_deeply|cmp_ok)\b|\b_?(check|verify|compare|expect_|equal|same|match|snapshot|fail)\w*\s*\(|^\s*(ok|is|like|eq)[ (]|\b(t|require)\.(?!Log|Run|Parallel|Helper|test|end|pass|plan|log)\w+\(|[eE]xit(Code =)?[ (]+(?!0\)|(\w+\.)?main\()[\w"']|\breturn 1;|>>> /m;
+const COMPARISONS = [
+  /\b(diff|cmp) |\bjq -e|\bassert/,
+  /(^|[|!;]|&&|\bif) *[ef]?grep (?![^|]*\|(?!\|))/,
+  /^(?!\s*(if|elif|while) .*\$\{?[A-Z#]).*(\[|\btest) .* (==?|!=|=~|-(eq|ne|lt|le|gt|ge)) /,
+  /^[\s!]*(\[\[?|test) [^|&]*$/,
+];
+const MOST_HELPER_FILES = 20;
 
 /** Whether test code, in any language, compares a value with what it should be. */
 export function checksAValue(code: string): boolean {
@@ -19,26 +26,44 @@ export function checksAValue(code: string): boolean {
   return ASSERTION.test(bare) || CHECK_IN_A_TEST.test(bare) || /\/\/ Output:/.test(code);
 }
 
-/** Whether the test of this name checks a value, itself or through a helper in its file. */
-export async function testChecksAValue(path: string, text: string, name: string): Promise<boolean> {
-  const file = await parseFile(path, text);
-  const tests = file ? functionsOf(file).filter((node) => nameOf(node) === name) : [];
-  if (!file || tests.length === 0) return checksAValue(text);
-  const reached = new Set(tests.map(({ text }) => text));
-  const helpers = functionsOf(file).map((node) => ({ name: nameOf(node), text: node.text }));
-  for (const code of reached) {
-    for (const helper of helpers) if (helper.name && mentions(code, helper.name)) reached.add(helper.text);
-  }
+/** Whether a line of shell compares, and does not merely filter its input or choose what runs next. */
+export function compares(line: string): boolean {
+  return !/^\s*#/.test(line) && COMPARISONS.some((pattern) => pattern.test(line));
+}
+
+type Text = [path: string, text: string];
+
+/** Whether the test of this name checks a value, itself or through a helper in its file or in one of `others`. */
+export async function testChecksAValue([path, text]: Text, name: string, others: () => Text[]): Promise<boolean> {
+  const own = await functionsIn([path, text]);
+  const tests = own.filter((node) => nameOf(node) === name);
+  if (tests.length === 0) return checksAValue(text);
   // Rust says `#[should_panic]` above the function.
-  return [...reached].some(checksAValue) || tests.some((test) => /should_panic/.test(test.previousSibling?.text ?? ""));
+  if (tests.some((test) => /should_panic/.test(test.previousSibling?.text ?? ""))) return true;
+  const reached = reachedFrom(tests, own);
+  if (reached.some(checksAValue)) return true;
+
+  const called = unique(reached.join("\n").match(/\w+(?=\()/g) ?? []).filter((word) => word !== name);
+  const defines = new RegExp(String.raw`\b(def|function|func|fn|void|const) (${called.join("|")})\b`);
+  const homes = others().filter(([other, code]) => other !== path && defines.test(code));
+  const helpers = await Promise.all(homes.slice(0, MOST_HELPER_FILES).map(functionsIn));
+  return reachedFrom(tests, [...own, ...helpers.flat()]).some(checksAValue);
+}
+
+/** The code of the tests, and of each helper that they come to. */
+function reachedFrom(tests: readonly Node[], functions: readonly Node[]): string[] {
+  const reached = new Set(tests.map(({ text }) => text));
+  const helpers = functions.map((node) => ({ name: nameOf(node), text: node.text }));
+  for (const code of reached) {
+    for (const { name, text } of helpers) if (/^\w+$/.test(name) && mentions(code, name)) reached.add(text);
+  }
+  return [...reached];
 }
 
 /** Whether a program that stopped at `line` was in an assertion, or had one ahead in the same function. */
 export async function assertsFrom(path: string, text: string, line: number): Promise<boolean> {
-  const file = await parseFile(path, text);
+  const functions = await functionsIn([path, text]);
   const lines = text.split("\n");
-  if (!file) return ASSERTION.test(withoutAsides(lines.slice(line - 1).join("\n")));
-  const functions = functionsOf(file);
   const ownerOf = (row: number): Node | undefined =>
     functions.findLast(({ startPosition, endPosition }) => startPosition.row < row && row <= endPosition.row);
   const owner = ownerOf(line - 1);
@@ -49,8 +74,9 @@ function withoutAsides(code: string): string {
   return code.replace(COMMENT, "").replace(IMPORT, "").replace(ONLY_NO_ERROR, "");
 }
 
-function functionsOf({ root, language }: ParsedFile): Node[] {
-  return nodesOfType(root, language.nodes.functions);
+async function functionsIn([path, text]: Text): Promise<Node[]> {
+  const file = await parseFile(path, text);
+  return file ? nodesOfType(file.root, file.language.nodes.functions) : [];
 }
 
 /** A function's own name, its variable's, or the title in `it("title", () => …)`. */

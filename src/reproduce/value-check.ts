@@ -1,0 +1,99 @@
+import { basename } from "node:path";
+import { isTestFile } from "../code/test-files.ts";
+import type { Check } from "../core/failure.ts";
+import { textOf } from "../core/patch.ts";
+import type { Trace } from "../core/report.ts";
+import { type TestRun, testsWith } from "../core/test-run.ts";
+import { unique } from "../core/text.ts";
+import { type CommandLine, commandLinesOf, isNamedAsChecker } from "../verify/restore/command-lines.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { assertsFrom, checksAValue, compares, testChecksAValue } from "./assertions.ts";
+
+const ONLY_FORBADE_AN_ERROR = /unwanted (exception|rejection)|to not throw/;
+const FAILED_ASSERTION = /\bAssertion(Failed)?Error\b|\bERR_ASSERTION\b|\bassertion\b.* failed|^not ok \d/im;
+/** A file that these name is not run. */
+const ONLY_READS =
+  /^(tsc|eslint|biome|prettier|ruff|flake8|pylint|mypy|pyright|black|shellcheck|gofmt|py_compile|--check)$/;
+/** Test runners whose results darn does not read. */
+const OTHER_RUNNER =
+  /^(ava|tape?|uvu|jasmine|qunit|karma|playwright|cypress|tox|nox|nose2|nosetests|behave|doctest|rspec|phpunit|pest|prove|bats|busted|ctest|nextest)$/;
+const RUNS_TESTS =
+  /\b(bun|deno|gradlew?|dotnet|swift|mix|rake|rails|sbt|dart|flutter|zig|bazel|stack|cabal|manage\.py) (\S+ )*test\b/;
+
+type Seen = {
+  workspace: Workspace;
+  check: Check;
+  run: TestRun;
+  traces: readonly Trace[];
+  read: (path: string) => string;
+};
+
+/** Whether a failing check is seen to compare a value with what it should be, and not only to need no error. */
+export function isTestOfAValue(
+  workspace: Workspace,
+  check: Check,
+  run: TestRun,
+  traces: readonly Trace[],
+): Promise<boolean> {
+  const read = (path: string): string =>
+    textOf(check.files.find((file) => file.path === path)?.after ?? null) || (workspace.snapshot.text(path) ?? "");
+  const hasFailingTests = testsWith("failed", run).length > 0 || run.loadErrors.length > 0;
+  return (hasFailingTests ? testsCheck : commandChecks)({ workspace, check, run, traces, read });
+}
+
+async function testsCheck(seen: Seen): Promise<boolean> {
+  const { run, read } = seen;
+  const failed = testsWith("failed", run);
+  if (failed.some(({ message }) => FAILED_ASSERTION.test(message) && !ONLY_FORBADE_AN_ERROR.test(message))) return true;
+  const others = (): [string, string][] => testFilesOf(seen).map((path) => [path, read(path)]);
+  for (const { file, name } of failed) {
+    if (file ? await testChecksAValue([file, read(file)], name, others) : anyTestChecks(seen)) return true;
+  }
+  return run.loadErrors.some(({ file }) => (file && isTestFile(file) ? checksAValue(read(file)) : anyTestChecks(seen)));
+}
+
+function testFilesOf({ workspace, check, read }: Seen): string[] {
+  const holdsTests = (path: string): boolean =>
+    isTestFile(path) || (path.endsWith(".rs") && read(path).includes("#[test]"));
+  return unique([...check.files.map(({ path }) => path), ...workspace.snapshot.files]).filter(holdsTests);
+}
+
+function anyTestChecks(seen: Seen): boolean {
+  return testFilesOf(seen).some((path) => checksAValue(seen.read(path)));
+}
+
+async function commandChecks(seen: Seen): Promise<boolean> {
+  const { workspace, check, run, read } = seen;
+  const starts = ({ words }: CommandLine, program: RegExp): boolean =>
+    words.some((word) => program.test(basename(word)));
+  const lines = commandLinesOf(workspace, check.command, read).filter(
+    (line) => !starts(line, ONLY_READS) || line.text.includes("&&"),
+  );
+  if (lines.some(({ text }) => compares(text) || (/ -[ce] /.test(text) && checksAValue(text)))) return true;
+  const startsRunner = lines.some((line) => RUNS_TESTS.test(line.text) || starts(line, OTHER_RUNNER));
+  const hangsInRunner = run.runner !== null && run.execution.ending.kind !== "exited";
+  if ((startsRunner || hangsInRunner) && anyTestChecks(seen)) return true;
+
+  const checks = (path: string): boolean =>
+    path.endsWith(".sh") ? read(path).split("\n").some(compares) : checksAValue(read(path));
+  if (checkersRunBy(lines, seen).some(checks)) return true;
+  return check.script === null ? FAILED_ASSERTION.test(run.execution.output) : scriptAsserts(check.script, seen);
+}
+
+/** Checking programs that the command names, or that the crash passed through. */
+function checkersRunBy(lines: readonly CommandLine[], { workspace, check, traces }: Seen): string[] {
+  const crashes = traces.filter(({ errorType }) => /Error|Exception|panic/.test(errorType ?? ""));
+  const crashedIn = crashes.flatMap(({ frames }) => frames.map(({ file }) => workspace.snapshot.resolve(file)));
+  return unique([...lines.flatMap(({ files }) => files), ...crashedIn])
+    .flatMap((path) => (path === null || path === check.script ? [] : path))
+    .filter((path) => isNamedAsChecker(path) || check.files.some((file) => file.path === path));
+}
+
+async function scriptAsserts(script: string, { workspace, traces, read }: Seen): Promise<boolean> {
+  const stops = traces
+    .filter(({ errorType }) => !/^(Syntax|Indentation|Tab)Error$/.test(errorType ?? ""))
+    .flatMap(({ frames }) => frames.filter(({ file }) => workspace.snapshot.resolve(file) === script));
+  // A script that hangs or does not parse has all of its assertions ahead.
+  const lines = stops.length > 0 ? unique(stops.map(({ line }) => line)) : [1];
+  return (await Promise.all(lines.map((line) => assertsFrom(script, read(script), line)))).includes(true);
+}
