@@ -62,6 +62,14 @@ const CASES: Record<string, Case> = {
     ...python("print(count)\n"),
     chosen: [["print", "from itertools import count\nprint"]],
   },
+  "a name of the standard library": {
+    ...python("print(sqrt(9))\n"),
+    forced: [
+      ["print", "from math import sqrt\nprint"],
+      ["print(", "import math\nprint(math."],
+    ],
+    chosen: [["print", "from cmath import sqrt\nprint"]],
+  },
   "a module that has moved": {
     ...python("from collections import Mapping\nprint(Mapping)\n"),
     forced: [["collections", "collections.abc"]],
@@ -104,6 +112,14 @@ const CASES: Record<string, Case> = {
       ['"Total: " + n', 'f"Total: {n:.0f}"'],
     ],
   },
+  "numbers to join": {
+    ...python('xs = [1, 2]\nprint(",".join(xs))\n'),
+    forced: [
+      ["(xs)", "(map(str, xs))"],
+      ["(xs)", "(str(x) for x in xs)"],
+    ],
+    chosen: [["(xs)", "(str(xs))"]],
+  },
   "typed text times a fraction": {
     files: { "a.py": 'n = input("How many? ")\nprint(n * 1.5)\n' },
     command: "echo 2 | python3 a.py",
@@ -128,7 +144,10 @@ const CASES: Record<string, Case> = {
   "a missing require": {
     ...node("console.log(path.sep);\n"),
     forced: [["console", 'const path = require("node:path");\nconsole']],
-    chosen: [["console", 'const path = { sep: "/" };\nconsole']],
+    chosen: [
+      ["console", 'const path = require("os");\nconsole'],
+      ["console", 'const path = { sep: "/" };\nconsole'],
+    ],
   },
   "a misspelt property": {
     ...node("const user = { address: { city: 1 } };\nconsole.log(user.adress.city);\n"),

@@ -338,6 +338,6 @@ describe("a script that is its own check", () => {
     const files = { "main.py": 'for line in open("rows.csv"):\n    print(int(line))\n', "rows.csv": "1\n\n2\n" };
     const { judge } = await verifierFor(files, "python3 main.py");
     expect((await judge({ "rows.csv": "1\n2\n" })).verdict).toBe("suspect");
-    expect((await judge({ "main.py": ["    print", "    if line.strip():\n        print"] })).verdict).toBe("verified");
+    expect((await judge({ "main.py": ["    print", "    if line.strip():\n        print"] })).verdict).toBe("unproven");
   });
 });

@@ -32,9 +32,9 @@ export class Complaint {
     return this.sentences.filter((sentence) => pattern.test(sentence)).join("\n");
   }
 
-  /** A name that is only suggested, or whose member is missing, is known. */
+  /** A name that is only suggested, that is a file's, or whose member is missing, is known. */
   callsUnknown(name: string): boolean {
-    const said = this.saying(UNKNOWN_NAME).replace(/did you mean.*|\S+ (object )?(?=has no)/gi, "");
+    const said = this.saying(UNKNOWN_NAME).replace(/did you mean.*|\S+\.\w+:\d+|\S+ (object )?(?=has no)/gi, "");
     return mentions(said, name);
   }
 

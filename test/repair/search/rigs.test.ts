@@ -189,7 +189,7 @@ test("a JavaScript crash is mended from the real object", async () => {
 test("a call of a real function is not taken for the cause of a crash inside it", async () => {
   const script = (value: string) => `function price(text) {\n  return ${value}.toFixed(2);\n}\nprice("3.5");\n`;
   expect(await repair({ "main.js": script("text") }, ["node", "main.js"])).toMatchObject({
-    verdict: "verified",
+    verdict: "unproven",
     text: script("Number(text)"),
   });
 });

@@ -15,7 +15,7 @@ describe("a script", () => {
     const definition = "def calculate_average(num_list):\n";
     const rest = "    return sum(num_list) / len(num_list)\n\nprint(calculate_average([]))\n";
     expect(await script(definition + rest)).toMatchObject({
-      verdict: "verified",
+      verdict: "unproven",
       text: `${definition}    if not num_list:\n        return 0\n${rest}`,
       summary: expect.stringContaining("assumes that `calculate_average` should return 0 when `num_list` is empty"),
     });

@@ -1,5 +1,6 @@
 import { dirname, extname, relative } from "node:path";
 import { languageOf } from "../../../code/languages/index.ts";
+import { CUSTOMARY_ALIASES, STANDARD_NAMES } from "../../../code/standard-names.ts";
 import { field, partsOf } from "../../../code/syntax.ts";
 import { isTestFile } from "../../../code/test-files.ts";
 import { escapeRegExp, unique } from "../../../core/text.ts";
@@ -9,7 +10,6 @@ import { memberOf } from "../syntax/parts.ts";
 import { addImport } from "../syntax/statements.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, type Scene, UNKNOWN_MEMBER, UNKNOWN_NAME } from "./remedy.ts";
-import { CUSTOMARY_ALIASES, STANDARD_NAMES } from "./standard-names.ts";
 
 const MOST_FILES_READ = 500;
 

@@ -9,6 +9,7 @@ const NOTHING = /\b(None|NoneType|null|undefined|nil|unknown|Option|Optional)\b/
 const TEXT = /\b(str|[sS]tring|sequence)\b/;
 const WHOLE = /(?<!non-)\b(int\d*|integers?|[iu](\d+|size))\b/;
 const FRACTION = /\b(float\d*|double|f32|f64|real number|number|Decimal)\b/;
+const NUMBER = /\b(int\d*|long|float|double|number|[iuf]\d+|usize)\b|&str\b/;
 const JOINING = /can only concatenate|for \+=?:|types for \+/;
 
 /** `said` is what the error says of types. The value to convert is the new tokens from `start` to `end`. */
@@ -35,7 +36,7 @@ export const conversion: Kind = {
       .filter((change) => feedsTheError(change, scene))
       .flatMap((change) => {
         if (interpolates(change) && JOINING.test(said)) return change;
-        if (readsFraction(change, said)) return change;
+        if (readsFraction(change, said) || joinsAsText(change, said)) return change;
         const found = wrapping(change, diff) ?? suffix(change, diff);
         const fits = found && CONVERSIONS.find(([spelling]) => spelling.test(found.spelling))?.[1];
         return found && fits?.({ said, diff, ...found }) ? found.changes : [];
@@ -82,7 +83,13 @@ function isWhole(said: string): boolean {
 /** `"5" + 3` may mean 8 or "53". Only words beside it say that a number is to be joined as text. */
 function becomesText(site: Site): boolean {
   const { said, diff, start, end } = site;
-  if (!JOINING.test(said)) return TEXT.test(said) && !/not supported between|unsupported operand|multiply/i.test(said);
+  if (!JOINING.test(said))
+    return (
+      TEXT.test(said) &&
+      NUMBER.test(said) &&
+      !/expected str instance/.test(said) &&
+      !/not supported between|unsupported operand|multiply/i.test(said)
+    );
   const [left, plusBefore] = diff.after.slice(Math.max(0, start - 4), start - 2);
   const [plusAfter, right] = diff.after.slice(end + 1, end + 3);
   const isJoinedTo = (sign?: Token, other?: Token): boolean =>
@@ -100,6 +107,10 @@ function literalOf(token: Token | undefined, { after }: FileDiff): string | null
   const at = after.findIndex(({ text }, index) => text === token?.text && after[index + 1]?.text === "=");
   const literal = [token, at === -1 ? undefined : after[at + 2]].find(isString);
   return literal?.text.replace(/^\w*.|.$/g, "") ?? null;
+}
+
+function joinsAsText(change: Change, said: string): boolean {
+  return /expected str instance/.test(said) && adds(change, /^str \( (\w+) \) for \1 in$/);
 }
 
 function readsFraction({ removed, added }: Change, said: string): boolean {

@@ -1,4 +1,6 @@
 import { basename, dirname, extname, parse } from "node:path";
+import { languageOf } from "../../../code/languages/index.ts";
+import { STANDARD_NAMES } from "../../../code/standard-names.ts";
 import { isTestFile } from "../../../code/test-files.ts";
 import { escapeRegExp, mentions } from "../../../core/text.ts";
 import { adds, type Change } from "../changes.ts";
@@ -27,9 +29,11 @@ export const imports: Kind = {
   },
 };
 
-function isMissing({ removed, added }: Change, scene: Scene): boolean {
+function isMissing(change: Change, scene: Scene): boolean {
+  const { removed, added } = change;
   const { complaint, diff } = scene;
-  if (removed.length > 0 || !complaint.isOfUnknownName) return false;
+  if (added.length === 0 || !complaint.isOfUnknownName) return false;
+  if (removed.length > 0 && !isUnused({ ...change, added: [] }, scene)) return false;
   const statement = codeOf(diff.after.filter(({ line }) => added.some((token) => token.line === line)));
   const isSuggested = complaint.text.replace(/[ \t]/g, "").includes(statement.replaceAll(" ", ""));
   if (isSuggested || WHOLE_LIBRARY.test(statement)) return true;
@@ -48,9 +52,15 @@ function hasOneSource(name: string, statement: string, scene: Scene): boolean {
   const word = escapeRegExp(name);
   const renamed = new RegExp(String.raw`(\w+) (?:as|:) ${word}\b`).exec(statement)?.[1];
   if (renamed && !isShortFor(name, renamed)) return false;
+  const module = new RegExp(`^\\w+ ${word} (?:from|= require \\() (\\S+)`).exec(statement)?.[1];
+  if (module && !isShortFor(name.toLowerCase(), basename(module.toLowerCase().replace(/["']|node:/g, ""))))
+    return false;
   const [home, ...others] = filesDefining(name, scene);
   if (home)
     return others.length === 0 && [parse(home).name, basename(dirname(home))].some((it) => mentions(statement, it));
+  const usual = usualModulesOf(name, scene.diff.path);
+  const isUsual = statement === `import ${name}` || usual.some((it) => mentions(statement.replaceAll(" . ", "."), it));
+  if (usual.length > 0 && !isUsual) return false;
   // A plain value, such as `count` or `time`, is as likely to be a variable that was never set.
   const code = codeOf(scene.diff.before);
   return (
@@ -58,6 +68,11 @@ function hasOneSource(name: string, statement: string, scene: Scene): boolean {
     /^from (math|string) /.test(statement) ||
     new RegExp(String.raw`\b${word} ([.(!]|::)|(@|new) ${word}\b`).test(code)
   );
+}
+
+function usualModulesOf(name: string, path: string): string[] {
+  const modules = Object.entries(STANDARD_NAMES[languageOf(path)?.name ?? ""] ?? {});
+  return modules.flatMap(([module, names]) => (names.split(" ").includes(name) ? module : []));
 }
 
 /** As `np` is for `numpy`. */
