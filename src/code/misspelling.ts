@@ -22,6 +22,8 @@ export function isMisspelling(one: string, other: string): boolean {
   const at = words.findIndex((word, index) => word !== others[index]);
   const [was = "", is = ""] = words.length === others.length ? [words[at], others[at]] : [plain(one), plain(other)];
   if (isSwapped(was, is)) return was.length >= SHORTEST_WORD - 1;
+  // `reversed` gives a new value, where `reverse` gives none.
+  if (/^(.*e)d? \1d?$/.test(`${was} ${is}`)) return false;
   const [shorter = 0, longer = 0] = [was.length, is.length].sort((a, b) => a - b);
   return (was.at(-1) === is.at(-1) ? longer : shorter) >= SHORTEST_WORD && was[0] === is[0];
 }

@@ -222,7 +222,7 @@ test("a misspelling is told from another name", () => {
   const pairs = (text: string) => text.split(", ").map((pair) => pair.split(" ") as [string, string]);
   const slips = pairs("totl total, lenght length, userName user_name, _init_ __init__, appendd append, jsno json");
   const others = pairs(
-    "append _append, float cfloat, float float_, row_x row_y, sum1 sum2, date rate, min max, i j, int intc",
+    "append _append, float cfloat, float float_, row_x row_y, sum1 sum2, date rate, min max, i j, int intc, reversed reverse",
   );
   expect(slips.filter((pair) => !isMisspelling(...pair))).toEqual([]);
   expect(others.filter((pair) => isMisspelling(...pair))).toEqual([]);

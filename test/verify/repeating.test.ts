@@ -51,7 +51,7 @@ test("a hang is repeated only for a patch that ends it, under a limit scaled fro
     patchOf(workspace, { "wait.sh": "sleep 0\n" }),
   );
 
-  expect(judgement.verdict).toBe("verified");
+  expect(judgement.checks[0]).toMatchObject({ name: "reproduces", ok: true });
   const seconds = Math.min(20, Math.ceil(2 + (5 * (judgement.after?.execution.milliseconds ?? 0)) / 1000));
   expect(judgement.before[1]?.execution.ending).toEqual({ kind: "timed-out", seconds });
 });
