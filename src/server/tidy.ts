@@ -1,5 +1,5 @@
 import { rename, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { lastUse, pathsIn } from "../run/folder-age.ts";
 import { type Home, hasEnded } from "../run/home.ts";
 import { discardTree } from "../workspace/files.ts";
@@ -24,7 +24,8 @@ export async function tidy(home: Home, before: Ages): Promise<number> {
 
 /** It is moved aside first, so that a job which begins meanwhile finds all of it or nothing. */
 async function remove(path: string): Promise<void> {
-  const aside = `${path}.old`;
+  // The name still ends in its owner, by which `doctor` and `prune` find a workspace that cannot be removed.
+  const aside = join(dirname(path), basename(path).replace(/^(old-)?/, "old-"));
   // Another process may have been quicker.
   await rename(path, aside).catch(() => {});
   // Only discardTree can get into a folder that is read-only or very deep, but it would hold up the webhooks.
