@@ -58,7 +58,7 @@ export async function runService(
         dailyUnpricedTokens: Math.round(dailyUsd / limits.usdPerToken),
       });
     }
-    if (server && !access.isFixed) log("info", "dashboard", { url: access.entrance(server.url) });
+    if (server && !access.isFixed) log("info", "dashboard", {}, { url: access.entrance(server.url) });
     if (server && !env.DARN_WEBHOOK_SECRET?.trim())
       log("warn", "missing", { what: "secret", detail: "Every webhook is refused. Set DARN_WEBHOOK_SECRET." });
 

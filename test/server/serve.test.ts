@@ -81,6 +81,11 @@ test("without that token, shows its metrics to this machine alone", async () => 
   expect(await status((await serve(["--concurrency", "0", "--host", "0.0.0.0"])).url)).toBe(401);
 });
 
+test("logs an address that signs in to the dashboard", async () => {
+  const { url = "" } = await (await serve(["--concurrency", "0"])).logged(/^dashboard$/);
+  expect((await fetch(url, { redirect: "manual" })).headers.get("set-cookie")).toMatch(/^darn/);
+});
+
 test("says at the start what a run and a day may spend", async () => {
   expect(await (await serve()).logged(/spending limits/)).toMatchObject({
     runUsd: 5,

@@ -78,6 +78,15 @@ it("adds up verdicts and spend, and counts only fixes in the time to fix", async
   expect(words).toContain("&lt;3m, fixes: 1");
 });
 
+it("adds what an unfinished run cost to the spend", async () => {
+  const { get, journal } = await withFiveRuns();
+  await journal.noteCost("asking", 1);
+  await journal.abandon("asking", "interrupted", null);
+  expect(wordsOf((await get("/charts")).body)).toContain(
+    "Finished runs 3 Verified 67% 2 of 3 Spend $1.75 and 1 run of",
+  );
+});
+
 it("shows the end of a long run, and sends it again only once it has changed", async () => {
   const { get, journal } = await openDashboard();
   await addLongRun(journal, "long", 150);
