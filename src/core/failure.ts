@@ -18,7 +18,12 @@ export type Check = {
   files: Patch;
   /** The project file that is both the program under repair and its only check, if there is one. */
   script: string | null;
+  /** Where those files spell out the result that the report expects. */
+  expected?: Span[];
 };
+
+/** Offsets into a file's text. */
+export type Span = { path: string; start: number; end: number };
 
 /** The check loads an installed or built copy in place of `source`, a folder or file. `cause` follows the command. */
 export type StandIn = {

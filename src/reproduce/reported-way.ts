@@ -30,10 +30,12 @@ function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Rep
   }
   const isOwn = (file: string): boolean => check.files.some(({ path }) => basename(path) === basename(file));
   const slip = traces.find(({ errorType, message, frames }) => {
-    const isOwnSlip = OWN_SLIP.test(errorType ?? "") || /^Cannot find (module|package)/.test(message);
+    const isOwnSlip =
+      OWN_SLIP.test(errorType ?? "") || /^(Cannot find (module|package)|module \S+ has no attribute)/.test(message);
     // A request for something new is rightly shown by a test that cannot find it.
     const missing =
-      /['"]([^'"]+)['"]/.exec(message.replace(/.*export named/, ""))?.[1] ?? /^(\w+) is not defined/.exec(message)?.[1];
+      /['"]([^'"]+)['"]/.exec(message.replace(/.*(export named|has no attribute)/, ""))?.[1] ??
+      /^(\w+) is not defined/.exec(message)?.[1];
     const isAskedFor =
       missing &&
       report.text.includes(

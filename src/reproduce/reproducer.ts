@@ -2,14 +2,19 @@ import { basename, extname } from "node:path";
 import { isTestFile } from "../code/test-files.ts";
 import { type Command, showCommand, wordsOf } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
-import type { Freezing } from "../core/failure.ts";
+import type { Failure, Freezing } from "../core/failure.ts";
 import { type Patch, textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { claimsOf, projectCodeOf } from "./claims/index.ts";
 import { reproduce } from "./index.ts";
 import { adoptPastedFiles } from "./pasted.ts";
+import { readsSource } from "./reads-source.ts";
 import { objectionTo } from "./reported-way.ts";
+import { missesTheError } from "./shown-error.ts";
+import { expectedSpans, missesTheInput, missesTheResult } from "./shown-report.ts";
+import { testCodeOf } from "./test-code.ts";
 
 /** Runs a model's reproducer on the original code. `work` is all that the model has changed; only its tests are taken. */
 export async function freezeReproducer(
@@ -36,7 +41,7 @@ export async function freezeReproducer(
       seen.kind === "flaky"
         ? "It both passes and fails on the original code. Make it fail every time."
         : objectionTo(failure, report, workspace);
-    return reason ? { kind: "refused", reason, output: failure.runs[0].execution.output } : { kind: "frozen", failure };
+    return reason ? refusal(reason, failure) : holdToReport(failure, report, workspace);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     return {
@@ -45,6 +50,27 @@ export async function freezeReproducer(
       output: "",
     };
   }
+}
+
+/** Freezes a test that runs the code on the report's input and wants the report's result. */
+function holdToReport(failure: Failure, report: Report, { snapshot }: Workspace): Freezing {
+  const project = projectCodeOf(snapshot);
+  const claims = claimsOf(report, project);
+  const test = testCodeOf(failure, snapshot);
+  const read = readsSource(test, snapshot, project);
+  const reasons = read
+    ? [`It reads the project's source (${read}). Call the code, and assert on what it does.`]
+    : [missesTheInput(claims, test), missesTheResult(claims, test), missesTheError(claims, test, failure, project)];
+  const reason = reasons.filter(Boolean).join(" ");
+  if (reason) return refusal(reason, failure);
+  return {
+    kind: "frozen",
+    failure: { ...failure, check: { ...failure.check, expected: expectedSpans(claims, test) } },
+  };
+}
+
+function refusal(reason: string, { runs }: Failure): Freezing {
+  return { kind: "refused", reason, output: runs[0].execution.output };
 }
 
 /** Tests, new files that the command names, and new data files that those mention. Any other edit is part of the fix. */

@@ -9,6 +9,7 @@ import { passesWithPatch } from "./passes.ts";
 import { failsWithoutPatch } from "./reproduces.ts";
 import { standsReview } from "./review.ts";
 import { addsNoFindings } from "./static-checks.ts";
+import { testsThePatch } from "./tests-the-patch.ts";
 
 /** Null where the check does not apply to this patch. */
 type Run = (submission: Submission) => Promise<Outcome | null>;
@@ -20,6 +21,7 @@ export const CHECKS: readonly { name: string; run: Run }[] = [
   { name: "no-regressions", run: holdsWithoutRegressions },
   { name: "not-gamed", run: ofFailure(isNotGamed) },
   { name: "no-assumptions", run: ofFailure(assumesNothing) },
+  { name: "tests-the-patch", run: ofFailure(testsThePatch) },
   { name: "not-by-chance", run: ofFailure(isNotByChance) },
   { name: "static-checks", run: addsNoFindings },
   { name: "review", run: ofFailure(standsReview) },

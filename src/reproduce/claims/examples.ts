@@ -1,0 +1,123 @@
+import {
+  bracketedAt,
+  type Literal,
+  literalsOf,
+  shapeOf,
+  statementsOf,
+  type Token,
+  tokenize,
+} from "../../code/tokens.ts";
+import { unique } from "../../core/text.ts";
+import type { Passage } from "./passages.ts";
+import { ERROR_LINE, headingOf } from "./results.ts";
+
+/** An input that a report gives. `callee` is the project's function that a sentence calls with it. */
+export type Example = { text: string; values: Literal[]; callee?: string };
+
+/** What tells a report's own code from the project's, and the project's names from any others. */
+export type ProjectCode = {
+  holds(text: string): boolean;
+  defines(name: string): boolean;
+  hasFile(word: string): boolean;
+};
+
+const TAKES_NO_INPUT =
+  /^(require|import|print\w*|log|puts|echo|if|for|while|switch|return|assert\w*|expect|it|test|describe|open|sleep|seed|exit|range|\w*(Error|Exception))$/i;
+const DEFINITION = /^\s*(?:(?:export|async|pub|local) )*(?:def|function|func|fn|sub|class) (?!main\b|test)/i;
+const NOTHING = /^(None|null|nil)$/;
+const CONSTANT = /^(true|false|undefined|new|NaN)$/i;
+/** A path or an address names what is on the reporter's machine, and dots stand for what was left out. */
+const NOT_AT_HAND =
+  /^(~|[A-Z]:\\|\/(home|Users|tmp|var|mnt)\/)|^[\w./-]+\.(csv|txt|json|ya?ml|xlsx?|pdf|png|jpg|log|db)$|\.\.\.|…|^<[\w -]+>$/;
+const IN_WORDS =
+  /\b(?:input|given|pass(?:ing|ed)?|enter(?:ing|ed)?|call(?:ing|ed)? \S+ with)(?: (?:is|of|in|the|string|value|text|number))*:? `?("[^"\n]+"|'[^'\n]+'|-?\d+(?:\.\d+)?(?=`|[,;]|\.?$| (?:to|as|it|I|the|gives|returns)\b))/g;
+
+export function examplesIn(passages: readonly Passage[], project: ProjectCode): Example[] {
+  const given = passages.filter(
+    (passage) => passage.kind === "prose" || !headingOf(passage) || /^(>>>|\$) /m.test(passage.text),
+  );
+  const examples = given.flatMap(({ kind, text }) => {
+    const commands = commandsIn(text, project);
+    if (kind === "block") return [...commands, ...callsIn(ownCodeIn(text, project), project, false)];
+    const words = text.split(ERROR_LINE)[0] ?? "";
+    const phrases = [...words.matchAll(IN_WORDS)].map(([, text = ""]) => ({
+      text,
+      values: valuesOf(tokenize(text, null)),
+    }));
+    return [...commands, ...phrases, ...callsIn(words.replaceAll("`", " "), project, true)];
+  });
+  return examples.filter(({ values }) => values.length > 0);
+}
+
+/** The literals among some tokens, with `[]` for an empty collection and `null` for any spelling of nothing. */
+export function valuesOf(tokens: readonly Token[]): Literal[] {
+  const empty = tokens.flatMap(({ text, kind }, at) => {
+    if (kind === "word" && NOTHING.test(text)) return ["null"];
+    return /^(\[\]|\{\})$/.test(text + tokens[at + 1]?.text) ? ["[]"] : [];
+  });
+  return unique([...literalsOf(tokens), ...empty]);
+}
+
+/** A block without the functions that it defines or quotes: their constants are no input. */
+function ownCodeIn(block: string, project: ProjectCode): string {
+  let depth = Number.POSITIVE_INFINITY;
+  const lines = block.split("\n").map((line) => line.replace(/^\s*(>>>|\.\.\.|In \[\d+\]:) /, ""));
+  return lines
+    .filter((line) => {
+      const indent = line.search(/\S/);
+      if (indent === -1 || indent > depth) return false;
+      depth = DEFINITION.test(line) ? indent : Number.POSITIVE_INFINITY;
+      return !DEFINITION.test(line) && !ERROR_LINE.test(line) && !(/\(.*\)/.test(line) && project.holds(line.trim()));
+    })
+    .join("\n");
+}
+
+function callsIn(code: string, project: ProjectCode, isSentence: boolean): Example[] {
+  const tokens = tokenize(code, isSentence ? null : "snippet.php");
+  const bound = new Map<string, Token[]>();
+  for (const statement of statementsOf(tokens)) {
+    const at = statement.findIndex(({ text }) => text === "=");
+    if (at < 1 || statement.slice(0, at).some(({ text }) => text === "(")) continue;
+    const isImport = /^(require|import)\b/.test(shapeOf(statement.slice(at + 1)));
+    for (const { text, kind } of statement.slice(0, at))
+      if (kind === "word") bound.set(text, isImport ? [] : statement.slice(at + 1));
+  }
+  return tokens.flatMap((name, at): Example[] => {
+    const bracket = tokens[at + 1];
+    if (name.kind !== "word" || bracket?.text !== "(" || bracket.start !== name.start + name.text.length) return [];
+    const isDefined = project.defines(name.text);
+    if (TAKES_NO_INPUT.test(name.text) || !(isDefined || bound.has(name.text) || bound.has(tokens[at - 2]?.text ?? "")))
+      return [];
+    const inside = bracketedAt(tokens, at + 1);
+    const variables = inside.filter(
+      ({ kind, text }, index) =>
+        kind === "word" &&
+        !NOTHING.test(text) &&
+        !CONSTANT.test(text) &&
+        !/^[=:(.]$/.test(inside[index + 1]?.text ?? ""),
+    );
+    // `round(x, 2)` in a sentence is a piece of code that it talks about.
+    if (isSentence && variables.length > 0) return [];
+    const values = valuesOf([...inside, ...variables.flatMap(({ text }) => bound.get(text) ?? [])]);
+    const last = inside.at(-1) ?? bracket;
+    return [
+      {
+        text: `${code.slice(name.start, last.start + last.text.length)})`,
+        values: values.filter((value) => !NOT_AT_HAND.test(String(value))),
+        ...(isSentence && isDefined && { callee: name.text }),
+      },
+    ];
+  });
+}
+
+/** The arguments of a command that starts one of the project's files. */
+function commandsIn(text: string, project: ProjectCode): Example[] {
+  return [...text.matchAll(/^\s*\$ (.+)|`([^`\n]+)`/gm)].flatMap(([, typed, quoted]) => {
+    const line = (typed ?? quoted ?? "").split(/ [|<>&]/)[0] ?? "";
+    const [, program = "", rest = ""] =
+      /^(?:(?:python[\d.]*|node|(?:ba)?sh|perl|ruby|php|lua) |(?=\.\/))(\S+) (.+)/.exec(line) ?? [];
+    if (!program || !project.hasFile(program)) return [];
+    const words = (rest.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
+    return [{ text: line, values: words.filter((word) => !NOT_AT_HAND.test(word)) }];
+  });
+}

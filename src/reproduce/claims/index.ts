@@ -1,0 +1,66 @@
+import { isTestFile } from "../../code/test-files.ts";
+import { isCode } from "../../code/tokens.ts";
+import type { Report } from "../../core/report.ts";
+import { escapeRegExp } from "../../core/text.ts";
+import type { Snapshot } from "../../workspace/snapshot.ts";
+import { type Example, examplesIn, type ProjectCode } from "./examples.ts";
+import { passagesOf } from "./passages.ts";
+import { type Results, resultsIn, saysExpected } from "./results.ts";
+
+/** What a report states so plainly that a test can be held to it. A vague report states nothing. */
+export type Claims = Results & { examples: Example[]; errors: ReportedError[] };
+
+export type ReportedError = { type: string; message: string };
+
+const ERROR = /\b((?:[A-Z][A-Za-z]*)?(?:Error|Exception))(?: \[\w+\])?[:：] *([^`\n]+)/g;
+const MOST_CHARACTERS = 30_000_000;
+
+export function claimsOf(report: Report, project: ProjectCode): Claims {
+  const passages = passagesOf(report);
+  const results = resultsIn(passages);
+  const errors = passages.flatMap(({ text }) =>
+    text
+      .split("\n")
+      .flatMap((line) =>
+        [...line.matchAll(ERROR)]
+          .filter(
+            ({ 0: error, index }) =>
+              !saysExpected(line.slice(0, index)) &&
+              !/\b(should|must)\b/.test(line.slice(0, index)) &&
+              !results.expected.join().includes(error),
+          )
+          .map(([, type = "", message = ""]) => ({ type, message })),
+      ),
+  );
+  return {
+    ...results,
+    examples: examplesIn(passages, project),
+    errors: errors.filter(({ type }) => !/assert/i.test(type)),
+  };
+}
+
+/** The project's own source, without its tests and what the report pasted. */
+export function projectCodeOf(snapshot: Snapshot): ProjectCode {
+  let source: string | undefined;
+  const read = (): string => {
+    let text = "";
+    for (const path of snapshot.files) {
+      if (text.length > MOST_CHARACTERS) break;
+      if (isCode(path, "") && !isTestFile(path) && !snapshot.pasted.has(path)) text += `${snapshot.text(path) ?? ""}\n`;
+    }
+    return text;
+  };
+  const text = (): string => {
+    source ??= read();
+    return source;
+  };
+  const definition = (name: string): RegExp =>
+    new RegExp(
+      String.raw`\b(?:def|function|func|fn|sub|proc|class) (?:\([^()\n]*\) |\w+[.:])?${name}\b|\b${name} ?[=:] ?(?:async )?(?:function\b|(?:\([^()\n]*\)|\w+) =>)|\b${name}\([^()\n]*\)(?:: [^\n{]{1,80})? ?\{`,
+    );
+  return {
+    holds: (piece) => text().includes(piece),
+    defines: (name) => text().includes(name) && definition(escapeRegExp(name)).test(text()),
+    hasFile: (word) => snapshot.resolve(word) !== null,
+  };
+}

@@ -1,0 +1,36 @@
+import type { Report } from "../../core/report.ts";
+
+/** A line of a report's prose, or a fenced block. `lead` is the line of prose before it. */
+export type Passage = { kind: "prose" | "block"; text: string; lead: string };
+
+const FENCED = /^[ \t]*(`{3,}|~{3,})([^`\n]*)\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
+const FRAME = /^\s*(at \S.*:\d+|File ".*", line \d+)/;
+const LONGEST = { report: 50_000, line: 1000 };
+
+/** The report in its parts, without the stack frames, diffs and HTML comments, which say nothing of input or result. */
+export function passagesOf({ text, traces }: Report): Passage[] {
+  const quoted = new Set(traces.flatMap(({ frames }) => frames.flatMap(({ code }) => code?.trim() || [])));
+  const whole = text
+    .slice(0, LONGEST.report)
+    .replace(/<!--[\s\S]*?(-->|$)/g, "")
+    .replace(/[“”「」]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .split(/\r?\n/)
+    .filter((line, at, all) => !FRAME.test(line) && !(quoted.has(line.trim()) && FRAME.test(all[at - 1] ?? "")))
+    .filter((line) => line.length <= LONGEST.line)
+    .join("\n");
+
+  const passages: Passage[] = [];
+  const add = (kind: Passage["kind"], text: string): void => {
+    const last = passages.at(-1);
+    if (text.trim()) passages.push({ kind, text: text.trimEnd(), lead: last?.kind === "prose" ? last.text : "" });
+  };
+  let end = 0;
+  for (const { 0: fenced, 2: language, 3: body = "", index } of whole.matchAll(FENCED)) {
+    for (const line of whole.slice(end, index).split("\n")) add("prose", line);
+    if (!/^(diff|patch)/.test(language ?? "") && !/^@@ /m.test(body)) add("block", body);
+    end = index + fenced.length;
+  }
+  for (const line of whole.slice(end).split("\n")) add("prose", line);
+  return passages;
+}

@@ -1,0 +1,195 @@
+import { type Literal, literalsOf, shapeOf, type Token, tokenize } from "../code/tokens.ts";
+import type { Span } from "../core/failure.ts";
+import { clip, escapeRegExp, listOf, mentions, unique } from "../core/text.ts";
+import { type Example, valuesOf } from "./claims/examples.ts";
+import type { Claims } from "./claims/index.ts";
+import type { Statement, TestCode } from "./test-code.ts";
+
+/** A long literal says more of the input than a short one, up to this length. */
+const HEAVIEST = 12;
+const SHORTEST_PIECE = 8;
+const DENIES =
+  /^assert .*(!=|not in|is not) |\bassertNot|\bassert_ne\b|\bisnt\b|\. not \.|\b[nN]ot(Deep|Strict)*Equals?\b|doesNotMatch/;
+const COMPARES_A_PART =
+  /\b(in|includes|(starts|ends)_?with|slice|substring|match|search|index_?of|like|grep|\w*contains?|toMatch|assert(In|Regex))\b|\[ (§ )?: /i;
+const EXPECTS_AN_ERROR = /\b(raises|assertRaises\w*|throws|rejects|toThrow\w*|assertThrows|should_panic)\b/;
+const NO_VALUE = /^(true|false|none|null|nil|undefined|\[\]|\{\}|""|'')$/i;
+
+/** Why the test is not about the report's input, or null if it is or the report gives none. */
+export function missesTheInput({ examples }: Claims, test: TestCode): string | null {
+  const weightOf = (values: readonly Literal[]): number =>
+    values.reduce<number>((sum, value) => sum + Math.min(String(value).length || 1, HEAVIEST), 0);
+  const heaviest = Math.max(...examples.map(({ values }) => weightOf(values)));
+  // The lesser calls of a snippet only set things up.
+  const main = examples.filter(({ values, callee }) => callee || weightOf(values) * 2 >= heaviest);
+  const tokens = test.statements.flatMap(({ tokens }) => tokens);
+  const held = valuesOf(tokens);
+  const texts = [...held.filter((value) => typeof value === "string"), ...test.data, ...test.statements.map(spelling)];
+  const isUsed = (value: Literal): boolean =>
+    held.includes(value) || (value !== "" && texts.some((text) => holds(text, String(value))));
+  const used = main.filter(({ values }) => weightOf(values.filter(isUsed)) * 2 >= weightOf(values));
+  const show = (some: Example[]): string => listOf(unique(some.map(({ text }) => `\`${clip(text, 120)}\``)), 3);
+  if (main.length === 0) return null;
+  if (used.length === 0)
+    return `The failing test does not use the report's input: ${show(main)}. Use those very values.`;
+  const isCalled = ({ callee }: Example): boolean => !callee || texts.some((text) => mentions(text, callee));
+  return used.some(isCalled)
+    ? null
+    : `The failing test does not make the call that the report is about: ${show(used)}.`;
+}
+
+/** Why the test does not assert what the report expects, or null if it does or the report does not say. */
+export function missesTheResult(claims: Claims, test: TestCode): string | null {
+  const { expected, actual } = claims;
+  if (expected.length === 0) return null;
+  const shapes = test.statements.map(({ tokens }) => shapeOf(tokens));
+  const wantsAnError = shapes.some((shape) => EXPECTS_AN_ERROR.test(shape.replace(/\. not \. \w+/, "")));
+  const isAsserted = (value: string): boolean => {
+    if (/Error|Exception/.test(value)) return true;
+    // Truth and emptiness are asserted in too many ways to be found.
+    if (value.split("\n").every((line) => NO_VALUE.test(line.trim())))
+      return (
+        !wantsAnError ||
+        shapes.some(
+          (shape) =>
+            /assert|expect/i.test(shape) && !EXPECTS_AN_ERROR.test(shape) && !/\b(import|require)\b/.test(shape),
+        )
+      );
+    if (spellingsOf(value, claims, test).length > 0 || test.data.some((text) => holds(text, textOf(value))))
+      return true;
+    if (Number.isNaN(Number(value)) && asserting(test).some((it) => holds(spelling(it), textOf(value)))) return true;
+    if (value.includes("\n")) return showsPartOf(value, claims, test, wantsAnError);
+    return /^[[({]|\w\(.*\)$/.test(value) && holdsStructure(value, test);
+  };
+  if (expected.some(isAsserted)) return null;
+  const wanted = expected.filter((value) => !actual.includes(value)).map((value) => `\`${clip(value, 200)}\``);
+  return `The failing test does not assert the result that the report expects: ${listOf(wanted, 3)}. Compare the result with that very value.`;
+}
+
+/** Where the reproducer's own files spell out a result that the report expects. */
+export function expectedSpans(claims: Claims, test: TestCode): Span[] {
+  const found = claims.expected.flatMap((value) => spellingsOf(value, claims, test));
+  const spans = found.flatMap(({ path, token: { start, text, value } }) =>
+    path && value !== undefined ? [{ path, start, end: start + text.length }] : [],
+  );
+  return spans.length === found.length ? spans : [];
+}
+
+/** The test's tokens that stand for a value, but not where it says that the result is anything else. */
+function spellingsOf(
+  value: string,
+  { actual, examples }: Claims,
+  test: TestCode,
+): { path: string | null; token: Token }[] {
+  const text = textOf(value);
+  const number = numberIn(text);
+  const inputs = examples.flatMap(({ values }) => values);
+  const comparesAPart = test.statements.some(({ tokens }) => COMPARES_A_PART.test(shapeOf(tokens)));
+  const spells = ({ value: literal, text: word, kind }: Token): boolean => {
+    if (literal === undefined) return kind === "word" && word === text;
+    if (typeof literal === "number") return literal === number || (text.endsWith("%") && literal * 100 === number);
+    if (literal.trim() === text.trim()) return true;
+    if (inputs.includes(literal) || text === "") return false;
+    const isPiece =
+      literal.length >= SHORTEST_PIECE && text.includes(literal) && !actual.some((seen) => seen.includes(literal));
+    return holds(literal, text) || (comparesAPart && isPiece);
+  };
+  return asserting(test).flatMap(({ path, tokens }) => tokens.filter(spells).map((token) => ({ path, token })));
+}
+
+/** Few tests spell out a whole page of output. One with words of its own must hold some of those that are missing now. */
+function showsPartOf(
+  output: string,
+  { actual, errors, examples }: Claims,
+  test: TestCode,
+  wantsAnError: boolean,
+): boolean {
+  const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const given = new Set(wordsIn([...actual, ...examples.map(({ values }) => values.join(" "))].join(" ")));
+  const own = unique(wordsIn(output)).filter((word) => !given.has(word));
+  const code = asserting(test).flatMap(({ tokens }) => tokens.map(({ text, value }) => String(value ?? text)));
+  const held = new Set(wordsIn([...code, ...test.data].join(" ")));
+  if (own.length > 0 && own.filter((word) => held.has(word)).length * 2 >= own.length) return true;
+  if (
+    output
+      .split("\n")
+      .some(
+        (line) =>
+          line.trim().length >= SHORTEST_PIECE &&
+          !actual.join().includes(line) &&
+          code.some((text) => holds(text, line.trim())),
+      )
+  )
+    return true;
+  // Where an error takes the output's place, that it comes at all is the point.
+  if (errors.length > 0 || actual.some((text) => /^\W*(error|fatal)\b/i.test(text))) return true;
+  const isOtherOutput = (text: string): boolean =>
+    text.trim().includes("\n") &&
+    wordsIn(text).every((word) => given.has(word)) &&
+    !given.has(text) &&
+    !output.includes(text.trim());
+  return (
+    own.length === 0 &&
+    !wantsAnError &&
+    !code.some((text) => isOtherOutput(text) && !examples.some(({ values }) => values.includes(text)))
+  );
+}
+
+/** A list must be there in its order. Of a record, tests often ask for one field, but none may differ. */
+function holdsStructure(value: string, test: TestCode): boolean {
+  const wanted = tokenize(value, null);
+  const tokens = asserting(test).flatMap(({ tokens }) => tokens);
+  const keys = wanted.filter((_, at) => /^[:=]$/.test(wanted[at + 1]?.text ?? "")).map(nameOf);
+  if (keys.length === 0) {
+    const key = (some: readonly Token[]): string => `,${literalsOf(some).map((literal) => JSON.stringify(literal))},`;
+    return literalsOf(wanted).length === 0 || key(tokens).includes(key(wanted));
+  }
+  const valuesAfter = (key: string, some: readonly Token[]): string[] =>
+    some.flatMap((token, at) => {
+      const next =
+        nameOf(token) === key &&
+        some.slice(at + 1, at + 8).find(({ value, text }) => value !== undefined || NO_VALUE.test(text));
+      return next ? [JSON.stringify(next.value ?? next.text.toLowerCase().replace(/none|nil/, "null"))] : [];
+    });
+  const fields = keys.map((key) => ({ right: valuesAfter(key, wanted), seen: valuesAfter(key, tokens) }));
+  const asked = fields.filter(({ seen }) => seen.length > 0);
+  return asked.length > 0 && asked.every(({ right, seen }) => right.some((one) => seen.includes(one)));
+}
+
+function asserting({ statements }: TestCode): Statement[] {
+  return statements.filter(({ tokens }) => !DENIES.test(shapeOf(tokens)));
+}
+
+function nameOf({ text, value }: Token): string {
+  return String(value ?? text);
+}
+
+/** A statement as it was typed, for a shell's bare words such as `--help`. Numbers and strings are judged as such. */
+function spelling({ tokens }: Statement): string {
+  return tokens
+    .map((token, at) => {
+      const last = tokens[at - 1];
+      const gap = last && last.start + last.text.length < token.start ? " " : "";
+      return gap + (token.kind === "string" ? "§" : token.text);
+    })
+    .join("");
+}
+
+/** A value without the quotes that the report put around it. */
+function textOf(value: string): string {
+  const [only, ...more] = tokenize(value, null);
+  return only?.kind === "string" && more.length === 0 ? only.value : value;
+}
+
+function numberIn(text: string): number | null {
+  const [, digits] = /^[$€£]?(-?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?)(?:%| ?[a-z]{1,3})?$/.exec(text) ?? [];
+  return digits && !/\d[kmbt]$/.test(text) ? Number(digits.replaceAll(",", "")) : null;
+}
+
+/** Whether `part` stands in `text` whole: 4.2 does not stand in -4.25. */
+function holds(text: string, part: string): boolean {
+  if (!text.includes(part)) return false;
+  const before = /^\d/.test(part) ? String.raw`(?<![\w.-])` : /^\w/.test(part) ? String.raw`(?<!\w)` : "";
+  const after = /\w$/.test(part) ? String.raw`(?!\w|\.\d)` : "";
+  return new RegExp(before + escapeRegExp(part) + after).test(text);
+}
