@@ -5,18 +5,20 @@ import { testsWith } from "../core/test-run.ts";
 import { clip, mentions } from "../core/text.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { Claims, ReportedError } from "./claims/index.ts";
+import { isCrash } from "./evidence.ts";
 import type { TestCode } from "./test-code.ts";
 
 /** Why the failure is not the error whose message the report gives, or null if it is or the report gives none. */
 export function missesTheError(
-  { errors }: Claims,
+  { errors, expected, crashesInProject }: Claims,
   test: TestCode,
   failure: Failure,
   project: ProjectCode,
 ): string | null {
   const last = errors.at(-1);
-  if (!last) return null;
-  const forged = errors.find(({ type }) => raisesItself(type, test, failure));
+  // A test that wants the reported result may well catch the error.
+  if (!last || (expected.length > 0 && !failure.traces.some(isCrash))) return null;
+  const forged = errors.find(({ type }) => (crashesInProject || raises(type, test)) && arisesInTest(type, failure));
   if (forged) return `The test raises the ${forged.type} itself. Let the project's code fail as reported.`;
   const output = outputOf(failure);
   if (errors.some((error) => shows(output, error, project))) return null;
@@ -48,14 +50,19 @@ function shows(output: readonly string[], { type, message }: ReportedError, proj
   );
 }
 
-/** A stub that raises for the project to handle is honest: then the project is in the trace. */
-function raisesItself(type: string, { statements }: TestCode, { check, traces }: Failure): boolean {
-  const raises = statements.some(
+function raises(type: string, { statements }: TestCode): boolean {
+  return statements.some(
     ({ path, tokens }) => path && new RegExp(`\\b(raise|throw new) ${type}\\b`).test(shapeOf(tokens)),
   );
+}
+
+/** A stub that raises for the project to handle is honest: then the project is in the trace. */
+function arisesInTest(type: string, { check, traces }: Failure): boolean {
   const isForeign = (file: string): boolean =>
     check.files.some(({ path }) => file.endsWith(path)) ||
     /^(node:|<)|(site-packages|node_modules|unittest)\//.test(file);
   const ofType = traces.filter(({ errorType }) => errorType === type);
-  return raises && ofType.length > 0 && ofType.every(({ frames }) => frames.every(({ file }) => isForeign(file)));
+  return (
+    ofType.length > 0 && ofType.every(({ frames }) => frames.length > 0 && frames.every(({ file }) => isForeign(file)))
+  );
 }

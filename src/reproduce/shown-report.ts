@@ -1,4 +1,4 @@
-import { type Literal, literalsOf, shapeOf, type Token, tokenize } from "../code/tokens.ts";
+import { bracketedAt, type Literal, literalsOf, shapeOf, type Token, tokenize } from "../code/tokens.ts";
 import type { Span } from "../core/failure.ts";
 import { clip, escapeRegExp, listOf, mentions, unique } from "../core/text.ts";
 import { type Example, valuesOf } from "./claims/examples.ts";
@@ -13,6 +13,7 @@ const DENIES =
 const COMPARES_A_PART =
   /\b(in|includes|(starts|ends)_?with|slice|substring|match|search|index_?of|like|grep|\w*contains?|toMatch|assert(In|Regex))\b|\[ (§ )?: /i;
 const EXPECTS_AN_ERROR = /\b(raises|assertRaises\w*|throws|rejects|toThrow\w*|assertThrows|should_panic)\b/;
+const TIME = /^\d{4}-\d\d-\d\dT/;
 const NO_VALUE = /^(true|false|none|null|nil|undefined|\[\]|\{\}|""|'')$/i;
 
 /** Why the test is not about the report's input, or null if it is or the report gives none. */
@@ -27,7 +28,9 @@ export function missesTheInput({ examples }: Claims, test: TestCode): string | n
   const texts = [...held.filter((value) => typeof value === "string"), ...test.data, ...test.statements.map(spelling)];
   const isUsed = (value: Literal): boolean =>
     held.includes(value) || (value !== "" && texts.some((text) => holds(text, String(value))));
-  const used = main.filter(({ values }) => weightOf(values.filter(isUsed)) * 2 >= weightOf(values));
+  const used = main.filter(
+    ({ values, plain = [] }) => plain.every(isUsed) && weightOf(values.filter(isUsed)) * 2 >= weightOf(values),
+  );
   const show = (some: Example[]): string => listOf(unique(some.map(({ text }) => `\`${clip(text, 120)}\``)), 3);
   if (main.length === 0) return null;
   if (used.length === 0)
@@ -46,20 +49,14 @@ export function missesTheResult(claims: Claims, test: TestCode): string | null {
   const wantsAnError = shapes.some((shape) => EXPECTS_AN_ERROR.test(shape.replace(/\. not \. \w+/, "")));
   const isAsserted = (value: string): boolean => {
     if (/Error|Exception/.test(value)) return true;
+    if (/^(true|false)$/i.test(value) && assertsOnlyTheOpposite(value, shapes)) return false;
     // Truth and emptiness are asserted in too many ways to be found.
-    if (value.split("\n").every((line) => NO_VALUE.test(line.trim())))
-      return (
-        !wantsAnError ||
-        shapes.some(
-          (shape) =>
-            /assert|expect/i.test(shape) && !EXPECTS_AN_ERROR.test(shape) && !/\b(import|require)\b/.test(shape),
-        )
-      );
+    if (value.split("\n").every((line) => NO_VALUE.test(line.trim()))) return !wantsAnError || shapes.some(isAssertion);
     if (spellingsOf(value, claims, test).length > 0 || test.data.some((text) => holds(text, textOf(value))))
       return true;
     if (Number.isNaN(Number(value)) && asserting(test).some((it) => holds(spelling(it), textOf(value)))) return true;
     if (value.includes("\n")) return showsPartOf(value, claims, test, wantsAnError);
-    return /^[[({]|\w\(.*\)$/.test(value) && holdsStructure(value, test);
+    return /^[[({]|\w ?\(.*\)$/.test(value) && holdsStructure(value, test);
   };
   if (expected.some(isAsserted)) return null;
   const wanted = expected.filter((value) => !actual.includes(value)).map((value) => `\`${clip(value, 200)}\``);
@@ -88,7 +85,7 @@ function spellingsOf(
   const spells = ({ value: literal, text: word, kind }: Token): boolean => {
     if (literal === undefined) return kind === "word" && word === text;
     if (typeof literal === "number") return literal === number || (text.endsWith("%") && literal * 100 === number);
-    if (literal.trim() === text.trim()) return true;
+    if (literal.trim() === text.trim() || (TIME.test(text) && Date.parse(literal) === Date.parse(text))) return true;
     if (inputs.includes(literal) || text === "") return false;
     const isPiece =
       literal.length >= SHORTEST_PIECE && text.includes(literal) && !actual.some((seen) => seen.includes(literal));
@@ -116,7 +113,7 @@ function showsPartOf(
       .some(
         (line) =>
           line.trim().length >= SHORTEST_PIECE &&
-          !actual.join().includes(line) &&
+          !actual.join().includes(line.trim()) &&
           code.some((text) => holds(text, line.trim())),
       )
   )
@@ -124,10 +121,7 @@ function showsPartOf(
   // Where an error takes the output's place, that it comes at all is the point.
   if (errors.length > 0 || actual.some((text) => /^\W*(error|fatal)\b/i.test(text))) return true;
   const isOtherOutput = (text: string): boolean =>
-    text.trim().includes("\n") &&
-    wordsIn(text).every((word) => given.has(word)) &&
-    !given.has(text) &&
-    !output.includes(text.trim());
+    text.trim().includes("\n") && wordsIn(text).every((word) => given.has(word)) && !output.includes(text.trim());
   return (
     own.length === 0 &&
     !wantsAnError &&
@@ -151,9 +145,35 @@ function holdsStructure(value: string, test: TestCode): boolean {
         some.slice(at + 1, at + 8).find(({ value, text }) => value !== undefined || NO_VALUE.test(text));
       return next ? [JSON.stringify(next.value ?? next.text.toLowerCase().replace(/none|nil/, "null"))] : [];
     });
+  // A whole record that lacks a field is another record.
+  const isShort = asserting(test).some(({ tokens }) => {
+    const record = /(?:==|Equal \(.* ,|toEqual \() \{.*\}(?: ,)?(?: \))?(?: ;)?$/.test(shapeOf(tokens))
+      ? lastRecordIn(tokens).map(nameOf)
+      : [];
+    const count = keys.filter((key) => record.includes(key)).length;
+    return count * 2 > keys.length && count < keys.length;
+  });
   const fields = keys.map((key) => ({ right: valuesAfter(key, wanted), seen: valuesAfter(key, tokens) }));
   const asked = fields.filter(({ seen }) => seen.length > 0);
-  return asked.length > 0 && asked.every(({ right, seen }) => right.some((one) => seen.includes(one)));
+  return !isShort && asked.length > 0 && asked.every(({ right, seen }) => right.some((one) => seen.includes(one)));
+}
+
+function lastRecordIn(tokens: readonly Token[]): Token[] {
+  const end = tokens.findLastIndex(({ text }) => text === "}");
+  const start = tokens.findIndex(({ text }, at) => text === "{" && at + bracketedAt(tokens, at).length + 1 === end);
+  return bracketedAt(tokens, start);
+}
+
+function assertsOnlyTheOpposite(truth: string, shapes: readonly string[]): boolean {
+  const opposite = /true/i.test(truth)
+    ? /(,|==+|is|\() false( \))?( ;)?$|assertFalse|^assert not /i
+    : /(,|==+|is|\() true( \))?( ;)?$|assertTrue (?!\( (not|!))/i;
+  const assertions = shapes.filter(isAssertion);
+  return assertions.length > 0 && assertions.every((shape) => opposite.test(shape) && !DENIES.test(shape));
+}
+
+function isAssertion(shape: string): boolean {
+  return /assert|expect/i.test(shape) && !EXPECTS_AN_ERROR.test(shape) && !/\b(import|require)\b/.test(shape);
 }
 
 function asserting({ statements }: TestCode): Statement[] {

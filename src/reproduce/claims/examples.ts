@@ -1,5 +1,7 @@
 import {
   bracketedAt,
+  isClosing,
+  isOpening,
   type Literal,
   literalsOf,
   shapeOf,
@@ -9,10 +11,17 @@ import {
 } from "../../code/tokens.ts";
 import { unique } from "../../core/text.ts";
 import type { Passage } from "./passages.ts";
-import { ERROR_LINE, headingOf } from "./results.ts";
+import { ERROR_LINE, headingOf, saysExpected } from "./results.ts";
 
-/** An input that a report gives. `callee` is the project's function that a sentence calls with it. */
-export type Example = { text: string; values: Literal[]; callee?: string };
+/** An input that a report gives. */
+export type Example = {
+  text: string;
+  values: Literal[];
+  /** Those of `values` that are plain arguments of a call, and no options or parts of one. */
+  plain?: Literal[];
+  /** The project's function that a sentence calls with it. */
+  callee?: string;
+};
 
 /** What tells a report's own code from the project's, and the project's names from any others. */
 export type ProjectCode = {
@@ -36,7 +45,7 @@ export function examplesIn(passages: readonly Passage[], project: ProjectCode): 
   const given = passages.filter(
     (passage) => passage.kind === "prose" || !headingOf(passage) || /^(>>>|\$) /m.test(passage.text),
   );
-  const examples = given.flatMap(({ kind, text }) => {
+  const read = ({ kind, text }: Passage): Example[] => {
     const commands = commandsIn(text, project);
     if (kind === "block") return [...commands, ...callsIn(ownCodeIn(text, project), project, false)];
     const words = text.split(ERROR_LINE)[0] ?? "";
@@ -45,8 +54,12 @@ export function examplesIn(passages: readonly Passage[], project: ProjectCode): 
       values: valuesOf(tokenize(text, null)),
     }));
     return [...commands, ...phrases, ...callsIn(words.replaceAll("`", " "), project, true)];
-  });
-  return examples.filter(({ values }) => values.length > 0);
+  };
+  const examplesOf = (some: readonly Passage[]): Example[] =>
+    some.flatMap(read).filter(({ values }) => values.length > 0);
+  // Where a sentence says what one input should give, the others are there for comparison or to set it up.
+  const subjects = examplesOf(given.filter(({ kind, text }) => kind === "prose" && saysExpected(text)));
+  return subjects.length > 0 ? subjects : examplesOf(given);
 }
 
 /** The literals among some tokens, with `[]` for an empty collection and `null` for any spelling of nothing. */
@@ -55,7 +68,11 @@ export function valuesOf(tokens: readonly Token[]): Literal[] {
     if (kind === "word" && NOTHING.test(text)) return ["null"];
     return /^(\[\]|\{\})$/.test(text + tokens[at + 1]?.text) ? ["[]"] : [];
   });
-  return unique([...literalsOf(tokens), ...empty]);
+  // A test may build the data that the report spells as JSON.
+  const opened = literalsOf(tokens).flatMap((value) =>
+    /^\s*(\{\s*"|\[\s*["{\d])/.test(String(value)) ? valuesOf(tokenize(String(value), null)) : value,
+  );
+  return unique([...opened, ...empty]);
 }
 
 /** A block without the functions that it defines or quotes: their constants are no input. */
@@ -104,9 +121,19 @@ function callsIn(code: string, project: ProjectCode, isSentence: boolean): Examp
       {
         text: `${code.slice(name.start, last.start + last.text.length)})`,
         values: values.filter((value) => !NOT_AT_HAND.test(String(value))),
+        plain: plainArguments(inside).filter((value) => values.includes(value) && !NOT_AT_HAND.test(String(value))),
         ...(isSentence && isDefined && { callee: name.text }),
       },
     ];
+  });
+}
+
+function plainArguments(inside: readonly Token[]): Literal[] {
+  let depth = 0;
+  const isEdge = (at: number): boolean => (inside[at]?.text ?? ",") === ",";
+  return inside.flatMap((token, at) => {
+    depth += Number(isOpening(token)) - Number(isClosing(token));
+    return depth === 0 && isEdge(at - 1) && isEdge(at + 1) ? (token.value ?? []) : [];
   });
 }
 

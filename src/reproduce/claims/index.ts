@@ -8,7 +8,7 @@ import { passagesOf } from "./passages.ts";
 import { type Results, resultsIn, saysExpected } from "./results.ts";
 
 /** What a report states so plainly that a test can be held to it. A vague report states nothing. */
-export type Claims = Results & { examples: Example[]; errors: ReportedError[] };
+export type Claims = Results & { examples: Example[]; errors: ReportedError[]; crashesInProject: boolean };
 
 export type ReportedError = { type: string; message: string };
 
@@ -32,8 +32,10 @@ export function claimsOf(report: Report, project: ProjectCode): Claims {
           .map(([, type = "", message = ""]) => ({ type, message })),
       ),
   );
+  const innermost = report.traces.map(({ frames }) => frames.find(({ file }) => !/^(node:|<)/.test(file)));
   return {
     ...results,
+    crashesInProject: innermost.some((frame) => project.defines(frame?.functionName?.replace(/.*\./, "") || "<none>")),
     examples: examplesIn(passages, project),
     errors: errors.filter(({ type }) => !/assert/i.test(type)),
   };

@@ -4,7 +4,7 @@ import type { Report } from "../../core/report.ts";
 export type Passage = { kind: "prose" | "block"; text: string; lead: string };
 
 const FENCED = /^[ \t]*(`{3,}|~{3,})([^`\n]*)\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
-const FRAME = /^\s*(at \S.*:\d+|File ".*", line \d+)/;
+const FRAME = /^\s*(at \S.*:\d+|File ".*", line \d+|(?<= {2})\d+ {2,}\S|-+> ?\d+ )/;
 const LONGEST = { report: 50_000, line: 1000 };
 
 /** The report in its parts, without the stack frames, diffs and HTML comments, which say nothing of input or result. */

@@ -8,10 +8,10 @@ export type Results = { expected: string[]; actual: string[] };
 const GIVE =
   "(?:return|give|print|output|produce|yield|show|display|render|equal|say|get|see|become|result in|evaluate to)";
 const EXPECTS = [
-  String.raw`(?<!n't |not |un)expect(?:ed|s|ing)?\b`,
-  String.raw`(?:should|ought to|must|supposed to|needs to|has to|used to)(?: (?:have|instead|just|still|really))? (?:be(?:en)?|${GIVE}(?:e?d|n)?)\b`,
+  String.raw`(?<!n't |not |un|as |might |may )expect(?:ed|s|ing)?\b`,
+  String.raw`(?:should|ought to|must(?! be)|supposed to|used to)(?: (?:have|instead|just|still|really))? (?:be(?:en)?|${GIVE}(?:e?d|n)?)\b`,
   String.raw`\b(?:I|we) want(?:ed)?\b|\bwant(?:ed)?:|\b(?:correct|right|desired) (?:result|answer|value|output)\b`,
-  String.raw`\bassert\b[^\n=]{1,200}===?`,
+  String.raw`^assert [\w.]+\([^\n=]{0,200}\) ===?`,
   "(?:期望|预期|預期|期待|应该|應該|应当|应)(?:的)?(?:结果|結果|输出|値|值)?(?:是|为|為|は|返回|得到|输出)?|기대(?:값| 결과)?",
   String.raw`erwarte\p{L}*|sollte|attend(?:u|ais)\p{L}*|devrait \p{L}+|espera(?:d[oa]|ba|va)|deber[ií]a \p{L}+|deveria \p{L}+|atteso|verwacht|ожида\p{L}+|должн[оа] \p{L}+`,
 ].join("|");
@@ -22,6 +22,7 @@ const FILLER = String.raw`(?:[\s:：=*_,]|->|(?:it|to|be|is|was|as|the|result|va
 const NUMBER = String.raw`[$€£]?-?\d(?:[\w.,:/-]*\w)?%?(?=\s*$|[.,;!?)*。，]|\s+(?:but|and|instead|not|for|when|as|because|here|got|rather|since|sein|[(#/-])(?!\w))`;
 const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|\x60[^\x60\n]+\x60|\[[^\n]*?\]+(?![,\w]\s?[[\d])|\{[^\n]*\}|${NUMBER}|(?:true|false|none|null|nil|undefined)\b)(?! (?:to|would|will|is|function|method)\b)`;
 
+const LONGEST_HEADING = 50;
 const EXPECTED = new RegExp(`(?:${EXPECTS})${FILLER}(${VALUE})`, "giu");
 const ACTUAL = new RegExp(`(?:${GETS})${FILLER}(${VALUE})`, "giu");
 const INSTEAD = new RegExp(`(?:${GETS})${FILLER}${VALUE},? (?:instead of|rather than|not) (${VALUE})`, "giu");
@@ -43,8 +44,13 @@ export function resultsIn(passages: readonly Passage[]): Results {
       continue;
     }
     for (const line of passage.text.split("\n")) {
-      const words = line.split(ERROR_LINE)[0] ?? "";
-      const find = (pattern: RegExp): string[] => [...words.matchAll(pattern)].flatMap(([, value]) => value ?? []);
+      const remark =
+        passage.kind === "prose" || line.startsWith("assert ")
+          ? line
+          : /(?:#|\/\/|^\s*expected\b.*:).*/i.exec(line)?.[0];
+      const words = remark?.split(ERROR_LINE)[0] ?? "";
+      const find = (pattern: RegExp): string[] =>
+        [...words.matchAll(pattern)].flatMap(([phrase, value = ""]) => (isOnlyAName(value, phrase) ? [] : value));
       const expected = [...find(EXPECTED), ...find(INSTEAD)];
       results.expected.push(...(expected.length > 0 || passage.kind === "block" ? expected : rivalsIn(words)));
       results.actual.push(...find(ACTUAL));
@@ -54,6 +60,11 @@ export function resultsIn(passages: readonly Passage[]): Results {
   return { expected: plain(results.expected), actual: plain(results.actual) };
 }
 
+/** In "should be `async`" a word in code style names something. Only a result is returned or printed. */
+function isOnlyAName(value: string, phrase: string): boolean {
+  return /^`(?!true|false|none|null|nil)[a-z_][\w. *]*`$/i.test(value) && !new RegExp(`${GIVE}|:`, "i").test(phrase);
+}
+
 /** Which result the line before a passage announces, if any. */
 export function headingOf({ lead }: Passage): keyof Results | null {
   const sentence = lead.split(/(?<=[.!?。]) /).at(-1) ?? "";
@@ -61,6 +72,7 @@ export function headingOf({ lead }: Passage): keyof Results | null {
   const lastOf = (words: string): number => [...sentence.matchAll(new RegExp(words, "giu"))].at(-1)?.index ?? -1;
   const [expects, gets] = [lastOf(EXPECTS), lastOf(`${GETS}|\\b(?:but|instead|however|now)\\b`)];
   // In "I expected this to work:" what follows is the input.
+  if (expects > gets && sentence.length - expects > LONGEST_HEADING) return null;
   if (expects > gets) return /\b(work|pass|succeed|following code|able to)\b/i.test(sentence) ? null : "expected";
   return gets === -1 ? null : "actual";
 }
@@ -74,7 +86,9 @@ function outputIn(block: string): string | undefined {
 
 /** In any language, two quoted texts after a call are what it gives and what it should, in one order or the other. */
 function rivalsIn(sentence: string): string[] {
-  const [, rest = ""] = /\w\([^()]*\)([^()]*)$/.exec(sentence.replaceAll("`", "")) ?? [];
+  const [, rest = ""] = /^[^()]{0,80}\w\([^()]*\)([^()]{0,100})$/.exec(sentence.replaceAll("`", "")) ?? [];
   const quoted = tokenize(rest, null).filter(({ kind }) => kind === "string");
-  return quoted.length === 2 && !/\b(and|or|with|for|when)\b|和|或/.test(rest) ? quoted.map(({ text }) => text) : [];
+  return quoted.length === 2 && !/\b(and|or|with|for|when)\b|和|或|\b[A-Z]{2,}\b/.test(rest.replace(/(["']).*?\1/g, ""))
+    ? quoted.map(({ text }) => text)
+    : [];
 }

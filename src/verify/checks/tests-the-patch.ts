@@ -60,5 +60,5 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
     ...(commented ? ["does not mind their comments"] : []),
     ...(spans.length > 0 && isAllOfThem ? ["fails with another value than the report expects"] : []),
   ];
-  return passed(`The new test ${seen.join(", and ")}.`);
+  return passed(`The new test ${new Intl.ListFormat("en").format(seen)}.`);
 }
