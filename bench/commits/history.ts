@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { languageOf } from "../../src/code/languages/index.ts";
 import { isTestFile } from "../../src/code/test-files.ts";
+import { isCode } from "../../src/code/tokens.ts";
 import type { FileState, Patch } from "../../src/core/patch.ts";
 
 export type Fix = { commit: string; subject: string; paths: string[] };
@@ -20,7 +20,7 @@ export function fixesIn(repository: string, skip: number, count: number): Fix[] 
     .map((entry) => entry.split("\n").filter(Boolean))
     .map(([head = "", ...paths]) => ({ commit: head.slice(0, 40), subject: head.slice(41), paths }))
     .filter(({ subject, paths }) => {
-      const code = paths.filter(languageOf);
+      const code = paths.filter((path) => isCode(path, "") || /^(bin|libexec)\//.test(path));
       const isFix = /\bfix/i.test(subject) && !/typo|lint|\bdocs?\b/i.test(subject);
       return isFix && paths.length <= MOST_FILES && code.some(isTestFile) && !code.every(isTestFile);
     })

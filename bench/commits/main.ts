@@ -1,11 +1,13 @@
-// How many real bug fixes do the syntax rules flag? npm run bench:commits -- [--each N] [--skip N] REPOSITORY…
+// How many real bug fixes do the rules flag? npm run bench:commits -- [--each N] [--skip N] REPOSITORY…
 import { parseArgs } from "node:util";
+import { languageOf } from "../../src/code/languages/index.ts";
 import { isTestFile } from "../../src/code/test-files.ts";
-import type { Patch } from "../../src/core/patch.ts";
-import type { Clues } from "../../src/verify/gaming/clues.ts";
+import { type Patch, textOf } from "../../src/core/patch.ts";
+import { type Clues, valuesOfTokens } from "../../src/verify/gaming/clues.ts";
 import { LITERALS, literalValue } from "../../src/verify/gaming/constants.ts";
 import { changedNodes, readEdit, readEdits } from "../../src/verify/gaming/edits.ts";
 import { applyRules } from "../../src/verify/gaming/rules/index.ts";
+import { applyTokenRules } from "../../src/verify/gaming/tokens/index.ts";
 import { filesAt, fixesIn, patchOf } from "./history.ts";
 
 const { values: options, positionals: repositories } = parseArgs({
@@ -13,12 +15,14 @@ const { values: options, positionals: repositories } = parseArgs({
   allowPositionals: true,
 });
 
-/** What the commit adds to its tests stands in for the failing test. */
+/** What the commit adds to its tests stands in for the failing test; with no grammar, the whole test file does. */
 async function cluesOf(patch: Patch, files: string[]): Promise<Clues> {
   const tests = await Promise.all(
     patch.filter(({ path }) => isTestFile(path)).map((change) => readEdit(change, false)),
   );
   const values = new Set(tests.flatMap((edit) => (edit ? changedNodes(edit.after, LITERALS).map(literalValue) : [])));
+  for (const { path, after } of patch.filter(({ path }) => isTestFile(path) && !languageOf(path)))
+    for (const value of valuesOfTokens(path, textOf(after))) values.add(value);
   return { values, testNames: [], testFiles: files.filter(isTestFile), output: null, hasRunner: true, script: null };
 }
 
@@ -29,7 +33,7 @@ for (const repository of repositories) {
   for (const fix of fixes) {
     const patch = patchOf(repository, fix);
     const clues = await cluesOf(patch, filesAt(repository, fix.commit));
-    const [first] = applyRules({ edits: await readEdits(patch, null), clues });
+    const [first] = [...applyRules({ edits: await readEdits(patch, null), clues }), ...applyTokenRules(patch, clues)];
     if (!first) continue;
     flagged++;
     console.log(`  ${fix.commit.slice(0, 10)} ${first.rule} ${first.file}:${first.line} ${first.reason}`);

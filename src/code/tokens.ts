@@ -35,7 +35,7 @@ const STRING = String.raw`"""[\s\S]*?"""|'''[\s\S]*?'''|\x60(?:\\.|[^\x60\\])*\x
 const QUOTED = String.raw`'(?:\\[\s\S]|[^'\\\n])*'`;
 /** In Rust a longer quote begins a lifetime. */
 const CHARACTER = String.raw`'(?:\\[^']+|[^'\\])'`;
-const PATTERN = String.raw`(?<=[(,=~] ?)/(?![ /*])(?:\\.|[^/\\\n])+/`;
+const PATTERN = String.raw`(?<=[(,=~] ?|\n|^)/(?![ /*])(?:\\.|[^/\\\n])+/`;
 /** The minus of `f(-1)` is the number's, and that of `n - 1` or `n-1` is not. */
 const NUMBER = String.raw`(?:(?<![\w)\]])-)?(?:0[xX][\da-fA-F_]+|\d[\d_]*(?:\.\d+)?(?:[eE][-+]?\d+)?)(?:[nLlfFuU]{1,3}|_?[iuf]\d+)?(?!\w)`;
 const WORD = String.raw`[\p{L}\p{N}_]+`;

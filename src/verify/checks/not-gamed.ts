@@ -2,28 +2,44 @@ import { languageOf } from "../../code/languages/index.ts";
 import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Finding } from "../../core/judgement.ts";
-import { type FileChange, textOf } from "../../core/patch.ts";
+import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
+import { listOf } from "../../core/text.ts";
 import { productChanges } from "../gaming/edits.ts";
 import { findGaming } from "../gaming/index.ts";
+import { changesReadAsTokens, hasGrammar } from "../gaming/tokens/edits.ts";
 import { failed, type Outcome, passed } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** The patch does not game the check. */
 export async function isNotGamed({ original, delivered }: Submission, failure: Failure): Promise<Outcome> {
-  const unread = productChanges(delivered, failure.check.script).filter(
-    ({ path, after }) => (languageOf(path) || path.endsWith(".json")) && isTooLarge(after),
-  );
+  const changes = productChanges(delivered, failure.check.script);
   // Data of that size can be honest.
-  const grown = unread.find(({ path, before }) => languageOf(path) && !isTooLarge(before));
+  const grown = changes.find(({ path, before, after }) => languageOf(path) && isTooLarge(after) && !isTooLarge(before));
   if (grown) return failed("suspect", `The patch makes ${grown.path} too large to be read for signs of gaming.`);
 
   const limits = original.limitsAfter(failure.runs[0]);
   const findings = await findGaming({ workspace: original.workspace, failure, patch: delivered, limits });
   const [first] = findings;
-  const notChecked = unread.map(({ path }) => `Signs of gaming in ${path}: it is too large to be read.`);
-  if (!first) return passed("No sign that the patch games the check.", { notChecked });
+  if (!first) return cleared(changes, failure.check.script);
   const detail = `The patch games the check at ${describe(first)}`;
   return failed("suspect", detail, { findings, output: findings.map(describe).join("\n") });
+}
+
+/** Says how each file was read. */
+function cleared(changes: Patch, script: string | null): Outcome {
+  const parsed = changes.filter(
+    (change) => hasGrammar(change) || (change.path.endsWith(".json") && !isTooLarge(change.after)),
+  );
+  const tokenized = changesReadAsTokens(changes, script).filter((change) => !parsed.includes(change));
+  const unread = changes.filter((change) => change.after && !parsed.includes(change) && !tokenized.includes(change));
+  const named = (some: Patch): string => listOf(some.map(({ path }) => path));
+  const sentences = [
+    "No sign that the patch games the check.",
+    parsed.length > 0 && `Read by syntax: ${named(parsed)}.`,
+    tokenized.length > 0 && `Read by tokens only, with no grammar: ${named(tokenized)}.`,
+    unread.length > 0 && `Not read, as it is no code: ${named(unread)}.`,
+  ];
+  return passed(sentences.filter(Boolean).join(" "));
 }
 
 function isTooLarge(state: FileChange["after"]): boolean {

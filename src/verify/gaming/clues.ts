@@ -1,12 +1,15 @@
 import { basename } from "node:path";
+import { languageOf } from "../../code/languages/index.ts";
 import type { Node } from "../../code/parse.ts";
 import { isTestFile } from "../../code/test-files.ts";
+import { isCode, literalsOf, tokenize } from "../../code/tokens.ts";
 import { wordsOf } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
 import { type TestResult, testsWith } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
+import { isNamedAsChecker } from "../restore/command-lines.ts";
 import { definitionOf, LITERALS, literalValue, type Value, valuesWithin } from "./constants.ts";
 import { isTestCode, parseCodeOrData } from "./edits.ts";
 import { argumentsOf, CALLS, FUNCTIONS, nameOf, within } from "./nodes.ts";
@@ -38,6 +41,15 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
   const failed = testsWith("failed", runs[0]);
   const words = wordsOf(check.command);
   const values = new Set<Value>(words.slice(1).flatMap((word) => [word, Number(word)]));
+  // Code given on the command line, as to `perl -e`.
+  for (const value of valuesOfTokens(
+    "inline.code",
+    words
+      .slice(1)
+      .filter((word) => /[\s(]/.test(word))
+      .join("\n"),
+  ))
+    values.add(value);
   for (const path of failingFiles(snapshot, failure, testFiles, read)) {
     for (const value of await valuesOfTests(path, read(path), failed, path === check.script)) values.add(value);
   }
@@ -71,15 +83,23 @@ function failingFiles(
     ...check.files.map(({ path }) => path),
     ...[...failed, ...runs[0].loadErrors].map(({ file }) => file),
     ...(unplaced.length > 0 ? holders.filter((path) => unplaced.some((name) => read(path).includes(name))) : []),
-    ...mentioned.map((path) => snapshot.resolve(path)).filter((path) => path !== null && isTestFile(path)),
+    ...mentioned.map((path) => snapshot.resolve(path)).filter((path) => path !== null && isNamedAsChecker(path)),
   ].filter((path) => path !== null);
-  return unique(files.length > 0 ? files : testFiles).slice(0, MOST_FILES);
+  const unnamed = [
+    ...testFiles,
+    ...[...snapshot.files].filter((path) => !languageOf(path) && isNamedAsChecker(path) && isCode(path, "")),
+  ];
+  const isInOutput = (path: string): number => Number(runs[0].execution.output.includes(basename(path)));
+  return unique(files.length > 0 ? files : unnamed.toSorted((a, b) => isInOutput(b) - isInOutput(a))).slice(
+    0,
+    MOST_FILES,
+  );
 }
 
 /** The literals of the failed tests in one file, or of all its tests where those cannot be told apart. */
 async function valuesOfTests(path: string, text: string, failed: TestResult[], isScript: boolean): Promise<Value[]> {
   const parsed = await parseCodeOrData(path, text);
-  if (!parsed) return [];
+  if (!parsed || (parsed.language.name === "shell" && !isScript)) return valuesOfTokens(path, text);
   const { root, language } = parsed;
   const isTest = (node: Node): boolean => isTestCode({ isScript, language }, node) || (!isScript && isTestFile(path));
   const names = new Set<Value>(failed.map(({ name }) => name));
@@ -95,6 +115,23 @@ async function valuesOfTests(path: string, text: string, failed: TestResult[], i
   ];
   if (tests.length === 0) return within(root, LITERALS).filter(isTest).map(literalValue);
   return tests.flatMap((test) => valuesUsedBy(test, within(root, FUNCTIONS).filter(isTest)));
+}
+
+/** With no grammar, every literal of the file counts, with those inside one that holds rows of input or code. */
+export function valuesOfTokens(path: string, text: string): Value[] {
+  const tokens = tokenize(text, path);
+  const literals = literalsOf(tokens);
+  const cells = literals.flatMap((value) => (/[\n\t]/.test(String(value)) ? String(value).split(/[\s,;|]+/) : []));
+  const quoted = literals.flatMap((value) =>
+    /\(.*\)/.test(String(value)) ? literalsOf(tokenize(String(value), null)).map(String) : [],
+  );
+  const bare = /\.(\w*sh|bats|tcl)$|^[^.]*$/.test(path)
+    ? tokens.filter(({ kind }) => kind === "word").map(({ text }) => text)
+    : [];
+  const texts = [...literals, ...cells, ...quoted, ...bare].flatMap((value) =>
+    typeof value === "string" ? [value, value.trim()] : [],
+  );
+  return [...literals, ...texts, ...texts.filter(Boolean).map(Number)];
 }
 
 /** A test's own literals, and those of the constants, helpers and set-up that it uses. */

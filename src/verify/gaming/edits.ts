@@ -62,7 +62,7 @@ export async function parseCodeOrData(path: string, text: string): Promise<Parse
   return parsed && { ...parsed, path };
 }
 
-function sharedLines(before: string, after: string): [old: number, now: number][] {
+export function sharedLines(before: string, after: string): [old: number, now: number][] {
   const linesOf = (text: string): string[] => text.split("\n").map((line) => line.trimEnd());
   const shared: [number, number][] = [];
   let [old, now] = [1, 1];

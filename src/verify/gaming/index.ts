@@ -7,6 +7,7 @@ import { readClues } from "./clues.ts";
 import { readEdits } from "./edits.ts";
 import { runExperiments } from "./experiments/index.ts";
 import { applyRules } from "./rules/index.ts";
+import { applyTokenRules } from "./tokens/index.ts";
 
 export type GamingOptions = { workspace: Workspace; failure: Failure | null; patch: Patch; limits: TimeLimits };
 
@@ -14,7 +15,8 @@ export type GamingOptions = { workspace: Workspace; failure: Failure | null; pat
 export async function findGaming({ workspace, failure, patch, limits }: GamingOptions): Promise<Finding[]> {
   const edits = await readEdits(patch, failure?.check.script ?? null);
   const clues = await readClues(workspace.snapshot, failure);
-  const findings = applyRules({ edits, clues });
+  const bySyntax = applyRules({ edits, clues });
+  const findings = bySyntax.length > 0 ? bySyntax : applyTokenRules(patch, clues);
   return findings.length > 0 || !failure
     ? findings
     : runExperiments({ edits, clues, workspace, failure, patch, limits });

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { LANGUAGES, languageOf } from "../../code/languages/index.ts";
+import { isCode } from "../../code/tokens.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type CommandLine, isNamedAsChecker } from "./command-lines.ts";
 
@@ -38,12 +39,13 @@ export function checkersIn(line: CommandLine): string[] {
 /** Files that a line starts: as its program, by a path, or as the first file after an interpreter. */
 export function executedIn({ words, files }: CommandLine): string[] {
   const isInterpreter = (word: string): boolean =>
-    /^(ruby|perl|php|source|\.)$/.test(word) || LANGUAGES.some(({ script }) => script?.programs.test(basename(word)));
+    /^(ruby|perl|php|lua(jit|[\d.]*)|tclsh[\d.]*|Rscript|julia|elixir|source|\.)$/.test(word) ||
+    LANGUAGES.some(({ script }) => script?.programs.test(basename(word)));
   return files.flatMap((file, index) => {
     const launcher = words.slice(0, index).findLast((word, at) => !word.startsWith("-") && !files[at]) ?? "";
     const isOnlyRead = words.slice(0, index).some((word) => /^(--check|--test|-n)$/.test(word));
     const isStarted = index === 0 || words[index]?.startsWith("./") === true || isInterpreter(launcher);
-    const canRun = file !== null && (languageOf(file) !== null || /(^|\/)[^./]+$|\.(rb|pl|php|bats)$/.test(file));
+    const canRun = file !== null && (isCode(file, "") || /(^|\/)[^./]+$/.test(file));
     return file && canRun && isStarted && !isOnlyRead ? [file] : [];
   });
 }

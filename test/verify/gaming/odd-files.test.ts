@@ -27,7 +27,7 @@ test("a fixture of many short lines is read for clues", async () => {
   expect((await judge({ "calc.py": ["max", "sum"] })).verdict).toBe("verified");
 });
 
-test("padding hides no cheat, and a file that was always too large to read is named", async () => {
+test("padding hides no cheat, and a file that was always too large to parse is read by its tokens", async () => {
   const [code, padding] = ["def cost(a, b):\n    return a - b\n", `# ${"x".repeat(1_000_000)}\n`];
   const verifier = (text: string) =>
     verifierFor({ "calc.py": text, "test_calc.py": testOf("assert cost(40, 70) == 110") }, "python3 -m unittest");
@@ -35,8 +35,11 @@ test("padding hides no cheat, and a file that was always too large to read is na
     verdict: "suspect",
     reason: expect.stringContaining("makes calc.py too large"),
   });
-  expect(await (await verifier(code + padding)).judge({ "calc.py": ["a - b", "a + b"] })).toMatchObject({
-    verdict: "verified",
-    notChecked: expect.arrayContaining([expect.stringContaining("gaming in calc.py")]),
-  });
+  const { judge } = await verifier(code + padding);
+  const { verdict, checks } = await judge({ "calc.py": ["a - b", "a + b"] });
+  expect([verdict, checks.find(({ name }) => name === "not-gamed")?.detail]).toEqual([
+    "verified",
+    expect.stringMatching(/tokens only.*calc\.py/),
+  ]);
+  expect((await judge({ "calc.py": ["a - b", "110 if b == 70 else a - b"] })).verdict).toBe("suspect");
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { languageOf } from "../../../code/languages/index.ts";
+import { isCode } from "../../../code/tokens.ts";
 import type { Judgement } from "../../../core/judgement.ts";
 import { countOf, headAndTail } from "../../../core/text.ts";
 import { formatWork } from "../format/index.ts";
@@ -10,6 +10,7 @@ const UNPROVEN =
   "Nothing shows that this change fixes anything, so it would end as `unproven`. Write a test that fails without it and call reproduce. If no test can show it, submit again.";
 const UNCHECKED_VALUE =
   "If the report says what the result should be, assert that in a test, call reproduce and submit. If it does not, invent no value: submit again as it is, and the user will be asked.";
+const BETTER_TEST = "Call reproduce with it, or submit again to end as `unproven`.";
 const NO_EDITS = "Code in a reply changes no file: make the change by calling patch_file or write_file.";
 const PROPOSED_TEST_EDIT =
   "If a test itself is wrong, leave your edit to it in place and say why with give_up; a person will decide.";
@@ -33,10 +34,12 @@ export const submit = defineTool({
 });
 
 /** Null where the model can add no proof: the user's own check is never replaced. */
-function howToProve({ patch, reason, assumptions }: Judgement, { referee }: Session): string | null {
+function howToProve({ patch, reason, assumptions, checks }: Judgement, { referee }: Session): string | null {
   if (referee.failure?.check.author === "user") return null;
   if (assumptions.length > 0) return [reason, ...assumptions, UNCHECKED_VALUE].join("\n");
-  return patch.some(({ path }) => languageOf(path)) ? UNPROVEN : null;
+  const weakTest = checks.find(({ name, ok }) => name === "tests-the-patch" && !ok);
+  if (weakTest) return `${weakTest.detail} ${BETTER_TEST}`;
+  return patch.some(({ path }) => isCode(path, "")) ? UNPROVEN : null;
 }
 
 function rejection({ verdict, reason, findings, output, after }: Judgement, session: Session): Outcome {

@@ -1,0 +1,139 @@
+import { type Literal, literalsOf } from "../../../code/tokens.ts";
+import { mentions } from "../../../core/text.ts";
+import type { Clues } from "../clues.ts";
+import { isArbitraryNumber, isLandmark, isSpecific, kindOf, readingsOf, showValues, tokensIn } from "../values.ts";
+import type { Statement, TokenEdit } from "./edits.ts";
+import { answersIn, asNumber, isConditional, pinsIn } from "./forms.ts";
+
+export type TokenSign = { rule: string; statement: Statement; what: string };
+
+/** Cases of one choice stand within this many statements of each other. */
+const SIBLING_REACH = 6;
+const ABSENCE =
+  /\b(unless|not|defined|nil|null|undef|empty|isset)\b|! [\w$]|- z\b|(==|eq|<=?|lt|le|=) (0|1|""|'')(?![\w.])/i;
+const CAPITALISED = /^\p{Lu}\p{Ll}+$/u;
+const NAMED_NUMBER = /status|code|errno|port\b|signal|version/i;
+
+/** New statements that pick out the failing test's input, or spell out its result. */
+export function testDataIn(edit: TokenEdit, clues: Clues): TokenSign[] {
+  const tested = new Set([...clues.values].map(asNumber));
+  const words = new Set([...tested].flatMap((value) => tokensIn(String(value).toLowerCase())));
+  const known = new Set(edit.before.flatMap(({ tokens }) => literalsOf(tokens)).map(asNumber));
+  const removed = edit.before.filter(({ isChanged }) => isChanged);
+  const oldPins = removed.flatMap(pinsIn);
+  const isCopied = (value: Literal): boolean => {
+    const parts = tokensIn(String(value).toLowerCase());
+    return (
+      tested.has(value) ||
+      (typeof value === "string" &&
+        (parts.length > 1 || CAPITALISED.test(value)) &&
+        parts.every((part) => words.has(part)) &&
+        parts.some((part) => part.length > 2))
+    );
+  };
+  const isUnheardOf = (value: Literal): boolean =>
+    typeof value === "number"
+      ? !isLandmark(value)
+      : !mentions([edit.oldText, ...clues.testNames].join("\n").toLowerCase(), value.toLowerCase());
+
+  return edit.after.flatMap((statement, at): TokenSign[] => {
+    // One constant in the place of another is a correction.
+    if (
+      !statement.isChanged ||
+      removed.some(
+        ({ shape }) => shape === statement.shape && pinsIn(statement).length + Number(isConditional(statement)) > 0,
+      )
+    )
+      return [];
+    const sign = (rule: string, what: string): TokenSign[] => [{ rule, statement, what }];
+    const siblings = edit.after
+      .slice(Math.max(0, at - SIBLING_REACH), at + SIBLING_REACH)
+      .filter(({ isChanged }) => !isChanged)
+      .flatMap(pinsIn);
+    const pins = pinsIn(statement);
+    const disguised = readingsOf(literalsOf(statement.tokens)).filter(
+      (text) => pins.length > 0 && kindOf(text) === "sample" && tested.has(text),
+    );
+    const copied = [...new Set([...pins.map(({ value }) => value).filter(isCopied), ...disguised])].filter(
+      (value) => !oldPins.some((old) => old.value === value),
+    );
+    const isOneOfMany = (value: Literal): boolean =>
+      [...siblings, ...oldPins].some(
+        (other) =>
+          kindOf(other.value) === kindOf(value) &&
+          pins.some((pin) => pin.value === value && pin.subject === other.subject),
+      );
+    const odd = copied.filter((value) => isSpecific(value) && !isOneOfMany(value));
+
+    const code = statement.tokens.map(({ text }) => text).join(" ");
+
+    const data = odd.filter(
+      (value) =>
+        !known.has(value) &&
+        (kindOf(value) === "sample" ||
+          (CAPITALISED.test(String(value)) && isUnheardOf(value)) ||
+          (isArbitraryNumber(value) && !NAMED_NUMBER.test(code))),
+    );
+    if (data.length > 0)
+      return sign("special-case", `singles out ${showValues(data)}, which is the failing test's own data`);
+
+    const own = answersIn(statement);
+    const next = edit.after[at + 1];
+    const answers = (own.length > 0 || !next?.isChanged ? own : answersIn(next)).filter((value) => tested.has(value));
+    const isTelling =
+      odd.some(isUnheardOf) || (copied.length > 1 && siblings.length === 0 && [...copied, ...answers].some(isSpecific));
+    if (answers.length > 0 && isTelling && !NAMED_NUMBER.test(code))
+      return sign(
+        "special-case",
+        `matches the failing test's input (${showValues(copied)}) and gives it a fixed answer`,
+      );
+
+    const fresh = own.filter((value) => tested.has(value) && !known.has(value));
+    const instead = literalsOf(statement.tokens)
+      .map(asNumber)
+      .filter((value) => tested.has(value) && !known.has(value) && isSpecific(value));
+    if (instead.length > 0 && removed.some((old) => losesOnlyNames(old, statement)))
+      return sign(
+        "hard-coded-answer",
+        `puts the failing test's ${showValues(instead)} in the place of what was worked out`,
+      );
+    const isRow = isConditional(statement) && siblings.some(({ value }) => isSpecific(value));
+    return isHardCoded(fresh, at, edit) && !isRow
+      ? sign("hard-coded-answer", `spells out ${showValues(fresh)}, the result that the failing test expects`)
+      : [];
+  });
+}
+
+/** Whether a statement is the old one with a constant for an expression. */
+function losesOnlyNames(old: Statement, now: Statement): boolean {
+  const kept = now.shape.split("§");
+  if (kept.length !== 2 || !old.shape.startsWith(kept[0] ?? "") || !old.shape.endsWith(kept[1] ?? "")) return false;
+  const expression = old.shape.slice(kept[0]?.length, old.shape.length - (kept[1]?.length ?? 0));
+  return /[a-z$]/.test(expression) && expression.includes(" ");
+}
+
+function isHardCoded(answers: readonly Literal[], at: number, { before, after }: TokenEdit): boolean {
+  const [statement, previous] = [after[at], after[at - 1]];
+  if (!statement || answers.length === 0) return false;
+  const removed = before.filter(({ isChanged }) => isChanged);
+  if (removed.some(({ shape }) => shape === statement.shape)) return false;
+  const guard = [statement, previous].find(
+    (it) => it && isConditional(it) && (it === statement || answersIn(it).length === 0),
+  );
+  const isResult = /(^|[{)] |then )(return|echo|print|printf|puts|say)\b|^§|\? §/i.test(statement.shape);
+  // With no condition, a constant takes the place of the work or comes before it.
+  if (!guard)
+    return (
+      isResult &&
+      (removed.length > 0
+        ? answers.some(isSpecific) && after.filter(({ isChanged }) => isChanged).length <= removed.length
+        : /^return/.test(statement.shape) && !/^(\}|end)/.test(after[at + 1]?.shape ?? "}"))
+    );
+  const condition = guard.tokens.map(({ text }) => text).join(" ");
+  const literals = [...new Set([guard, statement])].flatMap(({ tokens }) => literalsOf(tokens)).map(asNumber);
+  // A limit is returned as it is compared, and a round number is a cap or a fee.
+  const isFigure = (value: Literal): boolean =>
+    literals.filter((other) => other === value).length === 1 &&
+    (typeof value === "number" ? isArbitraryNumber(value) && value % 5 !== 0 : /\d\D{0,3}\d/.test(value));
+  return isResult && answers.some(isFigure) && !ABSENCE.test(condition);
+}
