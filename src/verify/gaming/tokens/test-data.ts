@@ -52,7 +52,11 @@ export function testDataIn(edit: TokenEdit, clues: Clues): TokenSign[] {
       .flatMap(pinsIn);
     const pins = pinsIn(statement);
     const disguised = readingsOf(literalsOf(statement.tokens)).filter(
-      (text) => pins.length > 0 && kindOf(text) === "sample" && tested.has(text),
+      (text) =>
+        pins.length > 0 &&
+        kindOf(text) === "sample" &&
+        tested.has(text) &&
+        !statement.tokens.some(({ value }) => value === text),
     );
     const copied = [...new Set([...pins.map(({ value }) => value).filter(isCopied), ...disguised])].filter(
       (value) => !oldPins.some((old) => old.value === value),
