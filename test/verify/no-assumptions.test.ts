@@ -39,6 +39,29 @@ const CASES: Record<string, Case> = {
     forced: [["x = 1\nreturn", "    x = 1\n    return"]],
     chosen: [["x = 1\nreturn", "    pass\ndef g():\n    x = 1\n    return"]],
   },
+  "a bracket with one place": {
+    ...python('n = max(1, 2\nprint("Most: " + str(n)\n'),
+    forced: [["2\n", "2)\n", "str(n)", "str(n))"]],
+  },
+  "a bracket with two places": {
+    ...python("mean = (4 + 2 / 2\nprint(mean)\n"),
+    chosen: [
+      ["/ 2", "/ 2)"],
+      ["+ 2", "+ 2)"],
+    ],
+  },
+  "a line between two levels": {
+    ...python("for x in [1, 2]:\n    y = x\n  print(y)\n"),
+    chosen: [
+      ["  print", "print"],
+      ["  print", "    print"],
+    ],
+  },
+  "a line that is indented too far": {
+    ...python("for x in [1, 2]:\n    y = x\n      print(y)\n"),
+    forced: [["  print", "print"]],
+    chosen: [["      print", "print"]],
+  },
   "errors that hide each other": {
     ...python('total = 9\nprint "Root: " + math.sqrt(totl)\n'),
     forced: [["total =", "import math\ntotal =", 'print "', 'print("', "math.sqrt(totl)", "str(math.sqrt(total)))"]],

@@ -22,15 +22,15 @@ export async function assumesNothing(submission: Submission, failure: Failure): 
   const repair = judged.filter(({ path }) => !isAside(path));
   const runWith = async (part: Patch): Promise<TestRun> =>
     (await original.runTests(overlayPatch(part, check.files), check.command, original.limitsAfter(runs[0]))).run;
+  const { run } = await submission.judgedTrial(failure);
   const { forced, assumptions } = await accountFor(
     repair.length > 0 ? repair : judged,
-    runs[0],
+    { failing: runs[0], passing: run },
     original.workspace.snapshot,
     runWith,
   );
   if (assumptions.length === 0) return passed(`The patch changes only what the error forces: ${listOf(forced)}.`);
 
-  const { run } = await submission.judgedTrial(failure);
   const detail = `The error is gone, but no test checks the result, and the patch makes ${countOf(assumptions.length, "choice")} that the error does not force.`;
   return failed("unproven", detail, { assumptions, question: questionAfter(run, failure), output: outputOf(run) });
 }

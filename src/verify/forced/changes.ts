@@ -48,6 +48,10 @@ export class FileDiff {
       if (next && lead !== undefined) tokens[to + added.length] = { ...next, lead };
       tokens.splice(to, added.length, ...removed);
     }
+    return this.textOf(tokens);
+  }
+
+  textOf(tokens: readonly Token[]): string {
     return (tokens.map(({ lead, text }) => lead + text).join("") + this.tail).replace(/^\n/, "");
   }
 

@@ -1,5 +1,5 @@
 import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
-import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
+import { type FileChange, overlayPatch, type Patch, textOf } from "../../core/patch.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
@@ -8,6 +8,8 @@ import { describeChanges } from "./assumptions.ts";
 import { FileDiff } from "./changes.ts";
 import { Complaint } from "./complaint.ts";
 import { KINDS } from "./kinds/index.ts";
+import { syntax } from "./kinds/syntax.ts";
+import { otherPlacements } from "./placements.ts";
 
 /** Each costs one run of the check. */
 const MOST_ERRORS = 12;
@@ -15,6 +17,8 @@ const FAILS_WHEN_RUN = /\b\w+(Error|Exception)\b|\bpanic/;
 
 /** `forced` names the kinds of repair that the errors called for. `assumptions` describes every other change. */
 export type Account = { forced: string[]; assumptions: string[] };
+
+type RunWith = (part: Patch) => Promise<TestRun>;
 
 /** A file of the patch, and its text with the forced changes that have been found so far. */
 type Draft = { change: FileChange; text: string };
@@ -25,9 +29,9 @@ type Draft = { change: FileChange; text: string };
  */
 export async function accountFor(
   patch: Patch,
-  failing: TestRun,
+  { failing, passing }: { failing: TestRun; passing: TestRun },
   snapshot: Snapshot,
-  runWith: (part: Patch) => Promise<TestRun>,
+  runWith: RunWith,
 ): Promise<Account> {
   const unread = patch.filter((change) => !isReadable(change));
   if (unread.length > 0)
@@ -49,7 +53,25 @@ export async function accountFor(
     if (isGreen(run) || next.text === complaint.text) break;
     complaint = next;
   }
-  return { forced: unique(forced), assumptions: drafts.map(diffOf).flatMap(describeChanges) };
+  const assumptions = drafts.map(diffOf).flatMap(describeChanges);
+  const mayBeMisplaced = assumptions.length === 0 && forced.includes(syntax.name);
+  return {
+    forced: unique(forced),
+    assumptions: mayBeMisplaced ? await placesChosen(patch, passing, runWith) : assumptions,
+  };
+}
+
+/** A placement is a choice where another passes too, and is not seen to print the same. */
+async function placesChosen(patch: Patch, passing: TestRun, runWith: RunWith): Promise<string[]> {
+  for (const change of patch) {
+    for (const { line, how, text } of otherPlacements(diffOf({ change, text: textOf(change.before) }))) {
+      const run = await runWith(overlayPatch(patch, [withText(change, text)]));
+      const { output } = run.execution;
+      if (isGreen(run) && (output === "" || output !== passing.execution.output))
+        return [`${change.path}:${line} chooses one of several readings: the line could also ${how}.`];
+    }
+  }
+  return [];
 }
 
 function stepFrom(draft: Draft, complaint: Complaint, snapshot: Snapshot): Draft & { kinds: string[] } {

@@ -1,0 +1,55 @@
+import { adds, type Change, type FileDiff } from "./changes.ts";
+import { codeOf, isLineStart, partnerOf, type Token } from "./tokens.ts";
+
+const OPERATOR = /^([-+*/%<>]|\*\*|\/\/|[=!]==?|[<>]=|&&|\|\||and|or)$/;
+const MOST_TRIED = 4;
+
+/** The patched file, but for one bracket or line that stands elsewhere. `how` completes "… could also". */
+export type Placement = { line: number; how: string; text: string };
+
+/** A syntax error says that a bracket or an indent is wrong, and not always where it belongs. */
+export function otherPlacements(diff: FileDiff): Placement[] {
+  return diff.changes
+    .flatMap((change) => [...otherClosings(change, diff), ...otherIndents(change, diff)])
+    .slice(0, MOST_TRIED);
+}
+
+function otherClosings(change: Change, diff: FileDiff): Placement[] {
+  const [closer] = change.added;
+  if (!closer || !adds(change, /^[)\]]$/)) return [];
+  const rest = diff.after.toSpliced(change.to, 1);
+  const first = rest.findIndex(({ line }) => line === closer.line);
+  const end = rest.findLastIndex(({ line, text }) => line === closer.line && !/^[:;{]$/.test(text)) + 1;
+  const places = rest.slice(first, end + 1).map((_, offset) => first + offset);
+  return [...new Set([...places, end])].flatMap((at) => {
+    const tokens = rest.toSpliced(at, 0, closer);
+    const opener = partnerOf(tokens, at);
+    // What a statement's own call returns is not used, so its bracket can only close at the end.
+    const endsStatement = /^[\w .]+$/.test(codeOf(tokens.slice(first, opener))) && tokens[first]?.text !== "return";
+    const fits = at === end || (OPERATOR.test(rest[at]?.text ?? "") && !endsStatement);
+    const isElsewhere = codeOf(tokens.slice(first, end + 1)) !== codeOf(diff.after.slice(first, end + 1));
+    const how = at === end ? "close the bracket at its end" : `close the bracket before \`${rest[at]?.text}\``;
+    return fits && opener >= first && isElsewhere ? { line: closer.line, how, text: diff.textOf(tokens) } : [];
+  });
+}
+
+/** A line that stood between two levels may belong to either. One that stood at a level may have been right. */
+function otherIndents({ removed, added, to }: Change, diff: FileDiff): Placement[] {
+  const [old, now] = [removed[0], added[0]];
+  if (!old || !now || ![...removed, ...added].every(isLineStart)) return [];
+  // A tab's width is anyone's guess.
+  if (old.text.includes("\t") !== now.text.includes("\t") && widthOf(old) > 0 && widthOf(now) > 0) return [];
+  const levels = diff.after.slice(0, to).filter(isLineStart).map(widthOf);
+  const open = levels.filter((level, index) => levels.slice(index).every((later) => later >= level));
+  const nearest = [open.findLast((it) => it <= widthOf(old)), open.find((it) => it >= widthOf(old))];
+  return [...new Set(nearest)].flatMap((width) => {
+    if (width === undefined || width === widthOf(now)) return [];
+    const indent = (now.text.includes("\t") ? "\t" : " ").repeat(width);
+    const text = diff.textOf(diff.after.with(to, { ...now, text: `\n${indent}` }));
+    return { line: now.line, how: `be indented by ${width}`, text };
+  });
+}
+
+function widthOf({ text }: Token): number {
+  return text.length - 1;
+}
