@@ -143,7 +143,13 @@ it("repairs a script where it lies, with no model, by a guard that leaves its in
   const code =
     "function average(list) {\n  return list.reduce((a, b) => a + b) / list.length;\n}\nconsole.log(average([]));\n";
   const elsewhere = plainFolder({ "average.js": code });
-  const { status } = await darnIn(plainFolder({})).run(["fix", "--apply", `${elsewhere}/average.js`]);
+  const { status } = await darnIn(plainFolder({})).run([
+    "fix",
+    "--apply",
+    "--accept",
+    "unproven",
+    `${elsewhere}/average.js`,
+  ]);
   expect(status).toBe(0);
   expect(readFileSync(`${elsewhere}/average.js`, "utf8")).toContain("console.log(average([]));");
 });
