@@ -15,8 +15,8 @@ export type Step = {
   edit: Edit;
   family: string;
   isErrorLed: boolean;
-  /** How the tests went before it. Known once it has been tried. */
-  tests?: { failed: number; passed: number };
+  /** The tests that passed before it. Known once it has been tried. */
+  passedBefore?: readonly string[];
 };
 
 /** A program, and the edits that led to it. */

@@ -25,8 +25,8 @@ type Entry = { cost: number; order: number } & (
 );
 type Pending = { base: Base; candidate: Candidate; seconds?: number };
 
-/** A program that passes, and time enough for any test of one like it. */
-export type Find = { candidate: Candidate; seconds: number };
+/** A program that passes, its tests, and time enough for any test of one like it. */
+export type Find = { candidate: Candidate; passed: readonly string[]; seconds: number };
 
 /** Tries programs from the likeliest to the least likely. One that makes headway becomes the base of further edits. */
 export class Explorer {
@@ -74,7 +74,13 @@ export class Explorer {
       const outcome = outcomes[index];
       if (outcome) this.learn(pending, outcome);
       if (!outcome || !passes(outcome)) return [];
-      return [{ candidate: pending.candidate, seconds: LEAST_SECONDS.inspect + HEADROOM * outcome.seconds }];
+      return [
+        {
+          candidate: pending.candidate,
+          passed: outcome.passed,
+          seconds: LEAST_SECONDS.inspect + HEADROOM * outcome.seconds,
+        },
+      ];
     });
   }
 
@@ -112,8 +118,7 @@ export class Explorer {
     if (text === original.text || this.seen.has(key)) return [];
     this.seen.add(key);
     this.costs.push(cost);
-    const tests = { failed: base.outcome.failed.length, passed: base.outcome.passed.length };
-    return [{ base, candidate: { program, steps: [...steps, { ...step, tests }], cost } }];
+    return [{ base, candidate: { program, steps: [...steps, { ...step, passedBefore: base.outcome.passed }], cost } }];
   }
 
   /** An error's few remedies are looked at closely, since the next error leads on. The many other edits are screened. */

@@ -19,6 +19,7 @@ const SWITCHING_OFF_COST = 2;
 
 /** A program that passes, and what has been found out about it. */
 type Hit = Candidate & {
+  passed: readonly string[];
   changes: Change[];
   switchesOff: string | null;
   /** Undefined until it has been watched, which takes a run of the check. */
@@ -40,13 +41,13 @@ export class Hits {
     return this.all.some(({ switchesOff }) => switchesOff === null);
   }
 
-  async add({ candidate, seconds }: Find): Promise<void> {
+  async add({ candidate, passed, seconds }: Find): Promise<void> {
     // Where no test checks a value there is nothing to weigh, and the verifier asks whether the error forces the edit.
     const isTested = this.options.failure.evidence !== "no-crash";
     const changes = isTested ? await guessedChanges(candidate, this.sources) : [];
     const switchesOff = await findIdleChange(candidate.program, changes, this.pool, seconds);
     const toll = switchesOff ? SWITCHING_OFF_COST : await costOfOrphans(candidate, this.sources);
-    this.all.push({ ...candidate, cost: candidate.cost + toll, changes, switchesOff });
+    this.all.push({ ...candidate, cost: candidate.cost + toll, passed, changes, switchesOff });
   }
 
   /** Removes the best, and gives it with all that speaks for and against it. */
@@ -60,7 +61,7 @@ export class Hits {
     if (hasFallenBack && this.all.some((other) => other.cost < hit.cost)) return this.takeBest();
     this.all = this.all.filter((other) => other !== hit);
     const weakness = this.weaknessOf(choice);
-    const support = supportOf(hit.changes, hit.coverage ?? null, this.options);
+    const support = supportOf(hit.changes, hit.passed, hit.coverage ?? null, this.options);
     return {
       candidate: hit,
       guess: {

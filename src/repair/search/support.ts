@@ -4,6 +4,7 @@ import type { Support } from "../../core/judgement.ts";
 import type { Change } from "./changes.ts";
 import type { Evidence } from "./options.ts";
 import { textOfFailingTests } from "./places.ts";
+import { WHOLE_COMMAND } from "./trials/trial.ts";
 
 const ASSERTION = /^(?!.*\b(import|require)\b).*(\bassert|\bexpect\().*$/gm;
 const YES_OR_NO = /true|false|\b(None|null|undefined)\b|\bassert (not )?[\w.]+\([^=<>]*\)$/i;
@@ -11,20 +12,23 @@ const YES_OR_NO = /true|false|\b(None|null|undefined)\b|\bassert (not )?[\w.]+\(
 /** What the tests say for a hit's changes. Null where it has none that were guessed. */
 export function supportOf(
   changes: readonly Change[],
+  passed: readonly string[],
   coverage: Coverage | null,
   evidence: Evidence,
 ): Omit<Support, "tries" | "weakness"> | null {
-  const before = changes[0]?.step.tests;
+  const before = changes[0]?.step.passedBefore;
   if (!before) return null;
+  const known = new Set([...before, WHOLE_COMMAND]);
+  const mended = Math.max(1, passed.filter((test) => !known.has(test)).length);
   const { script } = evidence.failure.check;
   const text = script ? evidence.workspace.snapshot.text(script) : textOfFailingTests(evidence);
   const assertions = text?.match(ASSERTION) ?? [];
   const running = Math.min(...changes.map((change) => countRunning(change, coverage ?? [])));
   return {
-    mended: before.failed,
+    mended,
     // A test that the change mends has run it, even where no probe saw that.
-    others: Math.max(0, running - before.failed),
-    didAnyPass: before.passed > 0,
+    others: Math.max(0, running - mended),
+    didAnyPass: before.length > 0,
     yesOrNoShare: assertions.filter((line) => YES_OR_NO.test(line)).length / Math.max(1, assertions.length),
   };
 }

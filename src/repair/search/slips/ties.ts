@@ -9,7 +9,7 @@ export function breaksTies(comparison: Node): boolean {
   const sides = binaryOf(comparison);
   if (!sides) return false;
   const measure = measureOf(sides.left);
-  return (measure !== "" && measure === measureOf(sides.right)) || keepsWinner(comparison);
+  return (measure !== "" && measure === measureOf(sides.right)) || picksOperand(comparison) || keepsWinner(comparison);
 }
 
 /** What `a.rank`, `len(a)` and `a[i]` have in common with the same of `b`. */
@@ -17,14 +17,19 @@ function measureOf(side: Node): string {
   return memberOf(side)?.name.text ?? (is(side, "subscript") ? "[]" : calledName(side));
 }
 
-/** As in `if (score > best) best = score` and `a > b ? a : b`. */
+/** As in `a > b ? a : b`, which is `max` spelt out. */
+function picksOperand(comparison: Node): boolean {
+  const { left, right } = binaryOf(comparison) ?? {};
+  const choice = ancestorsOf(comparison).find((node) => !is(node, "group"));
+  const parts = is(choice, "choice") ? partsOf(choice).map(({ text }) => text) : [];
+  return [left, right].every((side) => side && parts.includes(side.text));
+}
+
+/** As in `if (score > best) best = score`. */
 function keepsWinner(comparison: Node): boolean {
-  const branch = ancestorsOf(comparison).find(
-    (node) => isStatement(node) || is(node, "choice") || field(node, "consequence"),
-  );
-  const isCompared = (node: Node | null | undefined): boolean =>
+  const branch = ancestorsOf(comparison).find((node) => isStatement(node) || field(node, "consequence"));
+  const isCompared = (node: Node | undefined): boolean =>
     is(node, "name", "member") && mentions(comparison.text, node?.text ?? "");
-  if (is(branch, "choice")) return partsOf(branch).filter(isCompared).length === 2;
   const body = field(branch, "consequence");
   return (body ? nodesOfType(body, typesOf("assignment")) : []).some((assignment) => {
     const { left, right } = binaryOf(assignment) ?? {};

@@ -8,9 +8,8 @@ import { narrowToFiles, runTests } from "../../../runners/index.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { type Program, patchOf } from "../candidate.ts";
 import { errorOf } from "./compiler-errors.ts";
-import { BROKEN, type Crash, LOAD, type Outcome, type Rig, type Trial } from "./trial.ts";
+import { BROKEN, type Crash, LOAD, type Outcome, type Rig, type Trial, WHOLE_COMMAND } from "./trial.ts";
 
-const WHOLE_COMMAND = "(command)";
 const SHORTEST_LIMIT_SECONDS = 5;
 const HEADROOM = 3;
 

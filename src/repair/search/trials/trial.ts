@@ -45,6 +45,8 @@ export type Outcome = {
 };
 
 export const LOAD = "(load)";
+/** Passes, beside any tests, where the check's own command succeeds. */
+export const WHOLE_COMMAND = "(command)";
 export const BROKEN: Outcome = { passed: [], failed: [LOAD], crash: null, hung: false, seconds: 0, results: {} };
 
 /** Runs trials, one after another, in a copy of its own. It only screens: the verifier has the last word. */
