@@ -20,7 +20,7 @@ export function secretMaker(seed: number) {
     () => [8, 4, 4, 4, 12].map(hex).join("-"),
     () => `${mixed(6)}!${from(BASE62, 5)}`,
     () => `W${from(LOWER, 6)}${from(DIGITS, 4)}`,
-    () => `${from(LOWER, 5)}-${from(LOWER, 6)}-${from(DIGITS, 2)}`,
+    () => `${from(LOWER, 5)}-${from(LOWER, 6)}-${from(DIGITS, 3)}`,
   ];
   /** Shapes that give themselves away. */
   const tokens = [
@@ -65,6 +65,11 @@ export const PLACES = [
   'client.setPassword("§");',
   "define('DB_PASSWORD', '§');",
   '#define WIFI_PASSWORD "§"',
+  'SECRET_KEY = (\n    "§"\n)',
+  'const secret =\n  "§";',
+  'ENCRYPTION_KEY = Buffer.from("§", "hex")',
+  "password: |\n  §",
+  "deploy --token §",
   "<password>§</password>",
   '<add key="ApiKey" value="§" />',
   "  password: §",

@@ -1,6 +1,6 @@
 import { NAME_PART, type Secrecy, secrecyOf, wordsIn } from "./names.ts";
 import { MASK, type Span, spanOf } from "./spans.ts";
-import { hasLettersAndDigits, isPlaceholder, looksRandom } from "./values.ts";
+import { hasLettersAndDigits, isPlaceholder, looksMadeUp, looksRandom } from "./values.ts";
 
 /** Whether a word without quotes is known to be a value. In source code it would be the name of a variable. */
 export type IsLiteral = (word: string, endsLine: boolean) => boolean;
@@ -12,10 +12,12 @@ const NAME_CHARACTER = /[\w-]/;
 const CLOSE = /(?:\\?["']\]?)?/.source;
 const TYPE = /(?:: ?[&\w][\w.'[\]<>|? ]{0,30}?(?= ?=)| string(?= =)|\[\d*\])?/.source;
 const IS = /[ \t]{0,40}(?::=|=>|[=!]==?|[?|]{0,2}=|:-?|\)? ?(?:\|\||\?\?)|(?:\)|(?<=\])) or )[ \t]{0,40}/.source;
-const QUOTED =
-  /(?:[bru@]|String::from\()?(?<quote>"""|'''|\\?["'`])(?<value>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,4000})(?:\k<quote>|$)/
-    .source;
+const QUOTED = /[bfru@]?(?<quote>"""|'''|\\?["'`])(?<value>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,4000})(?:\k<quote>|$)/
+  .source;
 const BARE = /(?<value>[^\s\0"'`,;&<>(){}[\]\\=|][^\s\0"'`,;&<>(){}[\]\\]{0,4000})(?![^\s\0"'`,;&<>)}\]\\])/.source;
+const NEXT_LINE = /\r?\n(?:\d+\|)?[ \t+-]{1,40}/.source;
+/** A bracket, a line's end or a constructor before the value. What a call such as `getenv` takes is no value. */
+const WRAPPER = `(?:(?![\\w.:]{0,60}(?:[gG]et|[eE]nv|read|load|open|fetch))(?:new )?[\\w.:]{0,60}\\(|\\[)?(?:${NEXT_LINE})?`;
 const after = (source: string): RegExp => new RegExp(source, "dmy");
 
 /** What may follow a name, and how the value then stands. A `neighbour` may as well be the next item of a list. */
@@ -24,10 +26,14 @@ const FORMS = [
   { stands: "quoted", pattern: after(/>(?<value>[^<>\n]{1,4000})<\//.source) },
   { stands: "quoted", pattern: after(`["'] value=${QUOTED}`) },
   { stands: "neighbour", pattern: after(`(?:\\\\?["'], ?(?:default ?= ?)?|\\(| )${QUOTED}`) },
-  { stands: "line", pattern: after(/["']?\r?\n(?:\d+\|)?[ \t+-]{1,40}value: ["']?(?<value>[^\s"']{1,4000})/.source) },
+  { stands: "wrapped", pattern: after(`${CLOSE}${TYPE}${IS}${WRAPPER}${QUOTED}`) },
+  {
+    stands: "line",
+    pattern: after(`(?:["']?${NEXT_LINE}value: ["']?|: [|>]-?${NEXT_LINE})(?<value>[^\\s"']{1,4000})`),
+  },
   { stands: "line", pattern: after(/ ?[:=] ?(?<value>[^\s"'`|>]\S{0,4000})(?=[ \t]*$| +#)/.source) },
   { stands: "bare", pattern: after(`${CLOSE}${IS}${BARE}`) },
-  { stands: "argument", pattern: after(`[ \\0]${BARE}`) },
+  { stands: "argument", pattern: after(`(?: is |[ \\0])${BARE}`) },
 ] as const;
 
 /** The values that stand under a secret name: in source, settings, logs, query strings and command lines. */
@@ -62,8 +68,7 @@ function valueAfter(text: string, name: Name, isLiteral: IsLiteral): Span[] {
 function mayBeCredential(value: string, { name, secrecy }: Name): boolean {
   if (value.length < SHORTEST_VALUE || isPlaceholder(value, name)) return false;
   if (secrecy === "sure") return !isProse(value);
-  const isServiceToken = /[A-Z]_(?:TOKEN|PASS|PWD)$/.test(name) && value.length >= 8 && hasLettersAndDigits(value);
-  return /^[\w+/=.:~!@#$%^&*-]+$/.test(value) && (isServiceToken || looksRandom(value));
+  return /^[\w+/=.:~!@#$%^&*-]+$/.test(value) && (secrecy === "likely" ? looksMadeUp(value) : looksRandom(value));
 }
 
 /** A label, a message, or the code between two strings. A passphrase has spaces too, but no capital or punctuation. */
@@ -75,12 +80,17 @@ const STANDS: Record<(typeof FORMS)[number]["stands"], (value: string, name: Nam
   quoted: (value, { start, end }, text) => hasLettersAndDigits(value) || !isBranchOfChoice(text, start, end),
   neighbour: (value, name, text) =>
     isUnlikeCode(value, name) || (name.secrecy === "sure" && TAKES_A_VALUE.test(before(text, name))),
-  line: (value, name) => !/[(){}[\];,]|\\[nrt]|["'`]/.test(value) && !/&\w+=/.test(value) && isUnlikeCode(value, name),
+  wrapped: looksMadeUp,
+  line: (value, name, text) => {
+    if (/["'`]|\\[nrt]|[&;]\w+=|[,;]$/.test(value)) return false;
+    if (!/[(){}[\];,]/.test(value)) return isUnlikeCode(value, name);
+    return !/^[\w.]*[([{]|^[\w.]*[)\]}]+$/.test(value) && looksMadeUp(value) && isInShellLine(value, name, text);
+  },
   bare: (value, name, text) => isUnlikeCode(value, name) || isInShellLine(value, name, text),
   argument: (value, name, text) =>
     name.name.startsWith("--")
       ? !value.startsWith("-") && (text[name.end] === "\0" || /[\d@!#%^*]/.test(value) || looksRandom(value))
-      : name.secrecy === "sure" && (/\b(?:ENV|login \S+) $/.test(before(text, name)) || looksRandom(value)),
+      : name.secrecy === "sure" && (/\b(?:ENV|login \S+) $/.test(before(text, name)) || looksMadeUp(value)),
 };
 
 /** A variable's default, and a constant that is made by a call. */
@@ -106,10 +116,8 @@ function isInShellLine(value: string, name: Name, text: string): boolean {
 function isUnlikeCode(value: string, { name }: Name): boolean {
   if (looksRandom(value)) return true;
   if (/^[*&!@$:-]{0,2}[A-Za-z_][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*[!?.:]?$/.test(value)) {
-    const isNamedAfterIt = wordsIn(value).some((word) => wordsIn(name).includes(word));
-    return (
-      /^[A-Za-z]\w{2,}\d{3}!?$|\d[a-z]+\d/i.test(value) && !/\./.test(value) && (!isNamedAfterIt || /\d{3}/.test(value))
-    );
+    const isNamedAfterIt = wordsIn(name).some((word) => wordsIn(value).includes(word)) && !/\d{3}/.test(value);
+    return looksMadeUp(value) && !/[.>:]/.test(value) && !isNamedAfterIt;
   }
-  return value.length >= 6 && !/\s/.test(value) && (hasLettersAndDigits(value) || /\w[@#!$%^]\w/.test(value));
+  return value.length >= 6 && !/\s/.test(value) && (hasLettersAndDigits(value) || /\w[@#!$%^]\w|\w-\w+-\w/.test(value));
 }

@@ -1,5 +1,5 @@
 import { type Span, spanOf } from "./spans.ts";
-import { hasLettersAndDigits, isPlaceholder, looksRandom } from "./values.ts";
+import { hasLettersAndDigits, isPlaceholder, looksMadeUp, looksRandom } from "./values.ts";
 
 type Carrier = { pattern: RegExp; isSecret(value: string, user?: string): boolean };
 
@@ -12,14 +12,14 @@ const CARRIERS: readonly Carrier[] = [
   // An address's password, and a token in the place of its user.
   {
     pattern:
-      /:\/\/(?<user>[^\s\0/:"'`<>]{0,200}):(?!\d+[/?#])(?<value>[^\s\0/"'`<>]{1,500}|[\w+/=]{1,200})@(?=[\w[${%/])/dg,
+      /:\/\/(?<user>[^\s\0/:"'`<>]{0,200}):(?!\d+[/?#])(?<value>[^\s\0/"'`<>]{1,500}(?=@[\w.-]{1,200}(?![\w.-]|\/[^\s\0@/]{0,50}@))|[^\s\0/"'`<>$]{1,100}(?:\/[^\s\0"'`<>@/]{1,100}){0,3})@(?=[\w[${%/])/dg,
     isSecret: isPassword,
   },
   { pattern: /:\/\/(?<value>[\w.-]{16,500})(?::[\w-]{0,20})?@/dg, isSecret: looksRandom },
   { pattern: /:(?<value>[^\s\0:"'`]{1,200})@(?:tcp|unix)\(/dg, isSecret: isPassword },
   { pattern: /\/(?:webhooks?|hooks)\/(?:[\w-]{1,40}\/){0,3}(?<value>[\w-]{20,200})/dg, isSecret: looksRandom },
   // HTTP's headers.
-  { pattern: /\bBearer (?<value>[\w.~+/-]{8,4000}=*)/dg, isSecret: isMixed },
+  { pattern: /\bBearer (?<value>[^\s\0"'`\\,;()<>]{8,4000})/dg, isSecret: isMixed },
   {
     pattern: /authorization\W{1,8}(?:basic|token|bearer|apikey) (?<value>[\w.~+/-]{8,4000}=*)/dgi,
     isSecret: () => true,
@@ -47,8 +47,8 @@ const CARRIERS: readonly Carrier[] = [
   },
   {
     pattern:
-      /(?:[Aa]uth ?= ?|Auth|login|Credentials?|getConnection)\((?:[^,()\n]{1,200}, ?){1,2}["'](?<value>[^\s"']{6,200})["']\)/dg,
-    isSecret: isMixed,
+      /(?:(?:[Aa]uth|cred(?:ential)?s) ?= ?|Auth|login|jwt\.(?:sign|verify|encode|decode)|Credentials?|getConnection)\((?:[^,()\n]{1,200}, ?){1,2}["'](?<value>[^\s"']{6,200})["'][),]/dg,
+    isSecret: looksMadeUp,
   },
 ];
 

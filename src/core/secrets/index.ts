@@ -97,7 +97,7 @@ function valuesIn(text: string, isLiteral: IsLiteral): string[] {
 function secretsOf(name: string, value: string): string[] {
   const within = valuesIn(value, () => false).flatMap((part) => [part, decoded(part)]);
   const secrecy = secrecyOf(name);
-  const isKey = /key/i.test(name) && secrecy === "likely";
+  const isKey = /key/i.test(name) && secrecy !== "sure";
   const isWhole = secrecy !== null && !isPlaceholder(value, name) && (!isKey || /\d/.test(value) || looksRandom(value));
   return isWhole ? [value, ...within] : within;
 }

@@ -1,11 +1,14 @@
-/** Under a `sure` name any literal is a credential. A map's key and a parser's token go by the `likely` names too. */
-export type Secrecy = "sure" | "likely" | null;
+/**
+ * Under a `sure` name any literal is a credential. A parser's token goes by a `likely` name too, so there the value must
+ * look made up. A map's key goes by a `possible` one, and there it must look random.
+ */
+export type Secrecy = "sure" | "likely" | "possible" | null;
 
 /** Every secret name holds one of these, so they are what a text is searched for. */
 export const NAME_PART = /pass|pwd?|secret|token|key|auth|cred|dsn|cookie|salt|sig|pat|session/gi;
 
 const SURE =
-  /(?:pass(?:word|wd|phrase|code)|secret)$|^(?:db|smtp|mail|ftp|admin|root|user|store|key|require)(?:pass|pwd?)$/;
+  /(?:pass(?:word|wd|phrase|code)|secret)$|^(?:db|smtp|mail|ftp|admin|root|user|store|key|require)(?:pass|pwd?)$|^pwd$/;
 const LIKELY =
   /(?:token|apikey)$|^(?:keys?|tokens|secrets|passwords|auth|authorization|credentials?|creds|dsn|cookie|salt|sig|pat|pass|pwd?|session(?:id)?)$/;
 const SURE_PAIR =
@@ -27,9 +30,10 @@ export function secrecyOf(name: string): Secrecy {
   const words = wordsIn(name);
   while (VARIANT.test(words.at(-1) ?? "")) words.pop();
   const [last = "", phrase] = [words.at(-1), words.join(" ")];
-  if (SURE.test(last) || SURE_PAIR.test(phrase)) return "sure";
+  if (name === "--token" || SURE.test(last) || SURE_PAIR.test(phrase)) return "sure";
   if (ABOUT_A_SECRET.test(last) || OPEN_KEY.test(phrase)) return null;
-  return words.some((word) => SURE.test(word) || LIKELY.test(word)) ? "likely" : null;
+  if (LIKELY.test(last) && (!/^(?:keys?|sig|pat)$/.test(last) || /_(?:KEYS?|PAT)$/.test(name))) return "likely";
+  return words.some((word) => SURE.test(word) || LIKELY.test(word)) ? "possible" : null;
 }
 
 export function hasSecretName(name: string): boolean {

@@ -3,6 +3,7 @@ import { MASK } from "./spans.ts";
 
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 const VERSION = /^[\^~>=v]{0,2}\d{1,4}\.\d{1,4}\.\d{1,4}(?:-[\w.]{1,20})?$/;
+const ALGORITHM = /(?:sha|aes|[hre]s|int|ed|x|p)[_-]?(?:128|256|384|512|509|25519)(?!\d)|i18n|k8s|e2e/i;
 const LONG_RUN = /[A-Za-z\d]{10,}/g;
 /** Stands for a value that is kept elsewhere: a variable, a template's gap, a path or an address. */
 const REFERENCE =
@@ -26,6 +27,14 @@ export function looksRandom(value: string): boolean {
     return isChoppy || (run.replace(/\D/g, "").length >= 5 && run.replace(/\d/g, "").length >= 3);
   };
   return UUID.test(value) || (value.match(LONG_RUN) ?? []).some(isRandom);
+}
+
+/** Whether it reads as a password would. In a name, such as `user_id_2` or `Base64Url`, digits are few and end a word. */
+export function looksMadeUp(value: string): boolean {
+  if (value.length < 8 || /\s/.test(value)) return false;
+  const isOdd =
+    /[a-z]\d{3}|\d{3}[a-z]|[a-z][a-z][_-]\d{3}|\w[!@#$%^&*+]/i.test(value) || /\d[a-z]+\d|[a-z]\d+[a-z]/.test(value);
+  return looksRandom(value) || (hasLettersAndDigits(value) && isOdd && !ALGORITHM.test(value));
 }
 
 /** Whether `value` only marks the place of a secret, or repeats the `name` that it stands under. */
