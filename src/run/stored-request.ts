@@ -15,7 +15,7 @@ const FROM_VARIABLE = new RegExp(`${escapeRegExp(MASK)}\\{(\\w+)\\}`, "g");
 /** For what is stored before the workspace opens. */
 export function maskBeforeOpening({ project, settings }: Site, request: Partial<LocateRequest>, { env }: Host): Mask {
   const given = { environment: env, passed: settings.allowEnv ?? [], texts: textsOf(request, settings) };
-  return secretsNear(project.root, relative(project.root, project.cwd), given).mask;
+  return secretsNear(project.root, relative(project.root, project.cwd), given, request.issue !== undefined).mask;
 }
 
 /** A request without its secrets. Where one is a variable's value, the name is kept, so that the run can be resumed. */

@@ -13,7 +13,7 @@ const MOST_BURIED_ENTRIES = 50_000;
 const MOST_NEAR_ENTRIES = 300;
 const LARGEST_FILE = 256 * 1024;
 /** For each kind of file, so that a large project does not start slowly. Beyond it, a secret is found by look alone. */
-const MOST_READ = { files: 400, bytes: 2 ** 20 };
+const MOST_READ = { files: 400, bytes: 512 * 1024 };
 const SETTINGS_FILE = /\.(?:ya?ml|ini|cfg|conf|cnf|properties|toml)$|(?:^|\/)(?:\.\w+rc|Dockerfile)$/;
 const OTHER_DATA = /(?<!lock)\.(?:json|xml|config|tf|rb|php|gradle|kts?|cs)$/;
 const LIKELY_SOURCE = /settings|config|const|secret|credential|env|database/i;
@@ -28,11 +28,17 @@ export type Given = {
 };
 
 /** Learns the secrets of a project, from its secret files and folders and from the look of its other `files`. */
-export function secretsOf(root: string, files: readonly string[], secret: readonly string[], given: Given): Secrets {
+export function secretsOf(
+  root: string,
+  files: readonly string[],
+  secret: readonly string[],
+  given: Given,
+  isRead = (_path: string): boolean => true,
+): Secrets {
   const { environment, passed, texts } = given;
   const secretFiles = secret.flatMap((path) => [path, ...filesUnder(root, path)]);
   const envFiles = secretFiles.filter(isEnvFile);
-  const readable = files.filter((path) => !isExample(path) && !isTestFile(path));
+  const readable = files.filter((path) => isRead(path) && !isTestFile(path) && !isExample(path));
   const code = readable.filter((path) => languageOf(path) || OTHER_DATA.test(path));
   return new Secrets({
     environment,
@@ -51,10 +57,12 @@ export function secretsOf(root: string, files: readonly string[], secret: readon
 }
 
 /** The same from the top of the project alone, for what is stored before the project has been read. */
-export function secretsNear(root: string, cwd: string, given: Given): Secrets {
+export function secretsNear(root: string, cwd: string, given: Given, hasReport: boolean): Secrets {
   const files = [...filesUnder(root, "."), ...(cwd ? filesUnder(root, cwd) : [])];
   const secret = files.filter((path) => isSecret(path, false) || holdsSecrets(path, (file) => textOf(root, file)));
-  return secretsOf(root, files, secret, given);
+  // A report may quote any value in the project. For a command alone, reading all of that twice is not worth the wait.
+  const isRead = (path: string): boolean => hasReport || LIKELY_SOURCE.test(path);
+  return secretsOf(root, files, secret, given, isRead);
 }
 
 /** What is withheld inside an ignored folder, shallowest first. */

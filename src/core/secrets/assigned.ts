@@ -47,22 +47,25 @@ export function assignedSecrets(text: string, isLiteral: IsLiteral): Span[] {
     for (end = index; NAME_CHARACTER.test(text[end] ?? ""); ) end++;
     const name = text.slice(start, end);
     const secrecy = name.length <= LONGEST_NAME && !text.startsWith(MASK, start - 1) ? secrecyOf(name) : null;
-    if (secrecy) spans.push(...valueAfter(text, { name, start, end, secrecy }, isLiteral));
+    const span = secrecy && valueAfter(text, { name, start, end, secrecy }, isLiteral);
+    if (!span) continue;
+    spans.push(span);
+    end = span[1];
   }
   return spans;
 }
 
 type Name = { name: string; start: number; end: number; secrecy: NonNullable<Secrecy> };
 
-function valueAfter(text: string, name: Name, isLiteral: IsLiteral): Span[] {
+function valueAfter(text: string, name: Name, isLiteral: IsLiteral): Span | null {
   for (const { stands, pattern } of FORMS) {
     pattern.lastIndex = name.end;
     const match = pattern.exec(text);
     const value = match?.groups?.value;
     if (!match || !value || !mayBeCredential(value, name)) continue;
-    if (STANDS[stands](value, name, text) || isLiteral(value, stands === "line")) return [spanOf(match)];
+    if (STANDS[stands](value, name, text) || isLiteral(value, stands === "line")) return spanOf(match);
   }
-  return [];
+  return null;
 }
 
 function mayBeCredential(value: string, { name, secrecy }: Name): boolean {
