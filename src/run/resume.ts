@@ -38,7 +38,9 @@ export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
     if (result) await reopen(journal, result);
 
     const { settings, allowance } = renewLimits(request, renewed, state === "finished" ? result : null);
-    const site = { ...(await surveySite({ ...request, settings, ignoreProjectSettings: true }, host)), settings };
+    // What has been denied since holds too.
+    const today = await surveySite({ ...request, settings: { denyPath: settings.denyPath } }, { ...host, emit() {} });
+    const site = { ...today, settings: { ...settings, denyPath: today.settings.denyPath } };
     const resumed = state === "finished" || answer !== undefined ? { answer: answer ?? null } : null;
     return carryOut(
       { id, site, request: { ...request, allowance, deliver, accept }, journal, resumed, hasCost: Boolean(costUsd) },

@@ -13,7 +13,7 @@ const MIRRORS =
 /** Lends a copy for `command`, with the network and none of the variables or paths that are open to other commands. */
 export async function withOnlineCopy(
   clone: Clone,
-  { command, settings: { sandbox, image } }: { command: Command; settings: Settings },
+  { command, settings: { sandbox, image, denyPath } }: { command: Command; settings: Settings },
   host: Host,
   use: (copy: Copy, mirrors: Record<string, string>) => Promise<void>,
 ): Promise<void> {
@@ -22,7 +22,7 @@ export async function withOnlineCopy(
     MIRRORS.test(name) && !value?.includes("@") ? [[name, value]] : [],
   );
   await withContext(
-    { ...site, settings: { sandbox, image, allowNetwork: true } },
+    { ...site, settings: { sandbox, image, denyPath, allowNetwork: true } },
     { id: `setup-${digestOf(clone.root)}`, host, command },
     ({ workspace }) => use(workspace.newCopy(), Object.fromEntries(mirrors)),
   );
