@@ -7,6 +7,8 @@ type Carrier = { pattern: RegExp; isSecret(value: string, user?: string): boolea
 const isPassword = (value: string, user?: string): boolean => value.length >= 3 && value !== user;
 const isMixed = (value: string): boolean => hasLettersAndDigits(value) || looksRandom(value);
 
+const isUserAndPassword = (base64: string): boolean => /^[^\p{C}\uFFFD:]+:[^\p{C}\uFFFD]+$/u.test(Buffer.from(base64, "base64").toString());
+
 /** Places that hold a credential although nothing names it. */
 const CARRIERS: readonly Carrier[] = [
   // An address's password, and a token in the place of its user.
@@ -19,6 +21,7 @@ const CARRIERS: readonly Carrier[] = [
   { pattern: /:(?<value>[^\s\0:"'`]{1,200})@(?:tcp|unix)\(/dg, isSecret: isPassword },
   { pattern: /\/(?:webhooks?|hooks)\/(?:[\w-]{1,40}\/){0,3}(?<value>[\w-]{20,200})/dg, isSecret: looksRandom },
   // HTTP's headers.
+  { pattern: /\bBasic (?<value>[A-Za-z\d+/]{8,4000}=*)/dg, isSecret: isUserAndPassword },
   { pattern: /\bBearer (?<value>[^\s\0"'`\\,;()<>]{8,4000})/dg, isSecret: isMixed },
   {
     pattern: /authorization\W{1,8}(?:basic|token|bearer|apikey) (?<value>[\w.~+/-]{8,4000}=*)/dgi,
@@ -52,10 +55,10 @@ const CARRIERS: readonly Carrier[] = [
   },
 ];
 
-export function carriedSecrets(text: string): Span[] {
+export function carriedSecrets(text: string, isKnown: (value: string) => boolean): Span[] {
   return CARRIERS.flatMap(({ pattern, isSecret }) =>
     [...text.matchAll(pattern)]
-      .filter(({ groups: { value = "", user } = {} }) => isSecret(value, user) && !isPlaceholder(value))
+      .filter(({ groups: { value = "", user } = {} }) => isKnown(value) || (isSecret(value, user) && !isPlaceholder(value)))
       .map(spanOf),
   );
 }

@@ -82,7 +82,7 @@ function byLook(text: string, isLiteral: IsLiteral): Span[] {
   const spans = [
     ...tokensIn(text),
     ...privateKeysIn(text),
-    ...carriedSecrets(text),
+    ...carriedSecrets(text, (value) => isLiteral(value, false)),
     ...assignedSecrets(text, isLiteral),
   ];
   // A text may be masked twice, and the first word of a mask is no password.
@@ -95,7 +95,9 @@ function valuesIn(text: string, isLiteral: IsLiteral): string[] {
 
 /** Of an address only the password is taken, since the rest often explains a failure. */
 function secretsOf(name: string, value: string): string[] {
-  const within = valuesIn(value, () => false).flatMap((part) => [part, decoded(part)]);
+  // However weak it is, this password is the user's own.
+  const password = /:\/\/[^\s/:]*:(\S+)@/.exec(value)?.slice(1) ?? [];
+  const within = [...password, ...valuesIn(value, () => false)].flatMap((part) => [part, decoded(part)]);
   const secrecy = secrecyOf(name);
   const isKey = /key/i.test(name) && secrecy !== "sure";
   const isWhole = secrecy !== null && !isPlaceholder(value, name) && (!isKey || /\d/.test(value) || looksRandom(value));
