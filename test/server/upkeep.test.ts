@@ -32,7 +32,10 @@ test("logs one line of JSON, with no secret in it", () => {
   const env = { DARN_GITEA_TOKEN: 'to"ken-marker', DATABASE_URL: "postgres://darn:pw@db/darn" };
   logTo((line) => lines.push(line), env)("error", "failed", { error: `${env.DARN_GITEA_TOKEN}\n${env.DATABASE_URL}` });
   expect(lines.join("").split("\n")).toHaveLength(2);
-  expect(JSON.parse(lines.join(""))).toMatchObject({ level: "error", error: "[secret withheld]\npostgres://darn:[secret withheld]@db/darn" });
+  expect(JSON.parse(lines.join(""))).toMatchObject({
+    level: "error",
+    error: "[secret withheld]\npostgres://darn:[secret withheld]@db/darn",
+  });
 });
 
 test("a repository's own limits go over those of every repository, whatever its capitals", () => {

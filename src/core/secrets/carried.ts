@@ -7,7 +7,8 @@ type Carrier = { pattern: RegExp; isSecret(value: string, user?: string): boolea
 const isPassword = (value: string, user?: string): boolean => value.length >= 3 && value !== user;
 const isMixed = (value: string): boolean => hasLettersAndDigits(value) || looksRandom(value);
 
-const isUserAndPassword = (base64: string): boolean => /^[^\p{C}\uFFFD:]+:[^\p{C}\uFFFD]+$/u.test(Buffer.from(base64, "base64").toString());
+const isUserAndPassword = (base64: string): boolean =>
+  /^[^\p{C}\uFFFD:]+:[^\p{C}\uFFFD]+$/u.test(Buffer.from(base64, "base64").toString());
 
 /** Places that hold a credential although nothing names it. */
 const CARRIERS: readonly Carrier[] = [
@@ -58,7 +59,9 @@ const CARRIERS: readonly Carrier[] = [
 export function carriedSecrets(text: string, isKnown: (value: string) => boolean): Span[] {
   return CARRIERS.flatMap(({ pattern, isSecret }) =>
     [...text.matchAll(pattern)]
-      .filter(({ groups: { value = "", user } = {} }) => isKnown(value) || (isSecret(value, user) && !isPlaceholder(value)))
+      .filter(
+        ({ groups: { value = "", user } = {} }) => isKnown(value) || (isSecret(value, user) && !isPlaceholder(value)),
+      )
       .map(spanOf),
   );
 }
