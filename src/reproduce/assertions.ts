@@ -11,7 +11,7 @@ const ONLY_NO_ERROR =
 const ASSERTION = /(?<![a-z])assert|(?<!\.)\bexpect\s*[({.]|[.)]should\b/i;
 /** In a test, whatever compares or fails on purpose does so to check. */
 const CHECK_IN_A_TEST =
-  /\b(raises|warns|raise|throw|die|panic|should\w*|must_\w+|refute\w*|EXPECT_\w+|REQUIRE|CHECK|is_deeply|cmp_ok)\b|\b_?(check|verify|compare|expect_|equal|same|match|snapshot|fail)\w*\s*\(|^\s*(ok|is|like|eq)[ (]|\b(t|require)\.(?!Log|Run|Parallel|Helper|test|end|pass|plan|log)\w+\(|[eE]xit(Code =)?[ (]+(?!0\)|(\w+\.)?main\()[\w"']|\breturn 1;|>>> /m;
+  /\b(raises|warns|raise|throw|die|panic|should\w*|must_\w+|refute\w*|EXPECT_\w+|REQUIRE|CHECK|is_deeply|cmp_ok)\b|\b_?(check|verify|compare|expect(?=\w)|equal|same|match|snapshot|fail)\w*\s*\(|^\s*(ok|is|like|eq)[ (]|\b(t|require)\.(?!Log|Run|Parallel|Helper|test|end|pass|plan|log)\w+\(|[eE]xit(Code =)?[ (]+(?!0\)|(\w+\.)?main\()[\w"']|\breturn 1;|>>> /m;
 const COMPARISONS = [
   /\b(diff|cmp) |\bjq -e|\bassert/,
   /(^|[|!;]|&&|\bif) *[ef]?grep (?![^|]*\|(?!\|))/,
@@ -44,7 +44,7 @@ export async function testChecksAValue([path, text]: Text, name: string, others:
   if (reached.some(checksAValue)) return true;
 
   const called = unique(reached.join("\n").match(/\w+(?=\()/g) ?? []).filter((word) => word !== name);
-  const defines = new RegExp(String.raw`\b(def|function|func|fn|void|const) (${called.join("|")})\b`);
+  const defines = new RegExp(String.raw`\b(def |function |func |fn |void |const |exports\.)(${called.join("|")})\b`);
   const homes = others().filter(([other, code]) => other !== path && defines.test(code));
   const helpers = await Promise.all(homes.slice(0, MOST_HELPER_FILES).map(functionsIn));
   return reachedFrom(tests, [...own, ...helpers.flat()]).some(checksAValue);
@@ -83,5 +83,7 @@ async function functionsIn([path, text]: Text): Promise<Node[]> {
 function nameOf(node: Node): string {
   const { parent } = node;
   const title = parent?.type === "arguments" ? parent.firstNamedChild?.text.slice(1, -1) : undefined;
-  return (field(node, "name") ?? field(parent, "name"))?.text ?? title ?? "";
+  return (
+    (field(node, "name") ?? field(parent, "name") ?? field(field(parent, "left"), "property"))?.text ?? title ?? ""
+  );
 }

@@ -126,6 +126,16 @@ it.each<[string, Files, string, string | null, string]>([
     "user-test",
   ],
   [
+    "a test whose helper lies in another file",
+    {
+      "test/help.js": 'exports.holds = (value) => require("assert").ok(value);\n',
+      "a.test.js": 'const { holds } = require("./test/help");\nrequire("node:test")("a", () => holds(null.a));\n',
+    },
+    "node --test a.test.js",
+    null,
+    "user-test",
+  ],
+  [
     "a test that only forbids an error",
     {
       "a.test.js":
