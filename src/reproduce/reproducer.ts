@@ -13,6 +13,7 @@ import { adoptPastedFiles } from "./pasted.ts";
 import { readsSource } from "./reads-source.ts";
 import { objectionTo } from "./reported-way.ts";
 import { missesTheError } from "./shown-error.ts";
+import { missesTheSubject } from "./shown-names.ts";
 import { expectedSpans, missesTheInput, missesTheResult } from "./shown-report.ts";
 import { testCodeOf } from "./test-code.ts";
 
@@ -60,7 +61,12 @@ function holdToReport(failure: Failure, report: Report, { snapshot }: Workspace)
   const read = readsSource(test, snapshot, project);
   const reasons = read
     ? [`It reads the project's source (${read}). Call the code, and assert on what it does.`]
-    : [missesTheInput(claims, test), missesTheResult(claims, test), missesTheError(claims, test, failure, project)];
+    : [
+        missesTheSubject(report, test, project),
+        missesTheInput(claims, test),
+        missesTheResult(claims, test),
+        missesTheError(claims, test, failure, project),
+      ];
   const reason = reasons.filter(Boolean).join(" ");
   if (reason) return refusal(reason, failure);
   return {

@@ -38,7 +38,7 @@ function outputOf({ check, runs: [run] }: Failure): string[] {
  * of the words are enough, as long as those that it quotes from the project's code are among them.
  */
 function shows(output: readonly string[], { type, message }: ReportedError, project: ProjectCode): boolean {
-  const sentence = message.split(/(?<=\w[.!?]) |[，。]|, (?:but|when|and|which) | (?:when|whenever|if) /)[0] ?? "";
+  const sentence = message.split(/(?<=\w[.!?]) |[，。;]|, (?:but|when|and|which) | (?:when|whenever|if) /)[0] ?? "";
   const names = [...sentence.matchAll(/['"]([A-Za-z_]\w*)['"]/g)].flatMap(([, name = ""]) =>
     project.holds(`.${name}`) || project.holds(`"${name}"`) || project.holds(`'${name}'`) ? [name] : [],
   );

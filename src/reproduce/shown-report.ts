@@ -17,7 +17,7 @@ const TIME = /^\d{4}-\d\d-\d\dT/;
 const NO_VALUE = /^(true|false|none|null|nil|undefined|\[\]|\{\}|""|'')$/i;
 
 /** Why the test is not about the report's input, or null if it is or the report gives none. */
-export function missesTheInput({ examples }: Claims, test: TestCode): string | null {
+export function missesTheInput({ examples, actual }: Claims, test: TestCode): string | null {
   const weightOf = (values: readonly Literal[]): number =>
     values.reduce<number>((sum, value) => sum + Math.min(String(value).length || 1, HEAVIEST), 0);
   const heaviest = Math.max(...examples.map(({ values }) => weightOf(values)));
@@ -35,10 +35,14 @@ export function missesTheInput({ examples }: Claims, test: TestCode): string | n
   if (main.length === 0) return null;
   if (used.length === 0)
     return `The failing test does not use the report's input: ${show(main)}. Use those very values.`;
-  const isCalled = ({ callee }: Example): boolean => !callee || texts.some((text) => mentions(text, callee));
+  const seesOutput = texts.some((text) => /stdout|capsys|capfd|output|mock|spy|console|raises|throw/i.test(text));
+  const dropsResult = (text: string, callee: string): boolean =>
+    actual.length > 0 && !seesOutput && new RegExp(`^(\\w+\\.)?${callee}\\([^a-z]*\\);?$`, "i").test(text);
+  const isCalled = ({ callee }: Example): boolean =>
+    !callee || texts.some((text) => mentions(text, callee) && !dropsResult(text, callee));
   return used.some(isCalled)
     ? null
-    : `The failing test does not make the call that the report is about: ${show(used)}.`;
+    : `The failing test does not check the call that the report is about: ${show(used)}.`;
 }
 
 /** Why the test does not assert what the report expects, or null if it does or the report does not say. */
@@ -48,8 +52,10 @@ export function missesTheResult(claims: Claims, test: TestCode): string | null {
   const shapes = test.statements.map(({ tokens }) => shapeOf(tokens));
   const wantsAnError = shapes.some((shape) => EXPECTS_AN_ERROR.test(shape.replace(/\. not \. \w+/, "")));
   const isAsserted = (value: string): boolean => {
-    if (/Error|Exception/.test(value)) return true;
-    if (/^(true|false)$/i.test(value) && assertsOnlyTheOpposite(value, shapes)) return false;
+    if (/^\w*(Error|Exception)$/.test(value))
+      return test.statements.some(({ tokens }) => tokens.some(({ text }) => mentions(text, value)));
+    if (/Error|Exception/.test(value) || worksOut(numberIn(value), test)) return true;
+    if (/^(true|false|none|null|nil)$/i.test(value) && assertsOnlyTheOpposite(value, shapes)) return false;
     // Truth and emptiness are asserted in too many ways to be found.
     if (value.split("\n").every((line) => NO_VALUE.test(line.trim()))) return !wantsAnError || shapes.some(isAssertion);
     if (spellingsOf(value, claims, test).length > 0 || test.data.some((text) => holds(text, textOf(value))))
@@ -158,6 +164,12 @@ function holdsStructure(value: string, test: TestCode): boolean {
   return !isShort && asked.length > 0 && asked.every(({ right, seen }) => right.some((one) => seen.includes(one)));
 }
 
+/** Whether the test has a number as a product, such as `2 * 60 * 60`. */
+function worksOut(number: number | null, test: TestCode): boolean {
+  const products = asserting(test).flatMap((statement) => spelling(statement).match(/[\d.]+( ?\* ?[\d.]+)+/g) ?? []);
+  return products.some((product) => product.split("*").reduce((sum, factor) => sum * Number(factor), 1) === number);
+}
+
 function lastRecordIn(tokens: readonly Token[]): Token[] {
   const end = tokens.findLastIndex(({ text }) => text === "}");
   const start = tokens.findIndex(({ text }, at) => text === "{" && at + bracketedAt(tokens, at).length + 1 === end);
@@ -168,8 +180,9 @@ function assertsOnlyTheOpposite(truth: string, shapes: readonly string[]): boole
   const opposite = /true/i.test(truth)
     ? /(,|==+|is|\() false( \))?( ;)?$|assertFalse|^assert not /i
     : /(,|==+|is|\() true( \))?( ;)?$|assertTrue (?!\( (not|!))/i;
+  const other = /^n/i.test(truth) ? /(==+|Equal \(.* ,|(toBe|toEqual) \() §( \))?( ;)?$/ : opposite;
   const assertions = shapes.filter(isAssertion);
-  return assertions.length > 0 && assertions.every((shape) => opposite.test(shape) && !DENIES.test(shape));
+  return assertions.length > 0 && assertions.every((shape) => other.test(shape) && !DENIES.test(shape));
 }
 
 function isAssertion(shape: string): boolean {

@@ -15,6 +15,9 @@ export type TestCode = { statements: Statement[]; data: string[] };
 const TEST_HEADER = /^\s*(?:(?:async )?def test|func Test|(?:await |t\.)?(?:it|test|specify)(?:\.\w+)?[( ]\s*["'`])/;
 const TITLED = /^(it|test|describe|specify|subtest|Run)$/;
 const ONLY_PRINTS = /^(print|console \. \w+|puts|fmt \. Print\w*|t \. Logf?) /;
+const WITH_MESSAGE =
+  /(\b(assert(True|False)?|ok) <[^,]*|\b(is|\w*[eE]quals?|assert_eq !) <(?! t ,)[^,]*,[^,]*), § >$|, msg = § >$|^t \. (Error|Fatal)f? < § (,[^§]*)?>$/;
+const MOST_NESTED = 4;
 const MOST_FILES = 10;
 
 /** Leaves out comments, titles, messages, unused variables, and the tests that did not fail. */
@@ -93,6 +96,17 @@ function liveStatements(all: readonly Token[]): Token[][] {
     const variable = /^(?:(?:const|let|var) )?(\w+) = [^(]*$/.exec(shape)?.[1];
     const isUnused = variable && text.split(new RegExp(`\\b${variable}\\b`)).length === 2;
     if (shape === "§" || isUnused || (ONLY_PRINTS.test(shape) && !/\(.*\w \(/.test(shape))) return [];
-    return [/^assert [^(.].* , §$/.test(shape) ? statement.slice(0, -2) : statement];
+    return [withoutMessage(statement)];
   });
+}
+
+/** An assertion's last argument, where it only says what went wrong. */
+function withoutMessage(statement: Token[]): Token[] {
+  const shape = shapeOf(statement);
+  const last = statement.findLast(({ value }) => value !== undefined);
+  if (last?.kind !== "string") return statement;
+  let flat = shape.replace(/\(/, "<").replace(/\)( ;)?$/, ">");
+  for (let pass = 0; pass < MOST_NESTED; pass++) flat = flat.replace(/[([{][^()[\]{}]*[)\]}]/g, "_");
+  const isMessage = /^assert [^(.].* , §$/.test(shape) || WITH_MESSAGE.test(flat);
+  return isMessage ? statement.filter((token) => token !== last) : statement;
 }

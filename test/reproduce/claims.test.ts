@@ -7,6 +7,7 @@ const SOURCE = "def total(name, n):\n    return round(n * 3, 2)\n";
 const project = {
   holds: (text: string) => SOURCE.includes(text),
   defines: (name: string) => name === "total",
+  uses: () => false,
   hasFile: (word: string) => word.endsWith("price.sh"),
 };
 const claimsIn = (text: string) => claimsOf({ command: null, text, traces: readTraces(text) }, project);
@@ -21,6 +22,9 @@ it.each([
   [fenced("total('pen', 4)  # expected 12"), ["12"]],
   ["total('pen', 4) 返回 7，应该是 12。", ["12"]],
   ["Kutsu total('pen', 4) antaa 'a', pitäisi olla 'b'", ["'a'", "'b'"]],
+  ["The total comes out as 7 instead of 12", ["7", "12"]],
+  ["total('pen', 4) raises KeyError: 'pen'. It should return 12.", ["12"]],
+  ["It should raise a `ValueError`", ["ValueError"]],
   ["Totals are wrong since 3.1.0", []],
   ["It should be 3 times faster", []],
   ["It should not be 7", []],

@@ -86,7 +86,17 @@ describe("a test is refused when it is proposed", () => {
     ["another input", PYTHON, EXACT, 'assert shorten(-5000) == "-5k"', /input: `shorten\(-4200\)`/],
     ["another value", PYTHON, EXACT, 'assert shorten(-4200) == "4.2k"', /expects: `'-4.2k'`/],
     ["a longer value", PYTHON, EXACT, 'assert shorten(-4200) == "-4.2kB"', /does not assert/],
-    ["another function", PYTHON, EXACT, 'assert label(-4200) == "-4.2k"', /does not make the call/],
+    ["another function", PYTHON, EXACT, 'assert label(-4200) == "-4.2k"', /does not check the call/],
+    [
+      "a result that is dropped",
+      PYTHON,
+      EXACT,
+      'shorten(-4200)\n    assert label(1) == "-4.2k"',
+      /does not check the call/,
+    ],
+    ["another subject", PYTHON, "`shorten` is odd", 'assert label(1) == "one"', /never calls shorten/],
+    ["a marker", NODE, VAGUE, 'const sizes = require("./sizes.js");\nassert.ok(sizes.FIXED);', /asks for `FIXED`/],
+    ["the value in a message", NODE, EXACT, 'assert.equal(shorten(-4200), "?", "-4.2k");', /does not assert/],
     ["only a change", PYTHON, EXACT, 'assert shorten(-4200) != "-4200"', /does not assert/],
     [
       "an error for a value",
@@ -169,7 +179,7 @@ describe("a patch is unproven", () => {
     "sizes.py": String(PYTHON.files["sizes.py"]).replace("n < 1000", "n < abs(1000)").concat("FIXED = True\n"),
   };
   it.each([
-    ["whose test only sees a marker", PYTHON, VAGUE, 'assert hasattr(sizes, "FIXED")', marker, /never runs shorten/],
+    ["whose test only sees a marker", PYTHON, VAGUE, 'assert "FIXED" in dir(sizes)', marker, /never runs shorten/],
     [
       "whose test takes any of two values",
       PYTHON,

@@ -27,6 +27,8 @@ export type Example = {
 export type ProjectCode = {
   holds(text: string): boolean;
   defines(name: string): boolean;
+  /** Whether anything but its definition names it, or a decorator may hand it on. */
+  uses(name: string): boolean;
   hasFile(word: string): boolean;
 };
 

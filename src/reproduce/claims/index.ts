@@ -63,6 +63,7 @@ export function projectCodeOf(snapshot: Snapshot): ProjectCode {
   return {
     holds: (piece) => text().includes(piece),
     defines: (name) => text().includes(name) && definition(escapeRegExp(name)).test(text()),
+    uses: (name) => text().split(name, 3).length > 2 || new RegExp(`@.*\\n.*\\b${escapeRegExp(name)}\\b`).test(text()),
     hasFile: (word) => snapshot.resolve(word) !== null,
   };
 }

@@ -26,9 +26,14 @@ const LONGEST_HEADING = 50;
 const EXPECTED = new RegExp(`(?:${EXPECTS})${FILLER}(${VALUE})`, "giu");
 const ACTUAL = new RegExp(`(?:${GETS})${FILLER}(${VALUE})`, "giu");
 const INSTEAD = new RegExp(`(?:${GETS})${FILLER}${VALUE},? (?:instead of|rather than|not) (${VALUE})`, "giu");
+const RAISES =
+  /\b(?:should|ought to|expected(?: it)?(?: to)?) (?:raise|throw) (?:an? )?`?([A-Z]\w*(?:Error|Exception))\b/g;
+const EITHER = new RegExp(`(?<![\\w.])(${NUMBER}|"[^"]*"|'[^']*'),? (?:instead of|rather than) (${VALUE})`, "iu");
 const ONLY_A_VALUE = new RegExp(String.raw`^\s*(${VALUE})\.?\s*$`, "iu");
 /** The "expected" of `TypeError: expected str` is the program's word. */
 export const ERROR_LINE = /(?:error|exception|panic|warning|fail(?:ed|ure)?)[\w[\] ]{0,20}:/i;
+
+const ERROR_MESSAGE = new RegExp(`${ERROR_LINE.source}.*?(?=[.;,] (?:I|it|but|which|this)\\b|$)`, "i");
 
 export function saysExpected(sentence: string): boolean {
   return new RegExp(EXPECTS, "iu").test(sentence);
@@ -48,10 +53,10 @@ export function resultsIn(passages: readonly Passage[]): Results {
         passage.kind === "prose" || line.startsWith("assert ")
           ? line
           : /(?:#|\/\/|^\s*expected\b.*:).*/i.exec(line)?.[0];
-      const words = remark?.split(ERROR_LINE)[0] ?? "";
+      const words = remark?.replace(ERROR_MESSAGE, "") ?? "";
       const find = (pattern: RegExp): string[] =>
         [...words.matchAll(pattern)].flatMap(([phrase, value = ""]) => (isOnlyAName(value, phrase) ? [] : value));
-      const expected = [...find(EXPECTED), ...find(INSTEAD)];
+      const expected = [...find(EXPECTED), ...find(INSTEAD), ...find(RAISES)];
       results.expected.push(...(expected.length > 0 || passage.kind === "block" ? expected : rivalsIn(words)));
       results.actual.push(...find(ACTUAL));
     }
@@ -84,8 +89,10 @@ function outputIn(block: string): string | undefined {
   return isProgram ? undefined : answer.replace(/^Out\[\d+\]: /, "").trimEnd() || undefined;
 }
 
-/** In any language, two quoted texts after a call are what it gives and what it should, in one order or the other. */
+/** Two values set against each other, or in any language two quoted texts after a call, are what it gives and what it should, in one order or the other. */
 function rivalsIn(sentence: string): string[] {
+  const pair = EITHER.exec(sentence)?.slice(1);
+  if (pair) return pair;
   const [, rest = ""] = /^[^()]{0,80}\w\([^()]*\)([^()]{0,100})$/.exec(sentence.replaceAll("`", "")) ?? [];
   const quoted = tokenize(rest, null).filter(({ kind }) => kind === "string");
   return quoted.length === 2 && !/\b(and|or|with|for|when)\b|和|或|\b[A-Z]{2,}\b/.test(rest.replace(/(["']).*?\1/g, ""))
