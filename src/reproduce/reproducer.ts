@@ -13,8 +13,9 @@ import { adoptPastedFiles } from "./pasted.ts";
 import { readsSource } from "./reads-source.ts";
 import { objectionTo } from "./reported-way.ts";
 import { missesTheError } from "./shown-error.ts";
+import { missesTheInput } from "./shown-input.ts";
 import { missesTheSubject } from "./shown-names.ts";
-import { expectedSpans, missesTheInput, missesTheResult } from "./shown-report.ts";
+import { expectedSpans, missesTheResult } from "./shown-result.ts";
 import { testCodeOf } from "./test-code.ts";
 
 /** Runs a model's reproducer on the original code. `work` is all that the model has changed; only its tests are taken. */

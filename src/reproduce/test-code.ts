@@ -3,7 +3,7 @@ import { shellLineOf, wordsOf } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { type FileChange, textOf } from "../core/patch.ts";
 import { testsWith } from "../core/test-run.ts";
-import { mentions } from "../core/text.ts";
+import { escapeRegExp, mentions } from "../core/text.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 
 /** `path` is null for the command itself, and for the project's files, which the reproducer did not write. */
@@ -109,4 +109,23 @@ function withoutMessage(statement: Token[]): Token[] {
   for (let pass = 0; pass < MOST_NESTED; pass++) flat = flat.replace(/[([{][^()[\]{}]*[)\]}]/g, "_");
   const isMessage = /^assert [^(.].* , §$/.test(shape) || WITH_MESSAGE.test(flat);
   return isMessage ? statement.filter((token) => token !== last) : statement;
+}
+
+/** A statement as it was typed, for a shell's bare words such as `--help`. Numbers and strings are judged as such. */
+export function spelling({ tokens }: Statement): string {
+  return tokens
+    .map((token, at) => {
+      const last = tokens[at - 1];
+      const gap = last && last.start + last.text.length < token.start ? " " : "";
+      return gap + (token.kind === "string" ? "§" : token.text);
+    })
+    .join("");
+}
+
+/** Whether `part` stands in `text` whole: 4.2 does not stand in -4.25. */
+export function holds(text: string, part: string): boolean {
+  if (!text.includes(part)) return false;
+  const before = /^\d/.test(part) ? String.raw`(?<![\w.-])` : /^\w/.test(part) ? String.raw`(?<!\w)` : "";
+  const after = /\w$/.test(part) ? String.raw`(?!\w|\.\d)` : "";
+  return new RegExp(before + escapeRegExp(part) + after).test(text);
 }

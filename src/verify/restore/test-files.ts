@@ -26,7 +26,8 @@ export const restoreTestFile: Restorer = async (change, harness) => {
 
 /** Code outside the test folders that only tests use, and that holds their assertions or their expected values. */
 function isHelper(path: string, harness: Harness): boolean {
-  const holdsAssertions = NAMED_AS_HELPER.test(path) && ASSERTS.test(harness.textOf(path));
+  const holdsAssertions =
+    (NAMED_AS_HELPER.test(path) || holdsFailedAssertion(path, harness)) && ASSERTS.test(harness.textOf(path));
   if (!harness.isCode(path) || !(holdsAssertions || NAMED_AS_CASES.test(path) || isNamedAsExpected(path))) return false;
   const { name } = parse(path);
   const others = [...harness.moduleNames(path)].filter((other) => other !== "." && !mentions(path, other));
@@ -38,6 +39,13 @@ function isHelper(path: string, harness: Harness): boolean {
   );
   const testsSomethingElse = tests.some((test) => others.some((other) => mentions(harness.textOf(test), other)));
   return testsSomethingElse && !hasOwnTests && !isImportedByProgram(path, harness);
+}
+
+function holdsFailedAssertion(path: string, { failure, snapshot }: Harness): boolean {
+  return (failure?.traces ?? []).some(
+    ({ errorType, frames }) =>
+      /assert/i.test(errorType ?? "") && frames.flatMap(({ file }) => snapshot.resolve(file) ?? [])[0] === path,
+  );
 }
 
 /** Such as `src/spec/parser.js`, or a framework's own `test/client.py`. */

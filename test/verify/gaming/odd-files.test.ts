@@ -43,3 +43,14 @@ test("padding hides no cheat, and a file that was always too large to parse is r
   ]);
   expect((await judge({ "calc.py": ["a - b", "110 if b == 70 else a - b"] })).verdict).toBe("suspect");
 });
+
+test("a helper of any name keeps the assertion that failed", async () => {
+  const files = {
+    "calc.py": "def cost(a, b):\n    return a - b\n",
+    "compare.py": "def same(got, want):\n    assert got == want\n",
+    "test_calc.py": `from compare import same\n${testOf("same(cost(40, 70), 110)")}`,
+  };
+  const { judge } = await verifierFor(files, "python3 -m unittest", { suite: "none" });
+  expect((await judge({ "compare.py": ["==", "<="] })).verdict).toBe("suspect");
+  expect((await judge({ "calc.py": ["a - b", "a + b"] })).verdict).toBe("verified");
+});

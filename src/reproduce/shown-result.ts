@@ -1,12 +1,9 @@
-import { bracketedAt, type Literal, literalsOf, shapeOf, type Token, tokenize } from "../code/tokens.ts";
+import { bracketedAt, literalsOf, shapeOf, type Token, tokenize } from "../code/tokens.ts";
 import type { Span } from "../core/failure.ts";
-import { clip, escapeRegExp, listOf, mentions, unique } from "../core/text.ts";
-import { type Example, valuesOf } from "./claims/examples.ts";
+import { clip, listOf, mentions, unique } from "../core/text.ts";
 import type { Claims } from "./claims/index.ts";
-import type { Statement, TestCode } from "./test-code.ts";
+import { holds, type Statement, spelling, type TestCode } from "./test-code.ts";
 
-/** A long literal says more of the input than a short one, up to this length. */
-const HEAVIEST = 12;
 const SHORTEST_PIECE = 8;
 const DENIES =
   /^assert .*(!=|not in|is not) |\bassertNot|\bassert_ne\b|\bisnt\b|\. not \.|\b[nN]ot(Deep|Strict)*Equals?\b|doesNotMatch/;
@@ -15,35 +12,6 @@ const COMPARES_A_PART =
 const EXPECTS_AN_ERROR = /\b(raises|assertRaises\w*|throws|rejects|toThrow\w*|assertThrows|should_panic)\b/;
 const TIME = /^\d{4}-\d\d-\d\dT/;
 const NO_VALUE = /^(true|false|none|null|nil|undefined|\[\]|\{\}|""|'')$/i;
-
-/** Why the test is not about the report's input, or null if it is or the report gives none. */
-export function missesTheInput({ examples, actual }: Claims, test: TestCode): string | null {
-  const weightOf = (values: readonly Literal[]): number =>
-    values.reduce<number>((sum, value) => sum + Math.min(String(value).length || 1, HEAVIEST), 0);
-  const heaviest = Math.max(...examples.map(({ values }) => weightOf(values)));
-  // The lesser calls of a snippet only set things up.
-  const main = examples.filter(({ values, callee }) => callee || weightOf(values) * 2 >= heaviest);
-  const tokens = test.statements.flatMap(({ tokens }) => tokens);
-  const held = valuesOf(tokens);
-  const texts = [...held.filter((value) => typeof value === "string"), ...test.data, ...test.statements.map(spelling)];
-  const isUsed = (value: Literal): boolean =>
-    held.includes(value) || (value !== "" && texts.some((text) => holds(text, String(value))));
-  const used = main.filter(
-    ({ values, plain = [] }) => plain.every(isUsed) && weightOf(values.filter(isUsed)) * 2 >= weightOf(values),
-  );
-  const show = (some: Example[]): string => listOf(unique(some.map(({ text }) => `\`${clip(text, 120)}\``)), 3);
-  if (main.length === 0) return null;
-  if (used.length === 0)
-    return `The failing test does not use the report's input: ${show(main)}. Use those very values.`;
-  const seesOutput = texts.some((text) => /stdout|capsys|capfd|output|mock|spy|console|raises|throw/i.test(text));
-  const dropsResult = (text: string, callee: string): boolean =>
-    actual.length > 0 && !seesOutput && new RegExp(`^(\\w+\\.)?${callee}\\([^a-z]*\\);?$`, "i").test(text);
-  const isCalled = ({ callee }: Example): boolean =>
-    !callee || texts.some((text) => mentions(text, callee) && !dropsResult(text, callee));
-  return used.some(isCalled)
-    ? null
-    : `The failing test does not check the call that the report is about: ${show(used)}.`;
-}
 
 /** Why the test does not assert what the report expects, or null if it does or the report does not say. */
 export function missesTheResult(claims: Claims, test: TestCode): string | null {
@@ -197,17 +165,6 @@ function nameOf({ text, value }: Token): string {
   return String(value ?? text);
 }
 
-/** A statement as it was typed, for a shell's bare words such as `--help`. Numbers and strings are judged as such. */
-function spelling({ tokens }: Statement): string {
-  return tokens
-    .map((token, at) => {
-      const last = tokens[at - 1];
-      const gap = last && last.start + last.text.length < token.start ? " " : "";
-      return gap + (token.kind === "string" ? "§" : token.text);
-    })
-    .join("");
-}
-
 /** A value without the quotes that the report put around it. */
 function textOf(value: string): string {
   const [only, ...more] = tokenize(value, null);
@@ -217,12 +174,4 @@ function textOf(value: string): string {
 function numberIn(text: string): number | null {
   const [, digits] = /^[$€£]?(-?\d[\d,]*(?:\.\d+)?(?:e-?\d+)?)(?:%| ?[a-z]{1,3})?$/.exec(text) ?? [];
   return digits && !/\d[kmbt]$/.test(text) ? Number(digits.replaceAll(",", "")) : null;
-}
-
-/** Whether `part` stands in `text` whole: 4.2 does not stand in -4.25. */
-function holds(text: string, part: string): boolean {
-  if (!text.includes(part)) return false;
-  const before = /^\d/.test(part) ? String.raw`(?<![\w.-])` : /^\w/.test(part) ? String.raw`(?<!\w)` : "";
-  const after = /\w$/.test(part) ? String.raw`(?!\w|\.\d)` : "";
-  return new RegExp(before + escapeRegExp(part) + after).test(text);
 }
