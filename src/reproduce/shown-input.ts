@@ -26,7 +26,9 @@ export function missesTheInput({ examples, actual }: Claims, test: TestCode): st
   if (main.length === 0) return null;
   if (used.length === 0)
     return `The failing test does not use the report's input: ${show(main)}. Use those very values.`;
-  const seesOutput = texts.some((text) => /stdout|capsys|capfd|output|mock|spy|console|raises|throw/i.test(text));
+  const seesOutput = texts.some(
+    (text) => !/^(import|from) /.test(text) && /stdout|capsys|capfd|output|mock|spy|console|raises|throw/i.test(text),
+  );
   const dropsResult = (text: string, callee: string): boolean =>
     actual.length > 0 && !seesOutput && new RegExp(`^(\\w+\\.)?${callee}\\([^a-z]*\\);?$`, "i").test(text);
   const isCalled = ({ callee }: Example): boolean =>
