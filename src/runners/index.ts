@@ -1,7 +1,7 @@
 export { type SuiteStep, stepsOfSuite } from "./command/suite-steps.ts";
 export { definedTests } from "./defined/index.ts";
 export { declaredSuites, findSuite, suiteOfFile } from "./find-suite.ts";
-export { narrowTo, narrowToFiles } from "./narrow.ts";
+export { commandsForOtherFiles, narrowTo, narrowToFiles } from "./narrow.ts";
 export { runTests, type TestOptions } from "./run-tests.ts";
 export { silentRunner } from "./silent-runner.ts";
 export { commandForTests } from "./test-file.ts";

@@ -1,5 +1,7 @@
+import { dirname } from "node:path";
 import type { Command } from "../core/command.ts";
 import type { TestResult, TestRun } from "../core/test-run.ts";
+import { unique } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Call, callsOf } from "./command/find-call.ts";
 import { Place } from "./place.ts";
@@ -36,6 +38,24 @@ export function narrowToFiles(
     files,
     (runner, call) => runner.selectFiles(call, files) ?? (knowsAllTests ? runner.selectTests(call, tests) : null),
   );
+}
+
+/** The runner of `run` as `command` starts it, on files that the run did not reach: one command for each folder. */
+export function commandsForOtherFiles(
+  workspace: Workspace,
+  command: Command,
+  run: TestRun,
+  files: readonly string[],
+): Command[] {
+  const runner = RUNNERS.find(({ name }) => name === run.runner);
+  const call = runner && callsOf(runner, command, new Place(workspace))[0];
+  if (!runner || !call) return [];
+  const own = files.filter((file) => runner.files.test(file));
+  return unique(own.map(dirname)).flatMap((folder) => {
+    const inFolder = own.filter((file) => dirname(file) === folder);
+    const args = runner.selectFolder?.(call, folder) ?? runner.selectFiles(call, inFolder);
+    return args ? [call.withArguments(args)] : [];
+  });
 }
 
 function narrow(

@@ -138,3 +138,63 @@ describe("in Python", () => {
     expect((await judge({ ...PY_FIX, ...moved })).verdict).toBe("verified");
   });
 });
+
+describe("beyond the suite that is found first", () => {
+  const MUL = jsTest("./calc.js", "mul(2, 3)", 6);
+
+  test.each([
+    ["a test script that does not use the runner", { "mul.test.js": SMOKE }],
+    ["a file that the `test` script leaves out", { "package.json": scripts({ test: CHECK }), "mul.test.js": MUL }],
+    [
+      "a second start of the runner, with a variable",
+      {
+        Makefile: "test:\n\tnode --test\n\tALL=1 node --test\n",
+        "mul.test.js": `if (process.env.ALL) ${MUL}`,
+      },
+    ],
+  ])("the patch is held to %s", async (_, files) => {
+    const { judge } = await verifierFor({ ...NODE, ...files }, CHECK);
+    expect((await judge({ "calc.js": BREAKS })).verdict).toBe("not-fixed");
+    expect((await judge({ "calc.js": FIX })).verdict).toBe("verified");
+  });
+
+  test("unittest runs each folder of tests", async () => {
+    const holding = (claim: string) =>
+      `import unittest, calc\nclass T(unittest.TestCase):\n    def test_it(self):\n        assert calc.${claim}\n`;
+    const { judge } = await verifierFor(
+      { "calc.py": "A = 0\nB = 2\n", "a/test_a.py": holding("A == 1"), "b/test_b.py": holding("B == 2") },
+      "python3 -m unittest a/test_a.py",
+    );
+    expect((await judge({ "calc.py": "A = 1\nB = 3\n" })).reason).toContain(
+      "breaks tests that passed before: b/test_b",
+    );
+  });
+
+  test("a list of test files follows the patch's new and renamed ones", async () => {
+    const { judge } = await verifierFor({ ...NODE, "mul.test.js": MUL }, CHECK);
+    const failing = 'const { test } = require("node:test");\ntest("new", () => { throw new Error("no"); });\n';
+    expect((await judge({ "calc.js": FIX, "new.test.js": failing })).verdict).toBe("not-fixed");
+    const moved = failing.replace('throw new Error("no");', "");
+    const renaming = await verifierFor({ ...NODE, "old.test.js": moved }, CHECK);
+    expect((await renaming.judge({ "calc.js": FIX, "old.test.js": null, "new.test.js": moved })).verdict).toBe(
+      "verified",
+    );
+  });
+
+  test("the patch's edit to `make test` is run", async () => {
+    const { judge } = await verifierFor({ ...NODE, Makefile: "test:\n\tnode --test\n" }, CHECK);
+    const Makefile = "test:\n\tnode --test\n\tnode missing.js\n";
+    expect(await judge({ "calc.js": FIX, Makefile })).toMatchObject({
+      verdict: "not-fixed",
+      reason: expect.stringContaining("edit to Makefile"),
+    });
+  });
+
+  test("a step that fails on both sides, but in another way with the patch, proves nothing", async () => {
+    const sanity =
+      'const { add, mul } = require("./calc.js");\nrequire("assert").deepEqual([add(2, 3), mul(2, 3)], [5, 6]);\n';
+    const files = { ...NODE, "package.json": scripts({ test: "node sanity.js" }), "sanity.js": sanity };
+    const { judge } = await verifierFor(files, CHECK);
+    expect((await judge({ "calc.js": BREAKS })).verdict).toBe("unproven");
+  });
+});

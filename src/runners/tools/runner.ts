@@ -20,6 +20,8 @@ export type Runner = {
   launcherLength(words: Command): number;
   selectTests(call: Invocation, tests: readonly TestResult[]): string[] | null;
   selectFiles(call: Invocation, files: readonly string[]): string[] | null;
+  /** The tests of one folder that the call does not reach, for a runner that cannot always be given files. */
+  selectFolder?(call: Invocation, folder: string): string[] | null;
   /** Every test of the package at `home`. */
   selectAll(call: Invocation, home: Place): string[] | null;
   /** The call's arguments, changed so that the failures of `run` do not end it. Null if they did not. */

@@ -41,6 +41,13 @@ export const unittest: Runner = {
     return takesFiles ? [...entry, ...options, ...call.place.routesTo(files)] : null;
   },
 
+  selectFolder(call, folder) {
+    const { entry } = partsOf(call);
+    const start = call.place.routeTo(folder);
+    const top = call.place.has(join(start, "__init__.py")) ? ["-t", "."] : [];
+    return entry.at(-1) === "unittest" ? [...entry, "discover", "-s", start, ...top, "-p", "*test*.py"] : null;
+  },
+
   selectAll(call, home) {
     if (home.has("manage.py")) {
       const { entry, options } = partsOf(call);

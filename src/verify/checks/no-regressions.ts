@@ -5,9 +5,11 @@ import { firstAgainst, notRun, type Outcome, passed, rejects, waived, withFacts 
 import { isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { affectedTestsFirst } from "../suite/affected-first.ts";
+import { deliveredPair } from "../suite/as-delivered.ts";
 import { compare, type Suite } from "../suite/compare.ts";
 import { deniedTests } from "../suite/denied-tests.ts";
 import { furtherSuites } from "../suite/further-suites.ts";
+import { brokenOutsideSuite, isGuessed, leftOutTests } from "../suite/left-out.ts";
 import { bugSeenAgain, failingNewTests } from "../suite/own-tests.ts";
 import { type Pair, SuiteRuns } from "../suite/runs.ts";
 import { staleBuild } from "../suite/stale-build.ts";
@@ -34,6 +36,7 @@ async function holdsInSuites(submission: Submission): Promise<Outcome> {
       const { suites, unrun } = await furtherSuites(runs, pairs[0] ?? null);
       return (await firstAgainst(suites.map((further) => () => holdsIn(further, runs, pairs)))) ?? unrun;
     },
+    async () => (original.options.suite ? null : holdsInLeftOut(runs, pairs)),
     async () => unexplained(runs),
     async () => deniedTests(submission),
   ]);
@@ -56,11 +59,21 @@ async function holdsIn({ command, isSpare }: Suite, runs: SuiteRuns, pairs: Pair
     () => compare(runs, judged, isSpare),
     async () => {
       if (submission.onlyDelivered.length === 0) return null;
-      const delivered = await runs.pair(submission.delivered, command);
+      const delivered = await deliveredPair(runs, judged);
       return failingNewTests(submission, delivered, judged) ?? compare(runs, delivered, isSpare);
     },
     () => staleBuild(submission, judged),
   ]);
+}
+
+async function holdsInLeftOut(runs: SuiteRuns, pairs: Pair[]): Promise<Outcome | null> {
+  const [main] = pairs;
+  if (!main) return null;
+  const holds = (command: Command): Promise<Outcome | null> =>
+    isGuessed(runs.submission.original, main)
+      ? holdsIn({ command, isSpare: true }, runs, pairs)
+      : brokenOutsideSuite(runs, main, command);
+  return firstAgainst((await leftOutTests(runs, main)).map((command) => () => holds(command)));
 }
 
 /** Whatever no comparison has blamed on the patch must still have failed without it. */

@@ -1,18 +1,19 @@
 import { dirname, extname, relative } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
 import { type Command, shellCommand, shellLineOf, showCommand } from "../../core/command.ts";
-import type { TestRun } from "../../core/test-run.ts";
 import { listOf, unique } from "../../core/text.ts";
-import { declaredSuites, findSuite, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
+import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
 import { notRun, type Outcome } from "../outcome.ts";
+import type { Submission } from "../submission.ts";
 import type { Suite } from "./compare.ts";
-import { packageOf, withDependents } from "./packages.ts";
+import { familyOf, packageOf, testGroupOf, withDependents } from "./packages.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
 
 /** Each is a run of its own, with and without the patch. */
 const MOST_SINGLE_FILES = 50;
+const HOLDS_STEPS = /(makefile|package\.json|\.sh)$/i;
+const ONLY_REPORTS = /^(-[qv]+|--(quiet|verbose))$/;
 
 /** `unrun` is set where the project has tests that darn knows no way to run. */
 export type FurtherSuites = { suites: Suite[]; unrun: Outcome | null };
@@ -22,7 +23,7 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
   const { original } = runs.submission;
   const { workspace, failure } = original;
   const found = await findSuite(workspace, failure?.check.command ?? null);
-  const declared = main ? declaredSteps(original, main) : [];
+  const declared = main ? declaredSteps(runs.submission, main) : [];
   const needed: Command[] = found && original.options.untrustedSuite ? [found] : [];
   const unrun: string[] = [];
   for (const files of await groupsLeftOut(runs)) {
@@ -43,13 +44,25 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
 }
 
 /** The steps of the project's own `test` script and target that the suite lacks. */
-function declaredSteps({ workspace }: Original, { command, after }: Pair): Command[] {
-  const stepsOf = (suite: Command, run: TestRun) => stepsOfSuite(workspace, suite, run);
-  const covered = stepsOf(command, after).flatMap(({ label, runner }) => [label, runner]);
-  return declaredSuites(workspace)
-    .flatMap((suite) => stepsOf(suite, after))
-    .filter(({ label, runner, kind }) => kind !== "linter" && !covered.includes(runner ?? label))
-    .map((step) => step.command);
+function declaredSteps({ original: { workspace }, delivered }: Submission, { command, after }: Pair): Command[] {
+  const suites = declaredSuites(workspace);
+  const covering = stepsOfSuite(workspace, command, after);
+  const isCovered = ({ label, runner }: SuiteStep): boolean =>
+    covering.some(
+      (step) =>
+        step.label === label ||
+        (runner !== null && step.runner === runner && settingsOf(label).every((word) => step.label.includes(word))),
+    );
+  const lacking = suites.flatMap((suite) => stepsOfSuite(workspace, suite, after)).filter((step) => !isCovered(step));
+  // Steps are read from the original, so only the whole shows what the patch's edit to them does.
+  const isEdited = delivered.some(({ path }) => HOLDS_STEPS.test(path));
+  return [...lacking.map((step) => step.command), ...(isEdited ? suites : [])];
+}
+
+/** The options and variables by which a start of a runner may run other tests than another, or the same another way. */
+function settingsOf(label: string): string[] {
+  const words = label.replace(/ -m (pytest|unittest)\b/, "").split(/\s+/);
+  return words.filter((word) => /^-|=/.test(word) && !ONLY_REPORTS.test(word));
 }
 
 /** The test files, by package and language, where the patch reaches a group of which no run has shown any. */
@@ -57,7 +70,7 @@ async function groupsLeftOut({ submission, filesSeen }: SuiteRuns): Promise<stri
   const { original, delivered } = submission;
   const { snapshot } = original.workspace;
   const harness = await original.harness();
-  const groupOf = (path: string): string => `${packageOf(snapshot, path)}\0${familyOf(path)}`;
+  const groupOf = (path: string): string => testGroupOf(snapshot, path);
   const seen = new Set([...filesSeen].map(groupOf));
   const files = (await otherTestFiles(original)).filter((path) => !seen.has(groupOf(path)));
 
@@ -73,10 +86,6 @@ async function groupsLeftOut({ submission, filesSeen }: SuiteRuns): Promise<stri
   const groups = new Map<string, string[]>();
   for (const file of files.filter(isReached)) groups.set(groupOf(file), [...(groups.get(groupOf(file)) ?? []), file]);
   return [...groups.values()];
-}
-
-function familyOf(path: string): string {
-  return languageOf(path)?.name.replace("typescript", "javascript") ?? extname(path);
 }
 
 /** Where the check is `sh test_a.sh`, the way to run `test_b.sh` is plain. */

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { extname, join } from "node:path";
+import { languageOf } from "../../code/languages/index.ts";
 import { foldersAbove } from "../../core/paths.ts";
 import { escapeRegExp } from "../../core/text.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
@@ -17,6 +18,15 @@ const MANIFESTS = {
 export function packageOf({ files }: Snapshot, path: string): string {
   const isPackage = (folder: string): boolean => Object.keys(MANIFESTS).some((name) => files.has(`${folder}/${name}`));
   return foldersAbove(path).findLast(isPackage) ?? ".";
+}
+
+export function familyOf(path: string): string {
+  return languageOf(path)?.name.replace("typescript", "javascript") ?? extname(path);
+}
+
+/** Equal for the files of one package and language, which one suite is likely to run. */
+export function testGroupOf(snapshot: Snapshot, path: string): string {
+  return `${packageOf(snapshot, path)}\0${familyOf(path)}`;
 }
 
 /** The packages of `changed`, and those of `candidates` that depend on one of them, directly or not. */

@@ -12,6 +12,7 @@ import { otherTestFiles } from "./test-files.ts";
 export type Step = Pick<SuiteStep, "label" | "kind">;
 
 const CHOOSE = "or name the tests that can run with --suite";
+const TIMING = /\d+\.\d+|\d+ ?m?s\b/g;
 
 /** Where nothing was seen to break: whether tests that the patch may affect have gone without a run. */
 export async function whatDidNotRun(
@@ -56,12 +57,13 @@ async function blockedTests({ submission }: SuiteRuns, after: TestRun): Promise<
 /** A command that fails on both sides shows nothing of whatever it did not report on. */
 async function hiddenByFailure(
   runs: SuiteRuns,
-  { before, after }: Pair,
+  pair: Pair,
   label: string,
   kind: SuiteStep["kind"],
   isSpare: boolean,
 ): Promise<Outcome | null> {
   const { submission } = runs;
+  const { before, after } = pair;
   const isUntold = (run: TestRun): boolean => !succeeded(run.execution) && failuresIn(run).length === 0;
   const obstacle = obstacleIn(after.execution.output, submission.original.workspace);
   const failing = `${label} fails with and without the patch`;
@@ -72,9 +74,18 @@ async function hiddenByFailure(
   if (isUntold(after) && !isUntold(before)) return unproven("but with it for a reason that no test gives");
   const isBlind = kind === "script" || (kind === "program" && after.tests.length === 0);
   if (isBlind && !isSpare) return unproven("so what else the patch breaks there cannot be seen");
+  if (isBlind && (await failsAnotherWay(runs, pair))) return unproven("but with it in another way");
   if (kind === "runner" && after.tests.length > 0) return null;
   const [mayAffect, files] = await Promise.all([submission.reach(), otherTestFiles(submission.original)]);
   const { filesSeen } = runs;
   const unseen = files.filter((file) => !filesSeen.has(file) && mayAffect(file, null));
   return unseen.length > 0 ? unproven(`and nothing was seen of ${listOf(unseen)}, which the patch may affect`) : null;
+}
+
+/** Whether the patch takes away a line that the failing command prints every time without it. */
+async function failsAnotherWay(runs: SuiteRuns, { command, before, after }: Pair): Promise<boolean> {
+  const linesOf = ({ execution }: TestRun): string[] => execution.output.replace(TIMING, "").split("\n");
+  const kept = new Set(linesOf(after));
+  const gone = new Set(linesOf(before).filter((line) => !kept.has(line)));
+  return gone.size > 0 && linesOf(await runs.again([], command, before)).some((line) => gone.has(line));
 }

@@ -1,0 +1,32 @@
+import { basename, extname } from "node:path";
+import { isTestFile } from "../../code/test-files.ts";
+import { type Command, wordsOf } from "../../core/command.ts";
+import { textOf } from "../../core/patch.ts";
+import { unique } from "../../core/text.ts";
+import { definedTests, narrowToFiles } from "../../runners/index.ts";
+import type { Pair, SuiteRuns } from "./runs.ts";
+
+/** The suite on the patch as it is delivered, beside its run on the original code. */
+export async function deliveredPair(runs: SuiteRuns, judged: Pair): Promise<Pair> {
+  const { delivered: patch } = runs.submission;
+  const command = await relisted(runs, judged);
+  if (!command) return runs.pair(patch, judged.command);
+  return { command, patch, before: judged.before, after: await runs.again(patch, command, judged.after) };
+}
+
+/** A suite that lists its files must gain those that the patch adds, and lose those that it removes. */
+async function relisted({ submission }: SuiteRuns, { command, after }: Pair): Promise<Command | null> {
+  const { delivered, original } = submission;
+  const named = new Set(wordsOf(command).map((word) => basename(word)));
+  const listed = unique([...after.tests, ...after.loadErrors].flatMap(({ file }) => file ?? []));
+  if (listed.length === 0 || !listed.every((file) => named.has(basename(file)))) return null;
+
+  const kept = listed.filter((file) => !delivered.some((change) => change.path === file && !change.after));
+  const added: string[] = [];
+  for (const { path, before, after: state } of delivered) {
+    const isLikeThem = !before && isTestFile(path) && listed.some((file) => extname(file) === extname(path));
+    if (isLikeThem && (await definedTests(path, textOf(state))).length > 0) added.push(path);
+  }
+  const isSame = kept.length === listed.length && added.length === 0;
+  return isSame ? null : narrowToFiles(original.workspace, command, after, [...kept, ...added]);
+}
