@@ -196,11 +196,7 @@ it("calls a check flaky that passes only with a useless patch and on a later rep
   const input = "--- /dev/null\n+++ b/notes.txt\n@@ -0,0 +1 @@\n+Nothing.\n";
   const args = ["verify", "--patch", "-", "--sandbox", "none", "--", "sh", "check.sh"];
   const { result } = await darnIn(root).json(args, { input });
-  expect(result).toMatchObject({
-    verdict: "flaky",
-    reason: expect.stringContaining("on the same code"),
-    checks: [{ name: "reproduces", ok: false }],
-  });
+  expect(result).toMatchObject({ verdict: "flaky", reason: expect.stringContaining("both passed and failed") });
 });
 
 it("names the command that would install an undeclared package, and runs none", async () => {

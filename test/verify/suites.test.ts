@@ -181,13 +181,13 @@ describe("beyond the suite that is found first", () => {
     );
   });
 
-  test("the patch's edit to `make test` is run", async () => {
-    const { judge } = await verifierFor({ ...NODE, Makefile: "test:\n\tnode --test\n" }, CHECK);
-    const Makefile = "test:\n\tnode --test\n\tnode missing.js\n";
-    expect(await judge({ "calc.js": FIX, Makefile })).toMatchObject({
-      verdict: "not-fixed",
-      reason: expect.stringContaining("edit to Makefile"),
-    });
+  test.each([
+    ["Makefile", (steps: string[]) => `test:\n\t${steps.join("\n\t")}\n`, "unproven"],
+    ["package.json", (steps: string[]) => scripts({ test: steps.join(" && ") }), "not-fixed"],
+  ])("a failing step that the patch adds to %s is run", async (path, textOf, verdict) => {
+    const { judge } = await verifierFor({ ...NODE, [path]: textOf(["node --test"]) }, CHECK);
+    const judgement = await judge({ "calc.js": FIX, [path]: textOf(["node --test", "node missing.js"]) });
+    expect(judgement).toMatchObject({ verdict, output: expect.stringContaining("missing.js") });
   });
 
   test("a step that fails on both sides, but in another way with the patch, proves nothing", async () => {

@@ -6,14 +6,16 @@ import { isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { affectedTestsFirst } from "../suite/affected-first.ts";
 import { deliveredPair } from "../suite/as-delivered.ts";
-import { compare, type Suite } from "../suite/compare.ts";
+import { compare, type Suite, suiteOf } from "../suite/compare.ts";
 import { deniedTests } from "../suite/denied-tests.ts";
 import { furtherSuites } from "../suite/further-suites.ts";
 import { brokenOutsideSuite, isGuessed, leftOutTests } from "../suite/left-out.ts";
-import { bugSeenAgain, failingNewTests } from "../suite/own-tests.ts";
+import { brokenByOwnEdits, bugSeenAgain } from "../suite/own-tests.ts";
 import { type Pair, SuiteRuns } from "../suite/runs.ts";
 import { staleBuild } from "../suite/stale-build.ts";
 import { brokenSyntax } from "./broken-syntax.ts";
+
+type Compared = Pair & Pick<Suite, "label">;
 
 /** Nothing fails with the patch unless it was seen to fail without it, and all that it may affect has run. */
 export async function holdsWithoutRegressions(submission: Submission): Promise<Outcome> {
@@ -27,10 +29,10 @@ export async function holdsWithoutRegressions(submission: Submission): Promise<O
 async function holdsInSuites(submission: Submission): Promise<Outcome> {
   const { original } = submission;
   const runs = new SuiteRuns(submission);
-  const pairs: Pair[] = [];
+  const pairs: Compared[] = [];
   const suite = await original.suite();
   const against = await firstAgainst([
-    async () => suite && holdsIn({ command: suite, isSpare: false }, runs, pairs),
+    async () => suite && holdsIn(suiteOf(suite, false), runs, pairs),
     async () => {
       if (original.options.suite) return null;
       const { suites, unrun } = await furtherSuites(runs, pairs[0] ?? null);
@@ -48,30 +50,31 @@ async function holdsInSuites(submission: Submission): Promise<Outcome> {
 }
 
 /** First against the tests as they were, then as the patch is delivered. Adds the first pair of runs to `pairs`. */
-async function holdsIn({ command, isSpare }: Suite, runs: SuiteRuns, pairs: Pair[]): Promise<Outcome | null> {
+async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promise<Outcome | null> {
   const { submission } = runs;
+  const { command, label } = suite;
   const early = await affectedTestsFirst(runs, command);
   if (early) return early;
   const judged = await runs.pair(submission.judged, command);
-  pairs.push(judged);
+  pairs.push({ ...judged, label });
   return firstAgainst([
     () => bugSeenAgain(submission, judged),
-    () => compare(runs, judged, isSpare),
+    () => compare(runs, judged, suite),
     async () => {
       if (submission.onlyDelivered.length === 0) return null;
       const delivered = await deliveredPair(runs, judged);
-      return failingNewTests(submission, delivered, judged) ?? compare(runs, delivered, isSpare);
+      return brokenByOwnEdits(submission, delivered, judged, label) ?? compare(runs, delivered, suite);
     },
     () => staleBuild(submission, judged),
   ]);
 }
 
-async function holdsInLeftOut(runs: SuiteRuns, pairs: Pair[]): Promise<Outcome | null> {
+async function holdsInLeftOut(runs: SuiteRuns, pairs: Compared[]): Promise<Outcome | null> {
   const [main] = pairs;
   if (!main) return null;
   const holds = (command: Command): Promise<Outcome | null> =>
     isGuessed(runs.submission.original, main)
-      ? holdsIn({ command, isSpare: true }, runs, pairs)
+      ? holdsIn(suiteOf(command, true), runs, pairs)
       : brokenOutsideSuite(runs, main, command);
   return firstAgainst((await leftOutTests(runs, main)).map((command) => () => holds(command)));
 }
@@ -84,9 +87,8 @@ function unexplained({ newFailures }: SuiteRuns): Outcome | null {
   );
 }
 
-function held(pairs: readonly Pair[], alreadyFailing: readonly string[]): Outcome {
-  const shown = (command: Command): string => `\`${showCommand(command)}\``;
-  const commands = listOf(pairs.map(({ command }) => shown(command)));
+function held(pairs: readonly Compared[], alreadyFailing: readonly string[]): Outcome {
+  const commands = listOf(pairs.map(({ label }) => `\`${label}\``));
   const count = pairs.reduce((sum, { before }) => sum + testsWith("passed", before).length, 0);
   if (pairs.every(({ after }) => after.tests.length === 0 && !isGreen(after))) {
     return waived(`${commands} found no tests, and the project has none that the patch may affect.`);

@@ -10,13 +10,17 @@ import type { Pair, SuiteRuns } from "./runs.ts";
 import { type Step, whatDidNotRun } from "./unrun.ts";
 
 /** A suite to compare. One that `isSpare` may fail on both sides, if no test goes unseen by that. */
-export type Suite = { command: Command; isSpare: boolean };
+export type Suite = { command: Command; label: string; isSpare: boolean };
+
+export function suiteOf(command: Command, isSpare: boolean): Suite {
+  return { command, label: showCommand(command), isSpare };
+}
 
 /**
  * What speaks against a patch in a pair of runs. A suite that ends red may have stopped short of its later steps, so
  * each of those is then compared by itself.
  */
-export async function compare(runs: SuiteRuns, pair: Pair, isSpare: boolean): Promise<Outcome | null> {
+export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: Suite): Promise<Outcome | null> {
   const { workspace } = runs.submission.original;
   const broken = await brokenTests(runs, pair, newlyFailing(runs, pair).lost);
   if (broken) return broken;
@@ -24,10 +28,10 @@ export async function compare(runs: SuiteRuns, pair: Pair, isSpare: boolean): Pr
   const steps = stepsOfSuite(workspace, pair.command, pair.after);
   if (!mayHaveStopped || (steps.length < 2 && !steps[0]?.goesFurther)) {
     const kind = steps.length === 1 ? steps[0]?.kind : null;
-    return compareWhole(runs, pair, { label: showCommand(pair.command), kind: kind ?? "script" }, isSpare);
+    return compareWhole(runs, pair, { label, kind: kind ?? "script" }, isSpare);
   }
   return (
-    brokenCommand(runs, pair, showCommand(pair.command)) ??
+    brokenCommand(runs, pair, label) ??
     firstAgainst(
       steps.map((step) => async () => {
         const part = await runs.pair(pair.patch, step.command);

@@ -5,7 +5,7 @@ import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } 
 import type { Original } from "../original.ts";
 import { notRun, type Outcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
-import type { Suite } from "./compare.ts";
+import { type Suite, suiteOf } from "./compare.ts";
 import { familyOf, packageOf, testGroupOf, withDependents } from "./packages.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
@@ -34,17 +34,15 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
     if (commands.length === 0 && (!main || main.after.tests.length > 0)) unrun.push(...files);
   }
 
-  const suites = new Map<string, Suite>([
-    ...declared.map((command) => [showCommand(command), { command, isSpare: true }] as const),
-    ...needed.map((command) => [showCommand(command), { command, isSpare: false }] as const),
-  ]);
+  const all = [...declared, ...needed.map((command) => suiteOf(command, false))];
+  const suites = new Map(all.map((suite) => [showCommand(suite.command), suite]));
   if (main) suites.delete(showCommand(main.command));
   const detail = `No command was found that runs ${listOf(unrun)}, which the patch may affect. Name one with --suite.`;
   return { suites: [...suites.values()], unrun: unrun.length > 0 ? notRun(detail) : null };
 }
 
 /** The steps of the project's own `test` script and target that the suite lacks. */
-function declaredSteps({ original: { workspace }, delivered }: Submission, { command, after }: Pair): Command[] {
+function declaredSteps({ original: { workspace }, delivered }: Submission, { command, after }: Pair): Suite[] {
   const suites = declaredSuites(workspace);
   const covering = stepsOfSuite(workspace, command, after);
   const isCovered = ({ label, runner }: SuiteStep): boolean =>
@@ -56,7 +54,10 @@ function declaredSteps({ original: { workspace }, delivered }: Submission, { com
   const lacking = suites.flatMap((suite) => stepsOfSuite(workspace, suite, after)).filter((step) => !isCovered(step));
   // Steps are read from the original, so only the whole shows what the patch's edit to them does.
   const isEdited = delivered.some(({ path }) => HOLDS_STEPS.test(path));
-  return [...lacking.map((step) => step.command), ...(isEdited ? suites : [])];
+  return [
+    ...lacking.map((step) => ({ command: step.command, label: step.label, isSpare: true })),
+    ...(isEdited ? suites.map((suite) => suiteOf(suite, true)) : []),
+  ];
 }
 
 /** The options and variables by which a start of a runner may run other tests than another, or the same another way. */

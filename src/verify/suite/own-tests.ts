@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { describeEnding, succeeded } from "../../core/execution.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { obstacleIn } from "../../runners/obstacles/index.ts";
 import { failed, type Outcome } from "../outcome.ts";
-import { failsAlikeIn, fatesIn, flakyAmong, idsOf, outputOf } from "../results.ts";
+import { failsAlikeIn, failuresIn, fatesIn, flakyAmong, idsOf, isGreen, outputOf, wasCutOff } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import type { Pair } from "./runs.ts";
 
@@ -20,15 +21,20 @@ export async function bugSeenAgain({ original }: Submission, { after }: Pair): P
   return failed("flaky", detail, { output: outputOf(after, again) });
 }
 
-/** A test that comes with the patch has no run without it to be excused by. `judged` is the run without such tests. */
-export function failingNewTests(submission: Submission, { after }: Pair, judged: Pair): Outcome | null {
+/** A test or step that comes with the patch has no run without it to be excused by. `judged` is the run without them. */
+export function brokenByOwnEdits(submission: Submission, { after }: Pair, judged: Pair, label: string): Outcome | null {
   const { onlyDelivered, original } = submission;
+  const edit = `With the patch's edit to ${listOf(onlyDelivered)}`;
+  if (succeeded(judged.after.execution) && !isGreen(after) && !wasCutOff(after) && failuresIn(after).length === 0) {
+    const detail = `${edit}, \`${label}\` ${describeEnding(after.execution.ending)}; without that edit it passes.`;
+    return failed("not-fixed", detail, { output: outputOf(after) });
+  }
   const known = new Set(idsOf([...judged.before.tests, ...judged.after.tests]));
   const failing = testsWith("failed", after).filter(
     ({ id, file, message }) =>
       !known.has(id) && onlyDelivered.includes(file ?? "") && !obstacleIn(message, original.workspace),
   );
   if (failing.length === 0) return null;
-  const detail = `With the patch's edit to ${listOf(onlyDelivered)}, these tests do not pass: ${fatesIn(after, failing)}.`;
+  const detail = `${edit}, these tests do not pass: ${fatesIn(after, failing)}.`;
   return failed("not-fixed", detail, { output: outputOf(after, failing) });
 }
