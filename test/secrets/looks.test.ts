@@ -56,6 +56,15 @@ it.each([
   'if (typeof password === "function")',
   "user_pass = '%s:%s' % pair",
   'SECRET_KEY="your-key-goes-here"',
+  '"password": "Contraseña",',
+  "export const RESET_PASSWORD = 'auth/reset';",
+  "'password' => 'required|min:8',",
+  "password: '#login-field',",
+  "Secret = 0x0010,",
+  '{ name: "password", type: "text" }, { name: "code", value: "a1b2c3d4e5" }',
+  'save(password, "user123abc")',
+  "header = 'Authorization'\n\ndef http_error_401(self):",
+  "mysql -u root -p shop",
 ])("leaves %j", (text) => expect(mask(text)).toBe(text));
 
 it("masks a known value bare, encoded and cut short", () => {
@@ -64,6 +73,25 @@ it("masks a known value bare, encoded and cut short", () => {
   expect(mask(`got ${value}, '${value.slice(0, 12)}...${value.slice(-13)}'`)).toBe(`got ${MASK}, '${MASK}...${MASK}'`);
   for (const user of ["a:", "ab:", "abc:"])
     expect(mask(btoa(user + value))).toMatch(/^.{0,8}\[secret withheld\].{0,4}$/);
+});
+
+it.each(["a$(b7!x)", "a%(b)7x", "/"])("takes no random key for a template or a path because it holds %j", (part) => {
+  const key = `${part}${secretMaker(2).mixed(30)}`;
+  expect(mask(`SECRET_KEY = '${key}'`)).toBe(`SECRET_KEY = '${MASK}'`);
+});
+
+it("knows the secret inside a variable of any name, and a short password", () => {
+  const { mixed } = secretMaker(3);
+  const [inJson, inAddress, strong] = [mixed(20), mixed(32), `${mixed(5)}!.#${mixed(5)}`];
+  const variables = Object.entries({
+    ACCOUNT: `{"k":"${inJson}"}`,
+    NODE_URL: `https://rpc.example.invalid/v3/${inAddress}`,
+    LOGIN: strong,
+    DB: "host=db password=SwordFish",
+    PGPASSWORD: "otter7",
+  });
+  const text = [inJson, inAddress, strong, "SwordFish", "otter7"].join(" ");
+  expect(new Secrets({ variables }).mask(text)).toBe(Array(5).fill(MASK).join(" "));
 });
 
 it("takes a word without quotes for a value only where a file of settings has it", () => {

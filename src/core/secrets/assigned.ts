@@ -18,6 +18,14 @@ const BARE = /(?<value>[^\s\0"'`,;&<>(){}[\]\\=|][^\s\0"'`,;&<>(){}[\]\\]{0,4000
 const NEXT_LINE = /\r?\n(?:\d+\|)?[ \t+-]{1,40}/.source;
 /** A bracket, a line's end or a constructor before the value. What a call such as `getenv` takes is no value. */
 const WRAPPER = `(?:(?![\\w.:]{0,60}(?:[gG]et|[eE]nv|read|load|open|fetch))(?:new )?[\\w.:]{0,60}\\(|\\[)?(?:${NEXT_LINE})?`;
+/** The rest of a statement, up to where it gives a default or makes a value. It names nothing else on the way. */
+const FURTHER = /[^\n,;]{0,80}?(?:[({]|\|\||\?[?:]|<-|String =?|\b(?:or|BY|by)) ?/.source;
+/** A record that has the name in one field and the value in another. */
+const OTHER_FIELD = /["'](?:,| ?\{)[^(){}]{0,120}?\b(?:[vV]alue|default)["']?[ \t]{0,20}[:=] ?/.source;
+/** What parts a name from its value in a table, in prose, and after YAML's anchor or tag. */
+const APART = /(?:(?: for [\w -]{1,30})? is:? |:?\*\*:? |: [&!][!\w-]{1,40} | ?\| |[ \t]{2,40}|\t)`?/.source;
+const ELEMENT = /(?:["']?>|<\/key>\s{0,40}<string>)(?:<!\[CDATA\[)?/.source;
+const WORD = /(?<value>[^\s\0"'`,;<>(){}[\]|\\]{1,200})(?![^\s`,;])/.source;
 const after = (source: string): RegExp => new RegExp(source, "dmy");
 
 /** What may follow a name, and how the value then stands. A `neighbour` may as well be the next item of a list. */
@@ -34,6 +42,10 @@ const FORMS = [
   { stands: "line", pattern: after(/ ?[:=] ?(?<value>[^\s"'`|>]\S{0,4000})(?=[ \t]*$| +#)/.source) },
   { stands: "bare", pattern: after(`${CLOSE}${IS}${BARE}`) },
   { stands: "argument", pattern: after(`(?: is |[ \\0])${BARE}`) },
+  { stands: "wrapped", pattern: after(`${OTHER_FIELD}${QUOTED}`) },
+  { stands: "wrapped", pattern: after(`${ELEMENT}(?<value>[^<>\\n]{1,4000}?)(?:\\]\\]>)?</`) },
+  { stands: "further", pattern: after(`${FURTHER}(?:default ?= ?)?${QUOTED}`) },
+  { stands: "further", pattern: after(`${APART}${WORD}`) },
 ] as const;
 
 /** The values that stand under a secret name: in source, settings, logs, query strings and command lines. */
@@ -74,8 +86,9 @@ function mayBeCredential(value: string, { name, secrecy }: Name): boolean {
   return /^[\w+/=.:~!@#$%^&*-]+$/.test(value) && (secrecy === "likely" ? looksMadeUp(value) : looksRandom(value));
 }
 
-/** A label, a message, or the code between two strings. A passphrase has spaces too, but no capital or punctuation. */
+/** A label in any language, a message, or the code between two strings. A passphrase has spaces too, but no capital or punctuation. */
 function isProse(value: string): boolean {
+  if (/^[\p{L}\p{M}]+$/u.test(value) && /\P{ASCII}/u.test(value)) return true;
   return /\s/.test(value) && (!/^[a-z\d]+(?: [a-z\d]+){2,}$/.test(value) || /pass|secret|token|key|the /.test(value));
 }
 
@@ -84,6 +97,7 @@ const STANDS: Record<(typeof FORMS)[number]["stands"], (value: string, name: Nam
   neighbour: (value, name, text) =>
     isUnlikeCode(value, name) || (name.secrecy === "sure" && TAKES_A_VALUE.test(before(text, name))),
   wrapped: looksMadeUp,
+  further: (value, { secrecy }) => secrecy === "sure" && looksMadeUp(value) && !/^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(value),
   line: (value, name, text) => {
     if (/["'`]|\\[nrt]|[&;]\w+=|[,;]$/.test(value)) return false;
     if (!/[(){}[\];,]/.test(value)) return isUnlikeCode(value, name);
@@ -118,8 +132,10 @@ function isInShellLine(value: string, name: Name, text: string): boolean {
 /** Whether a word could not well be a variable, a type or a number. */
 function isUnlikeCode(value: string, { name }: Name): boolean {
   if (looksRandom(value)) return true;
+  if (/^0x[\da-f]+$/i.test(value)) return false;
   if (/^[*&!@$:-]{0,2}[A-Za-z_][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*[!?.:]?$/.test(value)) {
-    const isNamedAfterIt = wordsIn(name).some((word) => wordsIn(value).includes(word)) && !/\d{3}/.test(value);
+    const isShared = (word: string): boolean => word.length > 1 && wordsIn(value).includes(word);
+    const isNamedAfterIt = wordsIn(name).some(isShared) && !/\d{3}/.test(value);
     return looksMadeUp(value) && !/[.>:]/.test(value) && !isNamedAfterIt;
   }
   return value.length >= 6 && !/\s/.test(value) && (hasLettersAndDigits(value) || /\w[@#!$%^]\w|\w-\w+-\w/.test(value));

@@ -5,7 +5,7 @@ import { secrecyOf } from "./names.ts";
 import { privateKeysIn } from "./private-keys.ts";
 import { MASK, type Mask, type Span, tidied, withMasks } from "./spans.ts";
 import { tokensIn } from "./tokens.ts";
-import { hasLettersAndDigits, isPlaceholder, looksRandom } from "./values.ts";
+import { hasLettersAndDigits, isPlaceholder, looksMadeUp, looksRandom } from "./values.ts";
 
 export { masked, maskedCommand } from "./masked.ts";
 export { hasSecretName } from "./names.ts";
@@ -25,11 +25,14 @@ export type Origins = {
   settings?: readonly string[];
   /** Files that exist to hold secrets. A `.env` holds much else, and counts as `variables` and `settings`. */
   secretFiles?: readonly string[];
+  /** Tests and all else. Their passwords are made up, but a private key is known, as a part of one has no look. */
+  others?: readonly string[];
   /** A value that is part of one of these is a name, and is masked only where it stands as a credential. */
   paths?: readonly string[];
 };
 
 const SHORTEST_KNOWN = 8;
+const SHORTEST_NAMED = 6;
 
 /** The one judge of what is a secret. It learns nothing once it is made, so equal texts are masked alike. */
 export class Secrets {
@@ -43,15 +46,18 @@ export class Secrets {
       ...[...Object.entries(environment), ...given].flatMap(([name, value = ""]) => secretsOf(name, value)),
       ...secretFiles.flatMap(secretsOfFile),
     ];
-    const random = given.flatMap(([, value = ""]) => (isRandomWord(value) ? value : []));
+    const random = given.flatMap(([, value = ""]) => randomPartsOf(value));
     const written = [
       ...code.flatMap((text) => valuesIn(text, () => false)),
       ...settings.flatMap((text) => valuesIn(text, isSetting)),
+      ...(origins.others ?? []).flatMap((text) => privateKeysIn(text).map((span) => text.slice(...span))),
     ];
     this.literals = new Set([...named, ...written].filter((value) => !/^[a-z]+(?:[_.][a-z]+)+$/.test(value)));
 
     const distinct = [...named.filter(isNoWord), ...random, ...written.filter(isUnlikeAName)];
-    const known = [...new Set(distinct)].filter(({ length }) => length >= SHORTEST_KNOWN);
+    const isLong = ({ length }: string): boolean => length >= SHORTEST_KNOWN;
+    const short = named.filter((value) => value.length >= SHORTEST_NAMED && hasLettersAndDigits(value));
+    const known = [...new Set([...distinct.filter(isLong), ...short])];
     const allPaths = known.length > 0 ? paths.join("\n") : "";
     this.findKnown = finderOf(known.filter((value) => !allPaths.includes(value)));
   }
@@ -97,7 +103,8 @@ function valuesIn(text: string, isLiteral: IsLiteral): string[] {
 function secretsOf(name: string, value: string): string[] {
   // However weak it is, this password is the user's own.
   const password = /:\/\/[^\s/:]*:(\S+)@/.exec(value)?.slice(1) ?? [];
-  const within = [...password, ...valuesIn(value, () => false)].flatMap((part) => [part, decoded(part)]);
+  const isConnectionString = /\w=.*[ ;]\w+=/.test(value);
+  const within = [...password, ...valuesIn(value, () => isConnectionString)].flatMap((part) => [part, decoded(part)]);
   const secrecy = secrecyOf(name);
   const isKey = /key/i.test(name) && secrecy !== "sure";
   const isWhole = secrecy !== null && !isPlaceholder(value, name) && (!isKey || /\d/.test(value) || looksRandom(value));
@@ -128,6 +135,13 @@ function decoded(part: string): string {
 
 function isRandomWord(value: string): boolean {
   return /^[\w+/=-]{12,}$/.test(value) && !isPlaceholder(value) && looksRandom(value);
+}
+
+/** A variable may be a key, hold one in an address or in JSON, or be a password of letters, digits and signs. */
+function randomPartsOf(value: string): string[] {
+  const isStrong = /^[^\s/:]{10,}$/.test(value) && /\w[!#$%^&*]/.test(value) && looksMadeUp(value);
+  if (isRandomWord(value) || (isStrong && !isPlaceholder(value))) return [value];
+  return (value.match(/[\w+-]{16,}/g) ?? []).filter(isRandomWord);
 }
 
 /** Masking `production` or `86400000` wherever it stands would hide more than it protects. */

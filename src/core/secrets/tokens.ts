@@ -1,5 +1,6 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import { type Span, spanOf } from "./spans.ts";
+import { looksRandom } from "./values.ts";
 
 /** What secretlint lacks, or knows only at one length. A log may have cut a key short. */
 const MORE_TOKENS = [
@@ -7,11 +8,18 @@ const MORE_TOKENS = [
   /ghs_[\w.-]{29,}[\w-]|gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}|gl(?:pat|rt|dt|ptt)-[\w.-]{19,}[\w-]/,
   /(?:AKIA|ASIA)[A-Z\d]{16}(?![A-Za-z\d])|AIza[\w-]{35}|GOCSPX-[\w-]{20,}|ya29\.[\w-]{20,}/,
   /[sr]k_(?:live|test)_\w{16,}|whsec_\w{24,}|hf_[A-Za-z\d]{34}|pypi-AgE[\w-]{40,}|do[opr]_v1_[a-f\d]{64}/,
-  /eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,}|\d{8,10}:AA[\w-]{33}/,
+  /eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,}|(?:bot)?\d{8,10}:AA[\w-]{33}/,
+  /AGE-SECRET-KEY-1[A-Z\d]{40,}/,
+  // A private key's file in base64, as Kubernetes and CI variables hold it.
+  /LS0tLS1CRUdJTi(?=[A-Za-z\d]{0,16}(?:UFJJVkFU|BSSVZBVE|QUklWQVRF))[A-Za-z\d+/]{40,}=*/,
 ];
 /** A key begins a word, or follows an escape in a logged string or URL. */
 const WORD_START = /(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))/;
 const TOKEN = new RegExp(`${WORD_START.source}(?:${MORE_TOKENS.map(({ source }) => source).join("|")})`, "g");
+
+/** How most makers shape a key: a short prefix and a long random word. An id's is shorter, and a hash has one case. */
+const PREFIXED =
+  /(?<![\w+/.-])(?!sha|md5)[a-z][a-z\d]{1,9}(?:[_-][a-z]{2,10}){0,2}[_-](?<rest>[A-Za-z\d]{32,})(?![\w+/-]|\.\w)/g;
 
 /** These need a whole file, or would mask a whole address or key. darn's own rules cover what they find. */
 const LEFT_OUT = /-(?:aws|gcp|basicauth|database-connection-string|privatekey|filter-comments)$/;
@@ -32,9 +40,14 @@ export function tokensIn(text: string): Span[] {
     // The escape before a word may have taken its first characters.
     const lead = text[index - 1] === "\\" ? 1 : text[index - 1] === "%" ? 2 : 0;
     const content = word.slice(lead);
-    const spans = [...[...content.matchAll(TOKEN)].map(spanOf), ...scan(content)];
+    const prefixed = [...content.matchAll(PREFIXED)].filter(({ groups }) => isBase62(groups?.rest ?? ""));
+    const spans = [...[...content.matchAll(TOKEN), ...prefixed].map(spanOf), ...scan(content)];
     return spans.map(([start, end]): Span => [index + lead + start, index + lead + end]);
   });
+}
+
+function isBase62(word: string): boolean {
+  return [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(word)) && looksRandom(word);
 }
 
 /** secretlint's engine is asynchronous and obeys comments that switch it off, so its rules are called directly. */
