@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Home } from "../../src/run/home.ts";
@@ -52,4 +53,10 @@ it("marks an untrusted suite, also when the settings are loaded again, and never
   expect(load('suite = "make test"', 'suite = "true"').settings).toMatchObject({ suite: "make test" });
   expect(load("", 'suite = "true"', { given: { suite: "make test" } }).settings).toEqual(trusted);
   expect(load("", 'suite = "make test"', { isTrusted: true }).settings).toEqual(trusted);
+});
+
+it("refuses a project's file that is a link to a device", () => {
+  const root = plainFolder({});
+  symlinkSync("/dev/null", join(root, "darn.toml"));
+  expect(() => loadSettings(new Home({ DARN_HOME: plainFolder({}) }), root, {}, () => {})).toThrow("it is not a file");
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "smol-toml";
 import { messageOf, SetupError } from "../../core/errors.ts";
@@ -52,6 +52,8 @@ export function readSettings(file: string): Settings {
 
 function textOfSettings(file: string): string {
   try {
+    // A repository can hold a link to a device, whose reading would never end.
+    if (!statSync(file).isFile()) throw new Error("it is not a file");
     return new TextDecoder().decode(readFileSync(file));
   } catch (error) {
     throw new SetupError(`${file} cannot be read (${messageOf(error)}).`, "Make it a file that you may read.");
