@@ -6,7 +6,7 @@ import { makeReceipt } from "../deliver/receipt.ts";
 import { withPastedFiles } from "../reproduce/pasted.ts";
 import { missingPackage } from "../runners/obstacles/missing-package.ts";
 import { verdictOfRun } from "../verify/run-verdict.ts";
-import { renderDiff } from "../workspace/diff.ts";
+import { shownDiff } from "../workspace/diff.ts";
 import type { Case } from "./case.ts";
 import type { Context } from "./context.ts";
 import { keepPatch, keepReceipt } from "./keep.ts";
@@ -18,7 +18,10 @@ const SUSPECTS_KEPT = 10;
 export async function conclude(context: Context, bug: Case): Promise<{ result: Result; patch: Patch }> {
   const { id, workspace, startedAt } = context;
   const attempts = await Promise.all(
-    bug.repair.attempts.map(async (attempt) => ({ ...attempt, diff: await diffOf(attempt.judgement.patch) })),
+    bug.repair.attempts.map(async (attempt) => ({
+      ...attempt,
+      diff: await shownDiff(workspace, attempt.judgement.patch),
+    })),
   );
   const best = attempts.toReversed().sort(byMerit)[0];
   const { verdict, reason } = verdictOfRun({
@@ -49,7 +52,7 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
     id,
     verdict,
     reason,
-    patch: kept?.diff.toString() ?? null,
+    patch: kept && (await shownDiff(workspace, patch, kept.diff)),
     patchFile: kept?.file ?? null,
     checks: receipt.checks,
     by: offered?.by ?? null,
@@ -68,7 +71,7 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
         reason: judgement.reason,
         patch: diff,
       })),
-      ...(draft && verdict !== "verified" ? [{ ...UNSUBMITTED, patch: await diffOf(draft) }] : []),
+      ...(draft && verdict !== "verified" ? [{ ...UNSUBMITTED, patch: await shownDiff(workspace, draft) }] : []),
     ],
     ruledOut: stoppedBy === "model" && !reason.includes(stopReason) ? [...ruledOut, stopReason] : ruledOut,
     question: receipt.question,
@@ -105,8 +108,4 @@ function byMerit(one: Attempt & { diff: string }, other: Attempt & { diff: strin
   const size = (diff: string): number => (diff.match(/^[-+](?!--|\+\+).*/gm) ?? []).join("\n").length;
   const isVerified = one.judgement.verdict === "verified";
   return rank(one) - rank(other) || (isVerified ? size(one.diff) - size(other.diff) : passed(other) - passed(one));
-}
-
-async function diffOf(patch: Patch): Promise<string> {
-  return (await renderDiff(patch)).toString();
 }

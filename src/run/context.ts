@@ -7,6 +7,7 @@ import type { Emit } from "../core/events.ts";
 import { masked } from "../core/secrets/index.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import type { Openings } from "../sandbox/sandbox.ts";
+import { withPathsFromCwd } from "../workspace/denial.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import { Workspace } from "../workspace/workspace.ts";
 import { Home } from "./home.ts";
@@ -25,7 +26,18 @@ export async function surveySite(request: LocateRequest, host: Host): Promise<Si
   const home = new Home(host.env);
   const project = await findProject(resolve(request.folder));
   const root = request.ignoreProjectSettings ? null : project.root;
-  return { home, project, settings: loadSettings(home, root, request.settings ?? {}, host.emit) };
+  const { denyPath } = request.settings ?? {};
+  const given = {
+    ...request.settings,
+    ...(Array.isArray(denyPath) && { denyPath: withPathsFromCwd(project, denyPath) }),
+  };
+  return { home, project, settings: loadSettings(home, root, given, host.emit) };
+}
+
+/** A stored run keeps its settings, but what has been denied since holds too. */
+export async function surveySiteAgain(request: LocateRequest, settings: Settings, host: Host): Promise<Site> {
+  const today = await surveySite({ ...request, settings: { denyPath: settings.denyPath } }, { ...host, emit() {} });
+  return { ...today, settings: { ...settings, denyPath: today.settings.denyPath } };
 }
 
 export type Opening = {

@@ -3,7 +3,7 @@ import { SetupError } from "../core/errors.ts";
 import type { Result } from "../core/result.ts";
 import { isDeliverable, isDelivered, withAcceptance } from "../deliver/acceptance.ts";
 import { deliverLater } from "./afterwards.ts";
-import { surveySite } from "./context.ts";
+import { surveySiteAgain } from "./context.ts";
 import { carryOut } from "./fix.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal/index.ts";
@@ -38,9 +38,7 @@ export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
     if (result) await reopen(journal, result);
 
     const { settings, allowance } = renewLimits(request, renewed, state === "finished" ? result : null);
-    // What has been denied since holds too.
-    const today = await surveySite({ ...request, settings: { denyPath: settings.denyPath } }, { ...host, emit() {} });
-    const site = { ...today, settings: { ...settings, denyPath: today.settings.denyPath } };
+    const site = await surveySiteAgain(request, settings, host);
     const resumed = state === "finished" || answer !== undefined ? { answer: answer ?? null } : null;
     return carryOut(
       { id, site, request: { ...request, allowance, deliver, accept }, journal, resumed, hasCost: Boolean(costUsd) },

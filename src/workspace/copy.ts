@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { PassThrough, type Readable, type Writable } from "node:stream";
 import type { Command } from "../core/command.ts";
 import { type Execution, succeeded } from "../core/execution.ts";
-import { type FileState, type Patch, sameState, textOf } from "../core/patch.ts";
+import { type FileState, type Patch, sameState } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
 import { NO_RETRIES } from "../sandbox/environment.ts";
@@ -14,7 +14,8 @@ import { isCache, isDebris, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { discardTree, makeEmptyFolder, readState, statsOf, writeState } from "./files.ts";
 import { isPythonEnvironment } from "./inventory.ts";
 import { Mirror } from "./mirror.ts";
-import { isSecret, withoutValues } from "./secret-files.ts";
+import { isSecret } from "./secret-files.ts";
+import { standInFor } from "./stand-ins.ts";
 import { Standby } from "./standby.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -249,10 +250,6 @@ export class Copy {
       this.workspace.inventory.ignoredFolders.some((folder) => isWithin(folder, path))
     );
   }
-}
-
-function standInFor(path: string, real: FileState): FileState {
-  return { ...real, bytes: Buffer.from(withoutValues(path, textOf(real))) };
 }
 
 function isSmallFile(path: string): boolean {

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import type { FileState, Patch } from "../core/patch.ts";
 import { discardTree } from "./files.ts";
 import { git, makeGitDirectory, WITHOUT_USER_CONFIG } from "./git.ts";
+import { withoutWithheld } from "./stand-ins.ts";
+import type { Workspace } from "./workspace.ts";
 
 export const GIT_MODES: Record<FileState["kind"], string> = { file: "100644", executable: "100755", symlink: "120000" };
 
@@ -20,6 +22,16 @@ export async function renderDiff(patch: Patch): Promise<Buffer> {
   } finally {
     discardTree(gitDir);
   }
+}
+
+/** The patch for a model, a page or a comment. `exact` spares rendering it again. */
+export async function shownDiff(
+  { isWithheld }: Pick<Workspace, "isWithheld">,
+  patch: Patch,
+  exact?: Buffer,
+): Promise<string> {
+  if (exact && !patch.some(({ path }) => isWithheld(path))) return exact.toString();
+  return (await renderDiff(withoutWithheld(patch, isWithheld))).toString();
 }
 
 /** One side of the patch as a branch, in the language of `git fast-import`. */

@@ -4,10 +4,11 @@ import { languageOf } from "../code/languages/index.ts";
 import { isTestFile } from "../code/test-files.ts";
 import { isBinary } from "../core/file-text.ts";
 import { Secrets } from "../core/secrets/index.ts";
+import type { IsDenied } from "./denial.ts";
 import { readEnvFile } from "./env-files.ts";
 import { PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { isBuildCache, isPythonEnvironment, readableEntries } from "./inventory.ts";
-import { holdsSecrets, type IsDenied, isEnvFile, isExample, isSecret } from "./secret-files.ts";
+import { holdsSecrets, isEnvFile, isExample, isProgramPart, isSecret, liesAmongSecrets } from "./secret-files.ts";
 
 const MOST_BURIED_ENTRIES = 50_000;
 const MOST_NEAR_ENTRIES = 300;
@@ -16,7 +17,7 @@ const LARGEST_FILE = 256 * 1024;
 const MOST_READ = { files: 400, bytes: 512 * 1024 };
 const SETTINGS_FILE = /\.(?:ya?ml|ini|cfg|conf|cnf|properties|toml)$|(?:^|\/)(?:\.\w+rc|Dockerfile)$/;
 const OTHER_DATA = /(?<!lock)\.(?:json|xml|config|tf|rb|php|gradle|kts?|cs)$/;
-const LIKELY_SOURCE = /settings|config|const|secret|credential|env|database/i;
+const LIKELY_SOURCE = /settings|config|const|secret|credential|env|database|key|cert|deploy/i;
 
 /** What a run is given, beside the project's files. */
 export type Given = {
@@ -40,6 +41,9 @@ export function secretsOf(
   const envFiles = secretFiles.filter(isEnvFile);
   const readable = files.filter((path) => isRead(path) && !isTestFile(path) && !isExample(path));
   const code = readable.filter((path) => languageOf(path) || OTHER_DATA.test(path));
+  const settings = readable.filter((path) => SETTINGS_FILE.test(path));
+  const taken = new Set([...code, ...settings, ...secretFiles]);
+  const others = files.filter((path) => isRead(path) && !taken.has(path));
   return new Secrets({
     environment,
     variables: [
@@ -50,8 +54,9 @@ export function secretsOf(
       root,
       secretFiles.filter((path) => !isEnvFile(path)),
     ),
-    settings: readSome(root, [...envFiles, ...readable.filter((path) => SETTINGS_FILE.test(path))]),
+    settings: readSome(root, [...envFiles, ...settings]),
     code: [...texts, ...readSome(root, code)],
+    others: readSome(root, others),
     paths: [root, environment.HOME ?? "", environment.DARN_HOME ?? "", ...files],
   });
 }
@@ -77,7 +82,8 @@ export function secretsWithin(root: string, ignoredFolder: string, isDenied: IsD
       seen++;
       const path = `${folder}/${entry.name}`;
       if (entry.isSymbolicLink()) continue;
-      if (entry.name === ".git" || isSecret(path, false) || isDenied?.(path, entry.isDirectory())) found.push(path);
+      if (entry.name === ".git" || isPrivate(root, path, entry.isDirectory()) || isDenied?.(path, entry.isDirectory()))
+        found.push(path);
       else if (entry.isDirectory()) folders.push(path);
     }
   }
@@ -109,6 +115,14 @@ export function filesUnder(root: string, top: string): string[] {
       (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
   }
   return files;
+}
+
+/** Whether what is not committed stays out of every copy. A `credentials/` that holds code is judged file by file. */
+export function isPrivate(root: string, path: string, isFolder: boolean): boolean {
+  if (!isFolder) return isSecret(path, false) || liesAmongSecrets(path);
+  const holdsCode = (): boolean =>
+    filesUnder(root, path).some((file) => isProgramPart(file, (each) => textOf(root, each)));
+  return isSecret(path, false) && (basename(path).startsWith(".") || !holdsCode());
 }
 
 function readSome(root: string, paths: readonly string[]): string[] {

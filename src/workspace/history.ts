@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { MASK } from "../core/secrets/index.ts";
 import { unique } from "../core/text.ts";
 import { entriesOf } from "../sandbox/entries.ts";
+import type { IsDenied } from "./denial.ts";
 import { readState } from "./files.ts";
 import { type GitOptions, git, gitLine, tryGit } from "./git.ts";
 import type { Project, Repository } from "./project.ts";
-import type { IsDenied } from "./secret-files.ts";
 
 /** The user's history as a copy gets it: recent commits and their refs, but no secrets, config, remotes or hooks. */
 export type History = {

@@ -3,11 +3,12 @@ import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
 import { SetupError } from "../core/errors.ts";
 import { foldersAbove } from "../core/paths.ts";
+import type { IsDenied } from "./denial.ts";
 import { isCache, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { entriesOf } from "./files.ts";
 import { type GitOptions, nulSeparated, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
-import { type IsDenied, isEnvFile, isExample, isSecret } from "./secret-files.ts";
+import { isEnvFile, isExample, isSecret } from "./secret-files.ts";
 
 /** A project's contents, sorted by what a run does with them. Paths are relative to its root. */
 export type Inventory = {
@@ -30,11 +31,19 @@ export function gitOptionsFor({ root, repository }: Project, spareGitDir: string
   return { cwd: root, env: repository ? {} : { GIT_DIR: spareGitDir, GIT_WORK_TREE: root } };
 }
 
-/** `leftOut` are absolute paths, and `opened` the secrets that settings let through. */
+type Exclusions = {
+  /** Absolute paths. */
+  leftOut: readonly string[];
+  /** The secrets that settings let through. */
+  opened: readonly string[];
+  isDenied: IsDenied | null;
+  isPrivate(path: string, isFolder: boolean): boolean;
+};
+
 export async function takeInventory(
   { root }: Project,
   asGit: GitOptions,
-  { leftOut, opened, isDenied }: { leftOut: readonly string[]; opened: readonly string[]; isDenied: IsDenied | null },
+  { leftOut, opened, isDenied, isPrivate }: Exclusions,
 ): Promise<Inventory> {
   const found: Inventory = {
     folders: [],
@@ -69,8 +78,12 @@ export async function takeInventory(
     return committed.has(path) || [...committed].some((file) => file.startsWith(`${path}/`));
   }
 
-  function isKeptOut(path: string): boolean {
-    return isSecret(path, false) && isSecret(path, isCommitted(path)) && !opened.includes(`${root}/${path}`);
+  function isKeptOut(entry: Dirent, path: string): boolean {
+    if (!isPrivate(path, entry.isDirectory())) return false;
+    // What is secret only by its folder is opened with that folder.
+    const openers = isSecret(path, false) ? [path] : [path, ...foldersAbove(path)];
+    const isOpened = openers.some((each) => opened.includes(`${root}/${each}`));
+    return !isOpened && (isSecret(path, true) || !isCommitted(path));
   }
 
   function listFor(entry: Dirent, path: string): string[] | null {
@@ -78,7 +91,7 @@ export async function takeInventory(
     const isHomeSettings = isHome && path.startsWith(".");
     if (entry.name === ".git" || isCache(path) || isHomeSettings || leftOut.includes(absolute)) return null;
     const isEnvironment = entry.isDirectory() && isPythonEnvironment(absolute);
-    if (isDenied?.(path, !entry.isFile()) || (!isEnvironment && isKeptOut(path))) return found.secrets;
+    if (isDenied?.(path, !entry.isFile()) || (!isEnvironment && isKeptOut(entry, path))) return found.secrets;
     if (entry.isDirectory()) {
       return ignored.has(path) || isEnvironment || isBuildCache(absolute) ? found.ignoredFolders : found.folders;
     }
@@ -93,7 +106,7 @@ export async function takeInventory(
       await askGit(prefix, { cwd: join(root, prefix) });
     }
     for (const entry of entries) {
-      if (unlisted.size > 0 && isSecret(prefix + entry.name, false)) await listCommitted();
+      if (unlisted.size > 0 && isPrivate(prefix + entry.name, entry.isDirectory())) await listCommitted();
       const list = listFor(entry, prefix + entry.name);
       list?.push(prefix + entry.name);
       if (list === found.folders) await walk(`${prefix}${entry.name}/`);

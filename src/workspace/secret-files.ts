@@ -1,29 +1,41 @@
 import { basename } from "node:path";
-import ignore from "ignore";
-import { MASK } from "../core/secrets/index.ts";
+import { hasSecretName } from "../core/secrets/index.ts";
 
-const BACKUP = /^#|(?:[~#]| copy|\.(?:bak|backup|old|orig|save|copy|sw[op]|\d+))+(?=$)| copy(?=\.)/gi;
+const BACKUP = /^#|(?:[~#]| copy|\.(?:bak|backup|old|orig|save|copy|sw[op]|\d+))+$|(?: copy| ?\(\d+\))(?=\.)/gi;
 const ENV_FILE =
-  /^\.+env(?:[._\d-].*|rc(?:\..+)?)?$|\.env$|\.env\.(?:local|prod\w*|dev\w*|staging)$|^\.(?:flaskenv|dev\.vars)$|^env\.(?:local|prod|production|dev|staging)$/i;
+  /^\.+env(?:[._\d-].*|rc(?:\..+)?)?$|\.env$|^_env$|\.env\.(?:local|prod\w*|dev\w*|staging)$|^\.(?:flaskenv|dev\.vars)$|^env\.(?:local|prod|production|dev|staging)$/i;
 const EXAMPLE = /(?:^|[._-])(?:example|sample|template|tmpl|dist|defaults|schema)(?:\.|$)/i;
 
 const STAGE = "(?:[._-](?:prod|production|live|dev|development|staging|test|local|private|\\d+))*";
 const SUBJECT =
-  "(?:secrets?|credentials?|creds|passwords?|(?:api|access|private)[-_]?keys?|service[-_]?account(?:[-_]?key)?)";
+  "(?:secrets?|credentials?|creds|passwords?|(?:api|access|private|priv)[-_]?keys?|service[-_]?account(?:[-_]?key)?)";
 const DATA = "(?:json5?|ya?ml|toml|ini|txt|csv|tsv|properties|xml|conf|config|cfg|plist|xcconfig|edn)";
-const CODE = "(?:py|[cm]?[jt]s|rb|php|sh|go|rs|java|kt|exs|h|swift|lua|r|ps1)";
+const CODE = "(?:py|[cm]?[jt]s|rb|php|sh|go|rs|java|kt|exs|h|cs|dart|swift|lua|r|ps1)";
 
-const CREDENTIAL_FOLDER = /^(?:\.(?:aws|ssh|gnupg|kube|azure|envs|secrets?|credentials)|secrets?|credentials)$/i;
+const CREDENTIAL_FOLDER =
+  /^(?:\.(?:aws|ssh|gnupg|kube|azure|gcloud|kaggle|envs|secrets?|credentials)|secrets?|credentials)$/i;
+/** What is named for a secret here is the wording, the form or the recipe for one. */
+const TEXTS_FOLDER = /(?:^|\/)(?:locales?|lang|i18n|translations|templates|layout|workflows)\//;
+const MANIFEST = /^(?:package\.json|tsconfig\.json|Cargo\.toml|go\.mod|pom\.xml|Makefile|CMakeLists\.txt|py\.typed)$/;
 const CREDENTIAL_FILE = new RegExp(
   [
-    /^[._](?:pypirc|netrc|git-credentials|pgpass|htpasswd|my\.cnf|s3cfg|boto|dockercfg|(?:vault[-_])?(?:token|pass\w*))$/
-      .source,
-    /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|deploy[-_]key)[\w-]*$|^kubeconfig(?:\.ya?ml)?$|^service[-_]account$/.source,
-    /^(?:token\.(?:json|txt|pickle)|auth\.json|local\.settings\.json|key(?:store)?\.properties)$/.source,
-    /^client_secret.*\.json$|-adminsdk-.*\.json$/.source,
-    /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|secrets?|tfvars(?:\.json)?|tfstate)$/.source,
+    /^[._](?:pypirc|netrc|git-credentials|my(?:login)?\.cnf|pg_service\.conf|s3cfg|boto|(?:docker|databricks)cfg)$/,
+    /^[._](?:authinfo|(?:terraform|sentrycli|msmtp|fetchmail)rc|ftpconfig|[a-z]+_history|(?:vault[-_])?(?:token|pass\w*))$/,
+    /^[._]?(?:pgpass|htpasswd|rclone)(?:\.conf)?$|^(?:sftp|sftp-config|kaggle|auth|local\.settings)\.json$/,
+    /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|deploy[-_]key)[\w-]*(?:\.txt)?$|_(?:rsa|ecdsa|ed25519)(?:_key)?$/,
+    /(?:^|\.)kube\.?config(?:\.ya?ml)?$|^service[-_]account$|^key(?:store)?\.properties$|^(?:cookies|mnemonic)\.txt$/,
+    /^client_secret.*\.json$|-adminsdk-.*\.json$|\.env\.json$|^secring\.gpg$|(?:private|secret)[\w-]*\.asc$/,
+    /\.(?:pem|key|p8|p12|pkcs12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|publishsettings|secrets?|tfvars(?:\.json)?|tfstate)$/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "i",
+);
+const NAMED_FOR_A_SECRET = new RegExp(
+  [
     `(?:^|[._-])${SUBJECT}${STAGE}\\.${DATA}${STAGE}$`,
     `^(?:secrets?|credentials)\\.[\\w.-]+\\.${DATA}$`,
+    `^(?!(?:.*[._-])?(?:pub|public)[._-])(?:.*[._-])?(?:token|key|keyfile)${STAGE}\\.(?:json|txt|pickle)$`,
   ].join("|"),
   "i",
 );
@@ -32,7 +44,9 @@ const PERSONAL_SETTINGS = /^\.(?:npmrc|docker)$/;
 const SECRET_MODULE = new RegExp(`^(?!test)(?:.*[._-])?${SUBJECT}${STAGE}\\.${CODE}$`, "i");
 const DEFINES_BEHAVIOUR =
   /\b(?:def|function|func|fn|fun|return|if|for|import|require|interface|type)\b|=> ?[{(\w]|\) ?\{/;
-const CODE_OR_PROSE = new RegExp(`\\.(?:${CODE}|[jt]sx|c|cpp|cs|md|rst|html|css|tf)$`, "i");
+const PROGRAM =
+  /\.(?:py[ic]?|[cm]?[jt]sx?|rb|php|go|rs|java|kt|scala|exs?|c|cc|[ch]pp|cs|dart|swift|vue|svelte|class|o)$/i;
+const PROSE_OR_SCRIPT = new RegExp(`\\.(?:${CODE}|md|rst|html|erb|s?css|map|proto|tf)$`, "i");
 
 function nameOf(path: string): string {
   return basename(path).replace(BACKUP, "");
@@ -54,7 +68,22 @@ export function isSecret(path: string, isCommitted: boolean): boolean {
 }
 
 function isCredentialFile(path: string): boolean {
-  return CREDENTIAL_FILE.test(nameOf(path)) && !isExample(path);
+  const name = nameOf(path);
+  return (
+    (CREDENTIAL_FILE.test(name) || (NAMED_FOR_A_SECRET.test(name) && !TEXTS_FOLDER.test(path))) && !isExample(path)
+  );
+}
+
+/** Whether a file is data in a folder such as `secrets/`. */
+export function liesAmongSecrets(path: string): boolean {
+  const folders = path.split("/").slice(0, -1);
+  const isCode = PROGRAM.test(path) || PROSE_OR_SCRIPT.test(path) || MANIFEST.test(basename(path));
+  return !isCode && !isExample(path) && folders.some((name) => CREDENTIAL_FOLDER.test(name));
+}
+
+/** Whether a file shows that a folder such as `credentials/` is a part of the program, or of its build. */
+export function isProgramPart(path: string, read: (path: string) => string | null): boolean {
+  return PROGRAM.test(path) && (/\.(?:class|o)$/.test(path) || definesBehaviour(read(path) ?? ""));
 }
 
 /**
@@ -65,50 +94,18 @@ export function holdsSecrets(path: string, read: (path: string) => string | null
   if (isEnvFile(path) || isCredentialFile(path) || path.endsWith(".docker/config.json")) return true;
   if (isExample(path)) return false;
   if (SECRET_MODULE.test(nameOf(path))) return holdsOnlyValues(read(path));
-  return (
-    !CODE_OR_PROSE.test(path) &&
-    path
-      .split("/")
-      .slice(0, -1)
-      .some((name) => CREDENTIAL_FOLDER.test(name))
-  );
+  // As in `db_password` or `github-token.txt`. A script may have such a name too, but is more than one word.
+  const stem = /^\.?([\w-]+)(?:\.txt)?$/.exec(nameOf(path))?.[1];
+  return liesAmongSecrets(path) || (stem !== undefined && hasSecretName(stem) && /^\S+\s*$/.test(read(path) ?? "gone"));
 }
 
 function holdsOnlyValues(source: string | null): boolean {
-  return (
-    source === null || (/["'`]|\w=/.test(source) && !DEFINES_BEHAVIOUR.test(source.replace(STRING_OR_COMMENT, "")))
-  );
+  return source === null || (/["'`]|\w=/.test(source) && !definesBehaviour(source));
 }
 
-const STRING_OR_COMMENT =
+function definesBehaviour(source: string): boolean {
+  return DEFINES_BEHAVIOUR.test(source.replace(STRING_OR_COMMENT, ""));
+}
+
+export const STRING_OR_COMMENT =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|(?:#|\/\/).*|\/\*[\s\S]*?\*\//g;
-const QUOTES_ITS_VALUES = /\.(?:json|py|[cm]?[jt]s|rb|php|go|rs|java|kt|exs|swift|lua)$/i;
-const HAS_KEYS = /\.(?:ya?ml|toml|ini|properties|cfg|tfvars|sh|env\.\w+)$/i;
-const KEY = /^[ \t]*(?:\[[\w. -]+\]$|(?:export )?[\w.-]{1,39}(?::(?= |$)| ?=))/;
-
-/** A secret file without its values. It keeps its keys where that is safe, so that a program can still load it. */
-export function withoutValues(path: string, text: string): string {
-  if (QUOTES_ITS_VALUES.test(path)) {
-    return text.replace(STRING_OR_COMMENT, (part, at: number) => {
-      if (/^[#/]/.test(part)) return "";
-      return /^ ?(?::|=>)/.test(text.slice(at + part.length, at + part.length + 3)) ? part : `"${MASK}"`;
-    });
-  }
-  const keys = (HAS_KEYS.test(path) ? text.split(/\r?\n/) : []).flatMap((line) => {
-    const key = KEY.exec(line)?.[0];
-    if (key === undefined || (key === line && line.endsWith("="))) return [];
-    return key === line ? `${line}\n` : `${key}${/:$| =$/.test(key) ? " " : ""}"${MASK}"\n`;
-  });
-  return `# ${MASK}\n${keys.join("")}`;
-}
-
-/** Whether `deny-path` covers a file or folder. Its patterns are those of a `.gitignore` at the project's root. */
-export type IsDenied = (path: string, isFolder?: boolean) => boolean;
-
-export function denialOf(patterns: readonly string[]): IsDenied | null {
-  if (patterns.length === 0) return null;
-  // No pattern may take back another, which may be the user's own.
-  const literal = patterns.map((pattern) => pattern.replace(/^\.\//, "/").replace(/^[!#]/, "\\$&"));
-  const matcher = ignore({ allowRelativePaths: true }).add(literal);
-  return (path, isFolder = false) => path !== "" && matcher.ignores(isFolder ? `${path}/` : path);
-}

@@ -14,15 +14,16 @@ import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
 import { type Bytecode, keepBytecode } from "./bytecode.ts";
 import { Copy } from "./copy.ts";
 import { type Loan, planCopy, planLoan } from "./copy-plan.ts";
+import { denialOf, type IsDenied } from "./denial.ts";
 import { readEnvFile } from "./env-files.ts";
 import { discardTree } from "./files.ts";
-import { secretsOf, secretsWithin, textOf } from "./find-secrets.ts";
+import { isPrivate, secretsOf, secretsWithin, textOf } from "./find-secrets.ts";
 import { type GitOptions, makeGitDirectory, nulSeparated, tryGit } from "./git.ts";
 import { type History, lendHistory } from "./history.ts";
 import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
 import type { Plan } from "./mirror.ts";
 import type { Project } from "./project.ts";
-import { denialOf, holdsSecrets, type IsDenied, isSecret } from "./secret-files.ts";
+import { holdsSecrets, isSecret } from "./secret-files.ts";
 import { Snapshot } from "./snapshot.ts";
 import { makeThrowawayGit } from "./throwaway-git.ts";
 
@@ -90,8 +91,13 @@ export class Workspace {
     makeGitDirectory(join(dir, "spare.git"));
     const asGit = gitOptionsFor(project, join(dir, "spare.git"));
     const leftOut = [dirname(realpathSync(dir)), ...options.leftOut];
-    const isDenied = denialOf(options.denied ?? []);
-    const taken = takeInventory(project, asGit, { leftOut, opened: openings.paths, isDenied });
+    const isDenied = denialOf(project.root, options.denied ?? []);
+    const taken = takeInventory(project, asGit, {
+      leftOut,
+      opened: openings.paths,
+      isDenied,
+      isPrivate: (path, isFolder) => isPrivate(project.root, path, isFolder),
+    });
     const withholding = taken.then((inventory) => ({
       isDenied,
       isWithheld: withheldIn(project.root, inventory, isDenied),

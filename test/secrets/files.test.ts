@@ -1,10 +1,13 @@
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MASK } from "../../src/core/secrets/index.ts";
 import { holdsSecrets } from "../../src/workspace/secret-files.ts";
 import { darnIn } from "../support/darn.ts";
+import { modelServer } from "../support/model-server.ts";
 import { git, read, repository, writeFiles } from "../support/project.ts";
 import { call, giveUp, patch, SLUG, SWITCH, shell, submit } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
+import { secretMaker } from "./planted.ts";
 
 const holds = (path: string) => holdsSecrets(path, () => 'PASSWORD = "x"\n');
 
@@ -12,10 +15,15 @@ it("knows secret files by the names that people give them", () => {
   const secret = `.env~ .env-prod .env_local .env.local.bak prod.env .envrc .dev.vars .envs/.production/.django
     secrets.properties config/secrets.prod.yml aws-credentials.json credentials.csv client_secret_1.json api_keys.txt
     conf/secrets.py id_rsa_work server.KEY server.key.bak prod.tfvars.json terraform.tfstate.backup .vault-token
-    secrets/db_password .docker/config.json .htpasswd kubeconfig`.split(/\s+/);
+    secrets/db_password .docker/config.json .htpasswd kubeconfig gcp-key.json github-token.txt credentials(1).json
+    .psql_history deploy_rsa admin.kubeconfig cypress.env.json .vscode/sftp.json`.split(/\s+/);
   const ordinary = `.env.example .env-sample secrets.example.yml env.py environment.yml id_rsa.pub tokens.json keys.ts
-    password_reset.txt docs/secrets.md credentials/store.py test_secrets.py .github/secret-scan.yml`.split(/\s+/);
+    password_reset.txt docs/secrets.md credentials/store.py test_secrets.py .github/secret-scan.yml
+    locales/en/passwords.json chart/templates/secret.yaml credentials/Form.vue secrets/package.json public-key.txt bin/token`.split(
+    /\s+/,
+  );
   expect([secret.filter((path) => !holds(path)), ordinary.filter(holds)]).toEqual([[], []]);
+  expect(holdsSecrets("config/db_password", () => "swordfish\n")).toBe(true);
   expect(holdsSecrets("credentials.py", () => 'def load():\n    return "x"\n')).toBe(false);
 });
 
@@ -26,7 +34,7 @@ describe("a run", () => {
     const root = repository({
       ...SWITCH.files,
       "fixtures/signing.key": "quiet words\n",
-      "secrets.json": '{ "pin": "more words" }\n',
+      "secrets.json": '{ "pin": "more words", "n": 4711 }\n',
       "check.sh": "test $(wc -c < fixtures/signing.key) = 12 && echo key fits && grep -qx on state.txt\n",
     });
     const looks = [
@@ -39,16 +47,60 @@ describe("a run", () => {
     const { result, server } = await darnIn(root).fixWith([looks, [SWITCH.fix, submit()]], ["--apply", ...SWITCH.args]);
 
     expect(server.requests[1]?.raw).not.toMatch(/(quiet|more) words/i);
-    expect(server.requests[1]?.results[0]).toContain('{ "PIN": "[SECRET WITHHELD]" }');
+    expect(server.requests[1]?.results[0]).toContain('{ "PIN": "[SECRET WITHHELD]", "N": 0 }');
     expect(server.requests[1]?.results[3]).toContain("key fits");
     expect(result.verdict).toBe("verified");
     expect(git(root, "status", "--short").trim()).toBe("M state.txt");
   });
 
-  it("judges a person's change to a committed secret file", async () => {
-    const root = repository({ "secrets.yml": "a: 1\n", "check.sh": "grep -q b: secrets.yml\n" });
-    writeFiles(root, { "secrets.yml": "a: 1\nb: 2\n" });
-    expect((await darnIn(root).json(["verify", ...SWITCH.args])).result.verdict).toBe("verified");
+  it("judges a person's change to a committed secret file, and shows it to nobody", async () => {
+    const root = repository({ "secrets.yml": "a: quiet words\n", "check.sh": "grep -q b: secrets.yml\n" });
+    writeFiles(root, { "secrets.yml": "a: quiet words\nb: more words\n" });
+    const server = await modelServer([call("review", { approve: true, reason: "Fine." })]);
+    const review = ["--review", "--model", "compatible/x", "--base-url", server.baseUrl];
+    const { result } = await darnIn(root).json(["verify", ...review, ...SWITCH.args]);
+
+    expect(result.verdict).toBe("verified");
+    expect(server.requests[0]?.raw).toContain("b/secrets.yml");
+    expect(server.requests[0]?.raw + JSON.stringify(result)).not.toMatch(/(quiet|more) words/);
+    expect(read("/", result.patchFile as string)).toContain("+b: more words");
+  });
+
+  it("keeps the code of a folder named for secrets, new or built, but not its data", async () => {
+    const code = "exports.load = function () {};\n";
+    const check = "test -e credentials/load.js -a -e addons/secrets/load.js && grep -qx on state.txt\n";
+    const root = repository({ ...SWITCH.files, ".gitignore": "addons/\n", "check.sh": check });
+    const data = { "credentials/prod": "quiet words\n", "addons/secrets/prod": "quiet words\n" };
+    writeFiles(root, { "credentials/load.js": code, "addons/secrets/load.js": code, ...data });
+    const looks = Object.keys(data).flatMap((path) => [shell(`cat ${path}`), call("read_file", { path })]);
+    const { result, server } = await darnIn(root).fixWith([looks, [SWITCH.fix, submit()]], SWITCH.args);
+
+    expect(result.verdict).toBe("verified");
+    expect(server.requests[1]?.raw).not.toContain("quiet words");
+  });
+
+  it("masks a line from the middle of a private key, whatever file holds it", async () => {
+    const { mixed } = secretMaker(4);
+    const lines = [mixed(64), mixed(64), mixed(64)];
+    const key = ["-----BEGIN PRIVATE KEY-----", ...lines, "-----END PRIVATE KEY-----\n"].join("\n");
+    const root = repository({ ...SWITCH.files, "ops/jump-host": key });
+    const { server } = await darnIn(root).fixWith([[shell("sed -n 3p ops/*")], [giveUp()]], SWITCH.args);
+
+    expect(server.requests[1]?.results[0]).toContain(MASK);
+    expect(server.requests[1]?.raw).not.toContain(lines[1]);
+  });
+
+  it("takes for --deny-path a path as the shell completes it", async () => {
+    const hidden = ["a [1]/x.txt", "app/b/x.txt", "c/x.txt"];
+    const root = repository({
+      ...Object.fromEntries(hidden.map((path) => [path, "Private\n"])),
+      "app/check.sh": "cat ../*/x.txt */x.txt; echo looked; exit 1\n",
+    });
+    const denials = [join(root, "a [1]"), "./b", "../c/"].flatMap((path) => ["--deny-path", path]);
+    const { server } = await darnIn(join(root, "app")).fixWith([[giveUp()]], [...denials, ...SWITCH.args]);
+
+    expect(server.requests[0]?.raw).toContain("looked");
+    expect(server.requests[0]?.raw).not.toContain("Private");
   });
 
   it("keeps what deny-path names from copies, tools and history, whichever settings name it", async () => {

@@ -4,7 +4,7 @@ import type { Patch } from "../../core/patch.ts";
 import { clip } from "../../core/text.ts";
 import type { Model, ToolSpec } from "../../models/model.ts";
 import { costOfPrompt } from "../../models/price.ts";
-import { renderDiff } from "../../workspace/diff.ts";
+import { shownDiff } from "../../workspace/diff.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { BYTES_PER_TOKEN, tokensIn } from "./history.ts";
 import { fitSections, quoted } from "./prompts/section.ts";
@@ -46,7 +46,7 @@ async function askOpinion(
   const sections = [
     { title: "Report", text: quoted(reportText), weight: 1 },
     { title: "The failure without the patch", text: quoted(clip(failure, 6000)), weight: 1 },
-    { title: "The patch", text: quoted((await renderDiff(patch)).toString()), weight: 4 },
+    { title: "The patch", text: quoted(await shownDiff(workspace, patch)), weight: 4 },
   ];
   const text = fitSections(
     sections,

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isWithin } from "../../../core/paths.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { statsOf } from "../../../workspace/files.ts";
-import { isSecret } from "../../../workspace/secret-files.ts";
+import { isPrivate } from "../../../workspace/find-secrets.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** `path` is relative to the project's root and free of symlinks. `file` is where darn finds it. */
@@ -58,7 +58,10 @@ function follow(copy: Copy, absolute: string, asked: string, linksLeft = MOST_LI
 function placeOf(copy: Copy, path: string, asked: string): Located {
   const { project, inventory, guarded, isDenied } = copy.workspace;
   const isBorrowed = inventory.ignoredFolders.some((folder) => isWithin(folder, path));
-  const isBuried = isBorrowed && (isSecret(path, false) || path.endsWith("/.git"));
+  const isBuried =
+    isBorrowed &&
+    (isPrivate(project.root, path, statsOf(join(project.root, path))?.isDirectory() ?? false) ||
+      path.endsWith("/.git"));
   if (inventory.secrets.includes(path) || guarded.has(path) || isDenied?.(path) || isBuried) {
     throw new ToolError(`${asked} may hold secrets, so darn withholds it.`);
   }
