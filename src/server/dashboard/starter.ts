@@ -1,8 +1,10 @@
 import { SetupError } from "../../core/errors.ts";
+import { surveySiteAgain } from "../../run/context.ts";
 import { fix } from "../../run/fix.ts";
 import type { Host } from "../../run/host.ts";
 import type { Journal } from "../../run/journal/journal.ts";
 import { resume } from "../../run/resume.ts";
+import { withSecrets } from "../../run/stored-request.ts";
 
 /** Whoever takes runs up again for the dashboard. Each call resolves, once the run is under way, with its id. */
 export type Starter = {
@@ -28,10 +30,13 @@ export class LocalStarter implements Starter {
         `Run ${id} is a verification, and darn keeps no request for one.`,
         "Run `darn verify` again.",
       );
-    // A page is no place from which to write to the project unasked.
-    const { allowance, deliver: _, accept: __, ...request } = stored;
-    const settings = { ...stored.settings, ...(allowance && { maxSteps: allowance }) };
-    return this.start(id, (host) => fix({ ...request, settings, ignoreProjectSettings: true }, host));
+    return this.start(id, async (host) => {
+      // A page is no place from which to write to the project unasked.
+      const { allowance, deliver: _, accept: __, ...request } = await withSecrets(id, stored, {}, host);
+      const asBefore = { ...request.settings, ...(allowance && { maxSteps: allowance }) };
+      const { settings } = await surveySiteAgain(request, asBefore, host);
+      return fix({ ...request, settings, ignoreProjectSettings: true }, host);
+    });
   }
 
   async settled(): Promise<void> {

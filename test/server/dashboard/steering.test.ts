@@ -5,7 +5,7 @@ import { Remote } from "../../../src/run/remote.ts";
 import { darnIn } from "../../support/darn.ts";
 import { openDashboard } from "../../support/dashboard.ts";
 import { modelServer } from "../../support/model-server.ts";
-import { plainFolder } from "../../support/project.ts";
+import { plainFolder, writeFiles } from "../../support/project.ts";
 import { call, SWITCH, shell, submit } from "../../support/scripts.ts";
 import { needs } from "../../support/tools.ts";
 
@@ -79,5 +79,22 @@ describe("a run in another process", () => {
     const repeated = (await post(`${path}/repeat`)).headers.location as string;
     expect(repeated).not.toBe(path);
     await shown(repeated, /<\/span> verified/);
+  });
+
+  it("is not repeated with a mask for its command's secret", async () => {
+    const darn = darnIn(plainFolder(SWITCH.files));
+    const { result } = await darn.json(["fix", "--model", "none", ...SWITCH.args, "--password", "otter7x41"]);
+    const { post } = await openDashboard(darn.home);
+    expect((await post(`/runs/${result.id}/repeat`)).body).toContain("holds a secret, and darn stores none");
+  });
+
+  it("is repeated without what has been denied since", async () => {
+    const root = plainFolder({ "check.sh": "test ! -e private.txt\n", "private.txt": "" });
+    const darn = darnIn(root);
+    const { result } = await darn.json(["fix", "--model", "none", ...SWITCH.args]);
+    writeFiles(root, { "darn.toml": 'deny-path = ["private.txt"]\n' });
+    const { shown, post } = await openDashboard(darn.home);
+    const repeated = (await post(`/runs/${result.id}/repeat`)).headers.location as string;
+    expect((await shown(repeated, /<\/span> (not.\w+)/))[1]).toMatch(/reproduced/);
   });
 });
