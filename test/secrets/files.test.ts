@@ -68,14 +68,14 @@ describe("a run", () => {
 
   it("keeps the code of a folder named for secrets, new or built, but not its data", async () => {
     const code = "exports.load = function () {};\n";
-    const check = "test -e credentials/load.js -a -e addons/secrets/load.js && grep -qx on state.txt\n";
-    const root = repository({ ...SWITCH.files, ".gitignore": "addons/\n", "check.sh": check });
+    const root = repository({ ...SWITCH.files, ".gitignore": "addons/\n" });
     const data = { "credentials/prod": "quiet words\n", "addons/secrets/prod": "quiet words\n" };
     writeFiles(root, { "credentials/load.js": code, "addons/secrets/load.js": code, ...data });
     const looks = Object.keys(data).flatMap((path) => [shell(`cat ${path}`), call("read_file", { path })]);
-    const { result, server } = await darnIn(root).fixWith([looks, [SWITCH.fix, submit()]], SWITCH.args);
+    const listing = shell("grep -l exports */*.js */*/*.js");
+    const { server } = await darnIn(root).fixWith([[listing, ...looks], [giveUp()]], SWITCH.args);
 
-    expect(result.verdict).toBe("verified");
+    expect(server.requests[1]?.results[0]).toContain("credentials/load.js\naddons/secrets/load.js");
     expect(server.requests[1]?.raw).not.toContain("quiet words");
   });
 
