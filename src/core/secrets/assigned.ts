@@ -24,7 +24,7 @@ const FURTHER = /[^\n,;]{0,80}?(?:[({]|\|\||\?[?:]|<-|String =?|\b(?:or|BY|by)) 
 const OTHER_FIELD = /["'](?:,| ?\{)[^(){}]{0,120}?\b(?:[vV]alue|default)["']?[ \t]{0,20}[:=] ?/.source;
 /** What parts a name from its value in a table, in prose, and after YAML's anchor or tag. */
 const APART = /(?:(?: for [\w -]{1,30})? is:? |:?\*\*:? |: [&!][!\w-]{1,40} | ?\| |[ \t]{2,40}|\t)`?/.source;
-const ELEMENT = /(?:["']?>|<\/key>\s{0,40}<string>)(?:<!\[CDATA\[)?/.source;
+const ELEMENT = `(?:["']?>|</key>(?:${NEXT_LINE}|\\s?)<string>)(?:<!\\[CDATA\\[)?`;
 const WORD = /(?<value>[^\s\0"'`,;<>(){}[\]|\\]{1,200})(?![^\s`,;])/.source;
 const after = (source: string): RegExp => new RegExp(source, "dmy");
 

@@ -19,7 +19,7 @@ const TOKEN = new RegExp(`${WORD_START.source}(?:${MORE_TOKENS.map(({ source }) 
 
 /** How most makers shape a key: a short prefix and a long random word. An id's is shorter, and a hash has one case. */
 const PREFIXED =
-  /(?<![\w+/.-])(?!sha|md5)[a-z][a-z\d]{1,9}(?:[_-][a-z]{2,10}){0,2}[_-](?<rest>[A-Za-z\d]{32,})(?![\w+/-]|\.\w)/g;
+  /(?<![\w/.]|[\w+/-][+-])(?!sha|md5)[a-z][a-z\d]{1,9}(?:[_-][a-z]{2,10}){0,2}[_-](?<rest>[A-Za-z\d]{32,})(?![\w+/-]|\.\w)/g;
 
 /** These need a whole file, or would mask a whole address or key. darn's own rules cover what they find. */
 const LEFT_OUT = /-(?:aws|gcp|basicauth|database-connection-string|privatekey|filter-comments)$/;
