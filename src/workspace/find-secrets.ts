@@ -90,12 +90,12 @@ export function secretsWithin(root: string, ignoredFolder: string, isDenied: IsD
   return found;
 }
 
-/** Null for what is gone, binary or large. A link is followed, as `.env` often is one. */
+/** Null for what is gone, and empty for what is binary or large. A link is followed, as `.env` often is one. */
 export function textOf(root: string, path: string): string | null {
   try {
     const stats = statSync(join(root, path));
     const bytes = stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(join(root, path)) : null;
-    return bytes && !isBinary(bytes) ? bytes.toString() : null;
+    return bytes && !isBinary(bytes) ? bytes.toString() : "";
   } catch {
     return null;
   }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { MASK } from "../../src/core/secrets/index.ts";
+import { textOf } from "../../src/workspace/find-secrets.ts";
 import { holdsSecrets } from "../../src/workspace/secret-files.ts";
 import { darnIn } from "../support/darn.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -25,6 +26,12 @@ it("knows secret files by the names that people give them", () => {
   expect([secret.filter((path) => !holds(path)), ordinary.filter(holds)]).toEqual([[], []]);
   expect(holdsSecrets("config/db_password", () => "swordfish\n")).toBe(true);
   expect(holdsSecrets("credentials.py", () => 'def load():\n    return "x"\n')).toBe(false);
+});
+
+it("takes a deleted file for a secret by its name, but not a built program", () => {
+  const root = repository({ "auth-token": "\0ELF" });
+  const names = ["auth-token", "db_password"];
+  expect(names.filter((path) => holdsSecrets(path, (file) => textOf(root, file)))).toEqual(["db_password"]);
 });
 
 describe("a run", () => {
