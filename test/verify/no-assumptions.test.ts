@@ -32,7 +32,10 @@ const CASES: Record<string, Case> = {
   "an open quote and a wrong sign": {
     ...python('n = 1\nif n = 1:\n    print("Count:, n)\n'),
     forced: [["n = 1:", "n == 1:", ":, n", ':", n']],
-    chosen: [["n = 1:", "n >= 1:", ":, n", ':", n']],
+    chosen: [
+      ["n = 1:", "n >= 1:", ":, n", ':", n'],
+      ["n = 1:", "n == 1:", ", n)", ', n")'],
+    ],
   },
   "an unindented block": {
     ...python("def f():\nx = 1\nreturn x\nprint(f())\n"),
@@ -176,6 +179,101 @@ const CASES: Record<string, Case> = {
     ...node("const user = { address: { city: 1 } };\nconsole.log(user.adress.city);\n"),
     forced: [["adress", "address"]],
     chosen: [["adress.", "adress?."]],
+  },
+  "a block that may be longer": {
+    ...python("for x in [1, 2]:\ny = x\nprint(y)\n"),
+    chosen: [["y = x", "    y = x"]],
+  },
+  "a return outside its function": {
+    ...python("def f(xs):\n    for x in xs:\n        t = x\nreturn t\nprint(f([1, 2]))\n"),
+    forced: [["return", "    return"]],
+    chosen: [["return", "        return"]],
+  },
+  "a missing brace": {
+    ...node("function f(xs) {\n  let t = 0;\n  for (const x of xs) {\n    t += x;\n  return t;\n}\nf([1, 2]);\n"),
+    forced: [["x;\n", "x;\n  }\n"]],
+    chosen: [
+      ["t;\n}", "t;\n}\n}"],
+      ["t;\n", "t; }\n"],
+      ["  return t;\n", "    return t;\n  }\n"],
+    ],
+  },
+  "a missing fi": {
+    files: { "a.sh": "if false; then\n  echo big\necho last\n" },
+    command: "bash a.sh",
+    forced: [["big\n", "big\nfi\n"]],
+    chosen: [["last\n", "last\nfi\n"]],
+  },
+  "punctuation with a meaning": {
+    ...node('function f(n) {\n  if (n > 5 {\n    return "Hi " n;\n  }\n}\nconsole.log(f(1) 2);\n'),
+    chosen: [["5 {", "5) {", '" n', '", n', ") 2", "), 2"]],
+  },
+  "a bracket before a block": {
+    ...node("if (1 > 5 {\n  console.log(1 2);\n}\n"),
+    forced: [["5 {", "5) {", "1 2", "1, 2"]],
+    chosen: [["5 {", "5); {", "1 2", "1, 2"]],
+  },
+  "a function among words": {
+    ...python('def total():\n    return 1\nprint("Total: " + total)\n'),
+    chosen: [
+      ["+ total", "+ str(total)"],
+      ['"Total: " + total', 'f"Total: {total}"'],
+    ],
+  },
+  "bytes among words": {
+    ...python('out = b"hi"\nprint("Got " + out)\n'),
+    forced: [["+ out", "+ out.decode()"]],
+    chosen: [["+ out", "+ str(out)"]],
+  },
+  "a view to sort": {
+    ...python("keys = {2: 1}.keys()\nkeys.sort()\n"),
+    forced: [["{2: 1}.keys()", "list({2: 1}.keys())"]],
+    chosen: [["keys.sort", "list(keys).sort"]],
+  },
+  "one of a list": {
+    ...python("items = [1]\nfor i in items:\n    print(item)\n"),
+    chosen: [["(item)", "(items)"]],
+  },
+  "a plural": { ...python("results = [1]\nprint(result)\n"), forced: [["(result)", "(results)"]] },
+  "a misspelt definition": {
+    ...python("def totl():\n    return 1\nprint(total())\n"),
+    forced: [["totl", "total"]],
+  },
+  "a definition that another file uses": {
+    ...python("def total():\n    return 1\nprint(totl())\n", { "b.py": "from a import total\n" }),
+    forced: [["totl", "total"]],
+    chosen: [["total", "totl"]],
+  },
+  "a module for its namesake": {
+    ...python('import datetime\nprint(datetime.strptime("2020", "%Y"))\n'),
+    forced: [["import datetime", "from datetime import datetime"]],
+  },
+  "a module that is also meant": {
+    ...python(
+      'import datetime\ndef day():\n    return datetime.timedelta(1)\nprint(datetime.strptime("2020", "%Y"))\n',
+    ),
+    chosen: [["import datetime", "from datetime import datetime"]],
+  },
+  "an async with no await": {
+    ...python("def f():\n    return 1 / 0\nf()\n"),
+    chosen: [["def", "async def"]],
+  },
+  "a caller that does not wait": {
+    ...node(
+      'function price() {\n  return await 2;\n}\nfunction main() {\n  console.log("At " + price());\n}\nmain();\n',
+    ),
+    forced: [
+      ["function price", "async function price", "function main", "async function main", "+ price", "+ await price"],
+    ],
+    chosen: [["function price", "async function price"]],
+  },
+  "a callback that nobody waits for": {
+    ...node("let t = 0;\n[1].forEach((x) => { t += await x; });\nconsole.log(t);\n"),
+    chosen: [["((x)", "(async (x)"]],
+  },
+  "a constant in a condition": {
+    ...node("const total = 5;\nif (total = 3) console.log(total);\n"),
+    chosen: [["const", "let"]],
   },
   "a shell script": {
     files: { "a.sh": 'set -eu\nname=x\necho "$nmae"\n' },

@@ -27,6 +27,11 @@ export class Complaint {
     return this.saying(UNKNOWN_NAME) !== "";
   }
 
+  /** The names that the tool offers in place of an unknown one. */
+  get suggestions(): string[] {
+    return [...this.text.matchAll(/did you mean:? ['"`‘]?(\w+)/gi)].map(([, name = ""]) => name);
+  }
+
   /** The lines of the output that match. */
   saying(pattern: RegExp): string {
     return this.sentences.filter((sentence) => pattern.test(sentence)).join("\n");

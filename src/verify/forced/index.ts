@@ -1,3 +1,4 @@
+import { extname } from "node:path";
 import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
 import { type FileChange, overlayPatch, type Patch, textOf } from "../../core/patch.ts";
 import type { TestRun } from "../../core/test-run.ts";
@@ -8,11 +9,13 @@ import { describeChanges } from "./assumptions.ts";
 import { FileDiff } from "./changes.ts";
 import { Complaint } from "./complaint.ts";
 import { KINDS } from "./kinds/index.ts";
+import type { Scene } from "./kinds/kind.ts";
 import { syntax } from "./kinds/syntax.ts";
 import { otherPlacements } from "./placements.ts";
 
 /** Each costs one run of the check. */
 const MOST_ERRORS = 12;
+const MOST_FILES_READ = 2000;
 const FAILS_WHEN_RUN = /\b\w+(Error|Exception)\b|\bpanic/;
 
 /** `forced` names the kinds of repair that the errors called for. `assumptions` describes every other change. */
@@ -42,7 +45,7 @@ export async function accountFor(
   if (!drafts.some(differs)) return ofLayout(patch, complaint);
   const forced: string[] = [];
   for (let errors = 0; errors < MOST_ERRORS; errors++) {
-    const steps = drafts.map((draft) => stepFrom(draft, complaint, snapshot));
+    const steps = drafts.map((draft) => stepFrom(draft, complaint, () => filesBeside(draft.change, patch, snapshot)));
     const kinds = steps.flatMap((step) => step.kinds);
     if (kinds.length === 0) break;
     forced.push(...kinds);
@@ -74,12 +77,20 @@ async function placesChosen(patch: Patch, passing: TestRun, runWith: RunWith): P
   return [];
 }
 
-function stepFrom(draft: Draft, complaint: Complaint, snapshot: Snapshot): Draft & { kinds: string[] } {
+function stepFrom(draft: Draft, complaint: Complaint, otherFiles: Scene["otherFiles"]): Draft & { kinds: string[] } {
   const diff = diffOf(draft);
-  const found = KINDS.map(({ name, among }) => ({ name, changes: among({ diff, complaint, snapshot }) }));
+  const found = KINDS.map(({ name, among }) => ({ name, changes: among({ diff, complaint, otherFiles }) }));
   const kinds = found.flatMap(({ name, changes }) => (changes.length > 0 ? name : []));
   const text = kinds.length > 0 ? diff.textWith(found.flatMap(({ changes }) => changes)) : draft.text;
   return { change: draft.change, text, kinds };
+}
+
+function filesBeside({ path }: FileChange, patch: Patch, snapshot: Snapshot): [string, string][] {
+  const patched = new Map(patch.map((change) => [change.path, textOf(change.after)]));
+  return [...snapshot.files]
+    .filter((other) => other !== path && extname(other) === extname(path))
+    .slice(0, MOST_FILES_READ)
+    .map((other) => [other, patched.get(other) ?? snapshot.text(other) ?? ""]);
 }
 
 /** A patch that changes no token passes by its spacing, which a formatter or a shell may demand, or by its comments. */

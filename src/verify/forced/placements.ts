@@ -2,6 +2,8 @@ import { adds, type Change, type FileDiff } from "./changes.ts";
 import { codeOf, isLineStart, partnerOf, type Token } from "./tokens.ts";
 
 const OPERATOR = /^([-+*/%<>]|\*\*|\/\/|[=!]==?|[<>]=|&&|\|\||and|or)$/;
+const LEAVES = /^(return|raise|break|continue)$/;
+const STANDS_APART = /^(return|def|class|async|@)$/;
 const MOST_TRIED = 4;
 
 /** The patched file, but for one bracket or line that stands elsewhere. `how` completes "… could also". */
@@ -10,7 +12,7 @@ export type Placement = { line: number; how: string; text: string };
 /** A syntax error says that a bracket or an indent is wrong, and not always where it belongs. */
 export function otherPlacements(diff: FileDiff): Placement[] {
   return diff.changes
-    .flatMap((change) => [...otherClosings(change, diff), ...otherIndents(change, diff)])
+    .flatMap((change) => [...otherClosings(change, diff), ...otherIndents(change, diff), ...longerBlock(change, diff)])
     .slice(0, MOST_TRIED);
 }
 
@@ -42,12 +44,31 @@ function otherIndents({ removed, added, to }: Change, diff: FileDiff): Placement
   const levels = diff.after.slice(0, to).filter(isLineStart).map(widthOf);
   const open = levels.filter((level, index) => levels.slice(index).every((later) => later >= level));
   const nearest = [open.findLast((it) => it <= widthOf(old)), open.find((it) => it >= widthOf(old))];
-  return [...new Set(nearest)].flatMap((width) => {
+  const passed = open.filter((it) => (it - widthOf(old)) * (it - widthOf(now)) < 0);
+  return [...new Set([...nearest, ...passed])].flatMap((width) => {
     if (width === undefined || width === widthOf(now)) return [];
     const indent = (now.text.includes("\t") ? "\t" : " ").repeat(width);
     const text = diff.textOf(diff.after.with(to, { ...now, text: `\n${indent}` }));
     return { line: now.line, how: `be indented by ${width}`, text };
   });
+}
+
+/** Where a block was not indented at all, the line after it may belong to it too. */
+function longerBlock({ removed, added, to }: Change, diff: FileDiff): Placement[] {
+  const [old, now] = [removed[0], added[0]];
+  if (!old || !now || ![...removed, ...added].every(isLineStart) || widthOf(now) <= widthOf(old)) return [];
+  const top = diff.after.slice(0, to).findLastIndex((token) => isLineStart(token) && widthOf(token) < widthOf(now));
+  const [header, keyword, name] = diff.after.slice(top, top + 3);
+  const at = diff.after.findIndex((token, index) => index > to && isLineStart(token));
+  const next = diff.after[at];
+  if (header?.text !== old.text || next?.text !== old.text || next.lead.includes("\n")) return [];
+  const usesIt =
+    /^(def|class)$/.test(keyword?.text ?? "") &&
+    diff.after.some(({ line, text }) => line === next.line && text === name?.text);
+  if (usesIt || LEAVES.test(diff.after[to + 1]?.text ?? "") || STANDS_APART.test(diff.after[at + 1]?.text ?? ""))
+    return [];
+  const text = diff.textOf(diff.after.with(at, { ...next, text: now.text }));
+  return [{ line: next.line, how: `be indented by ${widthOf(now)}`, text }];
 }
 
 function widthOf({ text }: Token): number {

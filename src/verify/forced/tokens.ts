@@ -105,6 +105,15 @@ export function partnerOf(tokens: readonly Token[], index: number): number {
   return -1;
 }
 
+/** The index of the innermost bracket that is open at `index`, or -1. */
+export function openerAround(tokens: readonly Token[], index: number): number {
+  for (let at = index - 1, depth = 0; at >= 0; at--) {
+    depth += nestingOf(tokens[at]);
+    if (depth > 0) return at;
+  }
+  return -1;
+}
+
 function nestingOf(token: Token | undefined): number {
   return Number(/^[([{]$/.test(token?.text ?? "")) - Number(/^[)\]}]$/.test(token?.text ?? ""));
 }

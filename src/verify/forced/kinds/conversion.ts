@@ -3,13 +3,16 @@ import { codeOf, isLineStart, isString, partnerOf, type Token } from "../tokens.
 import type { Kind, Scene } from "./kind.ts";
 
 const MISMATCH =
-  /\bTypeError\b|changed size during|invalid literal for int|mismatched types|cannot use .* as |expected `.*`, found|cannot (add|subtract|multiply|divide) |not assignable to|incompatible type|Unsupported operand/;
+  /\bTypeError\b|changed size during|invalid literal for int|mismatched types|cannot use .* as |expected `.*`, found|cannot (add|subtract|multiply|divide) |not assignable to|incompatible type|Unsupported operand|'dict_\w+' object has no attribute/;
 /** What a missing value should become is a choice. */
 const NOTHING = /\b(None|NoneType|null|undefined|nil|unknown|Option|Optional)\b/;
 const TEXT = /\b(str|[sS]tring|sequence)\b/;
 const WHOLE = /(?<!non-)\b(int\d*|integers?|[iu](\d+|size))\b/;
 const FRACTION = /\b(float\d*|double|f32|f64|real number|number|Decimal)\b/;
 const NUMBER = /\b(int\d*|long|float|double|number|[iuf]\d+|usize)\b|&str\b/;
+/** Values that have one way to be written. The text of a list, a function or bytes is seldom what was meant. */
+const PRINTABLE =
+  /["' ](\w+\.)?(int\d*|float\d*|bool|Decimal|Fraction|date|datetime|\w*Path|UUID|\w+Error)(["']| found)/;
 const JOINING = /can only concatenate|for \+=?:|types for \+/;
 
 /** `said` is what the error says of types. The value to convert is the new tokens from `start` to `end`. */
@@ -18,12 +21,14 @@ type Site = { said: string; diff: FileDiff; start: number; end: number };
 /** How each conversion is spelt, and when it loses nothing and is the only one that fits. None of them rounds. */
 const CONVERSIONS: [spelling: RegExp, fits: (site: Site) => boolean][] = [
   [/^(str|String|strconv \. Itoa|String \. (valueOf|from)|\. to_(string|owned) \( \))$/, becomesText],
-  [/^map \( str ,$/, ({ said }) => /expected str instance/.test(said)],
+  [/^map \( str ,$/, ({ said }) => wantsTextItems(said)],
+  [/^\. decode \( (["']utf-?8["'] )?\)$/, ({ said }) => /concatenate str \(not "bytes"\)/.test(said)],
+  [/^\. encode \( (["']utf-?8["'] )?\)$/, ({ said }) => /must be encoded before/.test(said)],
   [/^(int|map \( int ,|Integer \. parseInt)$/, (site) => isTextForNumber(site) && isWhole(site.said)],
   [/^(float|map \( float ,|Number|Double \. parseDouble)$/, isTextForNumber],
   [/^(float64|f64 :: from|as f64)$/, (site) => /\b(float|f)64\b/.test(site.said) && !/\//.test(operandAt(site))],
-  [/^(int64|as (i64|usize))$/, ({ said }) => /\b(int64|i64|usize)\b/.test(said) && isWhole(said)],
-  [/^list$/, ({ said }) => /'(dict_\w+|map|filter|zip|range|generator)'|changed size during/.test(said)],
+  [/^(int64|as (i64|usize))$/, ({ said }) => widens(said) && isWhole(said)],
+  [/^list$/, becomesList],
 ];
 
 export const conversion: Kind = {
@@ -35,9 +40,9 @@ export const conversion: Kind = {
     return diff.changes
       .filter((change) => feedsTheError(change, scene))
       .flatMap((change) => {
-        if (interpolates(change) && JOINING.test(said)) return change;
+        if (interpolates(change) && JOINING.test(said) && PRINTABLE.test(said)) return change;
         if (readsFraction(change, said) || joinsAsText(change, said)) return change;
-        const found = wrapping(change, diff) ?? suffix(change, diff);
+        const found = suffix(change, diff) ?? wrapping(change, diff);
         const fits = found && CONVERSIONS.find(([spelling]) => spelling.test(found.spelling))?.[1];
         return found && fits?.({ said, diff, ...found }) ? found.changes : [];
       });
@@ -46,23 +51,32 @@ export const conversion: Kind = {
 
 type Found = { spelling: string; start: number; end: number; changes: Change[] };
 
-function wrapping(change: Change, { after, changes }: FileDiff): Found | null {
+function wrapping(change: Change, diff: FileDiff): Found | null {
   if (!adds(change, / \($|^map \( \w+ ,$/)) return null;
-  const end = partnerOf(after, change.to + change.added.findIndex(({ text }) => text === "("));
-  // Of several brackets in a row, the diff takes the last for the new one.
-  const closer = changes.find(
-    (other) => adds(other, /^\)$/) && other.to >= end && after.slice(end, other.to).every(({ text }) => text === ")"),
-  );
+  const end = partnerOf(diff.after, change.to + change.added.findIndex(({ text }) => text === "("));
+  const closer = newCloserAt(end, diff);
   const spelling = codeOf(change.added).replace(/ \($/, "");
   return closer && end !== -1
     ? { spelling, start: change.to + change.added.length, end, changes: [change, closer] }
     : null;
 }
 
-function suffix(change: Change, { after }: FileDiff): Found | null {
+function suffix(change: Change, diff: FileDiff): Found | null {
+  if (!adds(change, /^(as|\.) /)) return null;
   const end = change.to;
-  const start = after[end - 1]?.text === ")" ? partnerOf(after, end - 1) : end - 1;
-  return adds(change, /^(as|\.) /) ? { spelling: codeOf(change.added), start, end, changes: [change] } : null;
+  const start = diff.after[end - 1]?.text === ")" ? partnerOf(diff.after, end - 1) : end - 1;
+  const spelling = codeOf(change.added);
+  const closer = /\([^)]*$/.test(spelling) && newCloserAt(end + change.added.length, diff);
+  return closer
+    ? { spelling: `${spelling} )`, start, end, changes: [change, closer] }
+    : { spelling, start, end, changes: [change] };
+}
+
+/** Of several brackets in a row, the diff takes the last for the new one. */
+function newCloserAt(at: number, { after, changes }: FileDiff): Change | undefined {
+  return changes.find(
+    (other) => adds(other, /^\)$/) && other.to >= at && after.slice(at, other.to).every(({ text }) => text === ")"),
+  );
 }
 
 /** On a line of the error, or where a name on such a line gets its value. */
@@ -94,10 +108,30 @@ function becomesText(site: Site): boolean {
   const [plusAfter, right] = diff.after.slice(end + 1, end + 3);
   const isJoinedTo = (sign?: Token, other?: Token): boolean =>
     /^\+=?$/.test(sign?.text ?? "") && /[^\d.]|^$/.test(literalOf(other, diff) ?? "0");
-  return isJoinedTo(plusBefore, left) || isJoinedTo(plusAfter, right);
+  return PRINTABLE.test(said) && (isJoinedTo(plusBefore, left) || isJoinedTo(plusAfter, right));
 }
 
-function isTextForNumber({ said, diff, start, end }: Site): boolean {
+/** A negative number has no `usize`, and the greatest `u64` no `i64`. */
+function widens(said: string): boolean {
+  if (/\b(u64|uint(64)?|[iu]128)\b/.test(said)) return false;
+  return /\b(int64|i64)\b/.test(said) || (/\busize\b/.test(said) && /\bu(8|16|32)\b/.test(said));
+}
+
+/** A method of the new list, such as `sort`, would change only that copy. */
+function becomesList({ said, diff, end }: Site): boolean {
+  return (
+    /'(dict_\w+|map|filter|zip|range|generator)'|changed size during/.test(said) && diff.after[end + 1]?.text !== "."
+  );
+}
+
+function wantsTextItems(said: string): boolean {
+  return /expected str instance/.test(said) && PRINTABLE.test(said);
+}
+
+function isTextForNumber(site: Site): boolean {
+  const { said, diff, start, end } = site;
+  // `Number(text + 1)` joins before it converts.
+  if (/ \+ /.test(operandAt(site).replace(/[([][^)\]]*[)\]]/g, ""))) return false;
   const isWrittenAsText = end === start + 1 && literalOf(diff.after[start], diff) !== null;
   return TEXT.test(said) && !(JOINING.test(said) && isWrittenAsText);
 }
@@ -110,7 +144,7 @@ function literalOf(token: Token | undefined, { after }: FileDiff): string | null
 }
 
 function joinsAsText(change: Change, said: string): boolean {
-  return /expected str instance/.test(said) && adds(change, /^str \( (\w+) \) for \1 in$/);
+  return wantsTextItems(said) && adds(change, /^str \( (\w+) \) for \1 in$/);
 }
 
 function readsFraction({ removed, added }: Change, said: string): boolean {

@@ -1,4 +1,4 @@
-import { basename, dirname, extname, parse } from "node:path";
+import { basename, dirname, parse } from "node:path";
 import { languageOf } from "../../../code/languages/index.ts";
 import { STANDARD_NAMES } from "../../../code/standard-names.ts";
 import { isTestFile } from "../../../code/test-files.ts";
@@ -7,11 +7,12 @@ import { adds, type Change } from "../changes.ts";
 import { codeOf, isLineStart, namesIn, type Token } from "../tokens.ts";
 import type { Kind, Scene } from "./kind.ts";
 
-const MOST_FILES_READ = 2000;
 const IMPORT_WORD = /^(import|from|as|use|using|require|const|let|var|type|static|qw|node)$/;
 /** These bring in names that they do not spell. */
 const WHOLE_LIBRARY = /^(# include|using|require|import java.* \*)/;
 const HIDES_A_BUILTIN = /\b(abs|all|any|max|min|open|pow|round|sum)\b/;
+/** Standard libraries have these names twice, with different behaviour. */
+const HAS_A_TWIN = /"(text|html)\/template"|java \. (sql|util) \. Date\b|java \. awt \. List\b/;
 const UNUSED = /\bunused\b|not used|never (used|read)/i;
 const NOT_FOUND = /cannot import name|No module named|Cannot find (module|package)|explicit file extensions/;
 
@@ -20,7 +21,9 @@ export const imports: Kind = {
   among(scene) {
     const { changes } = scene.diff;
     const inImports = changes.filter(({ removed, added }) => [...removed, ...added].every(({ isImport }) => isImport));
-    const called = inImports.filter((it) => isMissing(it, scene) || isUnused(it, scene) || completesPath(it, scene));
+    const called = inImports.filter((it) =>
+      [isMissing, isUnused, completesPath, takesNamesake].some((isCalledFor) => isCalledFor(it, scene)),
+    );
     const brackets = inImports.filter(
       ({ removed, added, hunk }) =>
         namesIn(codeOf([...removed, ...added])).length === 0 && called.some((other) => other.hunk === hunk),
@@ -35,6 +38,7 @@ function isMissing(change: Change, scene: Scene): boolean {
   if (added.length === 0 || !complaint.isOfUnknownName) return false;
   if (removed.length > 0 && !isUnused({ ...change, added: [] }, scene)) return false;
   const statement = codeOf(diff.after.filter(({ line }) => added.some((token) => token.line === line)));
+  if (HAS_A_TWIN.test(statement)) return false;
   const isSuggested = complaint.text.replace(/[ \t]/g, "").includes(statement.replaceAll(" ", ""));
   if (isSuggested || WHOLE_LIBRARY.test(statement)) return true;
 
@@ -80,16 +84,13 @@ function isShortFor(alias: string, name: string): boolean {
   return new RegExp(`^${[...alias].map(escapeRegExp).join(".*")}`).test(name);
 }
 
-function filesDefining(name: string, { diff, snapshot }: Scene): string[] {
+function filesDefining(name: string, { otherFiles }: Scene): string[] {
   const word = escapeRegExp(name);
   const defines = new RegExp(
     String.raw`^((export|default|pub|public|async) )*(def|class|function|const|fn|struct|enum|interface|type) ${word}\b(?! = require)|^${word} =`,
     "m",
   );
-  return [...snapshot.files]
-    .filter((path) => path !== diff.path && extname(path) === extname(diff.path) && !isTestFile(path))
-    .slice(0, MOST_FILES_READ)
-    .filter((path) => defines.test(snapshot.text(path) ?? ""));
+  return otherFiles().flatMap(([path, text]) => (!isTestFile(path) && defines.test(text) ? path : []));
 }
 
 function isUnused({ removed, added, line }: Change, { complaint, diff }: Scene): boolean {
@@ -107,6 +108,15 @@ function completesPath(change: Change, { complaint, diff }: Scene): boolean {
     (isInModule && adds(change, /^\. \w+$/)) ||
     (bare(change.added) !== "" && bare(change.removed) === bare(change.added))
   );
+}
+
+/** `import datetime` becomes `from datetime import datetime`, where the file never means the module. */
+function takesNamesake({ hunk }: Change, { complaint, diff }: Scene): boolean {
+  const name = /^import (\w+) → from \1 import \1$/.exec(`${codeOf(hunk.removed)} → ${codeOf(hunk.added)}`)?.[1];
+  if (!name || !complaint.saying(new RegExp(`module '${name}' has no attribute|'module' object is not callable`)))
+    return false;
+  const members = [...codeOf(diff.before).matchAll(new RegExp(String.raw`\b${name} \. (\w+)`, "g"))];
+  return members.every(([, member = ""]) => complaint.callsUnknown(member));
 }
 
 function exportsMissingName(change: Change, { complaint, diff }: Scene): boolean {

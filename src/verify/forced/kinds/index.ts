@@ -1,6 +1,7 @@
+import { awaiting } from "./awaiting.ts";
 import { conversion } from "./conversion.ts";
 import { imports } from "./imports.ts";
-import { awaiting, namedKeyword } from "./keywords.ts";
+import { namedKeyword } from "./keywords.ts";
 import type { Kind } from "./kind.ts";
 import { nearName } from "./near-name.ts";
 import { layout, syntax } from "./syntax.ts";

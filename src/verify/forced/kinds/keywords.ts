@@ -1,20 +1,8 @@
-import { adds } from "../changes.ts";
+import type { Change, FileDiff } from "../changes.ts";
 import { codeOf } from "../tokens.ts";
 import type { Kind } from "./kind.ts";
 
-/** Waiting for a value changes nothing but whether it is there yet. */
-export const awaiting: Kind = {
-  name: "the `await`",
-  among({ diff: { changes } }) {
-    const waits = changes.filter((change) => adds(change, /^(async|(\( )?await|\. await)$/));
-    const closers = waits
-      .filter((wait) => adds(wait, /^\(/))
-      .flatMap((wait) => changes.find((it) => it.to > wait.to && it.hunk === wait.hunk && adds(it, /^\)$/)) ?? []);
-    return [...waits, ...closers];
-  },
-};
-
-/** An error, and the change of one word that it spells out. */
+/** An error, and the change of one word or sign that it spells out. */
 const SPELT_OUT: [error: RegExp, change: RegExp][] = [
   [/(without|requires) 'new'/, /^ → new$/],
   [/Assignment to constant variable|because it is a constant/, /^const → let$/],
@@ -22,13 +10,32 @@ const SPELT_OUT: [error: RegExp, change: RegExp][] = [
   [/not declared as mutable|assign twice to immutable/, /^ → mut$/],
   [/takes \d+ positional arguments? but \d+ (was|were) given/, /^ → self( ,)?$/],
 ];
+/** The same, where the change must stand on the error's own line. */
+const SPELT_OUT_THERE: typeof SPELT_OUT = [
+  [/consider (mutably )?borrowing here/, /^ → &( mut)?$/],
+  [/use `!` to invoke the macro/, /^ → !$/],
+  [/remove this semicolon/, /^; → $/],
+  [/\.go:\d+:\d+: undefined: /, /^= → :=$/],
+  [/symbol: +variable (length|size)$/, /^ → \( \)$/],
+];
 
 export const namedKeyword: Kind = {
   name: "the keyword",
   among({ diff, complaint }) {
-    const called = SPELT_OUT.filter(([error]) => complaint.saying(error));
-    return diff.changes.filter(({ removed, added }) =>
-      called.some(([, change]) => change.test(`${codeOf(removed)} → ${codeOf(added)}`)),
+    const isIn = (table: typeof SPELT_OUT, { removed, added }: Change): boolean =>
+      table.some(([error, change]) => change.test(`${codeOf(removed)} → ${codeOf(added)}`) && complaint.saying(error));
+    const errorLines = complaint.linesIn(diff.path);
+    const isQuoted = ({ line }: Change): boolean => complaint.saying(new RegExp(String.raw`^ *${line} +\| `)) !== "";
+    if (errorLines.some((line) => assignsInCondition(line, diff))) return [];
+    return diff.changes.filter(
+      (change) =>
+        isIn(SPELT_OUT, change) ||
+        (isIn(SPELT_OUT_THERE, change) && (errorLines.includes(change.line) || isQuoted(change))),
     );
   },
 };
+
+/** In `if (total = n)` the slip is more likely the sign than the `const`. */
+function assignsInCondition(line: number, diff: FileDiff): boolean {
+  return /\b(if|while) \( ([^(){};]* )?\w+ = /.test(codeOf(diff.oldLine(line)));
+}

@@ -1,8 +1,12 @@
-import type { Snapshot } from "../../../workspace/snapshot.ts";
 import type { Change, FileDiff } from "../changes.ts";
 import type { Complaint } from "../complaint.ts";
 
-export type Scene = { diff: FileDiff; complaint: Complaint; snapshot: Snapshot };
+export type Scene = {
+  diff: FileDiff;
+  complaint: Complaint;
+  /** The project's other files of this language, as patched. */
+  otherFiles: () => [path: string, text: string][];
+};
 
 /** A kind of repair that leaves nothing to choose. */
 export type Kind = {

@@ -1,6 +1,6 @@
 import { isMisspelling, isOneSlipApart } from "../../../code/misspelling.ts";
-import { unique } from "../../../core/text.ts";
-import { adds, type Change } from "../changes.ts";
+import { mentions, unique } from "../../../core/text.ts";
+import { adds, type Change, type FileDiff } from "../changes.ts";
 import { codeOf, isString, namesIn, type Token } from "../tokens.ts";
 import type { Kind, Scene } from "./kind.ts";
 
@@ -21,6 +21,7 @@ const SYNONYMS = [
   "toLowerCase lower",
   "trim strip",
 ].map((names) => names.split(" "));
+const DEFINES = /^(def|function|class|const|let|var|fn|func|sub|struct|type|mut)$/;
 const NAME = /([\p{L}_][\p{L}\p{N}_]*)/u;
 
 export const nearName: Kind = {
@@ -36,11 +37,30 @@ function respells(change: Change, scene: Scene): boolean {
   if (isUnknown && SYNONYMS.some((names) => names.includes(was) && names.includes(is))) return true;
   // The slip may be in the definition, so that the name which was not found is the right one.
   if (!isMisspelling(was, is) || !(isUnknown || complaint.callsUnknown(is))) return false;
+  if (isUnknown ? mayMeanOneOf(change, was, is, diff) : !isOwnDefinition(change, was, scene)) return false;
   // A name that is still in use is a real one, which is only missing here.
   const names = namesLike(change, diff.after);
   const missing = isUnknown ? was : is;
   const isRival = (name: string): boolean => name !== was && name !== is && isOneSlipApart(missing, name);
-  return !names.includes(was) && !names.some(isRival);
+  return !names.includes(was) && ![...names, ...complaint.suggestions].some(isRival);
+}
+
+/** `item` beside `items` is no slip where one of them may be meant: in a loop over them, or in a sum. */
+function mayMeanOneOf({ from }: Change, was: string, is: string, { before }: FileDiff): boolean {
+  const isLoopedOver = new RegExp(
+    String.raw`\b(in|of|range|len \(|enumerate \(|:) ${is}\b|\b${is} \. (length|forEach)`,
+  );
+  const isOperand = [before[from - 1], before[from + 1]].some((token) =>
+    /^[-+*/%<>]=?$|^[=!]==?$/.test(token?.text ?? ""),
+  );
+  return is === `${was}s` && (isOperand || isLoopedOver.test(codeOf(before.slice(0, from))));
+}
+
+/** A key or a field may describe data from outside, and a name that another file uses is needed there. */
+function isOwnDefinition({ from, removed }: Change, was: string, { diff: { before }, otherFiles }: Scene): boolean {
+  const isDefined =
+    DEFINES.test(before[from - 1]?.text ?? "") || /^([=(,)]|:=|in|of)$/.test(before[from + 1]?.text ?? "");
+  return isDefined && !isString(removed[0]) && !otherFiles().some(([, text]) => mentions(text, was));
 }
 
 /** The one name in which the two sides differ. It may stand in a string, as a key or a module's path does. */

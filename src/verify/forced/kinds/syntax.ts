@@ -1,7 +1,8 @@
 import { isOneSlipApart } from "../../../code/misspelling.ts";
 import { unique } from "../../../core/text.ts";
+import { followsIndentation, movesBlockEnd } from "../blocks.ts";
 import { adds, type Change, type FileDiff } from "../changes.ts";
-import { codeOf, isLineStart, type Token } from "../tokens.ts";
+import { codeOf, isLineStart, isString, namesIn, openerAround, type Token } from "../tokens.ts";
 import type { Kind } from "./kind.ts";
 
 const PUNCTUATION = /[()[\]{},;:'"`\\“”‘’、]/g;
@@ -12,7 +13,7 @@ const RESPELLINGS = [
   /^= → ===?$/,
   /^(=== → ==|(!==|<>) → !=|=> → >=|=< → <=|\+\+ → \+= 1|-- → -= 1)$/,
   /^(&& → and|\|\| → or|! → not|and → &&|or → \|\||not → !)$/,
-  /^(else ?if|elsif|elif) → (elif|elsif|else if)$/,
+  /^(else( ?if)?|elsif|elif) → (elif|elsif|else if)$/,
   /^(function|func|fn|def) → (function|func|fn|def)$/,
   /^(catch → except|except → catch|throw → raise|raise → throw|of → in)$/,
   /^(var|let|const|new|then|do) → $/,
@@ -25,7 +26,9 @@ export const syntax: Kind = {
   among({ diff, complaint }) {
     const errorLines = complaint.linesIn(diff.path);
     if (!complaint.isOfSyntax || errorLines.length === 0) return [];
-    const repairs = unique(diff.changes.map(({ line }) => line)).flatMap((line) => repairsOn(line, diff));
+    const repairs = unique(diff.changes.map(({ line }) => line))
+      .flatMap((line) => repairsOn(line, diff))
+      .filter((change) => !addsMeaning(change, diff) && (!movesBlockEnd(change, diff) || followsIndentation(diff)));
     // Only the nearest: the next run shows whether any other is needed.
     const distanceOf = ({ line }: Change): number => Math.min(...errorLines.map((at) => Math.abs(at - line)));
     const least = Math.min(...repairs.map(distanceOf));
@@ -56,6 +59,32 @@ function repairsOn(line: number, diff: FileDiff): Change[] {
   const changes = diff.changes.filter((change) => change.line === line);
   const repairs = keepsMeaning(changes) ? changes : punctuationAmong(changes);
   return regroups(repairs) && !TAKES_BRACKETS.test(codeOf(diff.oldLine(line))) ? [] : repairs;
+}
+
+/** Punctuation that parses, and says something of its own. */
+function addsMeaning({ removed, added, to }: Change, { after }: FileDiff): boolean {
+  const isOldText = (token: Token): boolean => removed.some(({ text }) => text.includes(token.text.slice(1, -1)));
+  return added.some((token, offset) => {
+    const at = to + offset;
+    if (token.text === ";") return after[at + 1]?.text === "{" && after[at + 1]?.line === token.line;
+    if (token.text === ",") return joinsStatements(after, at);
+    return isString(token) && (isString(after[at + 1]) || (!isOldText(token) && quotesCode(token, after)));
+  });
+}
+
+/** Outside a list or a call, the comma of `return "Hi ", name` makes a pair or drops a value. */
+function joinsStatements(tokens: readonly Token[], at: number): boolean {
+  const opener = openerAround(tokens, at);
+  const isInBlock = opener === -1 || /^(\)|=>|else|try|do) \{$/.test(codeOf(tokens.slice(opener - 1, opener + 1)));
+  const line = tokens.slice(opener + 1, at).filter(({ line }) => line === tokens[at]?.line);
+  return isInBlock && line.some(({ text }) => /^(return|=)$/.test(text));
+}
+
+/** The new string takes in a variable: `"Hello, name"`, or a template's field. */
+function quotesCode({ text }: Token, tokens: readonly Token[]): boolean {
+  const taken = /[,+%] *(\w+)\W*$/.exec(text)?.[1];
+  const isVariable = taken !== undefined && namesIn(codeOf(tokens.filter((it) => !isString(it)))).includes(taken);
+  return isVariable || /^["'].*\$\{/.test(text);
 }
 
 /** Without the brackets that close what another change opens. */
