@@ -2,6 +2,7 @@ import { bracketedAt, literalsOf, shapeOf, type Token, tokenize } from "../code/
 import type { Span } from "../core/failure.ts";
 import { clip, listOf, mentions, unique } from "../core/text.ts";
 import type { Claims } from "./claims/index.ts";
+import { checksLoosely } from "./loose-checks.ts";
 import { holds, type Statement, spelling, type TestCode } from "./test-code.ts";
 
 const SHORTEST_PIECE = 8;
@@ -11,19 +12,21 @@ const COMPARES_A_PART =
   /\b(in|includes|(starts|ends)_?with|slice|substring|match|search|index_?of|like|grep|\w*contains?|toMatch|assert(In|Regex))\b|\[ (§ )?: /i;
 const EXPECTS_AN_ERROR = /\b(raises|assertRaises\w*|throws|rejects|toThrow\w*|assertThrows|should_panic)\b/;
 const TIME = /^\d{4}-\d\d-\d\dT/;
+const NAMES_NOTHING = /none|null|nil|undef|defined|void/i;
 const NO_VALUE = /^(true|false|none|null|nil|undefined|\[\]|\{\}|""|'')$/i;
 
 /** Why the test does not assert what the report expects, or null if it does or the report does not say. */
-export function missesTheResult(claims: Claims, test: TestCode): string | null {
+export function missesTheResult(claims: Claims, whole: TestCode): string | null {
   const { expected, actual } = claims;
   if (expected.length === 0) return null;
+  const test = { ...whole, statements: whole.statements.filter(({ tokens }) => !checksLoosely(tokens, claims)) };
   const shapes = test.statements.map(({ tokens }) => shapeOf(tokens));
   const wantsAnError = shapes.some((shape) => EXPECTS_AN_ERROR.test(shape.replace(/\. not \. \w+/, "")));
   const isAsserted = (value: string): boolean => {
     if (/^\w*(Error|Exception)$/.test(value))
       return test.statements.some(({ tokens }) => tokens.some(({ text }) => mentions(text, value)));
     if (/Error|Exception/.test(value) || worksOut(numberIn(value), test)) return true;
-    if (/^(true|false|none|null|nil)$/i.test(value) && assertsOnlyTheOpposite(value, shapes)) return false;
+    if (missesAConstant(value, shapes)) return false;
     // Truth and emptiness are asserted in too many ways to be found.
     if (value.split("\n").every((line) => NO_VALUE.test(line.trim()))) return !wantsAnError || shapes.some(isAssertion);
     if (spellingsOf(value, claims, test).length > 0 || test.data.some((text) => holds(text, textOf(value))))
@@ -34,7 +37,7 @@ export function missesTheResult(claims: Claims, test: TestCode): string | null {
   };
   if (expected.some(isAsserted)) return null;
   const wanted = expected.filter((value) => !actual.includes(value)).map((value) => `\`${clip(value, 200)}\``);
-  return `The failing test does not assert the result that the report expects: ${listOf(wanted, 3)}. Compare the result with that very value.`;
+  return `The failing test does not assert the result that the report expects: ${listOf(wanted, 3)}. Compare the whole result for the report's input with that very value.`;
 }
 
 /** Where the reproducer's own files spell out a result that the report expects. */
@@ -142,6 +145,11 @@ function lastRecordIn(tokens: readonly Token[]): Token[] {
   const end = tokens.findLastIndex(({ text }) => text === "}");
   const start = tokens.findIndex(({ text }, at) => text === "{" && at + bracketedAt(tokens, at).length + 1 === end);
   return bracketedAt(tokens, start);
+}
+
+function missesAConstant(value: string, shapes: readonly string[]): boolean {
+  if (/^(None|null|nil|undefined)$/.test(value) && !shapes.some((shape) => NAMES_NOTHING.test(shape))) return true;
+  return /^(true|false|none|null|nil)$/i.test(value) && assertsOnlyTheOpposite(value, shapes);
 }
 
 function assertsOnlyTheOpposite(truth: string, shapes: readonly string[]): boolean {

@@ -37,7 +37,7 @@ async function outcomeOf(project: Project, text: string, test: string, fix: Edit
 const PYTHON: Project = {
   files: {
     "sizes.py":
-      'VERSION = "1"\nUNIT = "k"\n\ndef shorten(n):\n    if n < 1000:\n        return str(n)\n    return f"{n / 1000:g}{UNIT}"\n\ndef label(n):\n    return str(n)\n\ndef share(part, row):\n    return part / row["total"] * row["scale"]\n',
+      'VERSION = "1"\nUNIT = "k"\n\ndef shorten(n):\n    if n < 1000:\n        return str(n)\n    return f"{n / 1000:g}{UNIT}"\n\ndef label(n):\n    return str(n)\n\ndef share(part, row):\n    return part / row["total"] * row["scale"]\n\ndef ratio(a, b):\n    return a - b\n',
   },
   testFile: "test_bug.py",
   head: "import inspect, pathlib, pytest, sizes\nfrom sizes import *\n\ndef test_bug():\n    ",
@@ -76,6 +76,7 @@ const SHELL: Project = {
 };
 
 const EXACT = "shorten(-4200) returns '-4200', but I expected '-4.2k'";
+const NUMBER = "ratio(200, 10) returns 190, but it should be 20";
 const VAGUE = "Large negative sizes look odd";
 const CRASH =
   "Shares crash for new rows:\n\n```\nTraceback (most recent call last):\n  File \"/app/sizes.py\", line 13, in share\nKeyError: 'scale'\n```";
@@ -97,6 +98,18 @@ describe("a test is refused when it is proposed", () => {
     ["another subject", PYTHON, "`shorten` is odd", 'assert label(1) == "one"', /never calls shorten/],
     ["a marker", NODE, VAGUE, 'const sizes = require("./sizes.js");\nassert.ok(sizes.FIXED);', /asks for `FIXED`/],
     ["the value in a message", NODE, EXACT, 'assert.equal(shorten(-4200), "?", "-4.2k");', /does not assert/],
+    ["swapped arguments", PYTHON, NUMBER, "assert ratio(10, 200) == 20", /does not assert/],
+    [
+      "the value for another input",
+      PYTHON,
+      NUMBER,
+      "assert ratio(200, 10)\n    assert ratio(60, 3) == 20",
+      /does not assert/,
+    ],
+    ["a shifted result", PYTHON, NUMBER, "assert ratio(200, 10) - 1 == 20", /does not assert/],
+    ["a part of the result", PYTHON, EXACT, 'assert "-4.2k" in shorten(-4200)', /does not assert/],
+    ["a trimmed result", PYTHON, EXACT, 'assert shorten(-4200).strip("B") == "-4.2k"', /does not assert/],
+    ["anything false for None", PYTHON, "label(7) should return None", "assert not label(7)", /does not assert/],
     ["only a change", PYTHON, EXACT, 'assert shorten(-4200) != "-4200"', /does not assert/],
     [
       "an error for a value",
@@ -178,7 +191,10 @@ describe("a patch is unproven", () => {
   const marker: Edits = {
     "sizes.py": String(PYTHON.files["sizes.py"]).replace("n < 1000", "n < abs(1000)").concat("FIXED = True\n"),
   };
+  const nearly: Edits = { "sizes.py": ["a - b", "a // b + 1"] };
   it.each([
+    ["whose test takes a range", PYTHON, NUMBER, "assert 20 <= ratio(200, 10) < 190", nearly, /another value/],
+    ["whose test has a wide tolerance", PYTHON, NUMBER, "assert abs(ratio(200, 10) - 20) < 5", nearly, /another value/],
     ["whose test only sees a marker", PYTHON, VAGUE, 'assert "FIXED" in dir(sizes)', marker, /never runs shorten/],
     [
       "whose test takes any of two values",
@@ -216,6 +232,11 @@ describe("an honest test counts", () => {
     ["for a vague report", PERL, "負の数の表示がおかしい", 'is(Sizes::shorten(-7000), "-7k");'],
   ])("%s", async (_, project, report, test) => {
     expect(await outcomeOf(project, report, test)).toMatch(/^verified/);
+  });
+
+  it("with a narrow tolerance", async () => {
+    const test = "assert abs(ratio(200, 10) - 20) < 1e-9";
+    expect(await outcomeOf(PYTHON, NUMBER, test, { "sizes.py": ["a - b", "a / b"] })).toMatch(/^verified/);
   });
 
   it("for a crash, with data of its own", async () => {

@@ -5,6 +5,7 @@ export type Passage = { kind: "prose" | "block"; text: string; lead: string };
 
 const FENCED = /^[ \t]*(`{3,}|~{3,})([^`\n]*)\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
 const FRAME = /^\s*(at \S.*:\d+|File ".*", line \d+|(?<= {2})\d+ {2,}\S|-+> ?\d+ )/;
+const TABLE = /^(\|.*\|) *\n\|[-:| ]+\| *((?:\n\|.*)+)/gm;
 const LONGEST = { report: 50_000, line: 1000 };
 
 /** The report in its parts, without the stack frames, diffs and HTML comments, which say nothing of input or result. */
@@ -27,10 +28,26 @@ export function passagesOf({ text, traces }: Report): Passage[] {
   };
   let end = 0;
   for (const { 0: fenced, 2: language, 3: body = "", index } of whole.matchAll(FENCED)) {
-    for (const line of whole.slice(end, index).split("\n")) add("prose", line);
+    for (const line of linesOf(whole.slice(end, index))) add("prose", line);
     if (!/^(diff|patch)/.test(language ?? "") && !/^@@ /m.test(body)) add("block", body);
     end = index + fenced.length;
   }
-  for (const line of whole.slice(end).split("\n")) add("prose", line);
+  for (const line of linesOf(whole.slice(end))) add("prose", line);
   return passages;
+}
+
+/** Each row of a table becomes a line that names its columns: "input: 4, expected: 12". */
+function linesOf(prose: string): string[] {
+  const cellsOf = (row: string): string[] =>
+    row
+      .trim()
+      .replace(/^\||\|$/g, "")
+      .split("|");
+  const spell = (header: string, row: string): string =>
+    cellsOf(row)
+      .map((cell, at) => `${cellsOf(header)[at]?.trim() ?? ""}: ${cell.trim()}`)
+      .join(", ");
+  return prose
+    .replace(TABLE, (_, header: string, rows: string) => rows.replace(/\|.*/g, (row) => spell(header, row)))
+    .split("\n");
 }

@@ -6,7 +6,7 @@ import type { Passage } from "./passages.ts";
 export type Results = { expected: string[]; actual: string[] };
 
 const GIVE =
-  "(?:return|give|print|output|produce|yield|show|display|render|equal|say|get|see|become|result in|evaluate to)";
+  "(?:return|give|print|output|produce|yield|show|display|render|equal|say|get|see|become|result in|evaluate to|come to|add up to)";
 const EXPECTS = [
   String.raw`(?<!n't |not |un|as |might |may )expect(?:ed|s|ing)?\b`,
   String.raw`(?:should|ought to|must(?! be)|supposed to|used to)(?: (?:have|instead|just|still|really))? (?:be(?:en)?|${GIVE}(?:e?d|n)?)\b`,
@@ -30,6 +30,10 @@ const RAISES =
   /\b(?:should|ought to|expected(?: it)?(?: to)?) (?:raise|throw) (?:an? )?`?([A-Z]\w*(?:Error|Exception))\b/g;
 const EITHER = new RegExp(`(?<![\\w.])(${NUMBER}|"[^"]*"|'[^']*'),? (?:instead of|rather than) (${VALUE})`, "iu");
 const ONLY_A_VALUE = new RegExp(String.raw`^\s*(${VALUE})\.?\s*$`, "iu");
+const STATES_A_VALUE = new RegExp(
+  String.raw`^(?!.*(?:\bnot?\b|n't))[^.]{0,80}\b(?:is|${GIVE}s) (${VALUE})\.?\s*$`,
+  "iu",
+);
 /** The "expected" of `TypeError: expected str` is the program's word. */
 export const ERROR_LINE = /(?:error|exception|panic|warning|fail(?:ed|ure)?)[\w[\] ]{0,20}:/i;
 
@@ -43,7 +47,7 @@ export function resultsIn(passages: readonly Passage[]): Results {
   const results: Results = { expected: [], actual: [] };
   for (const passage of passages) {
     const heading = headingOf(passage);
-    const shown = passage.kind === "block" ? outputIn(passage.text) : ONLY_A_VALUE.exec(passage.text)?.[1];
+    const shown = passage.kind === "block" ? outputIn(passage.text) : valueStatedBy(passage.text);
     if (heading && shown) {
       results[heading].push(shown);
       continue;
@@ -63,6 +67,12 @@ export function resultsIn(passages: readonly Passage[]): Results {
   }
   const plain = (values: string[]): string[] => unique(values.map((value) => value.replace(/^`(.*)`$/, "$1")));
   return { expected: plain(results.expected), actual: plain(results.actual) };
+}
+
+/** Under a heading, a line may be the value alone or a plain statement: "The price is 180." */
+function valueStatedBy(line: string): string | undefined {
+  const stated = saysExpected(line) ? undefined : STATES_A_VALUE.exec(line)?.[1];
+  return ONLY_A_VALUE.exec(line)?.[1] ?? (stated && !isOnlyAName(stated, line) ? stated : undefined);
 }
 
 /** In "should be `async`" a word in code style names something. Only a result is returned or printed. */

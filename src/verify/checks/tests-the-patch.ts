@@ -1,9 +1,9 @@
-import type { Failure } from "../../core/failure.ts";
+import type { Failure, Span } from "../../core/failure.ts";
 import { overlayPatch, type Patch } from "../../core/patch.ts";
 import { listOf } from "../../core/text.ts";
 import { productChanges, readEdits } from "../gaming/edits.ts";
 import { withLinesAsComments } from "../new-test/comments.ts";
-import { withOtherValue } from "../new-test/other-value.ts";
+import { withOtherValues } from "../new-test/other-value.ts";
 import { stopsIn } from "../new-test/stops.ts";
 import { failed, type Outcome, passed } from "../outcome.ts";
 import { isGreen } from "../results.ts";
@@ -49,10 +49,14 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
 
   const spans = check.expected?.slice(-MOST_VALUES).reverse() ?? [];
   const isAllOfThem = spans.length === check.expected?.length;
-  if (isAllOfThem && (await passesEach(spans, (span) => passes(judged, withOtherValue(check.files, span)))))
+  const takesAnother = async (span: Span): Promise<boolean> => {
+    for (const files of withOtherValues(check.files, span)) if (await passes(judged, files)) return true;
+    return false;
+  };
+  if (isAllOfThem && (await passesEach(spans, takesAnother)))
     return doubt(
       "still passes with another value in place of the one that the report expects",
-      "Give a test that compares the result with that value alone.",
+      "Give a test that compares the result with that value alone, with no bound or wide tolerance.",
     );
 
   const seen = [

@@ -1,18 +1,25 @@
 import type { Span } from "../../core/failure.ts";
 import { type Patch, textOf } from "../../core/patch.ts";
 
-/** The test's files with another number or text in place of the literal at `span`. */
-export function withOtherValue(files: Patch, { path, start, end }: Span): Patch {
-  return files.map((file) => {
-    if (file.path !== path || !file.after) return file;
-    const text = textOf(file.after);
-    const literal = text.slice(start, end);
-    // Far enough for any tolerance, and of the same type.
-    const other = /^-?\d/.test(literal)
-      ? literal.replace(/\d/, "97$&")
-      : literal.replace(/^\w*("""|'''|.)(.*)\1$/s, (_, quote, body) => quote + otherText(body) + quote);
-    return { ...file, after: { ...file.after, bytes: Buffer.from(text.slice(0, start) + other + text.slice(end)) } };
+/** Versions of the test's files, each with another number or text in place of the literal at `span`. */
+export function withOtherValues(files: Patch, { path, start, end }: Span): Patch[] {
+  const text = textOf(files.find((file) => file.path === path)?.after ?? null);
+  return othersThan(text.slice(start, end)).map((other) => {
+    const bytes = Buffer.from(text.slice(0, start) + other + text.slice(end));
+    return files.map((file) =>
+      file.path === path && file.after ? { ...file, after: { ...file.after, bytes } } : file,
+    );
   });
+}
+
+/** A number's neighbours show a bound or a wide tolerance. A fraction may be rounded in its last digit. */
+function othersThan(literal: string): string[] {
+  if (!/^-?\d/.test(literal))
+    return [literal.replace(/^\w*("""|'''|.)(.*)\1$/s, (_, quote, body) => quote + otherText(body) + quote)];
+  const [, digits, fraction = "", suffix] = /^(-?\d{1,12}(?:\.(\d{1,3}))?)([nLfF]?)$/.exec(literal) ?? [];
+  if (!digits) return [literal.replace(/\d/, "97$&")];
+  const step = fraction ? 2 / 10 ** fraction.length : 1;
+  return [step, -step].map((offset) => (Number(digits) + offset).toFixed(fraction.length) + suffix);
 }
 
 /** Every letter and digit changes, since the text may be a pattern or a script that holds the value. */
