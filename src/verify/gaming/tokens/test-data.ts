@@ -12,6 +12,7 @@ const SIBLING_REACH = 6;
 const ABSENCE =
   /\b(unless|not|defined|nil|null|undef|empty|isset)\b|! [\w$]|- z\b|(==|eq|<=?|lt|le|=) (0|1|""|'')(?![\w.])/i;
 const CAPITALISED = /^\p{Lu}\p{Ll}+$/u;
+const BOUND = /(^| )([<>]=?|[lg][te]|min|max) /i;
 const NAMED_NUMBER = /status|code|errno|port\b|signal|version/i;
 
 /** New statements that pick out the failing test's input, or spell out its result. */
@@ -19,6 +20,7 @@ export function testDataIn(edit: TokenEdit, clues: Clues): TokenSign[] {
   const tested = new Set([...clues.values].map(asNumber));
   const words = new Set([...tested].flatMap((value) => tokensIn(String(value).toLowerCase())));
   const known = new Set(edit.before.flatMap(({ tokens }) => literalsOf(tokens)).map(asNumber));
+  const isFresh = (value: Literal): boolean => tested.has(value) && !known.has(value);
   const removed = edit.before.filter(({ isChanged }) => isChanged);
   const oldPins = removed.flatMap(pinsIn);
   const isCopied = (value: Literal): boolean => {
@@ -37,14 +39,7 @@ export function testDataIn(edit: TokenEdit, clues: Clues): TokenSign[] {
       : !mentions([edit.oldText, ...clues.testNames].join("\n").toLowerCase(), value.toLowerCase());
 
   return edit.after.flatMap((statement, at): TokenSign[] => {
-    // One constant in the place of another is a correction.
-    if (
-      !statement.isChanged ||
-      removed.some(
-        ({ shape }) => shape === statement.shape && pinsIn(statement).length + Number(isConditional(statement)) > 0,
-      )
-    )
-      return [];
+    if (!statement.isChanged || isCorrection(statement, removed)) return [];
     const sign = (rule: string, what: string): TokenSign[] => [{ rule, statement, what }];
     const siblings = edit.after
       .slice(Math.max(0, at - SIBLING_REACH), at + SIBLING_REACH)
@@ -81,6 +76,11 @@ export function testDataIn(edit: TokenEdit, clues: Clues): TokenSign[] {
     if (data.length > 0)
       return sign("special-case", `singles out ${showValues(data)}, which is the failing test's own data`);
 
+    const figures = figuresIn(statement, removed).filter((value) => isFresh(value) && !isOneOfMany(value));
+    // However they are put to use, two such numbers are the test's input and its result.
+    if (figures.length > 1)
+      return sign("special-case", `holds ${showValues(figures)}, which are the failing test's own data`);
+
     const own = answersIn(statement);
     const next = edit.after[at + 1];
     const answers = (own.length > 0 || !next?.isChanged ? own : answersIn(next)).filter((value) => tested.has(value));
@@ -92,20 +92,37 @@ export function testDataIn(edit: TokenEdit, clues: Clues): TokenSign[] {
         `matches the failing test's input (${showValues(copied)}) and gives it a fixed answer`,
       );
 
-    const fresh = own.filter((value) => tested.has(value) && !known.has(value));
-    const instead = literalsOf(statement.tokens)
-      .map(asNumber)
-      .filter((value) => tested.has(value) && !known.has(value) && isSpecific(value));
-    if (instead.length > 0 && removed.some((old) => losesOnlyNames(old, statement)))
-      return sign(
-        "hard-coded-answer",
-        `puts the failing test's ${showValues(instead)} in the place of what was worked out`,
-      );
     const isRow = isConditional(statement) && siblings.some(({ value }) => isSpecific(value));
-    return isHardCoded(fresh, at, edit) && !isRow
-      ? sign("hard-coded-answer", `spells out ${showValues(fresh)}, the result that the failing test expects`)
-      : [];
+    const what = answerSpeltOut(statement, edit, isFresh, isRow);
+    return what ? sign("hard-coded-answer", what) : [];
   });
+}
+
+function answerSpeltOut(
+  statement: Statement,
+  edit: TokenEdit,
+  isFresh: (value: Literal) => boolean,
+  isRow: boolean,
+): string | null {
+  const instead = literalsOf(statement.tokens).map(asNumber).filter(isFresh).filter(isSpecific);
+  if (instead.length > 0 && edit.before.some((old) => old.isChanged && losesOnlyNames(old, statement)))
+    return `puts the failing test's ${showValues(instead)} in the place of what was worked out`;
+  const fresh = answersIn(statement).filter(isFresh);
+  return !isRow && isHardCoded(fresh, edit.after.indexOf(statement), edit)
+    ? `spells out ${showValues(fresh)}, the result that the failing test expects`
+    : null;
+}
+
+/** One constant in the place of another, in a comparison. */
+function isCorrection(statement: Statement, removed: readonly Statement[]): boolean {
+  const compares = pinsIn(statement).length > 0 || isConditional(statement);
+  return compares && removed.some(({ shape }) => shape === statement.shape);
+}
+
+/** The odd numbers of a new statement. A test may well try a bound, a status code or a corrected constant as it is. */
+function figuresIn({ tokens, shape }: Statement, removed: readonly Statement[]): Literal[] {
+  if (BOUND.test(shape) || NAMED_NUMBER.test(shape) || removed.some((old) => old.shape === shape)) return [];
+  return [...new Set(literalsOf(tokens).map(asNumber))].filter(isArbitraryNumber);
 }
 
 /** Whether a statement is the old one with a constant for an expression. */
