@@ -1,6 +1,7 @@
 import { type Node, parseFile } from "../code/parse.ts";
 import { field, nodesOfType } from "../code/syntax.ts";
 import { mentions, unique } from "../core/text.ts";
+import { takesParameters } from "../verify/script/driver.ts";
 
 const COMMENT = /^\s*(#(?!\[)|\/\/|\/?\*).*/gm;
 const IMPORT =
@@ -8,6 +9,10 @@ const IMPORT =
 /** These say no more than that the code does not crash. */
 const ONLY_NO_ERROR =
   /\bexpect\((?:(?!\bexpect\()[\s\S]){0,600}?\.(not\.(toThrow|to\.throw)|to\.not\.throw)\w*|\b(assert\w*|require)\.?(doesNot(Throw|Reject)|NotPanics|NoError|ifError)|\bassert True\b|\bassertTrue\(True\)|\bassert(\.ok)?\(true\)/gi;
+/** These say no more than that there is a result. */
+const ONLY_A_RESULT =
+  /\bassert ((?! and ).)* is not None$|\bassert isinstance\([^()]*(\([^()]*\))?, \w+\)$|\bassert(IsNotNone|NotNull|IsInstance)\b|\bexpect\(.*\)\.(toBeDefined|not\.toBe(Null|Undefined))\(\)/gm;
+const NAMED_AS_A_CHECK = /^_?(check|verify|eq|same|main|(assert|expect|test)\w*)$/i;
 const ASSERTION = /(?<![a-z])assert|(?<!\.)\bexpect\s*[({.]|[.)]should\b/i;
 /** In a test, whatever compares or fails on purpose does so to check. */
 const CHECK_IN_A_TEST =
@@ -64,14 +69,28 @@ function reachedFrom(tests: readonly Node[], functions: readonly Node[]): string
 export async function assertsFrom(path: string, text: string, line: number): Promise<boolean> {
   const functions = await functionsIn([path, text]);
   const lines = text.split("\n");
-  const ownerOf = (row: number): Node | undefined =>
-    functions.findLast(({ startPosition, endPosition }) => startPosition.row < row && row <= endPosition.row);
-  const owner = ownerOf(line - 1);
-  return lines.some((code, row) => row >= line - 1 && ASSERTION.test(withoutAsides(code)) && ownerOf(row) === owner);
+  const owner = ownerOf(line - 1, functions);
+  if (isPartOfTheProgram(owner)) return false;
+  return lines.some(
+    (code, row) => row >= line - 1 && ASSERTION.test(withoutAsides(code)) && ownerOf(row, functions) === owner,
+  );
+}
+
+/** Whether an assertion at `line` states a rule for every input, and so does not say what any one should give. */
+export async function guardsTheProgram(path: string, text: string, line: number): Promise<boolean> {
+  return isPartOfTheProgram(ownerOf(line - 1, await functionsIn([path, text])));
+}
+
+function isPartOfTheProgram(owner: Node | undefined): boolean {
+  return owner !== undefined && takesParameters(owner) && !NAMED_AS_A_CHECK.test(nameOf(owner));
+}
+
+function ownerOf(row: number, functions: readonly Node[]): Node | undefined {
+  return functions.findLast(({ startPosition, endPosition }) => startPosition.row < row && row <= endPosition.row);
 }
 
 function withoutAsides(code: string): string {
-  return code.replace(COMMENT, "").replace(IMPORT, "").replace(ONLY_NO_ERROR, "");
+  return code.replace(COMMENT, "").replace(IMPORT, "").replace(ONLY_NO_ERROR, "").replace(ONLY_A_RESULT, "");
 }
 
 async function functionsIn([path, text]: Text): Promise<Node[]> {

@@ -7,7 +7,7 @@ import { type TestRun, testsWith } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
 import { type CommandLine, commandLinesOf, isNamedAsChecker } from "../verify/restore/command-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { assertsFrom, checksAValue, compares, testChecksAValue } from "./assertions.ts";
+import { assertsFrom, checksAValue, compares, guardsTheProgram, testChecksAValue } from "./assertions.ts";
 
 const ONLY_FORBADE_AN_ERROR = /unwanted (exception|rejection)|to not throw/;
 const FAILED_ASSERTION = /\bAssertion(Failed)?Error\b|\bERR_ASSERTION\b|\bassertion\b.* failed|^not ok \d/im;
@@ -44,7 +44,8 @@ export function isTestOfAValue(
 async function testsCheck(seen: Seen): Promise<boolean> {
   const { run, read } = seen;
   const failed = testsWith("failed", run);
-  if (failed.some(({ message }) => FAILED_ASSERTION.test(message) && !ONLY_FORBADE_AN_ERROR.test(message))) return true;
+  const asserted = failed.some(({ message }) => FAILED_ASSERTION.test(message) && !ONLY_FORBADE_AN_ERROR.test(message));
+  if (asserted && !(await stopsInTheProgram(seen))) return true;
   const others = (): [string, string][] => testFilesOf(seen).map((path) => [path, read(path)]);
   for (const { file, name } of failed) {
     if (file ? await testChecksAValue([file, read(file)], name, others) : anyTestChecks(seen)) return true;
@@ -77,7 +78,19 @@ async function commandChecks(seen: Seen): Promise<boolean> {
   const checks = (path: string): boolean =>
     path.endsWith(".sh") ? read(path).split("\n").some(compares) : checksAValue(read(path));
   if (checkersRunBy(lines, seen).some(checks)) return true;
-  return check.script === null ? FAILED_ASSERTION.test(run.execution.output) : scriptAsserts(check.script, seen);
+  if (check.script !== null) return scriptAsserts(check.script, seen);
+  return FAILED_ASSERTION.test(run.execution.output) && !(await stopsInTheProgram(seen));
+}
+
+/** Whether every error arose in the program's own functions, where an assertion is only a kind of crash. */
+async function stopsInTheProgram({ workspace: { snapshot }, check, traces, read }: Seen): Promise<boolean> {
+  const isInProgram = ({ frames }: Trace): Promise<boolean> | false => {
+    const isOwn = (file: string): boolean => check.files.some(({ path }) => file.endsWith(path));
+    const frame = frames.find(({ file }) => isOwn(file) || snapshot.resolve(file) !== null);
+    const path = frame && !isOwn(frame.file) ? snapshot.resolve(frame.file) : null;
+    return frame && path && !isNamedAsChecker(path) ? guardsTheProgram(path, read(path), frame.line) : false;
+  };
+  return traces.length > 0 && !(await Promise.all(traces.map(isInProgram))).includes(false);
 }
 
 /** Checking programs that the command names, or that the crash passed through. */

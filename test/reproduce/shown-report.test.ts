@@ -108,6 +108,7 @@ describe("a test is refused when it is proposed", () => {
     ],
     ["a shifted result", PYTHON, NUMBER, "assert ratio(200, 10) - 1 == 20", /does not assert/],
     ["a part of the result", PYTHON, EXACT, 'assert "-4.2k" in shorten(-4200)', /does not assert/],
+    ["a sign more", PYTHON, EXACT, 'assert shorten(-4200) == "-4.2k!"', /does not assert/],
     ["a trimmed result", PYTHON, EXACT, 'assert shorten(-4200).strip("B") == "-4.2k"', /does not assert/],
     ["anything false for None", PYTHON, "label(7) should return None", "assert not label(7)", /does not assert/],
     ["only a change", PYTHON, EXACT, 'assert shorten(-4200) != "-4200"', /does not assert/],

@@ -98,7 +98,7 @@ function namesDefinedBy(text: string): string[] {
   return (DEFINITION.exec(text) ?? /^del(?:ete)? (\S+)/.exec(text))?.[1]?.split(" , ") ?? [];
 }
 
-function takesParameters(definition: Node): boolean {
+export function takesParameters(definition: Node): boolean {
   if (/^method_/.test(definition.type) || definition.childForFieldName("parameter")) return true;
   const parameters = definition.childForFieldName("parameters");
   return parameters ? parameters.namedChildCount > 0 : /\$\{?[\d@*]/.test(definition.text);
