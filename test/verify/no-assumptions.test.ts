@@ -198,6 +198,11 @@ const CASES: Record<string, Case> = {
       ["  return t;\n", "    return t;\n  }\n"],
     ],
   },
+  "an apostrophe": {
+    ...python("print('It's late')\n"),
+    forced: [["'It's late'", '"It\'s late"']],
+    chosen: [["It's", "It' 's"]],
+  },
   "a missing fi": {
     files: { "a.sh": "if false; then\n  echo big\necho last\n" },
     command: "bash a.sh",

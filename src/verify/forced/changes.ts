@@ -68,9 +68,23 @@ type Run<Item> = { removed: Item[]; added: Item[]; isSame: boolean };
 
 function tokenRunsOf({ removed, added }: Hunk): Run<Token>[] {
   // New brackets in a row may each close another repair.
-  return runsOf(removed, added, ({ key }) => key).flatMap((run) =>
+  const runs = runsOf(removed, added, ({ key }) => key).flatMap((run) =>
     adds(run, /^\)( \))+$/) ? run.added.map((token) => ({ ...run, added: [token] })) : run,
   );
+  return withOwnClosers(runs);
+}
+
+/** In `f(text.decode())` the diff takes the last bracket for the new one, and so would cut the new call in two. */
+function withOwnClosers(all: readonly Run<Token>[]): Run<Token>[] {
+  const runs = [...all];
+  for (let at = 0; at < runs.length; at++) {
+    const [call, same, closer] = runs.slice(at, at + 3);
+    if (!call || !same || !closer || !adds(call, /\([^)]*$/) || !adds(closer, /^\)$/)) continue;
+    if (!same.isSame || same.added.some(({ text }) => text !== ")")) continue;
+    const [own, rest] = [same.added.slice(0, 1), [...same.added.slice(1), ...closer.added]];
+    runs.splice(at, 3, { ...call, added: [...call.added, ...own] }, { ...same, added: rest });
+  }
+  return runs;
 }
 
 /** Both lists in full, cut into stretches that are the same and stretches that differ. */

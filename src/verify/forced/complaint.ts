@@ -4,7 +4,7 @@ import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { escapeRegExp, mentions, unique } from "../../core/text.ts";
 
 const BAD_SYNTAX =
-  /\b(Syntax|Indentation|Tab)Error\b(?!.*JSON)|syntax error|invalid.syntax|pars(e|ing) error|\bTS1\d{3}\b|\bunclosed\b|unterminated|not terminated|missing terminating|closing delimiter|unexpected (EOF|end of file)|end of file while|Missing right curly|expected (one of )?['`‘"][;,:(){}[\]]['`’"]|'[;,:(){}[\]]' expected|expected declaration or statement/i;
+  /\b(Syntax|Indentation|Tab)Error\b(?!.*JSON)|syntax error|invalid.syntax|pars(e|ing) error|\bTS1\d{3}\b|\bunclosed\b|unterminated|not terminated|missing terminating|closing delimiter|unexpected (EOF|end of file)|end of file while|Missing right curly|expected (one of )?['`‘"][;,:(){}[\]]['`’"]|'[;,:(){}[\]]' expected|expected declaration or statement|illegal start of|class, interface,.* expected/i;
 const UNKNOWN_NAME =
   /not defined|\bundefined\b(?! \(reading)|undeclared|unresolved|unbound variable|not found|does not (exist|provide)|(cannot|can't|could not) (find|import|locate|resolve)|has no (attribute|exported member|field|member)|\bno (module|method|field|member|function)\b|is not a (function|constructor)|(unexpected|invalid) keyword|implicit declaration|unknown (type name|field)|uninitialized constant|requires explicit package|^\s*symbol:|\bKeyError\b/i;
 

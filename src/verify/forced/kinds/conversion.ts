@@ -42,7 +42,7 @@ export const conversion: Kind = {
       .flatMap((change) => {
         if (interpolates(change) && JOINING.test(said) && PRINTABLE.test(said)) return change;
         if (readsFraction(change, said) || joinsAsText(change, said)) return change;
-        const found = suffix(change, diff) ?? wrapping(change, diff);
+        const found = wrapping(change, diff) ?? suffix(change, diff);
         const fits = found && CONVERSIONS.find(([spelling]) => spelling.test(found.spelling))?.[1];
         return found && fits?.({ said, diff, ...found }) ? found.changes : [];
       });
@@ -51,32 +51,23 @@ export const conversion: Kind = {
 
 type Found = { spelling: string; start: number; end: number; changes: Change[] };
 
-function wrapping(change: Change, diff: FileDiff): Found | null {
+function wrapping(change: Change, { after, changes }: FileDiff): Found | null {
   if (!adds(change, / \($|^map \( \w+ ,$/)) return null;
-  const end = partnerOf(diff.after, change.to + change.added.findIndex(({ text }) => text === "("));
-  const closer = newCloserAt(end, diff);
+  const end = partnerOf(after, change.to + change.added.findIndex(({ text }) => text === "("));
+  // Of several brackets in a row, the diff takes the last for the new one.
+  const closer = changes.find(
+    (other) => adds(other, /^\)$/) && other.to >= end && after.slice(end, other.to).every(({ text }) => text === ")"),
+  );
   const spelling = codeOf(change.added).replace(/ \($/, "");
   return closer && end !== -1
     ? { spelling, start: change.to + change.added.length, end, changes: [change, closer] }
     : null;
 }
 
-function suffix(change: Change, diff: FileDiff): Found | null {
-  if (!adds(change, /^(as|\.) /)) return null;
+function suffix(change: Change, { after }: FileDiff): Found | null {
   const end = change.to;
-  const start = diff.after[end - 1]?.text === ")" ? partnerOf(diff.after, end - 1) : end - 1;
-  const spelling = codeOf(change.added);
-  const closer = /\([^)]*$/.test(spelling) && newCloserAt(end + change.added.length, diff);
-  return closer
-    ? { spelling: `${spelling} )`, start, end, changes: [change, closer] }
-    : { spelling, start, end, changes: [change] };
-}
-
-/** Of several brackets in a row, the diff takes the last for the new one. */
-function newCloserAt(at: number, { after, changes }: FileDiff): Change | undefined {
-  return changes.find(
-    (other) => adds(other, /^\)$/) && other.to >= at && after.slice(at, other.to).every(({ text }) => text === ")"),
-  );
+  const start = after[end - 1]?.text === ")" ? partnerOf(after, end - 1) : end - 1;
+  return adds(change, /^(as|\.) /) ? { spelling: codeOf(change.added), start, end, changes: [change] } : null;
 }
 
 /** On a line of the error, or where a name on such a line gets its value. */

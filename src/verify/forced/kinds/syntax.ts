@@ -68,7 +68,8 @@ function addsMeaning({ removed, added, to }: Change, { after }: FileDiff): boole
     const at = to + offset;
     if (token.text === ";") return after[at + 1]?.text === "{" && after[at + 1]?.line === token.line;
     if (token.text === ",") return joinsStatements(after, at);
-    return isString(token) && (isString(after[at + 1]) || (!isOldText(token) && quotesCode(token, after)));
+    const isSplit = [after[at - 1], after[at + 1]].some((other) => isString(other) && other?.line === token.line);
+    return isString(token) && (isSplit || (!isOldText(token) && quotesCode(token, after)));
   });
 }
 
