@@ -8,8 +8,8 @@ import { accountFor } from "../forced/index.ts";
 import { failed, type Outcome, passed } from "../outcome.ts";
 import { outputOf } from "../results.ts";
 import type { Submission } from "../submission.ts";
+import { isProse } from "./prose.ts";
 
-const PROSE = /\.(md|rst|adoc)$/;
 const SHOWN = { lines: 3, characters: 200 };
 
 /** Where no test checks a value, any edit that steers round the error passes. So the error must force each one. */
@@ -18,7 +18,7 @@ export async function assumesNothing(submission: Submission, failure: Failure): 
   const { judged, original } = submission;
   const { check, runs } = failure;
   const isAside = (path: string): boolean =>
-    (PROSE.test(path) || isTestFile(path)) && path !== check.script && !runs[0].execution.output.includes(path);
+    (isProse(path) || isTestFile(path)) && path !== check.script && !runs[0].execution.output.includes(path);
   const repair = judged.filter(({ path }) => !isAside(path));
   const runWith = async (part: Patch): Promise<TestRun> =>
     (await original.runTests(overlayPatch(part, check.files), check.command, original.limitsAfter(runs[0]))).run;

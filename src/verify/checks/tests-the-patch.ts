@@ -8,8 +8,8 @@ import { stopsIn } from "../new-test/stops.ts";
 import { failed, type Outcome, passed } from "../outcome.ts";
 import { isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
+import { isProse } from "./prose.ts";
 
-const PROSE = /\.(md|markdown|rst|adoc)$|(^|\/)(README|CHANGELOG|CHANGES|NEWS|LICEN[SC]E)(\.txt)?$/i;
 const MAY_READ_FILES =
   /open|read|cat\b|grep|slurp|source|_contents|toString|String\(|include_str|\b(sed|awk|rg)\b|<\s*\S+\.\w/i;
 const MOST_VALUES = 3;
@@ -33,7 +33,7 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
 
   const changes = productChanges(judged, null);
   const paths = listOf(changes.map(({ path }) => path));
-  if (check.author === "model" && changes.length > 0 && changes.every(({ path }) => PROSE.test(path)))
+  if (check.author === "model" && changes.length > 0 && changes.every(({ path }) => isProse(path)))
     return doubt(`runs no changed code: the patch changes only ${paths}`, "A person must judge such a change.");
 
   const stops = stopsIn(await readEdits(judged, null));
