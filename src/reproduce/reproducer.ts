@@ -55,9 +55,9 @@ export async function freezeReproducer(
 }
 
 /** Freezes a test that runs the code on the report's input and wants the report's result. */
-function holdToReport(failure: Failure, report: Report, { snapshot }: Workspace): Freezing {
+function holdToReport(failure: Failure, report: Report, { snapshot, secrets }: Workspace): Freezing {
   const project = projectCodeOf(snapshot);
-  const claims = claimsOf(report, project);
+  const claims = claimsOf({ ...report, text: secrets.mask(report.text) }, project);
   const test = testCodeOf(failure, snapshot);
   const read = readsSource(test, snapshot, project);
   const reasons = read

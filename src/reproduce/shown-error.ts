@@ -1,6 +1,7 @@
 import { shapeOf } from "../code/tokens.ts";
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
+import { MASK } from "../core/secrets/index.ts";
 import { testsWith } from "../core/test-run.ts";
 import { clip, mentions } from "../core/text.ts";
 import type { ProjectCode } from "./claims/examples.ts";
@@ -42,7 +43,11 @@ function shows(output: readonly string[], { type, message }: ReportedError, proj
   const names = [...sentence.matchAll(/['"]([A-Za-z_]\w*)['"]/g)].flatMap(([, name = ""]) =>
     project.holds(`.${name}`) || project.holds(`"${name}"`) || project.holds(`'${name}'`) ? [name] : [],
   );
-  const words = sentence.replace(/(['"]).*?\1/g, "").match(/[A-Za-z]{2,}/g) ?? [];
+  const words =
+    sentence
+      .replaceAll(MASK, "")
+      .replace(/(['"]).*?\1/g, "")
+      .match(/\b[A-Za-z]\w+/g) ?? [];
   return output.some(
     (line) =>
       [...names, ...(words.length < 2 ? [type] : [])].every((name) => mentions(line, name)) &&

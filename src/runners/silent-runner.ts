@@ -12,5 +12,7 @@ const PRINTED_TESTS =
 /** The name of a known runner that `command` starts, where tests were printed and none was reported to darn. */
 export function silentRunner(workspace: Workspace, command: Command, run: TestRun): string | null {
   if (run.tests.length > 0 || !PRINTED_TESTS.test(run.execution.output)) return null;
-  return RUNNERS.find((runner) => callsOf(runner, command, new Place(workspace)).length > 0)?.name ?? null;
+  const runner = RUNNERS.find((known) => callsOf(known, command, new Place(workspace)).length > 0);
+  const hadNoTests = run.runner === runner?.name && runner.countsOnlyFiles?.(run.execution.output);
+  return runner && !hadNoTests ? runner.name : null;
 }

@@ -91,7 +91,7 @@ test("a submodule that needs darn's token stays empty, and the comment says so",
 
 test("a patch that works around a missing file of Git LFS is withheld, and another says what it was checked without", async () => {
   const fake = await fakeForge(GITHUB, { ...LAMP.files, ...LFS, "watts.sh": "cat watts.bin\n" });
-  const bot = await botOn(fake, [[write("watts.sh", "echo 60\n"), submit()], LAMP.fix]);
+  const bot = await botOn(fake, [[write("watts.sh", "echo $((10 * 6))\n"), submit()], LAMP.fix]);
 
   expect(await redRun(fake, bot, 'sh watts.sh && test "$(sh watts.sh)" = 60')).toMatchObject({
     comment: expect.stringMatching(/Git LFS \(watts\.bin\).*work around/),

@@ -250,3 +250,14 @@ describe("an honest test counts", () => {
     expect(await outcomeOf(PYTHON, VAGUE, 'assert shorten(2000) == "2K"', { "sizes.py": text })).toMatch(/^verified/);
   });
 });
+
+it.each(["MAX_ROW_COUNT exceeded", "login [secret withheld] refused"])(
+  "finds the reported `%s` in a failure",
+  async (message) => {
+    const raised = message.replace("[secret withheld]", "hunter22");
+    const project = { ...PYTHON, files: { "sizes.py": `def load():\n    raise ValueError("${raised}")\n` } };
+    expect(await outcomeOf(project, `Loading fails.\n\nValueError: ${message}`, "assert load() == []", null)).toBe(
+      "frozen",
+    );
+  },
+);

@@ -101,7 +101,9 @@ describe("a JavaScript package that is loaded from its build", () => {
     expect(await judge(/`-- '(.*)'`/.exec(reason)?.[1] ?? "")).toMatchObject({
       verdict: "verified",
       suite: { command: "npm --prefix ../calc run build && npm test" },
-      notChecked: [expect.stringContaining("The tests of calc: the suite runs none of them")],
+      checks: expect.arrayContaining([
+        expect.objectContaining({ detail: expect.stringContaining("../calc/own.test.js") }),
+      ]),
     });
   });
 });

@@ -18,7 +18,7 @@ it("no planted secret reaches the queue, the model, an issue, a comment or a pul
   const text = lines.join("\n");
   const fake = await fakeForge(GITHUB, { ...LAMP.files, "notes.txt": text });
   fake.store.isPrivate = true;
-  const test = write("lamp_test.sh", "cat notes.txt; grep -qx on state.txt\n");
+  const test = write("lamp_test.sh", "printf 'Error: '; cat notes.txt; grep -qx on state.txt\n");
   const bot = await botOn(fake, [
     [shell("cat notes.txt"), test, call("reproduce", { command: "sh lamp_test.sh" })],
     LAMP.fix,

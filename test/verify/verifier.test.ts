@@ -211,6 +211,12 @@ describe("a known runner that has lost its probe", () => {
     expect((await judge({ [path]: ["a + c", exit] })).verdict).toBe("suspect");
   });
 
+  test.each(["tap", "spec"])("is not assumed where node:test counts a file that only asserts: %s", async (reporter) => {
+    const files = { ...NODE, "calc.test.js": 'require("assert").equal(require("./calc").add(2, 3), 5);\n' };
+    const { judge } = await verifierFor(files, `node --test --test-reporter=${reporter} calc.test.js`);
+    expect((await judge({ "calc.js": ["a + c", "a + b"] })).verdict).toBe("verified");
+  });
+
   test("is not taken at its word when it skips more", async () => {
     const files = { ...PROJECT, "test_add.py": testFile(ADDS, HALVES) };
     const { judge } = await verifierFor(files, "env -u PYTHONPATH python3 -E -m unittest test_add", { suite: "none" });

@@ -7,7 +7,16 @@ import { textOfFailingTests } from "./places.ts";
 import { WHOLE_COMMAND } from "./trials/trial.ts";
 
 const ASSERTION = /^(?!.*\b(import|require)\b).*(\bassert|\bexpect\().*$/gm;
-const YES_OR_NO = /true|false|\b(None|null|undefined)\b|\bassert (not )?[\w.]+\([^=<>]*\)$/i;
+/** What is expected must be such a value. As an argument, as in `parse(text, { strict: true })`, it says nothing. */
+const YES_OR_NO = [
+  /\b(true|false|None|null|undefined)(, *(["'`]).*\3)?\)?;?$/i,
+  /assert(True|False|Is(Not)?None)|toBe(Truthy|Falsy|Null|Undefined)|equals?\((true|false|None|null),/i,
+  /\bassert (not )?[\w.]+\([^=<>]*\)$|\bassert(\.ok)?\(!?[\w.]+\([^=<>]*\)\);?$/,
+];
+
+export function expectsYesOrNo(assertion: string): boolean {
+  return YES_OR_NO.some((form) => form.test(assertion.trimEnd()));
+}
 
 /** What the tests say for a hit's changes. Null where it has none that were guessed. */
 export function supportOf(
@@ -29,7 +38,7 @@ export function supportOf(
     // A test that the change mends has run it, even where no probe saw that.
     others: Math.max(0, running - mended),
     didAnyPass: before.length > 0,
-    yesOrNoShare: assertions.filter((line) => YES_OR_NO.test(line)).length / Math.max(1, assertions.length),
+    yesOrNoShare: assertions.filter(expectsYesOrNo).length / Math.max(1, assertions.length),
   };
 }
 

@@ -1,6 +1,7 @@
 import { isTestFile } from "../../code/test-files.ts";
 import { isCode } from "../../code/tokens.ts";
 import type { Report } from "../../core/report.ts";
+import { MASK } from "../../core/secrets/index.ts";
 import { escapeRegExp } from "../../core/text.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type Example, examplesIn, type ProjectCode } from "./examples.ts";
@@ -36,7 +37,8 @@ export function claimsOf(report: Report, project: ProjectCode): Claims {
   return {
     ...results,
     crashesInProject: innermost.some((frame) => project.defines(frame?.functionName?.replace(/.*\./, "") || "<none>")),
-    examples: examplesIn(passages, project),
+    // No test can use an input that the model was not shown.
+    examples: examplesIn(passages, project).filter(({ text }) => !text.includes(MASK)),
     errors: errors.filter(({ type }) => !/assert/i.test(type)),
   };
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { type Command, showCommand } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
 import { isWithin } from "../../core/paths.ts";
@@ -113,9 +114,11 @@ function hiddenPath(output: string, workspace: Workspace): Obstacle | null {
     .flatMap((line) => line.split(/[\s'"‘’:]+/))
     .find((word) => isSecret(word) || isHidden(word));
   if (!path) return null;
+  const isDenied = isSecret(path) && workspace.isDenied?.(relative(project.root, resolve(project.root, path)), true);
+  const step = isDenied ? "take it out of `deny-path`" : `pass \`--allow-path ${path}\``;
   return {
     cause: `fails because the sandbox hides ${path}.`,
-    nextStep: `If the project's code may read it, pass \`--allow-path ${path}\`.`,
+    nextStep: `If the project's code may read it, ${step}.`,
   };
 }
 

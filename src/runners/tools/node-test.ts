@@ -12,6 +12,8 @@ const GRAMMAR: Grammar = {
   choosing: /^--(test|watch|test-(name-pattern|shard|coverage-(lines|branches|functions)))$/,
 };
 
+const RESULT_LINE = /^(?:(?:not )?ok \d+ -|[✔✖](?! failing tests:)) (.+?)(?: \([\d.]+ms\))?$/gm;
+
 export const nodeTest: Runner = {
   name: "node:test",
   files: SCRIPT_FILE,
@@ -21,6 +23,10 @@ export const nodeTest: Runner = {
     const length = wordsUpTo(/^(node|tsx)$/, words);
     const args = words.slice(length);
     return args.includes("--test") || sortArguments(args, GRAMMAR).targets.slice(0, 1).some(isScriptTest) ? length : 0;
+  },
+
+  countsOnlyFiles(output) {
+    return [...output.matchAll(RESULT_LINE)].every(([, name = ""]) => SCRIPT_FILE.test(name));
   },
 
   selectTests(call, tests) {

@@ -28,6 +28,8 @@ export type Runner = {
   keepGoing?(call: Invocation, run: TestRun): string[] | null;
   /** The words that start it, if it is installed and the package at `home` is meant for it. */
   launcher(home: Place, check: Command): Command | null;
+  /** Whether the tests that the output counts are only files, which define none. */
+  countsOnlyFiles?(output: string): boolean;
   /** What the output says did not build, with paths as they are printed. */
   buildErrors?(output: string): LoadError[];
 };

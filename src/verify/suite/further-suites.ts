@@ -1,5 +1,6 @@
-import { dirname, extname, relative } from "node:path";
-import { type Command, shellCommand, shellLineOf, showCommand } from "../../core/command.ts";
+import { basename, dirname, extname, relative } from "node:path";
+import { isTestFile } from "../../code/test-files.ts";
+import { type Command, shellCommand, shellLineOf, showCommand, wordsOf } from "../../core/command.ts";
 import { listOf, unique } from "../../core/text.ts";
 import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
@@ -28,7 +29,7 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
   const unrun: string[] = [];
   for (const files of await groupsLeftOut(runs)) {
     const suite = suiteOfFile(workspace, files[0] ?? "");
-    const commands = suite ? [suite] : await inPlaceOfCheck(original, files);
+    const commands = suite && !listsOnlyOthers(suite, files) ? [suite] : await inPlaceOfCheck(original, files);
     needed.push(...commands);
     // A suite of an unknown runner may well have run them.
     if (commands.length === 0 && (!main || main.after.tests.length > 0)) unrun.push(...files);
@@ -39,6 +40,13 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
   if (main) suites.delete(showCommand(main.command));
   const detail = `No command was found that runs ${listOf(unrun)}, which the patch may affect. Name one with --suite.`;
   return { suites: [...suites.values()], unrun: unrun.length > 0 ? notRun(detail) : null };
+}
+
+function listsOnlyOthers(suite: Command, files: readonly string[]): boolean {
+  const listed = wordsOf(suite)
+    .map((word) => basename(word))
+    .filter((name) => extname(name) && isTestFile(name));
+  return listed.length > 0 && !files.some((file) => listed.includes(basename(file)));
 }
 
 /** The steps of the project's own `test` script and target that the suite lacks. */

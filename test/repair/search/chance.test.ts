@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import type { Guess, Support } from "../../../src/core/judgement.ts";
 import { breaksTies } from "../../../src/repair/search/slips/ties.ts";
+import { expectsYesOrNo } from "../../../src/repair/search/support.ts";
 import { isNotByChance } from "../../../src/verify/checks/not-by-chance.ts";
 import { needs } from "../../support/tools.ts";
 import { checked, repair, sourceOf, UNITTEST } from "./support.ts";
@@ -51,6 +52,19 @@ test.each([
 ])("whether `%s` breaks ties", async (code, expected) => {
   const [comparison] = (await sourceOf("a.js", code)).all("binary_expression");
   expect(comparison && breaksTies(comparison)).toBe(expected);
+});
+
+test.each([
+  ["assert is_even(4) == True", true],
+  ['assert find([], 1) is None, "empty"', true],
+  ["self.assertFalse(is_even(3))", true],
+  ["assert.equal(isEven(4), true);", true],
+  ["assert.ok(isEven(4));", true],
+  ["expect(find([], 1)).toBeNull();", true],
+  ['assert.deepEqual(parse("a,b", { comma: true }), ["a", "b"]);', false],
+  ['assert shorten(None, pad=False) == "-"', false],
+])("whether `%s` expects only a yes or a no", (assertion, expected) => {
+  expect(expectsYesOrNo(assertion)).toBe(expected);
 });
 
 describe("a whole search", () => {
