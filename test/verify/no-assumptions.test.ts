@@ -1,20 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isMisspelling } from "../../src/code/misspelling.ts";
-import { assumesNothing } from "../../src/verify/checks/no-assumptions.ts";
 import { FileDiff } from "../../src/verify/forced/changes.ts";
-import { Original } from "../../src/verify/original.ts";
-import { isGreen } from "../../src/verify/results.ts";
-import { Submission } from "../../src/verify/submission.ts";
 import type { Files } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
-import { patchOf, verifierFor } from "./support.ts";
+import { type Case, expectOnlyForcedToHold } from "./forced-repairs.ts";
+import { verifierFor } from "./support.ts";
 
 needs("bwrap", "python");
-
-/** Pieces of the first file, each followed by what replaces it. Every edit makes the command pass. */
-type Edit = string[];
-type Case = { files: Files; command?: string; forced?: Edit[]; chosen?: Edit[] };
 
 const python = (text: string, more: Files = {}) => ({ files: { "a.py": text, ...more }, command: "python3 a.py" });
 const node = (text: string, more: Files = {}) => ({ files: { "a.js": text, ...more }, command: "node a.js" });
@@ -303,26 +296,7 @@ const CASES: Record<string, Case> = {
 };
 
 describe("where no test checks a value", () => {
-  test.for(Object.entries(CASES))("only what the error forces holds for %s", async ([, it]) => {
-    const { files, command = null, forced = [], chosen = [] } = it;
-    const options = await verifierFor(files, command);
-    const { workspace, failure } = options;
-    const [[path, text] = ["", ""]] = Object.entries(files);
-    if (!failure) throw new Error("no failure");
-    const original = new Original(options);
-    for (const edit of [...forced, ...chosen]) {
-      const edited = edit.reduce(
-        (now, piece, at) => (at % 2 ? now : now.replace(piece, () => edit[at + 1] ?? "")),
-        `${text}`,
-      );
-      const submission = await Submission.of(patchOf(workspace, { [path]: edited }), original);
-      expect.soft(isGreen((await submission.judgedTrial(failure)).run), edited).toBe(true);
-      const outcome = await assumesNothing(submission, failure);
-      expect
-        .soft(outcome?.status, `${edited}${outcome?.facts.assumptions}`)
-        .toBe(forced.includes(edit) ? "passed" : "failed");
-    }
-  });
+  test.for(Object.entries(CASES))("only what the error forces holds for %s", ([, it]) => expectOnlyForcedToHold(it));
 
   test("a guard is unproven, with what it chose, what is now printed and the question", async () => {
     const { files, command } = python("def mean(xs):\n    return sum(xs) / len(xs)\nprint(mean([]))\n");
