@@ -195,7 +195,8 @@ describe("with OpenSearch", () => {
     repository = "gitea:${shop.slug}"
     outcome = "pull-request"
     [[rule]]
-    repository = "gitea:${shop.slug}"`;
+    repository = "gitea:${shop.slug}"
+    show-in-public = true`;
     const darn = await serve(flags, { config, env: gitea.env });
     expect(await darn.logged(/^run done/)).toMatchObject({ verdict: "verified" });
     await expectOnePullRequest(shop);
