@@ -108,10 +108,10 @@ export class Original {
   }
 
   /** The run of a suite, or of a step of one, on the original code. */
-  baselineOf(command: Command): Promise<TestRun> {
+  baselineOf(command: Command, label = showCommand(command)): Promise<TestRun> {
     const key = showCommand(command);
     const run = async (): Promise<TestRun> => {
-      this.announce(command);
+      this.announce(label);
       return (await this.runTests([], command, this.baselineLimits)).run;
     };
     const baseline = this.baselines.get(key) ?? cachedBaseline(this.workspace, command, this.options.cacheDir, run);
@@ -140,7 +140,7 @@ export class Original {
     return isOwnLimit && notPassedIn(run, tests).length === 0;
   }
 
-  private announce(suite: Command): void {
+  private announce(suite: string): void {
     const { emit } = this.options;
     const testFiles = [...this.workspace.snapshot.files].filter(
       (path) => isTestFile(basename(path)) && languageOf(path),
@@ -148,9 +148,9 @@ export class Original {
     if (testFiles > MANY_TEST_FILES && this.baselines.size <= 1) {
       emit({
         type: "note",
-        text: `The project has ${testFiles} test files, and \`${showCommand(suite)}\` runs to its end. --suite names a quicker one.`,
+        text: `The project has ${testFiles} test files, and \`${suite}\` runs to its end. --suite names a quicker one.`,
       });
     }
-    emit({ type: "activity", text: `Running the suite without the patch: ${showCommand(suite)}` });
+    emit({ type: "activity", text: `Running the suite without the patch: ${suite}` });
   }
 }

@@ -17,6 +17,19 @@ const RED = { "old.test.js": jsTest("./calc.js", "add(0, 0)", 1) };
 
 test.each([
   ["`posttest`", { "package.json": scripts({ test: "node --test", posttest: "node smoke.js" }), ...RED }],
+  [
+    "scripts that prepare through other scripts",
+    {
+      "package.json": scripts({
+        pretest: "npm run build",
+        build: "npm run prepare-dirs && node -e 0",
+        "prepare-dirs": "mkdir -p out",
+        warm: "node -e 0",
+        test: "npm run warm && node --test && node smoke.js",
+      }),
+      ...RED,
+    },
+  ],
   ["a Makefile's second line", { Makefile: "test:\n\tnode --test\n\tnode smoke.js\n" }],
   [
     "a shell script",

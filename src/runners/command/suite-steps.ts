@@ -47,7 +47,7 @@ export function stepsOfSuite(workspace: Workspace, suite: Command, run: TestRun)
 function read(line: string, start: Place, run: TestRun, depth: number): Reading {
   const steps = stepsOf(line).map((step) => ({ ...step, text: step.text.replace(/\s*(&&|;)?\s*(#.*\s*)*$/, "") }));
   if (line.trim() && (steps.length === 0 || steps.some(({ text }) => /[|&]$/.test(text)))) {
-    return { found: [{ ...UNREAD, label: line, lines: [`(${line}\n)`] }], preparation: [] };
+    return { found: [{ ...UNREAD, label: line, lines: [subshell([`${line}\n`])] }], preparation: [] };
   }
   const reading: Reading = { found: [], preparation: [] };
   let place = start;
@@ -69,6 +69,11 @@ function after(preparation: readonly string[], found: readonly Found[]): Found[]
   return found.map((step) => ({ ...step, lines: [...preparation, ...step.lines] }));
 }
 
+/** Without the spaces, one inside another would be `((…))`, which bash reads as arithmetic. */
+function subshell(lines: readonly string[]): string {
+  return `( ${lines.join(" && ")} )`;
+}
+
 function readStep(step: Step, place: Place, run: TestRun, depth: number): Reading {
   const mayExpand = depth < MAX_WRAPPING_DEPTH && !isLinting(step.words);
   const expansion = mayExpand ? (expandWrapper(step, place) ?? expandScript(step.words, place)) : null;
@@ -82,10 +87,10 @@ function readStep(step: Step, place: Place, run: TestRun, depth: number): Readin
   const preparation = [...setUp];
   for (const part of parts) {
     found.push(...after(preparation, part.found));
-    if (part.preparation.length > 0) preparation.push(`(${part.preparation.join(" && ")})`);
+    if (part.preparation.length > 0) preparation.push(subshell(part.preparation));
   }
   // A wrapper's `cd` and variables end with it.
-  return { found, preparation: preparation.length > setUp.length ? [`(${preparation.join(" && ")})`] : [] };
+  return { found, preparation: preparation.length > setUp.length ? [subshell(preparation)] : [] };
 }
 
 function leafOf({ words, text, respell }: Step, place: Place, run: TestRun): Found {

@@ -10,10 +10,10 @@ import { newlyFailing } from "./reruns.ts";
 import type { SuiteRuns } from "./runs.ts";
 
 /** On a slow suite, the test files that name a patched file can reject a patch early. They can never accept one. */
-export async function affectedTestsFirst(runs: SuiteRuns, suite: Command): Promise<Outcome | null> {
+export async function affectedTestsFirst(runs: SuiteRuns, suite: Command, label: string): Promise<Outcome | null> {
   const { judged: patch, original } = runs.submission;
   const { workspace } = original;
-  const before = await runs.baseline(suite);
+  const before = await runs.baseline(suite, label);
   if (!isSlow(before) || original.failureOf(suite)) return null;
   const stems = patch.map(({ path }) => moduleName(path));
   const files = unique(testsWith("passed", before).flatMap((test) => test.file ?? []));

@@ -34,7 +34,7 @@ export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: S
     brokenCommand(runs, pair, label) ??
     firstAgainst(
       steps.map((step) => async () => {
-        const part = await runs.pair(pair.patch, step.command);
+        const part = await runs.pair(pair.patch, step.command, step.label);
         const lost = await brokenTests(runs, part, newlyFailing(runs, part).lost);
         return lost ?? compareWhole(runs, part, step, isSpare);
       }),

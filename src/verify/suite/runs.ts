@@ -16,18 +16,18 @@ export class SuiteRuns {
 
   constructor(readonly submission: Submission) {}
 
-  async baseline(command: Command): Promise<TestRun> {
+  async baseline(command: Command, label?: string): Promise<TestRun> {
     const { original } = this.submission;
     const failure = original.failureOf(command);
-    const before = failure?.runs[0] ?? (await original.baselineOf(command));
+    const before = failure?.runs[0] ?? (await original.baselineOf(command, label));
     this.unpatched.push(before, ...(failure ? await original.checkRuns(failure) : []));
     return before;
   }
 
-  async pair(patch: Patch, command: Command): Promise<Pair> {
+  async pair(patch: Patch, command: Command, label?: string): Promise<Pair> {
     const { submission } = this;
     const failure = submission.original.failureOf(command);
-    const before = await this.baseline(command);
+    const before = await this.baseline(command, label);
     const trial = patch === submission.judged ? submission.judgedTrial : submission.deliveredTrial;
     const after = failure ? (await trial(failure)).run : await submission.original.runSuite(patch, command, before);
     this.patched.push(after);
