@@ -21,6 +21,7 @@ export class Progress {
   private lastLineAt = this.startedAt;
   private status: { stage: string; activity: string; usage: Usage | null } = { stage: "", activity: "", usage: null };
   private timer: NodeJS.Timeout | undefined;
+  private postponed: NodeJS.Timeout | undefined;
   private isHeld = false;
 
   constructor(
@@ -38,7 +39,12 @@ export class Progress {
     if (event.type === "reply") this.status.usage = event.total;
     this.status.activity = event.type === "activity" ? printable(lastLines(event.text, 1)) : "";
 
-    const isDue = !this.isLive && performance.now() - this.lastLineAt > PLAIN_ACTIVITY_MS;
+    const wait = this.lastLineAt + PLAIN_ACTIVITY_MS - performance.now();
+    const isDue = !this.isLive && wait <= 0;
+    clearTimeout(this.postponed);
+    // A long suite may be the last thing that happens for minutes.
+    if (event.type === "activity" && !this.isLive && !isDue)
+      this.postponed = setTimeout(() => this.show(event), wait).unref();
     const line =
       event.type === "activity" ? isDue && `  ${this.status.activity}` : eventLine(event, this.colours, !this.isLive);
     if (line) {
@@ -64,6 +70,7 @@ export class Progress {
   stop(): void {
     if (this.timer) this.stream.write(CLEAR_LINE);
     clearInterval(this.timer);
+    clearTimeout(this.postponed);
     this.timer = undefined;
   }
 
