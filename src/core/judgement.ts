@@ -107,3 +107,17 @@ export type Repair = {
   /** Edits that it had made but not submitted. */
   draft?: Patch;
 };
+
+/** What a judgement holds before any check has added to it. A resumed run has no more of its earlier ones. */
+export const NO_FACTS: Omit<Judgement, "verdict" | "reason" | "patch" | "checks"> = {
+  findings: [],
+  before: [],
+  after: null,
+  suite: null,
+  alreadyFailing: [],
+  flakyTests: [],
+  notChecked: [],
+  assumptions: [],
+  question: null,
+  output: "",
+};

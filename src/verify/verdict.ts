@@ -1,5 +1,5 @@
 import type { Failure } from "../core/failure.ts";
-import type { CheckResult, Judgement, Verified } from "../core/judgement.ts";
+import { type CheckResult, type Judgement, NO_FACTS, type Verified } from "../core/judgement.ts";
 import type { Patch } from "../core/patch.ts";
 import { mergeFacts, type Outcome, rejects } from "./outcome.ts";
 
@@ -27,16 +27,7 @@ export function judgementOf(patch: Patch, failure: Failure | null, outcomes: rea
     ...verdictOf(outcomes, proofOf(failure, outcomes)),
     patch,
     checks: outcomes.map(resultOf),
-    findings: [],
-    before: failure?.runs ?? [],
-    after: null,
-    suite: null,
-    alreadyFailing: [],
-    flakyTests: [],
-    notChecked: [],
-    assumptions: [],
-    question: null,
-    output: "",
+    ...NO_FACTS,
     ...outcomes.map(({ facts }) => facts).reduce(mergeFacts, {}),
   };
 }

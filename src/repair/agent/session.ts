@@ -1,7 +1,7 @@
 import type { Command } from "../../core/command.ts";
 import type { RunEvent } from "../../core/events.ts";
 import type { Execution } from "../../core/execution.ts";
-import type { Attempt, Judgement } from "../../core/judgement.ts";
+import { type Attempt, NO_FACTS } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import { masked } from "../../core/secrets/index.ts";
 import { laterRunLimits, SNIPPET_SECONDS } from "../../core/time-limits.ts";
@@ -16,7 +16,7 @@ import type { Assignment, Referee } from "./assignment.ts";
 import { needsSecretFiles } from "./files/fixtures.ts";
 import { BYTES_PER_TOKEN, History } from "./history.ts";
 import type { Ending } from "./tools/tool.ts";
-import type { Entry, PastAttempt } from "./transcript.ts";
+import type { Entry } from "./transcript.ts";
 
 const LONGEST_OUTPUT = 16_000;
 /** The share of the window that one tool result may take. */
@@ -65,7 +65,7 @@ export class Session {
     this.history.work = role.task?.work ?? [];
     for (const entry of assignment.transcript.entriesOf(role.thread)) this.history.add(entry);
     for (const { summary, ...judged } of this.history.attempts) {
-      this.attempts.push({ by: "model", summary, judgement: { ...UNRECORDED, ...judged } });
+      this.attempts.push({ by: "model", summary, judgement: { ...NO_FACTS, ...judged } });
     }
   }
 
@@ -176,17 +176,3 @@ export class Session {
     return Promise.all(runs);
   }
 }
-
-/** The parts of a rejection that a resumed run no longer has. */
-const UNRECORDED: Omit<Judgement, keyof PastAttempt> = {
-  findings: [],
-  before: [],
-  after: null,
-  suite: null,
-  alreadyFailing: [],
-  flakyTests: [],
-  notChecked: [],
-  assumptions: [],
-  question: null,
-  output: "",
-};
