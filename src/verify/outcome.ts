@@ -1,7 +1,7 @@
-import type { Judgement, Unverified } from "../core/judgement.ts";
+import type { NO_FACTS, Unverified } from "../core/judgement.ts";
 
 /** What a check saw, for the receipt. */
-export type Facts = Partial<Omit<Judgement, "verdict" | "reason" | "patch" | "checks">>;
+export type Facts = Partial<typeof NO_FACTS>;
 
 /** How one check went. `detail` is a sentence, and is the verdict's reason where this outcome decides it. */
 export type Outcome = { detail: string; facts: Facts } & (

@@ -53,7 +53,7 @@ async function holdsInSuites(submission: Submission): Promise<Outcome> {
 async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promise<Outcome | null> {
   const { submission } = runs;
   const { command, label } = suite;
-  const early = await affectedTestsFirst(runs, command, label);
+  const early = await affectedTestsFirst(runs, command, await runs.baseline(command, label));
   if (early) return early;
   const judged = await runs.pair(submission.judged, command);
   pairs.push({ ...judged, label });

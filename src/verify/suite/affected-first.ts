@@ -1,6 +1,6 @@
 import { moduleName } from "../../code/module-name.ts";
 import type { Command } from "../../core/command.ts";
-import { testsWith } from "../../core/test-run.ts";
+import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { mentions, unique } from "../../core/text.ts";
 import { narrowToFiles } from "../../runners/index.ts";
 import type { Outcome } from "../outcome.ts";
@@ -10,10 +10,9 @@ import { newlyFailing } from "./reruns.ts";
 import type { SuiteRuns } from "./runs.ts";
 
 /** On a slow suite, the test files that name a patched file can reject a patch early. They can never accept one. */
-export async function affectedTestsFirst(runs: SuiteRuns, suite: Command, label: string): Promise<Outcome | null> {
+export async function affectedTestsFirst(runs: SuiteRuns, suite: Command, before: TestRun): Promise<Outcome | null> {
   const { judged: patch, original } = runs.submission;
   const { workspace } = original;
-  const before = await runs.baseline(suite, label);
   if (!isSlow(before) || original.failureOf(suite)) return null;
   const stems = patch.map(({ path }) => moduleName(path));
   const files = unique(testsWith("passed", before).flatMap((test) => test.file ?? []));
