@@ -28,6 +28,7 @@ export function judgementOf(patch: Patch, failure: Failure | null, outcomes: rea
     patch,
     checks: outcomes.map(resultOf),
     ...NO_FACTS,
+    before: failure?.runs ?? [],
     ...outcomes.map(({ facts }) => facts).reduce(mergeFacts, {}),
   };
 }

@@ -212,3 +212,9 @@ test("a test that the original run never reached is run there before it is blame
   });
   expect((await judge(CHAINED, redTwo([true]))).verdict).toBe("not-fixed");
 });
+
+test("a judgement keeps the failing run where no check has repeated it, as for an empty patch", () => {
+  const runs = [record(CHECK.join(" "), false, steady, [])];
+  const failure = { check: { author: "user" }, evidence: "user-test", runs } as unknown as Failure;
+  expect(judgementOf([], failure, [{ name: "passes", ...failed("not-fixed", "") }]).before).toEqual(runs);
+});
