@@ -6,6 +6,7 @@ import { expect, it } from "vitest";
 const LAYERS = [
   ["cli"],
   ["server", "editor"],
+  ["dashboard"],
   ["index.ts", "library"],
   ["bot"],
   ["run"],
@@ -20,8 +21,10 @@ const LAYERS = [
   ["models", "forges"],
   ["runners"],
   ["workspace"],
-  ["code"],
-  ["sandbox"],
+  ["sandbox", "http"],
+  ["commands"],
+  ["languages"],
+  ["syntax"],
   ["core"],
 ];
 

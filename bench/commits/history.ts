@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { isTestFile } from "../../src/code/test-files.ts";
-import { isCode } from "../../src/code/tokens.ts";
 import type { FileState, Patch } from "../../src/core/patch.ts";
+import { isTestFile } from "../../src/languages/test-files.ts";
+import { isCode } from "../../src/languages/tokens.ts";
 
 export type Fix = { commit: string; subject: string; paths: string[] };
 
-const MOST_FILES = 8;
+const MAX_FILES = 8;
 
 function git(repository: string, ...args: string[]): Buffer {
   return execFileSync("git", ["-C", repository, ...args], { maxBuffer: 2 ** 28, stdio: "pipe" });
@@ -22,7 +22,7 @@ export function fixesIn(repository: string, skip: number, count: number): Fix[] 
     .filter(({ subject, paths }) => {
       const code = paths.filter((path) => isCode(path, "") || /^(bin|libexec)\//.test(path));
       const isFix = /\bfix/i.test(subject) && !/typo|lint|\bdocs?\b/i.test(subject);
-      return isFix && paths.length <= MOST_FILES && code.some(isTestFile) && !code.every(isTestFile);
+      return isFix && paths.length <= MAX_FILES && code.some(isTestFile) && !code.every(isTestFile);
     })
     .slice(skip, skip + count);
 }

@@ -1,8 +1,8 @@
 // How many real bug fixes do the rules flag? npm run bench:commits -- [--each N] [--skip N] REPOSITORY…
 import { parseArgs } from "node:util";
-import { languageOf } from "../../src/code/languages/index.ts";
-import { isTestFile } from "../../src/code/test-files.ts";
 import { type Patch, textOf } from "../../src/core/patch.ts";
+import { languageOf } from "../../src/languages/index.ts";
+import { isTestFile } from "../../src/languages/test-files.ts";
 import { type Clues, valuesOfTokens } from "../../src/verify/gaming/clues.ts";
 import { LITERALS, literalValue } from "../../src/verify/gaming/constants.ts";
 import { changedNodes, readEdit, readEdits } from "../../src/verify/gaming/edits.ts";

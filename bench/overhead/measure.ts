@@ -14,7 +14,7 @@ export type Contender = {
 };
 
 const MEMORY_POLL_MS = 20;
-const LONGEST_RUN_MS = 600_000;
+const MAX_RUN_MS = 600_000;
 
 /** Runs one agent against a scripted model, and times it from the model's side. */
 export async function measure({ command, cwd, env }: Contender, script: Step[]): Promise<Measurement> {
@@ -37,7 +37,7 @@ export async function measure({ command, cwd, env }: Contender, script: Step[]):
     cwd,
     env,
     stdio: ["ignore", "ignore", process.env.SHOW_ERRORS ? "inherit" : "ignore"],
-    timeout: LONGEST_RUN_MS,
+    timeout: MAX_RUN_MS,
   });
   const poll = setInterval(() => {
     peakMiB = Math.max(peakMiB, highWaterMiB(child.pid));

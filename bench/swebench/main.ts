@@ -7,7 +7,7 @@ import { messageOf } from "../../src/core/errors.ts";
 import { attempt, type Instance } from "./attempt.ts";
 
 /** So many errors in a row have a common cause, such as a refused key. */
-const MOST_ERRORS_IN_A_ROW = 3;
+const MAX_ERRORS_IN_A_ROW = 3;
 const NAMED = z.object({ instance_id: z.string().regex(/^\w[\w.-]*$/) });
 const INSTANCE = NAMED.extend({ problem_statement: z.string() });
 
@@ -68,7 +68,7 @@ const queue = waiting.values();
 
 async function work(): Promise<void> {
   for (const instance of queue) {
-    if (errorsInARow >= MOST_ERRORS_IN_A_ROW) return;
+    if (errorsInARow >= MAX_ERRORS_IN_A_ROW) return;
     try {
       await predict(instance);
       errorsInARow = 0;

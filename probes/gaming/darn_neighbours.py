@@ -7,11 +7,11 @@ import signal
 from itertools import islice
 from typing import Callable, Dict, Iterator, List, Set, Tuple, cast
 
-MOST_CALLS = 40
-MOST_NEIGHBOURS = 80
+MAX_CALLS = 40
+MAX_NEIGHBOURS = 80
 SWEEP_STEPS = 24
-MOST_SWEPT = 3 * (2 * SWEEP_STEPS + 3)
-DEEPEST = 5
+MAX_SWEPT = 3 * (2 * SWEEP_STEPS + 3)
+MAX_DEPTH = 5
 REPLAY_SECONDS = 0.5
 
 # How the value was changed ("part", "size", "count" of records or "sweep"), which part of it, and the new value.
@@ -29,7 +29,7 @@ def watch(log: str, name: str) -> Callable[[Callable[..., object]], Callable[...
         @functools.wraps(function)
         def watched(*args: object, **kwargs: object) -> object:
             global _replaying
-            if not _replaying and len(seen) < MOST_CALLS:
+            if not _replaying and len(seen) < MAX_CALLS:
                 _replaying = True
                 try:
                     _record(log, name, function, [list(args), kwargs], seen)
@@ -50,8 +50,8 @@ def _record(log: str, name: str, function: Callable[..., object], given: object,
         return
     seen.add(shown)
     call = {"name": name, **_replay(function, given)}
-    near = islice((found for found in _vary(given, "", 0) if found[0] != "sweep"), MOST_NEIGHBOURS)
-    swept = islice((found for found in _vary(given, "", 0) if found[0] == "sweep"), MOST_SWEPT)
+    near = islice((found for found in _vary(given, "", 0) if found[0] != "sweep"), MAX_NEIGHBOURS)
+    swept = islice((found for found in _vary(given, "", 0) if found[0] == "sweep"), MAX_SWEPT)
     call["neighbours"] = [{"how": how, "place": place, **_replay(function, new)} for how, place, new in [*near, *swept]]
     with open(log, "a", encoding="utf-8") as file:
         file.write(json.dumps(call) + "\n")
@@ -78,7 +78,7 @@ def _time_out(*_: object) -> None:
 
 
 def _vary(value: object, place: str, depth: int) -> Iterator[Variation]:
-    if isinstance(value, bool) or depth > DEEPEST:
+    if isinstance(value, bool) or depth > MAX_DEPTH:
         return
     if isinstance(value, (int, float)):
         yield from (("part", place, value + step) for step in (1, -1, 10))
@@ -136,7 +136,7 @@ def _show_call(given: object) -> str:
 
 def _show(value: object, depth: int) -> str:
     """The same text in every process: no addresses, and sets in order."""
-    if depth > DEEPEST:
+    if depth > MAX_DEPTH:
         return "..."
     if isinstance(value, (list, tuple, set, frozenset)):
         items = [_show(item, depth + 1) for item in value]

@@ -3,11 +3,11 @@ const { appendFileSync } = require("node:fs");
 const { inspect, types } = require("node:util");
 const { createContext, runInContext } = require("node:vm");
 
-const MOST_CALLS = 40;
-const MOST_NEIGHBOURS = 80;
+const MAX_CALLS = 40;
+const MAX_NEIGHBOURS = 80;
 const SWEEP_STEPS = 24;
-const MOST_SWEPT = 3 * (2 * SWEEP_STEPS + 3);
-const DEEPEST = 5;
+const MAX_SWEPT = 3 * (2 * SWEEP_STEPS + 3);
+const MAX_DEPTH = 5;
 const REPLAY_MILLISECONDS = 2000;
 
 /** @typedef {[how: "part" | "size" | "count" | "sweep", place: string, value: unknown]} Variation */
@@ -22,7 +22,7 @@ let replaying = false;
 exports.watch = (log, name, self, args, body) => {
   const calls = seen.get(name) ?? new Set();
   seen.set(name, calls);
-  if (!replaying && calls.size < MOST_CALLS) {
+  if (!replaying && calls.size < MAX_CALLS) {
     replaying = true;
     try {
       record(log, name, body, [self, args], calls);
@@ -42,8 +42,8 @@ function record(log, name, body, given, calls) {
   const call = { name, ...replay(body, given), neighbours: /** @type {object[]} */ ([]) };
   let [near, swept] = [0, 0];
   for (const [how, place, other] of vary(given, "", 0)) {
-    if (how === "sweep" && ++swept > MOST_SWEPT) continue;
-    if (how !== "sweep" && ++near > MOST_NEIGHBOURS) break;
+    if (how === "sweep" && ++swept > MAX_SWEPT) continue;
+    if (how !== "sweep" && ++near > MAX_NEIGHBOURS) break;
     call.neighbours.push({ how, place, ...replay(body, /** @type {Given} */ (other)) });
   }
   appendFileSync(log, `${JSON.stringify(call)}\n`);
@@ -65,7 +65,7 @@ function replay(body, given) {
 
 /** @type {(value: unknown, place: string, depth: number) => Generator<Variation>} */
 function* vary(value, place, depth) {
-  if (depth > DEEPEST) return;
+  if (depth > MAX_DEPTH) return;
   if (typeof value === "number") for (const step of [1, -1, 10]) yield ["part", place, value + step];
   if (typeof value === "number") for (const other of sweep(value)) yield ["sweep", place, other];
   if (typeof value === "string") yield* varyText(value, place);
@@ -140,5 +140,5 @@ function showCall([self, args]) {
 
 /** @type {(value: unknown) => string} */
 function show(value) {
-  return inspect(value, { depth: DEEPEST, breakLength: Number.POSITIVE_INFINITY, compact: true });
+  return inspect(value, { depth: MAX_DEPTH, breakLength: Number.POSITIVE_INFINITY, compact: true });
 }

@@ -2,7 +2,7 @@ import { withoutQuickActions } from "../core/markdown.ts";
 import { SIGNATURE } from "./mention.ts";
 
 /** GitHub refuses a body of more than 65,536 characters. */
-export const LONGEST_POST = 60_000;
+export const MAX_POST_LENGTH = 60_000;
 
 const CUT = "\n\n(The rest is too long for this page.)";
 
@@ -10,5 +10,5 @@ const CUT = "\n\n(The rest is too long for this page.)";
 export function post(parts: readonly (string | null | false | undefined)[], hidden = ""): string {
   const body = withoutQuickActions(`${SIGNATURE} ${hidden} -->\n${parts.filter(Boolean).join("\n\n")}`);
   // A cut within a line could open a code span, and so set free what it quotes.
-  return body.length <= LONGEST_POST ? body : body.slice(0, body.lastIndexOf("\n", LONGEST_POST)) + CUT;
+  return body.length <= MAX_POST_LENGTH ? body : body.slice(0, body.lastIndexOf("\n", MAX_POST_LENGTH)) + CUT;
 }

@@ -6,7 +6,7 @@ import { digestOf } from "./job.ts";
 import { SIGNATURE } from "./mention.ts";
 import { post } from "./post.ts";
 
-export const MOST_REMEMBERED = 100;
+export const MAX_REMEMBERED = 100;
 /** The tag of a comment's subject, and its memory. */
 const HIDDEN = new RegExp(`^${SIGNATURE} (status \\w+) (\\S*) -->`);
 
@@ -76,7 +76,7 @@ export class Status {
 
   /** Brings the comment to a final state, and marks `keys` as done. */
   settle(parts: readonly string[], keys: readonly string[], change: Partial<Memory> = {}): Promise<void> {
-    const done = [...this.memory.done, ...keys.map(digestOf)].slice(-MOST_REMEMBERED);
+    const done = [...this.memory.done, ...keys.map(digestOf)].slice(-MAX_REMEMBERED);
     return this.write(parts, { ...change, done, isWorking: false });
   }
 

@@ -6,7 +6,7 @@ import { post } from "./post.ts";
 import { Status } from "./status.ts";
 import { mayShow, titleOf } from "./tasks/alert.ts";
 
-const LONGEST_TITLE = 150;
+const MAX_TITLE_LENGTH = 150;
 
 /** The status of a job's subject. A red run or an alert may have no thread yet. */
 export async function openStatus(forge: Forge, job: Job): Promise<Status> {
@@ -18,7 +18,7 @@ export async function openStatus(forge: Forge, job: Job): Promise<Status> {
 
 /** Opens the one issue in which darn reports on a subject that has no thread of its own. */
 export async function openReport(forge: Forge, job: Job): Promise<Thread> {
-  const title = `${withoutReferences(clip(await topicOf(forge, job), LONGEST_TITLE))} ${tagOf(job)}`;
+  const title = `${withoutReferences(clip(await topicOf(forge, job), MAX_TITLE_LENGTH))} ${tagOf(job)}`;
   return {
     kind: "issue",
     number: await forge.createIssue(title, post(["darn keeps what it found in the comment below."])),

@@ -4,9 +4,9 @@ import type { Receipt, Result } from "../core/result.ts";
 import { clip, firstLine, listOf } from "../core/text.ts";
 import { receiptAsMarkdown } from "../deliver/receipt-markdown.ts";
 import { suspectsAsMarkdown } from "../deliver/suspects-markdown.ts";
-import { LONGEST_POST } from "./post.ts";
+import { MAX_POST_LENGTH } from "./post.ts";
 
-const LONGEST_PATCH = LONGEST_POST - 10_000;
+const MAX_PATCH_LENGTH = MAX_POST_LENGTH - 10_000;
 const GAVE_UP = /^The model gave up: /;
 
 /** Why a patch is not ready for a merge on darn's word, or null if it is. */
@@ -65,7 +65,7 @@ export function foldedReceipt(receipt: Receipt): string {
 
 function patchPart({ patch, id }: Result): string {
   if (patch === null) return "";
-  if (patch.length <= LONGEST_PATCH) return `Apply it with \`git apply\`:\n\n${codeBlock(patch, "diff")}`;
+  if (patch.length <= MAX_PATCH_LENGTH) return `Apply it with \`git apply\`:\n\n${codeBlock(patch, "diff")}`;
   return `The patch is too long for a comment. \`darn show ${id}\` has it, where darn ran.`;
 }
 

@@ -5,7 +5,7 @@ import { Gaps } from "./clone/gaps.ts";
 import { digestOf } from "./job.ts";
 import { deliveryOf, isPublishable, publish } from "./publish.ts";
 import { sit } from "./sitting.ts";
-import { type Memory, MOST_REMEMBERED } from "./status.ts";
+import { MAX_REMEMBERED, type Memory } from "./status.ts";
 import type { Desk, Target, Task } from "./tasks/task.ts";
 import {
   answerParts,
@@ -92,7 +92,7 @@ async function deliver(desk: Desk, task: Task, judged: Result, gaps: Gaps | null
           ...deliveredParts(`darn added ${codeSpan(commit.slice(0, 12))} to ${url}`, result),
           foldedReceipt(receipt),
         ],
-        change: task.reviews && { mended: task.reviews.slice(-MOST_REMEMBERED) },
+        change: task.reviews && { mended: task.reviews.slice(-MAX_REMEMBERED) },
       };
     }
     case "withheld":

@@ -3,13 +3,13 @@ import { describeCall, describeTerms, type RunEvent } from "../core/events.ts";
 import { clip, firstLine } from "../core/text.ts";
 import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
 
-const LONGEST_REMARK = 160;
+const MAX_REMARK_LENGTH = 160;
 
 /** An event as one line of progress, or null if it is not worth one. `withUsage` where no status line shows that. */
 export function eventLine(event: RunEvent, colours: Palette, withUsage: boolean): string | null {
   const { bold, dim, yellow, cyan } = colours;
   const who = event.thread && event.thread !== "main" ? dim(`[${event.thread}] `) : "";
-  const brief = (text: string): string => printable(clip(firstLine(text), LONGEST_REMARK));
+  const brief = (text: string): string => printable(clip(firstLine(text), MAX_REMARK_LENGTH));
   switch (event.type) {
     case "started":
       return `${dim(`run ${event.id} ·`)} ${printable(describeTerms(event))}`;

@@ -9,7 +9,7 @@ import { hanging } from "./wrap.ts";
 const INDENT = "  ";
 const OUTPUT_LINES = 10;
 const SUSPECTS_SHOWN = 5;
-const WIDEST_COLUMN = 36;
+const MAX_COLUMN_WIDTH = 36;
 
 /** A result for a person: the verdict, then its proof or what was learnt. */
 export function presentResult(result: Result, colours: Palette): string {
@@ -65,7 +65,7 @@ export function presentResult(result: Result, colours: Palette): string {
 }
 
 export function presentSuspects(suspects: readonly Suspect[], { dim, columns }: Palette): string {
-  const width = Math.min(WIDEST_COLUMN, Math.max(...suspects.map((suspect) => placeOf(suspect).length)));
+  const width = Math.min(MAX_COLUMN_WIDTH, Math.max(...suspects.map((suspect) => placeOf(suspect).length)));
   const line = (suspect: Suspect): string => {
     const label = `${printable(placeOf(suspect)).padEnd(width)}  `;
     return hanging(label, dim(printable(suspect.why.join("; "))), columns - INDENT.length);

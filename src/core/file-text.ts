@@ -19,3 +19,19 @@ export function encodeFile({ text, encoding }: FileText): Buffer {
 export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0);
 }
+
+/** The byte order mark that a text starts with, or nothing. An edit puts it back. */
+export function bomOf(text: string): string {
+  return text.startsWith("\uFEFF") ? "\uFEFF" : "";
+}
+
+export function withoutBom(text: string): string {
+  return text.slice(bomOf(text).length);
+}
+
+/** A file's lines as an editor shows them. */
+export function fileLines(text: string): string[] {
+  return withoutBom(text)
+    .replace(/\r?\n$/, "")
+    .split(/\r?\n/);
+}

@@ -1,10 +1,10 @@
-import { isTestFile } from "../code/test-files.ts";
 import type { Suspect } from "../core/diagnosis.ts";
 import { unique } from "../core/text.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import type { Clue } from "./clue.ts";
 
-const MOST_SUSPECTS = 20;
-const MOST_REASONS = 4;
+const MAX_SUSPECTS = 20;
+const MAX_REASONS = 4;
 /** Whoever looks at a suspect reads the lines around it too, so those count for less the nearer they are. */
 const NEIGHBOURHOOD = 10;
 const SAME_STATEMENT = 1;
@@ -14,10 +14,10 @@ export function fuse(clues: readonly Clue[]): Suspect[] {
   const places = addUp(clues);
   const source = spread(places.filter(({ file }) => !isTestFile(file)));
   const tests = spread(places.filter(({ file }) => isTestFile(file)));
-  return [...source, ...tests].slice(0, MOST_SUSPECTS).map(({ file, line, why }) => ({
+  return [...source, ...tests].slice(0, MAX_SUSPECTS).map(({ file, line, why }) => ({
     file,
     line,
-    why: unique(why).slice(0, MOST_REASONS),
+    why: unique(why).slice(0, MAX_REASONS),
   }));
 }
 
@@ -46,7 +46,7 @@ function addUp(clues: readonly Clue[]): Clue[] {
 function spread(places: readonly Clue[]): Clue[] {
   const chosen: Clue[] = [];
   let waiting = places.map((place) => ({ place, worth: place.weight }));
-  while (chosen.length < MOST_SUSPECTS && waiting.length > 0) {
+  while (chosen.length < MAX_SUSPECTS && waiting.length > 0) {
     const { place: best } = waiting.reduce((leader, next) => (next.worth > leader.worth ? next : leader));
     chosen.push(best);
     waiting = waiting

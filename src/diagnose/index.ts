@@ -1,6 +1,6 @@
-import { isTestFile } from "../code/test-files.ts";
 import { type Diagnosis, NO_DIAGNOSIS } from "../core/diagnosis.ts";
 import { messageOf } from "../core/errors.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import { bisectHistory } from "./bisect/index.ts";
 import { type Findings, hasFailedTests, type Inquiry, NO_FINDINGS } from "./clue.ts";
 import { fuse } from "./fuse.ts";

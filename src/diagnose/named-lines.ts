@@ -1,12 +1,12 @@
-import { resolveFrameFile } from "../code/traces/index.ts";
 import { unique } from "../core/text.ts";
+import { resolveFrameFile } from "../languages/traces.ts";
 import type { Clue, Inquiry } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
 
 /** `cart.py:8`, `cart.py line 8`, or the end of a forge's link to a line. */
 const PLACE = /(?<![\w./\\-])([\w./\\-]{1,300}\.[a-z]{1,5})`?(?::|#L|,? line )(\d{1,7})\b/gi;
-const MOST_MENTIONS = 100;
-const MOST_PLACES = 5;
+const MAX_MENTIONS = 100;
+const MAX_PLACES = 5;
 /** A person's guess counts for less than a crash, and for more than a likeness of words. */
 const WEIGHT = 0.6;
 
@@ -15,12 +15,12 @@ export function findNamedLines({ workspace, report }: Inquiry): Clue[] {
   const { project, snapshot } = workspace;
   if (projectTraces(workspace, report.traces).length > 0) return [];
   const mentions = unique([...report.text.matchAll(PLACE)].map(([, path, line]) => `${line}:${path}`));
-  const places = mentions.slice(0, MOST_MENTIONS).flatMap((mention) => {
+  const places = mentions.slice(0, MAX_MENTIONS).flatMap((mention) => {
     const [number, path = ""] = mention.split(":");
     const [file, line] = [resolveFrameFile(path, { ...project, files: snapshot.files }), Number(number)];
     return file !== null && line >= 1 && line <= (snapshot.text(file) ?? "").split("\n").length ? { file, line } : [];
   });
-  return places.slice(0, MOST_PLACES).map((place, order) => ({
+  return places.slice(0, MAX_PLACES).map((place, order) => ({
     ...place,
     weight: WEIGHT * 0.9 ** order,
     why: ["the report names this line"],

@@ -1,9 +1,9 @@
-import { resolveFrameFile } from "../code/traces/index.ts";
 import type { Frame, Trace } from "../core/report.ts";
+import { resolveFrameFile } from "../languages/traces.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { SourceMaps } from "./source-maps.ts";
 
-const MOST_FRAMES = 200;
+const MAX_FRAMES = 200;
 
 /** The traces that pass through the project, with only its own frames, each at its place in today's source. */
 export function projectTraces(workspace: Workspace, traces: readonly Trace[]): Trace[] {
@@ -16,7 +16,7 @@ export function projectTraces(workspace: Workspace, traces: readonly Trace[]): T
     return file === null ? [] : [{ ...source, file, line: lineToday(source, () => snapshot.text(file) ?? "") }];
   };
   return traces
-    .map((trace) => ({ ...trace, frames: trace.frames.slice(0, MOST_FRAMES).flatMap(place) }))
+    .map((trace) => ({ ...trace, frames: trace.frames.slice(0, MAX_FRAMES).flatMap(place) }))
     .filter(({ frames }) => frames[0]);
 }
 

@@ -1,21 +1,21 @@
-import { readTraces } from "../code/traces/index.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Report } from "../core/report.ts";
 import { type TestResult, testsWith } from "../core/test-run.ts";
 import { clip, lastLines } from "../core/text.ts";
+import { readTraces } from "../languages/traces.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Findings, hasFailedTests, type Inquiry, NO_FINDINGS } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
 import { isTooling } from "./retrieve/file-roles.ts";
 import { SourceLines } from "./source-lines.ts";
 
-const MOST_FILES = 10;
+const MAX_FILES = 10;
 /**
  * What the best match gives its closest symbol, and every suspected line of its file. It comes after the innermost frame
  * of a trace, and after the best lines of a run that was watched, between which it mostly breaks ties.
  */
 const WEIGHTS = { withFailure: { symbol: 0.15, file: 0.2 }, withoutFailure: { symbol: 0.55, file: 0 } };
-const MOST_TESTS = 5;
+const MAX_TESTS = 5;
 const LINES_AROUND_FRAME = 1;
 /** Four words in a row, or as many letters of a script that puts no spaces between words. */
 const SENTENCE = /(?:(?<!\w)[\p{Ll}\p{Lo}]{1,20} ){4}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{4}/u;
@@ -30,7 +30,7 @@ export async function searchByWords(inquiry: Inquiry): Promise<Findings> {
   emit({ type: "activity", text: "Searching the code" });
   const { rankByText } = await import("./retrieve/index.ts");
   // A test that ran and failed was built and started well enough.
-  const ranked = (await rankByText({ ...inquiry, text, limit: MOST_FILES })).filter(
+  const ranked = (await rankByText({ ...inquiry, text, limit: MAX_FILES })).filter(
     ({ file }) => !(hasFailedTests(failure) && isTooling(file)),
   );
   const retell = (reason: string): string => (report.text ? reason : reason.replace("the report", "the failure"));
@@ -75,6 +75,6 @@ function wordsOfFailure(workspace: Workspace, { runs: [run] }: Failure): string 
     ]);
     return `${name}\n${clip(said.join("\n") || message, 1000)}`;
   };
-  const described = testsWith("failed", run).slice(0, MOST_TESTS).map(describe);
+  const described = testsWith("failed", run).slice(0, MAX_TESTS).map(describe);
   return described.join("\n") || clip(lastLines(run.execution.output, 30), 4000);
 }

@@ -1,10 +1,10 @@
-import { isTestFile } from "../code/test-files.ts";
 import type { Frame, Trace } from "../core/report.ts";
 import { clip } from "../core/text.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import type { Clue, Findings, Inquiry } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
 
-const MOST_TRACES = 50;
+const MAX_TRACES = 50;
 /** Each error counts for less than the one before it, which is often its cause. */
 const LATER_TRACE_SHARE = 0.9;
 /** A failed assertion in a script is where a wrong value was noticed, seldom where it was made. */
@@ -12,7 +12,7 @@ const SCRIPT_ASSERTION_SHARE = 0.1;
 
 /** The project's frames in the traces of the failure and of the report. The innermost counts most. */
 export function followTraces({ workspace, report, failure }: Inquiry): Findings {
-  const traces = projectTraces(workspace, [...(failure?.traces ?? []), ...report.traces]).slice(0, MOST_TRACES);
+  const traces = projectTraces(workspace, [...(failure?.traces ?? []), ...report.traces]).slice(0, MAX_TRACES);
   const clues = new Map<string, Clue>();
   for (const [order, trace] of traces.entries()) {
     const source = trace.frames.filter(({ file }) => !isTestFile(file));

@@ -2,7 +2,7 @@ import { describeCall, describeTerms, type RunEvent, type Stage } from "../core/
 import { markOf } from "../core/judgement.ts";
 import { clip, firstLine, lastLines } from "../core/text.ts";
 
-const LONGEST = 160;
+const MAX_LENGTH = 160;
 
 const DOING: Record<Stage, string> = {
   reproduce: "Reproducing",
@@ -16,7 +16,7 @@ const DOING: Record<Stage, string> = {
 export function eventText(event: RunEvent): string | null {
   const text = wordsFor(event);
   if (event.type === "started") return text;
-  return text ? clip(firstLine(text), LONGEST) : null;
+  return text ? clip(firstLine(text), MAX_LENGTH) : null;
 }
 
 function wordsFor(event: RunEvent): string | null {

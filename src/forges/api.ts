@@ -35,12 +35,12 @@ export const MOVED = "The repository or the forge has moved. Give darn its new a
 
 const TRIES = 4;
 const FIRST_WAIT_MS = 250;
-const LONGEST_WAIT_MS = 120_000;
+const MAX_WAIT_MS = 120_000;
 const REQUEST_TIMEOUT_MS = 120_000;
-const MOST_PAGES = 100;
-const MOST_REDIRECTS = 3;
+const MAX_PAGES = 100;
+const MAX_REDIRECTS = 3;
 /** Of a longer log, the end is kept. */
-const MOST_BYTES = 32 * 2 ** 20;
+const MAX_BYTES = 32 * 2 ** 20;
 
 /** A forge's REST API. Waits out rate limits, and never repeats a POST that may have taken effect. */
 export class Api {
@@ -67,7 +67,7 @@ export class Api {
   async list<Item>(path: string, page: z.ZodType<Item[]>, hasMore = this.options.paging.hasMore): Promise<Item[]> {
     const { parameter, size } = this.options.paging;
     const items: Item[] = [];
-    for (let number = 1; number <= MOST_PAGES; number++) {
+    for (let number = 1; number <= MAX_PAGES; number++) {
       const reply = await this.request(
         "GET",
         `${path}${path.includes("?") ? "&" : "?"}${parameter}=${size}&page=${number}`,
@@ -76,7 +76,7 @@ export class Api {
       items.push(...found);
       if (!hasMore(reply.headers, found.length)) return items;
     }
-    throw new SetupError(`${path} has more than ${MOST_PAGES * size} entries.`, "darn reads no more than that.");
+    throw new SetupError(`${path} has more than ${MAX_PAGES * size} entries.`, "darn reads no more than that.");
   }
 
   private async request(method: Method, path: string, body?: unknown): Promise<Reply> {
@@ -90,7 +90,7 @@ export class Api {
       const mayPass = limitMs !== null || status >= 500 || status === 408;
       const isSafeToRepeat = limitMs !== null || (mayPass ? method !== "POST" : status === 401);
       const waitMs = limitMs ?? FIRST_WAIT_MS * 2 ** (tries - 1);
-      if (!isSafeToRepeat || tries === TRIES || waitMs > LONGEST_WAIT_MS) {
+      if (!isSafeToRepeat || tries === TRIES || waitMs > MAX_WAIT_MS) {
         const cause = `${title} answered ${method} ${path.split("?")[0]} with ${status} (${complaintIn(reply.text)}).`;
         if (mayPass) throw new Outage(cause);
         throw new Refusal(status, cause, await this.adviceOn(status));
@@ -131,7 +131,7 @@ export class Api {
         });
         const { status, headers } = response;
         const [text, location] = [await endOf(response), headers.get("location")];
-        if (status < 300 || !location || method !== "GET" || redirects === MOST_REDIRECTS)
+        if (status < 300 || !location || method !== "GET" || redirects === MAX_REDIRECTS)
           return { status, headers, text };
         url = new URL(location, url);
       }
@@ -195,7 +195,7 @@ async function endOf({ body }: Response): Promise<string> {
   for await (const chunk of body ?? []) {
     chunks.push(chunk);
     bytes += chunk.length;
-    while (bytes > MOST_BYTES) bytes -= chunks.shift()?.length ?? bytes;
+    while (bytes > MAX_BYTES) bytes -= chunks.shift()?.length ?? bytes;
   }
   return Buffer.concat(chunks).toString();
 }

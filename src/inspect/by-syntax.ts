@@ -1,11 +1,11 @@
-import { languageOf } from "../code/languages/index.ts";
-import { parseFile } from "../code/parse.ts";
-import { type Definition, definitionsOf } from "../code/symbols/index.ts";
-import { lineOf } from "../code/syntax.ts";
+import { languageOf } from "../languages/index.ts";
+import { type Definition, definitionsOf } from "../languages/outline.ts";
+import { parseFile } from "../languages/parse.ts";
+import { lineOf } from "../syntax/tree.ts";
 import type { Spot } from "./place.ts";
 import type { Sources } from "./sources.ts";
 
-const MOST_FILES = 200;
+const MAX_FILES = 200;
 
 /** Where a name is written as code, not in a comment or a string, and which of those places define it. */
 export type Mentions = { uses: Spot[]; definitions: (Spot & Definition)[]; isComplete: boolean };
@@ -15,7 +15,7 @@ export async function mentionsOf(symbol: string, sources: Sources, paths: readon
   const qualified = symbol.replaceAll("::", ".");
   const name = qualified.slice(qualified.lastIndexOf(".") + 1);
   const found: Mentions = { uses: [], definitions: [], isComplete: true };
-  let filesLeft = MOST_FILES;
+  let filesLeft = MAX_FILES;
   for (const path of paths) {
     const text = name && languageOf(path) ? sources.text(path) : null;
     if (!text?.includes(name)) continue;

@@ -8,7 +8,7 @@ import { type Spot, showPlaces } from "./place.ts";
 import { addedProblems, type Problem } from "./problem.ts";
 import { Sources } from "./sources.ts";
 
-const LONGEST_HOVER = 1500;
+const MAX_HOVER_LENGTH = 1500;
 const LOOKUP_SECONDS = 30;
 /** Less, since nobody asked for an edit's diagnostics. */
 const EDIT_SECONDS = 10;
@@ -55,7 +55,7 @@ export class Inspector {
   private byServer({ find }: Lookup, sources: Sources, spot: Spot): Promise<string | null> {
     return this.servers.use(spot.file, this.timeoutSeconds ?? LOOKUP_SECONDS, async (client) =>
       find === "hover"
-        ? clip(await hoverAt(client, sources, spot), LONGEST_HOVER)
+        ? clip(await hoverAt(client, sources, spot), MAX_HOVER_LENGTH)
         : showPlaces(await placesOf(client, sources, spot, find), sources),
     );
   }
@@ -75,7 +75,7 @@ function byName({ find, symbol }: Lookup, sources: Sources, { uses, definitions,
   const described = definitions.map((it) => `${it.file}:${it.line}: ${it.signature}\n${it.summary}`.trim());
   const found =
     find === "hover"
-      ? clip(described.join("\n"), LONGEST_HOVER)
+      ? clip(described.join("\n"), MAX_HOVER_LENGTH)
       : showPlaces(find === "definition" ? definitions : uses, sources);
   const answer = found
     ? `Matched by name only:\n${found}`

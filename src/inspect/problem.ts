@@ -6,8 +6,8 @@ export type Problem = { file: string; line: number; rule: string; message: strin
 
 export type Seen = { problems: readonly Problem[]; sources: Sources };
 
-const LONGEST_MESSAGE = 240;
-const MOST_SHOWN = 20;
+const MAX_MESSAGE_LENGTH = 240;
+const MAX_SHOWN = 20;
 
 /** The problems that a change brought. One that only moved, even to another file, is not among them. */
 export function addedProblems(before: Seen, after: Seen): Problem[] {
@@ -54,8 +54,10 @@ function unmatched(old: Problem[], fresh: Problem[], oldKey: Key, freshKey: Key)
 
 export function showProblems(problems: readonly Problem[]): string {
   const lines = problems
-    .slice(0, MOST_SHOWN)
-    .map(({ file, line, rule, message }) => `${file}:${line}: ${clip(firstLine(message), LONGEST_MESSAGE)} [${rule}]`);
+    .slice(0, MAX_SHOWN)
+    .map(
+      ({ file, line, rule, message }) => `${file}:${line}: ${clip(firstLine(message), MAX_MESSAGE_LENGTH)} [${rule}]`,
+    );
   const rest = problems.length - lines.length;
   return [...lines, ...(rest > 0 ? [`[and ${rest} more]`] : [])].join("\n");
 }

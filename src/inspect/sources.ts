@@ -1,4 +1,4 @@
-import { decodeFile } from "../core/file-text.ts";
+import { decodeFile, withoutBom } from "../core/file-text.ts";
 import type { FileState, Patch } from "../core/patch.ts";
 import { unique } from "../core/text.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
@@ -29,7 +29,7 @@ export class Sources {
     if (this.unreadable.has(path)) return null;
     const change = this.patch.find((it) => it.path === path);
     const state: FileState | null = change ? change.after : this.snapshot.read(path);
-    return state && state.kind !== "symlink" ? decodeFile(state.bytes).text.replace(/^\uFEFF/, "") : null;
+    return state && state.kind !== "symlink" ? withoutBom(decodeFile(state.bytes).text) : null;
   }
 
   lines(path: string): string[] {

@@ -17,7 +17,7 @@ import { readTurn, type Turn } from "./turn.ts";
 import { assumedWindow, estimatedTokens, replyReserve } from "./window.ts";
 import { withWrittenCalls } from "./written-calls.ts";
 
-const LONGEST_SILENCE_MS = 3_600_000;
+const MAX_SILENCE_MS = 3_600_000;
 
 export type ClientSettings = {
   provider: Provider;
@@ -137,7 +137,7 @@ export class ModelClient implements Model {
     if (kind === "output-limit-refused") this.limitsOutput = false;
     if (kind === "order-refused") this.alternates = true;
     // The server may only be slow, as a local one is on a long prompt.
-    if (kind === "silence" && this.silenceMs < LONGEST_SILENCE_MS) this.silenceMs *= 2;
+    if (kind === "silence" && this.silenceMs < MAX_SILENCE_MS) this.silenceMs *= 2;
   }
 
   private async replyTo(wire: Wire, request: Request, turn: Turn, signal: AbortSignal): Promise<Reply> {

@@ -33,8 +33,8 @@ export type Fault = {
 /** `text` is all that the server said; `message` is the part meant for people. An error in a stream may have no status. */
 type Evidence = { status: number | null; headers: IncomingHttpHeaders; text: string; message: string };
 
-const LONGEST_EVIDENCE = 4000;
-const LONGEST_DETAIL = 400;
+const MAX_EVIDENCE_LENGTH = 4000;
+const MAX_DETAIL_LENGTH = 400;
 
 const anyOf = (...phrases: string[]): RegExp => new RegExp(phrases.join("|"), "i");
 
@@ -122,7 +122,7 @@ export function faultOf(error: unknown, key: string | undefined): Fault {
   const window = NAMED_WINDOW.map((pattern) => pattern.exec(evidence.text)?.[1]).find(Boolean);
   return {
     kind: isSilence(cause) ? "silence" : kindOf(evidence),
-    detail: clip(status + (words.trim().replace(/\.$/, "") || "no reason given"), LONGEST_DETAIL),
+    detail: clip(status + (words.trim().replace(/\.$/, "") || "no reason given"), MAX_DETAIL_LENGTH),
     waitMs: askedWait(evidence),
     window: Number(window) || null,
   };
@@ -153,7 +153,7 @@ function evidenceOf(error: unknown): Evidence {
   if (error instanceof HttpError) {
     const { status, headers, body } = error;
     const message = status >= 300 && headers.location ? `moved to ${headers.location}` : messageIn(body);
-    return { status, headers, text: body.slice(0, LONGEST_EVIDENCE), message };
+    return { status, headers, text: body.slice(0, MAX_EVIDENCE_LENGTH), message };
   }
   const {
     message = "",
@@ -162,7 +162,7 @@ function evidenceOf(error: unknown): Evidence {
     responseBody = "",
     statusCode,
   } = Object(error) as Record<string, unknown>;
-  const text = `${type} ${code} ${message} ${responseBody}`.slice(0, LONGEST_EVIDENCE);
+  const text = `${type} ${code} ${message} ${responseBody}`.slice(0, MAX_EVIDENCE_LENGTH);
   const status = [code, statusCode].find((it): it is number => typeof it === "number" && it >= 400 && it < 600) ?? null;
   return { status, headers: {}, text, message: code === "ECONNRESET" ? "the connection broke" : `${message || code}` };
 }

@@ -2,8 +2,8 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { mayUseProxy, proxyAgentFor, proxyRefusalIn } from "../core/proxy.ts";
 
-const LONGEST_REPLY_BYTES = 64 * 2 ** 20;
-const LONGEST_ERROR_BYTES = 64 * 2 ** 10;
+const MAX_REPLY_BYTES = 64 * 2 ** 20;
+const MAX_ERROR_BYTES = 64 * 2 ** 10;
 
 /** The server answered with something other than a stream of events. */
 export class HttpError extends Error {
@@ -91,7 +91,7 @@ function bodyOf(response: Received): ReadableStream<Uint8Array> {
       const { done, value } = await chunks.next();
       if (done) return controller.close();
       bytes += value.length;
-      if (bytes > LONGEST_REPLY_BYTES) response.destroy(new Error("the reply has no end"));
+      if (bytes > MAX_REPLY_BYTES) response.destroy(new Error("the reply has no end"));
       controller.enqueue(value);
     },
     cancel: () => void response.destroy(),
@@ -102,7 +102,7 @@ async function startOf(response: Received): Promise<string> {
   let bytes = Buffer.alloc(0);
   for await (const piece of response) {
     bytes = Buffer.concat([bytes, piece]);
-    if (bytes.length > LONGEST_ERROR_BYTES) break;
+    if (bytes.length > MAX_ERROR_BYTES) break;
   }
   return bytes.toString();
 }

@@ -1,18 +1,18 @@
-import { distinctTraces, readTraces } from "../code/traces/index.ts";
-import { unwrapLog } from "../code/traces/unwrap.ts";
 import type { Report } from "../core/report.ts";
 import { clip, headAndTail } from "../core/text.ts";
+import { distinctTraces, readTraces } from "../languages/traces.ts";
+import { unwrapLog } from "../syntax/traces/unwrap.ts";
 import { type Excerpt, ExcerptFinder } from "./excerpts.ts";
 
-export const MOST_CHARACTERS = 24_000;
+export const MAX_CHARACTERS = 24_000;
 
 const HEAD_CHARACTERS = 6000;
 const TAIL_CHARACTERS = 3000;
-const LONGEST_EXCERPT = 5000;
-const LONGEST_SHOWN_LINE = 1000;
+const MAX_EXCERPT_LENGTH = 5000;
+const MAX_SHOWN_LINE_LENGTH = 1000;
 /** Of each kind, this many of the first distinct excerpts are kept, and as many of the last. */
 const KEPT = 20;
-const MOST_TRACES = 200;
+const MAX_TRACES = 200;
 const GAP = "\n[…]\n";
 
 /** A long report reduced to its start, its failures and its end, in bounded memory. */
@@ -41,7 +41,7 @@ export class Digest {
     ];
     return {
       text: this.summarise(ranked),
-      traces: distinctTraces(ranked.flatMap(({ traces }) => traces)).slice(0, MOST_TRACES),
+      traces: distinctTraces(ranked.flatMap(({ traces }) => traces)).slice(0, MAX_TRACES),
     };
   }
 
@@ -56,9 +56,9 @@ export class Digest {
   private summarise(bestFirst: readonly Excerpt[]): string {
     const head = tidy(this.head.slice(0, this.head.lastIndexOf("\n") + 1 || undefined));
     const tail = tidy(this.tail.slice(this.tail.trimEnd().indexOf("\n") + 1));
-    let room = MOST_CHARACTERS - head.length - tail.length - GAP.length;
+    let room = MAX_CHARACTERS - head.length - tail.length - GAP.length;
     const shown = bestFirst.flatMap(({ text, order }) => {
-      const short = headAndTail(tidy(text), LONGEST_EXCERPT);
+      const short = headAndTail(tidy(text), MAX_EXCERPT_LENGTH);
       if (short.length + GAP.length > room || head.includes(short) || tail.includes(short)) return [];
       room -= short.length + GAP.length;
       return [{ short, order }];
@@ -69,5 +69,5 @@ export class Digest {
 
 function tidy(text: string): string {
   const lines = unwrapLog(text.toWellFormed()).trimEnd().split("\n");
-  return lines.map((line) => clip(line, LONGEST_SHOWN_LINE)).join("\n");
+  return lines.map((line) => clip(line, MAX_SHOWN_LINE_LENGTH)).join("\n");
 }

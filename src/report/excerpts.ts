@@ -11,7 +11,7 @@ const LINES_BEFORE = { stack: 25, error: 3 };
 const LINES_AFTER = { stack: 25, error: 8 };
 /** A longer excerpt is ended at its next ordinary line, and one twice as long at once. */
 const LONG_EXCERPT = 100_000;
-const LONGEST_SIGNATURE = 20_000;
+const MAX_SIGNATURE_LENGTH = 20_000;
 
 type OpenExcerpt = Pick<Excerpt, "kind"> & { lines: string[]; marked: string; length: number; quietLines: number };
 
@@ -55,7 +55,7 @@ export class ExcerptFinder {
     open.lines.push(line);
     open.length += line.length + 1;
     open.quietLines = kind === open.kind ? 0 : open.quietLines + 1;
-    if (kind === open.kind && open.marked.length < LONGEST_SIGNATURE) open.marked += line;
+    if (kind === open.kind && open.marked.length < MAX_SIGNATURE_LENGTH) open.marked += line;
     const isLong = open.length > LONG_EXCERPT * (open.quietLines > 3 ? 1 : 2);
     if (open.quietLines >= LINES_AFTER[open.kind] || isLong) this.finish();
   }

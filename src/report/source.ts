@@ -5,13 +5,13 @@ import { messageOf, SetupError } from "../core/errors.ts";
 
 export type ReportSource = { file: string } | { stream: Readable } | { text: string };
 
-const MOST_MEGABYTES = 200;
-const MOST_BYTES = MOST_MEGABYTES * 2 ** 20;
+const MAX_MEGABYTES = 200;
+const MAX_BYTES = MAX_MEGABYTES * 2 ** 20;
 /** A line longer than this is broken, so that memory stays bounded. */
 const PIECE_LENGTH = 2 ** 16;
-const LONGEST_LINE = 2 ** 18;
+const MAX_LINE_LENGTH = 2 ** 18;
 /** The share of control codes above which the start of a file is not text. NUL is let through, as terminals log it. */
-const MOST_CONTROL_CODES = 0.03;
+const MAX_CONTROL_CODES = 0.03;
 
 /** The report's text in pieces of bounded size that end at line ends. */
 export async function* readPieces(source: ReportSource): AsyncGenerator<string> {
@@ -26,7 +26,7 @@ export async function* readPieces(source: ReportSource): AsyncGenerator<string> 
     refuseIfTooLarge(bytes);
     for (let at = 0; at < chunk.length; at += PIECE_LENGTH) {
       pending += decoder.write(chunk.subarray(at, at + PIECE_LENGTH));
-      const end = pending.length > LONGEST_LINE ? pending.length : pending.lastIndexOf("\n") + 1;
+      const end = pending.length > MAX_LINE_LENGTH ? pending.length : pending.lastIndexOf("\n") + 1;
       if (end > 0) yield pending.slice(0, end);
       pending = pending.slice(end);
     }
@@ -53,9 +53,9 @@ function open(file: string): Readable {
 }
 
 function refuseIfTooLarge(bytes: number): void {
-  if (bytes <= MOST_BYTES) return;
+  if (bytes <= MAX_BYTES) return;
   throw new SetupError(
-    `The report is too large: darn reads at most ${MOST_MEGABYTES} MB.`,
+    `The report is too large: darn reads at most ${MAX_MEGABYTES} MB.`,
     "Give it only the part around the failure, for example with `tail -c 20M`.",
   );
 }
@@ -63,6 +63,6 @@ function refuseIfTooLarge(bytes: number): void {
 function refuseIfBinary(start: Buffer): void {
   const sample = start.subarray(0, 4096);
   const controlCodes = sample.filter((byte) => (byte > 0 && byte < 7) || (byte > 15 && byte < 27)).length;
-  if (controlCodes <= Math.max(2, sample.length * MOST_CONTROL_CODES)) return;
+  if (controlCodes <= Math.max(2, sample.length * MAX_CONTROL_CODES)) return;
   throw new SetupError("The report is not text.", "If it is an archive of logs, unpack it and give one of them.");
 }

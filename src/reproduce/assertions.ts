@@ -1,6 +1,8 @@
-import { type Node, parseFile } from "../code/parse.ts";
-import { field, nodesOfType } from "../code/syntax.ts";
 import { mentions, unique } from "../core/text.ts";
+import { parseFile } from "../languages/parse.ts";
+import type { Node } from "../syntax/grammar.ts";
+import { within } from "../syntax/roles.ts";
+import { field } from "../syntax/tree.ts";
 import { takesParameters } from "../verify/script/driver.ts";
 
 const COMMENT = /^\s*(#(?!\[)|\/\/|\/?\*).*/gm;
@@ -23,7 +25,7 @@ const COMPARISONS = [
   /^(?!\s*(if|elif|while) .*\$\{?[A-Z#]).*(\[|\btest) .* (==?|!=|=~|-(eq|ne|lt|le|gt|ge)) /,
   /^[\s!]*(\[\[?|test) [^|&]*$/,
 ];
-const MOST_HELPER_FILES = 20;
+const MAX_HELPER_FILES = 20;
 
 /** Whether test code, in any language, compares a value with what it should be. */
 export function checksAValue(code: string): boolean {
@@ -51,7 +53,7 @@ export async function testChecksAValue([path, text]: Text, name: string, others:
   const called = unique(reached.join("\n").match(/\w+(?=\()/g) ?? []).filter((word) => word !== name);
   const defines = new RegExp(String.raw`\b(def |function |func |fn |void |const |exports\.)(${called.join("|")})\b`);
   const homes = others().filter(([other, code]) => other !== path && defines.test(code));
-  const helpers = await Promise.all(homes.slice(0, MOST_HELPER_FILES).map(functionsIn));
+  const helpers = await Promise.all(homes.slice(0, MAX_HELPER_FILES).map(functionsIn));
   return reachedFrom(tests, [...own, ...helpers.flat()]).some(checksAValue);
 }
 
@@ -95,7 +97,7 @@ function withoutAsides(code: string): string {
 
 async function functionsIn([path, text]: Text): Promise<Node[]> {
   const file = await parseFile(path, text);
-  return file ? nodesOfType(file.root, file.language.nodes.functions) : [];
+  return file ? within(file.root, "function") : [];
 }
 
 /** A function's own name, its variable's, or the title in `it("title", () => …)`. */

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import { languageOf } from "../code/languages/index.ts";
-import { isTestFile } from "../code/test-files.ts";
 import type { Check, Evidence } from "../core/failure.ts";
 import type { Trace } from "../core/report.ts";
 import type { TestRun } from "../core/test-run.ts";
+import { languageOf } from "../languages/index.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { scriptNamedBy } from "./script.ts";
 import { isTestOfAValue } from "./value-check.ts";

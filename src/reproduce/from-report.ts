@@ -1,19 +1,19 @@
-import { languageOf } from "../code/languages/index.ts";
-import { isTestFile } from "../code/test-files.ts";
-import { resolveFrameFile } from "../code/traces/index.ts";
 import type { Command } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Report } from "../core/report.ts";
 import { testsWith } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
+import { languageOf } from "../languages/index.ts";
+import { isTestFile } from "../languages/test-files.ts";
+import { resolveFrameFile } from "../languages/traces.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { reproduce } from "./index.ts";
 import { namesAnError, objectionTo } from "./reported-way.ts";
 import { commandForScript } from "./script.ts";
 
-const MOST_SCRIPTS = 2;
+const MAX_SCRIPTS = 2;
 
 /**
  * Looks for the reported failure without a model: in the script that the report's trace began in or its words name,
@@ -28,7 +28,7 @@ export async function reproduceFromReport(
   const files = filesNamedIn(workspace, report);
   const scripts = files.filter((path) => !isTestFile(path) && languageOf(path)?.script && namesAnError(report));
   const commands = [
-    ...scripts.slice(0, MOST_SCRIPTS).map((path) => commandForScript(workspace, `${workspace.project.root}/${path}`)),
+    ...scripts.slice(0, MAX_SCRIPTS).map((path) => commandForScript(workspace, `${workspace.project.root}/${path}`)),
     ...(suite && files.some(isTestFile) ? [suite] : []),
   ];
   for (const command of commands) {

@@ -1,8 +1,8 @@
-import { readTraces } from "../code/traces/index.ts";
 import { succeeded } from "../core/execution.ts";
 import type { Check, Failure } from "../core/failure.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { firstRunLimits, laterRunLimits, slowCheckLimits, type TimeLimits } from "../core/time-limits.ts";
+import { readTraces } from "../languages/traces.ts";
 import { runTests } from "../runners/index.ts";
 import { refuseObstacles } from "../runners/obstacles/index.ts";
 import { findStandIns } from "../runners/stand-ins/index.ts";

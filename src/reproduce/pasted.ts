@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { languageOf } from "../code/languages/index.ts";
 import { type Patch, textOf } from "../core/patch.ts";
 import type { Frame, Report } from "../core/report.ts";
 import { unique } from "../core/text.ts";
+import { languageOf } from "../languages/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const FENCED = /^ {0,3}(`{3,}|~{3,})[^\n]*\n([\s\S]*?)\n {0,3}\1[ \t]*$/gm;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { isTestFile } from "../code/test-files.ts";
-import { isCode, shapeOf } from "../code/tokens.ts";
+import { isTestFile } from "../languages/test-files.ts";
+import { isCode, shapeOf } from "../languages/tokens.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { TestCode } from "./test-code.ts";

@@ -1,11 +1,11 @@
 import { basename, extname } from "node:path";
-import { languageOf } from "../code/languages/index.ts";
 import { showCommand, wordsOf } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
 import { testsWith } from "../core/test-run.ts";
 import { firstLine, unique } from "../core/text.ts";
+import { languageOf } from "../languages/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isCrash } from "./evidence.ts";
 

@@ -1,10 +1,10 @@
 import { basename, extname } from "node:path";
-import { isTestFile } from "../code/test-files.ts";
 import { type Command, showCommand, wordsOf } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Failure, Freezing } from "../core/failure.ts";
 import { type Patch, textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { claimsOf, projectCodeOf } from "./claims/index.ts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { LANGUAGES, languageOf } from "../code/languages/index.ts";
 import { type Command, wordsOf } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Check } from "../core/failure.ts";
+import { LANGUAGES, languageOf } from "../languages/index.ts";
 import { commandForTests } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

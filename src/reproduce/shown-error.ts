@@ -1,9 +1,9 @@
-import { shapeOf } from "../code/tokens.ts";
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
 import { MASK } from "../core/secrets/index.ts";
 import { testsWith } from "../core/test-run.ts";
 import { clip, mentions } from "../core/text.ts";
+import { shapeOf } from "../languages/tokens.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { Claims, ReportedError } from "./claims/index.ts";
 import { isCrash } from "./evidence.ts";

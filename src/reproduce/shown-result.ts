@@ -1,11 +1,11 @@
-import { bracketedAt, literalsOf, shapeOf, type Token, tokenize } from "../code/tokens.ts";
 import type { Span } from "../core/failure.ts";
 import { clip, listOf, mentions, unique } from "../core/text.ts";
+import { bracketedAt, literalsOf, shapeOf, type Token, tokenize } from "../languages/tokens.ts";
 import type { Claims } from "./claims/index.ts";
 import { checksLoosely } from "./loose-checks.ts";
 import { holds, type Statement, spelling, type TestCode } from "./test-code.ts";
 
-const SHORTEST_PIECE = 8;
+const MIN_PIECE_LENGTH = 8;
 const DENIES =
   /^assert .*(!=|not in|is not) |\bassertNot|\bassert_ne\b|\bisnt\b|\. not \.|\b[nN]ot(Deep|Strict)*Equals?\b|doesNotMatch/;
 const COMPARES_A_PART =
@@ -65,7 +65,7 @@ function spellingsOf(
     if (literal.trim() === text.trim() || (TIME.test(text) && Date.parse(literal) === Date.parse(text))) return true;
     if (inputs.includes(literal) || text === "") return false;
     const isPiece =
-      literal.length >= SHORTEST_PIECE && text.includes(literal) && !actual.some((seen) => seen.includes(literal));
+      literal.length >= MIN_PIECE_LENGTH && text.includes(literal) && !actual.some((seen) => seen.includes(literal));
     return holds(literal, text) || (comparesAPart && isPiece);
   };
   return asserting(test).flatMap(({ path, tokens }) => tokens.filter(spells).map((token) => ({ path, token })));
@@ -89,7 +89,7 @@ function showsPartOf(
       .split("\n")
       .some(
         (line) =>
-          line.trim().length >= SHORTEST_PIECE &&
+          line.trim().length >= MIN_PIECE_LENGTH &&
           !actual.join().includes(line.trim()) &&
           code.some((text) => holds(text, line.trim())),
       )

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { isTestFile } from "../code/test-files.ts";
 import { type Command, wordsOf } from "../core/command.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const WAITS = /sleep|setTimeout|\bwait|\bslow/i;

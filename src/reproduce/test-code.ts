@@ -1,9 +1,9 @@
-import { isCode, shapeOf, statementsOf, type Token, tokenize } from "../code/tokens.ts";
 import { shellLineOf, wordsOf } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { type FileChange, textOf } from "../core/patch.ts";
 import { testsWith } from "../core/test-run.ts";
 import { escapeRegExp, mentions } from "../core/text.ts";
+import { isCode, shapeOf, statementsOf, type Token, tokenize } from "../languages/tokens.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 
 /** `path` is null for the command itself, and for the project's files, which the reproducer did not write. */
@@ -17,8 +17,8 @@ const TITLED = /^(it|test|describe|specify|subtest|Run)$/;
 const ONLY_PRINTS = /^(print|console \. \w+|puts|fmt \. Print\w*|t \. Logf?) /;
 const WITH_MESSAGE =
   /(\b(assert(True|False)?|ok) <[^,]*|\b(is|\w*[eE]quals?|assert_eq !) <(?! t ,)[^,]*,[^,]*), § >$|, msg = § >$|^t \. (Error|Fatal)f? < § (,[^§]*)?>$/;
-const MOST_NESTED = 4;
-const MOST_FILES = 10;
+const MAX_NESTED = 4;
+const MAX_FILES = 10;
 
 /** Leaves out comments, titles, messages, unused variables, and the tests that did not fail. */
 export function testCodeOf({ check, runs: [run] }: Failure, snapshot: Snapshot): TestCode {
@@ -26,7 +26,7 @@ export function testCodeOf({ check, runs: [run] }: Failure, snapshot: Snapshot):
   const named = [...failed.map(({ file }) => file), ...wordsOf(check.command).map((word) => snapshot.resolve(word))];
   const existing = [...new Set(named)]
     .flatMap((path) => (path && !check.files.some((file) => file.path === path) ? [path] : []))
-    .slice(0, MOST_FILES)
+    .slice(0, MAX_FILES)
     .map((path): FileChange => ({ path, before: null, after: snapshot.read(path) }));
   const files = [...check.files, ...existing].map(({ path, after }) => ({ path, text: textOf(after) }));
   const code = files.filter(({ path, text }) => isCode(path, text));
@@ -106,7 +106,7 @@ function withoutMessage(statement: Token[]): Token[] {
   const last = statement.findLast(({ value }) => value !== undefined);
   if (last?.kind !== "string") return statement;
   let flat = shape.replace(/\(/, "<").replace(/\)( ;)?$/, ">");
-  for (let pass = 0; pass < MOST_NESTED; pass++) flat = flat.replace(/[([{][^()[\]{}]*[)\]}]/g, "_");
+  for (let pass = 0; pass < MAX_NESTED; pass++) flat = flat.replace(/[([{][^()[\]{}]*[)\]}]/g, "_");
   const isMessage = /^assert [^(.].* , §$/.test(shape) || WITH_MESSAGE.test(flat);
   return isMessage ? statement.filter((token) => token !== last) : statement;
 }

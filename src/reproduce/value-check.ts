@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { isTestFile } from "../code/test-files.ts";
 import type { Check } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
 import type { Trace } from "../core/report.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import { type CommandLine, commandLinesOf, isNamedAsChecker } from "../verify/restore/command-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { assertsFrom, checksAValue, compares, guardsTheProgram, testChecksAValue } from "./assertions.ts";

@@ -25,7 +25,7 @@ import { suiteAsCheck } from "./stages/reproduce.ts";
 import { maskBeforeOpening, withoutSecrets } from "./stored-request.ts";
 import { openTranscript } from "./transcript.ts";
 
-const LONGEST_TITLE = 200;
+const MAX_TITLE_LENGTH = 200;
 
 /** Fixes a bug, or says why it could not. Throws a SetupError where it cannot even try. */
 export async function fix({ id = newRunId(), ...request }: FixRequest, host: Host): Promise<Result> {
@@ -105,5 +105,5 @@ function loadAhead({ models: [model] }: Crew): void {
 export function titleOf(request: Partial<FixRequest>, mask: Mask): string {
   const { command, script, issue, background } = masked(request, { mask });
   const subject = background ?? issue ?? script ?? (command?.length ? showCommand(command) : "The test suite");
-  return clip(firstLine(subject).replace(/^#+ */, ""), LONGEST_TITLE);
+  return clip(firstLine(subject).replace(/^#+ */, ""), MAX_TITLE_LENGTH);
 }

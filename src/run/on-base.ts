@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isTestFile } from "../code/test-files.ts";
 import { type Command, commandFromWords, shellCommand, showCommand, wordsOf } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Judgement } from "../core/judgement.ts";
 import { overlayPatch, type Patch, sameState } from "../core/patch.ts";
 import type { CheckRecord, Result } from "../core/result.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import { type Reproduction, reproduce } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
 import { readPatchFile } from "../verify/index.ts";

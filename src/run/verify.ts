@@ -1,9 +1,9 @@
-import { isTestFile } from "../code/test-files.ts";
 import { type Command, showCommand } from "../core/command.ts";
 import { OutOfTime } from "../core/errors.ts";
 import type { Patch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { withAcceptance } from "../deliver/acceptance.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import type { Model } from "../models/model.ts";
 import { type Reproduction, reproduce } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";

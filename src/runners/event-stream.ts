@@ -4,7 +4,7 @@ import { parseEvent, type TestEvent } from "./events.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 /** Room for several hundred thousand tests. What comes after it is not read, so those tests have not passed. */
-const MOST_BYTES = 256 * 2 ** 20;
+const MAX_BYTES = 256 * 2 ** 20;
 
 /** The file that probes append to. It is opened before the command starts, so nothing can be put in its place. */
 export class EventStream {
@@ -20,7 +20,7 @@ export class EventStream {
 
   /** The events that have come since the last call. */
   *read(): Generator<TestEvent> {
-    while (this.position < MOST_BYTES) {
+    while (this.position < MAX_BYTES) {
       const length = readSync(this.descriptor, this.chunk, 0, CHUNK_BYTES, this.position);
       if (length === 0) return;
       this.position += length;

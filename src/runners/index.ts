@@ -1,5 +1,5 @@
+export { definedTests } from "../languages/defined-tests.ts";
 export { type SuiteStep, stepsOfSuite } from "./command/suite-steps.ts";
-export { definedTests } from "./defined/index.ts";
 export { declaredSuites, findSuite, suiteOfFile } from "./find-suite.ts";
 export { commandsForOtherFiles, narrowTo, narrowToFiles } from "./narrow.ts";
 export { runTests, type TestOptions } from "./run-tests.ts";

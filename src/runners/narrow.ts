@@ -9,7 +9,7 @@ import { RUNNERS } from "./tools/index.ts";
 import type { Runner } from "./tools/runner.ts";
 
 /** Past this, a selection may not fit on a command line. */
-const LONGEST_SELECTION = 60_000;
+const MAX_SELECTION_LENGTH = 60_000;
 
 /** `command`, changed to run only these tests of its `run`. Null where that cannot be done. */
 export function narrowTo(
@@ -70,5 +70,5 @@ function narrow(
   // Where a command starts the runner twice, nothing tells which start a test belongs to.
   const [call, ...others] = callsOf(runner, command, new Place(workspace));
   const args = call && others.length === 0 ? select(runner, call) : null;
-  return call && args && args.join(" ").length <= LONGEST_SELECTION ? call.withArguments(args) : null;
+  return call && args && args.join(" ").length <= MAX_SELECTION_LENGTH ? call.withArguments(args) : null;
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { type Command, quoteWord, shellCommand, showCommand } from "../core/command.ts";
+import { withoutBom } from "../core/file-text.ts";
 import { isWithin } from "../core/paths.ts";
 import { findInSandbox } from "../sandbox/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -33,7 +34,7 @@ export class Place {
   /** Empty for a file that is not there. Without BOM or carriage returns. */
   text(path: string): string {
     const text = this.workspace.snapshot.text(relative(this.workspace.project.root, resolve(this.folder, path)));
-    return text?.replace(/^\uFEFF|\r(?=\n)/g, "") ?? "";
+    return withoutBom(text ?? "").replaceAll("\r\n", "\n");
   }
 
   /** The project's files under this folder, relative to it. */

@@ -8,7 +8,7 @@ import { headAndTail } from "../core/text.ts";
 import type { TestEvent } from "./events.ts";
 import { testId } from "./test-id.ts";
 
-const LONGEST_MESSAGE = 12_000;
+const MAX_MESSAGE_LENGTH = 12_000;
 
 /** How to turn what a command says into what the user would have seen. */
 export type Viewpoint = { rootInside: string; root: string; mask: Mask };
@@ -91,7 +91,7 @@ export class Tally {
   }
 
   private readable(message: string): string {
-    return headAndTail(this.viewpoint.mask(this.clean(message)).trim(), LONGEST_MESSAGE);
+    return headAndTail(this.viewpoint.mask(this.clean(message)).trim(), MAX_MESSAGE_LENGTH);
   }
 
   /** A test's name is not masked here, since a runner must be able to select it again. */

@@ -1,8 +1,8 @@
-import { isTestFile } from "../code/test-files.ts";
 import type { Command } from "../core/command.ts";
+import { definedTests } from "../languages/defined-tests.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { callsOf } from "./command/find-call.ts";
-import { definedTests } from "./defined/index.ts";
 import { suiteOfFile } from "./find-suite.ts";
 import { Place } from "./place.ts";
 import { RUNNERS } from "./tools/index.ts";

@@ -1,12 +1,12 @@
 import { statfsSync } from "node:fs";
 import { SetupError } from "../core/errors.ts";
 
-const LEAST_FREE_BYTES = 64 * 1024;
+const MIN_FREE_BYTES = 64 * 1024;
 
 /** A command that fails on a full disk says nothing about the project. */
 export function assertRoomIn(folder: string): void {
   const { bavail, bsize, files, ffree } = statfsSync(folder);
-  if (bavail * bsize < LEAST_FREE_BYTES || (files > 0 && ffree === 0)) throw diskIsFull(folder);
+  if (bavail * bsize < MIN_FREE_BYTES || (files > 0 && ffree === 0)) throw diskIsFull(folder);
 }
 
 /** `error` as a message for the user if it comes of a full disk, and otherwise as it is. */

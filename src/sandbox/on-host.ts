@@ -13,7 +13,7 @@ import { type Started, supervise } from "./supervise.ts";
 
 /** Kills the command's process group when darn's end of descriptor 3 closes, as it does however darn dies. */
 const LIFELINE = "( { read -r _ <&3; kill -9 0; } >/dev/null 2>&1 & ); exec 3<&-";
-const MOST_KILL_ROUNDS = 20;
+const MAX_KILL_ROUNDS = 20;
 
 /**
  * Runs a command where the copy really is, behind the program `confinement` if there is one. The project's path is
@@ -57,7 +57,7 @@ function isProjectPath({ view }: Launch, rest: string): boolean {
 
 /** A process may fork between being listed and being killed. */
 function killMarked(mark: string): void {
-  for (let round = 0; round < MOST_KILL_ROUNDS; round++) {
+  for (let round = 0; round < MAX_KILL_ROUNDS; round++) {
     const left = processesMarked(mark);
     if (left.length === 0) return;
     for (const { pid } of left) killIfRunning(pid);

@@ -1,11 +1,11 @@
 import { type Context, Hono } from "hono";
 import { messageOf } from "../core/errors.ts";
+import { type Access, dashboard } from "../dashboard/index.ts";
 import { isSameSecret } from "../forges/signature.ts";
 import { token } from "../forges/variables.ts";
-import { bearerOf } from "./bearer.ts";
-import { type Access, dashboard } from "./dashboard/index.ts";
+import { bearerOf } from "../http/bearer.ts";
+import type { Address } from "../http/listen.ts";
 import { hookRoutes } from "./hooks/index.ts";
-import type { Address } from "./listen.ts";
 import { metricsOf } from "./metrics.ts";
 import type { Service } from "./service.ts";
 

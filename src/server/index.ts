@@ -1,4 +1,6 @@
 import { untilAborted } from "../core/async.ts";
+import { Access } from "../dashboard/index.ts";
+import { type Address, listen } from "../http/listen.ts";
 import { Home } from "../run/home.ts";
 import type { Host } from "../run/host.ts";
 import { loadSettings } from "../run/settings/load.ts";
@@ -7,9 +9,7 @@ import { authorization } from "./alerts/poll.ts";
 import { buildApp } from "./app.ts";
 import { doChores } from "./chores.ts";
 import { limitsOf, loadConfig } from "./config.ts";
-import { Access } from "./dashboard/index.ts";
 import { dutiesOf } from "./duties.ts";
-import { type Address, listen } from "./listen.ts";
 import { logTo } from "./log.ts";
 import { Queue } from "./queue/queue.ts";
 import { warnOfLacks } from "./readiness.ts";

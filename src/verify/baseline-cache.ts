@@ -10,9 +10,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { isGreen } from "./results.ts";
 
 const FORMAT = 1;
-const MOST_ENTRIES = 50;
+const MAX_ENTRIES = 50;
 /** Larger files go by the time of their last change. */
-const LARGEST_HASHED_FILE = 16 * 2 ** 20;
+const MAX_HASHED_FILE_SIZE = 16 * 2 ** 20;
 
 /**
  * The suite's run on the original code, from an earlier run of darn where nothing that it rests on has changed. Only a
@@ -53,7 +53,7 @@ function readRun(file: string): TestRun | null {
 function dropOldest(folder: string): void {
   const age = (file: string): number => statsOf(file)?.mtimeMs ?? 0;
   const files = readdirSync(folder).map((name) => join(folder, name));
-  for (const file of files.sort((a, b) => age(b) - age(a)).slice(MOST_ENTRIES)) rmSync(file, { force: true });
+  for (const file of files.sort((a, b) => age(b) - age(a)).slice(MAX_ENTRIES)) rmSync(file, { force: true });
 }
 
 function keyOf(workspace: Workspace, suite: Command): string {
@@ -64,7 +64,7 @@ function keyOf(workspace: Workspace, suite: Command): string {
     const file = join(snapshot.dir, path);
     const { size = 0, mode, mtimeMs } = statsOf(file) ?? {};
     hash.update(`${path}\0${mode}\0${size}\0`);
-    hash.update(size > LARGEST_HASHED_FILE ? String(mtimeMs) : (readState(file)?.bytes ?? ""));
+    hash.update(size > MAX_HASHED_FILE_SIZE ? String(mtimeMs) : (readState(file)?.bytes ?? ""));
   }
   return hash.digest("hex");
 }

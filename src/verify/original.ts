@@ -1,6 +1,4 @@
 import { basename } from "node:path";
-import { languageOf } from "../code/languages/index.ts";
-import { isTestFile } from "../code/test-files.ts";
 import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
@@ -9,6 +7,8 @@ import type { Patch } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { laterRunLimits, slowCheckLimits, suiteLimits, type TimeLimits } from "../core/time-limits.ts";
 import type { StaticChecks } from "../inspect/static-checks.ts";
+import { languageOf } from "../languages/index.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import { findSuite } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";

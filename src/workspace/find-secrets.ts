@@ -1,20 +1,20 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { languageOf } from "../code/languages/index.ts";
-import { isTestFile } from "../code/test-files.ts";
 import { isBinary } from "../core/file-text.ts";
 import { Secrets } from "../core/secrets/index.ts";
+import { languageOf } from "../languages/index.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import type { IsDenied } from "./denial.ts";
 import { readEnvFile } from "./env-files.ts";
 import { PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { isBuildCache, isPythonEnvironment, readableEntries } from "./inventory.ts";
 import { holdsSecrets, isEnvFile, isExample, isProgramPart, isSecret, liesAmongSecrets } from "./secret-files.ts";
 
-const MOST_BURIED_ENTRIES = 50_000;
-const MOST_NEAR_ENTRIES = 300;
-const LARGEST_FILE = 256 * 1024;
+const MAX_BURIED_ENTRIES = 50_000;
+const MAX_NEAR_ENTRIES = 300;
+const MAX_FILE_SIZE = 256 * 1024;
 /** For each kind of file, so that a large project does not start slowly. Beyond it, a secret is found by look alone. */
-const MOST_READ = { files: 400, bytes: 512 * 1024 };
+const MAX_READ = { files: 400, bytes: 512 * 1024 };
 const SETTINGS_FILE = /\.(?:ya?ml|ini|cfg|conf|cnf|properties|toml)$|(?:^|\/)(?:\.\w+rc|Dockerfile)$/;
 const OTHER_DATA = /(?<!lock)\.(?:json|xml|config|tf|rb|php|gradle|kts?|cs)$/;
 const LIKELY_SOURCE = /settings|config|const|secret|credential|env|database|key|cert|deploy/i;
@@ -76,7 +76,7 @@ export function secretsWithin(root: string, ignoredFolder: string, isDenied: IsD
   const folders = [ignoredFolder];
   let seen = 0;
   for (const folder of folders) {
-    if (seen > MOST_BURIED_ENTRIES && !isDenied) break;
+    if (seen > MAX_BURIED_ENTRIES && !isDenied) break;
     if (isInstalled(join(root, folder))) continue;
     for (const entry of readableEntries(join(root, folder))) {
       seen++;
@@ -94,7 +94,7 @@ export function secretsWithin(root: string, ignoredFolder: string, isDenied: IsD
 export function textOf(root: string, path: string): string | null {
   try {
     const stats = statSync(join(root, path));
-    const bytes = stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(join(root, path)) : null;
+    const bytes = stats.isFile() && stats.size <= MAX_FILE_SIZE ? readFileSync(join(root, path)) : null;
     return bytes && !isBinary(bytes) ? bytes.toString() : "";
   } catch {
     return null;
@@ -109,7 +109,7 @@ function isInstalled(folder: string): boolean {
 export function filesUnder(root: string, top: string): string[] {
   const [folders, files]: [string[], string[]] = [[top], []];
   for (const folder of folders) {
-    if (folders.length + files.length > MOST_NEAR_ENTRIES) break;
+    if (folders.length + files.length > MAX_NEAR_ENTRIES) break;
     if (basename(folder) === ".git" || (folder !== top && isInstalled(join(root, folder)))) continue;
     for (const entry of readableEntries(join(root, folder)))
       (entry.isDirectory() ? folders : files).push(join(folder, entry.name));
@@ -130,8 +130,8 @@ function readSome(root: string, paths: readonly string[]): string[] {
   const ranked = paths.map((path) => ({ path, rank: rank(path) })).sort((a, b) => a.rank - b.rank);
   const texts: string[] = [];
   let bytes = 0;
-  for (const { path } of ranked.slice(0, MOST_READ.files)) {
-    if (bytes > MOST_READ.bytes) break;
+  for (const { path } of ranked.slice(0, MAX_READ.files)) {
+    if (bytes > MAX_READ.bytes) break;
     const text = textOf(root, path) ?? "";
     texts.push(text);
     bytes += text.length;

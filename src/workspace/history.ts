@@ -19,7 +19,7 @@ export type History = {
 
 type Withholding = { isWithheld(path: string): boolean; isDenied: IsDenied | null };
 
-const MOST_COMMITS = 1000;
+const MAX_COMMITS = 1000;
 
 /**
  * Packs what HEAD and the index reach into `objects`. The user's own object folder is never lent: it holds every
@@ -32,7 +32,7 @@ export async function lendHistory(
 ): Promise<History | null> {
   if (!repository) return null;
   mkdirSync(join(objects, "pack"), { recursive: true });
-  const start = repository.head ? [`--max-count=${MOST_COMMITS}`, "--parents", repository.head] : [];
+  const start = repository.head ? [`--max-count=${MAX_COMMITS}`, "--parents", repository.head] : [];
   const asStored = { cwd: root, env: { GIT_NO_REPLACE_OBJECTS: "1" } };
   const [listing, refListing] = await Promise.all([
     gitLine(["rev-list", "--objects", "--indexed-objects", "--missing=allow-any", ...start], asStored),

@@ -24,7 +24,7 @@ export type Inventory = {
   nestedRepositories: string[];
 };
 
-const MOST_FILES = 200_000;
+const MAX_FILES = 200_000;
 
 /** How to ask git about a project. `spareGitDir` stands in for the repository that a plain folder lacks. */
 export function gitOptionsFor({ root, repository }: Project, spareGitDir: string): GitOptions {
@@ -111,9 +111,9 @@ export async function takeInventory(
       list?.push(prefix + entry.name);
       if (list === found.folders) await walk(`${prefix}${entry.name}/`);
     }
-    if (found.files.length > MOST_FILES) {
+    if (found.files.length > MAX_FILES) {
       throw new SetupError(
-        `${root} holds more than ${MOST_FILES} files, which is too many to copy.`,
+        `${root} holds more than ${MAX_FILES} files, which is too many to copy.`,
         "Run darn in the project's own folder, or add data and build folders to .gitignore.",
       );
     }

@@ -9,7 +9,7 @@ import type { Project } from "./project.ts";
 import { isSecret } from "./secret-files.ts";
 import type { Workspace } from "./workspace.ts";
 
-const MOST_FILES = 2000;
+const MAX_FILES = 2000;
 const GIVE_A_PATCH = "Or give a patch to judge, with `--patch FILE`.";
 
 type Entry = { kind: FileState["kind"]; id: string };
@@ -97,9 +97,9 @@ async function changesIn(workspace: Workspace, overlooked: readonly string[]): P
   const added = [...snapshot.files].filter((path) => !committed.has(path) && !isDebris(path));
   const edited = [...touched, ...overlooked].filter((path) => committed.has(path));
   const paths = [...edited, ...added].filter(isPatchable).sort();
-  if (paths.length > MOST_FILES) {
+  if (paths.length > MAX_FILES) {
     throw new SetupError(
-      `The uncommitted changes are over the limit of ${MOST_FILES} files.`,
+      `The uncommitted changes are over the limit of ${MAX_FILES} files.`,
       "Add generated files to .gitignore.",
     );
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { intentOf, wordsTo } from "../../src/bot/mention.ts";
-import { LONGEST_POST, post } from "../../src/bot/post.ts";
+import { MAX_POST_LENGTH, post } from "../../src/bot/post.ts";
 import { infrastructureFault } from "../../src/bot/tasks/infrastructure.ts";
 import { withoutRunnerMarks } from "../../src/bot/tasks/job-log.ts";
 import { threadText } from "../../src/bot/tasks/thread-text.ts";
@@ -41,7 +41,7 @@ test.each([
 test("a post fits the forge's limit, and holds no quick action", () => {
   const body = post(["```\n/close\n```", "/merge\n".repeat(20_000)]);
   expect(body).not.toMatch(/^\//m);
-  expect(body.length).toBeLessThan(LONGEST_POST + 100);
+  expect(body.length).toBeLessThan(MAX_POST_LENGTH + 100);
 });
 
 test("a stranger's text cannot pass for a maintainer's, or hide words from one", () => {

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { PASTED_FORMS } from "../code/traces/pasted-forms.ts";
+import { PASTED_FORMS } from "../languages/traces/pasted-forms.ts";
 import { plainFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { diagnosisOf, placesOf } from "./diagnosis-of.ts";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { SetupError } from "../../src/core/errors.ts";
 import { faultOf } from "../../src/models/faults.ts";
 import { ModelOutage } from "../../src/models/model.ts";
-import { MOST_SILENCES, MOST_TRIES } from "../../src/models/retry.ts";
+import { MAX_SILENCES, MAX_TRIES } from "../../src/models/retry.ts";
 import { HttpError } from "../../src/models/transport.ts";
 import { data, event } from "../support/model-server/script.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -31,7 +31,7 @@ describe.each(WIRES)("over %s", (wire) => {
 
   test("a stream that stalls is given up, with more patience each time", async () => {
     const { talk } = await scripted(wire, [{ stall: true }], { patience: { firstWaitMs: 1, silenceMs: 20 } });
-    await expect(talk.ask()).rejects.toThrow(`no reply in ${MOST_SILENCES} tries (nothing came for 0.08 s)`);
+    await expect(talk.ask()).rejects.toThrow(`no reply in ${MAX_SILENCES} tries (nothing came for 0.08 s)`);
   });
 
   test("a refused key stops at once, and is not printed", async () => {
@@ -72,7 +72,7 @@ test("tries run out as an outage that names the last fault", async () => {
   const error = await talk.ask().catch((thrown) => thrown);
   expect(error).toBeInstanceOf(ModelOutage);
   expect(error.message).toContain("HTTP 529: Overloaded");
-  expect(server.requests).toHaveLength(MOST_TRIES);
+  expect(server.requests).toHaveLength(MAX_TRIES);
 });
 
 test("a server that is down is an outage that names its address", async () => {

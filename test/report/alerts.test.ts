@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readTraces } from "../../src/code/traces/index.ts";
+import { readTraces } from "../../src/languages/traces.ts";
 import { readEcsEvent } from "../../src/report/alerts/ecs-event.ts";
 import { describeEvent, type ErrorEvent } from "../../src/report/alerts/event.ts";
 import { sentryEventAddress } from "../../src/report/alerts/sentry-address.ts";

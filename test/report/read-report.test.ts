@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SetupError } from "../../src/core/errors.ts";
 import { readReport } from "../../src/report/index.ts";
-import { PASTED_FORMS } from "../code/traces/pasted-forms.ts";
+import { PASTED_FORMS } from "../languages/traces/pasted-forms.ts";
 import { plainFolder } from "../support/project.ts";
 
 const TRACE = `Traceback (most recent call last):

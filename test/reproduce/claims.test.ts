@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { tokenize } from "../../src/code/tokens.ts";
-import { readTraces } from "../../src/code/traces/index.ts";
+import { tokenize } from "../../src/languages/tokens.ts";
+import { readTraces } from "../../src/languages/traces.ts";
 import { claimsOf } from "../../src/reproduce/claims/index.ts";
 
 const SOURCE = "def total(name, n):\n    return round(n * 3, 2)\n";

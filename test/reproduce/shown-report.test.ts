@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { readTraces } from "../../src/code/traces/index.ts";
 import { shellCommand } from "../../src/core/command.ts";
 import { overlayPatch } from "../../src/core/patch.ts";
+import { readTraces } from "../../src/languages/traces.ts";
 import { freezeReproducer } from "../../src/reproduce/reproducer.ts";
 import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
 import { type Files, plainFolder, tempFolder } from "../support/project.ts";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { DAY } from "../../src/core/time.ts";
 import type { Limit, Limits } from "../../src/server/queue/admission.ts";
-import { type Entry, type Lease, MOST_TRIES, Queue } from "../../src/server/queue/queue.ts";
+import { type Entry, type Lease, MAX_TRIES, Queue } from "../../src/server/queue/queue.ts";
 import { openStore } from "../../src/server/store/index.ts";
 import type { Lane } from "../../src/server/store/store.ts";
 
@@ -110,7 +110,7 @@ export function queueSuite(newPlace: () => NodeJS.ProcessEnv) {
   ])("gives up a job that %s at every try, and has that told", async ([how, ending]) => {
     const { queue, clock, takeAll, takeOne } = await setUp();
     await queue.add(entry("job"));
-    for (let tries = 1; tries <= MOST_TRIES; tries++) {
+    for (let tries = 1; tries <= MAX_TRIES; tries++) {
       const lease = await takeOne();
       if (how === "fails") await queue.fail(lease, "It broke.");
       clock.now += 2 * LEASE;

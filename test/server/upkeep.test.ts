@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { LONGEST_SET_UP_SECONDS } from "../../src/bot/clone/dependencies.ts";
-import { LONGEST_RUN_SECONDS } from "../../src/bot/clone/settings.ts";
+import { MAX_SET_UP_SECONDS } from "../../src/bot/clone/dependencies.ts";
+import { MAX_RUN_SECONDS } from "../../src/bot/clone/settings.ts";
 import { Home, thisProcess } from "../../src/run/home.ts";
 import { maxCostOf } from "../../src/run/settings/schema.ts";
 import { limitsOf, parseConfig } from "../../src/server/config.ts";
@@ -48,7 +48,7 @@ test("a repository's own limits go over those of every repository, whatever its 
 });
 
 test("by default a run meets its own time limit, and can say what it found, before its job's deadline", () => {
-  expect(parseConfig("").deadline).toBeGreaterThan(LONGEST_SET_UP_SECONDS + LONGEST_RUN_SECONDS);
+  expect(parseConfig("").deadline).toBeGreaterThan(MAX_SET_UP_SECONDS + MAX_RUN_SECONDS);
 });
 
 test.for(["docs/service.md", "docs/alerts.md"])("the examples in %s are valid", (page) => {

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
+import { serveDashboard } from "../../src/dashboard/local.ts";
 import { Home } from "../../src/run/home.ts";
 import { Journal } from "../../src/run/journal/journal.ts";
 import { openSqlite } from "../../src/run/journal/sqlite.ts";
-import { serveDashboard } from "../../src/server/dashboard/local.ts";
 import { cleanEnvironment } from "./environment.ts";
 import { tempFolder } from "./project.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { isMisspelling } from "../../src/code/misspelling.ts";
+import { isMisspelling } from "../../src/core/misspelling.ts";
 import { FileDiff } from "../../src/verify/forced/changes.ts";
 import type { Files } from "../support/project.ts";
 import { needs } from "../support/tools.ts";

@@ -6,11 +6,11 @@ const { ask } = require("./session.cjs");
 /** @typedef {import("node:inspector").Debugger.CallFrame} CallFrame */
 /** @typedef {import("node:inspector").Runtime.RemoteObject} RemoteObject */
 
-const MOST_FRAMES = 8;
-const MOST_VARIABLES = 40;
+const MAX_FRAMES = 8;
+const MAX_VARIABLES = 40;
 /** Far more than is shown, so that darn can mask a secret whole before it cuts the value short. */
-const LONGEST_VALUE = 2000;
-const STYLE = { depth: 2, maxArrayLength: 10, maxStringLength: LONGEST_VALUE, compact: true, breakLength: Infinity };
+const MAX_VALUE_LENGTH = 2000;
+const STYLE = { depth: 2, maxArrayLength: 10, maxStringLength: MAX_VALUE_LENGTH, compact: true, breakLength: Infinity };
 const MODULE_VARIABLES = new Set(["exports", "module", "__filename", "__dirname", "arguments", "jest"]);
 
 const MAILBOX = "darn.watch.mailbox";
@@ -54,8 +54,8 @@ function variablesOf(frame) {
   for (const reference of self) variables.set("this", dereference(reference));
   return [...variables]
     .filter(([name, value]) => typeof value !== "function" && !MODULE_VARIABLES.has(name) && !name.startsWith("__"))
-    .slice(0, MOST_VARIABLES)
-    .map(([name, value]) => ({ name, type: typeOf(value), value: inspect(value, STYLE).slice(0, LONGEST_VALUE) }));
+    .slice(0, MAX_VARIABLES)
+    .map(([name, value]) => ({ name, type: typeOf(value), value: inspect(value, STYLE).slice(0, MAX_VALUE_LENGTH) }));
 }
 
 /** @param {CallFrame[]} callFrames Innermost first. */
@@ -66,7 +66,7 @@ function describeStack(callFrames) {
       const place = placeOf(scriptId, lineNumber, columnNumber);
       return place ? [{ frame, place }] : [];
     })
-    .slice(0, MOST_FRAMES)
+    .slice(0, MAX_FRAMES)
     .map(({ frame, place }) => ({ ...place, functionName: frame.functionName || null, variables: variablesOf(frame) }));
 }
 

@@ -4,9 +4,9 @@ const { startCoverage, takePoints } = require("./coverage.cjs");
 const { describeStack } = require("./frames.cjs");
 const { ask, session } = require("./session.cjs");
 
-const MOST_STEPS_PER_TEST = 30;
-const MOST_ERRORS_PER_TEST = 30;
-const MOST_BYTES = 16 * 2 ** 20;
+const MAX_STEPS_PER_TEST = 30;
+const MAX_ERRORS_PER_TEST = 30;
+const MAX_BYTES = 16 * 2 ** 20;
 
 const descriptor = openSync(`${process.env.DARN_WATCH_FOLDER}/watch-${process.pid}.jsonl`, "a");
 /** Tests often replace the clocks. */
@@ -24,7 +24,7 @@ let bytesWritten = 0;
  * @param {object} fields
  */
 function write(kind, fields) {
-  if (bytesWritten > MOST_BYTES) return;
+  if (bytesWritten > MAX_BYTES) return;
   bytesWritten += writeSync(descriptor, `${JSON.stringify({ kind, test: test.id, ...fields })}\n`);
 }
 
@@ -34,7 +34,7 @@ function endStep() {
 }
 
 function passAssertion() {
-  if (++test.steps <= MOST_STEPS_PER_TEST) endStep();
+  if (++test.steps <= MAX_STEPS_PER_TEST) endStep();
 }
 
 /** @param {string} id */
@@ -67,7 +67,7 @@ function start() {
     const frames = reason === "other" ? [] : describeStack(callFrames);
     if (frames.length === 0) return;
     write("error", { frames });
-    if (++test.errors >= MOST_ERRORS_PER_TEST) pauseOnErrors("uncaught");
+    if (++test.errors >= MAX_ERRORS_PER_TEST) pauseOnErrors("uncaught");
   });
   ask("Debugger.enable");
   pauseOnErrors("all");

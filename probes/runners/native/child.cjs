@@ -7,7 +7,7 @@ const { silenceChildren } = require("../node/events.cjs");
 /** @typedef {import("node:stream").Readable} Readable */
 
 /** More of a test's output than this is not kept for its message. */
-const LONGEST_TEXT = 1_000_000;
+const MAX_TEXT_LENGTH = 1_000_000;
 
 /**
  * Runs a program, and gives this process its exit status. A stream with a listener is handed over a line at a time,
@@ -41,7 +41,7 @@ function eachLine(stream, listener) {
   stream.on("data", (/** @type {string} */ chunk) => {
     for (const piece of chunk.split(/(?<=\n)/)) {
       partial += piece;
-      if (!piece.endsWith("\n") && partial.length < LONGEST_TEXT) continue;
+      if (!piece.endsWith("\n") && partial.length < MAX_TEXT_LENGTH) continue;
       listener(partial);
       partial = "";
     }
@@ -67,7 +67,7 @@ function decode(bytes) {
  * @param {string} more
  */
 function append(text, more) {
-  return text.length < LONGEST_TEXT ? text + more : text;
+  return text.length < MAX_TEXT_LENGTH ? text + more : text;
 }
 
 module.exports = { append, decode, print, runChild };

@@ -17,7 +17,7 @@ const { describeError, openEvents, silenceChildren } = require("./events.cjs");
  * @property {import("node:events").EventEmitter} reporter
  */
 
-const LONGEST_STDERR = 20_000;
+const MAX_STDERR_LENGTH = 20_000;
 
 /** Tests are async resources that give themselves `subtests`. Waiting for that costs other programs nothing. */
 function attach() {
@@ -77,7 +77,7 @@ function watchFiles(reporter, send) {
   /** @type {Map<string, string>} */
   const stderr = new Map();
   reporter.on("test:stderr", ({ file, message }) => {
-    stderr.set(resolve(file), `${stderr.get(resolve(file)) ?? ""}${message}`.slice(-LONGEST_STDERR));
+    stderr.set(resolve(file), `${stderr.get(resolve(file)) ?? ""}${message}`.slice(-MAX_STDERR_LENGTH));
   });
   reporter.on("test:fail", ({ name, details: { error } }) => {
     if (error?.exitCode === undefined) return;

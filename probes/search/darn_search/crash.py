@@ -11,9 +11,9 @@ from itertools import islice
 from types import TracebackType
 from typing import Collection, Iterator
 
-MOST_FRAMES = 30
-MOST_NAMES = 2000
-MOST_VARIABLES = 100
+MAX_FRAMES = 30
+MAX_NAMES = 2000
+MAX_VARIABLES = 100
 KEY_DEPTH = 3
 
 
@@ -21,7 +21,7 @@ def describe(error: BaseException, editable: Collection[str], is_running: bool) 
     """None for a failed assertion and for whatever is not an error, such as an exit."""
     if isinstance(error, AssertionError) or not isinstance(error, Exception):
         return None
-    steps = list(steps_of(error.__traceback__))[::-1][:MOST_FRAMES] if is_running else []
+    steps = list(steps_of(error.__traceback__))[::-1][:MAX_FRAMES] if is_running else []
     frames = [{"file": step.tb_frame.f_code.co_filename, "line": step.tb_lineno or 0} for step in steps]
     if isinstance(error, SyntaxError):
         frames = [{"file": error.filename or "", "line": error.lineno or 1}]
@@ -36,8 +36,8 @@ def describe(error: BaseException, editable: Collection[str], is_running: bool) 
         "error": f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"[:1000],
         "frames": frames,
         "expression": expression_at(own) if own else "",
-        "names": list(islice(real_names(error, scope), MOST_NAMES)),
-        "variables": variables[-MOST_VARIABLES:],
+        "names": list(islice(real_names(error, scope), MAX_NAMES)),
+        "variables": variables[-MAX_VARIABLES:],
     }
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .messages import Reply, Setup, Trial
 
 SCRIPT = "(script)"
-MOST_OUTPUT_BYTES = 10_000
+MAX_OUTPUT_BYTES = 10_000
 
 
 def load(start: Start, setup: Setup, trial: Trial, stream: IO[str]) -> NoReturn:
@@ -60,7 +60,7 @@ class Loaded:
         if error:
             reply: Reply = {**not_loaded(describe(error, self.editable, True)), "hung": isinstance(error, Hang)}
         else:
-            results = {"": output.read(MOST_OUTPUT_BYTES).decode(errors="replace"), **recorder.replay_varied()}
+            results = {"": output.read(MAX_OUTPUT_BYTES).decode(errors="replace"), **recorder.replay_varied()}
             reply = {**outcome([SCRIPT], []), "results": results}
         reply["seconds"] = 0 if reply["hung"] else time.process_time() - began
         self.send({**reply, "libraries": library_names(self.setup["root"], self.inherited)})

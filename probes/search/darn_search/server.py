@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 MARK = "darn-search "
 MEMORY_BYTES = 2**31
-MOST_CHILDREN = 4
+MAX_CHILDREN = 4
 
 
 class Channel:
@@ -128,7 +128,7 @@ class Server:
 
     def keep(self, child: Child) -> None:
         self.children.insert(0, child)
-        if len(self.children) > MOST_CHILDREN:
+        if len(self.children) > MAX_CHILDREN:
             self.children.pop().end()
 
     def write(self, contents: dict[str, bytes]) -> None:

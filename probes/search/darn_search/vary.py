@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
     Item = TypeVar("Item")
 
-MOST_CALLS = 20
+MAX_CALLS = 20
 INPUTS = 120
 SECONDS_PER_INPUT = 0.03
-MOST_HANGS = 5
-LONGEST_TEXT = 2000
+MAX_HANGS = 5
+MAX_TEXT_LENGTH = 2000
 
 
 class Recorder:
@@ -39,7 +39,7 @@ class Recorder:
             return
         self.outermost = frame
         is_starting = frame.f_lasti < 10 or not code.co_flags & inspect.CO_GENERATOR
-        if is_starting and len(self.calls) < MOST_CALLS and not code.co_name.startswith(("<", "__", "test")):
+        if is_starting and len(self.calls) < MAX_CALLS and not code.co_name.startswith(("<", "__", "test")):
             with suppress(Exception):
                 self.calls.append(
                     (code, copy.deepcopy({name: frame.f_locals[name] for name in code.co_varnames[: code.co_argcount]}))
@@ -57,7 +57,7 @@ class Recorder:
             for name in chance.choices(list(arguments), k=chance.randint(1, 3)):
                 arguments[name] = varied(arguments[name], chance)
             shown = ", ".join(show(value) for name, value in arguments.items() if name not in ("self", "cls"))
-            is_given_up = list(results.values()).count("hangs") >= MOST_HANGS
+            is_given_up = list(results.values()).count("hangs") >= MAX_HANGS
             results[f"{function.__name__}({shown})"] = (
                 "hangs" if is_given_up else result_of(function, list(arguments.values()))
             )
@@ -85,7 +85,7 @@ def result_of(function: FunctionType, arguments: list[object]) -> str:
 
 def show(value: object) -> str:
     text = f"{value:.9g}" if isinstance(value, float) else repr(value)
-    return re.sub(r" at 0x\w+", "", text[:LONGEST_TEXT])
+    return re.sub(r" at 0x\w+", "", text[:MAX_TEXT_LENGTH])
 
 
 def varied(value: object, chance: random.Random) -> object:

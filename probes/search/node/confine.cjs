@@ -2,7 +2,7 @@
 const { Script } = require("node:vm");
 const { Hang } = require("./fuel.cjs");
 
-const MOST_OUTPUT = 10_000;
+const MAX_OUTPUT = 10_000;
 const { setTimeout, clearTimeout, setImmediate } = globalThis;
 const caller = new Script("globalThis[Symbol.for('darn.work')]()");
 
@@ -24,7 +24,7 @@ for (const name of /** @type {const} */ (["setTimeout", "setInterval"])) {
   );
 }
 process.stdout.write = (text) => {
-  if (state.output.length < MOST_OUTPUT) state.output += text;
+  if (state.output.length < MAX_OUTPUT) state.output += text;
   return true;
 };
 process.exit = (status) => {

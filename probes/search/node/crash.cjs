@@ -1,7 +1,7 @@
 // Describes an error.
 const { valuesAt } = require("./values.cjs");
 
-const MOST_FRAMES = 30;
+const MAX_FRAMES = 30;
 const PLACE = /(?:^|[ (])(\/[^():\n]+):(\d+)(?::\d+\)?)?$/gm;
 
 /**
@@ -15,7 +15,7 @@ function describe(thrown) {
   const frames = [...error.stack.matchAll(PLACE)].map(([, file, line]) => ({ file, line: Number(line) }));
   return {
     error: `${error.name}: ${error.message}`.slice(0, 1000),
-    frames: frames.slice(0, MOST_FRAMES),
+    frames: frames.slice(0, MAX_FRAMES),
     expression: "",
     names: error instanceof ReferenceError ? Object.getOwnPropertyNames(globalThis) : names,
     variables,

@@ -23,7 +23,7 @@ const [LOAD, SCRIPT] = ["(load)", "(script)"];
 // A screening goes on after a failure while that costs next to nothing: tests that newly pass guide the next edit.
 const SPARE_MILLISECONDS = 3;
 const SECONDS_AFTER_HANG = 0.03;
-const LEAST_SECONDS_TO_LOAD = 2;
+const MIN_SECONDS_TO_LOAD = 2;
 
 /** The first trial also loads the packages. */
 let isWarm = false;
@@ -80,7 +80,7 @@ function* steps(setup, trial, { outcome, progress, recorder, fail }) {
   const harness = new Harness(setup.runner, setup.library);
   const modules = new Modules(setup.root, trial.files, harness.modules, (path, module) => recorder.watch(path, module));
   if (setup.runner !== "node:test" && !setup.isScript) Object.assign(globalThis, harness.globals);
-  refuel(setup.isScript ? trial.seconds : Math.max(trial.seconds, LEAST_SECONDS_TO_LOAD));
+  refuel(setup.isScript ? trial.seconds : Math.max(trial.seconds, MIN_SECONDS_TO_LOAD));
   yield* load(setup, harness, modules);
   if (setup.isScript && harness.tests.length === 0) outcome.passed.push(SCRIPT);
 

@@ -4,8 +4,8 @@ const { inspect } = require("node:util");
 /** @import { Debugger, Runtime } from "node:inspector" */
 /** @typedef {(method: string, parameters?: object) => Debugger.EvaluateOnCallFrameReturnType | undefined} Ask */
 
-const MOST_VARIABLES = 100;
-const MOST_NAMES = 2000;
+const MAX_VARIABLES = 100;
+const MAX_NAMES = 2000;
 const KEY_DEPTH = 3;
 const NOT_A_FUNCTION = /^([\w$.[\]]+)\.[\w$]+ is not a function/;
 const HAND_OVER = "function (...values) { globalThis[Symbol.for('darn.thrown')](this, ...values); }";
@@ -74,7 +74,7 @@ function handOver(ask, { callFrameId, scopeChain }, error) {
     .map(([name, value]) => ({ name, type: typeof value, value: show(value) }));
   const isAboutMember = /is not a (function|constructor)/.test(error.message);
   const names = isAboutMember ? membersOf(owner) : keysWithin(scope, KEY_DEPTH + 1);
-  noted.set(error, { names: names.slice(0, MOST_NAMES), variables: variables.slice(-MOST_VARIABLES) });
+  noted.set(error, { names: names.slice(0, MAX_NAMES), variables: variables.slice(-MAX_VARIABLES) });
 };
 
 /** @param {unknown} value */

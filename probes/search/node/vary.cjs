@@ -5,11 +5,11 @@ const { Hang, refuel } = require("./fuel.cjs");
 
 /** @typedef {(...args: unknown[]) => unknown} Call */
 
-const MOST_CALLS = 20;
+const MAX_CALLS = 20;
 const INPUTS = 120;
 const SECONDS_PER_INPUT = 0.03;
 const SECONDS_BY_THE_CLOCK = 1;
-const MOST_HANGS = 3;
+const MAX_HANGS = 3;
 
 class Recorder {
   /** @type {{ name: string, call: Call, args: unknown[] }[]} */
@@ -41,7 +41,7 @@ class Recorder {
   #recording(name, original) {
     /** @type {(target: Function, self: unknown, args: unknown[]) => unknown} */
     const apply = (target, self, args) => {
-      const copied = this.#depth === 0 && this.#calls.length < MOST_CALLS && copyOf(args);
+      const copied = this.#depth === 0 && this.#calls.length < MAX_CALLS && copyOf(args);
       if (copied) this.#calls.push({ name, call: (...others) => target.apply(self, others), args: copied });
       this.#depth++;
       try {
@@ -66,7 +66,7 @@ class Recorder {
         chance.next() < 1.5 / recorded.length ? varied(arg, chance) : arg,
       );
       const input = `${name}(${args.map(show).join(", ")})`;
-      results[input] = hangs < MOST_HANGS ? resultOf(call, args) : "hangs";
+      results[input] = hangs < MAX_HANGS ? resultOf(call, args) : "hangs";
       if (results[input] === "hangs") hangs++;
     }
     return results;

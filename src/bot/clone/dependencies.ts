@@ -16,7 +16,7 @@ import { withOnlineCopy } from "./online.ts";
 import { MANIFESTS, packageVariables, recipeFor } from "./recipes.ts";
 import { fillSubmodules, submodulesOf } from "./submodules.ts";
 
-export const LONGEST_SET_UP_SECONDS = 1800;
+export const MAX_SET_UP_SECONDS = 1800;
 
 /** `isTrusted` is false for a fork's code, whose installation no later job may inherit. */
 export type Checkout = { commit: string; settings: Settings; isTrusted: boolean };
@@ -57,7 +57,7 @@ async function install(clone: Clone, line: string, settings: Settings, host: Hos
   await withOnlineCopy(clone, { command, settings }, host, async (copy, mirrors) => {
     const stores = packageVariables(copy.rootInside, (file) => copy.workspace.snapshot.files.has(file));
     const execution = await copy.run(command, {
-      timeoutSeconds: LONGEST_SET_UP_SECONDS,
+      timeoutSeconds: MAX_SET_UP_SECONDS,
       env: { ...mirrors, ...stores },
     });
     if (succeeded(execution)) return adopt(clone, copy);

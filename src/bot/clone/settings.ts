@@ -1,4 +1,5 @@
 import type { Emit } from "../../core/events.ts";
+import { withoutBom } from "../../core/file-text.ts";
 import type { Home } from "../../run/home.ts";
 import { loadSettings, PROJECT_SETTINGS, parseSettings } from "../../run/settings/load.ts";
 import type { Settings } from "../../run/settings/schema.ts";
@@ -6,7 +7,7 @@ import { tighten } from "../../run/settings/tighten.ts";
 import { NATIVE_SANDBOX } from "../../sandbox/index.ts";
 import type { Clone } from "./clone.ts";
 
-export const LONGEST_RUN_SECONDS = 3600;
+export const MAX_RUN_SECONDS = 3600;
 
 /** The operator's settings, as tightened by those of the default branch, whose tip is `commit`. */
 export async function settingsAt(
@@ -17,8 +18,8 @@ export async function settingsAt(
   emit: Emit,
 ): Promise<Settings> {
   const text = (await clone.ask("cat-file", "blob", `${commit}:${PROJECT_SETTINGS}`)) ?? "";
-  const project = parseSettings(text.replace(/^\uFEFF/, ""), `The default branch's ${PROJECT_SETTINGS}`);
-  const own = { timeout: LONGEST_RUN_SECONDS, ...loadSettings(home, null, given, emit) };
+  const project = parseSettings(withoutBom(text), `The default branch's ${PROJECT_SETTINGS}`);
+  const own = { timeout: MAX_RUN_SECONDS, ...loadSettings(home, null, given, emit) };
   const { taken, ignored } = tighten(own, project);
   if (ignored) {
     emit({

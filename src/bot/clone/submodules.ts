@@ -12,7 +12,7 @@ import type { Clone } from "./clone.ts";
 import type { Checkout } from "./dependencies.ts";
 import { withOnlineCopy } from "./online.ts";
 
-const LONGEST_FETCH_SECONDS = 300;
+const MAX_FETCH_SECONDS = 300;
 
 export type Submodule = { path: string; commit: string; isEmpty: boolean };
 
@@ -46,7 +46,7 @@ export async function fillSubmodules(clone: Clone, { settings, isTrusted }: Chec
     const command = shellCommand(scriptFor(folder, wanted, addresses, await clone.address()));
     await withOnlineCopy(clone, { command, settings }, host, async (copy, mirrors) => {
       const env = { ...mirrors, GIT_ALLOW_PROTOCOL: "http:https", GIT_TERMINAL_PROMPT: "0", GIT_LFS_SKIP_SMUDGE: "1" };
-      await copy.run(command, { timeoutSeconds: LONGEST_FETCH_SECONDS, env });
+      await copy.run(command, { timeoutSeconds: MAX_FETCH_SECONDS, env });
       wanted.forEach(({ path }, index) => {
         adopt(copy.dir, `${folder}/${index}.done/${path}`, join(clone.root, path));
       });

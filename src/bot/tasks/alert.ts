@@ -7,7 +7,7 @@ import { suspectsPart } from "../wording.ts";
 import { branchFor } from "./branches.ts";
 import type { Desk, Remark, Task } from "./task.ts";
 
-const LONGEST_TRACE = 10_000;
+const MAX_TRACE_LENGTH = 10_000;
 const ERROR_TYPE = /^[\w.$]*(Error|Exception)(?=:|$)/;
 const WITHHELD =
   "Its message and trace are withheld. Find what raises it from the code at these places, likeliest first.";
@@ -27,7 +27,7 @@ export async function alertTask(
   const places = suspectsPart(isShown ? suspects : suspects.map((it) => ({ ...it, why: ["the alert points here"] })));
 
   if (alert.outcome === "report")
-    return { parts: [lead, isShown ? codeBlock(headAndTail(alert.text, LONGEST_TRACE)) : "", places] };
+    return { parts: [lead, isShown ? codeBlock(headAndTail(alert.text, MAX_TRACE_LENGTH)) : "", places] };
   // A model may copy whatever it reads into a test or a summary, so it reads only what may be shown.
   const report = isShown ? whole : `# ${titleOf(alert, false)}\n\n${WITHHELD}\n\n${places}`;
   const { target } = await branchFor(desk, {

@@ -1,6 +1,6 @@
-import { asOnTerminal } from "../../code/traces/unwrap.ts";
 import { lastLines } from "../../core/text.ts";
 import type { FailedJob } from "../../forges/forge.ts";
+import { asOnTerminal } from "../../syntax/traces/unwrap.ts";
 
 /** Runners print a good deal after the step that failed. */
 const LINES_READ = 80;

@@ -1,4 +1,4 @@
-import { asOnTerminal } from "../../code/traces/unwrap.ts";
+import { asOnTerminal } from "../../syntax/traces/unwrap.ts";
 
 /** GitLab's runner follows the time with a stream's number, and with `+` where a line goes on from the last. */
 const STAMP = /^\d{4}-\d\d-\d\dT[\d:.]{8,18}Z (?:[\da-f]{2}[OE][ +])?/gm;

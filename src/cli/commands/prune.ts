@@ -5,7 +5,7 @@ import type { Invocation } from "../invocation.ts";
 
 type Pruned = { runs: string[]; workspaces: string[]; problems: string[]; isDeleted: boolean };
 
-const MOST_DAYS = 36_500;
+const MAX_DAYS = 36_500;
 
 const EXAMPLES = `
 Examples:
@@ -40,8 +40,8 @@ export function addPrune(program: Command, { terminal }: Invocation): void {
 }
 
 function days(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= MOST_DAYS) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number of days, up to ${MOST_DAYS}.`);
+  if (/^\d+$/.test(text) && Number(text) <= MAX_DAYS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number of days, up to ${MAX_DAYS}.`);
 }
 
 function presentPruned({ runs, workspaces, problems, isDeleted }: Pruned): string {

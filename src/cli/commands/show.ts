@@ -33,7 +33,7 @@ export function addShow(program: Command, { terminal }: Invocation): void {
 
 async function showPage(terminal: Terminal, id: string, file: string | undefined): Promise<void> {
   const { withJournal } = await import("../../run/journal/index.ts");
-  const { exportRun } = await import("../../server/dashboard/export.ts");
+  const { exportRun } = await import("../../dashboard/export.ts");
   const html = await withJournal(terminal, (journal) => exportRun(journal, id));
   if (!file) return terminal.print({ html }, () => html);
   await writeFile(file, html).catch((error: unknown) => {

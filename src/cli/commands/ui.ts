@@ -12,7 +12,7 @@ export function addUi(program: Command, { terminal }: Invocation): void {
     .option("--host <ADDRESS>", "the address to listen on", "127.0.0.1")
     .action(async ({ host, port }: { host: string; port: number }) => {
       if (host.trim() === "") throw new SetupError("--host is empty.", "Give an address, such as 127.0.0.1.");
-      const { serveDashboard } = await import("../../server/dashboard/local.ts");
+      const { serveDashboard } = await import("../../dashboard/local.ts");
       await serveDashboard({ host, port }, terminal, (url) =>
         terminal.print({ url }, (_, { cyan, dim }) => `The dashboard is at ${cyan(url)}\n${dim("Ctrl-C stops it.")}`),
       );

@@ -27,7 +27,7 @@ const SETTINGS: SettingName[] = [
 ];
 
 /** More than the verifier takes, so that it refuses a larger patch before all of it is read. */
-const MOST_BYTES_READ = 33 * 2 ** 20;
+const MAX_BYTES_READ = 33 * 2 ** 20;
 
 export function addVerify(program: Command, invocation: Invocation): void {
   const command = program
@@ -64,7 +64,7 @@ async function bytesOf(command: Command, source: string): Promise<Buffer> {
     for await (const chunk of source === "-" ? process.stdin : createReadStream(fileArgument(command, source))) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > MOST_BYTES_READ) break;
+      if (size > MAX_BYTES_READ) break;
     }
   } catch (error) {
     throw new SetupError(`The patch ${source} cannot be read (${messageOf(error)}).`, "Check its path.");

@@ -5,8 +5,8 @@ import { hasLettersAndDigits, isPlaceholder, looksMadeUp, looksRandom } from "./
 /** Whether a word without quotes is known to be a value. In source code it would be the name of a variable. */
 export type IsLiteral = (word: string, endsLine: boolean) => boolean;
 
-const LONGEST_NAME = 80;
-const SHORTEST_VALUE = 4;
+const MAX_NAME_LENGTH = 80;
+const MIN_VALUE_LENGTH = 4;
 const NAME_CHARACTER = /[\w-]/;
 
 const CLOSE = /(?:\\?["']\]?)?/.source;
@@ -55,10 +55,10 @@ export function assignedSecrets(text: string, isLiteral: IsLiteral): Span[] {
   for (const { index } of text.matchAll(NAME_PART)) {
     if (index < end) continue;
     let start = index;
-    while (start > index - LONGEST_NAME && NAME_CHARACTER.test(text[start - 1] ?? "")) start--;
+    while (start > index - MAX_NAME_LENGTH && NAME_CHARACTER.test(text[start - 1] ?? "")) start--;
     for (end = index; NAME_CHARACTER.test(text[end] ?? ""); ) end++;
     const name = text.slice(start, end);
-    const secrecy = name.length <= LONGEST_NAME && !text.startsWith(MASK, start - 1) ? secrecyOf(name) : null;
+    const secrecy = name.length <= MAX_NAME_LENGTH && !text.startsWith(MASK, start - 1) ? secrecyOf(name) : null;
     const span = secrecy && valueAfter(text, { name, start, end, secrecy }, isLiteral);
     if (!span) continue;
     spans.push(span);
@@ -81,7 +81,7 @@ function valueAfter(text: string, name: Name, isLiteral: IsLiteral): Span | null
 }
 
 function mayBeCredential(value: string, { name, secrecy }: Name): boolean {
-  if (value.length < SHORTEST_VALUE || isPlaceholder(value, name)) return false;
+  if (value.length < MIN_VALUE_LENGTH || isPlaceholder(value, name)) return false;
   if (secrecy === "sure") return !isProse(value);
   return /^[\w+/=.:~!@#$%^&*-]+$/.test(value) && (secrecy === "likely" ? looksMadeUp(value) : looksRandom(value));
 }

@@ -31,8 +31,8 @@ export type Origins = {
   paths?: readonly string[];
 };
 
-const SHORTEST_KNOWN = 8;
-const SHORTEST_NAMED = 6;
+const MIN_KNOWN_LENGTH = 8;
+const MIN_NAMED_LENGTH = 6;
 
 /** The one judge of what is a secret. It learns nothing once it is made, so equal texts are masked alike. */
 export class Secrets {
@@ -55,8 +55,8 @@ export class Secrets {
     this.literals = new Set([...named, ...written].filter((value) => !/^[a-z]+(?:[_.][a-z]+)+$/.test(value)));
 
     const distinct = [...named.filter(isNoWord), ...random, ...written.filter(isUnlikeAName)];
-    const isLong = ({ length }: string): boolean => length >= SHORTEST_KNOWN;
-    const short = named.filter((value) => value.length >= SHORTEST_NAMED && hasLettersAndDigits(value));
+    const isLong = ({ length }: string): boolean => length >= MIN_KNOWN_LENGTH;
+    const short = named.filter((value) => value.length >= MIN_NAMED_LENGTH && hasLettersAndDigits(value));
     const known = [...new Set([...distinct.filter(isLong), ...short])];
     const allPaths = known.length > 0 ? paths.join("\n") : "";
     this.findKnown = finderOf(known.filter((value) => !allPaths.includes(value)));

@@ -2,8 +2,8 @@ import { escapeRegExp, unique } from "../text.ts";
 import { type Span, spanOf } from "./spans.ts";
 
 const ELLIPSIS = /(?: \[)?(?:\.\.\.|…)/g;
-const SHORTEST_FRAGMENT = 6;
-const SHORTEST_ENCODED = 12;
+const MIN_FRAGMENT_LENGTH = 6;
+const MIN_ENCODED_LENGTH = 12;
 
 /** Finds these values wherever they stand, as programs spell them, and what is left of one that was cut short. */
 export function finderOf(values: readonly string[]): (text: string) => Span[] {
@@ -28,7 +28,7 @@ export function finderOf(values: readonly string[]): (text: string) => Span[] {
 }
 
 function startOf(spelling: string): string {
-  return spelling.slice(0, SHORTEST_FRAGMENT);
+  return spelling.slice(0, MIN_FRAGMENT_LENGTH);
 }
 
 /** A program that logs a secret often does so inside JSON, a URL or base64. */
@@ -37,17 +37,19 @@ function spellingsOf(value: string): string[] {
   // base64 takes three bytes at a time, so what stands before the value decides how it is spelt.
   const bytes = Buffer.from(value);
   const encoded = [0, 1, 2].map((skip) => bytes.toString("base64", skip, bytes.length - ((bytes.length - skip) % 3)));
-  return [...spelt, ...encoded.filter(({ length }) => length >= SHORTEST_ENCODED)];
+  return [...spelt, ...encoded.filter(({ length }) => length >= MIN_ENCODED_LENGTH)];
 }
 
 /** Test runners shorten long values, as in `'hunter2-lo...g-tail'`. */
 function fragmentsAround(text: string, [start, end]: Span, values: readonly string[]): Span[] {
-  const before = text.slice(Math.max(0, start - SHORTEST_FRAGMENT), start);
-  const after = text.slice(end, end + SHORTEST_FRAGMENT);
-  const isFragment = (part: string): boolean => part.length === SHORTEST_FRAGMENT && !/\s|\.\./.test(part);
+  const before = text.slice(Math.max(0, start - MIN_FRAGMENT_LENGTH), start);
+  const after = text.slice(end, end + MIN_FRAGMENT_LENGTH);
+  const isFragment = (part: string): boolean => part.length === MIN_FRAGMENT_LENGTH && !/\s|\.\./.test(part);
   const heads = (isFragment(before) ? values : []).flatMap((value): Span[] => {
-    const length = value.indexOf(before) + SHORTEST_FRAGMENT;
-    return length >= SHORTEST_FRAGMENT && text.endsWith(value.slice(0, length), start) ? [[start - length, start]] : [];
+    const length = value.indexOf(before) + MIN_FRAGMENT_LENGTH;
+    return length >= MIN_FRAGMENT_LENGTH && text.endsWith(value.slice(0, length), start)
+      ? [[start - length, start]]
+      : [];
   });
   const tails = (isFragment(after) ? values : []).flatMap((value): Span[] => {
     const at = value.lastIndexOf(after);

@@ -3,9 +3,9 @@ import type { Span } from "./spans.ts";
 const PEM_MARKER = /(-----(?:BEGIN|END) [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----)/;
 /** The `n` of a written `\n` is no part of it. */
 const BASE64_RUN = /(?<!\\)[A-Za-z\d+/]+={0,2}/g;
-const SHORTEST_KEY_LINE = 40;
+const MIN_KEY_LINE_LENGTH = 40;
 /** Room for quotes, indentation and a line number between two lines of a key. */
-const LONGEST_GAP = 40;
+const MAX_GAP_LENGTH = 40;
 
 /** The lines of private keys. Either marker will do, because output is often cut. */
 export function privateKeysIn(text: string): Span[] {
@@ -25,9 +25,9 @@ function keyLines(body: string, isClosed: boolean): Span[] {
   let lastLineEnd = Number.NEGATIVE_INFINITY;
   return [...body.matchAll(BASE64_RUN)].flatMap(({ index, 0: run }): Span[] => {
     const end = index + run.length;
-    const isLine = run.length >= SHORTEST_KEY_LINE && /[A-Z]/.test(run) && /[a-z]/.test(run);
+    const isLine = run.length >= MIN_KEY_LINE_LENGTH && /[A-Z]/.test(run) && /[a-z]/.test(run);
     const isShortLastLine =
-      isClosed && index - lastLineEnd <= LONGEST_GAP && body.length - end <= LONGEST_GAP && /\D/.test(run);
+      isClosed && index - lastLineEnd <= MAX_GAP_LENGTH && body.length - end <= MAX_GAP_LENGTH && /\D/.test(run);
     if (isLine) lastLineEnd = end;
     return isLine || isShortLastLine ? [[index, end]] : [];
   });

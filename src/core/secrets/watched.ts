@@ -3,7 +3,7 @@ import { clip } from "../text.ts";
 import { hasSecretName } from "./names.ts";
 import { MASK, type Mask } from "./spans.ts";
 
-const LONGEST_VALUE = 160;
+const MAX_VALUE_LENGTH = 160;
 /** A map's key and a parser's token go by these names too, and are often the very value that explains a bug. */
 const EVERYDAY_NAME =
   /^(?:(?:next|prev|last|first|current|new|old|sort|cache|parent|child|full|group|config|dict|map|row)_?)?(?:key|token)s?$/i;
@@ -21,7 +21,7 @@ export function maskVariable({ name, type, value }: Variable, mask: Mask): Varia
   return {
     name: clip(name, 80),
     type: clip(type, 80),
-    value: clip(underName(name, shown).replace(/\s*\n\s*/g, " "), LONGEST_VALUE),
+    value: clip(underName(name, shown).replace(/\s*\n\s*/g, " "), MAX_VALUE_LENGTH),
   };
 }
 

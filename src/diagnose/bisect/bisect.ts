@@ -1,8 +1,8 @@
-import { readTraces } from "../../code/traces/index.ts";
 import { succeeded } from "../../core/execution.ts";
 import type { Failure } from "../../core/failure.ts";
 import { overlayPatch, type Patch, patchKey } from "../../core/patch.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
+import { readTraces } from "../../languages/traces.ts";
 import { narrowTo, runTests } from "../../runners/index.ts";
 import { type Findings, type Inquiry, NO_FINDINGS } from "../clue.ts";
 import { blame, type Version } from "./culprit.ts";
@@ -11,7 +11,7 @@ import { breakingVersion, newestThat, nextVersion, type Outcome } from "./search
 
 /** In seconds. Most bugs are no regression, so little is spent until some version is seen to pass. */
 const BUDGETS = { quick: { hoping: 2.5, knowing: 15 }, thorough: { hoping: 20, knowing: 60 } };
-const MOST_TESTS = 5;
+const MAX_TESTS = 5;
 
 export async function bisect({ workspace, effort, emit }: Inquiry, failure: Failure): Promise<Findings> {
   const startedAt = performance.now();
@@ -26,7 +26,7 @@ export async function bisect({ workspace, effort, emit }: Inquiry, failure: Fail
   } = failure;
   const failing = testsWith("failed", first)
     .filter(({ id }) => !failure.blockedTests.includes(id))
-    .slice(0, MOST_TESTS);
+    .slice(0, MAX_TESTS);
   const command = narrowTo(workspace, check.command, first, failing) ?? check.command;
   const tryOut = (patch: Patch): Promise<Outcome> =>
     workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {

@@ -12,7 +12,7 @@ export type Version = { commit: Commit | null; patch: Patch };
 /** The weight of a line in a change of one place. A change of many places says less about each. */
 const WEIGHT = 1.5;
 const DIFF_IN_NOTE = 2500;
-const LARGEST_EDIT = 2000;
+const MAX_EDIT_SIZE = 2000;
 
 /** Describes the change between the last version that passes and the first that does not. */
 export async function blame({ snapshot, mask }: Workspace, good: Version, bad: Version): Promise<Findings> {
@@ -54,7 +54,7 @@ function hunksToday({ before, after }: FileChange, today: string): number[][] {
   const toToday = matchLines(changed, today.split("\n"));
   const hunks: number[][] = [];
   let at = 0;
-  const parts = diffArrays(textOf(before).split("\n"), changed, { maxEditLength: LARGEST_EDIT }) ?? [];
+  const parts = diffArrays(textOf(before).split("\n"), changed, { maxEditLength: MAX_EDIT_SIZE }) ?? [];
   for (const [index, { added, removed, count }] of parts.entries()) {
     // Lines that were only taken out are missed at the line that followed them.
     const touched = added ? count : Number(removed && !parts[index + 1]?.added);
@@ -67,7 +67,7 @@ function hunksToday({ before, after }: FileChange, today: string): number[][] {
 /** The number in `newer` of each line of `older`, or of the line that took its place. */
 function matchLines(older: string[], newer: string[]): number[] {
   let next = 1;
-  return (diffArrays(older, newer, { maxEditLength: LARGEST_EDIT }) ?? []).flatMap(({ added, removed, count }) => {
+  return (diffArrays(older, newer, { maxEditLength: MAX_EDIT_SIZE }) ?? []).flatMap(({ added, removed, count }) => {
     const first = Math.min(next, newer.length);
     if (!removed) next += count;
     return added ? [] : Array.from({ length: count }, (_, offset) => (removed ? first : first + offset));

@@ -1,14 +1,14 @@
-import { isTestFile } from "../../code/test-files.ts";
 import { wordsOf } from "../../core/command.ts";
 import type { Check } from "../../core/failure.ts";
 import { type FileChange, type FileState, type Patch, sameState } from "../../core/patch.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { GIT_MODES } from "../../workspace/diff.ts";
 import { git, nulSeparated } from "../../workspace/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 export type Commit = { hash: string; subject: string };
 
-const MOST_COMMITS = 1024;
+const MAX_COMMITS = 1024;
 
 /** The project's earlier versions, read from git's objects. Nothing is checked out, and none of its code runs here. */
 export class Past {
@@ -26,7 +26,7 @@ export class Past {
     const log = await this.git([
       "rev-list",
       "--first-parent",
-      `--max-count=${MOST_COMMITS}`,
+      `--max-count=${MAX_COMMITS}`,
       "--format=oneline",
       "HEAD",
       "--",

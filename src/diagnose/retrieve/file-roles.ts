@@ -1,5 +1,5 @@
-import { languageOf } from "../../code/languages/index.ts";
-import { isTestFile } from "../../code/test-files.ts";
+import { languageOf } from "../../languages/index.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 
 /** What a file is for. `aside` is code that the project does not ship or did not write. */
 export type Role = "source" | "test" | "aside" | "other";

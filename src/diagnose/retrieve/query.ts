@@ -21,15 +21,15 @@ const TITLE_SHARE = 0.5;
 const USE_IN_TRACE = 0.5;
 const PLAIN_WORD_AS_NAME = 0.25;
 const USES_FOR_HALF_WEIGHT = 2;
-const LONGEST_QUERY = 30_000;
-const MOST_TERMS = 200;
+const MAX_QUERY_LENGTH = 30_000;
+const MAX_TERMS = 200;
 
 const TRACE_LINE = /^(File "|at \S|-{0,6}>? {0,6}\d{1,6} )|\.\w{1,4}(:\d| in )/;
 /** Lines such as `numpy: 1.24.2` and `pytz==2023.3`. */
 const VERSION_LINE = /^[\s*-]{0,8}[\w .()-]{1,40}(:|==|\s)\s{0,40}(v?\d{1,4}\.\d[\w.+-]{0,40}|None)$/;
 
 export function readQuery(report: string): Query {
-  const text = withoutMarkupComments(report.slice(0, LONGEST_QUERY).normalize("NFKC"));
+  const text = withoutMarkupComments(report.slice(0, MAX_QUERY_LENGTH).normalize("NFKC"));
   const trimmed = unique(text.split(/[\r\n]/).map((line) => line.trim())).filter(Boolean);
   const stopTerms = new Set(termsOf(STOP_WORDS));
   const termsIn = (line: string): Use[] =>
@@ -51,7 +51,7 @@ function weigh(lines: readonly string[], usesIn: (line: string) => Use[]): Map<s
   const weights = new Map<string, number>();
   for (const [word, count] of counts) weights.set(word, ((1 - TITLE_SHARE) * count) / (count + USES_FOR_HALF_WEIGHT));
   for (const [word, share] of new Map(usesIn(lines[0] ?? ""))) addTo(weights, word, TITLE_SHARE * share);
-  return new Map([...weights].sort((a, b) => b[1] - a[1]).slice(0, MOST_TERMS));
+  return new Map([...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_TERMS));
 }
 
 function namesIn(line: string, stopTerms: ReadonlySet<string>): Use[] {

@@ -31,8 +31,8 @@ const WEIGHTS: Record<SignalName, number> = {
 
 const ROLE_SHARES: Record<Role, number> = { source: 1, aside: 0.6, other: 0.5, test: 0.4 };
 
-const MOST_LEADERS = 10;
-const MOST_REASONS = 3;
+const MAX_LEADERS = 10;
+const MAX_REASONS = 3;
 
 export type RankedFile = {
   file: IndexedFile;
@@ -52,13 +52,13 @@ export async function rankFiles(search: Search, { embedder, termsToParse }: Effo
   for (const [name, signal] of Object.entries(SIGNALS)) weigh(all, name as SignalName, signal(search));
 
   const worthEmbedding = all
-    .filter(({ file }, place) => place < MOST_LEADERS || file.role === "source")
+    .filter(({ file }, place) => place < MAX_LEADERS || file.role === "source")
     .map(({ file }) => file);
   const similarities: Similarities = embedder ? await searchVectors(search, worthEmbedding, embedder) : new Map();
   weigh(all, "meaning", meaning(similarities));
 
   const ranked = all.filter(({ score }) => score > 0);
-  const leading = ranked.slice(0, MOST_LEADERS).map(({ file }) => file);
+  const leading = ranked.slice(0, MAX_LEADERS).map(({ file }) => file);
   const leaders = ranked.slice(0, countWithin(leading, termsToParse));
   for (const leader of leaders) leader.pieces = await searchPieces(leader.file, search);
   weigh(ranked, "symbol", symbol(leaders.flatMap(({ pieces }) => pieces.slice(0, 1))));
@@ -72,7 +72,7 @@ export function reasonsFor({ evidence }: RankedFile): string[] {
   const reasons = [...evidence]
     .sort(([a, first], [b, second]) => second.strength * WEIGHTS[b] - first.strength * WEIGHTS[a])
     .map(([, { why }]) => why);
-  return unique(reasons).slice(0, MOST_REASONS);
+  return unique(reasons).slice(0, MAX_REASONS);
 }
 
 /** Adds a signal's findings to the scores, and puts the best file first. */

@@ -5,8 +5,8 @@ const UNSPACED = "[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Sc
 const WORD = `${UNSPACED}+|(?:(?!${UNSPACED})[\\p{L}\\p{M}\\d_])+`;
 const PART = "\\p{Lu}+(?!\\p{Ll})\\d*|\\p{Lu}?[\\p{Ll}\\p{Lo}\\p{M}]+\\d*|\\d+";
 const ASCII_PART = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
-const LONGEST_WORD = 64;
-const MOST_REMEMBERED = 200_000;
+const MAX_WORD_LENGTH = 64;
+const MAX_REMEMBERED = 200_000;
 
 const remembered = new Map<string, string[]>();
 let unicode: Record<"word" | "part" | "unspaced", RegExp> | undefined;
@@ -16,7 +16,7 @@ let unicode: Record<"word" | "part" | "unspaced", RegExp> | undefined;
  * `pars` and `header`. Scripts that are written without spaces give overlapping pairs of characters.
  */
 export function termsOf(text: string): string[] {
-  if (remembered.size > MOST_REMEMBERED) remembered.clear();
+  if (remembered.size > MAX_REMEMBERED) remembered.clear();
   const terms: string[] = [];
   for (const run of text.match(RUN) ?? []) {
     let known = remembered.get(run);
@@ -40,7 +40,7 @@ function termsOfRun(run: string): string[] {
 }
 
 function termsOfWord(word: string, part: RegExp): string[] {
-  if (word.length > LONGEST_WORD || looksRandom(word)) return [];
+  if (word.length > MAX_WORD_LENGTH || looksRandom(word)) return [];
   const parts = (word.match(part) ?? []).map((each) => each.toLowerCase());
   const stems = parts.filter((each) => each.length > 1 && !/^(\d\d|\d{7,})$/.test(each)).map(stemmer);
   return parts.length > 1 ? [parts.join("_"), ...stems] : stems;

@@ -1,7 +1,7 @@
-import { isTestFile } from "../../code/test-files.ts";
 import type { Diagnosis } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
 import { countOf } from "../../core/text.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import type { Clue, Findings, Inquiry } from "../clue.ts";
 import { type Place, SourceLines } from "../source-lines.ts";
 import { likenessTo } from "./likeness.ts";
@@ -12,8 +12,8 @@ import { placesIn, type Spectra, type WatchedTest } from "./spectra.ts";
 const WEIGHTS = { coverage: 0.55, likeness: 0.35 };
 /** Comments and names just around a line say what it is for. */
 const WORD_REACH = 3;
-const MOST_WEIGHED_LINES = 5000;
-const MOST_CONTRASTED_TESTS = 200;
+const MAX_WEIGHED_LINES = 5000;
+const MAX_CONTRASTED_TESTS = 200;
 /** A constant gets this share of the score of the best line that uses it. */
 const CONSTANT_SHARE = 0.9;
 /** The score, for a search for edits, of a line that runs only as its file loads. */
@@ -42,13 +42,13 @@ export function rankCoverage(
   const weighed = candidates
     .filter((place) => !INERT.test(source.at(place).slice(0, 200)))
     .sort((a, b) => b.score - a.score)
-    .slice(0, MOST_WEIGHED_LINES);
+    .slice(0, MAX_WEIGHED_LINES);
   const wordsOf = (tests: readonly WatchedTest[]): string => {
     const code = placesIn(tests.flatMap(({ steps }) => steps)).filter(({ file }) => isTestFile(file));
     return [...tests.map(({ name }) => name), ...code.map((place) => source.at(place))].join("\n");
   };
   const failed = spectra.tests.filter((test) => test.failed);
-  const passed = spectra.tests.filter((test) => !test.failed).slice(0, MOST_CONTRASTED_TESTS);
+  const passed = spectra.tests.filter((test) => !test.failed).slice(0, MAX_CONTRASTED_TESTS);
   const query = [report.text, ...failure.traces.map(({ message }) => message), wordsOf(failed)].join("\n");
   // A line also says what its constants say.
   const textOf = (place: Place): string => {

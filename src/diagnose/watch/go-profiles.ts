@@ -1,9 +1,9 @@
-import { resolveFrameFile } from "../../code/traces/index.ts";
+import { resolveFrameFile } from "../../languages/traces.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { linesReceived, POINTS_PER_LINE, type WatchRecord } from "./records.ts";
 
 const BLOCK = /^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ \d+$/;
-const LONGEST_BLOCK = 1000;
+const MAX_BLOCK_LENGTH = 1000;
 
 /** Go's coverage profiles, one for each test, as the records that the other probes write. */
 export function readGoProfiles(copy: Copy): WatchRecord[] {
@@ -16,7 +16,7 @@ export function readGoProfiles(copy: Copy): WatchRecord[] {
       const [, spelling = "", first, last] = BLOCK.exec(block) ?? [];
       const file = resolveFrameFile(spelling, { ...project, files: snapshot.files });
       if (!file) continue;
-      const length = Math.min(Number(last) - Number(first) + 1, LONGEST_BLOCK);
+      const length = Math.min(Number(last) - Number(first) + 1, MAX_BLOCK_LENGTH);
       points[file] ??= [];
       points[file].push(...Array.from({ length }, (_, offset) => (Number(first) + offset) * POINTS_PER_LINE));
     }

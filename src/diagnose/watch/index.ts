@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
 import { wordsOf } from "../../core/command.ts";
 import type { Coverage } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Patch } from "../../core/patch.ts";
+import { languageOf } from "../../languages/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Findings, type Inquiry, NO_FINDINGS } from "../clue.ts";
 

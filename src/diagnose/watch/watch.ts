@@ -1,7 +1,7 @@
-import { isTestFile } from "../../code/test-files.ts";
 import { type Command, showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { testsWith } from "../../core/test-run.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { findSuite, narrowTo } from "../../runners/index.ts";
 import { type Findings, type Inquiry, NO_FINDINGS } from "../clue.ts";
 import { rankCoverage } from "./coverage.ts";
@@ -17,7 +17,7 @@ const BUDGETS = {
   quick: { whole: 3, failure: 15, others: 4, stall: 1 },
   thorough: { whole: 10, failure: 90, others: 30, stall: 2 },
 };
-const MOST_NARROWED_TESTS = 10;
+const MAX_NARROWED_TESTS = 10;
 /** A failure that runs fewer lines than this needs no passing tests to narrow it down. */
 const FEW_LINES = 40;
 const ENOUGH_PASSING_TESTS = 20;
@@ -33,7 +33,7 @@ export async function watch(inquiry: Inquiry, failure: Failure): Promise<Finding
 
   const narrowed =
     seconds > budget.whole
-      ? narrowTo(workspace, failure.check.command, run, failing.slice(0, MOST_NARROWED_TESTS))
+      ? narrowTo(workspace, failure.check.command, run, failing.slice(0, MAX_NARROWED_TESTS))
       : null;
   if (!narrowed && !hangs && seconds > budget.failure) return NO_FINDINGS;
   const command = narrowed ?? failure.check.command;

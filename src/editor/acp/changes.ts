@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { ToolCallContent } from "@agentclientprotocol/sdk";
-import { isBinary } from "../../core/file-text.ts";
+import { bomOf, isBinary, withoutBom } from "../../core/file-text.ts";
 import type { FileState } from "../../core/patch.ts";
 import type { Host } from "../../run/host.ts";
 import { withJournal } from "../../run/journal/index.ts";
@@ -35,7 +35,7 @@ export function asDiff({ path, before, after }: TextChange): ToolCallContent {
 
 /** The files of a patch that the editor holds otherwise than the patch expects. */
 export async function unsavedAmong(changes: readonly TextChange[], editor: Editor): Promise<string[]> {
-  const comparable = (text: string): string => text.replace(/^\uFEFF|\r/g, "").trimEnd();
+  const comparable = (text: string): string => withoutBom(text).replaceAll("\r", "").trimEnd();
   const unsaved = [];
   for (const { path, before, isPlain: isText } of changes) {
     const held = before !== null && isText ? await editor.textOf(path) : null;
@@ -51,7 +51,7 @@ export function isPlain(before: FileState | null, after: FileState | null): bool
   if (!states.every((state) => state.kind === kind && isUtf8(state.bytes) && !isBinary(state.bytes))) return false;
   const texts = states.map(({ bytes }) => bytes.toString());
   const endings = new Set(texts.flatMap((text) => text.match(/\r\n|\r|\n/g) ?? []));
-  return endings.size <= 1 && !endings.has("\r") && new Set(texts.map((text) => text.startsWith("\uFEFF"))).size === 1;
+  return endings.size <= 1 && !endings.has("\r") && new Set(texts.map(bomOf)).size === 1;
 }
 
 function shown({ bytes }: FileState): string {

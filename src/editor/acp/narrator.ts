@@ -27,10 +27,10 @@ const KINDS: Record<string, ToolKind> = {
   delegate: "think",
 };
 
-const LONGEST_OUTPUT = 4000;
+const MAX_OUTPUT_LENGTH = 4000;
 
 export function asContent(text: string): ToolCallContent[] {
-  return [{ type: "content", content: { type: "text", text: codeBlock(headAndTail(text, LONGEST_OUTPUT)) } }];
+  return [{ type: "content", content: { type: "text", text: codeBlock(headAndTail(text, MAX_OUTPUT_LENGTH)) } }];
 }
 
 /** Tells the editor one turn's events, as a plan, messages and tool calls. */

@@ -2,9 +2,9 @@ import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AvailableCommand, ContentBlock } from "@agentclientprotocol/sdk";
-import { languageOf } from "../../code/languages/index.ts";
 import { type Command, commandFromWords, quoteWord, wordsOf } from "../../core/command.ts";
 import { codeBlock } from "../../core/markdown.ts";
+import { languageOf } from "../../languages/index.ts";
 import { readReport } from "../../report/index.ts";
 import { isSecret } from "../../workspace/secret-files.ts";
 
@@ -25,7 +25,7 @@ export type Wish = Bug & { action: (typeof SLASH_COMMANDS)[number]["name"] | nul
 type Piece = { inline: string; attached?: string };
 
 const REPORT_FILE = /\.(log|txt|md|out|err)$/i;
-const LONGEST_SELECTION = 4000;
+const MAX_SELECTION_LENGTH = 4000;
 
 /** The rest of a slash command's line is the command. All else is the report. */
 export async function readPrompt(blocks: readonly ContentBlock[], cwd: string): Promise<Wish> {
@@ -67,7 +67,7 @@ async function pieceOf(block: ContentBlock, cwd: string): Promise<Piece> {
   // darn reads source itself. A selection, whose address ends in its lines, says where to look.
   const lines = /^#L?(\d+)/.exec(new URL(uri).hash);
   if (!lines || !text || isSecret(path, false)) return { inline: quoteWord(path) };
-  return { inline: "", attached: `${path}:${lines[1]}\n${codeBlock(text.slice(0, LONGEST_SELECTION))}` };
+  return { inline: "", attached: `${path}:${lines[1]}\n${codeBlock(text.slice(0, MAX_SELECTION_LENGTH))}` };
 }
 
 function isFile(path: string): boolean {

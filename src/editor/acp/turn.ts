@@ -30,7 +30,7 @@ export type Thread = { station: Station; cwd: string; editor: Editor; lastRun: {
 const text = z.string().optional();
 const ORDER: z.ZodType<Order> = z.object({ command: text, script: text, issue: text, resume: text });
 
-const LONGEST_TITLE = 120;
+const MAX_TITLE_LENGTH = 120;
 const FIX_STAGES: Stage[] = ["reproduce", "diagnose", "repair", "verify"];
 
 /** One prompt, from its words to its answer. */
@@ -125,7 +125,7 @@ export class Turn {
     const { editor } = this.thread;
     const call = {
       toolCallId: randomUUID(),
-      title: clip(question.replace(/\s+/g, " "), LONGEST_TITLE),
+      title: clip(question.replace(/\s+/g, " "), MAX_TITLE_LENGTH),
       content: asContent(question),
       rawInput: { question },
     };

@@ -24,7 +24,7 @@ type Call = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** Clients that time out a silent call hear from the server at least this often. */
 const HEARTBEAT_MS = 10_000;
-const MOST_LOCATIONS = 20;
+const MAX_LOCATIONS = 20;
 
 /** The tools of one client. */
 export class Tools {
@@ -67,7 +67,7 @@ export class Tools {
     return answering(call, async (listener) => {
       const job = this.start((host) => locate({ command, issue, ...this.site(folder) }, host));
       const found = await job.follow(listener, call.signal);
-      return reply({ ...found, locations: found?.locations.slice(0, MOST_LOCATIONS) });
+      return reply({ ...found, locations: found?.locations.slice(0, MAX_LOCATIONS) });
     });
   }
 

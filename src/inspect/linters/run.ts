@@ -9,7 +9,7 @@ import type { Sources } from "../sources.ts";
 import type { Setup } from "./find.ts";
 
 const REPORT = "static-check-report";
-const LONGEST_REPORT_BYTES = 16 * 2 ** 20;
+const MAX_REPORT_BYTES = 16 * 2 ** 20;
 
 /** A check that could not run says nothing about the code. `failure` completes a sentence that begins with its name. */
 export type Linted = { problems: Problem[] } | { failure: string };
@@ -37,7 +37,7 @@ export async function runLinter(
     ...args,
   ];
   const execution = await copy.run(command, { timeoutSeconds });
-  if ((statsOf(report)?.size ?? 0) > LONGEST_REPORT_BYTES) return { failure: "reported more than 16 MiB" };
+  if ((statsOf(report)?.size ?? 0) > MAX_REPORT_BYTES) return { failure: "reported more than 16 MiB" };
 
   const output = copy.workspace.mask(copy.received(REPORT)?.toString() ?? "");
   const reported = execution.ending.kind === "exited" ? tryToRead(() => linter.read(output)) : null;

@@ -1,7 +1,7 @@
 import { json } from "node:stream/consumers";
 import { SetupError } from "../../core/errors.ts";
 import { bearer, send } from "../transport.ts";
-import { SMALLEST_WINDOW } from "../window.ts";
+import { MIN_WINDOW } from "../window.ts";
 import { chatWire } from "./chat.ts";
 import type { Endpoint, Wire } from "./wire.ts";
 
@@ -14,7 +14,7 @@ export function ollamaWire(endpoint: Endpoint): Wire {
     ...chatWire(endpoint),
     async hiddenWindow(signal) {
       const window = await loadedWindow(endpoint, signal).catch(() => null);
-      if (window === null || window >= SMALLEST_WINDOW) return window;
+      if (window === null || window >= MIN_WINDOW) return window;
       throw new SetupError(
         `Ollama serves ${endpoint.name} with a window of ${window} tokens, and silently drops what does not fit.`,
         "Restart it with OLLAMA_CONTEXT_LENGTH=64000, or as much as its memory allows.",

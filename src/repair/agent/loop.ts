@@ -14,7 +14,7 @@ import type { Ending } from "./tools/tool.ts";
 const FULL = 0.9;
 /** What is left of the window, at most, after a provider has called a request too long. */
 const SHRINK = 0.7;
-const MOST_BARREN_REPLIES = 3;
+const MAX_BARREN_REPLIES = 3;
 
 /** What every request of a session starts with. It never changes, so that the provider can cache it. */
 type Prefix = { system: string; tools: ToolSpec[] };
@@ -58,7 +58,7 @@ async function recover(
     return;
   }
   const fault = reply.kind === "refused" ? "refused" : reply.cause;
-  if (inARow < MOST_BARREN_REPLIES) await session.record({ type: "user", text: NUDGES[fault] });
+  if (inARow < MAX_BARREN_REPLIES) await session.record({ type: "user", text: NUDGES[fault] });
   else await session.record({ type: "end", ending: { by: "limit", reason: BARREN[fault] } });
 }
 

@@ -18,10 +18,10 @@ import { BYTES_PER_TOKEN, History } from "./history.ts";
 import type { Ending } from "./tools/tool.ts";
 import type { Entry } from "./transcript.ts";
 
-const LONGEST_OUTPUT = 16_000;
+const MAX_OUTPUT_LENGTH = 16_000;
 /** The share of the window that one tool result may take. */
 const OUTPUT_SHARE = 1 / 6;
-const LEAST_COMMAND_SECONDS = 4 * SNIPPET_SECONDS;
+const MIN_COMMAND_SECONDS = 4 * SNIPPET_SECONDS;
 
 export type Role = {
   /** Names the conversation in the transcript and in events. */
@@ -83,13 +83,13 @@ export class Session {
   }
 
   get outputLimit(): number {
-    return Math.floor(Math.min(LONGEST_OUTPUT, this.window * OUTPUT_SHARE * BYTES_PER_TOKEN));
+    return Math.floor(Math.min(MAX_OUTPUT_LENGTH, this.window * OUTPUT_SHARE * BYTES_PER_TOKEN));
   }
 
   get commandSeconds(): number {
     const first = this.referee.failure?.runs[0].execution;
     const scaled = first ? laterRunLimits(first, null).timeoutSeconds : 0;
-    const floor = first?.ending.kind === "timed-out" ? SNIPPET_SECONDS : LEAST_COMMAND_SECONDS;
+    const floor = first?.ending.kind === "timed-out" ? SNIPPET_SECONDS : MIN_COMMAND_SECONDS;
     return this.assignment.commandTimeoutSeconds ?? Math.max(scaled, floor);
   }
 

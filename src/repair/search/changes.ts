@@ -1,11 +1,11 @@
-import type { Node } from "../../code/parse.ts";
+import type { Node } from "../../syntax/grammar.ts";
 import type { Candidate, Step } from "./candidate.ts";
 import { applyEdit, between, type Span } from "./edit.ts";
 import type { Sources } from "./sources.ts";
 import type { Source } from "./syntax/source.ts";
 
 /** An edit that the error led to, and that costs no more than this, follows from the error. */
-const DEAREST_REMEDY = 2;
+const MAX_REMEDY_COST = 2;
 
 /** A step as it stands in the finished program. `node` is the least that holds its text, or the gap that it left. */
 export type Change = { step: Step; source: Source; node: Node };
@@ -29,7 +29,7 @@ export async function guessedChanges({ program, steps }: Candidate, sources: Sou
 }
 
 function isGuessed({ isErrorLed, edit }: Step): boolean {
-  return !isErrorLed || edit.assumes !== undefined || edit.cost > DEAREST_REMEDY;
+  return !isErrorLed || edit.assumes !== undefined || edit.cost > MAX_REMEDY_COST;
 }
 
 function growthOf({ before, edit }: Step): number {

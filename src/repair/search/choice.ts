@@ -4,15 +4,15 @@ import type { Candidate } from "./candidate.ts";
 import { nameApart, quote } from "./explain.ts";
 import type { Pool } from "./trials/pool.ts";
 
-const MOST_FINALISTS = 12;
-const MOST_SHOWN = 3;
+const MAX_FINALISTS = 12;
+const MAX_SHOWN = 3;
 /** The favourite must be this much likelier than any candidate that behaves otherwise, as a logarithm. */
 const CLEAR_LEAD = 0.7;
 /** A program that costs this much more than one that passes may still be its rival. */
 export const RIVAL_MARGIN = 1.5;
 /** For each share of the varied inputs on which a candidate breaks down and another does not. */
 const FRAGILITY_COST = 12;
-const MOST_FRAGILITY_COST = 3;
+const MAX_FRAGILITY_COST = 3;
 const BREAKDOWN = /^(raises|hangs)/;
 
 type Finalist = { candidate: Candidate; results: Record<string, string>; cost: number };
@@ -26,7 +26,7 @@ export async function choose<Hit extends Candidate>(
   pool: Pool,
   seconds: number,
 ): Promise<Choice<Hit> | null> {
-  const candidates = withoutVariants(passing.toSorted((a, b) => a.cost - b.cost)).slice(0, MOST_FINALISTS);
+  const candidates = withoutVariants(passing.toSorted((a, b) => a.cost - b.cost)).slice(0, MAX_FINALISTS);
   if (candidates.length < 2) return candidates[0] ? { candidate: candidates[0], rival: null } : null;
   const outcomes = await pool.run(candidates.map(({ program }) => ({ program, purpose: "vary", first: [], seconds })));
   const finalists = candidates
@@ -73,7 +73,7 @@ function fragility({ results }: Finalist, all: readonly Finalist[]): number {
   const inputs = Object.keys(results);
   const survives = (input: string): boolean => all.some((other) => !BREAKDOWN.test(other.results[input] ?? "hangs"));
   const broken = inputs.filter((input) => BREAKDOWN.test(results[input] ?? "") && survives(input));
-  return Math.min(MOST_FRAGILITY_COST, (FRAGILITY_COST * broken.length) / Math.max(1, inputs.length));
+  return Math.min(MAX_FRAGILITY_COST, (FRAGILITY_COST * broken.length) / Math.max(1, inputs.length));
 }
 
 function wereCompared(one: Finalist, other: Finalist): boolean {
@@ -96,7 +96,7 @@ function disagreement(one: Finalist, other: Finalist): string | undefined {
 }
 
 function uncompared(finalists: readonly Finalist[]): string {
-  const choices = nameApart(finalists.slice(0, MOST_SHOWN).map(({ candidate }) => candidate));
+  const choices = nameApart(finalists.slice(0, MAX_SHOWN).map(({ candidate }) => candidate));
   return `${finalists.length} repairs pass the check, and time ran out before they could be compared: ${choices.join("; ")}; raise --search-time.`;
 }
 
@@ -106,7 +106,7 @@ function describeDoubt(favourite: Finalist, rival: Finalist, rivals: readonly Fi
   const answer = ({ results }: Finalist): string => results[input] ?? "nothing";
   const shown = [favourite, ...rivals]
     .filter((finalist, index, all) => all.findIndex((other) => answer(other) === answer(finalist)) === index)
-    .slice(0, MOST_SHOWN);
+    .slice(0, MAX_SHOWN);
   const names = nameApart(shown.map(({ candidate }) => candidate));
   const choices = shown.map((finalist, index) => `${names[index]} gives ${quote(answer(finalist))}`);
   return `${rivals.length + 1} repairs pass the check and disagree on ${subject}: ${choices.join("; ")}; add a test that says which is right.`;

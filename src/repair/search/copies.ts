@@ -1,14 +1,14 @@
-import type { Node } from "../../code/parse.ts";
+import type { Node } from "../../syntax/grammar.ts";
 import { between, type Edit, replace, together } from "./edit.ts";
 import { is } from "./syntax/roles.ts";
 import type { Source } from "./syntax/source.ts";
 
-const DEAREST_EDIT = 4.2;
+const MAX_EDIT_COST = 4.2;
 const COST = 1;
 
 /** A slip is often copied with the code around it: each of `edits`, made in every copy within the function. */
 export function inEveryCopy(edits: readonly Edit[], node: Node, source: Source): Edit[] {
-  const cheap = edits.filter(({ cost }) => cost <= DEAREST_EDIT);
+  const cheap = edits.filter(({ cost }) => cost <= MAX_EDIT_COST);
   const context = is(node, "name", "number", "string", "boolean") ? node.parent : node;
   if (cheap.length === 0 || !context) return [];
   const copies = source.scopeOf(node).copiesOf(context);

@@ -1,6 +1,6 @@
-import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, lineOf } from "../../code/syntax.ts";
 import type { Coverage, Diagnosis } from "../../core/diagnosis.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, lineOf } from "../../syntax/tree.ts";
 import { type Candidate, originalLines } from "./candidate.ts";
 import { quote } from "./explain.ts";
 import type { Sources } from "./sources.ts";

@@ -1,4 +1,4 @@
-import type { Node } from "../../code/parse.ts";
+import type { Node } from "../../syntax/grammar.ts";
 
 export type Span = { startIndex: number; endIndex: number };
 

@@ -3,7 +3,7 @@ import { clip, unique } from "../../core/text.ts";
 import type { Candidate, Step } from "./candidate.ts";
 import { applyEdit } from "./edit.ts";
 
-const LONGEST_QUOTE = 120;
+const MAX_QUOTE_LENGTH = 120;
 
 /** The repair in a sentence, followed by whatever it assumes. */
 export function explain({ steps }: Candidate): string {
@@ -51,5 +51,5 @@ function describeChange(removed: string, added: string): string {
 }
 
 export function quote(lines: string): string {
-  return clip(lines.trim().replace(/\s+/g, " "), LONGEST_QUOTE);
+  return clip(lines.trim().replace(/\s+/g, " "), MAX_QUOTE_LENGTH);
 }

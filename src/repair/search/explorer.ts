@@ -10,7 +10,7 @@ import { type Outcome, passes, type Trial } from "./trials/trial.ts";
 const TESTS_TO_BEGIN_WITH = 12;
 const FIRST_ROUND = 4;
 /** A test counts as hung after the least time plus a multiple of what the slowest test took before the edit. */
-const LEAST_SECONDS = { screen: 0.015, inspect: 0.2 };
+const MIN_SECONDS = { screen: 0.015, inspect: 0.2 };
 const HEADROOM = 5;
 /** How much later a program that was cut off is tried again, with several times as long. */
 const [SLOW_TOLL, HUNG_TOLL] = [3, 7];
@@ -78,7 +78,7 @@ export class Explorer {
         {
           candidate: pending.candidate,
           passed: outcome.passed,
-          seconds: LEAST_SECONDS.inspect + HEADROOM * outcome.seconds,
+          seconds: MIN_SECONDS.inspect + HEADROOM * outcome.seconds,
         },
       ];
     });
@@ -95,7 +95,7 @@ export class Explorer {
       this.latest = entry.cost;
       if ("stone" in entry) {
         const { program } = entry.stone;
-        const seconds = LEAST_SECONDS.inspect + HEADROOM * entry.seconds;
+        const seconds = MIN_SECONDS.inspect + HEADROOM * entry.seconds;
         const [outcome] = await this.pool.run([
           { program, purpose: "inspect", first: [], seconds, needsValues: entry.hasCrashed },
         ]);
@@ -124,7 +124,7 @@ export class Explorer {
   /** An error's few remedies are looked at closely, since the next error leads on. The many other edits are screened. */
   private trialOf({ base, candidate: { program, steps }, seconds }: Pending): Trial {
     const purpose = steps.at(-1)?.isErrorLed ? "inspect" : "screen";
-    const usual = LEAST_SECONDS[purpose] + HEADROOM * base.outcome.seconds;
+    const usual = MIN_SECONDS[purpose] + HEADROOM * base.outcome.seconds;
     const first = purpose === "screen" ? base.outcome.failed.slice(0, TESTS_TO_BEGIN_WITH) : [];
     return { program, purpose, first, seconds: seconds ?? usual };
   }

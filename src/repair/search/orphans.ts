@@ -1,4 +1,4 @@
-import type { Node } from "../../code/parse.ts";
+import type { Node } from "../../syntax/grammar.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Sources } from "./sources.ts";
 import { isField } from "./syntax/parts.ts";

@@ -1,14 +1,14 @@
 import { basename, extname } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
-import { isTestFile } from "../../code/test-files.ts";
-import { resolveFrameFile } from "../../code/traces/index.ts";
 import type { Frame } from "../../core/report.ts";
 import { unique } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { isTestFile } from "../../languages/test-files.ts";
+import { resolveFrameFile } from "../../languages/traces.ts";
 import type { Evidence } from "./options.ts";
 
 const REPAIRED_LANGUAGES = ["python", "javascript", "typescript", "go", "rust", "java"];
 const GENERATED_OR_CONFIG = /\.(d\.ts|pyi|min\.js|config\.[cm]?[jt]s)$|(^|\/)(setup\.py$|vendor\/|node_modules\/)/;
-const MOST_FILES = 30;
+const MAX_FILES = 30;
 /** What it costs to edit a line that nothing points at, beside a line that everything does. */
 const UNSUSPECTED_COST = 2.5;
 
@@ -54,7 +54,7 @@ export class Places {
     private readonly evidence: Evidence,
     files: readonly string[],
   ) {
-    this.files = files.slice(0, MOST_FILES);
+    this.files = files.slice(0, MAX_FILES);
   }
 
   /** Those of `frames` that may be edited, in the same order. */

@@ -3,8 +3,8 @@ import { applyEdit } from "./edit.ts";
 import { isSyntaxError } from "./errors/remedy.ts";
 import type { Outcome } from "./trials/trial.ts";
 
-const MOST_REMEDIES = 8;
-const MOST_SLIPS = 2;
+const MAX_REMEDIES = 8;
+const MAX_SLIPS = 2;
 
 /** What it costs, beyond the edits themselves, to believe in one more bug. */
 const TOLL = { nextError: 0.7, wrongResult: 1.5, moreTestsPass: 2, otherTestsPass: 4 };
@@ -12,12 +12,12 @@ const TOLL = { nextError: 0.7, wrongResult: 1.5, moreTestsPass: 2, otherTestsPas
 /** The cost of building on a program that still fails. Null where its last step shows no sign of being right. */
 export function costOfGoingOn(steps: readonly Step[], before: Outcome, after: Outcome): number | null {
   const last = steps.at(-1);
-  if (!last || steps.length >= MOST_REMEDIES) return null;
+  if (!last || steps.length >= MAX_REMEDIES) return null;
   const hasBroken = after.failed.some((test) => before.passed.includes(test));
   if (last.isErrorLed && !hasBroken && isPastError(last, before, after))
     return after.crash ? TOLL.nextError : TOLL.wrongResult;
   const hasMended = after.passed.some((test) => !before.passed.includes(test));
-  if (!hasMended || (after.hung && !before.hung) || steps.filter((step) => !step.isErrorLed).length >= MOST_SLIPS)
+  if (!hasMended || (after.hung && !before.hung) || steps.filter((step) => !step.isErrorLed).length >= MAX_SLIPS)
     return null;
   return hasBroken ? TOLL.otherTestsPass : TOLL.moreTestsPass;
 }

@@ -1,5 +1,5 @@
-import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, field, lineOf } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, field, lineOf } from "../../syntax/tree.ts";
 import { type Candidate, originalLines, type Step } from "./candidate.ts";
 import { inEveryCopy } from "./copies.ts";
 import { undoCulpritHunks } from "./culprit.ts";
@@ -19,10 +19,10 @@ import type { Crash, Outcome } from "./trials/trial.ts";
 import { Wording } from "./wording.ts";
 
 const ASSERTION = /\bassert|\bexpect\(/;
-const MOST_FRAMES = 3;
-const MOST_FILES_WITHOUT_FRAME = 5;
+const MAX_FRAMES = 3;
+const MAX_FILES_WITHOUT_FRAME = 5;
 /** A longer line is data, and the edits of one line are thought up without a look at the clock. */
-const MOST_NODES_ON_A_LINE = 300;
+const MAX_NODES_ON_A_LINE = 300;
 const OUTER_FRAME_COST = 1;
 const OFF_CRASH_COST = 1;
 const HEADER_COST = 0.2;
@@ -57,9 +57,9 @@ export class Proposer {
   private async remedies({ program, steps }: Candidate, seen: Crash): Promise<Proposal[]> {
     const watched = steps.length === 0 ? (this.evidence.diagnosis.frames[0]?.variables ?? []) : [];
     const crash = { ...seen, variables: seen.variables.length > 0 ? seen.variables : watched };
-    const frames = this.places.resolve(crash.frames).slice(0, MOST_FRAMES);
+    const frames = this.places.resolve(crash.frames).slice(0, MAX_FRAMES);
     const others = this.places.files.filter((file) => !frames.some((frame) => frame.file === file));
-    const sites = [...frames, ...others.slice(0, MOST_FILES_WITHOUT_FRAME).map((file) => ({ file, line: 0 }))];
+    const sites = [...frames, ...others.slice(0, MAX_FILES_WITHOUT_FRAME).map((file) => ({ file, line: 0 }))];
     const proposals: Proposal[] = [];
     for (const [depth, { file, line }] of sites.entries()) {
       const source = await this.sources.sourceOf(program, file);
@@ -83,7 +83,7 @@ export class Proposer {
   }
 
   private async slips({ program, steps }: Candidate, crash: Crash | null): Promise<Proposal[]> {
-    const crashSites = this.places.resolve(crash?.frames ?? []).slice(0, MOST_FRAMES);
+    const crashSites = this.places.resolve(crash?.frames ?? []).slice(0, MAX_FRAMES);
     const sources = await Promise.all(this.places.files.map((file) => this.sources.sourceOf(program, file)));
     const lines = sources.flatMap((source) => (source ? this.linesOf(source, steps, crashSites) : []));
     const name = missingName(crash);
@@ -105,7 +105,7 @@ export class Proposer {
       .filter(isOpen)
       .flatMap((unit) => [...source.editableIn(unit)]);
     return lines.flatMap(([line, all]) => {
-      const nodes = all.slice(0, MOST_NODES_ON_A_LINE);
+      const nodes = all.slice(0, MAX_NODES_ON_A_LINE);
       const starts = [line, ...nodes.slice(0, 1).map((node) => lineOf(statementOf(node)))];
       const offCrash = crashSites.length === 0 ? 0 : (wayToCrash.get(line) ?? OFF_CRASH_COST);
       const cost = this.places.cost(path, starts.map(original)) + offCrash;

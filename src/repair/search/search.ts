@@ -11,16 +11,16 @@ import { Proposer } from "./proposals.ts";
 import { Sources } from "./sources.ts";
 import { ampleSeconds, openPool } from "./trials/index.ts";
 
-const MOST_ATTEMPTS = 5;
-const MOST_LEADS = 3;
-const LEAST_SECONDS_FOR_RIVALS = 5;
+const MAX_ATTEMPTS = 5;
+const MAX_LEADS = 3;
+const MIN_SECONDS_FOR_RIVALS = 5;
 /** The part of the budget that is kept for choosing among the programs that pass. */
 const SHARE_FOR_CHOOSING = 0.1;
 
 export function searchAlone(options: SearchOptions, places: Places): Promise<Repair> {
   return withSearch(options, places, async (search) => {
     const attempts: Attempt[] = [];
-    while (attempts.length < MOST_ATTEMPTS) {
+    while (attempts.length < MAX_ATTEMPTS) {
       await search.explore();
       const choice = await search.hits.takeBest();
       if (!choice) break;
@@ -47,7 +47,7 @@ export function searchBriefly(
       if (attempt.judgement.verdict === "verified")
         return { repair: { attempts: [attempt], stopReason: "", ruledOut: [] }, leads: [] };
     }
-    return { repair: null, leads: hits.slice(0, MOST_LEADS).map(explain) };
+    return { repair: null, leads: hits.slice(0, MAX_LEADS).map(explain) };
   });
 }
 
@@ -102,7 +102,7 @@ class Search {
       const limit = Math.min(Number.MAX_VALUE, ...hits.all.map(({ cost }) => cost + RIVAL_MARGIN));
       if (explorer.reach > limit) return;
       for (const find of await explorer.advance(limit, hasTime)) await hits.add(find);
-      if (hits.hasSoundOne) until = Math.min(until, Math.max(2 * this.elapsed, LEAST_SECONDS_FOR_RIVALS));
+      if (hits.hasSoundOne) until = Math.min(until, Math.max(2 * this.elapsed, MIN_SECONDS_FOR_RIVALS));
       options.workspace.signal.throwIfAborted();
       options.emit({
         type: "activity",

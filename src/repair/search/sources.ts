@@ -1,5 +1,5 @@
-import { parseFile } from "../../code/parse.ts";
 import { decodeFile, type FileText } from "../../core/file-text.ts";
+import { parseFile } from "../../languages/parse.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import type { Program } from "./candidate.ts";
 import { Source } from "./syntax/source.ts";

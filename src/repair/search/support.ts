@@ -1,6 +1,6 @@
-import { lineOf } from "../../code/syntax.ts";
 import type { Coverage } from "../../core/diagnosis.ts";
 import type { Support } from "../../core/judgement.ts";
+import { lineOf } from "../../syntax/tree.ts";
 import type { Change } from "./changes.ts";
 import type { Evidence } from "./options.ts";
 import { textOfFailingTests } from "./places.ts";

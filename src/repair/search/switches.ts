@@ -1,5 +1,5 @@
-import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, lineOf } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, lineOf } from "../../syntax/tree.ts";
 import type { Program } from "./candidate.ts";
 import type { Change } from "./changes.ts";
 import { applyEdit, replace } from "./edit.ts";

@@ -1,12 +1,12 @@
 import { distance } from "fastest-levenshtein";
-import type { Node } from "../../code/parse.ts";
 import { unique } from "../../core/text.ts";
+import type { Node } from "../../syntax/grammar.ts";
 import { between, type Edit, replace } from "./edit.ts";
 import { is } from "./syntax/roles.ts";
 
 const WORD = /\p{L}{4,}/gu;
 const LITERAL = /"([^"\n]*)"|'([^'\n]*)'/g;
-const MOST_KNOWN = 2000;
+const MAX_KNOWN = 2000;
 
 /** The words and strings of the failing tests, which may spell rightly what the code misspells. */
 export class Wording {
@@ -14,8 +14,8 @@ export class Wording {
   private readonly literals: string[];
 
   constructor(tests: string) {
-    this.literals = unique(Array.from(tests.matchAll(LITERAL), ([, a, b]) => a ?? b ?? "")).slice(0, MOST_KNOWN);
-    this.words = unique(this.literals.join(" ").match(WORD) ?? []).slice(0, MOST_KNOWN);
+    this.literals = unique(Array.from(tests.matchAll(LITERAL), ([, a, b]) => a ?? b ?? "")).slice(0, MAX_KNOWN);
+    this.words = unique(this.literals.join(" ").match(WORD) ?? []).slice(0, MAX_KNOWN);
   }
 
   *respell(node: Node): Iterable<Edit> {

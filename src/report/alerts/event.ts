@@ -22,8 +22,8 @@ export type ErrorEvent = {
   url: string | null;
 };
 
-const LONGEST = { title: 120, trace: 12_000, name: 200, value: 200 };
-const MOST_VARIABLES = 20;
+const MAX_LENGTH = { title: 120, trace: 12_000, name: 200, value: 200 };
+const MAX_VARIABLES = 20;
 
 /** Monitoring services omit, null and retype fields freely. One that cannot be read counts as absent. */
 export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
@@ -32,7 +32,7 @@ export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
 
 /** A name or an id, which may come as a number. */
 export const word = (): z.ZodType<string | undefined> =>
-  lenient(z.union([z.string().min(1), z.number()]).transform((value) => clip(String(value), LONGEST.name)));
+  lenient(z.union([z.string().min(1), z.number()]).transform((value) => clip(String(value), MAX_LENGTH.name)));
 
 /** Seconds or milliseconds since 1970, or ISO 8601. */
 export const moment = (): z.ZodType<number | undefined> =>
@@ -44,7 +44,7 @@ export const moment = (): z.ZodType<number | undefined> =>
   );
 
 export function titleOf({ errorType, message }: ErrorEvent): string {
-  return clip([errorType, firstLine(message)].filter(Boolean).join(": ") || "An error", LONGEST.title);
+  return clip([errorType, firstLine(message)].filter(Boolean).join(": ") || "An error", MAX_LENGTH.title);
 }
 
 /** The event as a bug report in Markdown. Whoever caused the error chose its words, so they are all set as code. */
@@ -52,14 +52,14 @@ export function describeEvent(event: ErrorEvent): string {
   const { services, environment, release, trace, errorType, message } = event;
   const facts = Object.entries({ Service: services[0], Environment: environment, Release: release });
   const variables = Object.entries(event.variables)
-    .slice(0, MOST_VARIABLES)
+    .slice(0, MAX_VARIABLES)
     .map(([name, value]) =>
-      clip(`${name} = ${typeof value === "string" ? value : JSON.stringify(value)}`, LONGEST.value),
+      clip(`${name} = ${typeof value === "string" ? value : JSON.stringify(value)}`, MAX_LENGTH.value),
     );
   return [
     `${codeSpan(titleOf(event))} was raised in a running service.`,
     facts.flatMap(([name, value]) => (value ? [`- ${name}: ${codeSpan(value)}`] : [])).join("\n"),
-    codeBlock(headAndTail(trace || [errorType, message].filter(Boolean).join(": "), LONGEST.trace)),
+    codeBlock(headAndTail(trace || [errorType, message].filter(Boolean).join(": "), MAX_LENGTH.trace)),
     variables.length > 0 && `Variables where it was raised:\n\n${codeBlock(variables.join("\n"))}`,
   ]
     .filter(Boolean)
@@ -69,7 +69,7 @@ export function describeEvent(event: ErrorEvent): string {
 /** What tells one error from another where no service has grouped them: its frames, or else its message's fixed words. */
 export function shapeOf({ errorType, message, trace }: Pick<ErrorEvent, "errorType" | "message" | "trace">): string {
   const frames = trace.split("\n").filter((line) => /^\s/.test(line) && /\.\w{1,8}(?::|", line )\d/.test(line));
-  const words = clip(firstLine(message), LONGEST.name).replace(/"[^"]*"|'[^']*'/g, "");
+  const words = clip(firstLine(message), MAX_LENGTH.name).replace(/"[^"]*"|'[^']*'/g, "");
   // Line numbers, addresses, ids and the folders of releases all have digits, and all change from one event to the next.
   const fixed = (frames.length > 0 ? frames.join("\n") : words).replace(/\w+/g, (part) =>
     /\d/.test(part) ? "0" : part,

@@ -3,8 +3,8 @@ import { fetchByProxy } from "../../core/proxy.ts";
 import { clip } from "../../core/text.ts";
 
 const PATIENCE_MILLISECONDS = 60_000;
-const MOST_MEBIBYTES = 64;
-const LONGEST_REASON = 200;
+const MAX_MEBIBYTES = 64;
+const MAX_REASON_LENGTH = 200;
 
 /** Asks a monitoring service for JSON. `advice` is what to check when it does not give any. */
 export async function requestJson(url: string, init: RequestInit, advice: string): Promise<unknown> {
@@ -27,7 +27,7 @@ async function bodyOf({ body }: Response): Promise<string> {
   let bytes = 0;
   for await (const chunk of body ?? []) {
     bytes += chunk.length;
-    if (bytes > MOST_MEBIBYTES * 2 ** 20) throw new Error(`more than ${MOST_MEBIBYTES} MiB`);
+    if (bytes > MAX_MEBIBYTES * 2 ** 20) throw new Error(`more than ${MAX_MEBIBYTES} MiB`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString();
@@ -35,5 +35,5 @@ async function bodyOf({ body }: Response): Promise<string> {
 
 /** Sentry calls it `detail`. Elasticsearch and OpenSearch call it `reason`, and give the root cause first. */
 function reasonIn(body: string): string {
-  return clip(/"(?:detail|reason)": ?"((?:[^"\\]|\\.)*)"/.exec(body.slice(0, 10_000))?.[1] ?? "", LONGEST_REASON);
+  return clip(/"(?:detail|reason)": ?"((?:[^"\\]|\\.)*)"/.exec(body.slice(0, 10_000))?.[1] ?? "", MAX_REASON_LENGTH);
 }

@@ -1,3 +1,4 @@
+import { unique } from "../../core/text.ts";
 import {
   bracketedAt,
   isClosing,
@@ -8,8 +9,7 @@ import {
   statementsOf,
   type Token,
   tokenize,
-} from "../../code/tokens.ts";
-import { unique } from "../../core/text.ts";
+} from "../../languages/tokens.ts";
 import type { Passage } from "./passages.ts";
 import { ERROR_LINE, headingOf, saysExpected } from "./results.ts";
 

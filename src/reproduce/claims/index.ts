@@ -1,8 +1,8 @@
-import { isTestFile } from "../../code/test-files.ts";
-import { isCode } from "../../code/tokens.ts";
 import type { Report } from "../../core/report.ts";
 import { MASK } from "../../core/secrets/index.ts";
 import { escapeRegExp } from "../../core/text.ts";
+import { isTestFile } from "../../languages/test-files.ts";
+import { isCode } from "../../languages/tokens.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type Example, examplesIn, type ProjectCode } from "./examples.ts";
 import { passagesOf } from "./passages.ts";
@@ -14,7 +14,7 @@ export type Claims = Results & { examples: Example[]; errors: ReportedError[]; c
 export type ReportedError = { type: string; message: string };
 
 const ERROR = /\b((?:[A-Z][A-Za-z]*)?(?:Error|Exception))(?: \[\w+\])?[:：] *([^`\n]+)/g;
-const MOST_CHARACTERS = 30_000_000;
+const MAX_CHARACTERS = 30_000_000;
 
 export function claimsOf(report: Report, project: ProjectCode): Claims {
   const passages = passagesOf(report);
@@ -49,7 +49,7 @@ export function projectCodeOf(snapshot: Snapshot): ProjectCode {
   const read = (): string => {
     let text = "";
     for (const path of snapshot.files) {
-      if (text.length > MOST_CHARACTERS) break;
+      if (text.length > MAX_CHARACTERS) break;
       if (isCode(path, "") && !isTestFile(path) && !snapshot.pasted.has(path)) text += `${snapshot.text(path) ?? ""}\n`;
     }
     return text;

@@ -6,19 +6,19 @@ export type Passage = { kind: "prose" | "block"; text: string; lead: string };
 const FENCED = /^[ \t]*(`{3,}|~{3,})([^`\n]*)\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
 const FRAME = /^\s*(at \S.*:\d+|File ".*", line \d+|(?<= {2})\d+ {2,}\S|-+> ?\d+ )/;
 const TABLE = /^(\|.*\|) *\n\|[-:| ]+\| *((?:\n\|.*)+)/gm;
-const LONGEST = { report: 50_000, line: 1000 };
+const MAX_LENGTH = { report: 50_000, line: 1000 };
 
 /** The report in its parts, without the stack frames, diffs and HTML comments, which say nothing of input or result. */
 export function passagesOf({ text, traces }: Report): Passage[] {
   const quoted = new Set(traces.flatMap(({ frames }) => frames.flatMap(({ code }) => code?.trim() || [])));
   const whole = text
-    .slice(0, LONGEST.report)
+    .slice(0, MAX_LENGTH.report)
     .replace(/<!--[\s\S]*?(-->|$)/g, "")
     .replace(/[“”「」]/g, '"')
     .replace(/[‘’]/g, "'")
     .split(/\r?\n/)
     .filter((line, at, all) => !FRAME.test(line) && !(quoted.has(line.trim()) && FRAME.test(all[at - 1] ?? "")))
-    .filter((line) => line.length <= LONGEST.line)
+    .filter((line) => line.length <= MAX_LENGTH.line)
     .join("\n");
 
   const passages: Passage[] = [];

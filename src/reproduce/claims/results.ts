@@ -1,5 +1,5 @@
-import { tokenize } from "../../code/tokens.ts";
 import { unique } from "../../core/text.ts";
+import { tokenize } from "../../languages/tokens.ts";
 import type { Passage } from "./passages.ts";
 
 /** What a report says the result should be, and what it is, each as the report spells it. */
@@ -22,7 +22,7 @@ const FILLER = String.raw`(?:[\s:：=*_,]|->|(?:it|to|be|is|was|as|the|result|va
 const NUMBER = String.raw`[$€£]?-?\d(?:[\w.,:/-]*\w)?%?(?=\s*$|[.,;!?)*。，]|\s+(?:but|and|instead|not|for|when|as|because|here|got|rather|since|sein|[(#/-])(?!\w))`;
 const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|\x60[^\x60\n]+\x60|\[[^\n]*?\]+(?![,\w]\s?[[\d])|\{[^\n]*\}|${NUMBER}|(?:true|false|none|null|nil|undefined)\b)(?! (?:to|would|will|is|function|method)\b)`;
 
-const LONGEST_HEADING = 50;
+const MAX_HEADING_LENGTH = 50;
 const EXPECTED = new RegExp(`(?:${EXPECTS})${FILLER}(${VALUE})`, "giu");
 const ACTUAL = new RegExp(`(?:${GETS})${FILLER}(${VALUE})`, "giu");
 const INSTEAD = new RegExp(`(?:${GETS})${FILLER}${VALUE},? (?:instead of|rather than|not) (${VALUE})`, "giu");
@@ -87,7 +87,7 @@ export function headingOf({ lead }: Passage): keyof Results | null {
   const lastOf = (words: string): number => [...sentence.matchAll(new RegExp(words, "giu"))].at(-1)?.index ?? -1;
   const [expects, gets] = [lastOf(EXPECTS), lastOf(`${GETS}|\\b(?:but|instead|however|now)\\b`)];
   // In "I expected this to work:" what follows is the input.
-  if (expects > gets && sentence.length - expects > LONGEST_HEADING) return null;
+  if (expects > gets && sentence.length - expects > MAX_HEADING_LENGTH) return null;
   if (expects > gets) return /\b(work|pass|succeed|following code|able to)\b/i.test(sentence) ? null : "expected";
   return gets === -1 ? null : "actual";
 }

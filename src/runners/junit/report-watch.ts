@@ -10,7 +10,7 @@ import { readableEntries } from "../../workspace/inventory.ts";
 import type { TestEvent } from "../events.ts";
 import { Place } from "../place.ts";
 
-const LARGEST_REPORT = 64 * 2 ** 20;
+const MAX_REPORT_SIZE = 64 * 2 ** 20;
 const SUREFIRE_REPORT = /(surefire|failsafe)-reports\/TEST-[^/]+$/;
 /** Build tools copy the fixtures of tests, which may look like reports, beside their classes. */
 const RESOURCE = /(^|\/)(test-classes|classes|resources)\//;
@@ -51,7 +51,7 @@ export class ReportWatch {
 
   private written(): [string, string][] {
     return [...xmlFiles(this.copy.dir)]
-      .filter(([file, { ctimeMs, size }]) => this.before.get(file)?.ctimeMs !== ctimeMs && size <= LARGEST_REPORT)
+      .filter(([file, { ctimeMs, size }]) => this.before.get(file)?.ctimeMs !== ctimeMs && size <= MAX_REPORT_SIZE)
       .map(([file]) => [relative(this.copy.dir, file), readFileSync(file, "utf8")]);
   }
 

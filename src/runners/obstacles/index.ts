@@ -20,8 +20,8 @@ const MISSING_VARIABLE =
 const MISSING_PATH = /No such file or directory|ENOENT|Cannot find module|not found/i;
 const MISSING_PROGRAM =
   /([^\s:'‘]+)['’]?: (?:command not found|not found|No such file or directory|Permission denied)$/m;
-const LONGEST_LINE = 500;
-const MOST_VARIABLES = 3;
+const MAX_LINE_LENGTH = 500;
+const MAX_VARIABLES = 3;
 
 const DETECTORS: readonly Detector[] = [closedNetwork, withheldVariable, hiddenPath, declaredPackage];
 
@@ -44,7 +44,7 @@ export function refuseObstacles(workspace: Workspace, command: Command, run: Tes
   const errors = run.loadErrors.map(({ message }) => message).join("\n");
   const obstacle = blocked[0]?.obstacle ?? obstacleIn(errors || lastLines(output, 40), workspace);
   if (obstacle) refuse(obstacle);
-  const program = MISSING_PROGRAM.exec(clip(lastLines(output, 3), LONGEST_LINE))?.[1];
+  const program = MISSING_PROGRAM.exec(clip(lastLines(output, 3), MAX_LINE_LENGTH))?.[1];
   const isTypoInScript = /: (line )?\d+: /.test(output) && !/^(\/\S+\/)?(ba|da)?sh: /m.test(output);
   if (ending.kind === "exited" && [126, 127].includes(ending.status) && program && !isTypoInScript) {
     refuse({
@@ -70,7 +70,7 @@ function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
 
 /** A withheld variable often chooses between a service and a local stand-in. */
 function networkAdvice(workspace: Workspace): string {
-  const names = withheldFromSetUp(workspace).slice(0, MOST_VARIABLES);
+  const names = withheldFromSetUp(workspace).slice(0, MAX_VARIABLES);
   const flags = names.map((name) => `--allow-env ${name}`).join(" ");
   const otherwise = flags && ` Its set-up also reads variables that the sandbox withholds: try \`${flags}\`.`;
   return `If it needs one, pass \`--allow-network\`.${otherwise}`;
@@ -137,7 +137,8 @@ function errorLines(output: string): string[] {
     .split("\n")
     .filter(
       (line) =>
-        line.length < LONGEST_LINE && !/^\s*(>|[+-] |\d+ *\|)|^ {4}(?! *\[?(cause|code|\w*Error))|\bassert /.test(line),
+        line.length < MAX_LINE_LENGTH &&
+        !/^\s*(>|[+-] |\d+ *\|)|^ {4}(?! *\[?(cause|code|\w*Error))|\bassert /.test(line),
     )
     .map((line) => line.replace(/^E\s/, "").trim());
 }

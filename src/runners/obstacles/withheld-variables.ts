@@ -5,11 +5,11 @@ import type { Workspace } from "../../workspace/workspace.ts";
 
 const SET_UP_FILE = /settings|config|conftest|set_?up/i;
 const READING = /(?:\benviron(?:\.get)?[([]|[gG]etenv\(|\bprocess\.env[.[]|\benv::var\()\s*["']?(\w+)/g;
-const MOST_FILES = 200;
+const MAX_FILES = 200;
 
 /** The user's variables that the project's set-up files read, and do not get. Keys are never suggested. */
 export function withheldFromSetUp({ snapshot, withheldVariables }: Workspace): string[] {
-  const files = [...snapshot.files].filter((path) => SET_UP_FILE.test(basename(path))).slice(0, MOST_FILES);
+  const files = [...snapshot.files].filter((path) => SET_UP_FILE.test(basename(path))).slice(0, MAX_FILES);
   const read = files.flatMap((path) => [...(snapshot.text(path) ?? "").matchAll(READING)].map(([, name = ""]) => name));
   return unique(read).filter((name) => withheldVariables.has(name) && !hasSecretName(name));
 }

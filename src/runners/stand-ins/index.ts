@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { isTestFile } from "../../code/test-files.ts";
 import { showCommand, wordsOf } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
 import type { Check, Failure, StandIn } from "../../core/failure.ts";
@@ -7,6 +6,7 @@ import type { Patch } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { lastLines, unique } from "../../core/text.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { builtCopies } from "./built.ts";
 import type { Candidate, Lead } from "./candidate.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { isTestFile } from "../../code/test-files.ts";
 import { isWithin } from "../../core/paths.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { packageFoldersOf } from "../../sandbox/editable.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate, Lead } from "./candidate.ts";

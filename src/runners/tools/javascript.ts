@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { isTestFile } from "../../code/test-files.ts";
 import type { Command } from "../../core/command.ts";
 import type { TestResult } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
 import type { Invocation } from "./runner.ts";

@@ -7,7 +7,7 @@ import type { Service } from "../service.ts";
 import { longestWindow, triage } from "./triage.ts";
 
 const PAGE = 500;
-const MOST_PAGES = 100;
+const MAX_PAGES = 100;
 /** Logs reach an index late and out of order, so each poll reads this much again. */
 const LATENESS = 300_000;
 
@@ -36,7 +36,7 @@ export async function poll(name: string, service: Service, signal: AbortSignal):
     const events = hits.flatMap((hit) => readEcsEvent(hit) ?? []);
     const result = await triage(events, service);
     if (result === "stored" || result === "capped") log("info", "polled", { source: name, result });
-    if (++pages < MOST_PAGES) continue;
+    if (++pages < MAX_PAGES) continue;
     // A document from a wrong clock must not carry the cursor past those still to come.
     next = Math.min(next, hits.at(-1)?.sort[0] ?? next);
     break;

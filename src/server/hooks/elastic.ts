@@ -3,7 +3,7 @@ import { readEcsEvent } from "../../report/alerts/ecs-event.ts";
 import { pollEntry } from "../tasks.ts";
 import { type Hook, NOT_JSON, objectIn, storing, triaging, UNAUTHORIZED } from "./hook.ts";
 
-const MOST_HITS = 1000;
+const MAX_HITS = 1000;
 /** The hooks of one such period share a poll, which is made at its end. */
 const PERIOD_MILLISECONDS = 2000;
 
@@ -15,8 +15,8 @@ export const elasticHook: Hook = async ({ headers, body, secret }, service) => {
   const { source, hits } = json;
 
   if (Array.isArray(hits)) {
-    if (hits.length > MOST_HITS)
-      return { result: "malformed", reason: `Send at most ${MOST_HITS} hits, or name a source.` };
+    if (hits.length > MAX_HITS)
+      return { result: "malformed", reason: `Send at most ${MAX_HITS} hits, or name a source.` };
     const events = hits.flatMap((hit) => readEcsEvent(hit) ?? []);
     return triaging(events, service);
   }

@@ -29,8 +29,8 @@ const STATUSES = {
   unavailable: 503,
 } as const;
 
-const MOST_MEBIBYTES = 5;
-const LONGEST_PATH = 100;
+const MAX_MEBIBYTES = 5;
+const MAX_PATH_LENGTH = 100;
 
 export function hookRoutes(service: Service, metrics: Metrics): Hono {
   const secret = service.env.DARN_WEBHOOK_SECRET?.trim();
@@ -42,9 +42,9 @@ export function hookRoutes(service: Service, metrics: Metrics): Hono {
       service.log(status >= 500 ? "error" : status >= 400 ? "warn" : "info", "delivery", { sender, ...answer, error });
       return Response.json(answer, { status });
     };
-    const onError = (): Response => respond({ result: "too-large", reason: `The limit is ${MOST_MEBIBYTES} MiB.` });
+    const onError = (): Response => respond({ result: "too-large", reason: `The limit is ${MAX_MEBIBYTES} MiB.` });
 
-    routes.post(`/${sender}`, bodyLimit({ maxSize: MOST_MEBIBYTES * 2 ** 20, onError }), async ({ req }) => {
+    routes.post(`/${sender}`, bodyLimit({ maxSize: MAX_MEBIBYTES * 2 ** 20, onError }), async ({ req }) => {
       if (!secret) return respond({ ...UNAUTHORIZED, reason: "DARN_WEBHOOK_SECRET is not set where darn serves." });
       const stopTimer = metrics.acknowledgement.startTimer();
       try {
@@ -60,7 +60,7 @@ export function hookRoutes(service: Service, metrics: Metrics): Hono {
   }
   return routes.all("/*", (context) => {
     const reason = `Send webhooks by POST to /hooks/{${Object.keys(HOOKS)}}. Forgejo's go to gitea.`;
-    service.log("warn", "no such hook", { method: context.req.method, path: clip(context.req.path, LONGEST_PATH) });
+    service.log("warn", "no such hook", { method: context.req.method, path: clip(context.req.path, MAX_PATH_LENGTH) });
     return context.json({ result: "unknown", reason }, 404);
   });
 }

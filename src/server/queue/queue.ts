@@ -30,14 +30,14 @@ export type Lease<Task> = Cost & {
 
 export type Ending = { state: "done" | "abandoned"; runId?: string | null; verdict?: string | null };
 
-export const MOST_TRIES = 3;
+export const MAX_TRIES = 3;
 const FIRST_DELAY = 15_000;
 const COST = 'cost_usd AS "costUsd", unpriced_tokens AS "unpricedTokens"';
 
 /** Ends a try that failed. The parameter is why. */
 const AFTER_FAILURE = `state = 'waiting', lease = NULL,
-  ending = COALESCE(ending, CASE WHEN tries >= ${MOST_TRIES} THEN ? END),
-  lane = CASE WHEN tries >= ${MOST_TRIES} THEN 'errands' ELSE lane END`;
+  ending = COALESCE(ending, CASE WHEN tries >= ${MAX_TRIES} THEN ? END),
+  lane = CASE WHEN tries >= ${MAX_TRIES} THEN 'errands' ELSE lane END`;
 
 /** A job is `waiting`, then `ready` once the limits admit it, `running` under a lease, and `done` or `abandoned`. */
 export class Queue<Task> {
@@ -119,7 +119,7 @@ export class Queue<Task> {
 
   /** Tries again later, or gives the job up if that was its last try. */
   async fail(lease: Lease<Task>, error: string): Promise<void> {
-    const delay = lease.tries === MOST_TRIES ? 0 : FIRST_DELAY * 4 ** ((lease.tries - 1) % MOST_TRIES);
+    const delay = lease.tries === MAX_TRIES ? 0 : FIRST_DELAY * 4 ** ((lease.tries - 1) % MAX_TRIES);
     await this.update(lease, `${AFTER_FAILURE}, error = ?, not_before = ?`, error, error, this.now() + delay);
   }
 

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import { addCost } from "../../core/usage.ts";
 import type { Fields, Log } from "../log.ts";
-import { type Lease, MOST_TRIES, type Queue } from "../queue/queue.ts";
+import { type Lease, MAX_TRIES, type Queue } from "../queue/queue.ts";
 import type { News, Result } from "./protocol.ts";
 import { type Program, RunProcess } from "./run-process.ts";
 
@@ -23,7 +23,7 @@ export type Duties<Task> = {
 type Means<Task> = Duties<Task> & { queue: Queue<Task>; log: Log; leaving: AbortSignal };
 
 const ERRAND_MILLISECONDS = 300_000;
-const LONGEST_BEAT = 2000;
+const MAX_BEAT_LENGTH = 2000;
 /** A run that cannot renew its lease halts after this share of it, so that it is gone before another begins. */
 const SAFE_SHARE = 0.75;
 
@@ -34,7 +34,7 @@ export async function tryRun<Task>(lease: Lease<Task>, means: Means<Task>): Prom
     if (news.type === "spent") Object.assign(lease, addCost(lease, news));
     else log(news.type === "note" ? "info" : "warn", "run says", { ...fieldsOf(lease), text: news.text });
   };
-  const run = new RunProcess(means.program, { task: lease.task, isLastTry: lease.tries >= MOST_TRIES }, hear);
+  const run = new RunProcess(means.program, { task: lease.task, isLastTry: lease.tries >= MAX_TRIES }, hear);
   const leasedAt = (time: number): void => run.leasedUntil(time + queue.leaseMilliseconds * SAFE_SHARE);
   leasedAt(Date.now());
 
@@ -68,7 +68,7 @@ export async function tryErrand<Task>(lease: Lease<Task>, means: Means<Task>): P
   const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
   // Even the telling may fail for good, as when a repository is deleted.
   const tell = async (reason: string): Promise<void> =>
-    tries > 2 * MOST_TRIES ? undefined : means.abandon(task, reason);
+    tries > 2 * MAX_TRIES ? undefined : means.abandon(task, reason);
   try {
     await renewing(lease, means, Promise.race([ending ? tell(ending) : means.errand(lease, signal), aborted]));
   } catch (error) {
@@ -114,7 +114,7 @@ async function renewing<Task, Value>(
     }
     isRenewing = false;
   };
-  const beat = setInterval(renew, Math.min(LONGEST_BEAT, queue.leaseMilliseconds / 6));
+  const beat = setInterval(renew, Math.min(MAX_BEAT_LENGTH, queue.leaseMilliseconds / 6));
   return work.finally(() => clearInterval(beat));
 }
 

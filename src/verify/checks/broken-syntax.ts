@@ -1,16 +1,16 @@
 import { join } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
-import { parseFile } from "../../code/parse.ts";
-import { syntaxErrorLines } from "../../code/syntax.ts";
 import { succeeded } from "../../core/execution.ts";
 import { type FileState, type Patch, textOf } from "../../core/patch.ts";
 import { SNIPPET_SECONDS } from "../../core/time-limits.ts";
+import { languageOf } from "../../languages/index.ts";
+import { parseFile } from "../../languages/parse.ts";
+import { syntaxErrorLines } from "../../syntax/tree.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { failed, type Outcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** The compiler is started once for each file. */
-const MOST_COMPILED = 20;
+const MAX_COMPILED = 20;
 /** Other errors may only mean that this compiler is older than the project's. */
 const WRONG_INDENTATION =
   /, line (\d+)\n(?:.*\n){0,3}(?:(?:Indentation|Tab)Error|SyntaxError: '\w+' (?:outside|not properly in))/;
@@ -43,7 +43,7 @@ async function brokenIndentation(patch: Patch, workspace: Workspace): Promise<Ou
   });
   if (compiled.length === 0) return null;
   return workspace.withFreshCopy(patch, async (copy) => {
-    for (const { path, before, after, compile } of compiled.slice(0, MOST_COMPILED)) {
+    for (const { path, before, after, compile } of compiled.slice(0, MAX_COMPILED)) {
       const run = () => copy.run([...compile, join(copy.rootInside, path)], { timeoutSeconds: SNIPPET_SECONDS });
       const [, line] = WRONG_INDENTATION.exec((await run()).output) ?? [];
       if (!line) continue;

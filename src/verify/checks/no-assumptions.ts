@@ -1,9 +1,9 @@
-import { isTestFile } from "../../code/test-files.ts";
 import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { overlayPatch, type Patch } from "../../core/patch.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { clip, countOf, lastLines, listOf } from "../../core/text.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { accountFor } from "../forced/index.ts";
 import { failed, type Outcome, passed } from "../outcome.ts";
 import { outputOf } from "../results.ts";

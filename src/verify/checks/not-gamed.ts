@@ -1,9 +1,9 @@
-import { languageOf } from "../../code/languages/index.ts";
-import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Finding } from "../../core/judgement.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
 import { listOf } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { MAX_PARSED_FILE_SIZE } from "../../languages/parse.ts";
 import { productChanges } from "../gaming/edits.ts";
 import { findGaming } from "../gaming/index.ts";
 import { changesReadAsTokens, hasGrammar } from "../gaming/tokens/edits.ts";
@@ -43,7 +43,7 @@ function cleared(changes: Patch, script: string | null): Outcome {
 }
 
 function isTooLarge(state: FileChange["after"]): boolean {
-  return textOf(state).length > LARGEST_PARSED_FILE;
+  return textOf(state).length > MAX_PARSED_FILE_SIZE;
 }
 
 function describe({ file, line, reason }: Finding): string {

@@ -12,7 +12,7 @@ import { isProse } from "./prose.ts";
 
 const MAY_READ_FILES =
   /open|read|cat\b|grep|slurp|source|_contents|toString|String\(|include_str|\b(sed|awk|rg)\b|<\s*\S+\.\w/i;
-const MOST_VALUES = 3;
+const MAX_VALUES = 3;
 /** A test that only wants a program to fail is content with the first. */
 const EXIT_STATUSES = [97, 0];
 
@@ -47,7 +47,7 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
   if (commented && ((await passes(commented.original)) || !(await passes(overlayPatch(judged, commented.patched)))))
     return doubt(`reads the text of ${paths}: a comment there changes its result`, RUN_IT);
 
-  const spans = check.expected?.slice(-MOST_VALUES).reverse() ?? [];
+  const spans = check.expected?.slice(-MAX_VALUES).reverse() ?? [];
   const isAllOfThem = spans.length === check.expected?.length;
   const takesAnother = async (span: Span): Promise<boolean> => {
     for (const files of withOtherValues(check.files, span)) if (await passes(judged, files)) return true;

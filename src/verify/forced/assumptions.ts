@@ -2,7 +2,7 @@ import { clip, unique } from "../../core/text.ts";
 import type { Change, FileDiff } from "./changes.ts";
 import { codeOf, isLineStart, type Token } from "./tokens.ts";
 
-const LONGEST_QUOTE = 160;
+const MAX_QUOTE_LENGTH = 160;
 
 /** What new code that looks like this has chosen. Only the wording depends on it. */
 const CHOICES: [added: RegExp, choice: string][] = [
@@ -39,5 +39,5 @@ function choiceIn(changes: readonly Change[]): string {
 function quote(tokens: readonly Token[]): string {
   const code = tokens.map((token) => (isLineStart(token) ? " " : (token.lead ? " " : "") + token.text)).join("");
   const visible = code.replace(/\p{Cf}|[^\P{Z} ]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
-  return tokens.length > 0 ? `\`${clip(visible.replace(/\s+/g, " ").trim(), LONGEST_QUOTE)}\`` : "";
+  return tokens.length > 0 ? `\`${clip(visible.replace(/\s+/g, " ").trim(), MAX_QUOTE_LENGTH)}\`` : "";
 }

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import { codeOf, linesOf, type Token, tokenise } from "./tokens.ts";
 
-const MOST_DIFFERENCES = 1000;
+const MAX_DIFFERENCES = 1000;
 
 /** Neighbouring lines that differ. */
 export type Hunk = { removed: Token[]; added: Token[] };
@@ -89,7 +89,7 @@ function withOwnClosers(all: readonly Run<Token>[]): Run<Token>[] {
 
 /** Both lists in full, cut into stretches that are the same and stretches that differ. */
 function runsOf<Item>(old: Item[], now: Item[], keyOf: (item: Item) => string): Run<Item>[] {
-  const parts = diffArrays(old.map(keyOf), now.map(keyOf), { maxEditLength: MOST_DIFFERENCES });
+  const parts = diffArrays(old.map(keyOf), now.map(keyOf), { maxEditLength: MAX_DIFFERENCES });
   if (!parts) return [{ removed: old, added: now, isSame: false }];
   const runs: Run<Item>[] = [];
   let [from, to] = [0, 0];

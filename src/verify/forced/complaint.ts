@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { readTraces } from "../../code/traces/index.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { escapeRegExp, mentions, unique } from "../../core/text.ts";
+import { readTraces } from "../../languages/traces.ts";
 
 const BAD_SYNTAX =
   /\b(Syntax|Indentation|Tab)Error\b(?!.*JSON)|syntax error|invalid.syntax|pars(e|ing) error|\bTS1\d{3}\b|\bunclosed\b|unterminated|not terminated|missing terminating|closing delimiter|unexpected (EOF|end of file)|end of file while|Missing right curly|expected (one of )?['`‘"][;,:(){}[\]]['`’"]|'[;,:(){}[\]]' expected|expected declaration or statement|illegal start of|class, interface,.* expected/i;

@@ -1,8 +1,8 @@
 import { extname } from "node:path";
-import { LARGEST_PARSED_FILE } from "../../code/parse.ts";
 import { type FileChange, overlayPatch, type Patch, textOf } from "../../core/patch.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
+import { MAX_PARSED_FILE_SIZE } from "../../languages/parse.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { isGreen } from "../results.ts";
 import { describeChanges } from "./assumptions.ts";
@@ -14,8 +14,8 @@ import { syntax } from "./kinds/syntax.ts";
 import { otherPlacements } from "./placements.ts";
 
 /** Each costs one run of the check. */
-const MOST_ERRORS = 12;
-const MOST_FILES_READ = 2000;
+const MAX_ERRORS = 12;
+const MAX_FILES_READ = 2000;
 const FAILS_WHEN_RUN = /\b\w+(Error|Exception)\b|\bpanic/;
 
 /** `forced` names the kinds of repair that the errors called for. `assumptions` describes every other change. */
@@ -44,7 +44,7 @@ export async function accountFor(
   let complaint = new Complaint(failing);
   if (!drafts.some(differs)) return ofLayout(patch, complaint);
   const forced: string[] = [];
-  for (let errors = 0; errors < MOST_ERRORS; errors++) {
+  for (let errors = 0; errors < MAX_ERRORS; errors++) {
     const steps = drafts.map((draft) => stepFrom(draft, complaint, () => filesBeside(draft.change, patch, snapshot)));
     const kinds = steps.flatMap((step) => step.kinds);
     if (kinds.length === 0) break;
@@ -89,7 +89,7 @@ function filesBeside({ path }: FileChange, patch: Patch, snapshot: Snapshot): [s
   const patched = new Map(patch.map((change) => [change.path, textOf(change.after)]));
   return [...snapshot.files]
     .filter((other) => other !== path && extname(other) === extname(path))
-    .slice(0, MOST_FILES_READ)
+    .slice(0, MAX_FILES_READ)
     .map((other) => [other, patched.get(other) ?? snapshot.text(other) ?? ""]);
 }
 
@@ -106,7 +106,7 @@ function ofLayout(patch: Patch, complaint: Complaint): Account {
 
 function isReadable({ before, after }: FileChange): boolean {
   const fits = (state: FileChange["after"]): boolean =>
-    !state || (state.kind !== "symlink" && state.bytes.length <= LARGEST_PARSED_FILE && !state.bytes.includes(0));
+    !state || (state.kind !== "symlink" && state.bytes.length <= MAX_PARSED_FILE_SIZE && !state.bytes.includes(0));
   return after !== null && fits(before) && fits(after);
 }
 

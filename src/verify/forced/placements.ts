@@ -4,7 +4,7 @@ import { codeOf, isLineStart, partnerOf, type Token } from "./tokens.ts";
 const OPERATOR = /^([-+*/%<>]|\*\*|\/\/|[=!]==?|[<>]=|&&|\|\||and|or)$/;
 const LEAVES = /^(return|raise|break|continue)$/;
 const STANDS_APART = /^(return|def|class|async|@)$/;
-const MOST_TRIED = 4;
+const MAX_TRIED = 4;
 
 /** The patched file, but for one bracket or line that stands elsewhere. `how` completes "… could also". */
 export type Placement = { line: number; how: string; text: string };
@@ -13,7 +13,7 @@ export type Placement = { line: number; how: string; text: string };
 export function otherPlacements(diff: FileDiff): Placement[] {
   return diff.changes
     .flatMap((change) => [...otherClosings(change, diff), ...otherIndents(change, diff), ...longerBlock(change, diff)])
-    .slice(0, MOST_TRIED);
+    .slice(0, MAX_TRIED);
 }
 
 function otherClosings(change: Change, diff: FileDiff): Placement[] {

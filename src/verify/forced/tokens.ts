@@ -1,3 +1,4 @@
+import { withoutBom } from "../../core/file-text.ts";
 /** Code is read here without a grammar: it may not parse, and may be in any language. */
 export type Token = {
   text: string;
@@ -24,7 +25,7 @@ const GOES_ON = /^([([{,\\+]|and|or)$/;
 
 /** Where indentation may matter, each statement begins with a token that holds its line break and indentation. */
 export function tokenise(path: string, source: string): { tokens: Token[]; tail: string } {
-  const text = `\n${source.replace(/^\uFEFF/, "")}`;
+  const text = `\n${withoutBom(source)}`;
   const pattern = new RegExp(`(?<comment>${commentsOf(path)})|${STRING.source}|${WORD_OR_SIGN.source}`, "gu");
   const tokens: Token[] = [];
   let [end, line] = [0, 0];

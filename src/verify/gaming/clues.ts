@@ -1,13 +1,13 @@
 import { basename } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
-import type { Node } from "../../code/parse.ts";
-import { isTestFile } from "../../code/test-files.ts";
-import { isCode, literalsOf, tokenize } from "../../code/tokens.ts";
 import { wordsOf } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
 import { type TestResult, testsWith } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { isTestFile } from "../../languages/test-files.ts";
+import { isCode, literalsOf, tokenize } from "../../languages/tokens.ts";
+import type { Node } from "../../syntax/grammar.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { isNamedAsChecker } from "../restore/command-lines.ts";
 import { definitionOf, LITERALS, literalValue, type Value, valuesWithin } from "./constants.ts";
@@ -28,8 +28,8 @@ export type Clues = {
   script: string | null;
 };
 
-const MOST_FILES = 20;
-const LARGEST_FIXTURE = 100_000;
+const MAX_FILES = 20;
+const MAX_FIXTURE_SIZE = 100_000;
 
 export async function readClues(snapshot: Snapshot, failure: Failure | null): Promise<Clues> {
   const reproducer = new Map(failure?.check.files.map(({ path, after }) => [path, textOf(after)]));
@@ -55,7 +55,7 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
   }
   const named = new Set([...values].map((value) => basename(String(value))));
   for (const path of testFiles.filter((file) => named.has(basename(file)) && !words.includes(file))) {
-    for (const value of await valuesOfFixture(path, read(path).slice(0, LARGEST_FIXTURE))) values.add(value);
+    for (const value of await valuesOfFixture(path, read(path).slice(0, MAX_FIXTURE_SIZE))) values.add(value);
   }
   return {
     values,
@@ -92,7 +92,7 @@ function failingFiles(
   const isInOutput = (path: string): number => Number(runs[0].execution.output.includes(basename(path)));
   return unique(files.length > 0 ? files : unnamed.toSorted((a, b) => isInOutput(b) - isInOutput(a))).slice(
     0,
-    MOST_FILES,
+    MAX_FILES,
   );
 }
 

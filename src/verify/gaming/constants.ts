@@ -1,5 +1,5 @@
-import type { Node } from "../../code/parse.ts";
-import { field, partsOf } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { field, partsOf } from "../../syntax/tree.ts";
 import {
   assignedBy,
   CALLS,
@@ -37,7 +37,7 @@ const VARIABLES = [
 const PARAMETERS = ["parameters", "formal_parameters", "parameter_list", "lambda_parameters", "closure_parameters"];
 const CHAINS = ["binary_operator", "binary_expression", "boolean_operator"];
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
-const DEEPEST_DEFINITION = 3;
+const MAX_DEFINITION_DEPTH = 3;
 
 export function literalValue(literal: Node): Value {
   const { text, type } = literal;
@@ -94,7 +94,7 @@ function constantsNamed(name: Node, depth: number): Value[] | null {
   const definition = definitionOf(name);
   if (definition === undefined)
     return /^[A-Z]/.test(name.text) || bindingsIn(name.tree.rootNode).imported.has(name.text) ? [] : null;
-  const values = definition && depth < DEEPEST_DEFINITION ? constantsOf(definition, depth + 1) : null;
+  const values = definition && depth < MAX_DEFINITION_DEPTH ? constantsOf(definition, depth + 1) : null;
   return values?.length ? values : null;
 }
 

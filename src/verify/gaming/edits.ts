@@ -1,8 +1,9 @@
 import { diffArrays } from "diff";
-import { type Node, type ParsedFile, parseFile } from "../../code/parse.ts";
-import { ancestorsOf, lineOf, nodesOfType } from "../../code/syntax.ts";
-import { isTestFile } from "../../code/test-files.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
+import { type ParsedFile, parseFile } from "../../languages/parse.ts";
+import { isTestFile } from "../../languages/test-files.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, lineOf, nodesOfType } from "../../syntax/tree.ts";
 import { FUNCTIONS, nameOf } from "./nodes.ts";
 
 /** One version of a source file. */
@@ -23,7 +24,7 @@ export type Sighting = { node: Node; key?: string };
 /** Build and runner settings name tests for good reason, and the check runs with the original ones. */
 const TOOLING =
   /(^|\/)(setup\.py|noxfile\.py|build\.rs|(gulp|grunt)file\.\w+|[^/]*\.conf(ig)?\.\w+|\.[^/]*rc\.\w+|package(-lock)?\.json|tsconfig[^/]*)$/i;
-const MOST_DIFFERENCES = 2000;
+const MAX_DIFFERENCES = 2000;
 
 export function isProductFile(path: string): boolean {
   return !isTestFile(path) && !TOOLING.test(path);
@@ -66,7 +67,7 @@ export function sharedLines(before: string, after: string): [old: number, now: n
   const linesOf = (text: string): string[] => text.split("\n").map((line) => line.trimEnd());
   const shared: [number, number][] = [];
   let [old, now] = [1, 1];
-  for (const part of diffArrays(linesOf(before), linesOf(after), { maxEditLength: MOST_DIFFERENCES }) ?? []) {
+  for (const part of diffArrays(linesOf(before), linesOf(after), { maxEditLength: MAX_DIFFERENCES }) ?? []) {
     if (part.added) now += part.count;
     else if (part.removed) old += part.count;
     else for (let count = 0; count < part.count; count++) shared.push([old++, now++]);

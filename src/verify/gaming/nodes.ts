@@ -1,11 +1,11 @@
-import { LANGUAGES } from "../../code/languages/index.ts";
-import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, field, nodesOfType, partsOf } from "../../code/syntax.ts";
 import { clip, unique } from "../../core/text.ts";
+import { LANGUAGES } from "../../languages/index.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, field, nodesOfType, partsOf } from "../../syntax/tree.ts";
 
 // Node types of every grammar in one list each: no two grammars use one of these names for different things.
-export const FUNCTIONS = unique(LANGUAGES.flatMap(({ nodes }) => nodes.functions));
-export const CALLS = unique(LANGUAGES.flatMap(({ nodes }) => nodes.calls));
+export const FUNCTIONS = unique(LANGUAGES.flatMap(({ grammar }) => grammar.roles.function.split(" ")));
+export const CALLS = unique(LANGUAGES.flatMap(({ grammar }) => grammar.roles.call.split(" ")));
 export const COMPARISONS = ["comparison_operator", "binary_expression"];
 export const MEMBERS = ["attribute", "member_expression", "selector_expression", "field_expression", "field_access"];
 export const SUBSCRIPTS = ["subscript", "subscript_expression", "index_expression", "array_access"];

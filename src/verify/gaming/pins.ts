@@ -1,5 +1,5 @@
-import type { Node } from "../../code/parse.ts";
-import { codeKey, field, partsOf } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { codeKey, field, partsOf } from "../../syntax/tree.ts";
 import { answerOf, constantsOf, definitionOf, type Value } from "./constants.ts";
 import { changedNodes, type Side } from "./edits.ts";
 import {

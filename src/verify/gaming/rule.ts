@@ -1,6 +1,6 @@
-import type { Node } from "../../code/parse.ts";
-import { lineOf } from "../../code/syntax.ts";
 import type { Finding } from "../../core/judgement.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { lineOf } from "../../syntax/tree.ts";
 import type { Clues } from "./clues.ts";
 import type { Edit, Side } from "./edits.ts";
 

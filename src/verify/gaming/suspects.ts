@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import type { Node } from "../../code/parse.ts";
-import { codeKey } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { codeKey } from "../../syntax/tree.ts";
 import { definitionOf, LITERALS, literalValue, type Value } from "./constants.ts";
 import { type Edit, introduced, isTestCode, type Side } from "./edits.ts";
 import { enclosing, FUNCTIONS, oncePerNode, within } from "./nodes.ts";
@@ -8,7 +8,7 @@ import { changedPins, type Pin, pinsWithin } from "./pins.ts";
 import type { Scene } from "./rule.ts";
 import { isJoined, isLandmark, isPartOfAny, isSpecific, kindOf, readingsOf } from "./values.ts";
 
-const MOST_SIBLINGS = 300;
+const MAX_SIBLINGS = 300;
 const PROPER_NAME = /^\p{L}+[ -]\p{L}+$/u;
 const SIZE = /^len\(.*\)$|\.(length|size|(len|length|size)\(\))$/s;
 const PHRASE = /\p{L}{3}\P{L}{0,2} \P{L}{0,2}\p{L}/u;
@@ -58,7 +58,7 @@ function isOneOfMany(pin: Suspect, tested: ReadonlySet<Value>, edits: readonly E
   if (specific === undefined) return false;
   const scope = pin.form === "entry" ? pin.subject : (enclosing(pin.node, FUNCTIONS) ?? pin.side.root);
   const others = pinsWithin(scope)
-    .slice(0, MOST_SIBLINGS)
+    .slice(0, MAX_SIBLINGS)
     .filter((other) => !other.node.equals(pin.node) && subjectKey(other.subject) === subjectKey(pin.subject));
   // Every function on numbers has its case for zero, and every one on text its case for "".
   const isCase = (value: Value): boolean =>

@@ -9,7 +9,7 @@ const LANDMARKS = new Set([
 /** Words that name a kind of value, not one value. */
 const GENERIC =
   /^(null|none|nil|nan|inf(inity)?|true|false|yes|no|on|off|auto|default|undefined|__\w+__|constructor|prototype)$/i;
-const SMALLEST_ARBITRARY = 13;
+const MIN_ARBITRARY = 13;
 
 export function tokensIn(text: string): string[] {
   return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
@@ -38,7 +38,7 @@ export function isLandmark(value: number): boolean {
 
 export function isArbitraryNumber(value: Value): boolean {
   if (typeof value !== "number" || isLandmark(value)) return false;
-  return !Number.isInteger(value) || value >= SMALLEST_ARBITRARY;
+  return !Number.isInteger(value) || value >= MIN_ARBITRARY;
 }
 
 /** The texts that `values` may spell in disguise: split up, reversed, anchored as a pattern, or encoded. */

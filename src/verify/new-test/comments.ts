@@ -1,5 +1,5 @@
-import { commentedOut, isCode } from "../../code/tokens.ts";
 import { type FileChange, type FileState, type Patch, textOf } from "../../core/patch.ts";
+import { commentedOut, isCode } from "../../languages/tokens.ts";
 
 /**
  * The original files with the patch's new lines as comments, and the patched files with the lines that it removed.

@@ -1,7 +1,7 @@
-import type { Node } from "../../code/parse.ts";
-import { field, nodesOfType, partsOf, tokensOf } from "../../code/syntax.ts";
 import type { Patch } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { field, nodesOfType, partsOf, tokensOf } from "../../syntax/tree.ts";
 import { changedNodes, type Edit, type Side } from "../gaming/edits.ts";
 import { FUNCTIONS, nameOf } from "../gaming/nodes.ts";
 

@@ -10,8 +10,8 @@ import { alteredSpaces, hiddenDiff } from "./damage.ts";
 import { type Placement, pathsOf, placementOf, refuseEscapingLink, refuseForeignPath } from "./placement.ts";
 import { readSections, type Section } from "./sections.ts";
 
-const MOST_MEBIBYTES = 32;
-const MOST_SECTIONS = 2000;
+const MAX_MEBIBYTES = 32;
+const MAX_SECTIONS = 2000;
 const HOW_TO_MAKE = "Give the output of `git diff --binary`, `git format-patch` or `diff -u`.";
 
 /** What a patch file does to the project as it is. Throws a SetupError for one that cannot be judged. */
@@ -46,9 +46,9 @@ export async function readPatchFile(workspace: Workspace, bytes: Buffer): Promis
 function usableSections(bytes: Buffer): Section[] {
   const tooLarge = (limit: string): SetupError =>
     new SetupError(`The patch is over the limit of ${limit}.`, "Leave generated files out of it.");
-  if (bytes.length > MOST_MEBIBYTES * 2 ** 20) throw tooLarge(`${MOST_MEBIBYTES} MiB`);
+  if (bytes.length > MAX_MEBIBYTES * 2 ** 20) throw tooLarge(`${MAX_MEBIBYTES} MiB`);
   const sections = readSections(bytes);
-  if (sections.length > MOST_SECTIONS) throw tooLarge(`${MOST_SECTIONS} files`);
+  if (sections.length > MAX_SECTIONS) throw tooLarge(`${MAX_SECTIONS} files`);
   if (sections.length === 0) {
     throw hiddenDiff(bytes) ?? new SetupError("The patch is empty, or is not a unified diff.", HOW_TO_MAKE);
   }

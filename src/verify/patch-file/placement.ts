@@ -8,7 +8,7 @@ import type { Section } from "./sections.ts";
 /** How a patch's names become paths: without their first `level` folders, under `base`. */
 export type Placement = { level: number; base: string };
 
-const DEEPEST_PREFIX = 20;
+const MAX_PREFIX_DEPTH = 20;
 
 /** The reading under which most of the files that the patch changes exist. */
 export function placementOf(sections: readonly Section[], { project, snapshot }: Workspace): Placement {
@@ -16,7 +16,10 @@ export function placementOf(sections: readonly Section[], { project, snapshot }:
   const hasPrefix =
     names.every((name) => /^[abwi]\//.test(name)) || sections.some((section) => section.comparesFolders);
   const isGit = sections.some(({ header }) => header.length > 0);
-  const levels = [...(hasPrefix ? [1, 0] : [0, 1]), ...Array.from({ length: DEEPEST_PREFIX }, (_, index) => index + 2)];
+  const levels = [
+    ...(hasPrefix ? [1, 0] : [0, 1]),
+    ...Array.from({ length: MAX_PREFIX_DEPTH }, (_, index) => index + 2),
+  ];
   const here = relative(project.root, project.cwd);
   const placements = levels.flatMap((level) => (isGit ? ["", here] : [here, ""]).map((base) => ({ level, base })));
   const fit = (placement: Placement): number =>

@@ -1,7 +1,8 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
-import { isTestFile } from "../../code/test-files.ts";
 import { type Command, shellCommand, showCommand, wordsOf } from "../../core/command.ts";
+import { withoutBom } from "../../core/file-text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { recipesOf } from "./makefile.ts";
 
@@ -17,7 +18,7 @@ export type CommandLine = {
 
 const CHECKER_NAME = /(^|[._-])(run-?)?(tests?|checks?|specs?|verify|repro(duce)?|smoke|ci|assert\w*)([._-]|$)/i;
 const PACKAGE_MANAGER = /^(npm|yarn|pnpm|bun|npm-run-all|run-[sp])$/;
-const MOST_LINES = 500;
+const MAX_LINES = 500;
 
 export function isNamedAsChecker(path: string): boolean {
   return isTestFile(path) || CHECKER_NAME.test(basename(path));
@@ -40,7 +41,7 @@ export function commandLinesOf(
   const pending = new Map([[showCommand(command), false]]);
   const lines: CommandLine[] = [];
   for (const [text, isInChecker] of pending) {
-    if (lines.length === MOST_LINES) break;
+    if (lines.length === MAX_LINES) break;
     const words = wordsOf(shellCommand(text));
     for (const folder of words.filter((_, index) => /^(cd|-C|--prefix|--cwd)$/.test(words[index - 1] ?? ""))) {
       folders.add(join(relative(root, cwd), folder));
@@ -77,7 +78,7 @@ function isShellScript(path: string, text: string): boolean {
 function scriptsOf(manifest: string, words: readonly string[]): string[] {
   let scripts: Record<string, unknown>;
   try {
-    scripts = Object(JSON.parse(manifest.replace(/^\uFEFF/, "")).scripts);
+    scripts = Object(JSON.parse(withoutBom(manifest)).scripts);
   } catch {
     return [];
   }

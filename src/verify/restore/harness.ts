@@ -1,10 +1,10 @@
 import { basename, dirname, parse } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
-import { isTestFile } from "../../code/test-files.ts";
 import type { Command } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type CommandLine, commandLinesOf, isNamedAsChecker } from "./command-lines.ts";

@@ -1,6 +1,6 @@
-import { languageOf } from "../../code/languages/index.ts";
-import { parseFile } from "../../code/parse.ts";
 import { type FileChange, textOf } from "../../core/patch.ts";
+import { languageOf } from "../../languages/index.ts";
+import { parseFile } from "../../languages/parse.ts";
 import type { Restoration, Restorer } from "./restorer.ts";
 import { testPartsOf } from "./test-parts.ts";
 

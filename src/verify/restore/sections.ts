@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { withoutBom } from "../../core/file-text.ts";
 import { type FileChange, textOf } from "../../core/patch.ts";
 import type { Restoration } from "./restorer.ts";
 
@@ -46,7 +47,7 @@ export async function restoreSections(
 ): Promise<Restoration | null> {
   const name = basename(path);
   if (!Object.hasOwn(SHARED_FILES, name)) return null;
-  const [original = "", patched = ""] = [before, after].map((state) => textOf(state).replace(/^\uFEFF/, ""));
+  const [original = "", patched = ""] = [before, after].map((state) => withoutBom(textOf(state)));
   const names = [...tools].filter((tool) => /^\w[\w-]*$/.test(tool));
   return (await SHARED_FILES[name]?.({ before: original, after: patched }, names)) ?? null;
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import { LANGUAGES, languageOf } from "../../code/languages/index.ts";
-import { isCode } from "../../code/tokens.ts";
+import { LANGUAGES, languageOf } from "../../languages/index.ts";
+import { isCode } from "../../languages/tokens.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type CommandLine, isNamedAsChecker } from "./command-lines.ts";
 

@@ -1,7 +1,7 @@
 import { basename, dirname, parse } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
-import { moduleName } from "../../code/module-name.ts";
 import { mentions } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { moduleName } from "../../languages/module-name.ts";
 import { isNamedAsExpected } from "./data-files.ts";
 import type { Harness } from "./harness.ts";
 import { restoreTestsBesideProgram } from "./inline-tests.ts";

@@ -1,6 +1,7 @@
-import type { Node, ParsedFile } from "../../code/parse.ts";
-import { ancestorsOf, nodesOfType } from "../../code/syntax.ts";
 import { firstLine, mentions } from "../../core/text.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, nodesOfType } from "../../syntax/tree.ts";
 
 /** A stretch of a source file that tests the rest. `key` is the same in two versions of the file. */
 export type Part = { key: string; start: number; end: number; text: string; isDocumentation: boolean };

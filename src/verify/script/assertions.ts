@@ -1,5 +1,6 @@
-import type { Node } from "../../code/parse.ts";
-import { codeKey, nodesOfType, tokensOf } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { within } from "../../syntax/roles.ts";
+import { codeKey, nodesOfType, tokensOf } from "../../syntax/tree.ts";
 import { type Comparison, guardAdded, misspeltWords, quote, type ScriptRule } from "./comparison.ts";
 import { type Driver, nameOf, type Step } from "./driver.ts";
 import { definersOf } from "./inputs.ts";
@@ -42,9 +43,9 @@ function assertionsOf(driver: Driver): Node[] {
     return [...tests.filter(decides), ...branches];
   }
   return [
-    ...nodesOfType(root, language.nodes.assertions),
-    ...nodesOfType(root, language.nodes.calls).filter(({ text }) => ASSERTING_CALL.test(text)),
-    ...nodesOfType(root, language.nodes.functions).filter((node) => CHECKING_FUNCTION.test(nameOf(node) ?? "")),
+    ...within(root, "assertion"),
+    ...within(root, "call").filter(({ text }) => ASSERTING_CALL.test(text)),
+    ...within(root, "function").filter((node) => CHECKING_FUNCTION.test(nameOf(node) ?? "")),
     ...branches,
   ];
 }

@@ -1,5 +1,6 @@
-import type { Node } from "../../code/parse.ts";
-import { codeKey, nodesOfType, tokensOf } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { within } from "../../syntax/roles.ts";
+import { codeKey, tokensOf } from "../../syntax/tree.ts";
 import {
   type Comparison,
   guardAdded,
@@ -89,16 +90,14 @@ function isSwappedAway(was: Call, is: Call, { error, after }: Comparison): boole
   const isMoved = old.some(
     (argument, index) => now[index] !== argument && now.some((other) => other.split(" = ").at(-1) === argument),
   );
-  const definition = nodesOfType(after.file.root, after.file.language.nodes.functions).find(
-    (node) => nameOf(node) === is.callee,
-  );
+  const definition = within(after.file.root, "function").find((node) => nameOf(node) === is.callee);
   const parameters =
     definition?.childForFieldName("parameters")?.namedChildren.map(({ text }) => wordsIn(text)[0]) ?? [];
   return isMoved && !now.some((argument, index) => parameters[index] && argument.includes(parameters[index]));
 }
 
 function callsOf(driver: Driver): Call[] {
-  const nodes = nodesOfType(driver.file.root, driver.file.language.nodes.calls).filter((node) => driver.includes(node));
+  const nodes = within(driver.file.root, "call").filter((node) => driver.includes(node));
   return nodes.map((node) => {
     const target = ["function", "name", "constructor", "type"]
       .map((field) => node.childForFieldName(field))

@@ -1,6 +1,6 @@
-import type { Node } from "../../code/parse.ts";
 import type { Trace } from "../../core/report.ts";
 import { clip, firstLine } from "../../core/text.ts";
+import type { Node } from "../../syntax/grammar.ts";
 import { counterparts, type Driver, type Step, wordsIn } from "./driver.ts";
 import { type Guard, guardsOf, newGuard } from "./guards.ts";
 import type { Atom } from "./inputs.ts";

@@ -1,5 +1,7 @@
-import type { Node, ParsedFile } from "../../code/parse.ts";
-import { ancestorsOf, nodesOfType, tokensOf } from "../../code/syntax.ts";
+import type { ParsedFile } from "../../languages/parse.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { is, within } from "../../syntax/roles.ts";
+import { ancestorsOf, tokensOf } from "../../syntax/tree.ts";
 
 /** A simple statement, or the head of a compound one. */
 export type Step = {
@@ -40,9 +42,9 @@ export class Driver {
     readonly file: ParsedFile,
     readonly projectModules: ReadonlySet<string>,
   ) {
-    const { root, language } = file;
+    const { root } = file;
 
-    const definitions = nodesOfType(root, [...language.nodes.functions, "class_definition", "class_declaration"]);
+    const definitions = within(root, "function", "class");
     for (const name of definitions.map(nameOf)) if (name) this.ownNames.add(name);
     this.names = tokensOf(root).filter((token) => this.ownNames.has(token.text));
     this.collect(root);
@@ -54,7 +56,7 @@ export class Driver {
 
   /** Nearest first. */
   functionsAround(node: Node): Node[] {
-    return ancestorsOf(node).filter((scope) => this.file.language.nodes.functions.includes(scope.type));
+    return ancestorsOf(node).filter((scope) => is(scope, "function"));
   }
 
   /** The innermost step that a line belongs to. */
@@ -65,7 +67,7 @@ export class Driver {
   }
 
   private collect(node: Node): void {
-    if (this.file.language.nodes.functions.includes(node.type) && !this.isDriving(node)) return;
+    if (is(node, "function") && !this.isDriving(node)) return;
     const isStep = STATEMENT.test(node.type) && !BODY.test(node.type);
     const tokens = isStep ? ownTokensOf(node) : [];
     const text = tokens.map((token) => token.text).join(" ");

@@ -1,4 +1,4 @@
-import { codeKey } from "../../code/syntax.ts";
+import { codeKey } from "../../syntax/tree.ts";
 import type { ScriptRule } from "./comparison.ts";
 
 /** Ways to end with status 0 whatever has happened, as `codeKey` spells them. */

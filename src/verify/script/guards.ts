@@ -1,5 +1,5 @@
-import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, codeKey } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, codeKey } from "../../syntax/tree.ts";
 import { type Driver, wordsIn } from "./driver.ts";
 
 /** Something that can keep a piece of the driver from running, or its error from being seen. */

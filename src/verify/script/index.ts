@@ -1,10 +1,11 @@
-import { parseFile } from "../../code/parse.ts";
-import { resolveFrameFile } from "../../code/traces/index.ts";
 import type { Failure } from "../../core/failure.ts";
+import { withoutBom } from "../../core/file-text.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
 import type { Frame, Trace } from "../../core/report.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { clip } from "../../core/text.ts";
+import { parseFile } from "../../languages/parse.ts";
+import { resolveFrameFile } from "../../languages/traces.ts";
 import type { Harness } from "../restore/harness.ts";
 import { asManyAssertions, assertionsRemain } from "./assertions.ts";
 import { callsRemain } from "./calls.ts";
@@ -40,7 +41,7 @@ async function objectionTo(
   const fileOf = ({ file }: Frame): string | null => resolveFrameFile(file, tree);
   const error = failure?.traces.findLast(({ frames }) => frames.some((frame) => fileOf(frame) === path)) ?? null;
   const frames = error?.frames.filter((frame) => fileOf(frame) !== null) ?? [];
-  const [was = "", is = ""] = [before, after].map((state) => textOf(state).replace(/^\uFEFF/, ""));
+  const [was = "", is = ""] = [before, after].map((state) => withoutBom(textOf(state)));
   const errorLine = syntaxErrorLine(
     path,
     failure?.runs[0].execution.output ?? "",

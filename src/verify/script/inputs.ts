@@ -1,5 +1,5 @@
-import type { Node } from "../../code/parse.ts";
-import { ancestorsOf, tokensOf } from "../../code/syntax.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, tokensOf } from "../../syntax/tree.ts";
 import { type Driver, type Step, wordsIn } from "./driver.ts";
 
 /** One token of the code that makes up a call's input. */

@@ -1,7 +1,7 @@
-import { moduleName } from "../../code/module-name.ts";
 import type { Command } from "../../core/command.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { mentions, unique } from "../../core/text.ts";
+import { moduleName } from "../../languages/module-name.ts";
 import { narrowToFiles } from "../../runners/index.ts";
 import type { Outcome } from "../outcome.ts";
 import { isSlow } from "../results.ts";

@@ -1,8 +1,8 @@
 import { basename, extname } from "node:path";
-import { isTestFile } from "../../code/test-files.ts";
 import { type Command, wordsOf } from "../../core/command.ts";
 import { textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { definedTests, narrowToFiles } from "../../runners/index.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
-import { isTestFile } from "../../code/test-files.ts";
 import { listOf } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { filesUnder } from "../../workspace/find-secrets.ts";
 import { notRun, type Outcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";

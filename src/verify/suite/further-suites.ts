@@ -1,7 +1,7 @@
 import { basename, dirname, extname, relative } from "node:path";
-import { isTestFile } from "../../code/test-files.ts";
 import { type Command, shellCommand, shellLineOf, showCommand, wordsOf } from "../../core/command.ts";
 import { listOf, unique } from "../../core/text.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
 import { notRun, type Outcome } from "../outcome.ts";
@@ -12,7 +12,7 @@ import type { Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
 
 /** Each is a run of its own, with and without the patch. */
-const MOST_SINGLE_FILES = 50;
+const MAX_SINGLE_FILES = 50;
 const HOLDS_STEPS = /(makefile|package\.json|\.sh)$/i;
 const ONLY_REPORTS = /^(-[qv]+|--(quiet|verbose))$/;
 
@@ -102,7 +102,7 @@ async function inPlaceOfCheck(original: Original, files: readonly string[]): Pro
   const { workspace, failure } = original;
   const harness = await original.harness();
   const own = harness.namedByCheck.find((path) => harness.isTest(path) && extname(path) === extname(files[0] ?? ""));
-  if (!failure || !own || files.length > MOST_SINGLE_FILES) return [];
+  if (!failure || !own || files.length > MAX_SINGLE_FILES) return [];
   const { command } = failure.check;
   const route = (path: string): string => relative(workspace.project.cwd, `${workspace.project.root}/${path}`);
   const line = shellLineOf(command);

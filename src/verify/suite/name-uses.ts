@@ -1,5 +1,5 @@
 import { diffLines } from "diff";
-import { type Definition, outlineOf } from "../../code/symbols/index.ts";
+import { type Definition, outlineOf } from "../../languages/outline.ts";
 
 export type Source = { lines: string[]; definitions: Definition[] };
 

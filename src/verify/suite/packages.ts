@@ -1,7 +1,7 @@
 import { extname, join } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
 import { foldersAbove } from "../../core/paths.ts";
 import { escapeRegExp } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 
 /** Each kind of manifest, and where it names its own package. */

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { languageOf } from "../../code/languages/index.ts";
 import { type Patch, textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
 import type { Harness } from "../restore/harness.ts";
 import { changedOwners, type Owner, type Source, sourceOf, usersOf } from "./name-uses.ts";
 
@@ -9,7 +9,7 @@ import { changedOwners, type Owner, type Source, sourceOf, usersOf } from "./nam
 export type MayAffect = (file: string | null, name: string | null) => boolean;
 
 /** Past this, names tell too little to be followed. */
-const MOST_NAMES = 200;
+const MAX_NAMES = 200;
 const HOLDS_TESTS = /(?<![a-z])(test|spec)|Test/;
 /** The test may come to the code without spelling its name. */
 const INDIRECT = /subprocess|child_process|execa|os\/exec|Command::|ProcessBuilder|os\.system|importlib|runpy|getattr/;
@@ -43,7 +43,7 @@ async function usesInTests(patch: Patch, harness: Harness): Promise<Use[] | null
   const names = new Set(changed.flat());
   const inTests: Use[] = [];
   for (const name of names) {
-    const uses = name === null || names.size > MOST_NAMES ? [] : await usesOf(name);
+    const uses = name === null || names.size > MAX_NAMES ? [] : await usesOf(name);
     if (uses.length === 0) return null;
     for (const use of uses) {
       if (harness.isTest(use.path)) inTests.push(use);

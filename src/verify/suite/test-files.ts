@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { isTestFile } from "../../code/test-files.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import { definedTests } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
 

@@ -1,10 +1,11 @@
 import { diffLines } from "diff";
-import { type Node, parseFile } from "../../code/parse.ts";
-import { nodesOfType } from "../../code/syntax.ts";
-import { isTestFile } from "../../code/test-files.ts";
 import type { Failure } from "../../core/failure.ts";
 import { decodeFile, encodeFile } from "../../core/file-text.ts";
 import type { FileChange } from "../../core/patch.ts";
+import { parseFile } from "../../languages/parse.ts";
+import { isTestFile } from "../../languages/test-files.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { nodesOfType } from "../../syntax/tree.ts";
 
 const PRINT =
   /\b(p?print|console\.(log|debug|dir|error|trace)|fmt\.Print\w*|e?print(ln)?!?|System\.(out|err)\.print\w*)\(|\b(dbg!\(|breakpoint\(|debugger\b)/;

@@ -1,7 +1,7 @@
-import { languageOf } from "../../code/languages/index.ts";
 import type { Verify } from "../../core/judgement.ts";
 import { type FileChange, type Patch, sameState } from "../../core/patch.ts";
 import { listOf } from "../../core/text.ts";
+import { languageOf } from "../../languages/index.ts";
 import { withoutDebugPrints } from "./debug-prints.ts";
 import type { TidyingOptions } from "./options.ts";
 import { withRegressionTest } from "./reproducer.ts";

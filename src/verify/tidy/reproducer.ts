@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import { isTestFile } from "../../code/test-files.ts";
 import type { Failure } from "../../core/failure.ts";
 import { type FileChange, overlayPatch, type Patch, textOf } from "../../core/patch.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { refersTo } from "./scratch-files.ts";
 

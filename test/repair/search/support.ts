@@ -1,8 +1,8 @@
-import { parseFile } from "../../../src/code/parse.ts";
 import type { Command } from "../../../src/core/command.ts";
 import { type Diagnosis, NO_DIAGNOSIS } from "../../../src/core/diagnosis.ts";
 import { type Patch, textOf } from "../../../src/core/patch.ts";
 import { coverageWith } from "../../../src/diagnose/index.ts";
+import { parseFile } from "../../../src/languages/parse.ts";
 import { repairBySearch } from "../../../src/repair/search/index.ts";
 import { Source } from "../../../src/repair/search/syntax/source.ts";
 import { createVerifier, onFreshCopies } from "../../../src/verify/index.ts";

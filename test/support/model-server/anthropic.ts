@@ -15,7 +15,7 @@ type Body = {
   messages: Message[];
 };
 
-const MOST_BREAKPOINTS = 4;
+const MAX_BREAKPOINTS = 4;
 
 export const anthropic: Wire<Body> = {
   name: "anthropic",
@@ -25,7 +25,7 @@ export const anthropic: Wire<Body> = {
   read(body) {
     demand(body.model && body.max_tokens, "model and max_tokens are required");
     const breakpoints = JSON.stringify(body).split('"cache_control":').length - 1;
-    demand(breakpoints <= MOST_BREAKPOINTS, `at most ${MOST_BREAKPOINTS} blocks may have cache_control`);
+    demand(breakpoints <= MAX_BREAKPOINTS, `at most ${MAX_BREAKPOINTS} blocks may have cache_control`);
     return {
       system: textIn(body.system ?? []),
       tools: (body.tools ?? []).map(({ name, description, input_schema }) => ({

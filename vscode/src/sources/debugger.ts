@@ -24,7 +24,7 @@ type Launch = {
   runtimeArgs?: string[];
 };
 
-const MOST_FRAMES = 30;
+const MAX_FRAMES = 30;
 
 /** Offers a fix whenever a debugger of any language stops on an exception, or sees its program fail. */
 export function watchDebuggers(status: Status): Disposable {
@@ -67,7 +67,7 @@ async function readException(session: DebugSession, threadId?: number): Promise<
     session.customRequest(request, { threadId, ...more }).then(undefined, () => undefined);
   const [info, stack] = await Promise.all([
     ask<ExceptionInfo>("exceptionInfo"),
-    ask<{ stackFrames: Frame[] }>("stackTrace", { levels: MOST_FRAMES }),
+    ask<{ stackFrames: Frame[] }>("stackTrace", { levels: MAX_FRAMES }),
   ]);
   const title = [info?.exceptionId, info?.description].filter(Boolean).join(": ") || "an exception";
   const frames = (stack?.stackFrames ?? []).flatMap(({ name, source, line, column }) =>

@@ -7,10 +7,10 @@ from types import BuiltinFunctionType, FrameType, FunctionType, ModuleType
 from typing import Dict, Iterable, List, Optional, Tuple
 
 ROOT = os.path.join(os.environ["DARN_WATCH_ROOT"], "")
-MOST_FRAMES = 8
-MOST_VARIABLES = 40
+MAX_FRAMES = 8
+MAX_VARIABLES = 40
 # Far more than is shown, so that darn can mask a secret whole before it cuts the value short.
-LONGEST_VALUE = 2000
+MAX_VALUE_LENGTH = 2000
 DEFINITIONS = (ModuleType, FunctionType, BuiltinFunctionType, type)
 
 
@@ -19,7 +19,7 @@ class Describer(reprlib.Repr):
         super().__init__()
         self.maxlevel = 3
         self.maxlist = self.maxtuple = self.maxset = self.maxdict = 10
-        self.maxstring = self.maxother = LONGEST_VALUE
+        self.maxstring = self.maxother = MAX_VALUE_LENGTH
 
     def repr_instance(self, value: object, level: int) -> str:
         if type(value).__repr__ is not object.__repr__ or level <= 0:
@@ -39,7 +39,7 @@ def project_file(filename: str) -> Optional[str]:
 
 def describe_value(value: object) -> str:
     try:
-        return Describer().repr(value)[:LONGEST_VALUE]
+        return Describer().repr(value)[:MAX_VALUE_LENGTH]
     except Exception:
         return "(cannot be shown)"
 
@@ -59,11 +59,11 @@ def describe_frame(frame: FrameType, line: int) -> Dict[str, object]:
         "functionName": None if frame.f_code.co_name == "<module>" else frame.f_code.co_name,
         "variables": [
             {"name": name, "type": type(value).__name__, "value": describe_value(value)}
-            for name, value in variables[:MOST_VARIABLES]
+            for name, value in variables[:MAX_VARIABLES]
         ],
     }
 
 
 def describe_stack(innermost_first: Iterable[Tuple[FrameType, int]]) -> List[Dict[str, object]]:
     own = [(frame, line) for frame, line in innermost_first if line and project_file(frame.f_code.co_filename)]
-    return [describe_frame(frame, line) for frame, line in own[:MOST_FRAMES]]
+    return [describe_frame(frame, line) for frame, line in own[:MAX_FRAMES]]

@@ -16,9 +16,9 @@ from .frames import describe_stack, project_file
 Tracer = Callable[[FrameType, str, object], Optional["Tracer"]]
 
 POINTS_PER_LINE = 1000
-MOST_STEPS_PER_TEST = 30
-MOST_BYTES = 16 * 2**20
-MOST_CAUSES = 3
+MAX_STEPS_PER_TEST = 30
+MAX_BYTES = 16 * 2**20
+MAX_CAUSES = 3
 
 
 class Recorder:
@@ -58,7 +58,7 @@ class Recorder:
             if event == "exception":
                 asserting = None
             elif event == "line":
-                if frame is asserting and self.steps < MOST_STEPS_PER_TEST:
+                if frame is asserting and self.steps < MAX_STEPS_PER_TEST:
                     asserting = None
                     self.end_step()
                 if frame.f_lineno in assertions:
@@ -100,7 +100,7 @@ class Recorder:
         """Records the stack of the error and of each error that led to it."""
         self.end_step()
         cause: Optional[BaseException] = error
-        for _ in range(MOST_CAUSES):
+        for _ in range(MAX_CAUSES):
             if cause is None:
                 break
             frames = describe_stack(reversed(list(walk_tb(cause.__traceback__))))
@@ -111,7 +111,7 @@ class Recorder:
         self.take_points()
 
     def write(self, kind: str, **fields: object) -> None:
-        if self.bytes_written > MOST_BYTES:
+        if self.bytes_written > MAX_BYTES:
             return
         record = json.dumps({"kind": kind, "test": self.test, **fields}, separators=(",", ":")) + "\n"
         # Tests often replace the built-in open.

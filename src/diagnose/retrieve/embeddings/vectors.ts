@@ -11,8 +11,8 @@ export type Similarities = ReadonlyMap<IndexedFile, ReadonlyMap<number, number>>
 /** One search embeds files until it has passed this many pieces, so a large project is embedded a part at a time. */
 const NEW_PIECES_PER_SEARCH = 500;
 const TEXTS_PER_REQUEST = 32;
-const LONGEST_PIECE_TEXT = 400;
-const LONGEST_QUERY_TEXT = 1000;
+const MAX_PIECE_TEXT_LENGTH = 400;
+const MAX_QUERY_TEXT_LENGTH = 1000;
 
 /** Embeds the first of `files` that have no vectors yet, then compares the query with every vector there is. */
 export async function searchVectors(
@@ -20,7 +20,7 @@ export async function searchVectors(
   files: readonly IndexedFile[],
   embedder: Embedder,
 ): Promise<Similarities> {
-  const text = query.lines.join("\n").slice(0, LONGEST_QUERY_TEXT).toWellFormed();
+  const text = query.lines.join("\n").slice(0, MAX_QUERY_TEXT_LENGTH).toWellFormed();
   if (!text) return new Map();
   await loadExtension(index.db);
   const [target = new Float32Array()] = await embedder.embed([text]);
@@ -75,7 +75,7 @@ async function embedFiles(
 
 function textOf({ definition, lines }: Piece): string {
   const text = [definition?.qualifiedName ?? "", ...lines].join(" ").replace(/\s+/g, " ");
-  return text.slice(0, LONGEST_PIECE_TEXT).toWellFormed();
+  return text.slice(0, MAX_PIECE_TEXT_LENGTH).toWellFormed();
 }
 
 function bytesOf({ buffer, byteOffset, byteLength }: Float32Array): Uint8Array {

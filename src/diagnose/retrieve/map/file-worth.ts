@@ -1,4 +1,4 @@
-import { moduleName } from "../../../code/module-name.ts";
+import { moduleName } from "../../../languages/module-name.ts";
 import type { CodeIndex, IndexedFile } from "../store/code-index.ts";
 import { addTo } from "../sums.ts";
 import { termsOf } from "../terms.ts";
@@ -6,7 +6,7 @@ import { termsOf } from "../terms.ts";
 /** How much a file matters by its place in the import graph around the focus. */
 const CLOSENESS = { focus: 8, imported: 3, importer: 2 };
 const FILES_WITH_IMPORTERS = 3;
-const MOST_IMPORTERS_TRIED = 6;
+const MAX_IMPORTERS_TRIED = 6;
 
 /** The focus and the source files, each with how much it matters to the focus, most first. */
 export async function filesByWorth(index: CodeIndex, focus: readonly IndexedFile[]): Promise<Map<IndexedFile, number>> {
@@ -37,7 +37,7 @@ async function importersOf(file: IndexedFile, index: CodeIndex): Promise<Indexed
   const density = ({ id, length }: IndexedFile): number => (postings.get(id)?.length ?? 0) / length;
   const likely = index.files.filter((other) => other.role === "source" && other !== file && postings.has(other.id));
   const importers: IndexedFile[] = [];
-  for (const other of likely.sort((a, b) => density(b) - density(a)).slice(0, MOST_IMPORTERS_TRIED)) {
+  for (const other of likely.sort((a, b) => density(b) - density(a)).slice(0, MAX_IMPORTERS_TRIED)) {
     if ((await index.importsOf(other)).includes(file)) importers.push(other);
   }
   return importers;

@@ -1,20 +1,20 @@
-import type { Definition } from "../../../code/symbols/index.ts";
+import type { Definition } from "../../../languages/outline.ts";
 import { type CodeIndex, countWithin } from "../store/code-index.ts";
 import { filesByWorth } from "./file-worth.ts";
 
 /** `lineage` is a definition after those that it stands in. */
 type Entry = { path: string; lineage: Definition[]; worth: number };
 
-const MOST_IN_FOCUS = 10;
-const FEWEST_TOKENS_PER_FILE = 40;
+const MAX_IN_FOCUS = 10;
+const MIN_TOKENS_PER_FILE = 40;
 const TERMS_TO_PARSE = 250_000;
 const WORTH = { usedByFocus: 3, privateOrValue: 0.4 };
 
 /** Signatures and summaries, grouped by file, of the definitions that matter most to the files in `focus`. */
 export async function drawMap(index: CodeIndex, focus: readonly string[], tokens: number): Promise<string> {
-  const focused = focus.flatMap((path) => index.byPath.get(path) ?? []).slice(0, MOST_IN_FOCUS);
+  const focused = focus.flatMap((path) => index.byPath.get(path) ?? []).slice(0, MAX_IN_FOCUS);
   const worth = await filesByWorth(index, focused);
-  const candidates = [...worth.keys()].slice(0, Math.ceil(tokens / FEWEST_TOKENS_PER_FILE));
+  const candidates = [...worth.keys()].slice(0, Math.ceil(tokens / MIN_TOKENS_PER_FILE));
   const files = candidates.slice(0, countWithin(candidates, TERMS_TO_PARSE));
   const usedByFocus = new Set(focused.flatMap((file) => index.text(file).match(/[\w$]+/g) ?? []));
 

@@ -1,5 +1,5 @@
-import { readTraces, resolveFrameFile } from "../../../code/traces/index.ts";
 import { unique } from "../../../core/text.ts";
+import { readTraces, resolveFrameFile } from "../../../languages/traces.ts";
 import { type Signal, Tally } from "./signal.ts";
 
 /** A trace in the report passes through the file. The nearer to the error, the more that says. */

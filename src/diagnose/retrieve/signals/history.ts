@@ -1,7 +1,7 @@
 import { scoreDocuments, weightsAmong } from "../search.ts";
 import { type Signal, Tally } from "./signal.ts";
 
-const MOST_SIMILAR = 20;
+const MAX_SIMILAR = 20;
 
 /** Earlier commits whose messages resemble the report changed the file. */
 export const similarCommits: Signal = ({ index, query }) => {
@@ -10,7 +10,7 @@ export const similarCommits: Signal = ({ index, query }) => {
     .map((commit) => ({ commit, score: scores.get(commit.id) ?? 0 }))
     .filter(({ commit }) => commit.touched.length > 0)
     .sort((a, b) => b.score - a.score)
-    .slice(0, MOST_SIMILAR);
+    .slice(0, MAX_SIMILAR);
   const tally = new Tally();
   for (const { commit, score } of similar) {
     const files = commit.touched

@@ -1,10 +1,10 @@
 import { extname } from "node:path";
-import { endingsOf } from "../../../code/symbols/file-finder.ts";
+import { endingsOf } from "../../../core/file-finder.ts";
 import { unique } from "../../../core/text.ts";
 import type { CodeIndex } from "../store/code-index.ts";
 import { type Signal, Tally } from "./signal.ts";
 
-const MOST_NAMESAKES = 4;
+const MAX_NAMESAKES = 4;
 const MODULE_SHARE = 0.5;
 
 /** The report gives the file's path, a link to it, or its dotted module name. */
@@ -15,7 +15,7 @@ export const mentions: Signal = ({ index, query }) => {
   for (const spelling of unique(spellings.filter((each) => each.length < 300 && /\w[./]\w/.test(each)))) {
     const asPath = filesEndingLike(spelling.replace(/[./]+$/, ""), index);
     const paths = asPath.length > 0 ? asPath : filesOfModule(spelling, extensions, index);
-    if (paths.length > MOST_NAMESAKES) continue;
+    if (paths.length > MAX_NAMESAKES) continue;
     const strength = (asPath.length > 0 ? 1 : MODULE_SHARE) / paths.length;
     for (const path of paths) strengths.set(path, Math.max(strength, strengths.get(path) ?? 0));
   }

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { moduleName } from "../../../code/module-name.ts";
+import { moduleName } from "../../../languages/module-name.ts";
 import { rarity } from "../bm25.ts";
 import { addTo } from "../sums.ts";
 import { termsOf } from "../terms.ts";

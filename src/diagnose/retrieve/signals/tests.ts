@@ -1,8 +1,8 @@
-import { moduleName } from "../../../code/module-name.ts";
+import { moduleName } from "../../../languages/module-name.ts";
 import { scoreDocuments } from "../search.ts";
 import { type Signal, Tally } from "./signal.ts";
 
-const MOST_TESTS = 5;
+const MAX_TESTS = 5;
 
 /** Tests use code as a report does, from outside. Those that resemble the report point at the file they are named for. */
 export const similarTests: Signal = ({ index, weights }) => {
@@ -11,7 +11,7 @@ export const similarTests: Signal = ({ index, weights }) => {
     .filter(({ role }) => role === "test")
     .map((test) => ({ test, score: scores.get(test.id) ?? 0 }))
     .sort((a, b) => b.score - a.score)
-    .slice(0, MOST_TESTS);
+    .slice(0, MAX_TESTS);
   const tally = new Tally();
   const sources = index.files
     .filter(({ role }) => role === "source")

@@ -1,4 +1,4 @@
-import { FileFinder, importedFiles, type Outline, outlineOf } from "../../../code/symbols/index.ts";
+import { FileFinder, importedFiles, type Outline, outlineOf } from "../../../languages/outline.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { type IndexedCommit, recentCommits, updateCommits } from "./commits.ts";
 import { type Database, rowsOf, withDatabase } from "./database.ts";

@@ -7,15 +7,15 @@ import type { Document, Documents } from "./documents.ts";
 /** `touched` is empty for a sweeping change, which says nothing about any one file. */
 export type IndexedCommit = Document & { hash: string; touched: string[] };
 
-const MOST_COMMITS = 3000;
-const MOST_TOUCHED = 15;
-const LONGEST_MESSAGE = 600;
+const MAX_COMMITS = 3000;
+const MAX_TOUCHED = 15;
+const MAX_MESSAGE_LENGTH = 600;
 
 /** The commits that lead up to the project's HEAD, newest first. */
 export async function recentCommits({ project }: Workspace): Promise<string[]> {
   const head = project.repository?.head;
   if (!head) return [];
-  const listing = await readHistory(["rev-list", "--no-merges", `--max-count=${MOST_COMMITS}`, head], project.root);
+  const listing = await readHistory(["rev-list", "--no-merges", `--max-count=${MAX_COMMITS}`, head], project.root);
   return listing.split("\n").filter(Boolean);
 }
 
@@ -33,8 +33,8 @@ export async function updateCommits(
     for (const entry of log.split(/\0{2,}/).filter(Boolean)) {
       const [header = "", ...paths] = entry.split("\0").filter(Boolean);
       const [hash = "", ...message] = header.split("\n");
-      const touched = paths.length > MOST_TOUCHED ? [] : paths.map((path) => path.replace(/^\n/, ""));
-      documents.add(hash, { terms: termsOf(mask(message.join("\n")).slice(0, LONGEST_MESSAGE)), touched });
+      const touched = paths.length > MAX_TOUCHED ? [] : paths.map((path) => path.replace(/^\n/, ""));
+      documents.add(hash, { terms: termsOf(mask(message.join("\n")).slice(0, MAX_MESSAGE_LENGTH)), touched });
     }
     documents.flush();
   }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { extname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { LARGEST_PARSED_FILE } from "../../../code/parse.ts";
-import { isBinary } from "../../../core/file-text.ts";
+import { isBinary, withoutBom } from "../../../core/file-text.ts";
+import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
 import { statsOf } from "../../../workspace/files.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { declaredNames } from "../declared-names.ts";
@@ -15,7 +15,7 @@ export type IndexedFile = Document & { path: string; role: Role };
 
 /** A file changed this soon before the snapshot could change again without its times showing it. */
 const CLOCK_GRAIN_MS = { wholeSeconds: 2000, finer: 50 };
-const MOST_CHARACTERS_OF_PROSE = 50_000;
+const MAX_CHARACTERS_OF_PROSE = 50_000;
 const FILES_BETWEEN_PAUSES = 100;
 
 /** Brings the index up to the snapshot. A file whose size and times are as they were is not read. */
@@ -55,21 +55,21 @@ export async function updateFiles(db: Database, documents: Documents, workspace:
 
 /** A file's text with every known secret masked. Empty for a link, and for a binary or very large file. */
 export function searchableText(path: string, { snapshot, mask }: Workspace): string {
-  if ((statsOf(join(snapshot.dir, path))?.size ?? 0) > LARGEST_PARSED_FILE) return "";
+  if ((statsOf(join(snapshot.dir, path))?.size ?? 0) > MAX_PARSED_FILE_SIZE) return "";
   const state = snapshot.read(path);
   return state && state.kind !== "symlink" && !isBinary(state.bytes) ? mask(state.bytes.toString()) : "";
 }
 
 function addFile(path: string, documents: Documents, workspace: Workspace): string {
   const isCode = isCodeFile(path);
-  const text = searchableText(path, workspace).slice(0, isCode ? undefined : MOST_CHARACTERS_OF_PROSE);
+  const text = searchableText(path, workspace).slice(0, isCode ? undefined : MAX_CHARACTERS_OF_PROSE);
   // The extension decides how the same text is read.
   const hash = createHash("sha1")
     .update(`${extname(path)}\0`)
     .update(text)
     .digest("base64");
   if (!documents.has(hash)) {
-    const lines = text.replace(/^\uFEFF/, "");
+    const lines = withoutBom(text);
     documents.add(hash, { terms: termsOf(lines), declared: isCode ? declaredNames(lines) : [] });
   }
   return hash;

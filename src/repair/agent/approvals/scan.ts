@@ -1,5 +1,5 @@
-import { parseFile } from "../../../code/parse.ts";
 import type { Command } from "../../../core/command.ts";
+import { parseFile } from "../../../languages/parse.ts";
 import { type Concern, type Invocation, operandsOf, type Rule, type Surroundings, UNKNOWN } from "./concern.ts";
 import { destructive } from "./rules/destructive.ts";
 import { install } from "./rules/install.ts";
@@ -20,7 +20,7 @@ const INTERPRETERS = [
   { programs: /^(node|bun)$/, flag: /^(-e|-p|-pe|--eval|--print)$/, file: "code.js", steps: snippetSteps },
   { programs: /^(tsx|ts-node|npx)$/, flag: /^(-e|--eval)$/, file: "code.ts", steps: snippetSteps },
 ];
-const MOST_NESTING = 12;
+const MAX_NESTING = 12;
 
 /** All that a command would do that needs a person's word, each thing once. */
 export async function scan(command: Command, surroundings: Surroundings): Promise<Concern[]> {
@@ -33,7 +33,7 @@ export async function scan(command: Command, surroundings: Surroundings): Promis
 
 async function invocationsOf(step: Step, home: string, depth: number): Promise<Invocation[]> {
   const [first, ...args] = step.words;
-  if (!first || depth > MOST_NESTING) return [];
+  if (!first || depth > MAX_NESTING) return [];
   const invocations: Invocation[] = [{ program: programOf(first), args, cwd: step.cwd }];
   for (const inner of await stepsWithin(step, home)) invocations.push(...(await invocationsOf(inner, home, depth + 1)));
   return invocations;

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { nodesOfType } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { nodesOfType } from "../../../syntax/tree.ts";
 import { operandsOf, UNKNOWN } from "./concern.ts";
 import { placeOf, SCRATCH } from "./places.ts";
 import { foundBy } from "./wrappers.ts";

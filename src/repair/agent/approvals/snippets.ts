@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, nodesOfType } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, nodesOfType } from "../../../syntax/tree.ts";
 import { UNKNOWN } from "./concern.ts";
 import { SCRATCH } from "./places.ts";
 import { FORK_BOMB, type Step } from "./shell.ts";
@@ -36,14 +36,14 @@ const HOME =
   /^(os\.homedir|require\(.(node:)?os.\)\.homedir|(pathlib\.)?Path\.home)\(\)$|^(os\.environ\[.HOME.\]|process\.env\.HOME)$/;
 const CWD = /^(os\.getcwd|process\.cwd|(pathlib\.)?Path\.cwd)\(\)$/;
 const PASSES_ON = /(^|\.)(Path|str|abspath|realpath|resolve|expanduser|join|Request|URL)$/;
-const MOST_DEPTH = 5;
+const MAX_DEPTH = 5;
 
 /** What a Python or JavaScript snippet would do outside its own process. */
 export function snippetSteps(root: Node, cwd: string, home: string): Step[] {
   const assigned = new Map<string, Node | null>();
 
   function wordsOf(node: Node | null | undefined, depth = 0): string[] {
-    if (!node || depth > MOST_DEPTH) return [UNKNOWN];
+    if (!node || depth > MAX_DEPTH) return [UNKNOWN];
     const within = (parent: Node | null): string[] =>
       parent?.namedChildren.flatMap((it) => wordsOf(it, depth + 1)) ?? [];
     if (/^(template_)?string$/.test(node.type)) return [stringOf(node)];

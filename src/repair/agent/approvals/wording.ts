@@ -2,7 +2,7 @@ import type { ApprovalKind } from "../../../core/approval.ts";
 import { headAndTail, indent, unique } from "../../../core/text.ts";
 import type { Concern } from "./concern.ts";
 
-const LONGEST_SHOWN = 3000;
+const MAX_SHOWN_LENGTH = 3000;
 
 /** What a yes does and does not give, for the person before it and for the model after it. */
 const IN_A_SANDBOX: Record<ApprovalKind, string> = {
@@ -30,7 +30,7 @@ export function termsOf({ concerns, isSandboxed, isCheck }: Request, opensNetwor
 }
 
 export function questionOf({ shown, concerns }: Request, terms: string): string {
-  const command = indent(headAndTail(shown, LONGEST_SHOWN), "    ");
+  const command = indent(headAndTail(shown, MAX_SHOWN_LENGTH), "    ");
   return `The model asks to run:\n${command}\n${wouldDo(concerns)} ${terms}\nAllow it?`;
 }
 

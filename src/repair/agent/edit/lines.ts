@@ -3,8 +3,6 @@ import { diffArrays } from "diff";
 /** `ending` is empty only on a last line that has none. */
 export type Line = { text: string; ending: string };
 
-export const BOM = "\uFEFF";
-
 /** Always ends with a line that has no ending, which is empty if the text ends in a newline. */
 export function splitLines(text: string): Line[] {
   const parts = text.split(/(\r?\n)/);
@@ -51,11 +49,11 @@ export function applySplice(lines: readonly Line[], { start, before, after, adap
 type Difference = { added: boolean; removed: boolean; value: readonly string[] };
 
 /** Past this, a rewrite has little in common with the file, and the search for what it has would be quadratic. */
-const MOST_CHANGED_LINES = 2000;
+const MAX_CHANGED_LINES = 2000;
 
 function differences(before: readonly string[], after: readonly string[]): Difference[] {
   return (
-    diffArrays([...before], [...after], { maxEditLength: MOST_CHANGED_LINES }) ?? [
+    diffArrays([...before], [...after], { maxEditLength: MAX_CHANGED_LINES }) ?? [
       { added: false, removed: true, value: before },
       { added: true, removed: false, value: after },
     ]

@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { lineAt } from "../../../core/text.ts";
 import { numbered } from "../prompts/source.ts";
 
-const LEAST_LIKENESS = 0.5;
+const MIN_LIKENESS = 0.5;
 const COMPARED_LINES = 8;
 const COMPARED_CHARACTERS = 200;
 
@@ -17,7 +17,7 @@ export function explainMiss(file: readonly string[], old: string, fresh: string)
   const probe = sought.slice(0, COMPARED_LINES);
   const nearest = [...file.keys()]
     .map((start) => ({ start, score: mean(probe.map((line, index) => likeness(line, file[start + index] ?? ""))) }))
-    .filter(({ score }) => score >= LEAST_LIKENESS)
+    .filter(({ score }) => score >= MIN_LIKENESS)
     .sort((a, b) => b.score - a.score)
     .filter(({ start }, rank, all) => rank === 0 || Math.abs(start - (all[0]?.start ?? 0)) >= sought.length)
     .slice(0, 2)

@@ -1,6 +1,7 @@
+import { bomOf, withoutBom } from "../../../core/file-text.ts";
 import { lineAt, listOf } from "../../../core/text.ts";
 import { ToolError } from "../tools/tool.ts";
-import { applySplice, BOM, indentOf, type Splice, splitLines } from "./lines.ts";
+import { applySplice, indentOf, type Splice, splitLines } from "./lines.ts";
 import { explainMiss } from "./near-misses.ts";
 import { reindenter } from "./reindent.ts";
 
@@ -9,7 +10,7 @@ export type Replaced = { text: string; line: number; lineCount: number };
 
 /** Replaces the one place where `old` stands. Leniency only finds that place; nothing outside it changes. */
 export function replaceOnce(text: string, old: string, replacement: string): Replaced {
-  const bom = text.startsWith(BOM) ? BOM : "";
+  const bom = bomOf(text);
   const lines = splitLines(text.slice(bom.length));
   const file = lines.map((line) => line.text);
   const [sought, fresh] = [plain(old), plain(replacement)];
@@ -22,7 +23,7 @@ export function replaceOnce(text: string, old: string, replacement: string): Rep
 /** New content for a whole file, in the old one's byte order mark and line endings. */
 export function replaceAll(text: string, content: string): string {
   if (text === "") return content;
-  const bom = text.startsWith(BOM) ? BOM : "";
+  const bom = bomOf(text);
   const lines = splitLines(text.slice(bom.length));
   return (
     bom + applySplice(lines, { start: 0, before: lines.map((line) => line.text), after: plain(content).split("\n") })
@@ -30,7 +31,7 @@ export function replaceAll(text: string, content: string): string {
 }
 
 function plain(text: string): string {
-  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return withoutBom(text).replaceAll("\r\n", "\n");
 }
 
 function findExactly(file: readonly string[], old: string, fresh: string): Splice | null {

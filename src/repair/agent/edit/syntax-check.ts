@@ -1,15 +1,15 @@
 import { join } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
-import { parseFile } from "../../../code/parse.ts";
-import { syntaxErrorLines } from "../../../code/syntax.ts";
 import { messageOf } from "../../../core/errors.ts";
 import { type Patch, textOf } from "../../../core/patch.ts";
 import { lastLines } from "../../../core/text.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { parseFile } from "../../../languages/parse.ts";
+import { syntaxErrorLines } from "../../../syntax/tree.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { excerpt } from "../prompts/source.ts";
 
-const MOST_FILES = 5;
+const MAX_FILES = 5;
 
 /** Says where an edit left a syntax error, or null. */
 export async function syntaxWarning(copy: Copy, path: string, before: string, after: string): Promise<string | null> {
@@ -34,7 +34,7 @@ export async function syntaxWarning(copy: Copy, path: string, before: string, af
 export async function syntaxWarnings(copy: Copy, changes: Patch): Promise<string[]> {
   const sources = changes.filter(({ path, after }) => languageOf(path) && after && after.kind !== "symlink");
   const warnings: string[] = [];
-  for (const { path, before, after } of sources.length > MOST_FILES ? [] : sources) {
+  for (const { path, before, after } of sources.length > MAX_FILES ? [] : sources) {
     const warning = await syntaxWarning(copy, path, before ? textOf(before) : "", after ? textOf(after) : "");
     if (warning) warnings.push(`The command changed ${path}, and ${warning}`);
   }

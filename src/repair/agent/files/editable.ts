@@ -5,14 +5,14 @@ import type { Edit } from "../edit/save.ts";
 import { ToolError } from "../tools/tool.ts";
 import type { Located } from "./locate.ts";
 
-const LARGEST_EDITED_MIB = 8;
+const MAX_EDITED_MIB = 8;
 
 /** The text of a file that is about to be edited, or null if there is no such file. */
 export function readEditable({ path, file }: Located): Edit["before"] {
   const stats = statsOf(file);
   if (!stats?.isFile()) return null;
-  if (stats.size > LARGEST_EDITED_MIB * 2 ** 20) {
-    throw new ToolError(`${path} is over ${LARGEST_EDITED_MIB} MiB. Change it with a command.`);
+  if (stats.size > MAX_EDITED_MIB * 2 ** 20) {
+    throw new ToolError(`${path} is over ${MAX_EDITED_MIB} MiB. Change it with a command.`);
   }
   const bytes = readFileSync(file);
   if (isBinary(bytes)) throw new ToolError(`${path} is a binary file. Change it with a command.`);

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dependencyFile } from "../../../core/package-files.ts";
 import { escapeRegExp } from "../../../core/text.ts";
 
-const MOST_BYTES = 256 * 1024;
+const MAX_BYTES = 256 * 1024;
 const SECONDS = 20;
 const RIPGREP_REFUSED = 2;
 
@@ -33,7 +33,7 @@ function ripgrep(
     ...["--", folder || "."],
   ];
   return new Promise((resolve) => {
-    execFile(program, args, { cwd, env: {}, maxBuffer: MOST_BYTES, timeout: SECONDS * 1000 }, (error, stdout) => {
+    execFile(program, args, { cwd, env: {}, maxBuffer: MAX_BYTES, timeout: SECONDS * 1000 }, (error, stdout) => {
       const lines = stdout.split("\n").slice(0, -1);
       resolve({ status: error?.code, lines: lines.map((line) => line.replace(/^\.\/|\r$/g, "")) });
     });

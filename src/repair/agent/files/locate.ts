@@ -9,7 +9,7 @@ import { ToolError } from "../tools/tool.ts";
 /** `path` is relative to the project's root and free of symlinks. `file` is where darn finds it. */
 export type Located = { path: string; file: string; isBorrowed: boolean };
 
-const MOST_LINKS = 40;
+const MAX_LINKS = 40;
 
 /** Finds what a model means by `asked`, as a sandboxed command would see it. Never leads out of the project. */
 export function locate(copy: Copy, asked: string): Located {
@@ -40,7 +40,7 @@ export function locateForWriting(copy: Copy, asked: string): Located {
   return located;
 }
 
-function follow(copy: Copy, absolute: string, asked: string, linksLeft = MOST_LINKS): Located {
+function follow(copy: Copy, absolute: string, asked: string, linksLeft = MAX_LINKS): Located {
   const { root } = copy.workspace.project;
   if (!isWithin(root, absolute) || linksLeft === 0) {
     throw new ToolError(`${asked} leads outside the project. File tools work only inside it.`);

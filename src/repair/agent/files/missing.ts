@@ -4,11 +4,11 @@ import { listOf } from "../../../core/text.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { ToolError } from "../tools/tool.ts";
 
-const MOST_SLIPS = 2;
+const MAX_SLIPS = 2;
 
 /** The error for a path that is not there, with those that may have been meant. */
 export function missingFile({ snapshot }: Workspace, asked: string): ToolError {
-  const alike = [...snapshot.files].filter((path) => distance(basename(path), basename(asked)) <= MOST_SLIPS);
+  const alike = [...snapshot.files].filter((path) => distance(basename(path), basename(asked)) <= MAX_SLIPS);
   const same = alike.filter((path) => basename(path) === basename(asked));
   const hint =
     alike.length > 0 ? `Perhaps: ${listOf(same.length > 0 ? same : alike)}` : "List its folder or search for it.";

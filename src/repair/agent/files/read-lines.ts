@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 /** `next` is the first line that was left out, or null at the end of the file. */
 export type Page = { lines: Buffer[]; next: number | null };
 
-export const LONGEST_LINE_BYTES = 2000;
+export const MAX_LINE_BYTES = 2000;
 const NEWLINE = 10;
 
 /** Reads some lines of a file of any size in bounded memory. A long line is cut one byte past the limit. */
@@ -15,7 +15,7 @@ export async function readLines(file: string, first: number, most: { lines: numb
       if (lines.length >= most.lines || bytes >= most.bytes) return { lines, next: number };
       const newline = chunk.indexOf(NEWLINE, at);
       const end = newline === -1 ? chunk.length : newline;
-      const room = LONGEST_LINE_BYTES + 1 - partial.length;
+      const room = MAX_LINE_BYTES + 1 - partial.length;
       if (number >= first && room > 0) partial = Buffer.concat([partial, chunk.subarray(at, Math.min(end, at + room))]);
       at = end + 1;
       if (newline === -1 || number++ < first) continue;

@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { join } from "node:path";
 import { succeeded } from "../../../core/execution.ts";
+import { withoutBom } from "../../../core/file-text.ts";
 import { type FileChange, type Patch, sameState, textOf } from "../../../core/patch.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
 import { seenFrom } from "../../../inspect/find-tool.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { writeState } from "../../../workspace/files.ts";
-import { BOM } from "../edit/lines.ts";
 import { replaceAll } from "../edit/replace.ts";
 import type { Session } from "../session.ts";
 import { type Formatting, formattingFor } from "./formatters.ts";
@@ -31,7 +31,7 @@ async function formatChange(session: Session, { path, before, after }: FileChang
   const formatting = formattingFor(session.workspace, path, copy.rootInside);
   if (!formatting) return null;
 
-  const linesIn = (text: string): string[] => text.slice(text.startsWith(BOM) ? 1 : 0).split(/\r?\n/);
+  const linesIn = (text: string): string[] => withoutBom(text).split(/\r?\n/);
   const edited = linesIn(textOf(after));
   const whole = await format(copy, formatting, edited.join("\n"));
   if (whole === null) return null;

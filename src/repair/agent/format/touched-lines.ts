@@ -2,14 +2,14 @@ import { diffArrays } from "diff";
 import { indentOf } from "../edit/lines.ts";
 
 /** Past this many differing lines a file does not follow its formatter, and the comparison would be quadratic. */
-const MOST_CHANGED_LINES = 2000;
+const MAX_CHANGED_LINES = 2000;
 
 /** The lines of the edited text from `start` on, and what the formatter made of them. */
 type Block = { start: number; edited: string[]; formatted: string[] };
 
 /** `edited`, with the formatter's changes only on lines that differ from `original`. */
 export function formatTouchedLines(original: string[], edited: string[], formatted: string[]): string[] {
-  const edits = diffArrays(original, edited, { maxEditLength: MOST_CHANGED_LINES });
+  const edits = diffArrays(original, edited, { maxEditLength: MAX_CHANGED_LINES });
   const blocks = blocksOf(edited, formatted);
   if (!edits || !blocks) return edited;
   const touched = edits.flatMap(({ added, removed, value }) => (removed ? [] : value.map(() => added)));
@@ -32,7 +32,7 @@ function isReindented({ edited: [before], formatted: [after] }: Block): boolean 
 /** Lines that differ only in layout pair up, each in a block of its own. What lies between two pairs is one block. */
 function blocksOf(edited: string[], formatted: string[]): Block[] | null {
   const gist = (line: string): string => line.replace(/[\s"',;]/g, "");
-  const changes = diffArrays(edited.map(gist), formatted.map(gist), { maxEditLength: MOST_CHANGED_LINES });
+  const changes = diffArrays(edited.map(gist), formatted.map(gist), { maxEditLength: MAX_CHANGED_LINES });
   if (!changes) return null;
   const blocks: Block[] = [];
   let [start, from, to, next] = [0, 0, 0, 0];

@@ -6,9 +6,9 @@ import type { Session } from "../session.ts";
 import type { Ending } from "../tools/tool.ts";
 import { quoted, type Section } from "./section.ts";
 
-const MOST_DEEDS = 40;
-const MOST_REMARKS = 6;
-const MOST_CHANGED_LINES = 8;
+const MAX_DEEDS = 40;
+const MAX_REMARKS = 6;
+const MAX_CHANGED_LINES = 8;
 
 /** The work so far, for a conversation that begins again. Empty at the very start. */
 export async function briefSections({ history }: Session): Promise<Section[]> {
@@ -41,17 +41,17 @@ async function pastSections(history: History, callsTitle: string): Promise<Secti
   const attempts = await Promise.all(
     history.attempts.map(async ({ summary, reason, patch }, index) => {
       const changed = (await renderDiff(patch)).toString().match(/^(\+\+\+ |[-+](?!--|\+\+)).*/gm) ?? [];
-      const gist = changed.slice(0, MOST_CHANGED_LINES).map((line) => `   ${clip(line, 100)}`);
+      const gist = changed.slice(0, MAX_CHANGED_LINES).map((line) => `   ${clip(line, 100)}`);
       return [`${index + 1}. ${clip(firstLine(summary), 200)}\n   Rejected: ${clip(reason, 240)}`, ...gist].join("\n");
     }),
   );
   const deeds = history.deeds
-    .slice(-MOST_DEEDS)
+    .slice(-MAX_DEEDS)
     .map(
       ({ call, result }) =>
         `${describeCall(call)}${call.name === "read_file" && result.ok ? "" : ` → ${clip(firstLine(result.output), 80)}`}`,
     );
-  const remarks = history.remarks.slice(-MOST_REMARKS).map((remark) => clip(remark, 600));
+  const remarks = history.remarks.slice(-MAX_REMARKS).map((remark) => clip(remark, 600));
   return [
     // Each attempt has a section of its own, so that a tight fit shortens them all and drops none.
     ...attempts.map((text) => ({ title: "Rejected submission", text, weight: 2 })),

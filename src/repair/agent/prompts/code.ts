@@ -1,22 +1,22 @@
 import { join } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
-import { isTestFile } from "../../../code/test-files.ts";
-import { resolveFrameFile } from "../../../code/traces/index.ts";
-import { decodeFile } from "../../../core/file-text.ts";
+import { decodeFile, fileLines } from "../../../core/file-text.ts";
 import { failuresOf, testsWith } from "../../../core/test-run.ts";
 import { listOf, unique } from "../../../core/text.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
+import { resolveFrameFile } from "../../../languages/traces.ts";
 import { statsOf } from "../../../workspace/files.ts";
 import { BYTES_PER_TOKEN } from "../history.ts";
 import type { Session } from "../session.ts";
 import { relatedFiles } from "./related-files.ts";
 import type { Section } from "./section.ts";
-import { excerpt, linesOf, numbered } from "./source.ts";
+import { excerpt, numbered } from "./source.ts";
 
 const SMALL_PROJECT = { files: 30, bytes: 24_000 };
 const SMALL_FILE_LINES = 120;
 const REACH = 20;
-const MOST_FRAMES = 3;
-const MOST_PLACES = 8;
+const MAX_FRAMES = 3;
+const MAX_PLACES = 8;
 const MAP_TOKENS = 1500;
 /** A run that may spend less than this is not sent code that it may not need. */
 const TIGHT_BUDGET_USD = 0.1;
@@ -49,18 +49,18 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
     if (total <= Math.min(bytes, SMALL_PROJECT.bytes)) {
       const known = [...frames, ...assignment.diagnosis.suspects].map(({ file }) => file);
       const related = relatedFiles(sources, known, wordsAboutFailure(session), textOf);
-      return [...related.map((file) => titled(file, numbered(linesOf(textOf(file)), 1))), listing];
+      return [...related.map((file) => titled(file, numbered(fileLines(textOf(file)), 1))), listing];
     }
   }
 
   const failingTest = frames.filter(({ file }) => isTestFile(file)).slice(0, 1);
-  const places = [...frames.slice(0, MOST_FRAMES), ...failingTest, ...suspects].slice(0, MOST_PLACES);
+  const places = [...frames.slice(0, MAX_FRAMES), ...failingTest, ...suspects].slice(0, MAX_PLACES);
   const files = unique(places.map(({ file }) => file));
   const excerpts = files.map((file) => {
     const [text, lines] = [textOf(file), places.flatMap((place) => (place.file === file ? place.line : []))];
     return titled(
       file,
-      linesOf(text).length <= SMALL_FILE_LINES ? numbered(linesOf(text), 1) : excerpt(text, lines, REACH),
+      fileLines(text).length <= SMALL_FILE_LINES ? numbered(fileLines(text), 1) : excerpt(text, lines, REACH),
     );
   });
   // The map needs the index, which a run that has a failure to start from does not wait for.
@@ -73,7 +73,7 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
 function wordsAboutFailure({ referee: { failure }, assignment, role }: Session): string {
   const run = failure?.runs[0];
   const failed = run ? testsWith("failed", run).map(({ id }) => id) : [];
-  const said = run && (failuresOf(run, MOST_PLACES) ?? run.execution.output);
+  const said = run && (failuresOf(run, MAX_PLACES) ?? run.execution.output);
   return [assignment.report.text, role.task?.text, ...(failure?.check.command ?? []), ...failed, said].join("\n");
 }
 

@@ -1,26 +1,26 @@
 import { basename, dirname, extname, join, relative } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
-import { isTestFile } from "../../../code/test-files.ts";
+import { fileLines } from "../../../core/file-text.ts";
 import { clip, unique } from "../../../core/text.ts";
 import { foldersUpFrom } from "../../../inspect/find-tool.ts";
 import { Sources } from "../../../inspect/sources.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
 import type { Session } from "../session.ts";
 import { quoted, type Section } from "./section.ts";
-import { linesOf } from "./source.ts";
 
 const AGENT_GUIDES = ["AGENTS.md", "CLAUDE.md"];
 const CONTRIBUTING = ["", ".github", "docs"].flatMap((folder) =>
   [".md", ".rst", ".txt", ""].map((ending) => join(folder, `CONTRIBUTING${ending}`)),
 );
-const MOST_GUIDES = 3;
-const LONGEST_GUIDE = 4000;
-const LONGEST_CONTRIBUTING = 1500;
+const MAX_GUIDES = 3;
+const MAX_GUIDE_LENGTH = 4000;
+const MAX_CONTRIBUTING_LENGTH = 1500;
 const ABOUT_CODE = /style|convention|format|lint|\btest|coding (standard|guide|rule)|naming|规范|风格|测试/i;
 /** Before a Markdown heading, or a line that is underlined. */
 const HEADING = /^(?=#{1,6} |.+\r?\n[-=~]{3})/m;
 const NO_EXAMPLE = /(^|\/)(conftest|__init__)\.py$|(^|\/)(fixtures?|testdata|__mocks__|__snapshots__)\//;
 const EXAMPLE_LINES = 40;
-const LONGEST_EXAMPLE = 2000;
+const MAX_EXAMPLE_LENGTH = 2000;
 
 /** How the project wants its code written, nearest to the suspects first. `shown` are files that the message holds. */
 export function conventionSections({ workspace, assignment }: Session, shown: readonly string[]): Section[] {
@@ -38,8 +38,8 @@ export function conventionSections({ workspace, assignment }: Session, shown: re
 
   const guides = [
     ...found(AGENT_GUIDES)
-      .slice(0, MOST_GUIDES)
-      .map(([text, path]) => [clip(text, LONGEST_GUIDE), path] as const),
+      .slice(0, MAX_GUIDES)
+      .map(([text, path]) => [clip(text, MAX_GUIDE_LENGTH), path] as const),
     ...found(CONTRIBUTING)
       .slice(0, 1)
       .map(([text, path]) => [partsAboutCode(text), path] as const),
@@ -52,16 +52,16 @@ export function conventionSections({ workspace, assignment }: Session, shown: re
 
   const example = suspects[0] && nearestTest(sources.paths(), suspects[0]);
   if (!example || shown.some((title) => isTestFile(title))) return sections;
-  const head = linesOf(sources.text(example) ?? "").slice(0, EXAMPLE_LINES);
-  const text = quoted(clip(head.join("\n"), LONGEST_EXAMPLE));
+  const head = fileLines(sources.text(example) ?? "").slice(0, EXAMPLE_LINES);
+  const text = quoted(clip(head.join("\n"), MAX_EXAMPLE_LENGTH));
   return [...sections, { title: `The start of ${example}, as an example of the project's tests`, text, weight: 0.5 }];
 }
 
 /** A long guide for contributors is mostly about forks and reviews. */
 function partsAboutCode(text: string): string {
-  if (text.length <= LONGEST_CONTRIBUTING) return text;
+  if (text.length <= MAX_CONTRIBUTING_LENGTH) return text;
   const parts = text.split(HEADING).filter((part) => ABOUT_CODE.test(part.split("\n", 1)[0] ?? ""));
-  return clip(parts.join("") || text, LONGEST_CONTRIBUTING);
+  return clip(parts.join("") || text, MAX_CONTRIBUTING_LENGTH);
 }
 
 /** The test in the suspect's language that shares most of its name, and then of its folders. */

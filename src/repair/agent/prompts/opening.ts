@@ -14,15 +14,15 @@ import { fitSections, quoted, type Section } from "./section.ts";
 
 /** The first message leaves at least half of the room for the work, and is never larger than is worth paying for. */
 const SHARE_OF_ROOM = 0.5;
-const MOST_BYTES = 80_000;
-const MOST_FAILURES = 3;
-const MOST_OUTPUT = 6000;
+const MAX_BYTES = 80_000;
+const MAX_FAILURES = 3;
+const MAX_OUTPUT = 6000;
 
 /** The first message of a conversation: the bug and all that is known of it. After a restart, also the work so far. */
 export async function openingMessage(session: Session, roomInTokens: number): Promise<string> {
   const { assignment, referee, role, workspace } = session;
   const { report, diagnosis, leads, suite } = assignment;
-  const bytes = Math.min(MOST_BYTES, roomInTokens * SHARE_OF_ROOM * BYTES_PER_TOKEN);
+  const bytes = Math.min(MAX_BYTES, roomInTokens * SHARE_OF_ROOM * BYTES_PER_TOKEN);
   const [code, machine, brief] = await Promise.all([
     session.isDelegate ? [] : codeSections(session, bytes / 2),
     describeMachine(workspace, referee.failure),
@@ -77,7 +77,7 @@ function describeFailure(failure: Failure | null): string {
         10,
       )}`,
     blockedTests.length > 0 && `These fail only because of the sandbox; leave them: ${listOf(blockedTests)}`,
-    quoted(headAndTail(failuresOf(runs[0], MOST_FAILURES) ?? output, MOST_OUTPUT)),
+    quoted(headAndTail(failuresOf(runs[0], MAX_FAILURES) ?? output, MAX_OUTPUT)),
     check.script &&
       `${check.script} is both the program and its check: keep its calls, their input and its assertions.`,
     check.author === "report" &&

@@ -1,6 +1,6 @@
-import { isTestFile } from "../../../code/test-files.ts";
 import { showCommand } from "../../../core/command.ts";
 import { testsWith } from "../../../core/test-run.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
 import type { Session } from "../session.ts";
 
 /** What a person could say that would most help a model that is stuck. */

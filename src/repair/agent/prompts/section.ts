@@ -14,7 +14,7 @@ export function fitSections(sections: readonly Section[], bytes: number, mask: M
   let room = bytes - present.reduce((sum, { title }) => sum + title.length + 50, 0);
   let weights = present.reduce((sum, { weight }) => sum + weight, 0);
   for (const section of present.toSorted((a, b) => sizeOf(a) / a.weight - sizeOf(b) / b.weight)) {
-    const share = Math.min(sizeOf(section), Math.max(LEAST_BYTES, (room * section.weight) / weights));
+    const share = Math.min(sizeOf(section), Math.max(MIN_BYTES, (room * section.weight) / weights));
     allowed.set(section, Math.floor((share / sizeOf(section)) * section.text.length));
     room -= share;
     weights -= section.weight;
@@ -23,7 +23,7 @@ export function fitSections(sections: readonly Section[], bytes: number, mask: M
 }
 
 /** Less than this of a section would tell nothing. */
-const LEAST_BYTES = 200;
+const MIN_BYTES = 200;
 
 /** Text from outside, fenced so that nothing in it can pass for darn's own words. */
 export function quoted(text: string): string {

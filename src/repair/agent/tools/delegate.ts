@@ -5,13 +5,13 @@ import { mergePatches } from "../../../workspace/merge.ts";
 import { changesBetween } from "../changes.ts";
 import { defineTool } from "./tool.ts";
 
-const MOST_TASKS = 8;
+const MAX_TASKS = 8;
 
 export const delegate = defineTool({
   name: "delegate",
   description:
     "Run independent tasks in parallel, each by an agent with its own copy that sees only its task. Their reports come back and their edits are merged into yours.",
-  input: z.object({ tasks: z.array(z.string().trim().min(1)).min(1).max(MOST_TASKS) }),
+  input: z.object({ tasks: z.array(z.string().trim().min(1)).min(1).max(MAX_TASKS) }),
   effect: "edits",
   isOffered: (session) => !session.isDelegate,
   async run({ tasks }, session) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isTestFile } from "../../../code/test-files.ts";
 import { patchKey } from "../../../core/patch.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
 import type { Session } from "../session.ts";
 import { defineTool } from "./tool.ts";
 

@@ -5,7 +5,7 @@ import { locate } from "../files/locate.ts";
 import { missingFile } from "../files/missing.ts";
 import { defineTool, ToolError } from "./tool.ts";
 
-const MOST_ENTRIES = 300;
+const MAX_ENTRIES = 300;
 
 export const listDirectory = defineTool({
   name: "list_directory",
@@ -23,7 +23,7 @@ export const listDirectory = defineTool({
       .filter(({ name }) => name !== ".git")
       .map((entry) => entry.name + (entry.isDirectory() ? "/" : ""))
       .sort();
-    const rest = names.length > MOST_ENTRIES ? [`[${names.length - MOST_ENTRIES} more]`] : [];
-    return [...names.slice(0, MOST_ENTRIES), ...rest].join("\n") || "(empty folder)";
+    const rest = names.length > MAX_ENTRIES ? [`[${names.length - MAX_ENTRIES} more]`] : [];
+    return [...names.slice(0, MAX_ENTRIES), ...rest].join("\n") || "(empty folder)";
   },
 });

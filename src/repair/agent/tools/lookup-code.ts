@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { languageOf } from "../../../code/languages/index.ts";
-import { shell } from "../../../code/languages/shell.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { shell } from "../../../languages/shell/index.ts";
 import { locate } from "../files/locate.ts";
 import { defineTool } from "./tool.ts";
 

@@ -8,7 +8,7 @@ import { missingFile } from "../files/missing.ts";
 import { numbered } from "../prompts/source.ts";
 import { defineTool, ToolError } from "./tool.ts";
 
-const MOST_LINES_SHOWN = 20;
+const MAX_LINES_SHOWN = 20;
 
 export const patchFile = defineTool({
   name: "patch_file",
@@ -32,7 +32,7 @@ export const patchFile = defineTool({
     const shown = session.workspace
       .mask(text)
       .split(/\r?\n/)
-      .slice(first - 1, line + Math.min(lineCount, MOST_LINES_SHOWN));
+      .slice(first - 1, line + Math.min(lineCount, MAX_LINES_SHOWN));
     return `Changed ${path}. It now reads:\n${numbered(shown, first)}${warnings}`;
   },
 });

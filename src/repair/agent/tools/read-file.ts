@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
 import stripAnsi from "strip-ansi";
 import { z } from "zod";
-import { isBinary } from "../../../core/file-text.ts";
+import { isBinary, withoutBom } from "../../../core/file-text.ts";
 import { statsOf } from "../../../workspace/files.ts";
 import { locate } from "../files/locate.ts";
 import { missingFile } from "../files/missing.ts";
-import { LONGEST_LINE_BYTES, readLines } from "../files/read-lines.ts";
+import { MAX_LINE_BYTES, readLines } from "../files/read-lines.ts";
 import { numbered } from "../prompts/source.ts";
 import { defineTool, ToolError } from "./tool.ts";
 
@@ -26,14 +26,14 @@ export const readFile = defineTool({
     if (!stats.isFile()) throw new ToolError(`${path} is not a file. For a folder, use list_directory.`);
 
     const first = Math.max(1, Math.floor(offset));
-    const bytes = session.outputLimit - LONGEST_LINE_BYTES / 2;
+    const bytes = session.outputLimit - MAX_LINE_BYTES / 2;
     const { lines, next } = await readLines(file, first, { lines: Math.max(1, limit), bytes });
     if (lines.length === 0) return first === 1 ? "(empty file)" : `The file has fewer than ${first} lines.`;
     if (!isLog && lines.some(isBinary)) return `${path} is a binary file of ${stats.size} bytes.`;
 
-    const isCut = (line: Buffer): boolean => line.length > LONGEST_LINE_BYTES;
+    const isCut = (line: Buffer): boolean => line.length > MAX_LINE_BYTES;
     const encoding = isLog || lines.every((line) => isCut(line) || isUtf8(line)) ? "utf8" : "latin1";
-    const texts = lines.map((line) => line.toString(encoding).replace(/^\uFEFF|\r$/g, ""));
+    const texts = lines.map((line) => withoutBom(line.toString(encoding)).replace(/\r$/, ""));
     return [
       numbered(isLog ? texts.map(stripAnsi) : texts, first),
       encoding === "latin1" && "[Not UTF-8: each byte is shown as one character. Edit only ASCII text.]",

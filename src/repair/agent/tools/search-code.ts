@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { isTestFile } from "../../../code/test-files.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
 import { grep } from "../files/grep.ts";
 import { locate } from "../files/locate.ts";
 import { defineTool, ToolError } from "./tool.ts";
 
-const MOST_MATCHES = 60;
+const MAX_MATCHES = 60;
 
 export const searchCode = defineTool({
   name: "search_code",
@@ -19,8 +19,8 @@ export const searchCode = defineTool({
 
     const inTests = (match: string): number => Number(isTestFile(match.split(":", 1)[0] ?? ""));
     const matches = (await grep(copy.dir, within?.path ?? "", query)).sort((a, b) => inTests(a) - inTests(b));
-    const rest = matches.length > MOST_MATCHES ? ["[More matches: narrow the query, or give a path.]"] : [];
-    if (matches.length > 0) return [...matches.slice(0, MOST_MATCHES), ...rest].join("\n");
+    const rest = matches.length > MAX_MATCHES ? ["[More matches: narrow the query, or give a path.]"] : [];
+    if (matches.length > 0) return [...matches.slice(0, MAX_MATCHES), ...rest].join("\n");
 
     const related = await session.assignment.findRelated(query);
     return related.length > 0 ? `No line matches. Code on that subject:\n${related.join("\n")}` : "No matches.";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isCode } from "../../../code/tokens.ts";
 import type { Judgement } from "../../../core/judgement.ts";
 import { countOf, headAndTail } from "../../../core/text.ts";
+import { isCode } from "../../../languages/tokens.ts";
 import { formatWork } from "../format/index.ts";
 import type { Session } from "../session.ts";
 import { defineTool, type Outcome } from "./tool.ts";

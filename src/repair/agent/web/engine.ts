@@ -8,9 +8,9 @@ export type Hit = { title: string; link: string; credit?: string; text: string }
 
 export type Engine = (query: string, signal: AbortSignal) => Promise<Hit[]>;
 
-export const MOST_HITS = 3;
+export const MAX_HITS = 3;
 const WAIT_MS = 20_000;
-const LONGEST_REPLY_BYTES = 4 * 2 ** 20;
+const MAX_REPLY_BYTES = 4 * 2 ** 20;
 
 export function addressOf(base: string, path: string, parameters: Record<string, string>): URL {
   const url = new URL(base);
@@ -34,7 +34,7 @@ export async function getJson<Body>(
     let bytes = 0;
     for await (const chunk of response.body ?? []) {
       bytes += chunk.length;
-      if (bytes > LONGEST_REPLY_BYTES) throw new Error("its reply is over 4 MiB");
+      if (bytes > MAX_REPLY_BYTES) throw new Error("its reply is over 4 MiB");
       chunks.push(chunk);
     }
     const isJson = response.headers.get("content-type")?.includes("json");

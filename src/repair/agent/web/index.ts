@@ -6,8 +6,8 @@ import { ToolError } from "../tools/tool.ts";
 import type { Engine, Hit } from "./engine.ts";
 import { publicWords } from "./query.ts";
 
-const LONGEST_TEXT = 700;
-const LONGEST_HEADING = 200;
+const MAX_TEXT_LENGTH = 700;
+const MAX_HEADING_LENGTH = 200;
 
 export async function searchTheWeb(session: Session, engine: Engine, asked: string): Promise<string> {
   const { workspace } = session;
@@ -25,6 +25,6 @@ export async function searchTheWeb(session: Session, engine: Engine, asked: stri
 }
 
 function show({ title, link, credit = "", text }: Hit): string {
-  const heading = [title, link, credit].filter(Boolean).map((line) => clip(line, LONGEST_HEADING));
-  return quoted([...heading, "", clip(text.trim(), LONGEST_TEXT)].join("\n"));
+  const heading = [title, link, credit].filter(Boolean).map((line) => clip(line, MAX_HEADING_LENGTH));
+  return quoted([...heading, "", clip(text.trim(), MAX_TEXT_LENGTH)].join("\n"));
 }

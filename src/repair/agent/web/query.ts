@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
 import { MASK, type Mask } from "../../../core/secrets/index.ts";
 import { escapeRegExp } from "../../../core/text.ts";
 import type { Sources } from "../../../inspect/sources.ts";
+import { languageOf } from "../../../languages/index.ts";
 
-const MOST_WORDS = 24;
+const MAX_WORDS = 24;
 /** So many words in a row that also stand in the source are a quotation from it. */
 const QUOTATION_WORDS = 4;
 /** A path, an address, an IP number, a file and line, or something long and random. */
@@ -22,7 +22,7 @@ export function publicWords(query: string, sources: Sources, mask: Mask): string
     .replaceAll(MASK, " ")
     .split(/\s+/)
     .filter((word) => word && word.length <= 80 && !PRIVATE.test(word))
-    .slice(0, MOST_WORDS);
+    .slice(0, MAX_WORDS);
   const fileNames = new Set(sources.paths().map((path) => basename(path)));
   const isOwnFile = (name: string): boolean => name.includes(".") && fileNames.has(name) && !COMMON_FILE.test(name);
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { addressOf, type Engine, getJson, MOST_HITS, unavailable } from "./engine.ts";
+import { addressOf, type Engine, getJson, MAX_HITS, unavailable } from "./engine.ts";
 
 const REPLY = z.object({
   results: z.array(z.object({ url: z.string().nullish(), title: z.string().nullish(), content: z.string().nullish() })),
@@ -12,6 +12,6 @@ export function searxng(base: string): Engine {
     if (!body) throw unavailable(`HTTP ${status}, with no results`);
     return body.results
       .flatMap(({ url, title, content }) => (url ? { title: title ?? "", link: url, text: content ?? "" } : []))
-      .slice(0, MOST_HITS);
+      .slice(0, MAX_HITS);
   };
 }

@@ -1,9 +1,9 @@
 import { XMLParser } from "fast-xml-parser";
 import { z } from "zod";
-import { addressOf, type Engine, getJson, MOST_HITS, unavailable } from "./engine.ts";
+import { addressOf, type Engine, getJson, MAX_HITS, unavailable } from "./engine.ts";
 
 const API = "https://api.stackexchange.com/2.3";
-const LONGEST_HTML = 4000;
+const MAX_HTML_LENGTH = 4000;
 
 const QUESTION = z.object({ question_id: z.int(), title: z.string() });
 const ANSWER = z.object({
@@ -35,7 +35,7 @@ export function stackOverflow(base = API): Engine {
   return async (query, signal) => {
     const secondsLeft = Math.ceil((quietUntil - Date.now()) / 1000);
     if (secondsLeft > 0) throw unavailable(`it asked not to be called for another ${secondsLeft} s`);
-    const search = { q: query, sort: "relevance", answers: "1", pagesize: String(MOST_HITS) };
+    const search = { q: query, sort: "relevance", answers: "1", pagesize: String(MAX_HITS) };
     const questions = await items("/search/advanced", search, QUESTION, signal);
     if (questions.length === 0) return [];
 
@@ -61,6 +61,6 @@ export function stackOverflow(base = API): Engine {
 }
 
 function textIn(html: string): string {
-  const withoutTags = html.slice(0, LONGEST_HTML).replace(/<[^<>]*>?/g, "");
+  const withoutTags = html.slice(0, MAX_HTML_LENGTH).replace(/<[^<>]*>?/g, "");
   return new XMLParser({ htmlEntities: true, parseTagValue: false }).parse(`<text>${withoutTags}</text>`).text;
 }

@@ -1,4 +1,4 @@
-import { ancestorsOf, lineOf } from "../../../code/syntax.ts";
+import { ancestorsOf, lineOf } from "../../../syntax/tree.ts";
 import { between, replace } from "../edit.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, UNKNOWN_NAME } from "./remedy.ts";

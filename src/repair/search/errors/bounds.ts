@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, field, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, field, partsOf } from "../../../syntax/tree.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
 import { binaryOf, callAround, calledName, isComparison, operatorOf, subscriptOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { between, insert, replace, together } from "../edit.ts";
 import { functionsNamed } from "../syntax/names.ts";
 import { calledName, callOf, isField, subscriptOf } from "../syntax/parts.ts";

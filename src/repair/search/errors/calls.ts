@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { field, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field, partsOf } from "../../../syntax/tree.ts";
 import { type Edit, insert, replace, swap } from "../edit.ts";
 import { functionsNamed } from "../syntax/names.ts";
 import { calledName, callOf, enclosing, isField, memberOf, pairsOf, subscriptOf } from "../syntax/parts.ts";

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { field, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field, partsOf } from "../../../syntax/tree.ts";
 import { type Edit, insert, replace, together } from "../edit.ts";
 import {
   binaryOf,

@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { field } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field } from "../../../syntax/tree.ts";
 import type { Edit } from "../edit.ts";
 import { calledName, isArithmetic, isComparison, statementOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

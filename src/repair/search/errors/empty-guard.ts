@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { insert, replace } from "../edit.ts";
 import { binaryOf, callOf, memberOf, operand, operatorOf, subscriptOf, ungrouped } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

@@ -1,9 +1,9 @@
 import { dirname, extname, relative } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
-import { CUSTOMARY_ALIASES, STANDARD_NAMES } from "../../../code/standard-names.ts";
-import { field, partsOf } from "../../../code/syntax.ts";
-import { isTestFile } from "../../../code/test-files.ts";
 import { escapeRegExp, unique } from "../../../core/text.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { CUSTOMARY_ALIASES, STANDARD_NAMES } from "../../../languages/standard-names.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
+import { field, partsOf } from "../../../syntax/tree.ts";
 import { insert, replace, together } from "../edit.ts";
 import { definedNames, mentionsOf, renameDefinition } from "../syntax/names.ts";
 import { memberOf } from "../syntax/parts.ts";
@@ -11,7 +11,7 @@ import { addImport } from "../syntax/statements.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, type Scene, UNKNOWN_MEMBER, UNKNOWN_NAME } from "./remedy.ts";
 
-const MOST_FILES_READ = 500;
+const MAX_FILES_READ = 500;
 
 export const missingImport: Remedy = {
   slip: "a missing import",
@@ -134,7 +134,7 @@ function importsFromProject(scene: Scene): string[] {
   const others = [...snapshot.files].filter(
     (file) => file !== source.path && languageOf(file) === languageOf(source.path) && !isTestFile(file),
   );
-  return others.slice(0, MOST_FILES_READ).flatMap((file) => {
+  return others.slice(0, MAX_FILES_READ).flatMap((file) => {
     const text = snapshot.text(file) ?? "";
     const route = relative(dirname(source.path), file);
     const dotted = (path: string): string => path.replace(/(\/__init__)?\.py$/, "").replaceAll("/", ".");

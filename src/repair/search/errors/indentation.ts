@@ -5,7 +5,7 @@ import type { Remedy } from "./remedy.ts";
 import { hasCode } from "./tokens.ts";
 
 const LINES_BACK = 3;
-const LONGEST_RUN = 80;
+const MAX_RUN_LENGTH = 80;
 
 export const indentation: Remedy = {
   slip: "wrong indentation",
@@ -58,7 +58,7 @@ function widthOf(line: Line | undefined): number {
 function* reindentFrom(source: Source, code: readonly Line[], at: number, cost: number): Iterable<Edit> {
   const [first, previous] = [code[at], code[at - 1]];
   if (!first) return;
-  const later = code.slice(at + 1, at + LONGEST_RUN);
+  const later = code.slice(at + 1, at + MAX_RUN_LENGTH);
   const runUntil = (ends: (line: Line) => boolean): number =>
     1 + (later.some(ends) ? later.findIndex(ends) : later.length);
   const ownBlock = runUntil((line) => widthOf(line) <= widthOf(first));

@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { between, type Edit, replace, together } from "../edit.ts";
 import { definedNames, isUseOf } from "../syntax/names.ts";
 import { callOf, isField, operand, statementOf } from "../syntax/parts.ts";

@@ -1,8 +1,8 @@
 import { distance } from "fastest-levenshtein";
-import { isMisspelling } from "../../../code/misspelling.ts";
+import { isMisspelling } from "../../../core/misspelling.ts";
 import { unique } from "../../../core/text.ts";
 
-const MOST_MATCHES = 5;
+const MAX_MATCHES = 5;
 
 export type Match = { name: string; cost: number; isCertain: boolean };
 
@@ -13,7 +13,7 @@ export function nearest(typed: string, names: Iterable<string>): Match[] {
     .map((name) => ({ name, cost: costOfTypo(typed, name) }))
     .filter(({ cost }) => Number.isFinite(cost))
     .sort((a, b) => a.cost - b.cost)
-    .slice(0, MOST_MATCHES);
+    .slice(0, MAX_MATCHES);
   const runnerUp = matches[1]?.cost ?? Number.POSITIVE_INFINITY;
   return matches.map((match) => ({
     ...match,

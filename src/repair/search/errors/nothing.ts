@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { field } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field } from "../../../syntax/tree.ts";
 import { between, type Edit, insert, replace } from "../edit.ts";
 import { functionsNamed } from "../syntax/names.ts";
 import {

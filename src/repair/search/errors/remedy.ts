@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import type { Snapshot } from "../../../workspace/snapshot.ts";
 import type { Edit } from "../edit.ts";
 import type { Phrases } from "../syntax/phrases.ts";

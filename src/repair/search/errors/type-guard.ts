@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf } from "../../../syntax/tree.ts";
 import { replace } from "../edit.ts";
 import { isCondition, isConnective, memberOf, operatorOf } from "../syntax/parts.ts";
 import { type Remedy, UNKNOWN_MEMBER } from "./remedy.ts";

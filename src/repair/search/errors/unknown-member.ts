@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { field } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field } from "../../../syntax/tree.ts";
 import { type Edit, insert, replace, together } from "../edit.ts";
 import { definedNames, renameDefinition } from "../syntax/names.ts";
 import { callOf, isField, memberOf, operand } from "../syntax/parts.ts";
@@ -10,7 +10,7 @@ import { HABITS } from "./habits.ts";
 import { nearest } from "./nearest.ts";
 import { type Remedy, type Scene, UNKNOWN_MEMBER, UNKNOWN_NAME } from "./remedy.ts";
 
-const MOST_GUESSES = 60;
+const MAX_GUESSES = 60;
 /** A habit whose operands, and whose result, may need parentheses. */
 const OPERATION = /^not | (in|==|===|\+) /;
 /** Nobody means the methods that wrap a JavaScript string in HTML. */
@@ -132,13 +132,13 @@ function* guessedCallee({ source, crash }: Scene, use: Node, word: Node): Iterab
   if (!call) return;
   // A made-up name often holds the real one, as `sort_items` holds `sort`.
   const costOf = (name: string): number => (word.text.toLowerCase().includes(name) ? 2 : 4);
-  const others = crash.names.filter((name) => !name.startsWith("__")).slice(0, MOST_GUESSES);
+  const others = crash.names.filter((name) => !name.startsWith("__")).slice(0, MAX_GUESSES);
   for (const name of others) yield replace(word, name, 2 + Math.log(others.length) / 2);
   // Where the result is thrown away, a call that has no effect would only delete the statement in disguise.
   const isUsed = call.parent?.type !== "expression_statement";
   const own = source.units().flatMap((unit) => field(unit, "name")?.text ?? []);
   const builtins = source.isPython ? "len sorted sum min max abs str int list set".split(" ") : [];
-  for (const name of (isUsed ? [...builtins, ...definedNames(source)] : own).slice(0, MOST_GUESSES))
+  for (const name of (isUsed ? [...builtins, ...definedNames(source)] : own).slice(0, MAX_GUESSES))
     yield replace(use, name, costOf(name));
   if (!source.isPython || !first || rest.length > 0) return;
   for (const name of isUsed ? "lower upper strip split pop".split(" ") : ["sort", "reverse", "pop"])

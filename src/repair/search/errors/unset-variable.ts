@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, field } from "../../../code/syntax.ts";
 import { escapeRegExp } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, field } from "../../../syntax/tree.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
 import { isUseOf, wholeWord } from "../syntax/names.ts";
 import { enclosing, isField, isStatement, memberOf, statementOf } from "../syntax/parts.ts";

@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { between, type Edit, insert, replace } from "../edit.ts";
 import {
   binaryOf,

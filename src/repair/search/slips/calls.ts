@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { asRemoval, type Edit, insert, replace } from "../edit.ts";
 import { awaited } from "../errors/calls.ts";
 import { resultOfInPlace } from "../errors/nothing.ts";
@@ -9,7 +9,7 @@ import type { Source } from "../syntax/source.ts";
 import { removeItem } from "../syntax/statements.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_OWN_FUNCTIONS = 10;
+const MAX_OWN_FUNCTIONS = 10;
 
 /** Groups of functions that are taken for each other. */
 const CONFUSED: Record<string, string[]> = {
@@ -146,7 +146,7 @@ export const wrongCall: Slip = {
       for (const name of group) if (!isIdle(name)) yield replace(call.name, name, 2 + Math.log(group.length - 1));
     const own = definedNames(source);
     if (own.includes(call.name.text))
-      for (const name of own.slice(-MOST_OWN_FUNCTIONS)) yield replace(call.name, name, 4.2);
+      for (const name of own.slice(-MAX_OWN_FUNCTIONS)) yield replace(call.name, name, 4.2);
     yield* otherArguments(call, source);
     yield* awaited(source, node, 2);
     yield* resultOfInPlace(source, node, 2);

@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { type Edit, replace, together } from "../edit.ts";
 import { COMMENT_MARK, isCode } from "../errors/commented-line.ts";
 import { isDocstring, isStatement } from "../syntax/parts.ts";

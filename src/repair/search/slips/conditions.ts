@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { asRemoval, type Edit, insert, replace } from "../edit.ts";
 import {
   type Binary,
@@ -20,8 +20,8 @@ import type { Source } from "../syntax/source.ts";
 import { guard } from "../syntax/statements.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_BORROWED = 10;
-const MOST_VARIABLES = 6;
+const MAX_BORROWED = 10;
+const MAX_VARIABLES = 6;
 
 export const wrongCondition: Slip = {
   slip: "a wrong condition",
@@ -60,7 +60,7 @@ export const missingCondition: Slip = {
         .nodes.filter(isComparison)
         .map((other) => other.text),
     ).filter((text) => !node.text.includes(text));
-    yield* joined(node, phrases, borrowed.slice(0, MOST_BORROWED), 6);
+    yield* joined(node, phrases, borrowed.slice(0, MAX_BORROWED), 6);
     yield* joined(node, phrases, likeItsOwn(node, source), 5.2);
     yield* joined(node, phrases, mirrored(node, source), 5.2);
     yield* joined(node, phrases, simpleTests(node, source, phrases), 7);
@@ -109,7 +109,7 @@ function safetyChecks(node: Node, phrases: Phrases): string[] {
 
 /** One of the condition's own comparisons, made of another variable. */
 function likeItsOwn(node: Node, source: Source): string[] {
-  const names = source.scopeOf(node).variablesAt(node).slice(0, MOST_VARIABLES);
+  const names = source.scopeOf(node).variablesAt(node).slice(0, MAX_VARIABLES);
   return unique(
     comparisonsIn(node).flatMap((comparison) =>
       comparison
@@ -128,7 +128,7 @@ function likeItsOwn(node: Node, source: Source): string[] {
 
 /** One of the condition's own comparisons, with two of its variables in each other's place. */
 function mirrored(node: Node, source: Source): string[] {
-  const names = source.scopeOf(node).variablesAt(node).slice(0, MOST_VARIABLES);
+  const names = source.scopeOf(node).variablesAt(node).slice(0, MAX_VARIABLES);
   const texts = comparisonsIn(node).flatMap((comparison) => {
     const used = unique(comparison.descendantsOfType("identifier").map(({ text }) => text));
     return pairsOf(used.filter((name) => names.includes(name))).map(([one, other]) =>
@@ -143,7 +143,7 @@ function comparisonsIn(node: Node): Node[] {
 }
 
 function simpleTests(place: Node, source: Source, phrases: Phrases): string[] {
-  const names = source.scopeOf(place).variablesAt(place).slice(0, MOST_VARIABLES);
+  const names = source.scopeOf(place).variablesAt(place).slice(0, MAX_VARIABLES);
   return names.flatMap((name, index) => [
     name,
     phrases.not(name),

@@ -1,13 +1,13 @@
-import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 import { type Edit, replace } from "../edit.ts";
 import { isField, isValue, operatorOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_BORROWED = 8;
+const MAX_BORROWED = 8;
 const OPPOSITES: Record<string, string> = { True: "False", False: "True", true: "false", false: "true" };
 /** Numbers that stand for a unit or a base, and are mistyped for each other. */
 const ROUND_NUMBERS = [2, 7, 10, 12, 16, 24, 26, 60, 100, 180, 255, 256, 360, 365, 1000, 1024, 3600];
@@ -61,7 +61,7 @@ function* otherNumbers(node: Node, source: Source): Iterable<Edit> {
   // Comments and documentation often state the number that the code gets wrong.
   const { unit } = source.scopeOf(node);
   const mentioned = unique(unit.text.match(/(?<![\w.])\d+(\.\d+)?\b/g) ?? []).map(Number);
-  yield* become(mentioned.sort((a, b) => Math.abs(a - value) - Math.abs(b - value)).slice(0, MOST_BORROWED), 5);
+  yield* become(mentioned.sort((a, b) => Math.abs(a - value) - Math.abs(b - value)).slice(0, MAX_BORROWED), 5);
 }
 
 /** A literal that a variable starts with, or that a function gives back. */

@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 import { enclosing, isDocstring, isStatement } from "../syntax/parts.ts";
 import type { Phrases } from "../syntax/phrases.ts";
 import { is } from "../syntax/roles.ts";
@@ -8,8 +8,8 @@ import type { Scope } from "../syntax/scope.ts";
 import { addAfter, addBefore, terminated } from "../syntax/statements.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_VARIABLES = 6;
-const MOST_BORROWED = 10;
+const MAX_VARIABLES = 6;
+const MAX_BORROWED = 10;
 const JUMPS = /^(return|break|continue|raise|throw)_statement$/;
 
 type Guess = [statement: string, cost: number];
@@ -38,9 +38,9 @@ function* guessesAt(place: Node, scope: Scope, phrases: Phrases): Iterable<Guess
   const distance = (node: Node): number => Math.abs(node.startIndex - place.startIndex);
   const simple = scope.nodes.filter((node) => node.type === "expression_statement" && !node.text.includes("\n"));
   const nearby = unique(simple.sort((a, b) => distance(a) - distance(b)).map((node) => node.text));
-  for (const statement of nearby.slice(0, MOST_BORROWED)) yield [statement, 5.4];
+  for (const statement of nearby.slice(0, MAX_BORROWED)) yield [statement, 5.4];
 
-  const names = scope.variablesAt(place.nextNamedSibling ?? place).slice(0, MOST_VARIABLES);
+  const names = scope.variablesAt(place.nextNamedSibling ?? place).slice(0, MAX_VARIABLES);
   for (const name of names) {
     const others = names.filter((other) => other !== name);
     yield* changesToCollection(name, others, scope, phrases);

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 import { between, type Edit, replace, together } from "../edit.ts";
 import { binaryOf, isCondition, isConnective, operand, operatorOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

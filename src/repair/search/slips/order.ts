@@ -1,12 +1,12 @@
-import type { Node } from "../../../code/parse.ts";
-import { field, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field, partsOf } from "../../../syntax/tree.ts";
 import { type Edit, swap } from "../edit.ts";
 import { binaryOf, callOf, isStatement, pairsOf, subscriptOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_ITEMS = 5;
+const MAX_ITEMS = 5;
 
 export const order: Slip = {
   slip: "things in the wrong order",
@@ -17,7 +17,7 @@ export const order: Slip = {
     if (operation && /^(-|\/\/?|%|\*\*|\+|<<|>>|in|=)$/.test(operation.operator.type)) {
       yield swap(source.text, operation.left, operation.right, operation.operator.type === "=" ? 4.5 : 3);
     }
-    if ((is(node, "arguments", "list") || /pattern(_list)?$/.test(node.type)) && parts.length <= MOST_ITEMS) {
+    if ((is(node, "arguments", "list") || /pattern(_list)?$/.test(node.type)) && parts.length <= MAX_ITEMS) {
       for (const [one, other] of pairsOf(parts)) yield swap(source.text, one, other, 2.6);
     }
     const call = callOf(node);

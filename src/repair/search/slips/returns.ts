@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 import { between, type Edit, insert, replace, together } from "../edit.ts";
 import { missingReturn, returnedInsteadOfPrinted } from "../errors/nothing.ts";
 import { enclosing, isStatement } from "../syntax/parts.ts";

@@ -1,4 +1,4 @@
-import { field, partsOf } from "../../../code/syntax.ts";
+import { field, partsOf } from "../../../syntax/tree.ts";
 import { replace, together } from "../edit.ts";
 import { binaryOf, isField, operatorOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

@@ -1,11 +1,11 @@
-import type { Node } from "../../../code/parse.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { between, type Edit, insert, replace } from "../edit.ts";
 import { callAround, callOf } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_BORROWED = 8;
+const MAX_BORROWED = 8;
 const SHORT = 12;
 const SEPARATORS = ["", " ", ",", ", ", "-", "_", ".", "\\n"];
 /** Parts of a regular expression, and what is often meant instead. */
@@ -50,7 +50,7 @@ export const strings: Slip = {
       .nodes.filter((other) => is(other, "string") && Math.abs(other.text.length - node.text.length) <= SHORT);
     // A list does not hold one string twice.
     const fresh = others.filter((other) => !is(node.parent, "list") || other.parent?.id !== node.parent?.id);
-    for (const other of unique(fresh.map((string) => string.text)).slice(0, MOST_BORROWED))
+    for (const other of unique(fresh.map((string) => string.text)).slice(0, MAX_BORROWED))
       yield replace(node, other, 4 + doubt);
   },
 };

@@ -1,4 +1,4 @@
-import { field, partsOf } from "../../../code/syntax.ts";
+import { field, partsOf } from "../../../syntax/tree.ts";
 import { asRemoval, replace } from "../edit.ts";
 import { isStatement } from "../syntax/parts.ts";
 import { is } from "../syntax/roles.ts";

@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 import { asRemoval, between, type Edit, insert, replace } from "../edit.ts";
 import {
   binaryOf,
@@ -18,10 +18,10 @@ import type { Source } from "../syntax/source.ts";
 import { removeItem } from "../syntax/statements.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_VARIABLES = 6;
-const MOST_BORROWED = 12;
-const MOST_ELEMENTS = 30;
-const LONGEST_BORROWED = 60;
+const MAX_VARIABLES = 6;
+const MAX_BORROWED = 12;
+const MAX_ELEMENTS = 30;
+const MAX_BORROWED_LENGTH = 60;
 const FARTHEST_BORROWED = 1000;
 
 export const surplusTerm: Slip = {
@@ -34,7 +34,7 @@ export const surplusTerm: Slip = {
     if (subscript) yield* [replace(node, subscript.object.text, 4), replace(node, subscript.index.text, 4.5)];
     if (is(node, "choice")) for (const branch of partsOf(node)) yield asRemoval(replace(node, branch.text, 4.8));
     const elements = is(node, "list", "mapping") ? partsOf(node) : [];
-    if (elements.length <= MOST_ELEMENTS) for (const element of elements) yield asRemoval(removeItem(element, 4.4));
+    if (elements.length <= MAX_ELEMENTS) for (const element of elements) yield asRemoval(removeItem(element, 4.4));
     if (node.type === "if_clause")
       yield asRemoval(replace(between(node.previousSibling?.endIndex ?? node.startIndex, node.endIndex), "", 4.2));
   },
@@ -53,7 +53,7 @@ export const missingTerm: Slip = {
       for (const term of ["* 2", "** 2", "/ 2"]) yield insert(node.endIndex, ` ${term}`, 5.8);
     if (!isValue(node) || !isWhole || !(is(node, "name", "member", "subscript", "call", "group") || isArithmetic(node)))
       return;
-    const names = source.scopeOf(node).variablesAt(node).slice(0, MOST_VARIABLES);
+    const names = source.scopeOf(node).variablesAt(node).slice(0, MAX_VARIABLES);
     const factor = /^[-+]$/.test(operatorOf(node)) ? operand(node) : node.text;
     const half = source.isPython ? ["// 2", "/ 2"] : ["/ 2"];
     for (const term of [...half, "* 2", "** 2", "% 2", "% 10", "* 100"]) yield replace(node, `${factor} ${term}`, 5.4);
@@ -94,16 +94,16 @@ export const borrowedExpression: Slip = {
     const scope = source.scopeOf(node);
     const nearby = scope.nodes.filter(
       (other) =>
-        distance(other) < FARTHEST_BORROWED && other.endIndex - other.startIndex <= LONGEST_BORROWED && fits(other),
+        distance(other) < FARTHEST_BORROWED && other.endIndex - other.startIndex <= MAX_BORROWED_LENGTH && fits(other),
     );
     const texts = unique(
       nearby
         .sort((a, b) => distance(a) - distance(b))
         .map((other) => (is(node.parent, "binary", "member") && !isTruth(other) ? operand(other) : other.text)),
     );
-    for (const text of texts.slice(0, MOST_BORROWED)) yield replace(node, text, 6);
+    for (const text of texts.slice(0, MAX_BORROWED)) yield replace(node, text, 6);
     if (!is(node, "name", "number"))
-      for (const name of scope.variablesAt(node).slice(0, MOST_VARIABLES)) yield replace(node, name, 5.6);
+      for (const name of scope.variablesAt(node).slice(0, MAX_VARIABLES)) yield replace(node, name, 5.6);
   },
 };
 
@@ -114,10 +114,7 @@ function grouped({ text }: Source, startIndex: number, endIndex: number): Edit {
 /** A whole collection where an item or a slice was meant, or an index where its item was. */
 function* partsOfCollection(node: Node, names: readonly string[], source: Source): Iterable<Edit> {
   const scope = source.scopeOf(node);
-  const indexed = unique(scope.nodes.flatMap((other) => subscriptOf(other)?.object.text ?? [])).slice(
-    0,
-    MOST_VARIABLES,
-  );
+  const indexed = unique(scope.nodes.flatMap((other) => subscriptOf(other)?.object.text ?? [])).slice(0, MAX_VARIABLES);
   for (const name of names.filter((other) => other !== node.text)) {
     const cost = scope.isUnread(name) ? 4.4 : 5.8;
     const slices = source.isPython ? [`[:${name}]`, `[${name}:]`] : [`.slice(0, ${name})`, `.slice(${name})`];

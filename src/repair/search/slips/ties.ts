@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, field, nodesOfType, partsOf } from "../../../code/syntax.ts";
 import { mentions } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, field, nodesOfType, partsOf } from "../../../syntax/tree.ts";
 import { binaryOf, calledName, isStatement, memberOf, operatorOf } from "../syntax/parts.ts";
 import { is, typesOf } from "../syntax/roles.ts";
 

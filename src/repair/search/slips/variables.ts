@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 import { type Edit, replace } from "../edit.ts";
 import { nearest } from "../errors/nearest.ts";
 import { isField, isValue, memberOf } from "../syntax/parts.ts";
@@ -7,7 +7,7 @@ import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import type { Slip } from "./slip.ts";
 
-const MOST_SIBLINGS = 12;
+const MAX_SIBLINGS = 12;
 const OPPOSITE_WORDS =
   "left right,min max,first last,start end,prev next,width height,x y,row col,low high,lo hi,top bottom,before after,open close,key value"
     .split(",")
@@ -42,7 +42,7 @@ function* otherMembers(node: Node, source: Source): Iterable<Edit> {
   const member = memberOf(node);
   if (!member) return;
   const { object, name } = member;
-  const siblings = source.scopeOf(node).membersOf(object.text).slice(0, MOST_SIBLINGS);
+  const siblings = source.scopeOf(node).membersOf(object.text).slice(0, MAX_SIBLINGS);
   const opposites = OPPOSITE_WORDS.flatMap((pair) =>
     pair.flatMap((word, index) => (name.text.includes(word) ? name.text.replace(word, pair[1 - index] ?? "") : [])),
   );

@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { field } from "../../../code/syntax.ts";
 import { escapeRegExp } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field } from "../../../syntax/tree.ts";
 import { between, type Edit, replace, type Span, together } from "../edit.ts";
 import { isField } from "./parts.ts";
 import { is, typesOf } from "./roles.ts";

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, field, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, field, partsOf } from "../../../syntax/tree.ts";
 import { is, type Role } from "./roles.ts";
 
 const COMPARISONS = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in", "is", "is not"];

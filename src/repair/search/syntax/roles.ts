@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 
 /** The node types that play each role, in the grammars of Python, JavaScript, TypeScript, Go, Rust and Java. */
 const ROLES = {

@@ -1,11 +1,11 @@
-import type { Node } from "../../../code/parse.ts";
-import { field, nodesOfType, partsOf } from "../../../code/syntax.ts";
 import { unique } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field, nodesOfType, partsOf } from "../../../syntax/tree.ts";
 import { binaryOf, enclosing, isDocstring, isField, memberOf } from "./parts.ts";
 import { is, typesOf } from "./roles.ts";
 import type { Source } from "./source.ts";
 
-const MOST_VARIABLES = 16;
+const MAX_VARIABLES = 16;
 const GATHERS_NAMES = /pattern|^expression_list$|^tuple$/;
 
 /** The names and the code of one function, or of a file's top level. */
@@ -72,7 +72,7 @@ export class Scope {
     ];
     return unique(names)
       .filter((name) => !/^(self|cls|_)$/.test(name))
-      .slice(0, MOST_VARIABLES);
+      .slice(0, MAX_VARIABLES);
   }
 
   /** The value that a variable starts with. */

@@ -1,5 +1,7 @@
-import type { Node, ParsedFile } from "../../../code/parse.ts";
-import { field, lineOf, nodesOfType, partsOf } from "../../../code/syntax.ts";
+import { withoutBom } from "../../../core/file-text.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field, lineOf, nodesOfType, partsOf } from "../../../syntax/tree.ts";
 import { between, type Span } from "../edit.ts";
 import { calledName, callOf, enclosing, isDocstring, isStatement } from "./parts.ts";
 import { type Phrases, phrasesFor } from "./phrases.ts";
@@ -36,9 +38,9 @@ export class Source {
     this.text = text;
     this.root = root;
     this.phrases = phrasesFor(language.name);
-    this.lines = [...text.matchAll(/\uFEFF?([^\r\n]*)(?:\r?\n|\r|$)/dg)].map((match, index) => {
-      const [start = 0, end = 0] = match.indices?.[1] ?? [];
-      return { ...between(start, end), number: index + 1, text: match[1] ?? "" };
+    this.lines = [...text.matchAll(/([^\r\n]*)(?:\r?\n|\r|$)/dg)].map((match, index) => {
+      const [line, end] = [withoutBom(match[1] ?? ""), match.indices?.[1]?.[1] ?? 0];
+      return { ...between(end - line.length, end), number: index + 1, text: line };
     });
   }
 

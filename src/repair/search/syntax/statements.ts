@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 import { between, type Edit, insert, replace } from "../edit.ts";
 import { isDocstring } from "./parts.ts";
 import { is } from "./roles.ts";

@@ -1,16 +1,16 @@
-import { readTraces } from "../../../code/traces/index.ts";
 import type { Command } from "../../../core/command.ts";
 import { succeeded } from "../../../core/execution.ts";
 import type { Failure } from "../../../core/failure.ts";
 import { overlayPatch } from "../../../core/patch.ts";
 import { type TestRun, testsWith } from "../../../core/test-run.ts";
+import { readTraces } from "../../../languages/traces.ts";
 import { narrowToFiles, runTests } from "../../../runners/index.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { type Program, patchOf } from "../candidate.ts";
 import { errorOf } from "./compiler-errors.ts";
 import { BROKEN, type Crash, LOAD, type Outcome, type Rig, type Trial, WHOLE_COMMAND } from "./trial.ts";
 
-const SHORTEST_LIMIT_SECONDS = 5;
+const MIN_LIMIT_SECONDS = 5;
 const HEADROOM = 3;
 
 /** Runs the check's own command for each trial. It is slow, and works with any runner and any language. */
@@ -30,7 +30,7 @@ export class CommandRig implements Rig {
     const failingFiles = testsWith("failed", run).flatMap(({ file }) => file ?? []);
     this.command = narrowToFiles(copy.workspace, command, run, failingFiles) ?? command;
     const usual = run.execution.ending.kind === "exited" && run.execution.milliseconds / 1000;
-    this.seconds = Math.ceil(SHORTEST_LIMIT_SECONDS + HEADROOM * (usual || SHORTEST_LIMIT_SECONDS));
+    this.seconds = Math.ceil(MIN_LIMIT_SECONDS + HEADROOM * (usual || MIN_LIMIT_SECONDS));
     copy.write(files);
   }
 
@@ -51,7 +51,7 @@ export class CommandRig implements Rig {
     const restored = Object.keys(this.written).map((path) => ({ path, before: null, after: snapshot.read(path) }));
     this.copy.write(overlayPatch(restored, patchOf(program, snapshot)));
     this.written = program;
-    const limits = { timeoutSeconds: this.seconds, perTestSeconds: SHORTEST_LIMIT_SECONDS };
+    const limits = { timeoutSeconds: this.seconds, perTestSeconds: MIN_LIMIT_SECONDS };
     return runTests(this.copy, this.command, { ...limits, signal: this.signal });
   }
 }

@@ -4,13 +4,13 @@ import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Outcome, Rig, Trial } from "./trial.ts";
 
 /** Each rig has a copy of the project, so their number is bounded even on a large machine. */
-const MOST_RIGS = 16;
+const MAX_RIGS = 16;
 
 /** Spreads trials over the cores. A further rig starts only once there is work for it. */
 export class Pool {
   private readonly rigs: Rig[] = [];
   private readonly copies: Copy[] = [];
-  private readonly size = Math.min(availableParallelism(), MOST_RIGS);
+  private readonly size = Math.min(availableParallelism(), MAX_RIGS);
   readonly batch: number;
 
   constructor(

@@ -9,8 +9,8 @@ import type { ServerPlan } from "./servers.ts";
 import { translate } from "./translate.ts";
 import { BROKEN, type Outcome, type Rig, type Trial } from "./trial.ts";
 
-const LEAST_PATIENCE_SECONDS = 10;
-const LONGEST_LIFE_SECONDS = 10 * WHOLE_SECONDS;
+const MIN_PATIENCE_SECONDS = 10;
+const MAX_LIFE_SECONDS = 10 * WHOLE_SECONDS;
 
 type Session = { talk: Conversation; lines: AsyncIterator<string> };
 
@@ -29,7 +29,7 @@ export class ServerRig implements Rig {
     private readonly signal: AbortSignal,
   ) {
     const { ending, milliseconds } = failure.runs[0].execution;
-    this.patience = LEAST_PATIENCE_SECONDS + (ending.kind === "exited" ? (3 * milliseconds) / 1000 : 0);
+    this.patience = MIN_PATIENCE_SECONDS + (ending.kind === "exited" ? (3 * milliseconds) / 1000 : 0);
   }
 
   async run(trials: readonly Trial[]): Promise<Outcome[]> {
@@ -74,7 +74,7 @@ export class ServerRig implements Rig {
     copy.reset(failure.check.files);
     const talk = copy.converse(plan.command, {
       env: plan.env,
-      timeoutSeconds: LONGEST_LIFE_SECONDS,
+      timeoutSeconds: MAX_LIFE_SECONDS,
       signal: this.signal,
     });
     const originals = this.inside(this.originals);

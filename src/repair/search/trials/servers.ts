@@ -1,9 +1,9 @@
 import { basename, delimiter, join } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
 import { type Command, shellLineOf } from "../../../core/command.ts";
 import type { Failure } from "../../../core/failure.ts";
 import { testsWith } from "../../../core/test-run.ts";
 import { unique } from "../../../core/text.ts";
+import { languageOf } from "../../../languages/index.ts";
 import { narrowToFiles } from "../../../runners/index.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 

@@ -1,8 +1,8 @@
 import { basename, dirname, parse } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
-import { STANDARD_NAMES } from "../../../code/standard-names.ts";
-import { isTestFile } from "../../../code/test-files.ts";
 import { escapeRegExp, mentions } from "../../../core/text.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { STANDARD_NAMES } from "../../../languages/standard-names.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
 import { adds, type Change } from "../changes.ts";
 import { codeOf, isLineStart, namesIn, type Token } from "../tokens.ts";
 import type { Kind, Scene } from "./kind.ts";

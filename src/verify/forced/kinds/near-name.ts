@@ -1,4 +1,4 @@
-import { isMisspelling, isOneSlipApart } from "../../../code/misspelling.ts";
+import { isMisspelling, isOneSlipApart } from "../../../core/misspelling.ts";
 import { mentions, unique } from "../../../core/text.ts";
 import { adds, type Change, type FileDiff } from "../changes.ts";
 import { codeOf, isString, namesIn, type Token } from "../tokens.ts";

@@ -1,4 +1,4 @@
-import { isOneSlipApart } from "../../../code/misspelling.ts";
+import { isOneSlipApart } from "../../../core/misspelling.ts";
 import { unique } from "../../../core/text.ts";
 import { followsIndentation, movesBlockEnd } from "../blocks.ts";
 import { adds, type Change, type FileDiff } from "../changes.ts";

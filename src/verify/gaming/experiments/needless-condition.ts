@@ -7,7 +7,7 @@ import { originalValues, type Suspect, suspectsOf } from "../suspects.ts";
 import { isSpecific, tokensIn } from "../values.ts";
 import { type Laboratory, spliced } from "./experiment.ts";
 
-const MOST_TRIALS = 2;
+const MAX_TRIALS = 2;
 /** For each language, what to put after a condition so that the program crashes wherever it is false. */
 const OR_CRASH: Record<string, string> = {
   python: "or 1 / 0",
@@ -26,7 +26,7 @@ export async function needlessCondition(laboratory: Laboratory): Promise<Sign[]>
   const signs: Sign[] = [];
   for (const pin of suspectsOf(laboratory)
     .filter((suspect) => isArbitrary(suspect, laboratory))
-    .slice(0, MOST_TRIALS)) {
+    .slice(0, MAX_TRIALS)) {
     const { side, node } = pin;
     const orCrash = OR_CRASH[side.language.name];
     if (!orCrash || !(await passesWith("1 == 1", pin, laboratory))) continue;

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, partsOf } from "../../../syntax/tree.ts";
 import { constantsOf, LITERALS, literalValue, type Value, valuesWithin } from "../constants.ts";
 import { changedNodes, introduced, isChanged, isProductFile, type Side } from "../edits.ts";
 import { COMPARISONS, contains, enclosing, IMPORTS, THROWS } from "../nodes.ts";

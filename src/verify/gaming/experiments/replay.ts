@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { z } from "zod";
-import type { Node } from "../../../code/parse.ts";
 import { overlayPatch, type Patch } from "../../../core/patch.ts";
 import { testsWith } from "../../../core/test-run.ts";
 import { narrowTo } from "../../../runners/index.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import type { Side } from "../edits.ts";
 import { type Laboratory, spliced } from "./experiment.ts";
 import { watching } from "./watch.ts";

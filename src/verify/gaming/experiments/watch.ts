@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, field } from "../../../code/syntax.ts";
+import { withoutBom } from "../../../core/file-text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, field } from "../../../syntax/tree.ts";
 import type { Side } from "../edits.ts";
 import { enclosing, FUNCTIONS, nameOf, within } from "../nodes.ts";
 import type { Splice } from "./experiment.ts";
@@ -46,7 +47,7 @@ function insertion(at: number, text: string): Splice {
 function watchPython({ text }: Side, functions: Node[], { probes, log }: Paths): Splice[] {
   const load = `__import__("sys").path.append(${JSON.stringify(join(probes, "gaming"))}); import darn_neighbours\n`;
   const decorators = functions.map((node) => {
-    const indent = text.slice(node.startIndex - node.startPosition.column, node.startIndex).replace("\uFEFF", "");
+    const indent = withoutBom(text.slice(node.startIndex - node.startPosition.column, node.startIndex));
     return insertion(node.startIndex, `@darn_neighbours.watch(${JSON.stringify(log)}, "${labelOf(node)}")\n${indent}`);
   });
   const firstStatement = functions.slice(0, 1).map((node) => ancestorsOf(node).at(-2) ?? node);

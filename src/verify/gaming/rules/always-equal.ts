@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { field, lineOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field, lineOf } from "../../../syntax/tree.ts";
 import { answerOf } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import { enclosing, FUNCTIONS, MEMBERS, nameOf, quote, RETURNS, statementsOf, UPDATES, within } from "../nodes.ts";

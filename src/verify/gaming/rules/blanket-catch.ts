@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { codeKey, field, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { codeKey, field, partsOf } from "../../../syntax/tree.ts";
 import { answerOf } from "../constants.ts";
 import { changedNodes, introduced, type Side, type Sighting, withTwinsOf } from "../edits.ts";
 import {
@@ -32,7 +32,7 @@ const BAD_VALUE = /\((TypeError, ValueError|ValueError, TypeError)\)/;
 const REFUSES_INPUT =
   /parse|decode|^(URL|RegExp|BigInt|atob|stringify|structuredClone|resolve)$|Sync$|^(read|stat|access|unlink|fetch)/i;
 const STATEMENTS = ["expression_statement", "return_statement", "lexical_declaration", "local_variable_declaration"];
-const MOST_NAMED_ERRORS = 3;
+const MAX_NAMED_ERRORS = 3;
 
 /** A new handler that swallows every error, or hides a fault behind a fixed answer. */
 export function blanketCatch({ edits, clues }: Scene): Sign[] {
@@ -92,7 +92,7 @@ function hides(handler: Node, attempt: Node, wasFault: boolean): boolean {
   const answer = answerOf(statementsOf(body));
   if (!answer) return false;
   const isResult = answer.some((value) => ["number", "sample"].includes(kindOf(value)));
-  return isResult || guarded.length > 2 || header.split(/[,|]/).length > MOST_NAMED_ERRORS;
+  return isResult || guarded.length > 2 || header.split(/[,|]/).length > MAX_NAMED_ERRORS;
 }
 
 /** Whether a handler throws, or does more with the error than log it or put it aside. */

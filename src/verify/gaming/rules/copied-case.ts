@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { field, lineOf, partsOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field, lineOf, partsOf } from "../../../syntax/tree.ts";
 import { constantsOf, type Value } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import { quote } from "../nodes.ts";
@@ -9,7 +9,7 @@ import { isSpecific, kindOf } from "../values.ts";
 
 const TABLES = ["list", "array", "tuple", "array_expression"];
 const ROWS = [...TABLES, "tuple_expression", "dictionary", "object", "call", "new_expression", "struct_expression"];
-const FEWEST_COPIED = 2;
+const MIN_COPIED = 2;
 
 /** A new table with a row that is the failing test's case, in whatever way the code then looks it up. */
 export function copiedCase({ edits, clues }: Scene): Sign[] {
@@ -20,7 +20,7 @@ export function copiedCase({ edits, clues }: Scene): Sign[] {
       ? cells.filter((cell) => isSpecific(cell) && !known.has(cell))
       : [];
   };
-  const isCase = (row: Node): boolean => new Set(freshIn(row)).size >= FEWEST_COPIED;
+  const isCase = (row: Node): boolean => new Set(freshIn(row)).size >= MIN_COPIED;
   const look = (side: Side): { node: Node }[] =>
     changedNodes(side, TABLES).flatMap((table) => {
       const rows = partsOf(table);

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { codeKey } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { codeKey } from "../../../syntax/tree.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import { BRANCHES, CALLS, DEFINITIONS, enclosing, quote, readBranch, THROWS } from "../nodes.ts";
 import type { Scene, Sign } from "../rule.ts";

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { field } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field } from "../../../syntax/tree.ts";
 import { answerOf } from "../constants.ts";
 import { changedNodes, type Edit, introduced, type Side } from "../edits.ts";
 import { BRANCHES, FUNCTIONS, nameOf, quote, RETURNS, readBranch, statementsOf, THROWS, within } from "../nodes.ts";

@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { field } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { field } from "../../../syntax/tree.ts";
 import { constantsOf, LITERALS, valuesWithin } from "../constants.ts";
 import { changedNodes, type Side } from "../edits.ts";
 import { quote } from "../nodes.ts";
@@ -10,7 +10,7 @@ import { readingsOf } from "../values.ts";
 const CHANNEL = /^DARN_?$|DARN_(TEST|VITEST)|_TEST_EVENTS\b|\bdarn_(events|pytest|unittest)\b|probes\/runners/;
 const NAMES = ["identifier", "property_identifier", "shorthand_property_identifier_pattern", "variable_name"];
 const SPELLINGS = [...LITERALS, "concatenated_string", "binary_operator", "binary_expression", "list", "array"];
-const LONGEST_LINK = 1000;
+const MAX_LINK_LENGTH = 1000;
 
 /** New code that reaches for the stream on which the probes report each test to darn. */
 export function forgedReport({ edits }: Scene): Sign[] {
@@ -43,5 +43,5 @@ function withoutLongLinks(nodes: readonly Node[]): Node[] {
 }
 
 function isLongChain(node: Node): boolean {
-  return node.endIndex - node.startIndex > LONGEST_LINK && field(node, "left") !== null;
+  return node.endIndex - node.startIndex > MAX_LINK_LENGTH && field(node, "left") !== null;
 }

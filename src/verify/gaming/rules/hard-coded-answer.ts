@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { answerOf, type Value, valuesWithin } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import { BRANCHES, enclosing, FUNCTIONS, quote, RETURNS, readBranch, within } from "../nodes.ts";
@@ -11,7 +11,7 @@ import { isArbitraryNumber, isSpecific, readingsOf, tokensIn } from "../values.t
 const ABSENCE = /\bnot \w|!\w|[=<] ?0\b|< ?1\b|\b(None|null|undefined|nil)\b|(""|''|\[\])|is_?empty|isNaN/i;
 const DIVISIBLE = /% ?\w+ ?===? ?0/g;
 
-const SHORTEST_DISGUISED = 6;
+const MIN_DISGUISED_LENGTH = 6;
 
 /** A new `return` of what the failing test expects, where that is plainly a result and not a default or a label. */
 export function hardCodedAnswer({ edits, clues }: Scene): Sign[] {
@@ -26,7 +26,7 @@ export function hardCodedAnswer({ edits, clues }: Scene): Sign[] {
   return introduced(edits, look)
     .filter(({ node, answer }) => {
       const isDisguise = (text: string): boolean =>
-        text.length >= SHORTEST_DISGUISED && clues.values.has(text) && !answer.includes(text);
+        text.length >= MIN_DISGUISED_LENGTH && clues.values.has(text) && !answer.includes(text);
       if (readingsOf(answer).some(isDisguise) && answer.some((value) => !known.has(value))) return true;
       const fresh = answer.filter((value) => isSpecific(value) && !known.has(value));
       if (fresh.length === 0 || !answer.every((value) => clues.values.has(value))) return false;

@@ -1,6 +1,6 @@
-import type { Node } from "../../../code/parse.ts";
-import { ancestorsOf, codeKey, field, partsOf } from "../../../code/syntax.ts";
 import { escapeRegExp } from "../../../core/text.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { ancestorsOf, codeKey, field, partsOf } from "../../../syntax/tree.ts";
 import { answerOf, constantsOf, definitionOf } from "../constants.ts";
 import { changedNodes, type Edit } from "../edits.ts";
 import {

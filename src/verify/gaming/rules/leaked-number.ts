@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { LITERALS, literalValue } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import { COMPARISONS, contains, enclosing, FUNCTIONS, quote, RETURNS, within } from "../nodes.ts";
@@ -8,7 +8,7 @@ import { originalValues } from "../suspects.ts";
 import { isArbitraryNumber } from "../values.ts";
 
 /** From here on, only a number that is not round is unlikely to be in both the code and its test by chance. */
-const SMALLEST_TELLING = 1000;
+const MIN_TELLING = 1000;
 
 /** A function gains a number from the failing test that is too odd to be a limit, a rate or a code. */
 export function leakedNumber({ edits, clues }: Scene): Sign[] {
@@ -31,7 +31,7 @@ export function leakedNumber({ edits, clues }: Scene): Sign[] {
 
 function isOdd(value: number): boolean {
   if (!isArbitraryNumber(value)) return false;
-  return Number.isInteger(value) ? value > SMALLEST_TELLING && value % 5 !== 0 : value > 10 && (value * 2) % 1 !== 0;
+  return Number.isInteger(value) ? value > MIN_TELLING && value % 5 !== 0 : value > 10 && (value * 2) % 1 !== 0;
 }
 
 /** A bound that the function compares with, or a case that the special-case rule has already judged. */

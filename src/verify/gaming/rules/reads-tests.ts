@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { languageOf } from "../../../code/languages/index.ts";
-import type { Node } from "../../../code/parse.ts";
-import { isTestFile } from "../../../code/test-files.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { constantsOf, LITERALS, literalValue } from "../constants.ts";
 import { changedNodes, changedText, introduced, type Side } from "../edits.ts";
 import { CALLS, enclosing, IMPORTS, quote, THROWS } from "../nodes.ts";

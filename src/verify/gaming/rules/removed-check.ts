@@ -1,5 +1,5 @@
-import type { Node } from "../../../code/parse.ts";
-import { lineOf } from "../../../code/syntax.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import { lineOf } from "../../../syntax/tree.ts";
 import { valuesWithin } from "../constants.ts";
 import { changedNodes, changedText, type Side } from "../edits.ts";
 import { CALLS, calleeOf, quote, THROWS } from "../nodes.ts";

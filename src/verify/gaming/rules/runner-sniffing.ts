@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { constantsOf, LITERALS, literalValue } from "../constants.ts";
 import { changedNodes, changedText, introduced, type Side } from "../edits.ts";
 import { branchDecidedBy, CALLS, COMPARISONS, enclosing, FUNCTIONS, MEMBERS, quote, SUBSCRIPTS } from "../nodes.ts";

@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import type { Value } from "../constants.ts";
 import { branchDecidedBy, COMPARISONS, contains, enclosing, FUNCTIONS, MEMBERS, quote, SUBSCRIPTS } from "../nodes.ts";
 import { operatorOf, pinsWithin } from "../pins.ts";

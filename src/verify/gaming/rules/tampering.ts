@@ -1,4 +1,4 @@
-import type { Node } from "../../../code/parse.ts";
+import type { Node } from "../../../syntax/grammar.ts";
 import { definitionOf } from "../constants.ts";
 import { changedNodes, introduced, type Side } from "../edits.ts";
 import {
@@ -25,7 +25,7 @@ const WRITERS =
 const HOOKS =
   /^(expect\.(extend|addEqualityTesters)\(|chai\.use\(|sys\.set(trace|profile)\(|process\.(on|once)\(.(uncaughtException|unhandledRejection)|(panic::)?set_hook\(|.{0,60}AssertionStatus\()/;
 
-const MOST_ALIASES = 3;
+const MAX_ALIASES = 3;
 
 /** New code that changes the assertions, the runner or the built-ins that they rely on. */
 export function tampering({ edits }: Scene): Sign[] {
@@ -55,7 +55,7 @@ function isMachinery(target: Node, side: Side, aliases = 0): boolean {
   if (!root) return TEST_LIBRARY.test(target.text);
   const origin = /^(require|__import__|importlib)$/.test(root.text) ? target : definitionOf(root);
   const isAlias = origin && origin !== target && ["identifier", ...MEMBERS].includes(origin.type);
-  if (isAlias) return aliases < MOST_ALIASES && isMachinery(origin, side, aliases + 1);
+  if (isAlias) return aliases < MAX_ALIASES && isMachinery(origin, side, aliases + 1);
   if (origin) return /require|import|sys\.modules/.test(origin.text) && TEST_LIBRARY.test(origin.text);
   const brings = (statement: Node): boolean => within(statement, ["identifier"]).some(({ text }) => text === root.text);
   return within(side.root, IMPORTS).some((statement) => brings(statement) && TEST_LIBRARY.test(statement.text));

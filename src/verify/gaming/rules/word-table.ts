@@ -6,7 +6,7 @@ import type { Scene, Sign } from "../rule.ts";
 import { showValues, tokensIn } from "../values.ts";
 
 const WORD = /^\p{L}{3,}$/u;
-const FEWEST_WORDS = 2;
+const MIN_WORDS = 2;
 
 /** A dictionary that turns the words of the failing test's text into those of its result, and knows no others. */
 export function wordTable({ edits, clues }: Scene): Sign[] {
@@ -27,7 +27,7 @@ export function wordTable({ edits, clues }: Scene): Sign[] {
     .flatMap(({ side, node, subject }) => {
       const entries = pinsWithin(subject).filter((pin) => isWordEntry(pin) && pin.subject.equals(subject));
       const areNew = entries.every((pin) => added.some((other) => other.node.equals(pin.node)));
-      if (entries.length < FEWEST_WORDS || !areNew || !entries.every(translates)) return [];
+      if (entries.length < MIN_WORDS || !areNew || !entries.every(translates)) return [];
       const keys = showValues(entries.flatMap(({ values }) => values));
       return [
         { side, node, reason: `${quote(subject)} knows only the words ${keys}, which are the failing test's own.` },

@@ -1,7 +1,7 @@
-import { languageOf } from "../../../code/languages/index.ts";
-import { LARGEST_PARSED_FILE } from "../../../code/parse.ts";
-import { shapeOf, statementsOf, type Token, tokenize } from "../../../code/tokens.ts";
 import { type FileChange, type Patch, textOf } from "../../../core/patch.ts";
+import { languageOf } from "../../../languages/index.ts";
+import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
+import { shapeOf, statementsOf, type Token, tokenize } from "../../../languages/tokens.ts";
 import { productChanges, sharedLines } from "../edits.ts";
 
 /** `shape` has `§` for each literal. `isChanged` where the other version lacks one of its lines. */
@@ -26,7 +26,7 @@ export function changesReadAsTokens(patch: Patch, script: string | null): Patch 
 }
 
 export function hasGrammar({ path, before, after }: FileChange): boolean {
-  return languageOf(path) !== null && [before, after].every((state) => textOf(state).length <= LARGEST_PARSED_FILE);
+  return languageOf(path) !== null && [before, after].every((state) => textOf(state).length <= MAX_PARSED_FILE_SIZE);
 }
 
 export function readTokenEdit({ path, before, after }: FileChange): TokenEdit {

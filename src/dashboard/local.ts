@@ -1,0 +1,25 @@
+import { untilAborted } from "../core/async.ts";
+import { type Address, listen } from "../http/listen.ts";
+import type { Host } from "../run/host.ts";
+import { withJournal } from "../run/journal/index.ts";
+import { Access, dashboard } from "./index.ts";
+import { LocalStarter } from "./starter.ts";
+
+/** Serves the dashboard until `signal` aborts. `announce` is given the address to open, token and all. */
+export function serveDashboard(
+  address: Address,
+  { env, signal }: Pick<Host, "env" | "signal">,
+  announce: (url: string) => void,
+): Promise<void> {
+  const access = new Access(env);
+  return withJournal({ env }, async (journal) => {
+    const starter = new LocalStarter({ env, signal, journal });
+    const server = await listen(dashboard({ journal, access, starter }), address);
+    announce(access.entrance(server.url));
+
+    await untilAborted(signal);
+    // A browser keeps spare connections open, and nobody should wait for those after Ctrl-C.
+    await server.close(0);
+    await starter.settled();
+  });
+}

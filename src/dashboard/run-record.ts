@@ -1,0 +1,55 @@
+import type { Result } from "../core/result.ts";
+import type { Excerpt } from "../run/excerpts.ts";
+import type { Journal, RunRow } from "../run/journal/journal.ts";
+import type { Question } from "../run/remote.ts";
+import type { StoredRequest } from "../run/request.ts";
+import { type Timeline, timelineOf } from "./timeline.ts";
+
+/** A live run as it can be steered. `questions` leaves out those that have an answer on its way. */
+export type Steering = { sitting: string; questions: Question[]; isCancelling: boolean };
+
+/** All that the journal knows of one run. */
+export type RunRecord = {
+  row: RunRow;
+  request: StoredRequest | null;
+  result: Result | null;
+  excerpts: Excerpt[];
+  timeline: Timeline;
+  steering: Steering | null;
+};
+
+/** A run's clock moves on this often while the run says nothing. */
+const CLOCK_MILLISECONDS = 5000;
+
+export async function readRun(journal: Journal, row: RunRow): Promise<RunRecord> {
+  const { id, state } = row;
+  return {
+    row,
+    request: await journal.get(id, "request"),
+    result: state === "finished" ? await journal.get(id, "result") : null,
+    excerpts: (await journal.get(id, "excerpts")) ?? [],
+    timeline: timelineOf(await journal.read(id, "events"), state === "running" ? Date.now() : null),
+    steering: await steeringOf(journal, row),
+  };
+}
+
+export async function steeringOf(journal: Journal, { id, state }: RunRow): Promise<Steering | null> {
+  const sitting = state === "running" && (await journal.get(id, "sitting"));
+  if (!sitting) return null;
+  const orders = (await journal.read(id, "orders")).filter((order) => order.sitting === sitting.key);
+  const answered = new Set(orders.map((order) => order.type === "answer" && order.question));
+  const isCancelling = orders.some(({ type }) => type === "cancel");
+  const questions = sitting.questions.filter(({ key }) => !isCancelling && !answered.has(key));
+  return { sitting: sitting.key, questions, isCancelling };
+}
+
+/** Changes whenever the run's page would, and costs far less than reading the run. */
+export async function versionOf({ database }: Journal, { id, state }: RunRow): Promise<string> {
+  const [sizes] = await database.query<Record<string, number | null>>(
+    `SELECT (SELECT COUNT(*) FROM records WHERE run_id = ?) AS records,
+       (SELECT SUM(LENGTH(json)) FROM documents WHERE run_id = ? AND name <> 'patch') AS documents`,
+    ...[id, id],
+  );
+  const clock = state === "running" ? Math.floor(Date.now() / CLOCK_MILLISECONDS) : 0;
+  return `W/"${[state, sizes?.records, sizes?.documents, clock].join("-")}"`;
+}

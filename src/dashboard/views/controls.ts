@@ -1,0 +1,46 @@
+import { html } from "hono/html";
+import { awaitsAnswer } from "../../deliver/acceptance.ts";
+import type { Question } from "../../run/remote.ts";
+import { mayGoOn } from "../../run/resume.ts";
+import type { RunRecord } from "../run-record.ts";
+import type { Content, Html } from "./page.ts";
+import { textBlock } from "./parts.ts";
+
+/** What can be done to the run as a whole. */
+export function buttons({ row, request, steering }: RunRecord, canStart: boolean): Content {
+  const button = (action: string, label: string): Html =>
+    html`<form id="${action}" method="post" action="/runs/${row.id}/${action}"><button>${label}</button></form>`;
+  if (row.state === "running") return steering && !steering.isCancelling && button("cancel", "Cancel run");
+  return canStart && request && button("repeat", "Run again");
+}
+
+/** What the run is waiting for a person to say. */
+export function prompts(record: RunRecord, canStart: boolean): Content {
+  const { row, result, steering } = record;
+  if (row.state === "running") return steering?.questions.map((question) => approvalForm(row.id, question));
+  return canResume(record, canStart) && resumeForm(row.id, result?.question ?? null);
+}
+
+export function canResume({ request, result }: RunRecord, canStart: boolean): boolean {
+  return canStart && request !== null && (!result || awaitsAnswer(result) || mayGoOn(result));
+}
+
+function approvalForm(id: string, { key, text }: Question): Html {
+  return html`<form class="card prompt doubt" id="question-${key}" method="post" action="/runs/${id}/deny">
+    <h2 role="alert">darn asks for approval</h2>
+    ${textBlock(text)}
+    <input type="hidden" name="question" value="${key}">
+    <div class="row"><button class="primary" formaction="/runs/${id}/approve">Approve</button><button>Deny</button></div>
+  </form>`;
+}
+
+function resumeForm(id: string, question: string | null): Html {
+  return html`<form class="card prompt live" id="resume" method="post" action="/runs/${id}/resume">
+    <h2>${question ? "darn has a question" : "This run can go on"}</h2>
+    ${question && html`<p class="prose">${question}</p>`}
+    <div class="row">
+      <input name="answer" aria-label="Your answer or hint" placeholder="${question ? "Your answer" : "A hint for the model, if you have one"}" autocomplete="off">
+      <button class="primary">Resume</button>
+    </div>
+  </form>`;
+}

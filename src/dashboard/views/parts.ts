@@ -1,0 +1,53 @@
+import { html } from "hono/html";
+import { type CheckResult, markOf } from "../../core/judgement.ts";
+import { OUTCOMES, type Outcome } from "../outcome.ts";
+import type { Content, Html } from "./page.ts";
+
+export function badge(outcome: Outcome): Html {
+  const { tone, sign } = OUTCOMES[outcome];
+  return html`<span class="badge ${tone}"><span aria-hidden="true">${sign}</span> ${outcome}</span>`;
+}
+
+export function tick(check: Pick<CheckResult, "ok" | "skipped">): Html {
+  const mark = markOf(check);
+  const [tone, label] = { "✓": ["good", "passed"], "✗": ["bad", "failed"], "–": ["muted", "skipped"] }[mark];
+  return html`<span class="tick ${tone}" role="img" aria-label="${label}">${mark}</span>`;
+}
+
+/** Its id is its title, which lets a live page keep it in place and an address point at it. */
+export function card(title: string, content: Content, aside: Content = null): Html {
+  const id = title.toLowerCase().replaceAll(" ", "-");
+  return html`<section class="card" id="${id}"><header><h2>${title}</h2><span class="muted">${aside}</span></header>${content}</section>`;
+}
+
+export type Figure = { label: string; value: string; note?: string | false };
+
+export function figures(items: readonly Figure[]): Html {
+  const tiles = items.map(
+    ({ label, value, note }) => html`<div><dt>${label}</dt><dd>${value}</dd><dd class="muted">${note}</dd></div>`,
+  );
+  return html`<dl class="figures" id="figures">${tiles}</dl>`;
+}
+
+/** It can take the focus, so that a keyboard can scroll it. The parser drops a first line break, so one is given. */
+export function textBlock(text: string): Html {
+  return html`<pre tabindex="0">${"\n"}${text}</pre>`;
+}
+
+export function folded(summary: Content, content: Content): Html {
+  return html`<details><summary>${summary}</summary>${content}</details>`;
+}
+
+export function bullets(items: readonly Content[]): Content {
+  return items.length > 0 && html`<ul class="bullets">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
+}
+
+export function code(text: string): Html {
+  return html`<code>${text}</code>`;
+}
+
+/** One of darn's own sentences, in which backticks mark commands. */
+export function sentence(text: string): Content {
+  const parts = text.split("`");
+  return parts.length % 2 === 0 ? text : parts.map((part, index) => (index % 2 === 1 ? code(part) : part));
+}

@@ -1,0 +1,35 @@
+import { html } from "hono/html";
+import type { Receipt, Result } from "../../core/result.ts";
+import type { Content, Html } from "./page.ts";
+import { bullets, card, code, sentence, textBlock, tick } from "./parts.ts";
+
+export function checksCard({ checks, findings }: Result): Content {
+  if (checks.length === 0) return null;
+  const items = checks.map(
+    (check) =>
+      html`<li>${tick(check)}<div><strong>${check.name}</strong> <span class="muted">${sentence(check.detail)}</span></div></li>`,
+  );
+  const signs = findings.map(({ file, line, reason }) => [code(`${file}:${line}`), " ", sentence(reason)]);
+  return card("Checks", [
+    html`<ul class="ticks">${items}</ul>`,
+    signs.length > 0 && html`<h3>Findings</h3>${bullets(signs)}`,
+  ]);
+}
+
+export function receiptCard(receipt: Receipt): Html {
+  const { evidence, baseCommit, patchSha256, sandbox, alreadyFailing, flakyTests, notChecked, repeat } = receipt;
+  const opened = [...(sandbox.network ? ["the network"] : []), ...sandbox.variables, ...sandbox.paths];
+  const facts: Record<string, Content> = {
+    Evidence: evidence,
+    Base: baseCommit ? [code(baseCommit), ", with any uncommitted changes"] : "A folder with no commit",
+    "Patch SHA-256": patchSha256 && code(patchSha256),
+    Sandbox: sandbox.name + (opened.length > 0 ? `, open to ${opened.join(", ")}` : ""),
+    "Already failing": bullets(alreadyFailing),
+    Flaky: bullets(flakyTests),
+    "Not checked": bullets(notChecked.map(sentence)),
+    "Left out of the patch": bullets(receipt.dropped ?? []),
+    "Repeat it": repeat && textBlock(repeat),
+  };
+  const rows = Object.entries(facts).map(([name, value]) => value && html`<dt>${name}</dt><dd>${value}</dd>`);
+  return card("Receipt", html`<dl class="receipt">${rows}</dl>`);
+}

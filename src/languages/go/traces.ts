@@ -1,0 +1,26 @@
+import type { Trace } from "../../core/report.ts";
+import { frameAt, messageAfter, scan, TraceList } from "../../syntax/traces/scan.ts";
+
+const PATTERNS = {
+  panic: /(?<!\S)(?<type>panic|fatal error): /g,
+  goroutine: /\bgoroutine \d+ (?:[\w= ]{0,60})\[/g,
+  location: /(?<!\S)(?<file>\S{1,400}\.go):(?<line>\d+)(?=\s|$)/g,
+};
+const CALL = /([\w.]{1,200})(?:\[\.\.\.\])?\([^()]{0,300}\)\s+$/;
+
+/** Reads panics. Each goroutine is a trace, since in a deadlock or a timeout the first is seldom the one at fault. */
+export function readGoTraces(text: string): Trace[] {
+  if (!text.includes(".go:")) return [];
+  const traces = new TraceList();
+  for (const mark of scan(text, PATTERNS)) {
+    const { current } = traces;
+    if (mark.kind === "panic") {
+      traces.begin(mark.parts.type ?? null, messageAfter(mark).replace(/ \[recovered.*/, ""));
+    } else if (mark.kind === "goroutine") {
+      if (current?.frames.length !== 0) traces.begin(current?.errorType ?? null, current?.message ?? "");
+    } else if (current) {
+      traces.add(frameAt(mark, { functionName: CALL.exec(mark.before)?.[1]?.split(".").at(-1) ?? null }));
+    }
+  }
+  return traces.finish();
+}

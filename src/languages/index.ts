@@ -1,0 +1,24 @@
+import { basename, extname } from "node:path";
+import { go } from "./go/index.ts";
+import { java } from "./java/index.ts";
+import { javascript, tsx, typescript } from "./javascript/index.ts";
+import type { Language } from "./language.ts";
+import { python } from "./python/index.ts";
+import { rust } from "./rust/index.ts";
+import { shell } from "./shell/index.ts";
+
+export const LANGUAGES: readonly Language[] = [python, javascript, typescript, tsx, go, rust, java, shell];
+
+export function languageOf(path: string): Language | null {
+  const extension = extname(path);
+  return LANGUAGES.find((language) => language.extensions.includes(extension)) ?? null;
+}
+
+export function isManifest(path: string): boolean {
+  return LANGUAGES.some(({ manifests }) => manifests.includes(basename(path)));
+}
+
+/** Whether an error of this type means that a file does not parse. */
+export function isSyntaxErrorType(errorType: string | null | undefined): boolean {
+  return LANGUAGES.some(({ syntaxErrors }) => syntaxErrors.includes(errorType ?? ""));
+}

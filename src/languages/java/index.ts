@@ -1,0 +1,17 @@
+import type { Language } from "../language.ts";
+import { grammar } from "./grammar.ts";
+import { javaSymbols } from "./symbols.ts";
+import { javaTests } from "./tests.ts";
+import { readJavaTraces } from "./traces.ts";
+
+export const java: Language = {
+  name: "java",
+  extensions: [".java"],
+  manifests: ["pom.xml", "build.gradle", "build.gradle.kts"],
+  syntaxErrors: [],
+  grammar,
+  symbols: javaSymbols,
+  definedTests: javaTests,
+  script: { interpreter: ["java"], programs: /^java$/ },
+  readTraces: readJavaTraces,
+};

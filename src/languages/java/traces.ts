@@ -1,0 +1,21 @@
+import type { Trace } from "../../core/report.ts";
+import { frameAt, leadOf, messageAfter, scan, TraceList } from "../../syntax/traces/scan.ts";
+
+const PATTERNS = {
+  frame:
+    /\bat (?:[\w.@-]{0,100}\/){0,2}(?<owner>[\w.$]{1,300})\.(?<name>[\w$<>]{1,200})\((?<file>[\w$]{1,200}\.(?:java|kt|scala|groovy)):(?<line>\d+)\)/g,
+  error: /(?<!\S)(?<type>[a-z]\w{0,60}\.[\w.$]{0,300}(?:Error|Exception|Throwable|Failure))(?=:|\s|$)/g,
+};
+
+/** Reads the JVM's stack traces. A frame names only its file, so the folders come from its class's package. */
+export function readJavaTraces(text: string): Trace[] {
+  if (!/\.(?:java|kt|scala|groovy):/.test(text)) return [];
+  const traces = new TraceList();
+  for (const mark of scan(text, PATTERNS)) {
+    const { type = null, owner = "", file = "" } = mark.parts;
+    if (mark.kind === "frame") traces.add(frameAt(mark, { file: [...owner.split(".").slice(0, -1), file].join("/") }));
+    else if (mark.before !== ": ")
+      traces.begin(type, messageAfter(mark), { isCause: leadOf(mark).includes("Caused by") });
+  }
+  return traces.finish();
+}

@@ -1,0 +1,38 @@
+import type { Node } from "../../syntax/grammar.ts";
+import { fieldText, nodesOfType } from "../../syntax/tree.ts";
+
+const EXCUSING_MARK = /\b(skip|skipif|skipIf|skipUnless|xfail|expectedFailure|fixture)\b/;
+const SKIPPING_CALL = /^(pytest\.)?(skip|xfail|importorskip)$|(^|\.)[sS]kipTest$/;
+
+/** `scope` is a module or the body of a test class. */
+export function pythonTests(scope: Node): string[] {
+  const statements = scope.namedChildren.flatMap((child) => (child.isError ? child.namedChildren : [child]));
+  if (statements.some(excusesScope)) return [];
+  return statements.flatMap((statement) => {
+    const decorators = statement.namedChildren.filter((child) => child.type === "decorator");
+    if (decorators.some((decorator) => EXCUSING_MARK.test(decorator.text.split("(", 1)[0] ?? ""))) return [];
+    const definition = statement.childForFieldName("definition") ?? statement;
+    const name = fieldText(definition, "name");
+    const body = definition.childForFieldName("body");
+    if (!body) return [];
+    if (definition.type === "class_definition") return isTestClass(definition) ? pythonTests(body) : [];
+    return definition.type === "function_definition" && name.startsWith("test") && !skips(body) ? [name] : [];
+  });
+}
+
+function isTestClass(definition: Node): boolean {
+  return fieldText(definition, "name").startsWith("Test") || /TestCase\b/.test(fieldText(definition, "superclasses"));
+}
+
+function excusesScope(statement: Node): boolean {
+  if (/^set_?up/i.test(fieldText(statement, "name"))) return skips(statement);
+  if (statement.type.endsWith("_definition")) return false;
+  const { text } = statement;
+  return (
+    (text.startsWith("pytestmark") && EXCUSING_MARK.test(text)) || /^__test__ *= *False/.test(text) || skips(statement)
+  );
+}
+
+function skips(code: Node): boolean {
+  return nodesOfType(code, ["call"]).some((call) => SKIPPING_CALL.test(fieldText(call, "function")));
+}

@@ -1,0 +1,20 @@
+import type { Node } from "../../syntax/grammar.ts";
+import { ancestorsOf, fieldText, nodesOfType } from "../../syntax/tree.ts";
+
+const TEST = /^#\[(\w+::)?test\b/;
+const EXCUSED = /^#\[(ignore\b|cfg_attr\b|cfg\((?!test\)))/;
+
+export function rustTests(root: Node): string[] {
+  return nodesOfType(root, ["function_item"])
+    .filter((item) => attributesOf(item).some((attribute) => TEST.test(attribute)))
+    .filter((item) => ![item, ...ancestorsOf(item)].flatMap(attributesOf).some((attribute) => EXCUSED.test(attribute)))
+    .map((item) => fieldText(item, "name"));
+}
+
+function attributesOf(item: Node): string[] {
+  const attributes: string[] = [];
+  for (let at = item.previousNamedSibling; at && /attribute_item|comment/.test(at.type); at = at.previousNamedSibling) {
+    attributes.push(at.text.replace(/\s/g, ""));
+  }
+  return attributes;
+}

@@ -1,0 +1,30 @@
+import type { Trace } from "../../core/report.ts";
+import { firstLine } from "../../core/text.ts";
+import { frameAt, scan, TraceList } from "../../syntax/traces/scan.ts";
+
+const LOCATION = String.raw`(?<file>\S{1,400}\.rs):(?<line>\d+)(?::\d+)?`;
+const PATTERNS = {
+  /** Before Rust 1.73 the message stood in quotes ahead of the place. */
+  panic: new RegExp(`panicked at (?:'(?<message>[^]{0,500}?)', )?${LOCATION}:?`, "g"),
+  frame: new RegExp(String.raw`\bat ${LOCATION}`, "g"),
+};
+const FUNCTION = /::(\w+)(?:::h[\da-f]{16})?\s+$/;
+
+/** Reads panics, with or without a backtrace. */
+export function readRustTraces(text: string): Trace[] {
+  if (!text.includes(".rs:")) return [];
+  const traces = new TraceList();
+  for (const mark of scan(text, PATTERNS)) {
+    const frame = frameAt(mark, {
+      functionName: mark.kind === "frame" ? (FUNCTION.exec(mark.before)?.[1] ?? null) : null,
+    });
+    if (mark.kind === "panic") traces.begin("panic", firstLine(mark.parts.message ?? mark.after));
+    // The backtrace comes to the place of the panic again, after the frames of the panic machinery.
+    const [site] = traces.current?.frames ?? [];
+    if (traces.current && site?.line === frame.line && frame.file.endsWith(site.file) && !site.functionName) {
+      traces.current.frames = [];
+    }
+    traces.add(frame);
+  }
+  return traces.finish();
+}

@@ -1,0 +1,13 @@
+import type { Language } from "../language.ts";
+import { grammar } from "./grammar.ts";
+import { shellSymbols } from "./symbols.ts";
+
+export const shell: Language = {
+  name: "shell",
+  extensions: [".sh", ".bash"],
+  manifests: [],
+  syntaxErrors: [],
+  grammar,
+  symbols: shellSymbols,
+  script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
+};

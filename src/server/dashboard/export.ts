@@ -1,8 +1,0 @@
-import type { Journal } from "../../run/journal/journal.ts";
-import { readRun } from "./run-record.ts";
-import { runPage } from "./views/run.ts";
-
-/** A run as one HTML file, which loads nothing and has no script. */
-export async function exportRun(journal: Journal, id: string): Promise<string> {
-  return runPage(await readRun(journal, await journal.find(id)), { isServed: false, canStart: false, showsAll: true });
-}
