@@ -10,6 +10,7 @@ const LAYERS = [
   ["index.ts", "library"],
   ["bot"],
   ["run"],
+  ["store"],
   ["report"],
   ["reproduce"],
   ["diagnose"],

@@ -1,5 +1,5 @@
 import type { Verdict } from "../../src/core/result.ts";
-import type { Journal } from "../../src/run/journal/journal.ts";
+import type { Journal } from "../../src/store/journal.ts";
 
 const VERDICTS: readonly Verdict[] = [
   "verified",

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { withJournal } from "../../src/run/journal/index.ts";
+import { withJournal } from "../../src/run/journal.ts";
 import { addLongRun, addRuns } from "./history.ts";
 
 const SAMPLES = 21;

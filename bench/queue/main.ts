@@ -6,7 +6,7 @@ import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { build } from "esbuild";
-import { openStore } from "../../src/server/store/index.ts";
+import { openBackend } from "../../src/server/backend/index.ts";
 import { giteaMention, SECRET } from "../../test/server/deliveries.ts";
 import { freePort, startPostgres } from "../../test/server/postgres.ts";
 import { tally } from "./tally.ts";
@@ -21,7 +21,7 @@ const postgres = await startPostgres();
 const home = mkdtempSync(join(tmpdir(), "darn-bench-"));
 const diary = join(home, "diary");
 const env = { DATABASE_URL: postgres.newDatabase(), DARN_HOME: home, DARN_WEBHOOK_SECRET: SECRET };
-const store = await openStore(env);
+const backend = await openBackend(env);
 const port = await freePort();
 
 let recordedDone = 0;
@@ -48,7 +48,7 @@ async function deliver(event: number): Promise<{ status: number; milliseconds: n
 }
 
 async function count(where: string): Promise<number> {
-  const [row] = await store.query<{ jobs: number }>(`SELECT COUNT(*) AS jobs FROM jobs WHERE ${where}`);
+  const [row] = await backend.query<{ jobs: number }>(`SELECT COUNT(*) AS jobs FROM jobs WHERE ${where}`);
   return row?.jobs ?? 0;
 }
 
@@ -96,7 +96,7 @@ try {
   if (lost !== 0 || doubled !== 0 || percentile(0.99) > 100) process.exitCode = 1;
 } finally {
   for (const child of [server, ...workers]) child.kill("SIGKILL");
-  await store.close();
+  await backend.close();
   await postgres.stop();
   rmSync(home, { recursive: true });
 }

@@ -3,7 +3,7 @@ import type { Forge } from "../forges/forge.ts";
 import type { Repository } from "../forges/index.ts";
 import { Home } from "../run/home.ts";
 import type { Host } from "../run/host.ts";
-import { withJournal } from "../run/journal/index.ts";
+import { withJournal } from "../run/journal.ts";
 import type { Settings } from "../run/settings/schema.ts";
 import { withClone } from "./clone/clone.ts";
 import { settingsAt } from "./clone/settings.ts";

@@ -8,6 +8,7 @@ import { connect, connectToWrite, FORGES, type Repository } from "../forges/inde
 import { type Proposed, proveCommit } from "../run/commit-proof.ts";
 import { fix } from "../run/fix.ts";
 import type { Host } from "../run/host.ts";
+import { readRequest } from "../run/journal.ts";
 import type { FixRequest } from "../run/request.ts";
 import { gitLine, tryGit } from "../workspace/git.ts";
 import { findProject, type Project } from "../workspace/project.ts";
@@ -65,7 +66,7 @@ export async function fixIntoPullRequest(request: FixRequest, address: string | 
     const result = await fix(request, desk.host);
     if (!isPublishable(result)) return result;
     const { journal } = desk.host;
-    const stored = await journal.get(result.id, "request");
+    const stored = await readRequest(journal, result.id);
     const proposed: Proposed = {
       request: {
         ...request,

@@ -1,4 +1,4 @@
-import type { Journal } from "../run/journal/journal.ts";
+import type { Journal } from "../store/journal.ts";
 import { readRun } from "./run-record.ts";
 import { runPage } from "./views/run.ts";
 

@@ -3,12 +3,14 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { messageOf, SetupError } from "../core/errors.ts";
-import type { Journal, RunRow } from "../run/journal/journal.ts";
+import type { Journal, RunRow } from "../store/journal.ts";
+import type { RunFilter } from "../store/run-list.ts";
+import { listRuns } from "../store/run-list.ts";
+import { statisticsOf } from "../store/statistics.ts";
 import type { Access } from "./access.ts";
-import { type Filter, filterSchema, listRuns } from "./run-list.ts";
+import { filterSchema } from "./filter.ts";
 import { readRun, type Steering, steeringOf, versionOf } from "./run-record.ts";
 import type { Starter } from "./starter.ts";
-import { statisticsOf } from "./statistics.ts";
 import { chartsPage } from "./views/charts.ts";
 import { problemPage, signInPage } from "./views/notices.ts";
 import { securityHeaders } from "./views/page.ts";
@@ -33,10 +35,10 @@ export function dashboard(options: DashboardOptions): Hono {
 
   app.get("/", async (context) => {
     const filter = filterOf(context);
-    return context.html(runsPage(await listRuns(journal.database, filter), filter));
+    return context.html(runsPage(await listRuns(journal, filter), filter));
   });
   app.get("/charts", async (context) => {
-    return context.html(chartsPage(await statisticsOf(journal.database, filterOf(context).days ?? CHART_DAYS)));
+    return context.html(chartsPage(await statisticsOf(journal, filterOf(context).days ?? CHART_DAYS)));
   });
   app.get("/runs/:id", async (context) => {
     const row = await runOf(context, journal);
@@ -108,7 +110,7 @@ function runOf(context: Context, journal: Journal): Promise<RunRow> {
   });
 }
 
-function filterOf(context: Context): Filter {
+function filterOf(context: Context): RunFilter {
   const { data, error } = filterSchema.safeParse(context.req.query());
   return data ?? refuse(400, `This address has a filter that darn does not know.\n${z.prettifyError(error)}`);
 }

@@ -1,7 +1,7 @@
 import { untilAborted } from "../core/async.ts";
 import { type Address, listen } from "../http/listen.ts";
 import type { Host } from "../run/host.ts";
-import { withJournal } from "../run/journal/index.ts";
+import { withJournal } from "../run/journal.ts";
 import { Access, dashboard } from "./index.ts";
 import { LocalStarter } from "./starter.ts";
 

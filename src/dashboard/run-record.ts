@@ -1,19 +1,19 @@
 import type { Result } from "../core/result.ts";
-import type { Excerpt } from "../run/excerpts.ts";
-import type { Journal, RunRow } from "../run/journal/journal.ts";
-import type { Question } from "../run/remote.ts";
+import { readRequest } from "../run/journal.ts";
 import type { StoredRequest } from "../run/request.ts";
+import type { OpenQuestion, SourceExcerpt } from "../store/documents.ts";
+import type { Journal, RunRow } from "../store/journal.ts";
 import { type Timeline, timelineOf } from "./timeline.ts";
 
 /** A live run as it can be steered. `questions` leaves out those that have an answer on its way. */
-export type Steering = { sitting: string; questions: Question[]; isCancelling: boolean };
+export type Steering = { sitting: string; questions: OpenQuestion[]; isCancelling: boolean };
 
 /** All that the journal knows of one run. */
 export type RunRecord = {
   row: RunRow;
   request: StoredRequest | null;
   result: Result | null;
-  excerpts: Excerpt[];
+  excerpts: SourceExcerpt[];
   timeline: Timeline;
   steering: Steering | null;
 };
@@ -25,7 +25,7 @@ export async function readRun(journal: Journal, row: RunRow): Promise<RunRecord>
   const { id, state } = row;
   return {
     row,
-    request: await journal.get(id, "request"),
+    request: await readRequest(journal, id),
     result: state === "finished" ? await journal.get(id, "result") : null,
     excerpts: (await journal.get(id, "excerpts")) ?? [],
     timeline: timelineOf(await journal.read(id, "events"), state === "running" ? Date.now() : null),
@@ -44,12 +44,7 @@ export async function steeringOf(journal: Journal, { id, state }: RunRow): Promi
 }
 
 /** Changes whenever the run's page would, and costs far less than reading the run. */
-export async function versionOf({ database }: Journal, { id, state }: RunRow): Promise<string> {
-  const [sizes] = await database.query<Record<string, number | null>>(
-    `SELECT (SELECT COUNT(*) FROM records WHERE run_id = ?) AS records,
-       (SELECT SUM(LENGTH(json)) FROM documents WHERE run_id = ? AND name <> 'patch') AS documents`,
-    ...[id, id],
-  );
+export async function versionOf(journal: Journal, { id, state }: RunRow): Promise<string> {
   const clock = state === "running" ? Math.floor(Date.now() / CLOCK_MILLISECONDS) : 0;
-  return `W/"${[state, sizes?.records, sizes?.documents, clock].join("-")}"`;
+  return `W/"${[state, await journal.sizeOf(id), clock].join("-")}"`;
 }

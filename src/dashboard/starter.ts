@@ -2,9 +2,10 @@ import { SetupError } from "../core/errors.ts";
 import { surveySiteAgain } from "../run/context.ts";
 import { fix } from "../run/fix.ts";
 import type { Host } from "../run/host.ts";
-import type { Journal } from "../run/journal/journal.ts";
+import { readRequest } from "../run/journal.ts";
 import { resume } from "../run/resume.ts";
 import { withSecrets } from "../run/stored-request.ts";
+import type { Journal } from "../store/journal.ts";
 
 /** Whoever takes runs up again for the dashboard. Each call resolves, once the run is under way, with its id. */
 export type Starter = {
@@ -24,7 +25,7 @@ export class LocalStarter implements Starter {
   }
 
   async repeat(id: string): Promise<string> {
-    const stored = await this.means.journal.get(id, "request");
+    const stored = await readRequest(this.means.journal, id);
     if (!stored)
       throw new SetupError(
         `Run ${id} is a verification, and darn keeps no request for one.`,

@@ -1,7 +1,7 @@
 import type { Suspect } from "../core/diagnosis.ts";
 import type { Stage } from "../core/events.ts";
 import { NO_USAGE, type Usage } from "../core/usage.ts";
-import type { TimedEvent } from "../run/journal/journal.ts";
+import type { TimedEvent } from "../store/documents.ts";
 
 type ToolResult = Extract<TimedEvent, { type: "tool-result" }>;
 

@@ -4,12 +4,12 @@ import { reversePatch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { applyCommand, hasPatchToDeliver, isDelivered, isGoodEnough, withAcceptance } from "../deliver/acceptance.ts";
 import { planWrite } from "../deliver/apply.ts";
+import type { Journal } from "../store/journal.ts";
 import { findProject } from "../workspace/project.ts";
 import { Home } from "./home.ts";
 import type { Host } from "./host.ts";
 import { carryOutIntent } from "./intent.ts";
-import { withJournal } from "./journal/index.ts";
-import type { Journal } from "./journal/journal.ts";
+import { readRequest, withJournal } from "./journal.ts";
 import type { DeliveryRequest, Way } from "./request.ts";
 import { deliverStage } from "./stages/deliver.ts";
 import { type Repeated, withSecrets } from "./stored-request.ts";
@@ -45,7 +45,7 @@ export function deliverLater(
       throw new SetupError(`Run ${id} has been delivered already.`, `\`darn undo ${id}\` takes that back.`);
     const result = withAcceptance(stored, accept);
     if (!isGoodEnough(result)) throw new NotAccepted(result, deliver);
-    const kept = { settings: {}, ...(await journal.get(id, "request")), folder, deliver, accept };
+    const kept = { settings: {}, ...(await readRequest(journal, id)), folder, deliver, accept };
     // A commit may have to be judged again, by the run's own command.
     const request = deliver === "branch" ? await withSecrets(id, kept, asked, host) : kept;
     return deliverStage(await findProject(folder), { request, result }, { ...host, journal });

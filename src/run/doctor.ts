@@ -8,7 +8,7 @@ import { type Site, surveySite, withContext } from "./context.ts";
 import { chooseModels } from "./crew.ts";
 import { describeLeftover, Home } from "./home.ts";
 import type { Host } from "./host.ts";
-import { withJournal } from "./journal/index.ts";
+import { withJournal } from "./journal.ts";
 import { newRunId } from "./recorded.ts";
 import type { Settings } from "./settings/schema.ts";
 import { suiteFor } from "./stages/reproduce.ts";

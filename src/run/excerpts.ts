@@ -1,13 +1,8 @@
 import type { Diagnosis } from "../core/diagnosis.ts";
 import { fileLines } from "../core/file-text.ts";
 import { clip, unique } from "../core/text.ts";
+import type { SourceExcerpt } from "../store/documents.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-
-/** `score` is the diagnosis' own, from 0 to 1, or null for a line that the failing check was not seen to run. */
-export type SourceLine = { number: number; text: string; score: number | null };
-
-/** The lines around a file's suspects, as they were before any patch. */
-export type Excerpt = { file: string; lines: SourceLine[] };
 
 const MAX_SUSPECTS = 10;
 const LINES_AROUND = 4;
@@ -15,7 +10,10 @@ const MAX_LINE_LENGTH = 200;
 const MAX_FILE_LENGTH = 500_000;
 
 /** Enough source to show the suspects once the project has changed or is gone. */
-export function excerptsOf({ suspects, lineScores }: Diagnosis, { snapshot, mask, guarded }: Workspace): Excerpt[] {
+export function excerptsOf(
+  { suspects, lineScores }: Diagnosis,
+  { snapshot, mask, guarded }: Workspace,
+): SourceExcerpt[] {
   const places = suspects.slice(0, MAX_SUSPECTS).flatMap(({ file, line }) => (line === null ? [] : { file, line }));
   return unique(places.map(({ file }) => file)).flatMap((file) => {
     const source = snapshot.text(file);

@@ -1,7 +1,8 @@
 import { accessSync, constants, mkdirSync, readdirSync, realpathSync } from "node:fs";
-import { homedir, hostname } from "node:os";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
+import { hasEnded, thisProcess } from "../core/process-name.ts";
 import { discardTree } from "../workspace/files.ts";
 
 /** darn's state folder. */
@@ -72,25 +73,6 @@ export type Leftover = { path: string; reason: string };
 
 export function describeLeftover({ path, reason }: Leftover): string {
   return `${path} cannot be removed (${reason}). No run needs it: remove it as a user who may.`;
-}
-
-/** Names a process among all that may share a state folder or a journal. */
-export function thisProcess(): string {
-  return `${process.pid}.${hostname()}`;
-}
-
-export function isOfThisMachine(name: string): boolean {
-  return name === `${Number.parseInt(name, 10)}.${hostname()}`;
-}
-
-/** False for a process of another machine, which cannot be known. */
-export function hasEnded(name: string): boolean {
-  if (!isOfThisMachine(name)) return false;
-  try {
-    return !process.kill(Number.parseInt(name, 10), 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
-  }
 }
 
 function stateFolder(env: NodeJS.ProcessEnv): string {

@@ -1,5 +1,5 @@
 import type { Emit } from "../core/events.ts";
-import type { Journal } from "./journal/journal.ts";
+import type { Journal } from "../store/journal.ts";
 
 /** Whoever starts a run: a terminal, an editor, a bot or another program. */
 export type Host = {

@@ -12,13 +12,14 @@ import { join } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { type Patch, reversePatch } from "../core/patch.ts";
+import { hasEnded, thisProcess } from "../core/process-name.ts";
 import type { Result } from "../core/result.ts";
 import { applyPatch, settleWrite, type WritePlan } from "../deliver/apply.ts";
 import { type Branch, createBranch, deleteBranch, tipOf, unlockBranch } from "../deliver/branch.ts";
+import type { Journal } from "../store/journal.ts";
 import { statsOf } from "../workspace/files.ts";
 import { findProject } from "../workspace/project.ts";
-import { type Home, hasEnded, thisProcess } from "./home.ts";
-import type { Journal } from "./journal/journal.ts";
+import type { Home } from "./home.ts";
 
 /** A change to the user's project, and the run's result once it is made. */
 export type Intent = { result: Result; root: string } & (

@@ -1,11 +1,11 @@
 import { OutOfTime } from "../core/errors.ts";
 import type { Result, Verdict } from "../core/result.ts";
 import { withAcceptance } from "../deliver/acceptance.ts";
+import type { Journal } from "../store/journal.ts";
 import type { Case } from "./case.ts";
 import { conclude } from "./conclude.ts";
 import type { Context } from "./context.ts";
 import { excerptsOf } from "./excerpts.ts";
-import type { Journal } from "./journal/journal.ts";
 import { diagnoseStage } from "./stages/diagnose.ts";
 import { type Repairers, repairStage } from "./stages/repair.ts";
 import { reproduceStage } from "./stages/reproduce.ts";

@@ -2,8 +2,8 @@ import { randomBytes } from "node:crypto";
 import { messageOf } from "../core/errors.ts";
 import type { Emit, Terms } from "../core/events.ts";
 import type { Result } from "../core/result.ts";
+import type { Journal, RunRow } from "../store/journal.ts";
 import type { Host } from "./host.ts";
-import type { Journal, RunRow } from "./journal/journal.ts";
 import { Remote } from "./remote.ts";
 
 export function newRunId(): string {

@@ -1,15 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Cancelled } from "../core/errors.ts";
+import type { Journal } from "../store/journal.ts";
 import type { Host } from "./host.ts";
-import type { Journal } from "./journal/journal.ts";
-
-export type Question = { key: string; text: string };
-
-/** What a live run tells other processes. Each sitting has its own `key`, so an order never outlives its sitting. */
-export type Sitting = { key: string; questions: Question[] };
-
-/** What another process tells a live run. */
-export type Order = { sitting: string } & ({ type: "cancel" } | { type: "answer"; question: string; isYes: boolean });
 
 const POLL_MILLISECONDS = 250;
 

@@ -2,12 +2,12 @@ import type { Command } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Result } from "../core/result.ts";
 import { isDeliverable, isDelivered, withAcceptance } from "../deliver/acceptance.ts";
+import type { Journal, RunState } from "../store/journal.ts";
 import { deliverLater } from "./afterwards.ts";
 import { surveySiteAgain } from "./context.ts";
 import { carryOut } from "./fix.ts";
 import type { Host } from "./host.ts";
-import { withJournal } from "./journal/index.ts";
-import type { Journal, RunState } from "./journal/journal.ts";
+import { readRequest, withJournal } from "./journal.ts";
 import { stepsAllowed } from "./open-case.ts";
 import type { DeliveryRequest, StoredRequest } from "./request.ts";
 import { KEPT, kebabCase, RENEWABLE, type Settings } from "./settings/schema.ts";
@@ -51,7 +51,7 @@ type StoredFix = { id: string; state: RunState; costUsd: number | null; request:
 
 async function findFix(journal: Journal, given: string, host: Host): Promise<StoredFix> {
   const { id, state, costUsd } = await journal.find(given);
-  const [request, result] = [await journal.get(id, "request"), await journal.get(id, "result")];
+  const [request, result] = [await readRequest(journal, id), await journal.get(id, "result")];
   if (!request)
     throw new SetupError(`Run ${id} is a verification, which has nothing to resume.`, "Run `darn verify` again.");
   if (state === "running" && !host.journal)

@@ -5,9 +5,9 @@ import { listOf } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 import type { Transcript } from "../repair/agent/transcript.ts";
 import { adoptPastedFiles } from "../reproduce/pasted.ts";
+import type { Journal } from "../store/journal.ts";
+import { EntryPacker } from "../store/stored-entries.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Journal } from "./journal/journal.ts";
-import { EntryPacker } from "./journal/stored-entries.ts";
 
 export type StoredTranscript = {
   transcript: Transcript;

@@ -17,7 +17,7 @@ import { type Context, surveySite, withContext } from "./context.ts";
 import { chooseModels, termsOf } from "./crew.ts";
 import { titleOf } from "./fix.ts";
 import type { Host } from "./host.ts";
-import { withJournal } from "./journal/index.ts";
+import { withJournal } from "./journal.ts";
 import { openCase } from "./open-case.ts";
 import { newRunId, recorded } from "./recorded.ts";
 import type { VerifyRequest } from "./request.ts";

@@ -13,13 +13,13 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 const PROXY_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip)$/;
 
 export function buildApp(service: Service, access: Access, address: Address): Hono {
-  const { env, store, log } = service;
+  const { env, backend, log } = service;
   const metricsToken = token(env, "DARN_METRICS_TOKEN");
-  const metrics = metricsOf(store);
+  const metrics = metricsOf(backend);
   const { registry } = metrics;
   return new Hono()
     .get("/healthz", async (context) => {
-      const isUp = await store.query("SELECT 1").then(
+      const isUp = await backend.query("SELECT 1").then(
         () => true,
         () => false,
       );
@@ -33,7 +33,7 @@ export function buildApp(service: Service, access: Access, address: Address): Ho
       return context.body(await registry.metrics(), 200, { "content-type": registry.contentType });
     })
     .route("/hooks", hookRoutes(service, metrics))
-    .route("/", dashboard({ journal: store.journal, access }))
+    .route("/", dashboard({ journal: backend.journal, access }))
     .onError((error, context) => {
       log("error", "request failed", { path: context.req.path, error: messageOf(error) });
       return context.text("darn could not answer. Its log says why.", 500);

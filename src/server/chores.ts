@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
 import { DAY } from "../core/time.ts";
-import { withJournal } from "../run/journal/index.ts";
-import { pruneRuns, removeStrayFolders } from "../run/journal/prune.ts";
+import { withJournal } from "../run/journal.ts";
+import { pruneRuns, removeStrayFolders } from "../run/prune.ts";
 import { forgetAlerts, longestQuiet } from "./alerts/triage.ts";
 import type { Service } from "./service.ts";
 import { pollEntry } from "./tasks.ts";
@@ -42,9 +42,9 @@ async function cleanUp(service: Service): Promise<void> {
   if (config["keep-runs-days"]) await forgetRuns(service, now - config["keep-runs-days"] * DAY);
 }
 
-async function forgetRuns({ env, home, store, log }: Service, before: number): Promise<void> {
-  const { length: removed } = await pruneRuns(store.journal, home, before);
+async function forgetRuns({ env, home, backend, log }: Service, before: number): Promise<void> {
+  const { length: removed } = await pruneRuns(backend.journal, home, before);
   // Beside PostgreSQL, the state folder may hold runs that were started from a terminal.
-  await withJournal({ env }, (local) => removeStrayFolders([store.journal, local], home, before));
+  await withJournal({ env }, (local) => removeStrayFolders([backend.journal, local], home, before));
   if (removed > 0) log("info", "removed old runs", { removed });
 }

@@ -7,6 +7,7 @@ import { loadSettings } from "../run/settings/load.ts";
 import { maxCostOf, type Settings } from "../run/settings/schema.ts";
 import { authorization } from "./alerts/poll.ts";
 import { buildApp } from "./app.ts";
+import { openBackend } from "./backend/index.ts";
 import { doChores } from "./chores.ts";
 import { limitsOf, loadConfig } from "./config.ts";
 import { dutiesOf } from "./duties.ts";
@@ -14,7 +15,6 @@ import { logTo } from "./log.ts";
 import { Queue } from "./queue/queue.ts";
 import { warnOfLacks } from "./readiness.ts";
 import type { Service } from "./service.ts";
-import { openStore } from "./store/index.ts";
 import { work } from "./worker/worker.ts";
 
 export type ServiceRequest = {
@@ -44,11 +44,19 @@ export async function runService(
 
   const access = new Access(env);
 
-  const store = await openStore(env);
+  const backend = await openBackend(env);
   try {
-    const service: Service = { env, home, config, settings, store, queue: new Queue(store, config.lease * 1000), log };
+    const service: Service = {
+      env,
+      home,
+      config,
+      settings,
+      backend,
+      queue: new Queue(backend, config.lease * 1000),
+      log,
+    };
     const server = address && (await listen(buildApp(service, access, address), address));
-    log("info", server ? "listening" : "working", { url: server?.url, store: store.name, concurrency });
+    log("info", server ? "listening" : "working", { url: server?.url, store: backend.name, concurrency });
     if (limits) {
       const { dailyUsd } = limits.overall;
       log("info", "spending limits", {
@@ -72,7 +80,7 @@ export async function runService(
         work({ ...dutiesOf(service), queue: service.queue, log, limits, concurrency, graceMilliseconds }, signal),
     ]);
   } finally {
-    await store.close();
+    await backend.close();
   }
   log("info", "stopped");
 }

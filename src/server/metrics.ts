@@ -1,13 +1,13 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
+import type { Sql } from "./backend/backend.ts";
 import { spentToday } from "./queue/queue.ts";
-import type { Sql } from "./store/store.ts";
 
 export type Metrics = { registry: Registry; deliveries: Counter<"sender" | "result">; acknowledgement: Histogram };
 
 const STATES = ["waiting", "ready", "running", "done", "abandoned"];
 
 /** The gauges are read from the database, so one server's page covers every worker. */
-export function metricsOf(store: Sql): Metrics {
+export function metricsOf(backend: Sql): Metrics {
   const registry = new Registry();
   const registers = [registry];
   const gauge = (name: string, help: string, labelNames: string[], read: (gauge: Gauge) => Promise<void>): Gauge =>
@@ -22,7 +22,7 @@ export function metricsOf(store: Sql): Metrics {
       },
     });
   const countBy = (column: string, where: string): Promise<{ name: string; jobs: number }[]> =>
-    store.query(`SELECT ${column} AS name, COUNT(*) AS jobs FROM jobs WHERE ${where} GROUP BY ${column}`);
+    backend.query(`SELECT ${column} AS name, COUNT(*) AS jobs FROM jobs WHERE ${where} GROUP BY ${column}`);
 
   gauge("darn_jobs", "Jobs in the queue, by state.", ["state"], async (jobs) => {
     for (const state of STATES) jobs.set({ state }, 0);
@@ -33,11 +33,11 @@ export function metricsOf(store: Sql): Metrics {
   });
   gauge("darn_oldest_waiting_seconds", "The age of the oldest job that is not yet running.", [], async (age) => {
     const oldest = "SELECT MIN(added_at) AS since FROM jobs WHERE state IN ('waiting', 'ready')";
-    const [row] = await store.query<{ since: number | null }>(oldest);
+    const [row] = await backend.query<{ since: number | null }>(oldest);
     age.set(row?.since ? (Date.now() - row.since) / 1000 : 0);
   });
   gauge("darn_spent_today_usd", "What the jobs cost that have ended since midnight, UTC.", [], async (spent) => {
-    for (const { costUsd } of await spentToday(store, Date.now())) spent.inc(costUsd);
+    for (const { costUsd } of await spentToday(backend, Date.now())) spent.inc(costUsd);
   });
   return {
     registry,

@@ -1,8 +1,8 @@
 import { type Job, runJob } from "../bot/index.ts";
 import { describeTerms, type Emit } from "../core/events.ts";
 import type { Host } from "../run/host.ts";
-import { Journal } from "../run/journal/journal.ts";
 import type { Settings } from "../run/settings/schema.ts";
+import { Journal } from "../store/journal.ts";
 import { obeyWorker } from "./worker/run-side.ts";
 
 /** What the process of one run does. */
@@ -16,7 +16,7 @@ export function runForWorker(
       if (event.type === "spent") report({ type: "spent", ...event.cost });
       if (event.type === "note" || event.type === "warning") report(event);
     };
-    const database = env.DATABASE_URL && (await import("./store/postgres.ts")).openPostgresDatabase(env.DATABASE_URL);
+    const database = env.DATABASE_URL && (await import("./backend/postgres.ts")).openPostgresDatabase(env.DATABASE_URL);
     try {
       const journal = database ? await Journal.open(database) : undefined;
       const { runId, verdict, costUsd } = await runJob(task, { env, signal, journal, emit, settings, isLastTry });

@@ -1,9 +1,9 @@
 import type { Home } from "../run/home.ts";
 import type { Settings } from "../run/settings/schema.ts";
+import type { Backend } from "./backend/backend.ts";
 import type { Config } from "./config.ts";
 import type { Log } from "./log.ts";
 import type { Queue } from "./queue/queue.ts";
-import type { Store } from "./store/store.ts";
 import type { Task } from "./tasks.ts";
 
 /** What the server's routes and the worker's duties share. */
@@ -13,7 +13,7 @@ export type Service = {
   config: Config;
   /** For every run, over those of its repository. */
   settings: Settings;
-  store: Store;
+  backend: Backend;
   queue: Queue<Task>;
   log: Log;
 };

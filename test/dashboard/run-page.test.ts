@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { timelineOf } from "../../src/dashboard/timeline.ts";
 import { diffView } from "../../src/dashboard/views/diff.ts";
-import type { TimedEvent } from "../../src/run/journal/journal.ts";
+import type { TimedEvent } from "../../src/store/documents.ts";
 import { darnIn } from "../support/darn.ts";
 import { openDashboard, wordsOf } from "../support/dashboard.ts";
 import { plainFolder, read, tempFolder } from "../support/project.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { deliverLater, undo } from "../../src/run/afterwards.ts";
 import type { Host } from "../../src/run/host.ts";
-import { withJournal } from "../../src/run/journal/index.ts";
+import { withJournal } from "../../src/run/journal.ts";
 import { resume } from "../../src/run/resume.ts";
 import { DARN, darnIn } from "../support/darn.ts";
 import { cleanEnvironment } from "../support/environment.ts";

@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import type { RunRow } from "../../src/run/journal/journal.ts";
+import type { RunRow } from "../../src/store/journal.ts";
 import { PATIENTLY } from "../sandbox/machine.ts";
 import { darnIn } from "../support/darn.ts";
 import { type ModelRequest, modelServer } from "../support/model-server.ts";

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { type FileState, overlayPatch, type Patch } from "../../src/core/patch.ts";
 import type { Entry } from "../../src/repair/agent/transcript.ts";
-import { decode, encode } from "../../src/run/journal/format.ts";
-import { EntryPacker } from "../../src/run/journal/stored-entries.ts";
+import { decode, encode } from "../../src/store/format.ts";
+import { EntryPacker } from "../../src/store/stored-entries.ts";
 
 function entryWith(work: Patch | undefined, patch?: Patch): Entry {
   const attempt = patch && { summary: "", verdict: "not-fixed" as const, reason: "", checks: [], patch };

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
-import { JOURNAL_FORMAT } from "../../src/run/journal/format.ts";
+import { JOURNAL_FORMAT } from "../../src/store/format.ts";
 import { darnIn } from "../support/darn.ts";
 import { modelServer } from "../support/model-server.ts";
 import { plainFolder, read } from "../support/project.ts";

@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { openSqlite } from "../../src/run/journal/sqlite.ts";
+import { openSqlite } from "../../src/store/sqlite.ts";
 
 /** State folders as each released format wrote them, never to be edited: a fix, one cut short, and a verification. */
 export const STORED = "test/run/journals";

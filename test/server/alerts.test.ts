@@ -3,13 +3,13 @@ import { DAY } from "../../src/core/time.ts";
 import { readEcsEvent } from "../../src/report/alerts/ecs-event.ts";
 import type { ErrorEvent } from "../../src/report/alerts/event.ts";
 import { triage } from "../../src/server/alerts/triage.ts";
+import type { Backend } from "../../src/server/backend/backend.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
-import type { Store } from "../../src/server/store/store.ts";
 import type { Task } from "../../src/server/tasks.ts";
 import { tempFolder } from "../support/project.ts";
 import { ecsError, elasticDelivery, sentryDelivery } from "./deliveries.ts";
-import { storeFor } from "./queue-suite.ts";
+import { backendFor } from "./queue-suite.ts";
 import { sentryApi } from "./sentry-api.ts";
 import { serve } from "./serve.ts";
 
@@ -22,16 +22,16 @@ const event = (id: unknown, rest: Partial<ErrorEvent> = {}): ErrorEvent => ({
   ...rest,
 });
 
-async function alertsIn(store: Store) {
-  const rows = await store.query<{ task: string }>("SELECT task FROM jobs WHERE subject LIKE 'alert:%' ORDER BY id");
+async function alertsIn(backend: Backend) {
+  const rows = await backend.query<{ task: string }>("SELECT task FROM jobs WHERE subject LIKE 'alert:%' ORDER BY id");
   return rows.map(({ task }) => JSON.parse(task));
 }
 
 async function withRules(rules: string) {
-  const store = await storeFor({ DARN_HOME: tempFolder() });
-  const means = { config: parseConfig(rules), store, queue: new Queue<Task>(store, 1000) };
+  const backend = await backendFor({ DARN_HOME: tempFolder() });
+  const means = { config: parseConfig(rules), backend, queue: new Queue<Task>(backend, 1000) };
   const see = (events: ErrorEvent | ErrorEvent[], now = NOW) => triage([events].flat(), means, now);
-  return { see, alerts: () => alertsIn(store) };
+  return { see, alerts: () => alertsIn(backend) };
 }
 
 test("ten thousand events of one error make one run, until its quiet days are over", async () => {
@@ -120,7 +120,7 @@ test("takes documents from an Elastic webhook, and fetches the issue that a Sent
   expect((await fetch(`${url}/hooks/sentry`, about("resolved"))).status).toBe(200);
   expect((await fetch(`${url}/hooks/sentry`, about("created"))).status).toBe(202);
   await logged(/fetched an issue/);
-  expect(await alertsIn(await storeFor({ DARN_HOME: home }))).toMatchObject([
+  expect(await alertsIn(await backendFor({ DARN_HOME: home }))).toMatchObject([
     { title: "TypeError: no price" },
     { title: "KeyError: 'price'", url: sentry.issue, release: "shop@1.4.0" },
   ]);

@@ -8,7 +8,7 @@ import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
 import type { Task } from "../../src/server/tasks.ts";
 import { tempFolder } from "../support/project.ts";
-import { storeFor } from "./queue-suite.ts";
+import { backendFor } from "./queue-suite.ts";
 
 // A healthy cluster is polled in test/services. These are the answers that one does not give on demand.
 
@@ -32,11 +32,11 @@ test.for([
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const config = parseConfig(`source.logs = { url = "${url}", index = "logs", auth-env = "LOGS_AUTH" }`);
   const env = { DARN_HOME: tempFolder(), LOGS_AUTH: "ann:secret" };
-  const store = await storeFor(env);
-  const queue = new Queue<Task>(store, 1000);
-  const service = { env, home: new Home(env), config, settings: {}, store, queue, log: () => {} };
+  const backend = await backendFor(env);
+  const queue = new Queue<Task>(backend, 1000);
+  const service = { env, home: new Home(env), config, settings: {}, backend, queue, log: () => {} };
 
   await expect(poll("logs", service, new AbortController().signal)).rejects.toThrow(error);
   expect(credentials).toEqual([`Basic ${btoa("ann:secret")}`]);
-  expect(await store.query("SELECT * FROM cursors")).toEqual([]);
+  expect(await backend.query("SELECT * FROM cursors")).toEqual([]);
 });

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { DAY } from "../../src/core/time.ts";
+import type { Lane } from "../../src/server/backend/backend.ts";
+import { openBackend } from "../../src/server/backend/index.ts";
 import type { Limit, Limits } from "../../src/server/queue/admission.ts";
 import { type Entry, type Lease, MAX_TRIES, Queue } from "../../src/server/queue/queue.ts";
-import { openStore } from "../../src/server/store/index.ts";
-import type { Lane } from "../../src/server/store/store.ts";
 
 const LEASE = 60_000;
 const NONE = { runs: Infinity, dailyUsd: Infinity };
@@ -15,10 +15,10 @@ export const limits = (overall: Partial<Limit> = {}, each: Partial<Limit> = {}, 
   usdPerToken: runUsd / 1000,
 });
 
-export async function storeFor(env: NodeJS.ProcessEnv) {
-  const store = await openStore(env);
-  onTestFinished(store.close);
-  return store;
+export async function backendFor(env: NodeJS.ProcessEnv) {
+  const backend = await openBackend(env);
+  onTestFinished(backend.close);
+  return backend;
 }
 
 const entry = (key: string, rest: Partial<Entry<string>> = {}): Entry<string> => ({
@@ -27,12 +27,12 @@ const entry = (key: string, rest: Partial<Entry<string>> = {}): Entry<string> =>
 });
 const tasks = (leases: Lease<string>[]) => leases.map(({ task }) => task);
 
-/** What every store must do. `newPlace` gives the environment of an empty one. */
+/** What every backend must do. `newPlace` gives the environment of an empty one. */
 export function queueSuite(newPlace: () => NodeJS.ProcessEnv) {
   async function setUp(env = newPlace()) {
     const clock = { now: 20_000 * DAY + 1000 };
-    const store = await storeFor(env);
-    const queue = new Queue<string>(store, LEASE, () => clock.now);
+    const backend = await backendFor(env);
+    const queue = new Queue<string>(backend, LEASE, () => clock.now);
     async function takeAll(given = limits(), lane: Lane = "runs") {
       await queue.admit(given);
       const leases: Lease<string>[] = [];
@@ -46,7 +46,7 @@ export function queueSuite(newPlace: () => NodeJS.ProcessEnv) {
     }
     const done = (lease?: Lease<string>, costUsd = 0) =>
       queue.finish({ ...(lease as Lease<string>), costUsd }, { state: "done" });
-    return { env, clock, store, queue, takeAll, takeOne, done };
+    return { env, clock, backend, queue, takeAll, takeOne, done };
   }
 
   test("keeps a job whole for another process, and makes one job of every redelivery", async () => {
@@ -204,13 +204,13 @@ export function queueSuite(newPlace: () => NodeJS.ProcessEnv) {
   });
 
   test("refuses a queue of a newer format", async () => {
-    const { store, env } = await setUp();
-    await store.query("INSERT INTO queue_format VALUES (99)");
-    await expect(openStore(env)).rejects.toThrow(/The queue has format 99.*Upgrade darn/);
+    const { backend, env } = await setUp();
+    await backend.query("INSERT INTO queue_format VALUES (99)");
+    await expect(openBackend(env)).rejects.toThrow(/The queue has format 99.*Upgrade darn/);
   });
 
   test("keeps a journal whose records stay in the order that they were made", async () => {
-    const { journal } = (await setUp()).store;
+    const { journal } = (await setUp()).backend;
     await journal.begin({ id: "ab-12", kind: "fix", folder: "/app", title: "Why?" });
     const texts = Array.from({ length: 40 }, (_, index) => `note ${index}`);
     for (const text of texts) void journal.append("ab-12", "events", { type: "note", text, at: "" });

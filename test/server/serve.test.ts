@@ -5,7 +5,7 @@ import { PATIENTLY } from "../sandbox/machine.ts";
 import { darnIn } from "../support/darn.ts";
 import { plainFolder } from "../support/project.ts";
 import { elasticDelivery, giteaMention, SECRET, sentryDelivery } from "./deliveries.ts";
-import { storeFor } from "./queue-suite.ts";
+import { backendFor } from "./queue-suite.ts";
 import { serve } from "./serve.ts";
 
 const SENDERS = ["github", "gitlab", "gitea", "sentry", "elastic"];
@@ -52,12 +52,12 @@ test("answers each kind of delivery with its status, and has a job on disk by th
   expect(metrics).toContain('darn_jobs{state="waiting"} 1\n');
   expect(metrics).toContain('darn_deliveries_total{sender="gitea",result="unauthorized"} 2\n');
 
-  const store = await storeFor({ DARN_HOME: home });
-  await store.query("CREATE TRIGGER full BEFORE INSERT ON jobs BEGIN SELECT RAISE(FAIL, 'disk full'); END");
+  const backend = await backendFor({ DARN_HOME: home });
+  await backend.query("CREATE TRIGGER full BEFORE INSERT ON jobs BEGIN SELECT RAISE(FAIL, 'disk full'); END");
   expect(await send(url, "gitea", giteaMention({ comment: 2 }))).toBe("503 unavailable");
   child.kill("SIGKILL");
   expect((await ended).stderr).not.toContain(SECRET);
-  expect(await store.query("SELECT repository FROM jobs")).toEqual([{ repository: "gitea:acme/shop" }]);
+  expect(await backend.query("SELECT repository FROM jobs")).toEqual([{ repository: "gitea:acme/shop" }]);
 });
 
 test("with a token for its metrics, shows them to that token alone", async () => {

@@ -7,14 +7,14 @@ import { fakeForge } from "../support/forges/fake.ts";
 import { GITHUB } from "../support/forges/github.ts";
 import { tempFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
-import { storeFor } from "./queue-suite.ts";
+import { backendFor } from "./queue-suite.ts";
 import { FORMATS, STORED, workOff } from "./stored-queues.ts";
 
 needs("bwrap");
 
 test("keeps a queue of every format", async () => {
-  const store = await storeFor({ DARN_HOME: tempFolder() });
-  const versions = await store.query<{ version: number }>("SELECT version FROM queue_format ORDER BY version");
+  const backend = await backendFor({ DARN_HOME: tempFolder() });
+  const versions = await backend.query<{ version: number }>("SELECT version FROM queue_format ORDER BY version");
   expect(FORMATS).toEqual(versions.map(({ version }) => `format-${version}`));
 });
 

@@ -2,15 +2,15 @@ import { readdirSync } from "node:fs";
 import { expect } from "vitest";
 import { readEcsEvent } from "../../src/report/alerts/ecs-event.ts";
 import { triage } from "../../src/server/alerts/triage.ts";
+import { LANES } from "../../src/server/backend/backend.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { type Lease, Queue } from "../../src/server/queue/queue.ts";
-import { LANES } from "../../src/server/store/store.ts";
 import { entryOf, type Task } from "../../src/server/tasks.ts";
 import { intakeOf } from "../support/forges/bot.ts";
 import { githubEvent } from "../support/forges/github.ts";
 import type { Stage } from "../support/forges/stage.ts";
 import { ecsError } from "./deliveries.ts";
-import { limits, storeFor } from "./queue-suite.ts";
+import { backendFor, limits } from "./queue-suite.ts";
 
 /**
  * Queues as each released format wrote them, on SQLite and on PostgreSQL, never to be edited: a job of every kind, one
@@ -29,10 +29,10 @@ repository = "github:alice/shop"`;
 
 /** Expects the queue at `env` to go on where it stopped, and gives the tasks that were still to be done. */
 export async function workOff(env: NodeJS.ProcessEnv): Promise<Task[]> {
-  const store = await storeFor(env);
-  const [last] = await store.query<{ at: number }>("SELECT MAX(added_at) AS at FROM jobs");
+  const backend = await backendFor(env);
+  const [last] = await backend.query<{ at: number }>("SELECT MAX(added_at) AS at FROM jobs");
   const now = (last?.at ?? 0) + 600_000;
-  const queue = new Queue<Task>(store, 60_000, () => now);
+  const queue = new Queue<Task>(backend, 60_000, () => now);
 
   const leases: Lease<Task>[] = [];
   await queue.admit(limits());
@@ -43,9 +43,9 @@ export async function workOff(env: NodeJS.ProcessEnv): Promise<Task[]> {
   const kinds = ["mention", "label", "red-run", "review", "alert", "stop", "sentry-issue", "poll"];
   expect(leases.map(({ task }) => task.kind)).toEqual(kinds);
   expect(leases.filter(({ tries }) => tries > 1)).toMatchObject([{ tries: 2, costUsd: 0.5 }]);
-  const done = await store.query("SELECT verdict, cost_usd FROM jobs WHERE state = 'done'");
+  const done = await backend.query("SELECT verdict, cost_usd FROM jobs WHERE state = 'done'");
   expect(done).toEqual([{ verdict: "verified", cost_usd: 0.25 }]);
-  expect(await store.query("SELECT source FROM cursors")).toEqual([{ source: "logs" }]);
+  expect(await backend.query("SELECT source FROM cursors")).toEqual([{ source: "logs" }]);
 
   const user = { id: 11, login: "alice" };
   const again = githubEvent({ slug: "alice/shop" }, "issue_comment", "alice", {
@@ -58,7 +58,7 @@ export async function workOff(env: NodeJS.ProcessEnv): Promise<Task[]> {
 
   const see = (fields: object) => {
     const event = readEcsEvent({ _id: "new", _source: ecsError({ "@timestamp": now, ...fields }) }) ?? expect.fail();
-    return triage([event], { config: parseConfig(RULES), store, queue }, now);
+    return triage([event], { config: parseConfig(RULES), backend, queue }, now);
   };
   expect(await see({})).toBe("duplicate");
   expect(await see({ error: { type: "RangeError", message: "too far" } })).toBe("stored");

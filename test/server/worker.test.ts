@@ -8,7 +8,7 @@ import { Queue } from "../../src/server/queue/queue.ts";
 import { type WorkerOptions, work } from "../../src/server/worker/worker.ts";
 import { PATIENTLY } from "../sandbox/machine.ts";
 import { tempFolder } from "../support/project.ts";
-import { limits, storeFor } from "./queue-suite.ts";
+import { backendFor, limits } from "./queue-suite.ts";
 import type { Act } from "./stand-in-run.ts";
 
 const PROGRAM = resolve(".cache/programs/stand-in-run.mjs");
@@ -33,13 +33,13 @@ function newDiary() {
 
 async function workerWith(act: Act["act"], options: Partial<WorkerOptions<Act>> = {}) {
   const { diary, ...written } = newDiary();
-  const store = await storeFor({ DARN_HOME: tempFolder() });
+  const backend = await backendFor({ DARN_HOME: tempFolder() });
   // The clock jumps after a failed try, so that no retry has to be waited for.
   let ahead = 0;
   const skip = () => {
     ahead += 300_000;
   };
-  const queue = new Queue<Act>(store, HOUR, () => Date.now() + ahead);
+  const queue = new Queue<Act>(backend, HOUR, () => Date.now() + ahead);
   await queue.add({ key: "job", subject: "issue", repository: "one", lane: "runs", task: { act, diary } });
   const told: string[] = [];
   const stopping = new AbortController();
@@ -61,8 +61,8 @@ async function workerWith(act: Act["act"], options: Partial<WorkerOptions<Act>> 
   };
   onTestFinished(stop);
   const jobIs = (expected: object) =>
-    vi.waitFor(async () => expect(await store.query("SELECT * FROM jobs")).toMatchObject([expected]), PATIENTLY);
-  return { ...written, store, queue, told, stop, jobIs };
+    vi.waitFor(async () => expect(await backend.query("SELECT * FROM jobs")).toMatchObject([expected]), PATIENTLY);
+  return { ...written, backend, queue, told, stop, jobIs };
 }
 
 test("records what a run costs while it works, and what came of it", async () => {
@@ -118,9 +118,9 @@ test("ends a job even if its end cannot be told", async () => {
 });
 
 test("halts a run whose lease has gone to another worker", async () => {
-  const { store, reads, stop, jobIs } = await workerWith("wait");
+  const { backend, reads, stop, jobIs } = await workerWith("wait");
   await reads("began\n");
-  await store.query("UPDATE jobs SET lease = 'theirs'");
+  await backend.query("UPDATE jobs SET lease = 'theirs'");
   await reads("began\nhalted\n");
   await stop();
   await jobIs({ state: "running", lease: "theirs" });

@@ -2,7 +2,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { addLongRun, addRuns } from "../../bench/dashboard/history.ts";
 import { Cancelled } from "../../src/core/errors.ts";
 import { Remote } from "../../src/run/remote.ts";
-import { openStore } from "../../src/server/store/index.ts";
+import { openBackend } from "../../src/server/backend/index.ts";
 import { startPostgres } from "../server/postgres.ts";
 import { darnIn } from "../support/darn.ts";
 import { PATIENCE, wordsOf } from "../support/dashboard.ts";
@@ -15,13 +15,13 @@ it("gives darn serve the same pages over PostgreSQL, and steers a run through it
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
   const env = { DATABASE_URL: postgres.newDatabase() };
-  const store = await openStore(env);
-  onTestFinished(() => store.close());
-  await addRuns(store.journal, 60);
+  const backend = await openBackend(env);
+  onTestFinished(() => backend.close());
+  await addRuns(backend.journal, 60);
   const host = { env, signal: new AbortController().signal, emit() {}, confirm: () => new Promise<boolean>(() => {}) };
-  const remote = await Remote.open(store.journal, "long", host);
+  const remote = await Remote.open(backend.journal, "long", host);
   onTestFinished(() => remote.close());
-  await addLongRun(store.journal, "long", 3);
+  await addLongRun(backend.journal, "long", 3);
   const answer = remote.confirm("May I?").catch((error) => error);
 
   let log = "";

@@ -4,20 +4,20 @@ import { afterAll, beforeEach, expect, test, vi } from "vitest";
 import { DAY } from "../../src/core/time.ts";
 import { readEcsEvent } from "../../src/report/alerts/ecs-event.ts";
 import { Home } from "../../src/run/home.ts";
-import type { SqlValue } from "../../src/run/journal/database.ts";
-import { pruneRuns } from "../../src/run/journal/prune.ts";
+import { pruneRuns } from "../../src/run/prune.ts";
 import { resume } from "../../src/run/resume.ts";
 import { triage } from "../../src/server/alerts/triage.ts";
+import { openBackend } from "../../src/server/backend/index.ts";
+import { openPostgresDatabase } from "../../src/server/backend/postgres.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
-import { openStore } from "../../src/server/store/index.ts";
-import { openPostgresDatabase } from "../../src/server/store/postgres.ts";
 import { pollEntry, type Task } from "../../src/server/tasks.ts";
+import type { SqlValue } from "../../src/store/database.ts";
 import { layJournal } from "../run/stored-journals.ts";
 import { PATIENTLY } from "../sandbox/machine.ts";
 import { ecsError } from "../server/deliveries.ts";
 import { freePort, startPostgres } from "../server/postgres.ts";
-import { queueSuite, storeFor } from "../server/queue-suite.ts";
+import { backendFor, queueSuite } from "../server/queue-suite.ts";
 import { FORMATS, STORED, workOff } from "../server/stored-queues.ts";
 import { cleanEnvironment } from "../support/environment.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -39,9 +39,9 @@ queueSuite(() => ({ DATABASE_URL: postgres.newDatabase() }));
 
 test("several processes can set up an empty database at once", async () => {
   const env = { DATABASE_URL: postgres.newDatabase() };
-  const stores = await Promise.all([1, 2, 3, 4].map(() => storeFor(env)));
-  for (const store of stores)
-    expect(await store.query("SELECT version FROM queue_format")).toHaveLength(FORMATS.length);
+  const backends = await Promise.all([1, 2, 3, 4].map(() => backendFor(env)));
+  for (const backend of backends)
+    expect(await backend.query("SELECT version FROM queue_format")).toHaveLength(FORMATS.length);
 });
 
 test.each(FORMATS)("goes on with a queue of %s", async (name) => {
@@ -62,7 +62,7 @@ test("upgrades a journal of format 1, and resumes its run", async () => {
   }
   await Promise.all([from.close(), to.close()]);
 
-  const { journal } = await storeFor(env);
+  const { journal } = await backendFor(env);
   const runs = await journal.list(9);
   expect(runs.map(({ verdict }) => verdict)).toEqual(["suspect", "not-fixed", "verified"]);
   const host = { env: { ...cleanEnvironment(), DARN_HOME: home }, signal: new AbortController().signal, journal };
@@ -72,14 +72,14 @@ test("upgrades a journal of format 1, and resumes its run", async () => {
 
 test("goes on with a queue that an address's own options have put in another schema", async () => {
   const url = postgres.newDatabase();
-  await new Queue(await storeFor({ DATABASE_URL: url }), 1000).add(pollEntry("logs", 0));
+  await new Queue(await backendFor({ DATABASE_URL: url }), 1000).add(pollEntry("logs", 0));
   postgres.psql("ALTER SCHEMA darn RENAME TO theirs", url);
-  const store = await storeFor({ DATABASE_URL: `${url}?options=-csearch_path%3Dtheirs` });
-  expect(await store.query("SELECT subject FROM jobs")).toEqual([{ subject: "poll logs" }]);
+  const backend = await backendFor({ DATABASE_URL: `${url}?options=-csearch_path%3Dtheirs` });
+  expect(await backend.query("SELECT subject FROM jobs")).toEqual([{ subject: "poll logs" }]);
 });
 
 test("prunes its journal", async () => {
-  const { journal } = await storeFor({ DATABASE_URL: postgres.newDatabase() });
+  const { journal } = await backendFor({ DATABASE_URL: postgres.newDatabase() });
   await journal.begin({ id: "old", kind: "fix", folder: "/srv/shop", title: "A bug" });
   await journal.append("old", "events", { type: "note", text: "Hm.", at: new Date().toISOString() });
   await journal.abandon("old", "interrupted", null);
@@ -92,38 +92,40 @@ test.each(["", "?options=-cwork_mem%3D8MB"])(
   async (query) => {
     const env = { DATABASE_URL: postgres.newDatabase() + query };
     postgres.psql("CREATE TABLE jobs AS SELECT 1 AS theirs; CREATE TABLE runs ()", env.DATABASE_URL);
-    const store = await storeFor(env);
-    expect([await store.query("SELECT * FROM jobs"), await store.journal.list(1)]).toEqual([[], []]);
-    expect(await store.query("SELECT * FROM public.jobs")).toEqual([{ theirs: 1 }]);
+    const backend = await backendFor(env);
+    expect([await backend.query("SELECT * FROM jobs"), await backend.journal.list(1)]).toEqual([[], []]);
+    expect(await backend.query("SELECT * FROM public.jobs")).toEqual([{ theirs: 1 }]);
   },
 );
 
 test("servers that count one error at once make one job of it", async () => {
   const env = { DATABASE_URL: postgres.newDatabase() };
   const config = parseConfig('[[rule]]\nrepository = "gitea:acme/shop"\nat-least = 40');
-  const stores = await Promise.all([1, 2, 3].map(() => storeFor(env)));
+  const backends = await Promise.all([1, 2, 3].map(() => backendFor(env)));
   const seeAll = (from: number) => {
     const hits = Array.from({ length: 30 }, (_, at) => ({ _id: from + at, _source: ecsError() }));
     const events = hits.flatMap((hit) => readEcsEvent(hit) ?? []);
-    return Promise.all(stores.map((store) => triage(events, { config, store, queue: new Queue<Task>(store, 1000) })));
+    return Promise.all(
+      backends.map((backend) => triage(events, { config, backend, queue: new Queue<Task>(backend, 1000) })),
+    );
   };
   expect(await seeAll(0)).toEqual(["counted", "counted", "counted"]);
   expect((await seeAll(10)).sort()).toEqual(["duplicate", "duplicate", "stored"]);
 });
 
 test("carries on when its connections are cut, even in a transaction", async () => {
-  const store = await storeFor({ DATABASE_URL: postgres.newDatabase() });
-  const cut = store.exclusively(async (sql) => {
+  const backend = await backendFor({ DATABASE_URL: postgres.newDatabase() });
+  const cut = backend.exclusively(async (sql) => {
     postgres.psql("SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity WHERE application_name = 'darn'");
     await sql.query("SELECT 1");
   });
   await expect(cut).rejects.toThrow();
-  await vi.waitFor(() => store.exclusively((sql) => sql.query("SELECT 1")), PATIENTLY);
-  expect(await vi.waitFor(() => store.journal.list(1), PATIENTLY)).toEqual([]);
+  await vi.waitFor(() => backend.exclusively((sql) => sql.query("SELECT 1")), PATIENTLY);
+  expect(await vi.waitFor(() => backend.journal.list(1), PATIENTLY)).toEqual([]);
 });
 
 test("says what to check when there is no server, without the password", async () => {
-  const opening = openStore({ DATABASE_URL: `postgres://darn:password-marker@127.0.0.1:${await freePort()}/darn` });
+  const opening = openBackend({ DATABASE_URL: `postgres://darn:password-marker@127.0.0.1:${await freePort()}/darn` });
   await expect(opening).rejects.toThrow(
     /^darn cannot use PostgreSQL \(connect ECONNREFUSED [\d.:]+\)\. Check DATABASE_URL/,
   );

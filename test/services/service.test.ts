@@ -10,7 +10,7 @@ import { PATIENTLY } from "../sandbox/machine.ts";
 import { ecsError, elasticDelivery, SECRET, sentryDelivery } from "../server/deliveries.ts";
 import { startOpenSearch } from "../server/opensearch.ts";
 import { startPostgres } from "../server/postgres.ts";
-import { storeFor } from "../server/queue-suite.ts";
+import { backendFor } from "../server/queue-suite.ts";
 import { REST_EVENT, sentryApi } from "../server/sentry-api.ts";
 import { serve, startService } from "../server/serve.ts";
 import { darnIn } from "../support/darn.ts";
@@ -114,7 +114,7 @@ test("an error that the Sentry SDK captured ends in one pull request, though a w
   expect(server.requests).toHaveLength(3);
   await expectOnePullRequest(shop);
   expect(git(shop.root, "show", "HEAD:cart.js")).toContain("Written later");
-  expect(await (await storeFor(options.env)).journal.list(9)).toContainEqual(
+  expect(await (await backendFor(options.env)).journal.list(9)).toContainEqual(
     expect.objectContaining({ verdict: "verified" }),
   );
 });

@@ -4,8 +4,8 @@ import { text } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
 import { serveDashboard } from "../../src/dashboard/local.ts";
 import { Home } from "../../src/run/home.ts";
-import { Journal } from "../../src/run/journal/journal.ts";
-import { openSqlite } from "../../src/run/journal/sqlite.ts";
+import { Journal } from "../../src/store/journal.ts";
+import { openSqlite } from "../../src/store/sqlite.ts";
 import { cleanEnvironment } from "./environment.ts";
 import { tempFolder } from "./project.ts";
 

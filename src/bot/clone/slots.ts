@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hasEnded, thisProcess } from "../../run/home.ts";
+import { hasEnded, thisProcess } from "../../core/process-name.ts";
 
 const FREE = "free";
 

@@ -2,8 +2,8 @@ import type { Command } from "../../core/command.ts";
 import type { Forge } from "../../forges/forge.ts";
 import type { Repository } from "../../forges/index.ts";
 import type { Host } from "../../run/host.ts";
-import type { Journal } from "../../run/journal/journal.ts";
 import type { Settings } from "../../run/settings/schema.ts";
+import type { Journal } from "../../store/journal.ts";
 import type { Clone } from "../clone/clone.ts";
 
 /** What every step of a job works with. */

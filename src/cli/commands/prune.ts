@@ -21,18 +21,17 @@ export function addPrune(program: Command, { terminal }: Invocation): void {
     .addHelpText("after", EXAMPLES)
     .action(async ({ olderThan, dryRun = false }: { olderThan: number; dryRun?: boolean }) => {
       const { describeLeftover, Home } = await import("../../run/home.ts");
-      const { withJournal } = await import("../../run/journal/index.ts");
-      const { pruneRuns, runsIdleSince } = await import("../../run/journal/prune.ts");
+      const { withJournal } = await import("../../run/journal.ts");
+      const { pruneRuns } = await import("../../run/prune.ts");
       const time = Date.now() - olderThan * DAY;
       const home = new Home(terminal.env);
       const abandoned = home.abandonedWork();
       const left = dryRun ? [] : home.removeAbandonedWork();
       const workspaces = abandoned.filter((folder) => !left.some(({ path }) => path === folder));
       const runs = await withJournal(terminal, async (journal) => {
-        if (dryRun) return runsIdleSince(journal, time);
+        if (dryRun) return journal.idleSince(time);
         const ids = await pruneRuns(journal, home, time);
-        // SQLite keeps the freed pages for itself otherwise.
-        if (ids.length > 0) await journal.database.query("VACUUM");
+        if (ids.length > 0) await journal.compact();
         return ids;
       });
       terminal.print({ runs, workspaces, problems: left.map(describeLeftover), isDeleted: !dryRun }, presentPruned);

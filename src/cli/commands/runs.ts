@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { clip } from "../../core/text.ts";
-import type { RunRow } from "../../run/journal/journal.ts";
+import type { RunRow } from "../../store/journal.ts";
 import { type Invocation, wholeNumber } from "../invocation.ts";
 import { type Palette, printable } from "../style.ts";
 
@@ -12,7 +12,7 @@ export function addRuns(program: Command, { terminal }: Invocation): void {
     .description("list runs, newest first")
     .option("--limit <N>", `how many (default: ${SHOWN}, or all with --json)`, wholeNumber(1))
     .action(async ({ limit = terminal.wantsJson ? Number.MAX_SAFE_INTEGER : SHOWN }: { limit?: number }) => {
-      const { withJournal } = await import("../../run/journal/index.ts");
+      const { withJournal } = await import("../../run/journal.ts");
       terminal.print({ runs: await withJournal(terminal, (journal) => journal.list(limit)) }, presentRuns);
     });
 }

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { messageOf, SetupError } from "../../core/errors.ts";
-import type { RunRow } from "../../run/journal/journal.ts";
+import type { RunRow } from "../../store/journal.ts";
 import { eventLine } from "../event-line.ts";
 import { folderOf, type Invocation } from "../invocation.ts";
 import { presentResult } from "../present.ts";
@@ -18,7 +18,7 @@ export function addShow(program: Command, { terminal }: Invocation): void {
     .option("--out <FILE>", "write that page to a file")
     .action(async (id: string, { html, out }: { html?: true; out?: string }, command: Command) => {
       if (html || out !== undefined) return showPage(terminal, id, out && resolve(folderOf(command), out));
-      const { withJournal } = await import("../../run/journal/index.ts");
+      const { withJournal } = await import("../../run/journal.ts");
       const { row, result, events } = await withJournal(terminal, async (journal) => {
         const row = await journal.find(id);
         const result = row.state === "finished" ? await journal.get(row.id, "result") : null;
@@ -32,7 +32,7 @@ export function addShow(program: Command, { terminal }: Invocation): void {
 }
 
 async function showPage(terminal: Terminal, id: string, file: string | undefined): Promise<void> {
-  const { withJournal } = await import("../../run/journal/index.ts");
+  const { withJournal } = await import("../../run/journal.ts");
   const { exportRun } = await import("../../dashboard/export.ts");
   const html = await withJournal(terminal, (journal) => exportRun(journal, id));
   if (!file) return terminal.print({ html }, () => html);

@@ -1,8 +1,8 @@
 import { html } from "hono/html";
 import { EXIT_STATUS } from "../../core/result.ts";
 import { countOf } from "../../core/text.ts";
-import { PERIODS } from "../run-list.ts";
-import type { Statistics, Tally } from "../statistics.ts";
+import type { Statistics, Tally } from "../../store/statistics.ts";
+import { PERIODS } from "../filter.ts";
 import { barChart, type Chart } from "./bar-chart.ts";
 import { dollars, duration, grouped, percent } from "./format.ts";
 import { type Html, page } from "./page.ts";

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { awaitsAnswer } from "../../deliver/acceptance.ts";
-import type { Question } from "../../run/remote.ts";
 import { mayGoOn } from "../../run/resume.ts";
+import type { OpenQuestion } from "../../store/documents.ts";
 import type { RunRecord } from "../run-record.ts";
 import type { Content, Html } from "./page.ts";
 import { textBlock } from "./parts.ts";
@@ -25,7 +25,7 @@ export function canResume({ request, result }: RunRecord, canStart: boolean): bo
   return canStart && request !== null && (!result || awaitsAnswer(result) || mayGoOn(result));
 }
 
-function approvalForm(id: string, { key, text }: Question): Html {
+function approvalForm(id: string, { key, text }: OpenQuestion): Html {
   return html`<form class="card prompt doubt" id="question-${key}" method="post" action="/runs/${id}/deny">
     <h2 role="alert">darn asks for approval</h2>
     ${textBlock(text)}

@@ -1,11 +1,12 @@
 import { html } from "hono/html";
 import { type CheckResult, markOf } from "../../core/judgement.ts";
-import { OUTCOMES, type Outcome } from "../outcome.ts";
+import type { RunStatus } from "../../store/run-list.ts";
+import { STATUSES } from "../status.ts";
 import type { Content, Html } from "./page.ts";
 
-export function badge(outcome: Outcome): Html {
-  const { tone, sign } = OUTCOMES[outcome];
-  return html`<span class="badge ${tone}"><span aria-hidden="true">${sign}</span> ${outcome}</span>`;
+export function badge(status: RunStatus): Html {
+  const { tone, sign } = STATUSES[status];
+  return html`<span class="badge ${tone}"><span aria-hidden="true">${sign}</span> ${status}</span>`;
 }
 
 export function tick(check: Pick<CheckResult, "ok" | "skipped">): Html {

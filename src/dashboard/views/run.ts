@@ -2,8 +2,9 @@ import { html } from "hono/html";
 import type { Delivery, Result } from "../../core/result.ts";
 import { countOf, headAndTail, listOf } from "../../core/text.ts";
 import { nextStep } from "../../deliver/acceptance.ts";
-import { OUTCOMES, outcomeOf } from "../outcome.ts";
+import { statusOf } from "../../store/run-list.ts";
 import type { RunRecord } from "../run-record.ts";
+import { STATUSES } from "../status.ts";
 import { buttons, canResume, prompts } from "./controls.ts";
 import { diffView } from "./diff.ts";
 import { doubtsCard } from "./doubts.ts";
@@ -22,7 +23,7 @@ const MAX_REPORT_LENGTH = 20_000;
 
 export function runPage(record: RunRecord, { isServed, canStart, showsAll }: RunView): Promise<string> {
   const { row, request, result, timeline, excerpts, steering } = record;
-  const outcome = outcomeOf(row, Boolean(steering?.questions.length));
+  const status = statusOf(row, Boolean(steering?.questions.length));
   const model = request?.settings.model;
   const facts = [code(row.id), row.kind, model !== "none" && model, row.folder, moment(row.startedAt)].filter(Boolean);
   const findings = [
@@ -34,8 +35,8 @@ export function runPage(record: RunRecord, { isServed, canStart, showsAll }: Run
     request?.issue && card("Report", textBlock(headAndTail(request.issue, MAX_REPORT_LENGTH))),
     result && receiptCard(result.receipt),
   ];
-  return page({ title: `${OUTCOMES[outcome].sign} ${row.title}`, kind: isServed ? "live" : "file" }, [
-    html`<div class="heading" id="heading"><span role="status">${badge(outcome)}</span><h1>${row.title || row.id}</h1>${isServed && buttons(record, canStart)}</div>`,
+  return page({ title: `${STATUSES[status].sign} ${row.title}`, kind: isServed ? "live" : "file" }, [
+    html`<div class="heading" id="heading"><span role="status">${badge(status)}</span><h1>${row.title || row.id}</h1>${isServed && buttons(record, canStart)}</div>`,
     html`<p class="facts muted" id="facts">${facts.map((fact) => html`<span>${fact}</span>`)}</p>`,
     html`<p class="reason prose" id="reason">${sentence(standingOf(record))}</p>`,
     isServed && prompts(record, canStart),

@@ -1,11 +1,12 @@
 import { html } from "hono/html";
-import { OUTCOMES } from "../outcome.ts";
-import { type Filter, PAGE_SIZE, PERIODS, type RunList } from "../run-list.ts";
+import { PAGE_SIZE, type RunFilter, type RunList } from "../../store/run-list.ts";
+import { PERIODS } from "../filter.ts";
+import { STATUSES } from "../status.ts";
 import { ago, dollars, duration, grouped, moment } from "./format.ts";
 import { type Content, type Html, page } from "./page.ts";
 import { badge } from "./parts.ts";
 
-export function runsPage(list: RunList, filter: Filter): Promise<string> {
+export function runsPage(list: RunList, filter: RunFilter): Promise<string> {
   const { runs, total } = list;
   const table = html`<table class="runs">
     <thead><tr><th>Outcome</th><th>Run</th><th>Started</th><th class="number">Time</th><th class="number">Cost</th></tr></thead>
@@ -20,9 +21,9 @@ export function runsPage(list: RunList, filter: Filter): Promise<string> {
   );
 }
 
-function runRow({ id, title, folder, kind, outcome, startedAt, seconds, costUsd }: RunList["runs"][number]): Html {
+function runRow({ id, title, folder, kind, status, startedAt, seconds, costUsd }: RunList["runs"][number]): Html {
   return html`<tr id="run-${id}">
-    <td>${badge(outcome)}</td>
+    <td>${badge(status)}</td>
     <td class="what"><a href="/runs/${id}">${title || id}</a><span class="muted"><code>${id}</code> · ${kind} · ${folder}</span></td>
     <td class="muted"><time datetime="${startedAt}" title="${moment(startedAt)}">${ago(startedAt)}</time></td>
     <td class="number">${seconds !== null && duration(seconds)}</td>
@@ -30,7 +31,7 @@ function runRow({ id, title, folder, kind, outcome, startedAt, seconds, costUsd 
   </tr>`;
 }
 
-function filterForm({ q, outcome, kind, days }: Filter): Html {
+function filterForm({ q, outcome, kind, days }: RunFilter): Html {
   const same = (name: string): [string, string] => [name, name];
   const periods = PERIODS.map((count): [string, string] => [
     `${count}`,
@@ -38,7 +39,7 @@ function filterForm({ q, outcome, kind, days }: Filter): Html {
   ]);
   return html`<form class="filters" role="search" action="/">
     <input type="search" name="q" value="${q}" maxlength="200" placeholder="Search titles, folders and ids" aria-label="Search" aria-keyshortcuts="/">
-    ${choice("outcome", "Any outcome", Object.keys(OUTCOMES).map(same), outcome)}
+    ${choice("outcome", "Any outcome", Object.keys(STATUSES).map(same), outcome)}
     ${choice("kind", "Any kind", ["fix", "verify"].map(same), kind)}
     ${choice("days", "Any time", periods, days?.toString())}
     <button>Search</button>
@@ -52,13 +53,13 @@ function choice(name: string, blank: string, options: readonly [string, string][
   return html`<select name="${name}" aria-label="${name}">${items}</select>`;
 }
 
-function nothingFound(filter: Filter): Html {
+function nothingFound(filter: RunFilter): Html {
   return Object.values(filter).some(Boolean)
     ? html`<p class="empty">No run matches. <a href="/">Clear the filters</a></p>`
     : html`<p class="empty">No runs yet. Start one with <code>darn fix -- COMMAND</code>, and it appears here.</p>`;
 }
 
-function pager(total: number, filter: Filter): Content {
+function pager(total: number, filter: RunFilter): Content {
   const [current, pages] = [filter.page ?? 1, Math.ceil(total / PAGE_SIZE)];
   const link = (page: number, rel: string, label: string): Html => {
     const fields = Object.entries({ ...filter, page }).flatMap(([name, value]): [string, string][] =>

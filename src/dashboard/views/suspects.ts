@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import type { Suspect } from "../../core/diagnosis.ts";
 import { unique } from "../../core/text.ts";
-import type { Excerpt, SourceLine } from "../../run/excerpts.ts";
+import type { SourceExcerpt, SourceLine } from "../../store/documents.ts";
 import type { Content, Html } from "./page.ts";
 import { card, folded } from "./parts.ts";
 
@@ -12,7 +12,7 @@ const FILES_UNFOLDED = 1;
 /** Past the first few, the reasons would drown the source. They are still there on hover. */
 const RANKS_EXPLAINED = 3;
 
-export function suspectsCard(suspects: readonly Suspect[], excerpts: readonly Excerpt[]): Content {
+export function suspectsCard(suspects: readonly Suspect[], excerpts: readonly SourceExcerpt[]): Content {
   if (suspects.length === 0) return null;
   const ranked = suspects.map((suspect, index) => ({ ...suspect, rank: index + 1 }));
   const files = unique(suspects.map(({ file }) => file)).map((file) =>

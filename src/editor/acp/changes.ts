@@ -5,7 +5,7 @@ import type { ToolCallContent } from "@agentclientprotocol/sdk";
 import { bomOf, isBinary, withoutBom } from "../../core/file-text.ts";
 import type { FileState } from "../../core/patch.ts";
 import type { Host } from "../../run/host.ts";
-import { withJournal } from "../../run/journal/index.ts";
+import { withJournal } from "../../run/journal.ts";
 import { findProject } from "../../workspace/project.ts";
 import type { Editor } from "./editor.ts";
 import type { TextChange } from "./extension.ts";

@@ -4,18 +4,14 @@ import type { Result } from "../../core/result.ts";
 import { addsMask, MASK } from "../../core/secrets/index.ts";
 import { isDeliverable, isDelivered } from "../../deliver/acceptance.ts";
 import { isInPlace, planWrite } from "../../deliver/apply.ts";
-import type { TreeAttributes } from "../../deliver/attributes.ts";
 import { prepareBranch } from "../../deliver/branch.ts";
 import { commitMessage } from "../../deliver/commit-message.ts";
+import type { Journal } from "../../store/journal.ts";
 import type { Project } from "../../workspace/project.ts";
 import { type Proposed, proveCommit } from "../commit-proof.ts";
 import { Home } from "../home.ts";
 import type { Host } from "../host.ts";
 import { carryOutIntent } from "../intent.ts";
-import type { Journal } from "../journal/journal.ts";
-
-/** What `darn undo` brings back, besides the files' bytes. A branch's result may have a verdict of its own. */
-export type BeforeDelivery = { attributes?: TreeAttributes; result?: Result };
 
 type Keeper = Host & { journal: Journal };
 

@@ -21,11 +21,11 @@ type Hits = z.output<typeof pageSchema>["hits"]["hits"];
 
 /** Reads the errors that an Elasticsearch or OpenSearch index has gained since the last poll. */
 export async function poll(name: string, service: Service, signal: AbortSignal): Promise<void> {
-  const { config, store, env, log } = service;
+  const { config, backend, env, log } = service;
   const source = config.source[name];
   if (!source) return;
   const now = Date.now();
-  const [cursor] = await store.query<{ since: number }>(
+  const [cursor] = await backend.query<{ since: number }>(
     "SELECT read_from AS since FROM cursors WHERE source = ?",
     name,
   );
@@ -41,7 +41,7 @@ export async function poll(name: string, service: Service, signal: AbortSignal):
     next = Math.min(next, hits.at(-1)?.sort[0] ?? next);
     break;
   }
-  await store.query(
+  await backend.query(
     "INSERT INTO cursors VALUES (?, ?) ON CONFLICT (source) DO UPDATE SET read_from = excluded.read_from",
     ...[name, Math.max(since, next)],
   );

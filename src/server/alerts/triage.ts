@@ -2,16 +2,16 @@ import { createHash } from "node:crypto";
 import { escapeRegExp } from "../../core/text.ts";
 import { DAY } from "../../core/time.ts";
 import { describeEvent, type ErrorEvent, titleOf } from "../../report/alerts/event.ts";
+import type { Sql } from "../backend/backend.ts";
 import type { Rule } from "../config.ts";
 import type { Service } from "../service.ts";
-import type { Sql } from "../store/store.ts";
 import { alertJob, entryOf } from "../tasks.ts";
 
 /** From the least that can come of an event to the most. */
 const EFFECTS = ["ignored", "counted", "duplicate", "capped", "stored"] as const;
 export type Effect = (typeof EFFECTS)[number];
 
-type Means = Pick<Service, "config" | "store" | "queue">;
+type Means = Pick<Service, "config" | "backend" | "queue">;
 type Cluster = { error: string; rule: Rule; events: (ErrorEvent & { at: number })[] };
 
 /** Counts events, and stores a job for each error that has become frequent enough. Safe to repeat. */
@@ -47,12 +47,12 @@ function applies(rule: Rule, { services, errorType, environment }: ErrorEvent): 
   );
 }
 
-async function weigh(cluster: Cluster, { store, queue }: Means, now: number): Promise<Effect> {
+async function weigh(cluster: Cluster, { backend, queue }: Means, now: number): Promise<Effect> {
   const { error, rule } = cluster;
-  let began = await outbreakOf(cluster, store, now);
+  let began = await outbreakOf(cluster, backend, now);
   if (began === null) {
-    if ((await count(cluster, store, now)) < rule["at-least"]) return "counted";
-    began = await store.exclusively((sql) => beginOutbreak(cluster, sql, now));
+    if ((await count(cluster, backend, now)) < rule["at-least"]) return "counted";
+    began = await backend.exclusively((sql) => beginOutbreak(cluster, sql, now));
     if (began === null) return "capped";
   }
   const newest = cluster.events.reduce((a, b) => (b.at > a.at ? b : a));
@@ -86,24 +86,24 @@ async function beginOutbreak(cluster: Cluster, sql: Sql, now: number): Promise<n
 }
 
 /** How often the error was seen within its rule's time. */
-async function count({ error, rule, events }: Cluster, store: Sql, now: number): Promise<number> {
+async function count({ error, rule, events }: Cluster, backend: Sql, now: number): Promise<number> {
   const distinct = [...new Map(events.map((event) => [event.id, event])).values()];
   if (distinct.length >= rule["at-least"]) return distinct.length;
   // One statement is one write to the disk, however many events a page or a webhook holds.
-  await store.query(
+  await backend.query(
     `INSERT INTO sightings VALUES ${distinct.map(() => "(?, ?, ?)").join(", ")} ON CONFLICT DO NOTHING`,
     // In one order, so that two servers never wait for each other's rows.
     ...distinct.sort((a, b) => (a.id < b.id ? -1 : 1)).flatMap(({ id, at }) => [error, id, at]),
   );
   const recent = "SELECT COUNT(*) AS seen FROM sightings WHERE error = ? AND at >= ?";
-  const [row] = await store.query<{ seen: number }>(recent, error, Math.round(now - rule.within * 1000));
+  const [row] = await backend.query<{ seen: number }>(recent, error, Math.round(now - rule.within * 1000));
   return row?.seen ?? 0;
 }
 
 /** Forgets what no rule looks back to. */
-export async function forgetAlerts({ config, store }: Means, now: number): Promise<void> {
-  await store.query("DELETE FROM sightings WHERE at < ?", now - longestWindow(config.rule));
-  await store.query("DELETE FROM outbreaks WHERE began_at < ?", now - Math.max(DAY, longestQuiet(config.rule)));
+export async function forgetAlerts({ config, backend }: Means, now: number): Promise<void> {
+  await backend.query("DELETE FROM sightings WHERE at < ?", now - longestWindow(config.rule));
+  await backend.query("DELETE FROM outbreaks WHERE began_at < ?", now - Math.max(DAY, longestQuiet(config.rule)));
 }
 
 export function longestWindow(rules: readonly Rule[]): number {

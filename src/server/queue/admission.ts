@@ -1,5 +1,5 @@
 import type { Cost } from "../../core/usage.ts";
-import type { Lane } from "../store/store.ts";
+import type { Lane } from "../backend/backend.ts";
 
 export type Limit = { runs: number; dailyUsd: number };
 

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
 import { DAY } from "../../core/time.ts";
 import type { Cost } from "../../core/usage.ts";
-import type { SqlValue } from "../../run/journal/database.ts";
-import type { Lane, Sql, Store } from "../store/store.ts";
+import type { SqlValue } from "../../store/database.ts";
+import type { Backend, Lane, Sql } from "../backend/backend.ts";
 import { admissible, type Limits, type LiveJob, type Spending } from "./admission.ts";
 
 /** `key` is the same for a redelivery. Jobs of one `subject` run one at a time, in order. */
@@ -42,7 +42,7 @@ const AFTER_FAILURE = `state = 'waiting', lease = NULL,
 /** A job is `waiting`, then `ready` once the limits admit it, `running` under a lease, and `done` or `abandoned`. */
 export class Queue<Task> {
   constructor(
-    private readonly store: Store,
+    private readonly backend: Backend,
     readonly leaseMilliseconds: number,
     private readonly now: () => number = Date.now,
   ) {}
@@ -50,7 +50,7 @@ export class Queue<Task> {
   /** Resolves once the job is on disk. False for one that was already there. */
   async add({ key, subject, repository, lane, task, notBefore = 0 }: Entry<Task>): Promise<boolean> {
     const hash = createHash("sha256").update(key).digest("hex");
-    const rows = await this.store.query(
+    const rows = await this.backend.query(
       `INSERT INTO jobs (key, subject, repository, lane, task, added_at, not_before) VALUES (?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (key) DO NOTHING RETURNING id`,
       ...[hash, subject, repository, lane, JSON.stringify(task), this.now(), notBefore],
@@ -60,7 +60,7 @@ export class Queue<Task> {
 
   /** For work that one job does as well as many, which would otherwise pile up behind a job that keeps failing. */
   async addUnlessWaiting(entry: Entry<Task>): Promise<boolean> {
-    const waiting = await this.store.query(
+    const waiting = await this.backend.query(
       "SELECT id FROM jobs WHERE state = 'waiting' AND ending IS NULL AND subject = ?",
       entry.subject,
     );
@@ -72,7 +72,7 @@ export class Queue<Task> {
    * that have a job which waits for money.
    */
   admit(limits: Limits): Promise<Set<string>> {
-    return this.store.exclusively(async (sql) => {
+    return this.backend.exclusively(async (sql) => {
       const now = this.now();
       const expire = `UPDATE jobs SET ${AFTER_FAILURE} WHERE state = 'running' AND lease_until < ?`;
       await sql.query(expire, "Its worker stopped answering.", now);
@@ -84,16 +84,16 @@ export class Queue<Task> {
       const { admitted, overBudget } = admissible(live, await spentToday(sql, now), limits, now);
       for (const { id, lane } of admitted) {
         await sql.query("UPDATE jobs SET state = 'ready' WHERE id = ?", id);
-        await this.store.dispatch.offer(sql, lane, id);
+        await this.backend.dispatch.offer(sql, lane, id);
       }
       return overBudget;
     });
   }
 
   take(lane: Lane): Promise<Lease<Task> | null> {
-    return this.store.transaction(async (sql) => {
+    return this.backend.transaction(async (sql) => {
       for (;;) {
-        const id = await this.store.dispatch.next(sql, lane);
+        const id = await this.backend.dispatch.next(sql, lane);
         if (id === null) return null;
         const [row] = await sql.query<Lease<string>>(
           `UPDATE jobs SET state = 'running', tries = tries + 1, begun = 1, lease = ?, lease_until = ?
@@ -135,7 +135,7 @@ export class Queue<Task> {
 
   /** Ends a subject's jobs that came before job `before`. Running ones learn of it when they renew. Gives their number. */
   stop(subject: string, before: number, reason: string): Promise<number> {
-    return this.store.exclusively(async (sql) => {
+    return this.backend.exclusively(async (sql) => {
       const stopped = await sql.query(
         `UPDATE jobs SET ending = ?, lane = 'errands', not_before = 0,
            state = CASE WHEN state = 'running' THEN state WHEN begun = 0 THEN 'abandoned' ELSE 'waiting' END,
@@ -149,7 +149,7 @@ export class Queue<Task> {
 
   /** A redelivery of a job that is forgotten makes a new job. */
   async forget(endedBefore: number): Promise<void> {
-    await this.store.query("DELETE FROM jobs WHERE ended_at < ?", endedBefore);
+    await this.backend.query("DELETE FROM jobs WHERE ended_at < ?", endedBefore);
   }
 
   private async update(
@@ -158,7 +158,7 @@ export class Queue<Task> {
     ...values: SqlValue[]
   ): Promise<Pick<Lease<Task>, "ending"> | null> {
     const sql = `UPDATE jobs SET ${change}, cost_usd = ?, unpriced_tokens = ? WHERE id = ? AND lease = ? RETURNING ending`;
-    const [row] = await this.store.query<Pick<Lease<Task>, "ending">>(
+    const [row] = await this.backend.query<Pick<Lease<Task>, "ending">>(
       sql,
       ...values,
       costUsd,

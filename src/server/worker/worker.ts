@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
+import { LANES, type Lane } from "../backend/backend.ts";
 import type { Log } from "../log.ts";
 import type { Limits } from "../queue/admission.ts";
 import type { Lease, Queue } from "../queue/queue.ts";
-import { LANES, type Lane } from "../store/store.ts";
 import { type Duties, tryErrand, tryRun } from "./tries.ts";
 
 export type WorkerOptions<Task> = Duties<Task> & {

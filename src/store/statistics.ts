@@ -1,6 +1,6 @@
 import type { Verdict } from "../core/result.ts";
 import { DAY } from "../core/time.ts";
-import type { Database } from "../run/journal/database.ts";
+import type { Journal } from "./journal.ts";
 
 /**
  * The finished runs of one day, in UTC, that ended in one verdict. `unpriced` ones add nothing to `costUsd`. With no
@@ -12,7 +12,7 @@ export type Tally = { day: string; verdict: Verdict | null; runs: number; costUs
 export type Statistics = { days: string[]; tallies: Tally[]; secondsToFix: number[] };
 
 /** Covers `count` days, of which today is the last. */
-export async function statisticsOf(database: Database, count: number): Promise<Statistics> {
+export async function statisticsOf({ database }: Journal, count: number): Promise<Statistics> {
   const now = Date.now();
   const days = Array.from({ length: count }, (_, index) =>
     new Date(now - (count - 1 - index) * DAY).toISOString().slice(0, 10),

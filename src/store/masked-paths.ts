@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { MASK } from "../../core/secrets/index.ts";
-import { escapeRegExp, unique } from "../../core/text.ts";
-import { readEnvFile } from "../../workspace/env-files.ts";
-import { readableEntries } from "../../workspace/inventory.ts";
-import { isEnvFile } from "../../workspace/secret-files.ts";
+import { MASK } from "../core/secrets/index.ts";
+import { escapeRegExp, unique } from "../core/text.ts";
+import { readEnvFile } from "../workspace/env-files.ts";
+import { readableEntries } from "../workspace/inventory.ts";
+import { isEnvFile } from "../workspace/secret-files.ts";
 
 // darn 0.1.0 took a `.env` value such as the project's name for a secret, and masked it in the paths that it stored.
 

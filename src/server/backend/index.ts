@@ -1,11 +1,11 @@
 import { SetupError } from "../../core/errors.ts";
 import { Home } from "../../run/home.ts";
-import { type Format, migrate } from "../../run/journal/format.ts";
-import { openSqliteStore } from "./sqlite.ts";
-import type { Store } from "./store.ts";
+import { type Format, migrate } from "../../store/format.ts";
+import type { Backend } from "./backend.ts";
+import { openSqliteBackend } from "./sqlite.ts";
 
 /** A released step is never edited, and each has a fixture in test/server/queues. Times are milliseconds since 1970. */
-const formatFor = ({ serial }: Store): Format => ({
+const formatFor = ({ serial }: Backend): Format => ({
   name: "queue",
   table: "queue_format",
   migrations: [
@@ -27,7 +27,7 @@ const formatFor = ({ serial }: Store): Format => ({
 });
 
 /** PostgreSQL where `DATABASE_URL` is set, and otherwise SQLite in the state folder. */
-export async function openStore(env: NodeJS.ProcessEnv): Promise<Store> {
+export async function openBackend(env: NodeJS.ProcessEnv): Promise<Backend> {
   const url = env.DATABASE_URL;
   if (url && !/^postgres(ql)?:\/\//.test(url)) {
     throw new SetupError(
@@ -35,14 +35,14 @@ export async function openStore(env: NodeJS.ProcessEnv): Promise<Store> {
       "Start it with postgres://, or unset it for SQLite.",
     );
   }
-  const store = url
-    ? await (await import("./postgres.ts")).openPostgresStore(url)
-    : await openSqliteStore(new Home(env));
+  const backend = url
+    ? await (await import("./postgres.ts")).openPostgresBackend(url)
+    : await openSqliteBackend(new Home(env));
   try {
-    await store.exclusively((sql) => migrate(sql, formatFor(store)));
-    return store;
+    await backend.exclusively((sql) => migrate(sql, formatFor(backend)));
+    return backend;
   } catch (error) {
-    await store.close();
+    await backend.close();
     throw error;
   }
 }

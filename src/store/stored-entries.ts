@@ -1,5 +1,5 @@
-import type { Patch } from "../../core/patch.ts";
-import type { Entry } from "../../repair/agent/transcript.ts";
+import type { Patch } from "../core/patch.ts";
+import type { Entry } from "../repair/agent/transcript.ts";
 import { afterStep, type PatchStep, stepBetween } from "./patch-steps.ts";
 
 /** Where `steps` is given, the entry's `work` and its attempt's patch are to be had from there. Format 1 has none. */

@@ -1,4 +1,4 @@
-import { messageOf, SetupError } from "../../core/errors.ts";
+import { messageOf, SetupError } from "../core/errors.ts";
 import type { Database, SqlValue } from "./database.ts";
 
 const BUSY_MILLISECONDS = 30_000;

@@ -1,13 +1,9 @@
-import type { Verdict } from "../core/result.ts";
-import type { RunRow, RunState } from "../run/journal/journal.ts";
-
-/** One word for where a run stands. */
-export type Outcome = Verdict | Exclude<RunState, "finished"> | "waiting";
+import type { RunStatus } from "../store/run-list.ts";
 
 export type Tone = "good" | "doubt" | "bad" | "live" | "plain";
 
 /** The sign keeps colour from being the only cue. */
-export const OUTCOMES: Record<Outcome, { tone: Tone; sign: string }> = {
+export const STATUSES: Record<RunStatus, { tone: Tone; sign: string }> = {
   running: { tone: "live", sign: "●" },
   waiting: { tone: "doubt", sign: "?" },
   verified: { tone: "good", sign: "✓" },
@@ -19,8 +15,3 @@ export const OUTCOMES: Record<Outcome, { tone: Tone; sign: string }> = {
   interrupted: { tone: "plain", sign: "■" },
   failed: { tone: "bad", sign: "✗" },
 };
-
-export function outcomeOf({ state, verdict }: RunRow, isAsking: boolean): Outcome {
-  if (state === "running") return isAsking ? "waiting" : state;
-  return state === "finished" ? (verdict ?? "failed") : state;
-}

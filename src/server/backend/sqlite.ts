@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { oneAtATime } from "../../core/async.ts";
 import type { Home } from "../../run/home.ts";
-import { Journal } from "../../run/journal/journal.ts";
-import { openSqlite } from "../../run/journal/sqlite.ts";
-import { type Dispatch, type Store, within } from "./store.ts";
+import { Journal } from "../../store/journal.ts";
+import { openSqlite } from "../../store/sqlite.ts";
+import { type Backend, type Dispatch, within } from "./backend.ts";
 
 /** SQLite has one writer at a time, so the table of jobs is its own line. */
 const dispatch: Dispatch = {
@@ -16,13 +16,13 @@ const dispatch: Dispatch = {
 };
 
 /** The queue has a file of its own, so that a webhook never waits for a run that is writing its journal. */
-export async function openSqliteStore(home: Home): Promise<Store> {
+export async function openSqliteBackend(home: Home): Promise<Backend> {
   const database = await openSqlite(join(home.dir, "queue.sqlite"));
   // A job that was acknowledged must outlast a power cut too.
   await database.query("PRAGMA synchronous = FULL");
   const journal = await Journal.open(await openSqlite(home.journalFile));
   const inTurn = oneAtATime();
-  const transaction: Store["transaction"] = (work) => inTurn(() => within(database, "BEGIN IMMEDIATE", work));
+  const transaction: Backend["transaction"] = (work) => inTurn(() => within(database, "BEGIN IMMEDIATE", work));
   return {
     name: "sqlite",
     serial: "INTEGER PRIMARY KEY AUTOINCREMENT",

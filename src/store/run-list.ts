@@ -1,27 +1,22 @@
-import { z } from "zod";
+import { hasEnded } from "../core/process-name.ts";
+import type { Verdict } from "../core/result.ts";
 import { DAY } from "../core/time.ts";
-import { hasEnded } from "../run/home.ts";
-import type { Database, SqlValue } from "../run/journal/database.ts";
-import { COLUMNS, type RunRow } from "../run/journal/journal.ts";
-import { OUTCOMES, type Outcome, outcomeOf } from "./outcome.ts";
+import type { Database, SqlValue } from "./database.ts";
+import { COLUMNS, type Journal, type RunRow, type RunState } from "./journal.ts";
 
 export const PAGE_SIZE = 50;
-export const PERIODS = [1, 7, 30, 90, 365] as const;
 
-const blankOr = <Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> =>
-  z.preprocess((value) => value || undefined, schema.optional());
+/** One word for where a run stands. */
+export type RunStatus = Verdict | Exclude<RunState, "finished"> | "waiting";
 
-/** The query of an address. A form sends the fields that were left blank too. */
-export const filterSchema = z.object({
-  q: blankOr(z.string().max(200)),
-  outcome: blankOr(z.enum(Object.keys(OUTCOMES) as Outcome[])),
-  kind: blankOr(z.enum(["fix", "verify"])),
-  days: blankOr(z.coerce.number().int().min(1).max(365)),
-  page: blankOr(z.coerce.number().int().min(1).max(1_000_000)),
-});
+/** `q` holds words that must all be in the id, title or folder. */
+export type RunFilter = { q?: string; outcome?: RunStatus; kind?: RunRow["kind"]; days?: number; page?: number };
+export type RunList = { runs: (RunRow & { status: RunStatus })[]; total: number };
 
-export type Filter = Partial<z.output<typeof filterSchema>>;
-export type RunList = { runs: (RunRow & { outcome: Outcome })[]; total: number };
+export function statusOf({ state, verdict }: RunRow, isAsking: boolean): RunStatus {
+  if (state === "running") return isAsking ? "waiting" : state;
+  return state === "finished" ? (verdict ?? "failed") : state;
+}
 
 type Condition = [sql: string, ...values: SqlValue[]];
 
@@ -29,7 +24,7 @@ const IS_ASKING = `state = 'running' AND EXISTS (
   SELECT 1 FROM documents WHERE run_id = runs.id AND name = 'sitting' AND json NOT LIKE '%"questions":[]}')`;
 
 /** One page of the runs that match, newest first. */
-export async function listRuns(database: Database, filter: Filter): Promise<RunList> {
+export async function listRuns({ database }: Journal, filter: RunFilter): Promise<RunList> {
   await noteKilledRuns(database);
   const conditions = conditionsOf(filter);
   const where = ["1 = 1", ...conditions.map(([sql]) => `(${sql})`)].join(" AND ");
@@ -43,10 +38,10 @@ export async function listRuns(database: Database, filter: Filter): Promise<RunL
      ORDER BY started_at DESC, id DESC LIMIT ? OFFSET ?`,
     ...[...values, PAGE_SIZE, ((filter.page ?? 1) - 1) * PAGE_SIZE],
   );
-  return { runs: rows.map((row) => ({ ...row, outcome: outcomeOf(row, row.asking === 1) })), total: count?.total ?? 0 };
+  return { runs: rows.map((row) => ({ ...row, status: statusOf(row, row.asking === 1) })), total: count?.total ?? 0 };
 }
 
-function conditionsOf({ q = "", outcome, kind, days }: Filter): Condition[] {
+function conditionsOf({ q = "", outcome, kind, days }: RunFilter): Condition[] {
   const conditions = (q.match(/[^\s\0]+/g) ?? []).map((word): Condition => {
     const pattern = `%${word.replace(/[!%_]/g, "!$&")}%`;
     return ["LOWER(id || ' ' || title || ' ' || folder) LIKE LOWER(?) ESCAPE '!'", pattern];

@@ -1,4 +1,4 @@
-import { type FileChange, type FileState, overlayPatch, type Patch, sameState } from "../../core/patch.ts";
+import { type FileChange, type FileState, overlayPatch, type Patch, sameState } from "../core/patch.ts";
 
 /** A file as the first `head` and the last `tail` bytes of its earlier state, with `bytes` between them. */
 type Splice = FileState & { head: number; tail: number };

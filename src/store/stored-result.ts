@@ -1,4 +1,4 @@
-import type { Result } from "../../core/result.ts";
+import type { Result } from "../core/result.ts";
 
 /** A result that an earlier darn stored, with the fields that have been added since. */
 export function withAddedFields(stored: Result): Result {

@@ -1,4 +1,4 @@
-import { SetupError } from "../../core/errors.ts";
+import { SetupError } from "../core/errors.ts";
 import type { Database } from "./database.ts";
 
 /**

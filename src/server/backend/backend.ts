@@ -1,5 +1,5 @@
-import type { Database } from "../../run/journal/database.ts";
-import type { Journal } from "../../run/journal/journal.ts";
+import type { Database } from "../../store/database.ts";
+import type { Journal } from "../../store/journal.ts";
 
 export type Sql = Pick<Database, "query">;
 
@@ -14,7 +14,7 @@ export type Dispatch = {
 };
 
 /** All that differs between SQLite and PostgreSQL. The service's statements are the same for both. */
-export type Store = Database & {
+export type Backend = Database & {
   readonly name: "sqlite" | "postgresql";
   /** The type of a primary key that counts up. */
   readonly serial: string;

@@ -1,17 +1,11 @@
-import { SetupError } from "../../core/errors.ts";
-import type { RunEvent } from "../../core/events.ts";
-import type { Patch } from "../../core/patch.ts";
-import type { Result, Verdict } from "../../core/result.ts";
-import { MASK } from "../../core/secrets/index.ts";
-import type { Excerpt } from "../excerpts.ts";
-import { hasEnded, thisProcess } from "../home.ts";
-import type { Order, Sitting } from "../remote.ts";
-import type { StoredRequest } from "../request.ts";
-import type { BeforeDelivery } from "../stages/deliver.ts";
+import { SetupError } from "../core/errors.ts";
+import { hasEnded, isOfThisMachine, thisProcess } from "../core/process-name.ts";
+import type { Result, Verdict } from "../core/result.ts";
+import { MASK } from "../core/secrets/index.ts";
 import type { Database } from "./database.ts";
+import type { Documents, Streams, TimedEvent } from "./documents.ts";
 import { decode, encode, migrate } from "./format.ts";
 import { unmaskedFolder, unmaskedPaths } from "./masked-paths.ts";
-import type { StoredEntry } from "./stored-entries.ts";
 import { withAddedFields } from "./stored-result.ts";
 
 export type RunState = "running" | "finished" | "interrupted" | "failed";
@@ -29,20 +23,6 @@ export type RunRow = {
   /** Why a `failed` run has no result. */
   error: string | null;
 };
-
-export type TimedEvent = RunEvent & { at: string };
-
-/** What a run keeps one of, and what it keeps a growing list of. */
-type Documents = {
-  request: StoredRequest;
-  result: Result;
-  patch: Patch;
-  excerpts: Excerpt[];
-  sitting: Sitting;
-  commit: string;
-  "before-delivery": BeforeDelivery;
-};
-type Streams = { events: TimedEvent; transcript: StoredEntry; orders: Order };
 
 export const COLUMNS = `id, started_at AS "startedAt", kind, folder, title, state, verdict, seconds, cost_usd AS "costUsd", error, process`;
 
@@ -134,9 +114,49 @@ export class Journal {
     const sql = "SELECT json FROM records WHERE run_id = ? AND stream = ? AND position > ? ORDER BY position";
     return (await this.database.query<{ json: string }>(sql, id, stream, skip)).map(({ json }) => decode(json));
   }
+
+  /** Grows with each record and changes with each document but the patch, at far less cost than reading them. */
+  async sizeOf(id: string): Promise<string> {
+    const [sizes] = await this.database.query<Record<string, number | null>>(
+      `SELECT (SELECT COUNT(*) FROM records WHERE run_id = ?) AS records,
+         (SELECT SUM(LENGTH(json)) FROM documents WHERE run_id = ? AND name <> 'patch') AS documents`,
+      ...[id, id],
+    );
+    return `${sizes?.records}-${sizes?.documents}`;
+  }
+
+  /**
+   * The ids of the runs that have been silent since before this time, oldest first. Another machine's run may still be
+   * marked as running, since nothing records the end of a process that was killed there.
+   */
+  async idleSince(time: number): Promise<string[]> {
+    const before = new Date(time).toISOString();
+    const rows = await this.database.query<{ id: string; state: string; process: string; last: string | null }>(
+      `SELECT id, state, process,
+       (SELECT json FROM records WHERE run_id = runs.id AND stream = 'events' ORDER BY position DESC LIMIT 1) AS last
+     FROM runs WHERE started_at < ? ORDER BY started_at, id`,
+      before,
+    );
+    return rows
+      .filter(({ state, process }) => state !== "running" || !isOfThisMachine(process) || hasEnded(process))
+      .filter(({ last }) => last === null || (JSON.parse(last) as TimedEvent).at < before)
+      .map(({ id }) => id);
+  }
+
+  /** Safe to repeat if cut short. */
+  async delete(id: string): Promise<void> {
+    await this.database.query("DELETE FROM records WHERE run_id = ?", id);
+    await this.database.query("DELETE FROM documents WHERE run_id = ?", id);
+    await this.database.query("DELETE FROM runs WHERE id = ?", id);
+  }
+
+  /** Gives back the pages of deleted runs, which SQLite would keep for itself. */
+  async compact(): Promise<void> {
+    await this.database.query("VACUUM");
+  }
 }
 
-export type StoredRow = RunRow & { process: string };
+type StoredRow = RunRow & { process: string };
 
 /** A process that was killed could not record it. */
 function withTrueState({ process, ...stored }: StoredRow): RunRow {

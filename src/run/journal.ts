@@ -1,8 +1,9 @@
-import { Home } from "../home.ts";
-import type { Host } from "../host.ts";
-import { settleIntents } from "../intent.ts";
-import { Journal } from "./journal.ts";
-import { openSqlite } from "./sqlite.ts";
+import { Journal } from "../store/journal.ts";
+import { openSqlite } from "../store/sqlite.ts";
+import { Home } from "./home.ts";
+import type { Host } from "./host.ts";
+import { settleIntents } from "./intent.ts";
+import type { StoredRequest } from "./request.ts";
 
 /**
  * Lends the host's journal, or else opens the one in the state folder for as long as `use` takes. Deliveries that were
@@ -21,4 +22,9 @@ export async function withJournal<Value>(
   } finally {
     await database.close();
   }
+}
+
+/** Null for a verification, which keeps none. */
+export function readRequest(journal: Journal, id: string): Promise<StoredRequest | null> {
+  return journal.get(id, "request") as Promise<StoredRequest | null>;
 }

@@ -2,9 +2,9 @@ import pg from "pg";
 import PgBoss from "pg-boss";
 import { oneAtATime } from "../../core/async.ts";
 import { messageOf, SetupError } from "../../core/errors.ts";
-import type { Database, SqlValue } from "../../run/journal/database.ts";
-import { Journal } from "../../run/journal/journal.ts";
-import { type Dispatch, LANES, type Sql, type Store, within } from "./store.ts";
+import type { Database, SqlValue } from "../../store/database.ts";
+import { Journal } from "../../store/journal.ts";
+import { type Backend, type Dispatch, LANES, type Sql, within } from "./backend.ts";
 
 /** "darn" in ASCII. */
 const LOCK = 0x6461726e;
@@ -22,12 +22,12 @@ export function openPostgresDatabase(url: string): Database {
   };
 }
 
-export async function openPostgresStore(url: string): Promise<Store> {
+export async function openPostgresBackend(url: string): Promise<Backend> {
   const pool = poolFor(url, 8);
   const journalDatabase = openPostgresDatabase(url);
   const close = async (): Promise<void> => void (await Promise.all([pool.end(), journalDatabase.close()]));
 
-  const transaction: Store["transaction"] = async (work) => {
+  const transaction: Backend["transaction"] = async (work) => {
     const client = await pool.connect();
     try {
       // A worker that freezes in a transaction must not hold up the others for long.
@@ -37,7 +37,7 @@ export async function openPostgresStore(url: string): Promise<Store> {
       client.release();
     }
   };
-  const exclusively: Store["exclusively"] = (work) =>
+  const exclusively: Backend["exclusively"] = (work) =>
     transaction((sql) => sql.query("SELECT pg_advisory_xact_lock(?)", LOCK).then(() => work(sql)));
 
   try {

@@ -1,0 +1,42 @@
+import type { RunEvent } from "../core/events.ts";
+import type { Patch } from "../core/patch.ts";
+import type { Result } from "../core/result.ts";
+import type { TreeAttributes } from "../deliver/attributes.ts";
+import type { StoredEntry } from "./stored-entries.ts";
+
+/** What a run keeps one of. The keys are stored, and so are part of the journal's format. */
+export type Documents = {
+  /** Its shape follows the settings, which lie above the store: `readRequest` gives it a type. */
+  request: object;
+  result: Result;
+  patch: Patch;
+  excerpts: SourceExcerpt[];
+  sitting: LiveRun;
+  commit: string;
+  "before-delivery": BeforeDelivery;
+};
+
+/** What a run keeps a growing list of. */
+export type Streams = { events: TimedEvent; transcript: StoredEntry; orders: RemoteOrder };
+
+export type TimedEvent = RunEvent & { at: string };
+
+/** `score` is the diagnosis' own, from 0 to 1, or null for a line that the failing check was not seen to run. */
+export type SourceLine = { number: number; text: string; score: number | null };
+
+/** The lines around a file's suspects, as they were before any patch. */
+export type SourceExcerpt = { file: string; lines: SourceLine[] };
+
+export type OpenQuestion = { key: string; text: string };
+
+/** What a live run tells other processes. Each start or resume has a new `key`, so that older orders are ignored. */
+export type LiveRun = { key: string; questions: OpenQuestion[] };
+
+/** What another process tells the live run whose key is `sitting`. */
+export type RemoteOrder = { sitting: string } & (
+  | { type: "cancel" }
+  | { type: "answer"; question: string; isYes: boolean }
+);
+
+/** What `darn undo` brings back, besides the files' bytes. A branch's result may have a verdict of its own. */
+export type BeforeDelivery = { attributes?: TreeAttributes; result?: Result };
