@@ -1,5 +1,6 @@
 import type { LoadError } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
+import { rust } from "../../languages/rust/index.ts";
 import { labelOf } from "../test-id.ts";
 import { sortArguments, splitAt, wordsUpTo } from "./arguments.ts";
 import type { Invocation, Runner } from "./runner.ts";
@@ -11,6 +12,7 @@ const DOCTEST = /^doc( |$)/;
 
 export const cargo: Runner = {
   name: "cargo test",
+  language: rust,
   files: /\.rs$/,
   manifests: ["Cargo.toml"],
 

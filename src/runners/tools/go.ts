@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { LoadError } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
+import { go as language } from "../../languages/go/index.ts";
 import { labelOf } from "../test-id.ts";
 import { filesOf, sortArguments, splitAt, without, wordsUpTo } from "./arguments.ts";
 import type { Invocation, Runner } from "./runner.ts";
@@ -13,6 +14,7 @@ const GRAMMAR = {
 
 export const go: Runner = {
   name: "go test",
+  language,
   files: /\.go$/,
   manifests: ["go.mod"],
 

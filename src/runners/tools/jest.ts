@@ -1,3 +1,4 @@
+import { javascript } from "../../languages/javascript/index.ts";
 import { filesOf, sortArguments, wordsUpTo } from "./arguments.ts";
 import {
   hasScriptTests,
@@ -11,6 +12,7 @@ import type { Invocation, Runner } from "./runner.ts";
 
 export const jest: Runner = {
   name: "jest",
+  language: javascript,
   files: SCRIPT_FILE,
   manifests: ["package.json"],
   launcherLength: (words) => wordsUpTo(/^jest(\.js)?$/, words),

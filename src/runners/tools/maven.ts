@@ -1,12 +1,14 @@
 import { basename } from "node:path";
 import type { LoadError } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
+import { java } from "../../languages/java/index.ts";
 import { labelOf } from "../test-id.ts";
 import { wordsUpTo } from "./arguments.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 export const maven: Runner = {
   name: "maven",
+  language: java,
   files: /\.(java|kt)$/,
   manifests: ["pom.xml"],
   launcherLength: (words) =>

@@ -1,10 +1,12 @@
 import { join } from "node:path";
+import { javascript } from "../../languages/javascript/index.ts";
 import { sortArguments, wordsUpTo } from "./arguments.ts";
 import { installedRunner, isScriptTest, looksLikeTests, namePattern, SCRIPT_FILE, withoutBail } from "./javascript.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 export const mocha: Runner = {
   name: "mocha",
+  language: javascript,
   files: SCRIPT_FILE,
   manifests: ["package.json"],
   launcherLength: (words) => wordsUpTo(/^(_|ts-)?mocha(\.js)?$/, words),

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { escapeRegExp, unique } from "../../core/text.ts";
+import { javascript } from "../../languages/javascript/index.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
 import { filesOf, type Grammar, sortArguments, wordsUpTo } from "./arguments.ts";
@@ -16,6 +17,7 @@ const RESULT_LINE = /^(?:(?:not )?ok \d+ -|[✔✖](?! failing tests:)) (.+?)(?:
 
 export const nodeTest: Runner = {
   name: "node:test",
+  language: javascript,
   files: SCRIPT_FILE,
   manifests: ["package.json"],
 

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { Command } from "../../core/command.ts";
 import { unique } from "../../core/text.ts";
+import { python } from "../../languages/python/index.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
 import { sortArguments, wordsUpTo } from "./arguments.ts";
@@ -13,6 +14,7 @@ const PAST_LOAD_ERRORS = "--continue-on-collection-errors";
 
 export const pytest: Runner = {
   name: "pytest",
+  language: python,
   files: /\.(py|rst)$/,
   manifests: PYTHON_MANIFESTS,
   launcherLength: (words) => wordsUpTo(/^py\.?test$/, words),

@@ -1,5 +1,6 @@
 import type { Command } from "../../core/command.ts";
 import type { LoadError, TestResult, TestRun } from "../../core/test-run.ts";
+import type { Language } from "../../languages/language.ts";
 import type { Place } from "../place.ts";
 
 /** A runner as a command starts it, cut after the words that name it: `uv run pytest` and `-q tests`. */
@@ -12,6 +13,8 @@ export type Invocation = { launcher: Command; args: readonly string[]; place: Pl
 export type Runner = {
   /** As its probe reports it. */
   name: string;
+  /** Whose probe it runs under. */
+  language: Language;
   /** The files that can hold its tests. */
   files: RegExp;
   /** Files that mark the top folder of a package. */

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { unique } from "../../core/text.ts";
+import { python } from "../../languages/python/index.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
 import { sortArguments, without, wordsUpTo } from "./arguments.ts";
@@ -17,6 +18,7 @@ const GRAMMAR = {
 /** Started as a module, as a test file that calls `unittest.main()`, or as Django's `manage.py test`. */
 export const unittest: Runner = {
   name: "unittest",
+  language: python,
   files: /\.py$/,
   manifests: PYTHON_MANIFESTS,
 
