@@ -14,13 +14,13 @@ const folders = process.argv.slice(2);
 if (folders.length === 0) throw new Error("Name the projects' folders: npm run bench:masking -- FOLDER…");
 
 const scratch = mkdtempSync(join(tmpdir(), "darn-masking-"));
-const openings = { variables: [], paths: [], network: false };
+const exceptions = { variables: [], paths: [], network: false };
 const rows = [];
 for (const folder of folders) {
   const workspace = await Workspace.open({
     project: await findProject(folder),
-    chooseSandbox: () => chooseSandbox("none", openings, process.env.PATH, async () => true),
-    openings,
+    chooseSandbox: () => chooseSandbox("none", exceptions, process.env.PATH, async () => true),
+    exceptions,
     dir: join(scratch, "workspace"),
     leftOut: [],
     programs: [],

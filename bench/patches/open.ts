@@ -14,12 +14,12 @@ export async function openFailing(
   home: string,
   command: Command,
 ): Promise<{ workspace: Workspace; failure: Failure }> {
-  const openings = { variables: [], paths: [], network: false };
+  const exceptions = { variables: [], paths: [], network: false };
   mkdirSync(home, { recursive: true });
   const workspace = await Workspace.open({
     project: await findProject(root),
-    chooseSandbox: () => chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
-    openings,
+    chooseSandbox: () => chooseSandbox("bwrap", exceptions, process.env.PATH, async () => false),
+    exceptions,
     dir: join(home, "workspace"),
     leftOut: [],
     programs: command.slice(0, 1),

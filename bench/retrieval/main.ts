@@ -56,7 +56,7 @@ async function retrieveFiles({ issue: text }: Issue, tree: string, home: string)
   const workspace = await Workspace.open({
     project: flags["no-history"] ? { ...project, repository: null } : project,
     chooseSandbox: async () => noSandbox,
-    openings: { variables: [], paths: [], network: false },
+    exceptions: { variables: [], paths: [], network: false },
     dir: join(home, "workspaces", String(process.pid)),
     leftOut: [],
     programs: [],

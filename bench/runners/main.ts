@@ -14,15 +14,15 @@ import { findProject } from "../../src/workspace/project.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
 
 const LIMITS = { timeoutSeconds: 600, perTestSeconds: 60 };
-const openings = { variables: [], paths: [], network: false };
+const exceptions = { variables: [], paths: [], network: false };
 
 for (const argument of process.argv.slice(2)) {
   const [folder = "", ...line] = argument.split("=");
   const home = mkdtempSync(join(tmpdir(), "darn-bench-"));
   const workspace = await Workspace.open({
     project: await findProject(folder),
-    chooseSandbox: () => chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
-    openings,
+    chooseSandbox: () => chooseSandbox("bwrap", exceptions, process.env.PATH, async () => false),
+    exceptions,
     dir: join(home, "workspace"),
     leftOut: [],
     programs: [],

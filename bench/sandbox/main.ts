@@ -35,12 +35,12 @@ async function measure(folder: string, files: number): Promise<Record<string, nu
     return value;
   }
 
-  const openings = { variables: [], paths: [], network: false };
-  const sandbox = await chooseSandbox("auto", openings, process.env.PATH, async () => false);
+  const exceptions = { variables: [], paths: [], network: false };
+  const sandbox = await chooseSandbox("auto", exceptions, process.env.PATH, async () => false);
   const given = {
     project: await findProject(root),
     chooseSandbox: async () => sandbox,
-    openings,
+    exceptions,
     leftOut: [],
     programs: [],
   };

@@ -32,11 +32,11 @@ export async function speedOf(bug: Case): Promise<{ search: number; command: num
 }
 
 async function open(folder: string, dir: string): Promise<Workspace> {
-  const openings = { variables: [], paths: [], network: false };
+  const exceptions = { variables: [], paths: [], network: false };
   return Workspace.open({
     project: await findProject(folder),
-    chooseSandbox: () => chooseSandbox("auto", openings, process.env.PATH, async () => false),
-    openings,
+    chooseSandbox: () => chooseSandbox("auto", exceptions, process.env.PATH, async () => false),
+    exceptions,
     dir,
     leftOut: [],
     programs: [],

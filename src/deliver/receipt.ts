@@ -27,7 +27,7 @@ export type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "question" | "re
 
 export function makeReceipt(facts: ReceiptFacts): Receipt {
   const { verdict, reason, question, repeat, workspace, failure, judgement, diff } = facts;
-  const { project, sandbox, openings } = workspace;
+  const { project, sandbox, exceptions } = workspace;
   const replaced: Failure[] = [];
   for (let earlier = failure?.replaces; earlier; earlier = earlier.replaces) replaced.push(earlier);
   const suite = judgement?.suite;
@@ -41,9 +41,9 @@ export function makeReceipt(facts: ReceiptFacts): Receipt {
     patchSha256: diff && createHash("sha256").update(diff).digest("hex"),
     sandbox: {
       name: sandbox.name,
-      network: openings.network || sandbox.name === "none",
-      variables: [...openings.variables],
-      paths: [...openings.paths],
+      network: exceptions.network || sandbox.name === "none",
+      variables: [...exceptions.variables],
+      paths: [...exceptions.paths],
     },
     check: failure && recordOf(failure, judgement),
     replacedChecks: replaced.map((earlier) => recordOf(earlier, null)),

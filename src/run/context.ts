@@ -6,7 +6,7 @@ import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { masked } from "../core/secrets/index.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
-import type { Openings } from "../sandbox/sandbox.ts";
+import type { SandboxExceptions } from "../sandbox/sandbox.ts";
 import { withPathsFromCwd } from "../workspace/denial.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -56,7 +56,7 @@ export async function withContext<Value>(
 ): Promise<Value> {
   const { home, project, settings } = site;
   const startedAt = performance.now();
-  const openings = openingsOf(site, host);
+  const exceptions = exceptionsOf(site, host);
   const mayGoWithout = (problem: string): Promise<boolean> =>
     host.confirm(`There is no sandbox: ${problem}\nRun the project's code unconfined, in a private copy?`);
   const choice = onlyReads ? "none" : (settings.sandbox ?? "auto");
@@ -66,8 +66,8 @@ export async function withContext<Value>(
   const timer = settings.timeout && setTimeout(() => ending.abort(outOfTime), settings.timeout * 1000).unref();
   const workspace = await Workspace.open({
     project,
-    chooseSandbox: () => chooseSandbox(choice, openings, host.env.PATH, mayGoWithout, settings.image),
-    openings,
+    chooseSandbox: () => chooseSandbox(choice, exceptions, host.env.PATH, mayGoWithout, settings.image),
+    exceptions,
     dir: home.newWorkDir(id),
     leftOut: [home.dir],
     denied: settings.denyPath,
@@ -99,7 +99,7 @@ export function textsOf({ command = [], issue = "" }: Partial<LocateRequest>, se
   return [command.join("\0"), issue, ...Object.values(settings).filter((value) => typeof value === "string")];
 }
 
-function openingsOf({ project, settings }: Site, { env }: Host): Openings {
+function exceptionsOf({ project, settings }: Site, { env }: Host): SandboxExceptions {
   const inHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => env.HOME || homedir());
   const paths = (settings.allowPath ?? []).map((path) => resolve(project.cwd, inHome(path)));
   const missing = paths.find((path) => !existsSync(path));

@@ -15,7 +15,7 @@ export type KeptPatch = { file: string; diff: Buffer; repeat: string | null };
 /** Writes the patch into the run's folder, with all else that `darn verify` needs to judge it again. */
 export async function keepPatch(context: Context, failure: Failure | null, patch: Patch): Promise<KeptPatch> {
   const { workspace, project, settings } = context;
-  const { snapshot, openings, sandbox } = workspace;
+  const { snapshot, exceptions, sandbox } = workspace;
   const diff = await renderDiff(withPastedFiles(workspace, patch));
   const file = keep(context, "patch.diff", diff);
   if (!failure) return { file, diff, repeat: null };
@@ -36,9 +36,9 @@ export async function keepPatch(context: Context, failure: Failure | null, patch
     ...(sandbox.name === "docker" && settings.image ? ["--image", settings.image] : []),
     ...(settings.commandTimeout ? ["--command-timeout", String(settings.commandTimeout)] : []),
     ...(settings.allowTestEdits ? ["--allow-test-edits"] : []),
-    ...(openings.network ? ["--allow-network"] : []),
-    ...openings.variables.flatMap((name) => ["--allow-env", name]),
-    ...openings.paths.flatMap((path) => ["--allow-path", path]),
+    ...(exceptions.network ? ["--allow-network"] : []),
+    ...exceptions.variables.flatMap((name) => ["--allow-env", name]),
+    ...exceptions.paths.flatMap((path) => ["--allow-path", path]),
     ...(settings.denyPath ?? []).flatMap((pattern) => ["--deny-path", pattern]),
     ...["--", ...command],
   ];

@@ -3,7 +3,7 @@ import { probeBubblewrap } from "./bwrap/probe.ts";
 import { probeDocker } from "./docker/probe.ts";
 import { noSandbox } from "./none.ts";
 import type { Probe } from "./probe.ts";
-import type { Openings, Sandbox } from "./sandbox.ts";
+import type { Sandbox, SandboxExceptions } from "./sandbox.ts";
 import { probeSeatbelt } from "./seatbelt/index.ts";
 
 export const SANDBOX_CHOICES = ["auto", "bwrap", "docker", "seatbelt", "none"] as const;
@@ -22,13 +22,13 @@ export async function probeSandbox(choice: SandboxChoice, path: string | undefin
 /** Never falls back by itself: `mayGoWithout` is told what is missing, and only a person can agree. */
 export async function chooseSandbox(
   choice: SandboxChoice,
-  openings: Openings,
+  exceptions: SandboxExceptions,
   path: string | undefined,
   mayGoWithout: (explanation: string) => Promise<boolean>,
   image?: string,
 ): Promise<Sandbox> {
   const probe = await probeSandbox(choice, path, image);
-  if (probe.works) return probe.open(openings);
+  if (probe.works) return probe.open(exceptions);
   if (choice === "auto" && (await mayGoWithout(`${probe.problem} ${probe.remedy}`))) return noSandbox;
   throw new SetupError(
     `There is no sandbox: ${probe.problem}`,

@@ -1,10 +1,10 @@
 import { messageOf } from "../core/errors.ts";
 import { firstLine } from "../core/text.ts";
-import type { Openings, Sandbox } from "./sandbox.ts";
+import type { Sandbox, SandboxExceptions } from "./sandbox.ts";
 
 /** Whether a sandbox works on this machine. `problem` and `remedy` are whole sentences. */
 export type Probe =
-  { works: true; open(openings: Openings): Sandbox } | { works: false; problem: string; remedy: string };
+  { works: true; open(exceptions: SandboxExceptions): Sandbox } | { works: false; problem: string; remedy: string };
 
 /** What a program that failed under `execFile` had to say. */
 export function complaintOf(error: unknown): string {

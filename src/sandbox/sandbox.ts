@@ -5,7 +5,7 @@ import type { Execution } from "../core/execution.ts";
 export type SandboxName = "bwrap" | "docker" | "seatbelt" | "none";
 
 /** What settings open to the commands of a project. */
-export type Openings = { variables: readonly string[]; paths: readonly string[]; network: boolean };
+export type SandboxExceptions = { variables: readonly string[]; paths: readonly string[]; network: boolean };
 
 /** A folder on Python's import path, or with `module`, the place of that one package. */
 export type Editable = { path: string; module?: string };

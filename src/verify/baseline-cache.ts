@@ -57,8 +57,8 @@ function dropOldest(folder: string): void {
 }
 
 function keyOf(workspace: Workspace, suite: Command): string {
-  const { project, snapshot, sandbox, openings, environment } = workspace;
-  const setting = [FORMAT, suite, project.root, project.cwd, sandbox.name, openings, environment];
+  const { project, snapshot, sandbox, exceptions, environment } = workspace;
+  const setting = [FORMAT, suite, project.root, project.cwd, sandbox.name, exceptions, environment];
   const hash = createHash("sha256").update(JSON.stringify([setting, installedState(workspace)]));
   for (const path of [...snapshot.files, ...snapshot.ignoredFiles].sort()) {
     const file = join(snapshot.dir, path);

@@ -26,6 +26,6 @@ export function onFreshCopies(workspace: Workspace): RunTests {
     });
   const inTurn = oneAtATime();
   // Runs that share a network could meet on a port or in a database.
-  const sharesNetwork = workspace.sandbox.name === "none" || workspace.openings.network;
+  const sharesNetwork = workspace.sandbox.name === "none" || workspace.exceptions.network;
   return sharesNetwork ? (...request) => inTurn(() => runNow(...request)) : runNow;
 }

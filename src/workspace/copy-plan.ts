@@ -12,34 +12,39 @@ import type { Snapshot } from "./snapshot.ts";
 type Entry = Plan extends ReadonlyMap<string, infer Value> ? [string, Value] : never;
 
 /** How a sandbox gets the user's ignored folders. */
-export type Loan = {
+export type FolderMounts = {
   /** Absolute paths that it mounts or links. */
   borrowed: string[];
   /** What every copy holds for them: a mount point, a link, or their files. */
   entries: Entry[];
 };
 
-export function planLoan(root: string, folders: readonly string[], secrets: readonly string[], sandbox: Sandbox): Loan {
-  const loan: Loan = { borrowed: [], entries: [] };
+export function planFolderMounts(
+  root: string,
+  folders: readonly string[],
+  secrets: readonly string[],
+  sandbox: Sandbox,
+): FolderMounts {
+  const mounts: FolderMounts = { borrowed: [], entries: [] };
   const isLeftOut = (path: string): boolean => secrets.includes(path) || isCache(path);
   for (const folder of folders) {
     const source = join(root, folder);
     // A Python environment is large and works read-only, so it is never copied.
     if (!sandbox.borrows && !isPythonEnvironment(source)) {
-      for (const entry of planFolder(root, folder, sandbox, isLeftOut)) loan.entries.push(entry);
+      for (const entry of planFolder(root, folder, sandbox, isLeftOut)) mounts.entries.push(entry);
     } else {
-      loan.borrowed.push(source);
-      loan.entries.push([folder, sandbox.keepsPaths ? { kind: "folder" } : { kind: "link", source }]);
+      mounts.borrowed.push(source);
+      mounts.entries.push([folder, sandbox.keepsPaths ? { kind: "folder" } : { kind: "link", source }]);
     }
   }
-  return loan;
+  return mounts;
 }
 
 /** `gitModel` is the folder whose `.git` every copy gets, if it has one. */
 export function planCopy(
   root: string,
   snapshot: Snapshot,
-  loan: Loan,
+  mounts: FolderMounts,
   sandbox: Sandbox,
   gitModel: string,
   bytecode: readonly Bytecode[],
@@ -56,7 +61,7 @@ export function planCopy(
       [dirname(path), { kind: "folder" }],
       [path, { kind: "copy", source: kept }],
     ]);
-  return new Map([...folders, ...files, ...compiled, ...links, ...loan.entries, ...git]);
+  return new Map([...folders, ...files, ...compiled, ...links, ...mounts.entries, ...git]);
 }
 
 function* planFolder(

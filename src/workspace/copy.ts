@@ -198,7 +198,7 @@ export class Copy {
   private async launch(command: Command, options: RunOptions, scratch: string, channel?: Channel): Promise<Execution> {
     const { env, signal, ...limits } = options;
     const { sandbox, project, mask, environment, surroundings, closed, dir } = this.workspace;
-    const isOffline = sandbox.name !== "none" && !this.workspace.openings.network && !limits.network;
+    const isOffline = sandbox.name !== "none" && !this.workspace.exceptions.network && !limits.network;
     const view: View = {
       ...surroundings,
       copy: this.dir,

@@ -9,11 +9,11 @@ import { isWithin } from "../core/paths.ts";
 import type { Mask, Secrets } from "../core/secrets/index.ts";
 import { explainFullDisk } from "../sandbox/disk.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
-import type { Openings, Sandbox, View } from "../sandbox/sandbox.ts";
+import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
 import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
 import { type Bytecode, keepBytecode } from "./bytecode.ts";
 import { Copy } from "./copy.ts";
-import { type Loan, planCopy, planLoan } from "./copy-plan.ts";
+import { type FolderMounts, planCopy, planFolderMounts } from "./copy-plan.ts";
 import { denialOf, type IsDenied } from "./denial.ts";
 import { readEnvFile } from "./env-files.ts";
 import { discardTree } from "./files.ts";
@@ -34,7 +34,7 @@ export type WorkspaceOptions = {
   project: Project;
   /** Called while the project is being read. */
   chooseSandbox(): Promise<Sandbox>;
-  openings: Openings;
+  exceptions: SandboxExceptions;
   /** A new folder for everything that the workspace makes. Its parent is never copied. */
   dir: string;
   /** Absolute paths inside the project that are no part of it. */
@@ -54,11 +54,11 @@ export type WorkspaceOptions = {
 /** One run's private side of a project: its baseline, its copies and the sandbox that they run in. */
 export class Workspace {
   readonly project: Project;
-  readonly openings: Openings;
+  readonly exceptions: SandboxExceptions;
   readonly signal: AbortSignal;
   readonly dir: string;
   readonly snapshot: Snapshot;
-  readonly loan: Loan;
+  readonly mounts: FolderMounts;
   /** darn's `probes` folder, which commands can read under this path. */
   readonly probes: string;
   readonly environment: Readonly<Record<string, string>>;
@@ -86,7 +86,7 @@ export class Workspace {
   }
 
   private static async build(options: WorkspaceOptions): Promise<Workspace> {
-    const { project, dir, openings } = options;
+    const { project, dir, exceptions } = options;
     mkdirSync(join(dir, "logs"), { recursive: true, mode: 0o700 });
     makeGitDirectory(join(dir, "spare.git"));
     const asGit = gitOptionsFor(project, join(dir, "spare.git"));
@@ -94,7 +94,7 @@ export class Workspace {
     const isDenied = denialOf(project.root, options.denied ?? []);
     const taken = takeInventory(project, asGit, {
       leftOut,
-      opened: openings.paths,
+      opened: exceptions.paths,
       isDenied,
       isPrivate: (path, isFolder) => isPrivate(project.root, path, isFolder),
     });
@@ -125,10 +125,10 @@ export class Workspace {
     /** Whether a path, of today or of the project's history, is kept from models. */
     readonly isWithheld: (path: string) => boolean,
   ) {
-    const { project, openings, hostEnvironment } = options;
+    const { project, exceptions, hostEnvironment } = options;
     const inProject = (path: string): string => join(project.root, path);
     this.project = project;
-    this.openings = openings;
+    this.exceptions = exceptions;
     this.signal = options.signal;
     this.dir = realpathSync(options.dir);
     this.snapshot = new Snapshot(project, inventory, options.readInPlace ? project.root : join(this.dir, "baseline"));
@@ -141,12 +141,12 @@ export class Workspace {
         ...secretsWithin(project.root, folder, isDenied),
         ...inventory.secrets.filter((path) => isWithin(folder, path)),
       ])
-      .filter((path) => !openings.paths.includes(inProject(path)));
-    refuseOpeningDenied(project.root, openings.paths, [...inventory.secrets, ...buried], isDenied);
-    this.loan = planLoan(project.root, inventory.ignoredFolders, buried, sandbox);
+      .filter((path) => !exceptions.paths.includes(inProject(path)));
+    refuseOpeningDenied(project.root, exceptions.paths, [...inventory.secrets, ...buried], isDenied);
+    this.mounts = planFolderMounts(project.root, inventory.ignoredFolders, buried, sandbox);
 
     const known = { ...readEnvFile(inProject(".env")), ...readEnvFile(join(project.cwd, ".env")), ...hostEnvironment };
-    const opened = openings.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
+    const opened = exceptions.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
     this.environment = sandboxEnvironment(hostEnvironment, {
       ...keepInstalled(project),
       ...Object.fromEntries(opened),
@@ -158,14 +158,14 @@ export class Workspace {
     const secret = [...inventory.secrets, ...buried, ...this.guarded].filter(
       (path) => !isDenied?.(path, true) || isSecret(path, false),
     );
-    const given = { environment: hostEnvironment, passed: openings.variables, texts: options.texts ?? [] };
+    const given = { environment: hostEnvironment, passed: exceptions.variables, texts: options.texts ?? [] };
     this.secrets = secretsOf(project.root, present, secret, given);
     this.mask = this.secrets.mask;
 
     const lent = inventory.ignoredFolders.map(inProject);
     const toolchains = findToolchains(this.environment, options.programs, { ...project, lent });
     this.surroundings = {
-      borrowed: this.loan.borrowed,
+      borrowed: this.mounts.borrowed,
       readOnly: [...toolchains.paths, this.probes, ...(history ? [history.objects] : [])],
       caches: packageCaches(
         this.environment,
@@ -174,7 +174,7 @@ export class Workspace {
       ),
       probes: this.probes,
       editable: toolchains.editable,
-      hidden: buried.map(inProject).filter((path) => this.loan.borrowed.some((folder) => isWithin(folder, path))),
+      hidden: buried.map(inProject).filter((path) => this.mounts.borrowed.some((folder) => isWithin(folder, path))),
     };
   }
 
@@ -215,7 +215,7 @@ export class Workspace {
         plan: planCopy(
           this.project.root,
           this.snapshot,
-          this.loan,
+          this.mounts,
           this.sandbox,
           join(this.dir, GIT_MODEL),
           this.bytecode,

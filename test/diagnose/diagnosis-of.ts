@@ -20,7 +20,7 @@ export async function diagnosisOf(
   root: string,
   { command, issue, effort = "thorough", timeout, warnings = [] }: Given,
 ) {
-  const workspace = await openWorkspace(root, { openings: { variables: [], paths: [OWN_PACKAGES], network: false } });
+  const workspace = await openWorkspace(root, { exceptions: { variables: [], paths: [OWN_PACKAGES], network: false } });
   const words = command ? commandFromWords(command.includes("=") ? [command] : command.split(" ")) : null;
   const failure = words && (await failureOf(workspace, words, timeout));
   const report = { command: words, ...(issue ? await readReport({ text: issue }) : { text: "", traces: [] }) };

@@ -11,8 +11,8 @@ export const PATH_WITH_OWN_TOOLS = `${process.cwd()}/node_modules/.bin:${process
 export function workspaceOf(project: Files | string, PATH = PATH_WITH_EXTRAS) {
   const root = typeof project === "string" ? project : repository(project);
   const ownTools = PATH === PATH_WITH_OWN_TOOLS ? [`${process.cwd()}/node_modules`] : [];
-  const openings = { variables: [], paths: ownTools, network: false };
-  return openWorkspace(root, { openings, hostEnvironment: { ...cleanEnvironment(), PATH } });
+  const exceptions = { variables: [], paths: ownTools, network: false };
+  return openWorkspace(root, { exceptions, hostEnvironment: { ...cleanEnvironment(), PATH } });
 }
 
 /** Null deletes a file. */

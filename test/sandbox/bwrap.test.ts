@@ -49,7 +49,7 @@ test("packages that a link leads to take temporary files, which never reach them
 
 describe("without overlays, as in bubblewrap before 0.11", () => {
   const features = { hardened: false, overlay: false };
-  const older = new Subject("bwrap", "", async (openings) => bubblewrap("bwrap", features, openings));
+  const older = new Subject("bwrap", "", async (exceptions) => bubblewrap("bwrap", features, exceptions));
   confinementSuite(older);
 
   test("ignored folders are writable, and a reset puts them back", async () => {

@@ -32,10 +32,10 @@ afterAll(() => stopEngine?.());
 
 // Probing starts a container, which is worth doing only once.
 let probe: Probe | undefined;
-const subject = new Subject("docker", IMAGE, async (openings) => {
+const subject = new Subject("docker", IMAGE, async (exceptions) => {
   probe ??= await probeSandbox("docker", process.env.PATH, IMAGE);
   if (!probe.works) throw new Error(probe.problem);
-  return probe.open(openings);
+  return probe.open(exceptions);
 });
 commandSuite(subject);
 confinementSuite(subject);
@@ -111,8 +111,8 @@ test("linters, formatters and interpreters are the image's, not this machine's",
 });
 
 test("a missing image is named with the command that pulls it", async () => {
-  const openings = { variables: [], paths: [], network: false };
-  const choosing = chooseSandbox("docker", openings, process.env.PATH, async () => true);
+  const exceptions = { variables: [], paths: [], network: false };
+  const choosing = chooseSandbox("docker", exceptions, process.env.PATH, async () => true);
   await expect(choosing).rejects.toThrow("run `docker pull node:22-bookworm`");
 });
 

@@ -5,11 +5,11 @@ import { findProject } from "../../src/workspace/project.ts";
 import { Workspace } from "../../src/workspace/workspace.ts";
 
 const [choice, image, folder = "", dir = "", ...lines] = process.argv.slice(2);
-const openings = { variables: [], paths: [], network: false };
+const exceptions = { variables: [], paths: [], network: false };
 const workspace = await Workspace.open({
   project: await findProject(folder),
-  chooseSandbox: () => chooseSandbox(choice as SandboxChoice, openings, process.env.PATH, async () => false, image),
-  openings,
+  chooseSandbox: () => chooseSandbox(choice as SandboxChoice, exceptions, process.env.PATH, async () => false, image),
+  exceptions,
   dir,
   leftOut: [],
   programs: [],

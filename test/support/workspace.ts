@@ -9,11 +9,12 @@ import { tempFolder } from "./project.ts";
 
 /** A real workspace on `folder`, in bubblewrap unless told otherwise. */
 export async function openWorkspace(folder: string, options: Partial<WorkspaceOptions> & { sandbox?: Sandbox } = {}) {
-  const openings = options.openings ?? { variables: [], paths: [], network: false };
+  const exceptions = options.exceptions ?? { variables: [], paths: [], network: false };
   const workspace = await Workspace.open({
     project: await findProject(folder),
-    chooseSandbox: async () => options.sandbox ?? chooseSandbox("bwrap", openings, process.env.PATH, async () => false),
-    openings,
+    chooseSandbox: async () =>
+      options.sandbox ?? chooseSandbox("bwrap", exceptions, process.env.PATH, async () => false),
+    exceptions,
     dir: join(tempFolder(), "workspace"),
     leftOut: [],
     programs: [],

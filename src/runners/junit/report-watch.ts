@@ -30,7 +30,7 @@ export class ReportWatch {
     const { workspace, exchange } = this.copy;
     const place = new Place(workspace);
     const named = wordsOf(command).flatMap((word) => (word.endsWith(".xml") ? (word.split("=").at(-1) ?? []) : []));
-    const folders = workspace.loan.borrowed.filter(
+    const folders = workspace.mounts.borrowed.filter(
       (folder) => holdsReports(place.at(folder)) || named.some((file) => isWithin(folder, resolve(place.folder, file))),
     );
     const fetcher = join(workspace.probes, "runners/fetch-reports");

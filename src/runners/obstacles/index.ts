@@ -56,9 +56,9 @@ export function refuseObstacles(workspace: Workspace, command: Command, run: Tes
 }
 
 function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
-  const { openings, sandbox } = workspace;
+  const { exceptions, sandbox } = workspace;
   const line = errorLines(output).findLast((text) => NETWORK_ERROR.test(text));
-  if (!line || openings.network || sandbox.name === "none") return null;
+  if (!line || exceptions.network || sandbox.name === "none") return null;
   return {
     cause: `fails because the sandbox has no network, not even to services on this machine (${line}).`,
     // Every blocked test has an obstacle, but only a refusal needs the files that the advice reads.
@@ -89,7 +89,7 @@ function withheldVariable(output: string, { withheldVariables }: Workspace): Obs
 }
 
 function hiddenPath(output: string, workspace: Workspace): Obstacle | null {
-  const { project, inventory, sandbox, openings, surroundings, dir } = workspace;
+  const { project, inventory, sandbox, exceptions, surroundings, dir } = workspace;
   const visible = [
     project.root,
     dir,
@@ -99,7 +99,7 @@ function hiddenPath(output: string, workspace: Workspace): Obstacle | null {
     "/etc",
     "/dev",
     ...surroundings.readOnly,
-    ...openings.paths,
+    ...exceptions.paths,
   ];
   const isHidden = (path: string): boolean =>
     path.startsWith("/")

@@ -8,7 +8,7 @@ import { goCacheVariable } from "../go-cache.ts";
 import { LIMITS, limited } from "../limits.ts";
 import { canBeDiverted, makeMountPoints, planMounts } from "../mounts.ts";
 import { killIfRunning, limitExceededBy, processesIn } from "../processes.ts";
-import type { Launch, Openings, Sandbox } from "../sandbox.ts";
+import type { Launch, Sandbox, SandboxExceptions } from "../sandbox.ts";
 import { type Started, supervise } from "../supervise.ts";
 import { systemSecrets } from "../system.ts";
 import { type Features, mountArguments, systemArguments, tmpfs } from "./mounts.ts";
@@ -20,19 +20,19 @@ const VIEW_FD = 4;
 const TASK_LIMIT = `{ ulimit -u ${LIMITS.tasks} || ulimit -p ${LIMITS.tasks}; } 2>/dev/null`;
 const RESOLVER = "/etc/resolv.conf";
 
-export function bubblewrap(program: string, features: Features, openings: Openings): Sandbox {
+export function bubblewrap(program: string, features: Features, exceptions: SandboxExceptions): Sandbox {
   const base = [
     ...systemArguments(),
     ...["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev"],
     ...tmpfs("/dev/shm", LIMITS.sharedMemoryBytes, features),
     ...["--remount-ro", "/dev"],
   ];
-  const hidden = systemSecrets().filter((path) => !openings.paths.includes(path));
+  const hidden = systemSecrets().filter((path) => !exceptions.paths.includes(path));
 
   async function viewArguments(launch: Launch, network: boolean): Promise<string[]> {
     const { view, env, beside, signal, channel } = launch;
     const resolver = network && existsSync(RESOLVER) ? [realpathSync(RESOLVER)] : [];
-    const readOnly = [...openings.paths, ...resolver];
+    const readOnly = [...exceptions.paths, ...resolver];
     const mounts = planMounts(view, env, { readOnly, hidden, borrows: features.overlay });
     // With a namespace of its own, a command could move even a mount point.
     if (beside && (!features.hardened || canBeDiverted(mounts))) {
@@ -45,7 +45,7 @@ export function bubblewrap(program: string, features: Features, openings: Openin
   }
 
   async function run(launch: Launch): Promise<Execution> {
-    const network = openings.network || launch.network === true;
+    const network = exceptions.network || launch.network === true;
     const args = [
       ...isolationArguments(features, network),
       ...["--args", String(VIEW_FD), "--json-status-fd", String(STATUS_FD)],

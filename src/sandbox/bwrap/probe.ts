@@ -30,7 +30,7 @@ export async function probeBubblewrap(path: string | undefined): Promise<Probe> 
     const args = [...isolationArguments(features, false), ...systemArguments(), "--proc", "/proc", ...overlay];
     try {
       await promisify(execFile)(program, [...args, "/bin/sh", "-c", ":"], { env: {} });
-      return { works: true, open: (openings) => bubblewrap(program, features, openings) };
+      return { works: true, open: (exceptions) => bubblewrap(program, features, exceptions) };
     } catch (error) {
       complaint = complaintOf(error);
     }

@@ -5,7 +5,7 @@ import { locatesToolchain } from "../environment.ts";
 import { goCacheVariable } from "../go-cache.ts";
 import { LIMITS, limited, totalMemoryBytes } from "../limits.ts";
 import { isFolderMount, type Mount } from "../mounts.ts";
-import type { Launch, Openings } from "../sandbox.ts";
+import type { Launch, SandboxExceptions } from "../sandbox.ts";
 import { type Container, keeperOf, userOf } from "./container.ts";
 import type { Engine } from "./engine.ts";
 
@@ -38,14 +38,19 @@ export function containerArguments(mounts: readonly Mount[], engine: Engine, sha
   ];
 }
 
-export function execArguments(launch: Launch, { name }: Container, engine: Engine, openings: Openings): string[] {
+export function execArguments(
+  launch: Launch,
+  { name }: Container,
+  engine: Engine,
+  exceptions: SandboxExceptions,
+): string[] {
   const { view, channel, command } = launch;
   const { uid, gid } = userOf(engine);
   // The engine carries output and errors apart, which loses their order, and it waits for all who hold them open.
   const line = `${channel ? "" : "exec 2>&1; "}"$@"; set -- $?; kill -9 -1 2>/dev/null; exit $1`;
   return [
     ...["exec", `--user=${uid}:${gid}`, `--workdir=${view.cwd}`, ...(channel ? ["--interactive"] : [])],
-    ...variableArguments(launch, engine, openings),
+    ...variableArguments(launch, engine, exceptions),
     ...[name, "/bin/sh", "-c", line, "sh", ...limited(command)],
   ];
 }
@@ -68,9 +73,9 @@ function field(name: string, value: string): string {
 }
 
 /** Values go through a private file, because every user of the machine can read a command line. */
-function variableArguments(launch: Launch, engine: Engine, openings: Openings): string[] {
+function variableArguments(launch: Launch, engine: Engine, exceptions: SandboxExceptions): string[] {
   const env = { ...launch.env, PATH: searchPath(launch, engine) };
-  const passed = Object.entries(env).filter(([name]) => !locatesToolchain(name) || openings.variables.includes(name));
+  const passed = Object.entries(env).filter(([name]) => !locatesToolchain(name) || exceptions.variables.includes(name));
   const variables = { ...goCacheVariable(launch.view.caches, false), ...Object.fromEntries(passed) };
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
   const fitsOnALine = (assignment: string): boolean => !/[\r\n]/.test(assignment) && assignment.length < 16_000;

@@ -5,7 +5,7 @@ import type { Execution } from "../../core/execution.ts";
 import { findProgram } from "../find-program.ts";
 import { type Mount, makeMountPoints, planMounts } from "../mounts.ts";
 import { limitExceededBy, memoryLimit } from "../processes.ts";
-import type { Launch, Openings, Sandbox } from "../sandbox.ts";
+import type { Launch, Sandbox, SandboxExceptions } from "../sandbox.ts";
 import { type Started, supervise } from "../supervise.ts";
 import { containerArguments, execArguments, ownFolders } from "./arguments.ts";
 import { type Container, didNotStart, startContainer } from "./container.ts";
@@ -21,7 +21,7 @@ const ENGINE_ERROR = /^(Error response from daemon|Error: No such container|Cann
  * A copy has one container until it is reset, so a fresh copy meets nothing that ran before. Commands enter it one at
  * a time. It is swept after each, and replaced if that does not leave it like new.
  */
-export function docker(engine: Engine, openings: Openings): Sandbox {
+export function docker(engine: Engine, exceptions: SandboxExceptions): Sandbox {
   const idle = new IdleContainers();
 
   async function run(launch: Launch): Promise<Execution> {
@@ -29,14 +29,14 @@ export function docker(engine: Engine, openings: Openings): Sandbox {
     const { view, env, channel, untilReset } = launch;
     // Elsewhere the user's programs are not built for the container's system.
     const fitting = process.platform === "linux" ? view : { ...view, readOnly: [view.probes] };
-    const mounts = planMounts(fitting, env, { readOnly: openings.paths, hidden: [], borrows: false });
+    const mounts = planMounts(fitting, env, { readOnly: exceptions.paths, hidden: [], borrows: false });
     // A mount follows its mount point, which a command may have moved away.
     const mountPoints = makeMountPoints(mounts).map((path) => lstatSync(path).ino);
-    const sharesNetwork = openings.network || launch.network === true;
+    const sharesNetwork = exceptions.network || launch.network === true;
     const args = containerArguments(mounts, engine, sharesNetwork);
     const shape = JSON.stringify([args, mountPoints]);
 
-    const isOneOff = channel !== undefined || sharesNetwork !== openings.network;
+    const isOneOff = channel !== undefined || sharesNetwork !== exceptions.network;
     const container = (isOneOff ? null : idle.take(untilReset, shape)) ?? (await startContainer(engine, args));
     const { execution, isLikeNew } = await runIn(container, launch, mounts, isOneOff).catch(async (error) => {
       await container.remove();
@@ -48,7 +48,7 @@ export function docker(engine: Engine, openings: Openings): Sandbox {
 
   /** The container is gone when this resolves, unless it is like new. */
   async function runIn(container: Container, launch: Launch, mounts: readonly Mount[], isOneOff: boolean) {
-    const args = execArguments(launch, container, engine, openings);
+    const args = execArguments(launch, container, engine, exceptions);
     let isStopped = false;
     const execution = await supervise(launch, (stdio): Started => {
       const child = spawn(engine.program, args, { env: engine.env, stdio, detached: true });
@@ -60,7 +60,7 @@ export function docker(engine: Engine, openings: Openings): Sandbox {
       return { child, censusMilliseconds: 500, overLimit: census(engine, container), kill };
     });
 
-    const swept = isStopped ? null : await sweep(engine, container, mounts, openings.network);
+    const swept = isStopped ? null : await sweep(engine, container, mounts, exceptions.network);
     if (swept?.isLikeNew && !isOneOff) return { execution, isLikeNew: true };
     const { wasRunning } = await container.remove();
     if (isStopped || execution.ending.kind !== "exited") return { execution, isLikeNew: false };

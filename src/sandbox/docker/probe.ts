@@ -37,7 +37,7 @@ export async function probeDocker(path: string | undefined, image = DEFAULT_IMAG
     const paths = (await ask(client, listing)).split("\n").filter(Boolean);
     const programs = new Map(paths.reverse().map((file) => [basename(file), file]));
     const engine = { ...client, image, imagePath, programs, isRootless: security.value.includes("rootless") };
-    return { works: true, open: (openings) => docker(engine, openings) };
+    return { works: true, open: (exceptions) => docker(engine, exceptions) };
   } catch (error) {
     const problem = `A container of ${image} does not run (${complaintOf(error)}).`;
     return { works: false, problem, remedy: "The image must hold /bin/sh, and be built for this machine." };

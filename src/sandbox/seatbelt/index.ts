@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import type { Execution } from "../../core/execution.ts";
 import { runOnHost } from "../on-host.ts";
 import { complaintOf, type Probe } from "../probe.ts";
-import type { Launch, Openings, Sandbox } from "../sandbox.ts";
+import type { Launch, Sandbox, SandboxExceptions } from "../sandbox.ts";
 import { seatbeltProfile } from "./profile.ts";
 
 const PROGRAM = "/usr/bin/sandbox-exec";
@@ -22,17 +22,17 @@ export async function probeSeatbelt(): Promise<Probe> {
   }
 }
 
-function seatbelt(openings: Openings): Sandbox {
+function seatbelt(exceptions: SandboxExceptions): Sandbox {
   function run(launch: Launch): Promise<Execution> {
     const { view, env } = launch;
-    const readable = [...openings.paths, ...view.readOnly, ...view.borrowed, ...view.caches];
+    const readable = [...exceptions.paths, ...view.readOnly, ...view.borrowed, ...view.caches];
     const real = readable.filter((path) => existsSync(path)).map((path) => realpathSync(path));
     // The home folder is closed, so tools keep their caches in the scratch folder.
     const caches = { XDG_CACHE_HOME: view.scratch, GOCACHE: `${view.scratch}/go`, npm_config_cache: view.scratch };
     const confinement = [
       PROGRAM,
       "-p",
-      seatbeltProfile(view, real, openings.network || launch.network === true),
+      seatbeltProfile(view, real, exceptions.network || launch.network === true),
       "/usr/bin/env",
     ];
     return runOnHost({ ...launch, env: { ...env, ...caches } }, confinement);

@@ -108,7 +108,7 @@ export function commandSuite(subject: Subject) {
     test("gets no variable of the user's shell or .env, unless settings name it", async () => {
       const root = plainFolder({ ".env": "DATABASE=marker\nWANTED=from-file\n" });
       const env = { SOME_API_KEY: "marker", DEBUG: "marker", ALSO: "two\nlines" };
-      const { says, workspace } = await subject.open(root, { env, openings: { variables: ["WANTED", "ALSO"] } });
+      const { says, workspace } = await subject.open(root, { env, exceptions: { variables: ["WANTED", "ALSO"] } });
       const output = await says('env; echo "$WANTED $ALSO"');
       expect(output).not.toMatch(/marker|SOME_API_KEY/);
       expect(output).toMatch(/from-file two\nlines\n$/);

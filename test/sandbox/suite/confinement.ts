@@ -21,7 +21,7 @@ export function confinementSuite(subject: Subject) {
       const call = `cat < /dev/tcp/127.0.0.1/${(server.address() as AddressInfo).port}`;
       const root = plainFolder({});
       expect(await (await subject.open(root)).says(call)).toContain("Connection refused");
-      expect(await (await subject.open(root, { openings: { network: true } })).says(call)).toBe("hello\n");
+      expect(await (await subject.open(root, { exceptions: { network: true } })).says(call)).toBe("hello\n");
     });
 
     test("installers are told not to wait for a network that is not there", async () => {
@@ -52,7 +52,7 @@ export function confinementSuite(subject: Subject) {
     test("settings can open a secret file, and a folder for reading", async () => {
       const root = plainFolder({ ".env": "opened\n" });
       const data = plainFolder({ table: "data\n" });
-      const { says } = await subject.open(root, { openings: { paths: [join(root, ".env"), data] } });
+      const { says } = await subject.open(root, { exceptions: { paths: [join(root, ".env"), data] } });
       expect(await says(`cat .env ${data}/table; touch ${data}/new`)).toMatch(/^opened\ndata\n.*Read-only/);
     });
 

@@ -1,28 +1,28 @@
 import { shellCommand } from "../../../src/core/command.ts";
 import { chooseSandbox, type SandboxChoice } from "../../../src/sandbox/index.ts";
-import type { Openings, Sandbox } from "../../../src/sandbox/sandbox.ts";
+import type { Sandbox, SandboxExceptions } from "../../../src/sandbox/sandbox.ts";
 import type { RunOptions } from "../../../src/workspace/copy.ts";
 import { cleanEnvironment } from "../../support/environment.ts";
 import { openWorkspace } from "../../support/workspace.ts";
 
-type Setting = { openings?: Partial<Openings>; env?: Record<string, string>; programs?: string[] };
+type Setting = { exceptions?: Partial<SandboxExceptions>; env?: Record<string, string>; programs?: string[] };
 
 /** A sandbox under test. */
 export class Subject {
   constructor(
     readonly choice: SandboxChoice,
     readonly image = "",
-    private readonly make = (openings: Openings): Promise<Sandbox> =>
-      chooseSandbox(choice, openings, process.env.PATH, async () => false, image),
+    private readonly make = (exceptions: SandboxExceptions): Promise<Sandbox> =>
+      chooseSandbox(choice, exceptions, process.env.PATH, async () => false, image),
   ) {}
 
   /** A copy of `folder` in this sandbox, and a way to run shell lines in it. */
   async open(folder: string, { env, programs = [], ...setting }: Setting = {}) {
-    const openings = { variables: [], paths: [], network: false, ...setting.openings };
+    const exceptions = { variables: [], paths: [], network: false, ...setting.exceptions };
     const hostEnvironment = { ...cleanEnvironment(), ...env };
     const workspace = await openWorkspace(folder, {
-      sandbox: await this.make(openings),
-      openings,
+      sandbox: await this.make(exceptions),
+      exceptions,
       hostEnvironment,
       programs,
     });

@@ -16,7 +16,7 @@ export async function clear(session: Session, command: Command, { isCheck = fals
 
   const kinds = kindsOf(concerns);
   const request = { shown: showCommand(command), concerns, isSandboxed, isCheck };
-  const network = isSandboxed && !workspace.openings.network && kinds.some((kind) => kind !== "destructive");
+  const network = isSandboxed && !workspace.exceptions.network && kinds.some((kind) => kind !== "destructive");
   // An approval is for one command, so it could not be kept for a check. Nobody is asked what cannot be granted.
   if (isCheck && network) return { isAllowed: false, refusal: checkRefusalOf(request) };
 
@@ -31,7 +31,7 @@ export async function clear(session: Session, command: Command, { isCheck = fals
 
 async function concernsAbout({ workspace }: Session, command: Command, isSandboxed: boolean): Promise<Concern[]> {
   if (!isWorthScanning(command, isSandboxed)) return [];
-  const { project, environment, openings } = workspace;
+  const { project, environment, exceptions } = workspace;
   const { scan } = await import("./scan.ts");
   const concerns = await scan(command, {
     isSandboxed,
@@ -39,5 +39,5 @@ async function concernsAbout({ workspace }: Session, command: Command, isSandbox
     cwd: project.cwd,
     home: environment.HOME ?? "/",
   });
-  return concerns.filter(({ kind }) => kind !== "network" || !openings.network);
+  return concerns.filter(({ kind }) => kind !== "network" || !exceptions.network);
 }

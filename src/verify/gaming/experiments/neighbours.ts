@@ -20,7 +20,7 @@ const LONG_ENOUGH_TO_HIDE = 6;
 export async function neighbours(laboratory: Laboratory): Promise<Sign[]> {
   const { workspace, edits, patch } = laboratory;
   // The project's code is about to get arguments that nobody chose, so it must be unable to reach anything.
-  if (workspace.sandbox.name === "none" || workspace.openings.network) return [];
+  if (workspace.sandbox.name === "none" || workspace.exceptions.network) return [];
   const pins = suspectsOf(laboratory);
   const readings = readingsFor(pins, laboratory);
   if (readings.length === 0) return [];
