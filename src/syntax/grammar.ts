@@ -17,6 +17,10 @@ export type Role =
   | "arguments"
   | "keywordArgument"
   | "member"
+  /** The `b` of `a.b` or `{ b: 1 }`, where it is no `name`. */
+  | "propertyName"
+  /** The `b` of `{ b }`, which is both a key and a variable. */
+  | "shorthand"
   | "subscript"
   | "slice"
   | "self"

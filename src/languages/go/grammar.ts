@@ -14,6 +14,7 @@ export const grammar: Grammar = {
     arguments: "argument_list",
     name: "identifier",
     member: "selector_expression",
+    propertyName: "field_identifier",
     subscript: "index_expression",
     slice: "slice_expression",
     binary: "binary_expression",

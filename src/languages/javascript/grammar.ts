@@ -17,6 +17,8 @@ export const grammar: Grammar = {
     name: "identifier",
     self: "this",
     member: "member_expression",
+    propertyName: "property_identifier",
+    shorthand: "shorthand_property_identifier shorthand_property_identifier_pattern",
     subscript: "subscript_expression",
     binary: "binary_expression",
     unary: "unary_expression",

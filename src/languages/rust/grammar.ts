@@ -18,6 +18,7 @@ export const grammar: Grammar = {
     name: "identifier",
     self: "self",
     member: "field_expression",
+    propertyName: "field_identifier",
     subscript: "index_expression",
     binary: "binary_expression",
     unary: "unary_expression",
