@@ -15,7 +15,7 @@ export type Reproduction =
   { kind: "fails"; failure: Failure } | { kind: "passes"; runs: TestRun[] } | { kind: "flaky"; failure: Failure };
 
 /** A check before it has been run. */
-export type Proposal = Omit<Check, "script">;
+export type ProposedCheck = Omit<Check, "script">;
 
 /** A quick check is repeated to catch flakiness, this often and for this long at most. */
 const REPEATS = { count: 3, milliseconds: 4000 };
@@ -26,7 +26,7 @@ const REPEATS = { count: 3, milliseconds: 4000 };
  */
 export async function reproduce(
   workspace: Workspace,
-  proposal: Proposal,
+  proposal: ProposedCheck,
   chosenSeconds: number | null,
 ): Promise<Reproduction> {
   const limits = firstRunLimits(scriptNamedBy(workspace, proposal) !== null, chosenSeconds);
@@ -67,7 +67,7 @@ export async function passesOnRepeat(
 
 function runOnOriginal(
   workspace: Workspace,
-  { command, files, author }: Proposal,
+  { command, files, author }: ProposedCheck,
   limits: TimeLimits,
 ): Promise<{ run: TestRun; byproducts: string[] }> {
   return workspace.withFreshCopy(files, async (copy) => {
@@ -79,7 +79,12 @@ function runOnOriginal(
   });
 }
 
-async function freeze(workspace: Workspace, proposal: Proposal, run: TestRun, byproducts: string[]): Promise<Failure> {
+async function freeze(
+  workspace: Workspace,
+  proposal: ProposedCheck,
+  run: TestRun,
+  byproducts: string[],
+): Promise<Failure> {
   const blockedTests = refuseObstacles(workspace, proposal.command, run);
   const printed = readTraces(run.execution.output);
   const reported = [...run.loadErrors, ...testsWith("failed", run)].map(({ message }) => message);

@@ -3,7 +3,7 @@ import { clip, listOf, mentions, unique } from "../core/text.ts";
 import { bracketedAt, literalsOf, shapeOf, type Token, tokenize } from "../languages/tokens.ts";
 import type { Claims } from "./claims/index.ts";
 import { checksLoosely } from "./loose-checks.ts";
-import { holds, type Statement, spelling, type TestCode } from "./test-code.ts";
+import { holds, spelling, type TestCode, type TestStatement } from "./test-code.ts";
 
 const MIN_PIECE_LENGTH = 8;
 const DENIES =
@@ -165,7 +165,7 @@ function isAssertion(shape: string): boolean {
   return /assert|expect/i.test(shape) && !EXPECTS_AN_ERROR.test(shape) && !/\b(import|require)\b/.test(shape);
 }
 
-function asserting({ statements }: TestCode): Statement[] {
+function asserting({ statements }: TestCode): TestStatement[] {
   return statements.filter(({ tokens }) => !DENIES.test(shapeOf(tokens)));
 }
 

@@ -7,10 +7,10 @@ import { isCode, shapeOf, statementsOf, type Token, tokenize } from "../language
 import type { Snapshot } from "../workspace/snapshot.ts";
 
 /** `path` is null for the command itself, and for the project's files, which the reproducer did not write. */
-export type Statement = { path: string | null; tokens: Token[] };
+export type TestStatement = { path: string | null; tokens: Token[] };
 
 /** The part of a reproducer that can make it fail, and the text of the data files that it brings or names. */
-export type TestCode = { statements: Statement[]; data: string[] };
+export type TestCode = { statements: TestStatement[]; data: string[] };
 
 const TEST_HEADER = /^\s*(?:(?:async )?def test|func Test|(?:await |t\.)?(?:it|test|specify)(?:\.\w+)?[( ]\s*["'`])/;
 const TITLED = /^(it|test|describe|specify|subtest|Run)$/;
@@ -112,7 +112,7 @@ function withoutMessage(statement: Token[]): Token[] {
 }
 
 /** A statement as it was typed, for a shell's bare words such as `--help`. Numbers and strings are judged as such. */
-export function spelling({ tokens }: Statement): string {
+export function spelling({ tokens }: TestStatement): string {
   return tokens
     .map((token, at) => {
       const last = tokens[at - 1];

@@ -20,7 +20,7 @@ const OTHER_RUNNER =
 const RUNS_TESTS =
   /\b(bun|deno|gradlew?|dotnet|swift|mix|rake|rails|sbt|dart|flutter|zig|bazel|stack|cabal|manage\.py) (\S+ )*test\b/;
 
-type Seen = {
+type FailedCheck = {
   workspace: Workspace;
   check: Check;
   run: TestRun;
@@ -41,30 +41,32 @@ export function isTestOfAValue(
   return (hasFailingTests ? testsCheck : commandChecks)({ workspace, check, run, traces, read });
 }
 
-async function testsCheck(seen: Seen): Promise<boolean> {
-  const { run, read } = seen;
+async function testsCheck(failing: FailedCheck): Promise<boolean> {
+  const { run, read } = failing;
   const failed = testsWith("failed", run);
   const asserted = failed.some(({ message }) => FAILED_ASSERTION.test(message) && !ONLY_FORBADE_AN_ERROR.test(message));
-  if (asserted && !(await stopsInTheProgram(seen))) return true;
-  const others = (): [string, string][] => testFilesOf(seen).map((path) => [path, read(path)]);
+  if (asserted && !(await stopsInTheProgram(failing))) return true;
+  const others = (): [string, string][] => testFilesOf(failing).map((path) => [path, read(path)]);
   for (const { file, name } of failed) {
-    if (file ? await testChecksAValue([file, read(file)], name, others) : anyTestChecks(seen)) return true;
+    if (file ? await testChecksAValue([file, read(file)], name, others) : anyTestChecks(failing)) return true;
   }
-  return run.loadErrors.some(({ file }) => (file && isTestFile(file) ? checksAValue(read(file)) : anyTestChecks(seen)));
+  return run.loadErrors.some(({ file }) =>
+    file && isTestFile(file) ? checksAValue(read(file)) : anyTestChecks(failing),
+  );
 }
 
-function testFilesOf({ workspace, check, read }: Seen): string[] {
+function testFilesOf({ workspace, check, read }: FailedCheck): string[] {
   const holdsTests = (path: string): boolean =>
     isTestFile(path) || (path.endsWith(".rs") && read(path).includes("#[test]"));
   return unique([...check.files.map(({ path }) => path), ...workspace.snapshot.files]).filter(holdsTests);
 }
 
-function anyTestChecks(seen: Seen): boolean {
-  return testFilesOf(seen).some((path) => checksAValue(seen.read(path)));
+function anyTestChecks(failing: FailedCheck): boolean {
+  return testFilesOf(failing).some((path) => checksAValue(failing.read(path)));
 }
 
-async function commandChecks(seen: Seen): Promise<boolean> {
-  const { workspace, check, run, read } = seen;
+async function commandChecks(failing: FailedCheck): Promise<boolean> {
+  const { workspace, check, run, read } = failing;
   const starts = ({ words }: CommandLine, program: RegExp): boolean =>
     words.some((word) => program.test(basename(word)));
   const lines = commandLinesOf(workspace, check.command, read).filter(
@@ -73,17 +75,17 @@ async function commandChecks(seen: Seen): Promise<boolean> {
   if (lines.some(({ text }) => compares(text) || (/ -[ce] /.test(text) && checksAValue(text)))) return true;
   const startsRunner = lines.some((line) => RUNS_TESTS.test(line.text) || starts(line, OTHER_RUNNER));
   const hangsInRunner = run.runner !== null && run.execution.ending.kind !== "exited";
-  if ((startsRunner || hangsInRunner) && anyTestChecks(seen)) return true;
+  if ((startsRunner || hangsInRunner) && anyTestChecks(failing)) return true;
 
   const checks = (path: string): boolean =>
     path.endsWith(".sh") ? read(path).split("\n").some(compares) : checksAValue(read(path));
-  if (checkersRunBy(lines, seen).some(checks)) return true;
-  if (check.script !== null) return scriptAsserts(check.script, seen);
-  return FAILED_ASSERTION.test(run.execution.output) && !(await stopsInTheProgram(seen));
+  if (checkersRunBy(lines, failing).some(checks)) return true;
+  if (check.script !== null) return scriptAsserts(check.script, failing);
+  return FAILED_ASSERTION.test(run.execution.output) && !(await stopsInTheProgram(failing));
 }
 
 /** Whether every error arose in the program's own functions, where an assertion is only a kind of crash. */
-async function stopsInTheProgram({ workspace: { snapshot }, check, traces, read }: Seen): Promise<boolean> {
+async function stopsInTheProgram({ workspace: { snapshot }, check, traces, read }: FailedCheck): Promise<boolean> {
   const isInProgram = ({ frames }: Trace): Promise<boolean> | false => {
     const isOwn = (file: string): boolean => check.files.some(({ path }) => file.endsWith(path));
     const frame = frames.find(({ file }) => isOwn(file) || snapshot.resolve(file) !== null);
@@ -94,7 +96,7 @@ async function stopsInTheProgram({ workspace: { snapshot }, check, traces, read 
 }
 
 /** Checking programs that the command names, or that the crash passed through. */
-function checkersRunBy(lines: readonly CommandLine[], { workspace, check, traces }: Seen): string[] {
+function checkersRunBy(lines: readonly CommandLine[], { workspace, check, traces }: FailedCheck): string[] {
   const crashes = traces.filter(({ errorType }) => /Error|Exception|panic/.test(errorType ?? ""));
   const crashedIn = crashes.flatMap(({ frames }) => frames.map(({ file }) => workspace.snapshot.resolve(file)));
   return unique([...lines.flatMap(({ files }) => files), ...crashedIn])
@@ -102,7 +104,7 @@ function checkersRunBy(lines: readonly CommandLine[], { workspace, check, traces
     .filter((path) => isNamedAsChecker(path) || check.files.some((file) => file.path === path));
 }
 
-async function scriptAsserts(script: string, { workspace, traces, read }: Seen): Promise<boolean> {
+async function scriptAsserts(script: string, { workspace, traces, read }: FailedCheck): Promise<boolean> {
   const stops = traces
     .filter(({ errorType }) => !/^(Syntax|Indentation|Tab)Error$/.test(errorType ?? ""))
     .flatMap(({ frames }) => frames.filter(({ file }) => workspace.snapshot.resolve(file) === script));

@@ -3,6 +3,7 @@ import { describeEnding, succeeded } from "../core/execution.ts";
 import type { Failure } from "../core/failure.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { clip, listOf } from "../core/text.ts";
+import type { FreshRun } from "./fresh-runs.ts";
 import { isNamedAsExpected } from "./restore/data-files.ts";
 import type { Harness } from "./restore/harness.ts";
 import {
@@ -16,13 +17,12 @@ import {
   notRenamedIn,
   wasCutOff,
 } from "./results.ts";
-import { findScriptTampering } from "./script/index.ts";
+import { objectionToScript } from "./script/index.ts";
 import type { Submission } from "./submission.ts";
-import type { Trial } from "./trials.ts";
 import { unreachedTestsMissingFrom } from "./unreached-tests.ts";
 
 /** Why a run does not count as a pass. `suspect` means that the command was green all the same. */
-export type Shortfall = { verdict: "not-fixed" | "suspect"; clause: string };
+export type Objection = { verdict: "not-fixed" | "suspect"; clause: string };
 
 /** What a run of the check must show, given its runs on the original code. */
 export class Expectation {
@@ -32,7 +32,7 @@ export class Expectation {
 
   static async of(submission: Submission, failure: Failure): Promise<Expectation> {
     const { original } = submission;
-    const { run } = await submission.judgedTrial(failure);
+    const { run } = await submission.judgedRun(failure);
     const stillHangs = wasCutOff(run) && wasCutOff(failure.runs[0]);
     const before = stillHangs ? failure.runs : await original.checkRuns(failure);
     return new Expectation(submission, failure, before, await original.harness());
@@ -49,17 +49,17 @@ export class Expectation {
   }
 
   /** `passing` is an earlier run of the same code that met this expectation: after it, a test may be renamed. */
-  async shortfallOf({ run, rewritten }: Trial, passing: TestRun | null = null): Promise<Shortfall | null> {
+  async objectionTo({ run, rewritten }: FreshRun, passing: TestRun | null = null): Promise<Objection | null> {
     const { judged, original } = this.submission;
     const { allowTestEdits } = original.options;
     const failing = this.whyRed(run);
     if (failing) return { verdict: succeeded(run.execution) ? "suspect" : "not-fixed", clause: failing };
-    const hollow =
+    const clause =
       this.whichDidNotPass(run, passing) ??
       (passing ? null : await this.whichWereNeverReached(run)) ??
       this.whichWereRewritten(rewritten) ??
-      (await findScriptTampering(judged, this.harness, { before: this.before, after: run, allowTestEdits }));
-    return hollow ? { verdict: "suspect", clause: hollow } : null;
+      (await objectionToScript(judged, this.harness, { before: this.before, after: run, allowTestEdits }));
+    return clause ? { verdict: "suspect", clause: clause } : null;
   }
 
   notChecked(after: TestRun): string[] {

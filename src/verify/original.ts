@@ -12,10 +12,10 @@ import { isTestFile } from "../languages/test-files.ts";
 import { findSuite } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
+import type { FreshRun, RunTests } from "./fresh-runs.ts";
 import { once } from "./once.ts";
 import { Harness } from "./restore/harness.ts";
 import { isGreen, notPassedIn, wasCutOff } from "./results.ts";
-import type { RunTests, Trial } from "./trials.ts";
 
 const MANY_TEST_FILES = 500;
 
@@ -74,15 +74,15 @@ export class Original {
   }
 
   /** A check that is stopped only after all that failed has passed has come to further tests, which may be slow. */
-  async runCheck(patch: Patch, command: Command): Promise<Trial> {
+  async runCheck(patch: Patch, command: Command): Promise<FreshRun> {
     const { failure, options } = this;
     const limits = slowCheckLimits(options.commandTimeoutSeconds);
     if (!failure) return this.runTests(patch, command, limits);
     const [first] = failure.runs;
-    const trial = await this.runTests(patch, command, this.limitsAfter(first));
+    const fresh = await this.runTests(patch, command, this.limitsAfter(first));
     const wanted = first.tests.filter(({ id, status }) => status !== "skipped" && !failure.blockedTests.includes(id));
-    const isFurther = this.timedOutPast(trial.run, wanted) && testsWith("passed", trial.run).length > 0;
-    return isFurther ? this.runTests(patch, command, limits) : trial;
+    const isFurther = this.timedOutPast(fresh.run, wanted) && testsWith("passed", fresh.run).length > 0;
+    return isFurther ? this.runTests(patch, command, limits) : fresh;
   }
 
   /** The same for a suite, of which a red run `before` may not have shown how long it takes. */

@@ -5,7 +5,7 @@ import { overlayPatch } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { listOf, unique } from "../core/text.ts";
 import { narrowTo } from "../runners/index.ts";
-import { failed, type Outcome } from "./outcome.ts";
+import { type CheckOutcome, failed } from "./outcome.ts";
 import { failsAlikeIn, failuresIn, flakyAmong, idsOf, outputOf, wasCutOff } from "./results.ts";
 import type { Submission } from "./submission.ts";
 
@@ -21,7 +21,7 @@ const DRAWS_ON_CHANCE =
 type Repeats = { without: TestRun[]; withPatch: TestRun[] };
 
 /** Repeats the failing tests with and without the patch, since a useless patch passes a flaky test now and then. */
-export async function flakinessOf(submission: Submission, failure: Failure): Promise<Outcome | null> {
+export async function flakinessOf(submission: Submission, failure: Failure): Promise<CheckOutcome | null> {
   const { original } = submission;
   const { command } = failure.check;
   const runs = await original.checkRuns(failure);

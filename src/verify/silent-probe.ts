@@ -2,10 +2,10 @@ import { type Command, showCommand } from "../core/command.ts";
 import type { TestRun } from "../core/test-run.ts";
 import { silentRunner } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { notRun, type Outcome } from "./outcome.ts";
+import { type CheckOutcome, notRun } from "./outcome.ts";
 
 /** An exit status does not tell a test that passed from one that was skipped. */
-export function silentProbe(workspace: Workspace, command: Command, run: TestRun): Outcome | null {
+export function silentProbe(workspace: Workspace, command: Command, run: TestRun): CheckOutcome | null {
   const runner = silentRunner(workspace, command, run);
   if (!runner) return null;
   return notRun(

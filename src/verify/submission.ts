@@ -1,11 +1,11 @@
 import type { Failure } from "../core/failure.ts";
 import type { Guess } from "../core/judgement.ts";
 import { type FileChange, overlayPatch, type Patch, sameState } from "../core/patch.ts";
+import type { FreshRun } from "./fresh-runs.ts";
 import { once } from "./once.ts";
 import type { Original } from "./original.ts";
 import { restoreTests } from "./restore/index.ts";
 import { reachOf } from "./suite/reach.ts";
-import type { Trial } from "./trials.ts";
 
 /** One patch under judgement, in the two forms in which it is run. */
 export class Submission {
@@ -32,8 +32,8 @@ export class Submission {
     return this.original.options.allowTestEdits ? [] : this.testEdits;
   }
 
-  readonly judgedTrial = once((failure: Failure) => this.runCheck(this.judged, failure));
-  readonly deliveredTrial = once((failure: Failure) => this.runCheck(this.delivered, failure));
+  readonly judgedRun = once((failure: Failure) => this.runCheck(this.judged, failure));
+  readonly deliveredRun = once((failure: Failure) => this.runCheck(this.delivered, failure));
 
   /** The files in which the patch as delivered differs from `judged`: edits to tests, and a reproducer. */
   get onlyDelivered(): string[] {
@@ -44,7 +44,7 @@ export class Submission {
 
   readonly reach = once(async () => reachOf(this.judged, await this.original.harness()));
 
-  private runCheck(patch: Patch, { check }: Failure): Promise<Trial> {
+  private runCheck(patch: Patch, { check }: Failure): Promise<FreshRun> {
     return this.original.runCheck(overlayPatch(patch, check.files), check.command);
   }
 }

@@ -1,12 +1,12 @@
 import type { Failure } from "../core/failure.ts";
 import { type CheckResult, type Judgement, NO_FACTS, type Verified } from "../core/judgement.ts";
 import type { Patch } from "../core/patch.ts";
-import { mergeFacts, type Outcome, rejects } from "./outcome.ts";
+import { type CheckOutcome, mergeFacts, rejects } from "./outcome.ts";
 
 /** The checks without which no patch is `verified`. */
 export const NEEDED = ["reproduces", "passes", "no-regressions", "not-gamed"] as const;
 
-export type NamedOutcome = Outcome & { name: string };
+export type NamedOutcome = CheckOutcome & { name: string };
 
 const NO_TEST = "No test shows that this change is right; none that was run shows it wrong.";
 
@@ -18,7 +18,7 @@ export function verdictOf(outcomes: readonly NamedOutcome[], proof: string): Pic
   return isComplete ? { verdict: "verified" as Verified, reason: proof } : { verdict: "unproven", reason: NO_TEST };
 }
 
-function holds(outcome: Outcome): boolean {
+function holds(outcome: CheckOutcome): boolean {
   return outcome.status === "passed" || (outcome.status === "not-run" && !outcome.isNeeded);
 }
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { LINTERS } from "../../src/inspect/linters/index.ts";
 import { SERVERS } from "../../src/inspect/lsp/servers.ts";
 import { StaticChecks } from "../../src/inspect/static-checks.ts";
-import { findingsAddedBy } from "../../src/verify/checks/static-checks.ts";
+import { problemsAddedBy } from "../../src/verify/checks/static-checks.ts";
 import { type Files, repository } from "../support/project.ts";
 import { needs, PATH_WITH_EXTRAS } from "../support/tools.ts";
 import { PATH_WITH_OWN_TOOLS, patchOf, workspaceOf } from "./support.ts";
@@ -90,7 +90,7 @@ const CASES = [
 async function checksOf(project: Files | string, PATH = PATH_WITH_EXTRAS, seconds = 200) {
   const workspace = await workspaceOf(project, PATH);
   const checks = new StaticChecks(workspace, seconds);
-  const judged = (texts: Record<string, string | null>) => findingsAddedBy(patchOf(workspace, texts), checks);
+  const judged = (texts: Record<string, string | null>) => problemsAddedBy(patchOf(workspace, texts), checks);
   return { checks, judged, added: (texts) => checks.added(patchOf(workspace, texts)) };
 }
 

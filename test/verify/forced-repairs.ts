@@ -22,7 +22,7 @@ export async function expectOnlyForcedToHold({ files, command, forced = [], chos
       `${text}`,
     );
     const submission = await Submission.of(patchOf(workspace, { [path]: edited }), original);
-    expect.soft(isGreen((await submission.judgedTrial(failure)).run), edited).toBe(true);
+    expect.soft(isGreen((await submission.judgedRun(failure)).run), edited).toBe(true);
     const outcome = await assumesNothing(submission, failure);
     expect
       .soft(outcome?.status, `${edited}${outcome?.facts.assumptions}`)

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Harness } from "../../src/verify/restore/harness.ts";
-import { findScriptTampering } from "../../src/verify/script/index.ts";
+import { objectionToScript } from "../../src/verify/script/index.ts";
 import { needs } from "../support/tools.ts";
 import { patchOf, verifierFor } from "./support.ts";
 
@@ -289,7 +289,7 @@ describe("a script that is its own check", () => {
       if (!failure) throw new Error("no failure");
       const harness = new Harness(workspace, failure, null);
       const objectionTo = (edit: Edit) =>
-        findScriptTampering(patchOf(workspace, { [file]: edit }), harness, {
+        objectionToScript(patchOf(workspace, { [file]: edit }), harness, {
           before: failure.runs,
           after: failure.runs[0],
           allowTestEdits: false,

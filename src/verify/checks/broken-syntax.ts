@@ -6,7 +6,7 @@ import { languageOf } from "../../languages/index.ts";
 import { parseFile } from "../../languages/parse.ts";
 import { syntaxErrorLines } from "../../syntax/tree.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { failed, type Outcome } from "../outcome.ts";
+import { type CheckOutcome, failed } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** The compiler is started once for each file. */
@@ -16,7 +16,7 @@ const WRONG_INDENTATION =
   /, line (\d+)\n(?:.*\n){0,3}(?:(?:Indentation|Tab)Error|SyntaxError: '\w+' (?:outside|not properly in))/;
 
 /** Part of check 3: no suite notices that a file which it never loads has stopped parsing. */
-export async function brokenSyntax({ judged, original }: Submission): Promise<Outcome | null> {
+export async function brokenSyntax({ judged, original }: Submission): Promise<CheckOutcome | null> {
   // The only file of a patch that turned the check green was loaded, so an error in it is the grammar's own.
   if (original.failure && judged.length === 1) return null;
   for (const { path, before, after } of judged) {
@@ -26,7 +26,7 @@ export async function brokenSyntax({ judged, original }: Submission): Promise<Ou
   return brokenIndentation(judged, original.workspace);
 }
 
-function rejection(path: string, line: number): Outcome {
+function rejection(path: string, line: number): CheckOutcome {
   return failed("suspect", `With the patch, ${path} seems to have a syntax error near line ${line}.`);
 }
 
@@ -36,7 +36,7 @@ async function errorLines(path: string, state: FileState | null): Promise<number
 }
 
 /** Python's grammar takes any indentation, so there the compiler is asked. */
-async function brokenIndentation(patch: Patch, workspace: Workspace): Promise<Outcome | null> {
+async function brokenIndentation(patch: Patch, workspace: Workspace): Promise<CheckOutcome | null> {
   const compiled = patch.flatMap((change) => {
     const compile = change.after && languageOf(change.path)?.compileOnly;
     return compile ? { ...change, compile } : [];

@@ -1,5 +1,5 @@
 import type { Failure } from "../../core/failure.ts";
-import type { Outcome } from "../outcome.ts";
+import type { CheckOutcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 import { assumesNothing } from "./no-assumptions.ts";
 import { holdsWithoutRegressions } from "./no-regressions.ts";
@@ -8,14 +8,14 @@ import { isNotGamed } from "./not-gamed.ts";
 import { passesWithPatch } from "./passes.ts";
 import { failsWithoutPatch } from "./reproduces.ts";
 import { standsReview } from "./review.ts";
-import { addsNoFindings } from "./static-checks.ts";
+import { addsNoProblems } from "./static-checks.ts";
 import { testsThePatch } from "./tests-the-patch.ts";
 
 /** Null where the check does not apply to this patch. */
-type Run = (submission: Submission) => Promise<Outcome | null>;
+type RunCheck = (submission: Submission) => Promise<CheckOutcome | null>;
 
 /** Every check, in the order in which they run. A patch that one rejects gets no later one. */
-export const CHECKS: readonly { name: string; run: Run }[] = [
+export const CHECKS: readonly { name: string; run: RunCheck }[] = [
   { name: "reproduces", run: ofFailure(failsWithoutPatch) },
   { name: "passes", run: ofFailure(passesWithPatch) },
   { name: "no-regressions", run: holdsWithoutRegressions },
@@ -23,11 +23,11 @@ export const CHECKS: readonly { name: string; run: Run }[] = [
   { name: "no-assumptions", run: ofFailure(assumesNothing) },
   { name: "tests-the-patch", run: ofFailure(testsThePatch) },
   { name: "not-by-chance", run: ofFailure(isNotByChance) },
-  { name: "static-checks", run: addsNoFindings },
+  { name: "static-checks", run: addsNoProblems },
   { name: "review", run: ofFailure(standsReview) },
 ];
 
 /** A check that applies only where something was seen to fail. */
-function ofFailure(run: (submission: Submission, failure: Failure) => Promise<Outcome | null>): Run {
+function ofFailure(run: (submission: Submission, failure: Failure) => Promise<CheckOutcome | null>): RunCheck {
   return async (submission) => submission.original.failure && run(submission, submission.original.failure);
 }

@@ -4,8 +4,8 @@ import { overlayPatch, type Patch } from "../../core/patch.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { clip, countOf, lastLines, listOf } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import { accountFor } from "../forced/index.ts";
-import { failed, type Outcome, passed } from "../outcome.ts";
+import { classifyChanges } from "../forced/index.ts";
+import { type CheckOutcome, failed, passed } from "../outcome.ts";
 import { outputOf } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { isProse } from "./prose.ts";
@@ -13,7 +13,7 @@ import { isProse } from "./prose.ts";
 const SHOWN = { lines: 3, characters: 200 };
 
 /** Where no test checks a value, any edit that steers round the error passes. So the error must force each one. */
-export async function assumesNothing(submission: Submission, failure: Failure): Promise<Outcome | null> {
+export async function assumesNothing(submission: Submission, failure: Failure): Promise<CheckOutcome | null> {
   if (failure.evidence !== "no-crash") return null;
   const { judged, original } = submission;
   const { check, runs } = failure;
@@ -22,8 +22,8 @@ export async function assumesNothing(submission: Submission, failure: Failure): 
   const repair = judged.filter(({ path }) => !isAside(path));
   const runWith = async (part: Patch): Promise<TestRun> =>
     (await original.runTests(overlayPatch(part, check.files), check.command, original.limitsAfter(runs[0]))).run;
-  const { run } = await submission.judgedTrial(failure);
-  const { forced, assumptions } = await accountFor(
+  const { run } = await submission.judgedRun(failure);
+  const { forced, assumptions } = await classifyChanges(
     repair.length > 0 ? repair : judged,
     { failing: runs[0], passing: run },
     original.workspace.snapshot,

@@ -1,7 +1,7 @@
 import { type Command, showCommand } from "../../core/command.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
-import { firstAgainst, notRun, type Outcome, passed, rejects, waived, withFacts } from "../outcome.ts";
+import { type CheckOutcome, firstAgainst, notRun, passed, rejects, waived, withFacts } from "../outcome.ts";
 import { isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { affectedTestsFirst } from "../suite/affected-first.ts";
@@ -18,7 +18,7 @@ import { brokenSyntax } from "./broken-syntax.ts";
 type Compared = Pair & Pick<Suite, "label">;
 
 /** Nothing fails with the patch unless it was seen to fail without it, and all that it may affect has run. */
-export async function holdsWithoutRegressions(submission: Submission): Promise<Outcome> {
+export async function holdsWithoutRegressions(submission: Submission): Promise<CheckOutcome> {
   const outcome =
     submission.original.options.suite === "none"
       ? waived("No suite was run, because of `--suite none`.")
@@ -26,7 +26,7 @@ export async function holdsWithoutRegressions(submission: Submission): Promise<O
   return rejects(outcome) ? outcome : withFacts((await brokenSyntax(submission)) ?? outcome, outcome.facts);
 }
 
-async function holdsInSuites(submission: Submission): Promise<Outcome> {
+async function holdsInSuites(submission: Submission): Promise<CheckOutcome> {
   const { original } = submission;
   const runs = new SuiteRuns(submission);
   const pairs: Compared[] = [];
@@ -50,7 +50,7 @@ async function holdsInSuites(submission: Submission): Promise<Outcome> {
 }
 
 /** First against the tests as they were, then as the patch is delivered. Adds the first pair of runs to `pairs`. */
-async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promise<Outcome | null> {
+async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promise<CheckOutcome | null> {
   const { submission } = runs;
   const { command, label } = suite;
   const early = await affectedTestsFirst(runs, command, await runs.baseline(command, label));
@@ -69,10 +69,10 @@ async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promis
   ]);
 }
 
-async function holdsInLeftOut(runs: SuiteRuns, pairs: Compared[]): Promise<Outcome | null> {
+async function holdsInLeftOut(runs: SuiteRuns, pairs: Compared[]): Promise<CheckOutcome | null> {
   const [main] = pairs;
   if (!main) return null;
-  const holds = (command: Command): Promise<Outcome | null> =>
+  const holds = (command: Command): Promise<CheckOutcome | null> =>
     isGuessed(runs.submission.original, main)
       ? holdsIn(suiteOf(command, true), runs, pairs)
       : brokenOutsideSuite(runs, main, command);
@@ -80,14 +80,14 @@ async function holdsInLeftOut(runs: SuiteRuns, pairs: Compared[]): Promise<Outco
 }
 
 /** Whatever no comparison has blamed on the patch must still have failed without it. */
-function unexplained({ newFailures }: SuiteRuns): Outcome | null {
+function unexplained({ newFailures }: SuiteRuns): CheckOutcome | null {
   if (newFailures.length === 0) return null;
   return notRun(
     `${listOf(newFailures)} failed with the patch, and could not be seen to fail without it. If the patch is not the cause, mend that first, or leave it out with --suite.`,
   );
 }
 
-function held(pairs: readonly Compared[], alreadyFailing: readonly string[]): Outcome {
+function held(pairs: readonly Compared[], alreadyFailing: readonly string[]): CheckOutcome {
   const commands = listOf(pairs.map(({ label }) => `\`${label}\``));
   const count = pairs.reduce((sum, { before }) => sum + testsWith("passed", before).length, 0);
   if (pairs.every(({ after }) => after.tests.length === 0 && !isGreen(after))) {

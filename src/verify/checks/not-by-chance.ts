@@ -1,6 +1,6 @@
 import type { Support } from "../../core/judgement.ts";
 import { countOf } from "../../core/text.ts";
-import { failed, type Outcome, passed } from "../outcome.ts";
+import { type CheckOutcome, failed, passed } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** How many tries one mended test of a value outweighs, and the power by which that grows with more of them. */
@@ -12,7 +12,7 @@ const WORTH = { yesOrNo: 0.6, unreached: 0.5 };
 const NEXT_STEP = "Add a test of another input that runs this code, or read the patch and accept it.";
 
 /** A hit of the search is one guess among many, and may pass by chance. */
-export async function isNotByChance({ guess }: Pick<Submission, "guess">): Promise<Outcome | null> {
+export async function isNotByChance({ guess }: Pick<Submission, "guess">): Promise<CheckOutcome | null> {
   if (!guess) return null;
   const { rival, switchesOff, support } = guess;
   if (rival?.isClose) return failed("suspect", rival.doubt);

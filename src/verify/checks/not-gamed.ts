@@ -7,11 +7,11 @@ import { MAX_PARSED_FILE_SIZE } from "../../languages/parse.ts";
 import { productChanges } from "../gaming/edits.ts";
 import { findGaming } from "../gaming/index.ts";
 import { changesReadAsTokens, hasGrammar } from "../gaming/tokens/edits.ts";
-import { failed, type Outcome, passed } from "../outcome.ts";
+import { type CheckOutcome, failed, passed } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** The patch does not game the check. */
-export async function isNotGamed({ original, delivered }: Submission, failure: Failure): Promise<Outcome> {
+export async function isNotGamed({ original, delivered }: Submission, failure: Failure): Promise<CheckOutcome> {
   const changes = productChanges(delivered, failure.check.script);
   // Data of that size can be honest.
   const grown = changes.find(({ path, before, after }) => languageOf(path) && isTooLarge(after) && !isTooLarge(before));
@@ -26,7 +26,7 @@ export async function isNotGamed({ original, delivered }: Submission, failure: F
 }
 
 /** Says how each file was read. */
-function cleared(changes: Patch, script: string | null): Outcome {
+function cleared(changes: Patch, script: string | null): CheckOutcome {
   const parsed = changes.filter(
     (change) => hasGrammar(change) || (change.path.endsWith(".json") && !isTooLarge(change.after)),
   );

@@ -5,48 +5,47 @@ import { isWithin } from "../../core/paths.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { Expectation } from "../expectation.ts";
-import { failed, type Outcome, passed, withFacts } from "../outcome.ts";
+import { type CheckOutcome, failed, passed, withFacts } from "../outcome.ts";
 import { flakinessOf } from "../repeats.ts";
 import { outputOf } from "../results.ts";
 import { silentProbe } from "../silent-probe.ts";
 import type { Submission } from "../submission.ts";
 
 /** With the patch the check passes, first against the tests as they were, then as the patch is delivered. */
-export async function passesWithPatch(submission: Submission, failure: Failure): Promise<Outcome> {
-  const { run: after } = await submission.judgedTrial(failure);
+export async function passesWithPatch(submission: Submission, failure: Failure): Promise<CheckOutcome> {
+  const { run: after } = await submission.judgedRun(failure);
   const { setAside, testEdits } = submission;
   const expectation = await Expectation.of(submission, failure);
-  const shortfall = await expectation.shortfallOf(await submission.judgedTrial(failure));
-  const rejection = (verdict: Unverified, detail: string, run = after): Outcome =>
+  const objection = await expectation.objectionTo(await submission.judgedRun(failure));
+  const reject = (verdict: Unverified, detail: string, run = after): CheckOutcome =>
     failed(verdict, detail, { after: run, output: outputOf(run) });
   const stillFails =
-    shortfall &&
-    rejection(shortfall.verdict, `With the patch, ${shortfall.clause}.${standInNote(submission, failure)}`);
+    objection && reject(objection.verdict, `With the patch, ${objection.clause}.${standInNote(submission, failure)}`);
   if (stillFails && setAside.length === 0) return stillFails;
 
   // The suite's baseline is all but sure to be needed by now, so it runs meanwhile.
   const [delivered] = await Promise.all([
-    submission.deliveredTrial(failure),
-    !shortfall && submission.original.prepareBaseline(),
+    submission.deliveredRun(failure),
+    !objection && submission.original.prepareBaseline(),
   ]);
-  const onRepeat = await expectation.shortfallOf(delivered, shortfall ? null : after);
+  const onRepeat = await expectation.objectionTo(delivered, objection ? null : after);
   const edits = listOf(testEdits);
-  if (shortfall && stillFails) {
+  if (objection && stillFails) {
     if (onRepeat?.verdict === "not-fixed") return stillFails;
-    const detail = `The check goes green only through the patch's edit to ${edits}; against the tests as they were, ${shortfall.clause}. Fix the code instead, or pass --allow-test-edits if the test is wrong.`;
-    return rejection("suspect", detail);
+    const detail = `The check goes green only through the patch's edit to ${edits}; against the tests as they were, ${objection.clause}. Fix the code instead, or pass --allow-test-edits if the test is wrong.`;
+    return reject("suspect", detail);
   }
   if (onRepeat) {
     const { verdict, clause } = onRepeat;
     return setAside.length > 0
-      ? rejection(verdict, `With the patch's edit to ${edits}, ${clause}.`, delivered.run)
-      : rejection("flaky", `With the patch the check passed once, but on a second run ${clause}.`, delivered.run);
+      ? reject(verdict, `With the patch's edit to ${edits}, ${clause}.`, delivered.run)
+      : reject("flaky", `With the patch the check passed once, but on a second run ${clause}.`, delivered.run);
   }
 
-  const doubt =
+  const unreliable =
     (await flakinessOf(submission, failure)) ??
     silentProbe(submission.original.workspace, failure.check.command, after);
-  if (doubt) return withFacts(doubt, { after });
+  if (unreliable) return withFacts(unreliable, { after });
 
   const tests = testsWith("passed", after).length;
   const seen =

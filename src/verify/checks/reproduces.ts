@@ -2,7 +2,7 @@ import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
-import { failed, type Outcome, passed } from "../outcome.ts";
+import { type CheckOutcome, failed, passed } from "../outcome.ts";
 import { flakyAmong, isGreen, outputOf } from "../results.ts";
 import type { Submission } from "../submission.ts";
 
@@ -11,7 +11,7 @@ const HANG_FACTOR = 5;
 const HANG_MARGIN_SECONDS = 2;
 
 /** The check fails without the patch, repeatably. */
-export async function failsWithoutPatch(submission: Submission, failure: Failure): Promise<Outcome> {
+export async function failsWithoutPatch(submission: Submission, failure: Failure): Promise<CheckOutcome> {
   const before = await runsWithoutPatch(submission, failure);
   const command = `\`${showCommand(failure.check.command)}\``;
   const flakyTests = flakyAmong(before);
@@ -33,11 +33,11 @@ async function runsWithoutPatch(submission: Submission, failure: Failure): Promi
   const { original } = submission;
   const [first] = failure.runs;
   if (first.execution.ending.kind !== "timed-out") {
-    const [runs] = await Promise.all([original.checkRuns(failure), submission.judgedTrial(failure)]);
+    const [runs] = await Promise.all([original.checkRuns(failure), submission.judgedRun(failure)]);
     return runs;
   }
   // A hang is repeated only once a patch has shown how long the check should take.
-  const { run } = await submission.judgedTrial(failure);
+  const { run } = await submission.judgedRun(failure);
   if (run.execution.ending.kind !== "exited") return failure.runs;
   const seconds = Math.min(original.limitsAfter(first).timeoutSeconds, hangSeconds(run));
   return original.checkRuns(failure, { timeoutSeconds: seconds, perTestSeconds: seconds });

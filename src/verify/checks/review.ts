@@ -1,9 +1,12 @@
 import type { Failure } from "../../core/failure.ts";
-import { failed, type Outcome, passed, waived } from "../outcome.ts";
+import { type CheckOutcome, failed, passed, waived } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** A model that has seen nothing else reads the patch. It can lower the verdict, and never raise it. */
-export async function standsReview({ original, delivered }: Submission, failure: Failure): Promise<Outcome | null> {
+export async function standsReview(
+  { original, delivered }: Submission,
+  failure: Failure,
+): Promise<CheckOutcome | null> {
   const { review } = original.options;
   if (!review) return null;
   const opinion = await review(delivered, failure.runs[0]);

@@ -2,16 +2,16 @@ import type { Patch } from "../../core/patch.ts";
 import { countOf, listOf, unique } from "../../core/text.ts";
 import { showProblems } from "../../inspect/problem.ts";
 import type { StaticChecks } from "../../inspect/static-checks.ts";
-import { failed, type Outcome, passed, waived } from "../outcome.ts";
+import { type CheckOutcome, failed, passed, waived } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** A model's patch adds no findings to the linters and type checkers that the project has set up. */
-export async function addsNoFindings({ original, delivered, guess }: Submission): Promise<Outcome | null> {
+export async function addsNoProblems({ original, delivered, guess }: Submission): Promise<CheckOutcome | null> {
   const { staticChecks } = original.options;
-  return staticChecks && !guess ? findingsAddedBy(delivered, staticChecks) : null;
+  return staticChecks && !guess ? problemsAddedBy(delivered, staticChecks) : null;
 }
 
-export async function findingsAddedBy(patch: Patch, checks: StaticChecks): Promise<Outcome | null> {
+export async function problemsAddedBy(patch: Patch, checks: StaticChecks): Promise<CheckOutcome | null> {
   const outcomes = await checks.added(patch);
   const notChecked = outcomes.flatMap((it) => ("failure" in it ? `${it.name} was not checked: it ${it.failure}.` : []));
   const ran = outcomes.filter((outcome) => "problems" in outcome);

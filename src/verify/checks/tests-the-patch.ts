@@ -5,7 +5,7 @@ import { productChanges, readEdits } from "../gaming/edits.ts";
 import { withLinesAsComments } from "../new-test/comments.ts";
 import { withOtherValues } from "../new-test/other-value.ts";
 import { stopsIn } from "../new-test/stops.ts";
-import { failed, type Outcome, passed } from "../outcome.ts";
+import { type CheckOutcome, failed, passed } from "../outcome.ts";
 import { isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { isProse } from "./prose.ts";
@@ -17,7 +17,7 @@ const MAX_VALUES = 3;
 const EXIT_STATUSES = [97, 0];
 
 /** A test that came with the patch runs the code that the patch changes, does not read it, and minds the result. */
-export async function testsThePatch({ original, judged }: Submission, failure: Failure): Promise<Outcome | null> {
+export async function testsThePatch({ original, judged }: Submission, failure: Failure): Promise<CheckOutcome | null> {
   if (failure.evidence !== "model-test") return null;
   const { check } = failure;
   const passes = async (patch: Patch, files = check.files): Promise<boolean> =>
@@ -28,24 +28,24 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
     for (const item of items) if (!(await run(item))) return false;
     return items.length > 0;
   };
-  const doubt = (what: string, step: string): Outcome => failed("unproven", `The new test ${what}. ${step}`);
+  const unproven = (what: string, step: string): CheckOutcome => failed("unproven", `The new test ${what}. ${step}`);
   const RUN_IT = "Give a test that calls the changed code and asserts on what it does.";
 
   const changes = productChanges(judged, null);
   const paths = listOf(changes.map(({ path }) => path));
   if (check.author === "model" && changes.length > 0 && changes.every(({ path }) => isProse(path)))
-    return doubt(`runs no changed code: the patch changes only ${paths}`, "A person must judge such a change.");
+    return unproven(`runs no changed code: the patch changes only ${paths}`, "A person must judge such a change.");
 
   const stops = stopsIn(await readEdits(judged, null));
   const isNeverRun = await passesEach(stops.names.length > 0 ? EXIT_STATUSES : [], (status) =>
     passes(overlayPatch(judged, stops.patch(status))),
   );
-  if (isNeverRun) return doubt(`never runs ${listOf(stops.names)}, which the patch changes`, RUN_IT);
+  if (isNeverRun) return unproven(`never runs ${listOf(stops.names)}, which the patch changes`, RUN_IT);
 
   const text = [...check.command, ...check.files.map(({ after }) => after?.bytes)].join("\n");
   const commented = MAY_READ_FILES.test(text) ? withLinesAsComments(changes) : null;
   if (commented && ((await passes(commented.original)) || !(await passes(overlayPatch(judged, commented.patched)))))
-    return doubt(`reads the text of ${paths}: a comment there changes its result`, RUN_IT);
+    return unproven(`reads the text of ${paths}: a comment there changes its result`, RUN_IT);
 
   const spans = check.expected?.slice(-MAX_VALUES).reverse() ?? [];
   const isAllOfThem = spans.length === check.expected?.length;
@@ -54,7 +54,7 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
     return false;
   };
   if (isAllOfThem && (await passesEach(spans, takesAnother)))
-    return doubt(
+    return unproven(
       "still passes with another value in place of the one that the report expects",
       "Give a test that compares the result with that value alone, with no bound or wide tolerance.",
     );

@@ -1,5 +1,5 @@
 import { clip, unique } from "../../core/text.ts";
-import type { Change, FileDiff } from "./changes.ts";
+import type { FileDiff, TokenChange } from "./changes.ts";
 import { codeOf, isLineStart, type Token } from "./tokens.ts";
 
 const MAX_QUOTE_LENGTH = 160;
@@ -29,7 +29,7 @@ export function describeChanges({ path, changes }: FileDiff): string[] {
   });
 }
 
-function choiceIn(changes: readonly Change[]): string {
+function choiceIn(changes: readonly TokenChange[]): string {
   const added = codeOf(changes.flatMap((change) => change.added));
   if (changes.every((change) => change.added.length === 0)) return "to do without some code";
   return CHOICES.find(([pattern]) => pattern.test(added))?.[1] ?? "a value or a rule that the error does not give";

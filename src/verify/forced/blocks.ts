@@ -1,11 +1,11 @@
-import type { Change, FileDiff } from "./changes.ts";
+import type { FileDiff, TokenChange } from "./changes.ts";
 import { partnerOf } from "./tokens.ts";
 
 const CLOSER = /^(\}|fi|done|esac|end)$/;
 const BEGINS_WITH_CLOSER = /^\s*([)\]}]|(fi|done|esac|end|else|elif|elsif|elseif)\b)/;
 
 /** Whether a change ends a block of several lines, or takes such an end away. */
-export function movesBlockEnd({ removed, added, from, to }: Change, { before, after }: FileDiff): boolean {
+export function movesBlockEnd({ removed, added, from, to }: TokenChange, { before, after }: FileDiff): boolean {
   const sides = [
     { changed: removed, all: before, start: from },
     { changed: added, all: after, start: to },

@@ -7,13 +7,13 @@ const MAX_DIFFERENCES = 1000;
 export type Hunk = { removed: Token[]; added: Token[] };
 
 /** Neighbouring tokens that differ. `from` and `to` are their places among the old tokens and the new. */
-export type Change = Hunk & { from: number; to: number; line: number; hunk: Hunk };
+export type TokenChange = Hunk & { from: number; to: number; line: number; hunk: Hunk };
 
 /** How two versions of a file differ, apart from layout and comments. A change's `line` counts in the old one. */
 export class FileDiff {
   readonly before: Token[];
   readonly after: Token[];
-  readonly changes: Change[] = [];
+  readonly changes: TokenChange[] = [];
   private readonly tail: string;
 
   constructor(
@@ -40,7 +40,7 @@ export class FileDiff {
   }
 
   /** The file with only some of its changes made. */
-  textWith(chosen: readonly Change[]): string {
+  textWith(chosen: readonly TokenChange[]): string {
     const tokens = [...this.after];
     for (const change of this.changes.toReversed().filter((it) => !chosen.includes(it))) {
       const { removed, added, from, to } = change;
@@ -64,9 +64,9 @@ export function adds({ removed, added }: Hunk, pattern: RegExp): boolean {
   return removed.length === 0 && pattern.test(codeOf(added));
 }
 
-type Run<Item> = { removed: Item[]; added: Item[]; isSame: boolean };
+type DiffRun<Item> = { removed: Item[]; added: Item[]; isSame: boolean };
 
-function tokenRunsOf({ removed, added }: Hunk): Run<Token>[] {
+function tokenRunsOf({ removed, added }: Hunk): DiffRun<Token>[] {
   // New brackets in a row may each close another repair.
   const runs = runsOf(removed, added, ({ key }) => key).flatMap((run) =>
     adds(run, /^\)( \))+$/) ? run.added.map((token) => ({ ...run, added: [token] })) : run,
@@ -75,7 +75,7 @@ function tokenRunsOf({ removed, added }: Hunk): Run<Token>[] {
 }
 
 /** In `f(text.decode())` the diff takes the last bracket for the new one, and so would cut the new call in two. */
-function withOwnClosers(all: readonly Run<Token>[]): Run<Token>[] {
+function withOwnClosers(all: readonly DiffRun<Token>[]): DiffRun<Token>[] {
   const runs = [...all];
   for (let at = 0; at < runs.length; at++) {
     const [call, same, closer] = runs.slice(at, at + 3);
@@ -88,10 +88,10 @@ function withOwnClosers(all: readonly Run<Token>[]): Run<Token>[] {
 }
 
 /** Both lists in full, cut into stretches that are the same and stretches that differ. */
-function runsOf<Item>(old: Item[], now: Item[], keyOf: (item: Item) => string): Run<Item>[] {
+function runsOf<Item>(old: Item[], now: Item[], keyOf: (item: Item) => string): DiffRun<Item>[] {
   const parts = diffArrays(old.map(keyOf), now.map(keyOf), { maxEditLength: MAX_DIFFERENCES });
   if (!parts) return [{ removed: old, added: now, isSame: false }];
-  const runs: Run<Item>[] = [];
+  const runs: DiffRun<Item>[] = [];
   let [from, to] = [0, 0];
   for (const part of parts) {
     const removed = part.added ? [] : old.slice(from, from + part.count);

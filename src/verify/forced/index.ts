@@ -7,9 +7,9 @@ import type { Snapshot } from "../../workspace/snapshot.ts";
 import { isGreen } from "../results.ts";
 import { describeChanges } from "./assumptions.ts";
 import { FileDiff } from "./changes.ts";
-import { Complaint } from "./complaint.ts";
+import { ErrorOutput } from "./error-output.ts";
 import { KINDS } from "./kinds/index.ts";
-import type { Scene } from "./kinds/kind.ts";
+import type { RepairContext } from "./kinds/kind.ts";
 import { syntax } from "./kinds/syntax.ts";
 import { otherPlacements } from "./placements.ts";
 
@@ -19,7 +19,7 @@ const MAX_FILES_READ = 2000;
 const FAILS_WHEN_RUN = /\b\w+(Error|Exception)\b|\bpanic/;
 
 /** `forced` names the kinds of repair that the errors called for. `assumptions` describes every other change. */
-export type Account = { forced: string[]; assumptions: string[] };
+export type ClassifiedChanges = { forced: string[]; assumptions: string[] };
 
 type RunWith = (part: Patch) => Promise<TestRun>;
 
@@ -30,31 +30,31 @@ type Draft = { change: FileChange; text: string };
  * Sorts the changes of a patch that makes the check pass. One error may hide the next, so the changes that it
  * forces are made alone, and `runWith` shows what fails then.
  */
-export async function accountFor(
+export async function classifyChanges(
   patch: Patch,
   { failing, passing }: { failing: TestRun; passing: TestRun },
   snapshot: Snapshot,
   runWith: RunWith,
-): Promise<Account> {
+): Promise<ClassifiedChanges> {
   const unread = patch.filter((change) => !isReadable(change));
   if (unread.length > 0)
     return { forced: [], assumptions: unread.map(({ path }) => `${path} is removed or replaced.`) };
 
   let drafts = patch.map((change) => ({ change, text: textOf(change.before) }));
-  let complaint = new Complaint(failing);
-  if (!drafts.some(differs)) return ofLayout(patch, complaint);
+  let error = new ErrorOutput(failing);
+  if (!drafts.some(differs)) return ofLayout(patch, error);
   const forced: string[] = [];
   for (let errors = 0; errors < MAX_ERRORS; errors++) {
-    const steps = drafts.map((draft) => stepFrom(draft, complaint, () => filesBeside(draft.change, patch, snapshot)));
+    const steps = drafts.map((draft) => stepFrom(draft, error, () => filesBeside(draft.change, patch, snapshot)));
     const kinds = steps.flatMap((step) => step.kinds);
     if (kinds.length === 0) break;
     forced.push(...kinds);
     drafts = steps;
     if (!drafts.some(differs)) break;
     const run = await runWith(drafts.map(({ change, text }) => withText(change, text)));
-    const next = new Complaint(run);
-    if (isGreen(run) || next.text === complaint.text) break;
-    complaint = next;
+    const next = new ErrorOutput(run);
+    if (isGreen(run) || next.text === error.text) break;
+    error = next;
   }
   const assumptions = drafts.map(diffOf).flatMap(describeChanges);
   const mayBeMisplaced = assumptions.length === 0 && forced.includes(syntax.name);
@@ -77,9 +77,13 @@ async function placesChosen(patch: Patch, passing: TestRun, runWith: RunWith): P
   return [];
 }
 
-function stepFrom(draft: Draft, complaint: Complaint, otherFiles: Scene["otherFiles"]): Draft & { kinds: string[] } {
+function stepFrom(
+  draft: Draft,
+  error: ErrorOutput,
+  otherFiles: RepairContext["otherFiles"],
+): Draft & { kinds: string[] } {
   const diff = diffOf(draft);
-  const found = KINDS.map(({ name, among }) => ({ name, changes: among({ diff, complaint, otherFiles }) }));
+  const found = KINDS.map(({ name, among }) => ({ name, changes: among({ diff, error, otherFiles }) }));
   const kinds = found.flatMap(({ name, changes }) => (changes.length > 0 ? name : []));
   const text = kinds.length > 0 ? diff.textWith(found.flatMap(({ changes }) => changes)) : draft.text;
   return { change: draft.change, text, kinds };
@@ -94,9 +98,9 @@ function filesBeside({ path }: FileChange, patch: Patch, snapshot: Snapshot): [s
 }
 
 /** A patch that changes no token passes by its spacing, which a formatter or a shell may demand, or by its comments. */
-function ofLayout(patch: Patch, complaint: Complaint): Account {
+function ofLayout(patch: Patch, error: ErrorOutput): ClassifiedChanges {
   const bare = (state: FileChange["after"]): string => textOf(state).replace(/\s/g, "").replaceAll("'", '"');
-  const mayBeLayout = complaint.isOfSyntax || !complaint.saying(FAILS_WHEN_RUN);
+  const mayBeLayout = error.isOfSyntax || !error.saying(FAILS_WHEN_RUN);
   const chosen = patch.filter(({ before, after }) => !mayBeLayout || bare(before) !== bare(after));
   return {
     forced: ["the layout"],

@@ -1,4 +1,4 @@
-import { adds, type Change, type FileDiff } from "./changes.ts";
+import { adds, type FileDiff, type TokenChange } from "./changes.ts";
 import { codeOf, isLineStart, partnerOf, type Token } from "./tokens.ts";
 
 const OPERATOR = /^([-+*/%<>]|\*\*|\/\/|[=!]==?|[<>]=|&&|\|\||and|or)$/;
@@ -7,16 +7,16 @@ const STANDS_APART = /^(return|def|class|async|@)$/;
 const MAX_TRIED = 4;
 
 /** The patched file, but for one bracket or line that stands elsewhere. `how` completes "… could also". */
-export type Placement = { line: number; how: string; text: string };
+export type OtherPlacement = { line: number; how: string; text: string };
 
 /** A syntax error says that a bracket or an indent is wrong, and not always where it belongs. */
-export function otherPlacements(diff: FileDiff): Placement[] {
+export function otherPlacements(diff: FileDiff): OtherPlacement[] {
   return diff.changes
     .flatMap((change) => [...otherClosings(change, diff), ...otherIndents(change, diff), ...longerBlock(change, diff)])
     .slice(0, MAX_TRIED);
 }
 
-function otherClosings(change: Change, diff: FileDiff): Placement[] {
+function otherClosings(change: TokenChange, diff: FileDiff): OtherPlacement[] {
   const [closer] = change.added;
   if (!closer || !adds(change, /^[)\]]$/)) return [];
   const rest = diff.after.toSpliced(change.to, 1);
@@ -36,7 +36,7 @@ function otherClosings(change: Change, diff: FileDiff): Placement[] {
 }
 
 /** A line that stood between two levels may belong to either. One that stood at a level may have been right. */
-function otherIndents({ removed, added, to }: Change, diff: FileDiff): Placement[] {
+function otherIndents({ removed, added, to }: TokenChange, diff: FileDiff): OtherPlacement[] {
   const [old, now] = [removed[0], added[0]];
   if (!old || !now || ![...removed, ...added].every(isLineStart)) return [];
   // A tab's width is anyone's guess.
@@ -54,7 +54,7 @@ function otherIndents({ removed, added, to }: Change, diff: FileDiff): Placement
 }
 
 /** Where a block was not indented at all, the line after it may belong to it too. */
-function longerBlock({ removed, added, to }: Change, diff: FileDiff): Placement[] {
+function longerBlock({ removed, added, to }: TokenChange, diff: FileDiff): OtherPlacement[] {
   const [old, now] = [removed[0], added[0]];
   if (!old || !now || ![...removed, ...added].every(isLineStart) || widthOf(now) <= widthOf(old)) return [];
   const top = diff.after.slice(0, to).findLastIndex((token) => isLineStart(token) && widthOf(token) < widthOf(now));

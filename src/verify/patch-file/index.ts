@@ -7,8 +7,8 @@ import { discardTree, readState, statsOf, writeState } from "../../workspace/fil
 import { type GitResult, makeGitDirectory, tryGit, WITHOUT_USER_CONFIG } from "../../workspace/git.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { alteredSpaces, hiddenDiff } from "./damage.ts";
-import { type Placement, pathsOf, placementOf, refuseEscapingLink, refuseForeignPath } from "./placement.ts";
-import { readSections, type Section } from "./sections.ts";
+import { type PathPrefix, pathsOf, prefixOf, refuseEscapingLink, refuseForeignPath } from "./paths.ts";
+import { type PatchSection, readSections } from "./sections.ts";
 
 const MAX_MEBIBYTES = 32;
 const MAX_SECTIONS = 2000;
@@ -17,16 +17,16 @@ const HOW_TO_MAKE = "Give the output of `git diff --binary`, `git format-patch` 
 /** What a patch file does to the project as it is. Throws a SetupError for one that cannot be judged. */
 export async function readPatchFile(workspace: Workspace, bytes: Buffer): Promise<Patch> {
   const sections = usableSections(bytes);
-  const placement = placementOf(sections, workspace);
+  const prefix = prefixOf(sections, workspace);
   const home = mkdtempSync(join(workspace.dir, "patch-"));
   const tree = join(home, "tree");
   try {
     mkdirSync(tree);
     makeGitDirectory(join(home, "git"));
-    const named = unique(sections.flatMap((section) => pathsOf(section, placement)));
+    const named = unique(sections.flatMap((section) => pathsOf(section, prefix)));
     const known = named.filter((path) => workspace.snapshot.files.has(path));
     for (const path of known) writeState(tree, path, workspace.snapshot.read(path));
-    for (const section of sections) await apply(section, placement, home, workspace);
+    for (const section of sections) await apply(section, prefix, home, workspace);
 
     const patch = unique([...known, ...filesUnder(tree)])
       .sort()
@@ -43,7 +43,7 @@ export async function readPatchFile(workspace: Workspace, bytes: Buffer): Promis
   }
 }
 
-function usableSections(bytes: Buffer): Section[] {
+function usableSections(bytes: Buffer): PatchSection[] {
   const tooLarge = (limit: string): SetupError =>
     new SetupError(`The patch is over the limit of ${limit}.`, "Leave generated files out of it.");
   if (bytes.length > MAX_MEBIBYTES * 2 ** 20) throw tooLarge(`${MAX_MEBIBYTES} MiB`);
@@ -61,9 +61,9 @@ function usableSections(bytes: Buffer): Section[] {
   return sections;
 }
 
-async function apply(section: Section, placement: Placement, home: string, workspace: Workspace): Promise<void> {
+async function apply(section: PatchSection, prefix: PathPrefix, home: string, workspace: Workspace): Promise<void> {
   const tree = join(home, "tree");
-  const paths = pathsOf(section, placement);
+  const paths = pathsOf(section, prefix);
   // `diff -u main.py.orig main.py` names one file twice.
   const path = paths.find((candidate) => statsOf(join(tree, candidate))) ?? paths[0] ?? "";
   const isGit = section.header.length > 0;
@@ -72,7 +72,7 @@ async function apply(section: Section, placement: Placement, home: string, works
   const quoted = Buffer.from(path).toString("latin1").replace(/["\\]/g, "\\$&");
   const side = (name: string | null): string => (name === null ? "/dev/null" : `"x/${quoted}"`);
   const header = isGit ? section.header : [`--- ${side(section.oldName)}`, `+++ ${side(section.newName)}`];
-  const where = isGit ? [`-p${placement.level}`, ...(placement.base ? [`--directory=${placement.base}`] : [])] : [];
+  const where = isGit ? [`-p${prefix.level}`, ...(prefix.base ? [`--directory=${prefix.base}`] : [])] : [];
   const env = { ...WITHOUT_USER_CONFIG, GIT_DIR: join(home, "git"), GIT_WORK_TREE: tree };
   const hasContext = section.hunks.some((line) => line.startsWith(" "));
   const attempt = async (...flags: string[]): Promise<GitResult | null> => {

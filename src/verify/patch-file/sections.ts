@@ -1,5 +1,5 @@
 /** The part of a patch that changes one file. Its text is held one byte to a character. */
-export type Section = {
+export type PatchSection = {
   /** As the patch spells them, prefix included. Null for the side on which there is no file. */
   oldName: string | null;
   newName: string | null;
@@ -21,9 +21,9 @@ const EPOCH = /\t(1970-01-01|1969-12-31|Thu Jan {2}1 .* 1970$)/;
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 
 /** Whatever lies between the sections, such as mail headers or a Markdown fence, is passed over. */
-export function readSections(bytes: Buffer): Section[] {
+export function readSections(bytes: Buffer): PatchSection[] {
   const cursor = { lines: linesOf(bytes), at: 0 };
-  const sections: Section[] = [];
+  const sections: PatchSection[] = [];
   while (cursor.at < cursor.lines.length) {
     const section = takeSection(cursor);
     if (section) sections.push(section);
@@ -32,7 +32,7 @@ export function readSections(bytes: Buffer): Section[] {
   return sections;
 }
 
-function takeSection(cursor: Cursor): Section | null {
+function takeSection(cursor: Cursor): PatchSection | null {
   const isGit = cursor.lines[cursor.at]?.startsWith("diff --git ");
   const header = isGit ? [cursor.lines[cursor.at++] ?? "", ...takeMatching(GIT_HEADER, cursor)] : [];
   const [old = "", now = ""] = cursor.lines.slice(cursor.at, cursor.at + 2);
@@ -89,7 +89,7 @@ function nameIn(line: string): string | null {
 }
 
 /** For a rename, a change of mode, or an empty or binary file. */
-function namesInHeader([first = "", ...rest]: readonly string[]): Pick<Section, "oldName" | "newName"> {
+function namesInHeader([first = "", ...rest]: readonly string[]): Pick<PatchSection, "oldName" | "newName"> {
   const both = first.slice("diff --git ".length);
   const field = (name: RegExp): string | undefined => rest.find((line) => name.test(line))?.replace(name, "");
   const [from, to] = [field(/^(rename|copy) from /), field(/^(rename|copy) to /)];

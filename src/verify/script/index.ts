@@ -17,7 +17,7 @@ import { faultyStepRemains } from "./faulty-step.ts";
 import { lineDroppedFrom, withSyntaxMended } from "./mended-syntax.ts";
 
 /** Where a script is both the bug and its only check: how the patch has changed the check, as a clause, or null. */
-export async function findScriptTampering(
+export async function objectionToScript(
   patch: Patch,
   harness: Harness,
   { before, after, allowTestEdits }: { before: Failure["runs"]; after: TestRun; allowTestEdits: boolean },

@@ -3,14 +3,18 @@ import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { mentions, unique } from "../../core/text.ts";
 import { moduleName } from "../../languages/module-name.ts";
 import { narrowToFiles } from "../../runners/index.ts";
-import type { Outcome } from "../outcome.ts";
+import type { CheckOutcome } from "../outcome.ts";
 import { isSlow } from "../results.ts";
 import { brokenTests } from "./compare.ts";
 import { newlyFailing } from "./reruns.ts";
 import type { SuiteRuns } from "./runs.ts";
 
 /** On a slow suite, the test files that name a patched file can reject a patch early. They can never accept one. */
-export async function affectedTestsFirst(runs: SuiteRuns, suite: Command, before: TestRun): Promise<Outcome | null> {
+export async function affectedTestsFirst(
+  runs: SuiteRuns,
+  suite: Command,
+  before: TestRun,
+): Promise<CheckOutcome | null> {
   const { judged: patch, original } = runs.submission;
   const { workspace } = original;
   if (!isSlow(before) || original.failureOf(suite)) return null;

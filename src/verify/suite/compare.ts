@@ -3,7 +3,7 @@ import { describeEnding, succeeded } from "../../core/execution.ts";
 import { type TestResult, testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { stepsOfSuite } from "../../runners/index.ts";
-import { failed, firstAgainst, type Outcome } from "../outcome.ts";
+import { type CheckOutcome, failed, firstAgainst } from "../outcome.ts";
 import { failuresIn, fatesIn, idsWith, isGreen, notPassedIn, notRenamedIn, outputOf, wasCutOff } from "../results.ts";
 import { brokenAmong, newlyFailing } from "./reruns.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
@@ -20,7 +20,7 @@ export function suiteOf(command: Command, isSpare: boolean): Suite {
  * What speaks against a patch in a pair of runs. A suite that ends red may have stopped short of its later steps, so
  * each of those is then compared by itself.
  */
-export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: Suite): Promise<Outcome | null> {
+export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: Suite): Promise<CheckOutcome | null> {
   const { workspace } = runs.submission.original;
   const broken = await brokenTests(runs, pair, newlyFailing(runs, pair).lost);
   if (broken) return broken;
@@ -42,7 +42,7 @@ export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: S
   );
 }
 
-async function compareWhole(runs: SuiteRuns, pair: Pair, step: Step, isSpare: boolean): Promise<Outcome | null> {
+async function compareWhole(runs: SuiteRuns, pair: Pair, step: Step, isSpare: boolean): Promise<CheckOutcome | null> {
   return (
     (await brokenTests(runs, pair, newlyFailing(runs, pair).unreached)) ??
     vanishedTests(runs, pair) ??
@@ -51,13 +51,13 @@ async function compareWhole(runs: SuiteRuns, pair: Pair, step: Step, isSpare: bo
   );
 }
 
-export async function brokenTests(runs: SuiteRuns, pair: Pair, failing: TestResult[]): Promise<Outcome | null> {
+export async function brokenTests(runs: SuiteRuns, pair: Pair, failing: TestResult[]): Promise<CheckOutcome | null> {
   const broken = await brokenAmong(runs, pair, failing);
   return broken.length > 0 ? rejection(runs, pair, broken) : null;
 }
 
 /** Tests that passed, and are now skipped or missing. As delivered, a test may have another name or file. */
-function vanishedTests(runs: SuiteRuns, pair: Pair): Outcome | null {
+function vanishedTests(runs: SuiteRuns, pair: Pair): CheckOutcome | null {
   const { patch, before, after } = pair;
   if (wasCutOff(before) && wasCutOff(after)) return null;
   const failing = idsWith("failed", after);
@@ -67,7 +67,7 @@ function vanishedTests(runs: SuiteRuns, pair: Pair): Outcome | null {
 }
 
 /** Covers unknown runners, builds, and steps that are not tests. */
-function brokenCommand(runs: SuiteRuns, pair: Pair, label: string): Outcome | null {
+function brokenCommand(runs: SuiteRuns, pair: Pair, label: string): CheckOutcome | null {
   const { before, after } = pair;
   const isExplained = testsWith("failed", after).length > 0 && !wasCutOff(after);
   if (!succeeded(before.execution) || succeeded(after.execution) || isExplained) return null;
@@ -76,7 +76,7 @@ function brokenCommand(runs: SuiteRuns, pair: Pair, label: string): Outcome | nu
   return failed("not-fixed", detail, { output: outputOf(after) });
 }
 
-function rejection(runs: SuiteRuns, pair: Pair, tests: readonly TestResult[]): Outcome {
+function rejection(runs: SuiteRuns, pair: Pair, tests: readonly TestResult[]): CheckOutcome {
   const { judged, setAside } = runs.submission;
   const { patch, after } = pair;
   const facts = { output: outputOf(after, tests) };

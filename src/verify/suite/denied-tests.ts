@@ -3,11 +3,11 @@ import { listOf } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { filesUnder } from "../../workspace/find-secrets.ts";
-import { notRun, type Outcome } from "../outcome.ts";
+import { type CheckOutcome, notRun } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** Any project may set `deny-path`, so it must not be a way to take tests out of the proof. */
-export function deniedTests({ judged, original }: Submission): Outcome | null {
+export function deniedTests({ judged, original }: Submission): CheckOutcome | null {
   const { project, inventory, isDenied } = original.options.workspace;
   const languages = new Set(judged.map(({ path }) => languageOf(path)));
   const mayBeAffected = (file: string): boolean => {

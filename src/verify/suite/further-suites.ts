@@ -4,7 +4,7 @@ import { listOf, unique } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
-import { notRun, type Outcome } from "../outcome.ts";
+import { type CheckOutcome, notRun } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 import { type Suite, suiteOf } from "./compare.ts";
 import { familyOf, packageOf, testGroupOf, withDependents } from "./packages.ts";
@@ -17,7 +17,7 @@ const HOLDS_STEPS = /(makefile|package\.json|\.sh)$/i;
 const ONLY_REPORTS = /^(-[qv]+|--(quiet|verbose))$/;
 
 /** `unrun` is set where the project has tests that darn knows no way to run. */
-export type FurtherSuites = { suites: Suite[]; unrun: Outcome | null };
+export type FurtherSuites = { suites: Suite[]; unrun: CheckOutcome | null };
 
 /** What must run beside the suite of `main` for every test that the patch may affect to have run. */
 export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise<FurtherSuites> {

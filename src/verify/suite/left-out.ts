@@ -2,7 +2,7 @@ import type { Command } from "../../core/command.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { commandsForOtherFiles, declaredSuites } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
-import type { Outcome } from "../outcome.ts";
+import type { CheckOutcome } from "../outcome.ts";
 import { brokenTests } from "./compare.ts";
 import { testGroupOf } from "./packages.ts";
 import { newlyFailing } from "./reruns.ts";
@@ -36,7 +36,7 @@ export async function brokenOutsideSuite(
   { submission }: SuiteRuns,
   main: Pair,
   command: Command,
-): Promise<Outcome | null> {
+): Promise<CheckOutcome | null> {
   const runs = new SuiteRuns(submission);
   const { judged: patch } = submission;
   const before = await runs.again([], command, main.after);

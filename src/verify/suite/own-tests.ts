@@ -3,13 +3,13 @@ import { describeEnding, succeeded } from "../../core/execution.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { obstacleIn } from "../../runners/obstacles/index.ts";
-import { failed, type Outcome } from "../outcome.ts";
+import { type CheckOutcome, failed } from "../outcome.ts";
 import { failsAlikeIn, failuresIn, fatesIn, flakyAmong, idsOf, isGreen, outputOf, wasCutOff } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import type { Pair } from "./runs.ts";
 
 /** The suite is one more look at the bug's own tests, unless the check has steps, such as a build, that it may lack. */
-export async function bugSeenAgain({ original }: Submission, { after }: Pair): Promise<Outcome | null> {
+export async function bugSeenAgain({ original }: Submission, { after }: Pair): Promise<CheckOutcome | null> {
   const { failure } = original;
   if (!failure || !isDeepStrictEqual((await original.harness()).checkWords, failure.check.command)) return null;
   const excused = [...failure.blockedTests, ...flakyAmong(await original.checkRuns(failure))];
@@ -22,7 +22,12 @@ export async function bugSeenAgain({ original }: Submission, { after }: Pair): P
 }
 
 /** A test or step that comes with the patch has no run without it to be excused by. `judged` is the run without them. */
-export function brokenByOwnEdits(submission: Submission, { after }: Pair, judged: Pair, label: string): Outcome | null {
+export function brokenByOwnEdits(
+  submission: Submission,
+  { after }: Pair,
+  judged: Pair,
+  label: string,
+): CheckOutcome | null {
   const { onlyDelivered, original } = submission;
   const edit = `With the patch's edit to ${listOf(onlyDelivered)}`;
   if (succeeded(judged.after.execution) && !isGreen(after) && !wasCutOff(after) && failuresIn(after).length === 0) {

@@ -2,7 +2,7 @@ import type { Command } from "../../core/command.ts";
 import type { Patch } from "../../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
-import type { Facts } from "../outcome.ts";
+import type { CheckFacts } from "../outcome.ts";
 import { failuresIn, idsOf, idsWith } from "../results.ts";
 import type { Submission } from "../submission.ts";
 
@@ -28,7 +28,7 @@ export class SuiteRuns {
     const { submission } = this;
     const failure = submission.original.failureOf(command);
     const before = await this.baseline(command, label);
-    const trial = patch === submission.judged ? submission.judgedTrial : submission.deliveredTrial;
+    const trial = patch === submission.judged ? submission.judgedRun : submission.deliveredRun;
     const after = failure ? (await trial(failure)).run : await submission.original.runSuite(patch, command, before);
     this.patched.push(after);
     return { command, patch, before, after };
@@ -65,7 +65,7 @@ export class SuiteRuns {
     return new Set(this.patched.flatMap((run) => [...run.tests, ...run.loadErrors].flatMap(({ file }) => file ?? [])));
   }
 
-  get facts(): Required<Pick<Facts, "alreadyFailing" | "flakyTests">> {
+  get facts(): Required<Pick<CheckFacts, "alreadyFailing" | "flakyTests">> {
     const fresh = new Set(this.newFailures);
     const passed = new Set(this.unpatched.flatMap((run) => [...idsWith("passed", run)]));
     const excused = unique(this.patched.flatMap(failuresIn)).filter((id) => !fresh.has(id));

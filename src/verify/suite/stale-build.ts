@@ -9,7 +9,7 @@ import { stepsOfSuite } from "../../runners/index.ts";
 import type { Candidate } from "../../runners/stand-ins/candidate.ts";
 import { copiesLoadedBy, spoiling } from "../../runners/stand-ins/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
-import { notRun, type Outcome } from "../outcome.ts";
+import { type CheckOutcome, notRun } from "../outcome.ts";
 import { failuresIn, isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { packageOf } from "./packages.ts";
@@ -20,7 +20,7 @@ import { otherTestFiles } from "./test-files.ts";
  * Tests that load a built or installed copy of patched source say nothing of the patch, unless the suite builds it
  * anew. To find out, that source is spoilt and the suite run again: the tests of a stale copy do not notice.
  */
-export async function staleBuild(submission: Submission, pair: Pair): Promise<Outcome | null> {
+export async function staleBuild(submission: Submission, pair: Pair): Promise<CheckOutcome | null> {
   const { original, judged } = submission;
   const { workspace } = original;
   const { command, after } = pair;

@@ -3,7 +3,7 @@ import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { clip, listOf } from "../../core/text.ts";
 import type { SuiteStep } from "../../runners/index.ts";
 import { obstacleIn } from "../../runners/obstacles/index.ts";
-import { notRun, type Outcome } from "../outcome.ts";
+import { type CheckOutcome, notRun } from "../outcome.ts";
 import { causeIn, failuresIn, isGreen, outputOf, wasCutOff } from "../results.ts";
 import { silentProbe } from "../silent-probe.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
@@ -20,7 +20,7 @@ export async function whatDidNotRun(
   pair: Pair,
   step: Step,
   isSpare: boolean,
-): Promise<Outcome | null> {
+): Promise<CheckOutcome | null> {
   const { command, after } = pair;
   const { workspace } = runs.submission.original;
   const label = `\`${step.label}\``;
@@ -35,7 +35,7 @@ export async function whatDidNotRun(
 }
 
 /** Tests that the sandbox stops, and files that do not load, fail whatever the patch does. */
-async function blockedTests({ submission }: SuiteRuns, after: TestRun): Promise<Outcome | null> {
+async function blockedTests({ submission }: SuiteRuns, after: TestRun): Promise<CheckOutcome | null> {
   const { workspace } = submission.original;
   const blocked = [
     ...testsWith("failed", after).filter(({ message }) => obstacleIn(message, workspace)),
@@ -61,14 +61,14 @@ async function hiddenByFailure(
   label: string,
   kind: SuiteStep["kind"],
   isSpare: boolean,
-): Promise<Outcome | null> {
+): Promise<CheckOutcome | null> {
   const { submission } = runs;
   const { before, after } = pair;
   const isUntold = (run: TestRun): boolean => !succeeded(run.execution) && failuresIn(run).length === 0;
   const obstacle = obstacleIn(after.execution.output, submission.original.workspace);
   const failing = `${label} fails with and without the patch`;
   const next = obstacle ? `It ${obstacle.cause} ${obstacle.nextStep}` : `Make it pass, ${CHOOSE}.`;
-  const unproven = (consequence: string): Outcome =>
+  const unproven = (consequence: string): CheckOutcome =>
     notRun(`${failing}, ${consequence}. ${next}`, { output: outputOf(after) });
 
   if (isUntold(after) && !isUntold(before)) return unproven("but with it for a reason that no test gives");

@@ -1,26 +1,28 @@
-import { adds, type Change, type FileDiff } from "../changes.ts";
+import { adds, type FileDiff, type TokenChange } from "../changes.ts";
 import { codeOf, isLineStart, openerAround, partnerOf, type Token, tokenise } from "../tokens.ts";
-import type { Kind, Scene } from "./kind.ts";
+import type { RepairContext, RepairKind } from "./kind.ts";
 
 /** These take a callback's promise for its result. */
 const DOES_NOT_WAIT = /^(forEach|map|flatMap|filter|reduce|some|every|find\w*|sort|toSorted|replace(All)?)$/;
 const NAMES_A_FUNCTION = /(?:def|function|fn) (\w+)|(\w+) [=:] async|async (\w+) \(/;
 
 /** Waiting for a value changes nothing but whether it is there yet. An `async` changes what every caller gets. */
-export const awaiting: Kind = {
+export const awaiting: RepairKind = {
   name: "the `await`",
-  among(scene) {
-    const { changes } = scene.diff;
+  among(context) {
+    const { changes } = context.diff;
     const waits = changes.filter((change) => adds(change, /^((\( )?await|\. await)$/));
     const closers = waits
       .filter((wait) => adds(wait, /^\(/))
       .flatMap((wait) => changes.find((it) => it.to > wait.to && it.hunk === wait.hunk && adds(it, /^\)$/)) ?? []);
-    const marks = changes.filter((it) => adds(it, /^async$/) && holdsAwait(it, scene.diff) && isWaitedFor(it, scene));
+    const marks = changes.filter(
+      (it) => adds(it, /^async$/) && holdsAwait(it, context.diff) && isWaitedFor(it, context),
+    );
     return [...waits, ...closers, ...marks];
   },
 };
 
-function holdsAwait({ to }: Change, diff: FileDiff): boolean {
+function holdsAwait({ to }: TokenChange, diff: FileDiff): boolean {
   const [first = "", ...rest] = diff
     .textOf(diff.after)
     .split("\n")
@@ -29,7 +31,7 @@ function holdsAwait({ to }: Change, diff: FileDiff): boolean {
   return [first, ...(end === -1 ? rest : rest.slice(0, end))].some((line) => /\bawait\b/.test(line));
 }
 
-function isWaitedFor({ to, added }: Change, { diff, otherFiles }: Scene): boolean {
+function isWaitedFor({ to, added }: TokenChange, { diff, otherFiles }: RepairContext): boolean {
   const at = to + added.findIndex(({ text }) => text === "async");
   if (isIgnoredCallback(diff.after, at)) return false;
   const header = diff.after.filter(({ line }) => line === diff.after[at]?.line);

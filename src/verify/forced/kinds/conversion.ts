@@ -1,6 +1,6 @@
-import { adds, type Change, type FileDiff } from "../changes.ts";
+import { adds, type FileDiff, type TokenChange } from "../changes.ts";
 import { codeOf, isLineStart, isString, partnerOf, type Token } from "../tokens.ts";
-import type { Kind, Scene } from "./kind.ts";
+import type { RepairContext, RepairKind } from "./kind.ts";
 
 const MISMATCH =
   /\bTypeError\b|changed size during|invalid literal for int|mismatched types|cannot use .* as |expected `.*`, found|cannot (add|subtract|multiply|divide) |not assignable to|incompatible type|Unsupported operand|'dict_\w+' object has no attribute/;
@@ -16,29 +16,32 @@ const PRINTABLE =
 const JOINING = /can only concatenate|for \+=?:|types for \+/;
 
 /** `said` is what the error says of types. The value to convert is the new tokens from `start` to `end`. */
-type Site = { said: string; diff: FileDiff; start: number; end: number };
+type Operand = { said: string; diff: FileDiff; start: number; end: number };
 
 /** How each conversion is spelt, and when it loses nothing and is the only one that fits. None of them rounds. */
-const CONVERSIONS: [spelling: RegExp, fits: (site: Site) => boolean][] = [
+const CONVERSIONS: [spelling: RegExp, fits: (operand: Operand) => boolean][] = [
   [/^(str|String|strconv \. Itoa|String \. (valueOf|from)|\. to_(string|owned) \( \))$/, becomesText],
   [/^map \( str ,$/, ({ said }) => wantsTextItems(said)],
   [/^\. decode \( (["']utf-?8["'] )?\)$/, ({ said }) => /concatenate str \(not "bytes"\)/.test(said)],
   [/^\. encode \( (["']utf-?8["'] )?\)$/, ({ said }) => /must be encoded before/.test(said)],
-  [/^(int|map \( int ,|Integer \. parseInt)$/, (site) => isTextForNumber(site) && isWhole(site.said)],
+  [/^(int|map \( int ,|Integer \. parseInt)$/, (operand) => isTextForNumber(operand) && isWhole(operand.said)],
   [/^(float|map \( float ,|Number|Double \. parseDouble)$/, isTextForNumber],
-  [/^(float64|f64 :: from|as f64)$/, (site) => /\b(float|f)64\b/.test(site.said) && !/\//.test(operandAt(site))],
+  [
+    /^(float64|f64 :: from|as f64)$/,
+    (operand) => /\b(float|f)64\b/.test(operand.said) && !/\//.test(operandAt(operand)),
+  ],
   [/^(int64|as (i64|usize))$/, ({ said }) => widens(said) && isWhole(said)],
   [/^list$/, becomesList],
 ];
 
-export const conversion: Kind = {
+export const conversion: RepairKind = {
   name: "the conversion",
-  among(scene) {
-    const said = scene.complaint.saying(MISMATCH);
+  among(context) {
+    const said = context.error.saying(MISMATCH);
     if (!said || NOTHING.test(said)) return [];
-    const { diff } = scene;
+    const { diff } = context;
     return diff.changes
-      .filter((change) => feedsTheError(change, scene))
+      .filter((change) => feedsTheError(change, context))
       .flatMap((change) => {
         if (interpolates(change) && JOINING.test(said) && PRINTABLE.test(said)) return change;
         if (readsFraction(change, said) || joinsAsText(change, said)) return change;
@@ -49,9 +52,9 @@ export const conversion: Kind = {
   },
 };
 
-type Found = { spelling: string; start: number; end: number; changes: Change[] };
+type AddedConversion = { spelling: string; start: number; end: number; changes: TokenChange[] };
 
-function wrapping(change: Change, { after, changes }: FileDiff): Found | null {
+function wrapping(change: TokenChange, { after, changes }: FileDiff): AddedConversion | null {
   if (!adds(change, / \($|^map \( \w+ ,$/)) return null;
   const end = partnerOf(after, change.to + change.added.findIndex(({ text }) => text === "("));
   // Of several brackets in a row, the diff takes the last for the new one.
@@ -64,20 +67,20 @@ function wrapping(change: Change, { after, changes }: FileDiff): Found | null {
     : null;
 }
 
-function suffix(change: Change, { after }: FileDiff): Found | null {
+function suffix(change: TokenChange, { after }: FileDiff): AddedConversion | null {
   const end = change.to;
   const start = after[end - 1]?.text === ")" ? partnerOf(after, end - 1) : end - 1;
   return adds(change, /^(as|\.) /) ? { spelling: codeOf(change.added), start, end, changes: [change] } : null;
 }
 
 /** On a line of the error, or where a name on such a line gets its value. */
-function feedsTheError({ line }: Change, { complaint, diff }: Scene): boolean {
-  const errorLines = complaint.linesIn(diff.path);
+function feedsTheError({ line }: TokenChange, { error, diff }: RepairContext): boolean {
+  const errorLines = error.linesIn(diff.path);
   const assigned = /^(?:(?:const|let|var|mut) )*(\S+) :?= /.exec(codeOf(diff.oldLine(line)))?.[1];
   return errorLines.some((at) => at === line || diff.oldLine(at).some(({ text }) => text === assigned));
 }
 
-function operandAt({ diff, start, end }: Site): string {
+function operandAt({ diff, start, end }: Operand): string {
   return codeOf(diff.after.slice(start, end));
 }
 
@@ -86,8 +89,8 @@ function isWhole(said: string): boolean {
 }
 
 /** `"5" + 3` may mean 8 or "53". Only words beside it say that a number is to be joined as text. */
-function becomesText(site: Site): boolean {
-  const { said, diff, start, end } = site;
+function becomesText(operand: Operand): boolean {
+  const { said, diff, start, end } = operand;
   if (!JOINING.test(said))
     return (
       TEXT.test(said) &&
@@ -109,7 +112,7 @@ function widens(said: string): boolean {
 }
 
 /** A method of the new list, such as `sort`, would change only that copy. */
-function becomesList({ said, diff, end }: Site): boolean {
+function becomesList({ said, diff, end }: Operand): boolean {
   return (
     /'(dict_\w+|map|filter|zip|range|generator)'|changed size during/.test(said) && diff.after[end + 1]?.text !== "."
   );
@@ -119,10 +122,10 @@ function wantsTextItems(said: string): boolean {
   return /expected str instance/.test(said) && PRINTABLE.test(said);
 }
 
-function isTextForNumber(site: Site): boolean {
-  const { said, diff, start, end } = site;
+function isTextForNumber(operand: Operand): boolean {
+  const { said, diff, start, end } = operand;
   // `Number(text + 1)` joins before it converts.
-  if (/ \+ /.test(operandAt(site).replace(/[([][^)\]]*[)\]]/g, ""))) return false;
+  if (/ \+ /.test(operandAt(operand).replace(/[([][^)\]]*[)\]]/g, ""))) return false;
   const isWrittenAsText = end === start + 1 && literalOf(diff.after[start], diff) !== null;
   return TEXT.test(said) && !(JOINING.test(said) && isWrittenAsText);
 }
@@ -134,16 +137,16 @@ function literalOf(token: Token | undefined, { after }: FileDiff): string | null
   return literal?.text.replace(/^\w*.|.$/g, "") ?? null;
 }
 
-function joinsAsText(change: Change, said: string): boolean {
+function joinsAsText(change: TokenChange, said: string): boolean {
   return wantsTextItems(said) && adds(change, /^str \( (\w+) \) for \1 in$/);
 }
 
-function readsFraction({ removed, added }: Change, said: string): boolean {
+function readsFraction({ removed, added }: TokenChange, said: string): boolean {
   return codeOf(removed) === "int" && codeOf(added) === "float" && /invalid literal.*'-?\d*\.\d+'/.test(said);
 }
 
 /** `"Total: " + n` becomes `f"Total: {n}"`. */
-function interpolates({ removed, added }: Change): boolean {
+function interpolates({ removed, added }: TokenChange): boolean {
   const [template, ...others] = added;
   if (!template?.text.startsWith("f") || others.length > 0 || /\}\{/.test(template.text)) return false;
   const parts = removed

@@ -3,9 +3,9 @@ import { escapeRegExp, mentions } from "../../../core/text.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { STANDARD_NAMES } from "../../../languages/standard-names.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
-import { adds, type Change } from "../changes.ts";
+import { adds, type TokenChange } from "../changes.ts";
 import { codeOf, isLineStart, namesIn, type Token } from "../tokens.ts";
-import type { Kind, Scene } from "./kind.ts";
+import type { RepairContext, RepairKind } from "./kind.ts";
 
 const IMPORT_WORD = /^(import|from|as|use|using|require|const|let|var|type|static|qw|node)$/;
 /** These bring in names that they do not spell. */
@@ -16,57 +16,57 @@ const HAS_A_TWIN = /"(text|html)\/template"|java \. (sql|util) \. Date\b|java \.
 const UNUSED = /\bunused\b|not used|never (used|read)/i;
 const NOT_FOUND = /cannot import name|No module named|Cannot find (module|package)|explicit file extensions/;
 
-export const imports: Kind = {
+export const imports: RepairKind = {
   name: "the import",
-  among(scene) {
-    const { changes } = scene.diff;
+  among(context) {
+    const { changes } = context.diff;
     const inImports = changes.filter(({ removed, added }) => [...removed, ...added].every(({ isImport }) => isImport));
     const called = inImports.filter((it) =>
-      [isMissing, isUnused, completesPath, takesNamesake].some((isCalledFor) => isCalledFor(it, scene)),
+      [isMissing, isUnused, completesPath, takesNamesake].some((isCalledFor) => isCalledFor(it, context)),
     );
     const brackets = inImports.filter(
       ({ removed, added, hunk }) =>
         namesIn(codeOf([...removed, ...added])).length === 0 && called.some((other) => other.hunk === hunk),
     );
-    return [...called, ...brackets, ...changes.filter((change) => exportsMissingName(change, scene))];
+    return [...called, ...brackets, ...changes.filter((change) => exportsMissingName(change, context))];
   },
 };
 
-function isMissing(change: Change, scene: Scene): boolean {
+function isMissing(change: TokenChange, context: RepairContext): boolean {
   const { removed, added } = change;
-  const { complaint, diff } = scene;
-  if (added.length === 0 || !complaint.isOfUnknownName) return false;
-  if (removed.length > 0 && !isUnused({ ...change, added: [] }, scene)) return false;
+  const { error, diff } = context;
+  if (added.length === 0 || !error.isOfUnknownName) return false;
+  if (removed.length > 0 && !isUnused({ ...change, added: [] }, context)) return false;
   const statement = codeOf(diff.after.filter(({ line }) => added.some((token) => token.line === line)));
   if (HAS_A_TWIN.test(statement)) return false;
-  const isSuggested = complaint.text.replace(/[ \t]/g, "").includes(statement.replaceAll(" ", ""));
+  const isSuggested = error.text.replace(/[ \t]/g, "").includes(statement.replaceAll(" ", ""));
   if (isSuggested || WHOLE_LIBRARY.test(statement)) return true;
 
   const names = boundBy(added);
-  const missing = names.filter((name) => complaint.callsUnknown(name));
+  const missing = names.filter((name) => error.callsUnknown(name));
   if (names.some((name) => !missing.includes(name) && HIDES_A_BUILTIN.test(name))) return false;
-  return missing.length > 0 && missing.every((name) => hasOneSource(name, statement, scene));
+  return missing.length > 0 && missing.every((name) => hasOneSource(name, statement, context));
 }
 
 function boundBy(tokens: readonly Token[]): string[] {
   return namesIn(codeOf(tokens).replace(/^from .* import /, "")).filter((name) => !IMPORT_WORD.test(name));
 }
 
-function hasOneSource(name: string, statement: string, scene: Scene): boolean {
+function hasOneSource(name: string, statement: string, context: RepairContext): boolean {
   const word = escapeRegExp(name);
   const renamed = new RegExp(String.raw`(\w+) (?:as|:) ${word}\b`).exec(statement)?.[1];
   if (renamed && !isShortFor(name, renamed)) return false;
   const module = new RegExp(`^\\w+ ${word} (?:from|= require \\() (\\S+)`).exec(statement)?.[1];
   if (module && !isShortFor(name.toLowerCase(), basename(module.toLowerCase().replace(/["']|node:/g, ""))))
     return false;
-  const [home, ...others] = filesDefining(name, scene);
+  const [home, ...others] = filesDefining(name, context);
   if (home)
     return others.length === 0 && [parse(home).name, basename(dirname(home))].some((it) => mentions(statement, it));
-  const usual = usualModulesOf(name, scene.diff.path);
+  const usual = usualModulesOf(name, context.diff.path);
   const isUsual = statement === `import ${name}` || usual.some((it) => mentions(statement.replaceAll(" . ", "."), it));
   if (usual.length > 0 && !isUsual) return false;
   // A plain value, such as `count` or `time`, is as likely to be a variable that was never set.
-  const code = codeOf(scene.diff.before);
+  const code = codeOf(context.diff.before);
   return (
     /^\p{Lu}/u.test(name) ||
     /^from (math|string) /.test(statement) ||
@@ -84,7 +84,7 @@ function isShortFor(alias: string, name: string): boolean {
   return new RegExp(`^${[...alias].map(escapeRegExp).join(".*")}`).test(name);
 }
 
-function filesDefining(name: string, { otherFiles }: Scene): string[] {
+function filesDefining(name: string, { otherFiles }: RepairContext): string[] {
   const word = escapeRegExp(name);
   const defines = new RegExp(
     String.raw`^((export|default|pub|public|async) )*(def|class|function|const|fn|struct|enum|interface|type) ${word}\b(?! = require)|^${word} =`,
@@ -93,15 +93,15 @@ function filesDefining(name: string, { otherFiles }: Scene): string[] {
   return otherFiles().flatMap(([path, text]) => (!isTestFile(path) && defines.test(text) ? path : []));
 }
 
-function isUnused({ removed, added, line }: Change, { complaint, diff }: Scene): boolean {
-  const said = complaint.saying(UNUSED);
+function isUnused({ removed, added, line }: TokenChange, { error, diff }: RepairContext): boolean {
+  const said = error.saying(UNUSED);
   const isNamed = boundBy(removed).some((name) => mentions(said, name));
-  return added.every(isLineStart) && isNamed && complaint.linesIn(diff.path).includes(line);
+  return added.every(isLineStart) && isNamed && error.linesIn(diff.path).includes(line);
 }
 
 /** The same module, with the part of its path that was left out: `./`, `.js`, or `.abc` after `collections`. */
-function completesPath(change: Change, { complaint, diff }: Scene): boolean {
-  if (!complaint.saying(NOT_FOUND)) return false;
+function completesPath(change: TokenChange, { error, diff }: RepairContext): boolean {
+  if (!error.saying(NOT_FOUND)) return false;
   const bare = (tokens: readonly Token[]): string => codeOf(tokens).replace(/(\/index)?\.[cm]?js\b|\.\/|["']/g, "");
   const isInModule = diff.after[change.to + change.added.length]?.text === "import";
   return (
@@ -111,18 +111,18 @@ function completesPath(change: Change, { complaint, diff }: Scene): boolean {
 }
 
 /** `import datetime` becomes `from datetime import datetime`, where the file never means the module. */
-function takesNamesake({ hunk }: Change, { complaint, diff }: Scene): boolean {
+function takesNamesake({ hunk }: TokenChange, { error, diff }: RepairContext): boolean {
   const name = /^import (\w+) → from \1 import \1$/.exec(`${codeOf(hunk.removed)} → ${codeOf(hunk.added)}`)?.[1];
-  if (!name || !complaint.saying(new RegExp(`module '${name}' has no attribute|'module' object is not callable`)))
+  if (!name || !error.saying(new RegExp(`module '${name}' has no attribute|'module' object is not callable`)))
     return false;
   const members = [...codeOf(diff.before).matchAll(new RegExp(String.raw`\b${name} \. (\w+)`, "g"))];
-  return members.every(([, member = ""]) => complaint.callsUnknown(member));
+  return members.every(([, member = ""]) => error.callsUnknown(member));
 }
 
-function exportsMissingName(change: Change, { complaint, diff }: Scene): boolean {
+function exportsMissingName(change: TokenChange, { error, diff }: RepairContext): boolean {
   const line = codeOf(diff.oldLine(change.line));
   const name = adds(change, /^export$/)
     ? /(?:function|class|const|let) (\w+)/.exec(line)?.[1]
     : /^module \. exports = \{/.test(line) && adds(change, /^(, \w+|\w+ ,)$/) && namesIn(codeOf(change.added))[0];
-  return Boolean(name && complaint.callsUnknown(name));
+  return Boolean(name && error.callsUnknown(name));
 }

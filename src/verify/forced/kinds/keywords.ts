@@ -1,6 +1,6 @@
-import type { Change, FileDiff } from "../changes.ts";
+import type { FileDiff, TokenChange } from "../changes.ts";
 import { codeOf } from "../tokens.ts";
-import type { Kind } from "./kind.ts";
+import type { RepairKind } from "./kind.ts";
 
 /** An error, and the change of one word or sign that it spells out. */
 const SPELT_OUT: [error: RegExp, change: RegExp][] = [
@@ -19,13 +19,13 @@ const SPELT_OUT_THERE: typeof SPELT_OUT = [
   [/symbol: +variable (length|size)$/, /^ → \( \)$/],
 ];
 
-export const namedKeyword: Kind = {
+export const namedKeyword: RepairKind = {
   name: "the keyword",
-  among({ diff, complaint }) {
-    const isIn = (table: typeof SPELT_OUT, { removed, added }: Change): boolean =>
-      table.some(([error, change]) => change.test(`${codeOf(removed)} → ${codeOf(added)}`) && complaint.saying(error));
-    const errorLines = complaint.linesIn(diff.path);
-    const isQuoted = ({ line }: Change): boolean => complaint.saying(new RegExp(String.raw`^ *${line} +\| `)) !== "";
+  among({ diff, error }) {
+    const isIn = (table: typeof SPELT_OUT, { removed, added }: TokenChange): boolean =>
+      table.some(([message, change]) => change.test(`${codeOf(removed)} → ${codeOf(added)}`) && error.saying(message));
+    const errorLines = error.linesIn(diff.path);
+    const isQuoted = ({ line }: TokenChange): boolean => error.saying(new RegExp(String.raw`^ *${line} +\| `)) !== "";
     if (errorLines.some((line) => assignsInCondition(line, diff))) return [];
     return diff.changes.filter(
       (change) =>

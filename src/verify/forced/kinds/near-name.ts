@@ -1,8 +1,8 @@
 import { isMisspelling, isOneSlipApart } from "../../../core/misspelling.ts";
 import { mentions, unique } from "../../../core/text.ts";
-import { adds, type Change, type FileDiff } from "../changes.ts";
+import { adds, type FileDiff, type TokenChange } from "../changes.ts";
 import { codeOf, isString, namesIn, type Token } from "../tokens.ts";
-import type { Kind, Scene } from "./kind.ts";
+import type { RepairContext, RepairKind } from "./kind.ts";
 
 /** What two languages, or two versions of one, call the very same thing. */
 const SYNONYMS = [
@@ -24,29 +24,29 @@ const SYNONYMS = [
 const DEFINES = /^(def|function|class|const|let|var|fn|func|sub|struct|type|mut)$/;
 const NAME = /([\p{L}_][\p{L}\p{N}_]*)/u;
 
-export const nearName: Kind = {
+export const nearName: RepairKind = {
   name: "the one near name",
-  among: (scene) => scene.diff.changes.filter((change) => respells(change, scene) || qualifies(change, scene)),
+  among: (context) => context.diff.changes.filter((change) => respells(change, context) || qualifies(change, context)),
 };
 
-function respells(change: Change, scene: Scene): boolean {
-  const { complaint, diff } = scene;
+function respells(change: TokenChange, context: RepairContext): boolean {
+  const { error, diff } = context;
   const [was, is] = renamedBy(change) ?? [];
   if (!was || !is) return false;
-  const isUnknown = complaint.callsUnknown(was) || gaveUndefined(change, scene);
+  const isUnknown = error.callsUnknown(was) || gaveUndefined(change, context);
   if (isUnknown && SYNONYMS.some((names) => names.includes(was) && names.includes(is))) return true;
   // The slip may be in the definition, so that the name which was not found is the right one.
-  if (!isMisspelling(was, is) || !(isUnknown || complaint.callsUnknown(is))) return false;
-  if (isUnknown ? mayMeanOneOf(change, was, is, diff) : !isOwnDefinition(change, was, scene)) return false;
+  if (!isMisspelling(was, is) || !(isUnknown || error.callsUnknown(is))) return false;
+  if (isUnknown ? mayMeanOneOf(change, was, is, diff) : !isOwnDefinition(change, was, context)) return false;
   // A name that is still in use is a real one, which is only missing here.
   const names = namesLike(change, diff.after);
   const missing = isUnknown ? was : is;
   const isRival = (name: string): boolean => name !== was && name !== is && isOneSlipApart(missing, name);
-  return !names.includes(was) && ![...names, ...complaint.suggestions].some(isRival);
+  return !names.includes(was) && ![...names, ...error.suggestions].some(isRival);
 }
 
 /** `item` beside `items` is no slip where one of them may be meant: in a loop over them, or in a sum. */
-function mayMeanOneOf({ from }: Change, was: string, is: string, { before }: FileDiff): boolean {
+function mayMeanOneOf({ from }: TokenChange, was: string, is: string, { before }: FileDiff): boolean {
   const isLoopedOver = new RegExp(
     String.raw`\b(in|of|range|len \(|enumerate \(|:) ${is}\b|\b${is} \. (length|forEach)`,
   );
@@ -57,14 +57,18 @@ function mayMeanOneOf({ from }: Change, was: string, is: string, { before }: Fil
 }
 
 /** A key or a field may describe data from outside, and a name that another file uses is needed there. */
-function isOwnDefinition({ from, removed }: Change, was: string, { diff: { before }, otherFiles }: Scene): boolean {
+function isOwnDefinition(
+  { from, removed }: TokenChange,
+  was: string,
+  { diff: { before }, otherFiles }: RepairContext,
+): boolean {
   const isDefined =
     DEFINES.test(before[from - 1]?.text ?? "") || /^([=(,)]|:=|in|of)$/.test(before[from + 1]?.text ?? "");
   return isDefined && !isString(removed[0]) && !otherFiles().some(([, text]) => mentions(text, was));
 }
 
 /** The one name in which the two sides differ. It may stand in a string, as a key or a module's path does. */
-function renamedBy({ removed, added }: Change): [string, string] | null {
+function renamedBy({ removed, added }: TokenChange): [string, string] | null {
   if (removed.length !== 1 || added.length !== 1) return null;
   const [old = [], now = []] = [removed, added].map(([token]) => token?.key.split(NAME));
   const [at, ...others] = [...old.keys()].filter((index) => old[index] !== now[index]);
@@ -73,7 +77,7 @@ function renamedBy({ removed, added }: Change): [string, string] | null {
 }
 
 /** The names in the file that could stand where the change does: those in code, or those in strings. */
-function namesLike({ added }: Change, tokens: readonly Token[]): string[] {
+function namesLike({ added }: TokenChange, tokens: readonly Token[]): string[] {
   const isKey = isString(added[0]) && !/[${]/.test(added[0]?.text ?? "");
   return unique(
     namesIn(codeOf(tokens.filter((token) => (isKey ? isString(token) && !/\s/.test(token.text) : !isString(token))))),
@@ -81,17 +85,17 @@ function namesLike({ added }: Change, tokens: readonly Token[]): string[] {
 }
 
 /** JavaScript names the property after the misspelt one. */
-function gaveUndefined({ from, line }: Change, { complaint, diff }: Scene): boolean {
+function gaveUndefined({ from, line }: TokenChange, { error, diff }: RepairContext): boolean {
   const [dot, next] = diff.before.slice(from + 1, from + 3).map(({ text }) => text);
-  const isRead = dot === "." && complaint.text.includes(`of undefined (reading '${next}')`);
-  return isRead && complaint.linesIn(diff.path).includes(line);
+  const isRead = dot === "." && error.text.includes(`of undefined (reading '${next}')`);
+  return isRead && error.linesIn(diff.path).includes(line);
 }
 
 /** The name is right, and only its object or its imported module was left out. */
-function qualifies(change: Change, { complaint, diff }: Scene): boolean {
+function qualifies(change: TokenChange, { error, diff }: RepairContext): boolean {
   const [owner, name] = [change.added[0]?.text ?? "", diff.before[change.from]?.text ?? ""];
   const isImported = diff.after.some((token) => token.isImport && namesIn(token.text).includes(owner));
   const isCalled = diff.before[change.from + 1]?.text === "(";
-  const isAtError = complaint.callsUnknown(name) && complaint.linesIn(diff.path).includes(change.line);
+  const isAtError = error.callsUnknown(name) && error.linesIn(diff.path).includes(change.line);
   return adds(change, /^\w+ \.$/) && isAtError && (/^(self|this)$/.test(owner) || (isImported && isCalled));
 }

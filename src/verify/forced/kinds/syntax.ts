@@ -1,9 +1,9 @@
 import { isOneSlipApart } from "../../../core/misspelling.ts";
 import { unique } from "../../../core/text.ts";
 import { followsIndentation, movesBlockEnd } from "../blocks.ts";
-import { adds, type Change, type FileDiff } from "../changes.ts";
+import { adds, type FileDiff, type TokenChange } from "../changes.ts";
 import { codeOf, isLineStart, isString, namesIn, openerAround, type Token } from "../tokens.ts";
-import type { Kind } from "./kind.ts";
+import type { RepairKind } from "./kind.ts";
 
 const PUNCTUATION = /[()[\]{},;:'"`\\“”‘’、]/g;
 const KEYWORD =
@@ -21,27 +21,28 @@ const RESPELLINGS = [
 ];
 const TAKES_BRACKETS = /^(\} )?(else )?(print|if|while|for|switch|except) [^(]|^def /;
 
-export const syntax: Kind = {
+export const syntax: RepairKind = {
   name: "the syntax",
-  among({ diff, complaint }) {
-    const errorLines = complaint.linesIn(diff.path);
-    if (!complaint.isOfSyntax || errorLines.length === 0) return [];
+  among({ diff, error }) {
+    const errorLines = error.linesIn(diff.path);
+    if (!error.isOfSyntax || errorLines.length === 0) return [];
     const repairs = unique(diff.changes.map(({ line }) => line))
       .flatMap((line) => repairsOn(line, diff))
       .filter((change) => !addsMeaning(change, diff) && (!movesBlockEnd(change, diff) || followsIndentation(diff)));
     // Only the nearest: the next run shows whether any other is needed.
-    const distanceOf = ({ line }: Change): number => Math.min(...errorLines.map((at) => Math.abs(at - line)));
+    const distanceOf = ({ line }: TokenChange): number => Math.min(...errorLines.map((at) => Math.abs(at - line)));
     const least = Math.min(...repairs.map(distanceOf));
     const nearest = repairs.filter((change) => distanceOf(change) === least);
     const blocks = nearest.filter(isIndentation).map(({ hunk }) => hunk);
-    const isOfTabs = complaint.saying(/\bTabError\b/) !== "";
-    const movesAlong = (change: Change): boolean => isIndentation(change) && (isOfTabs || blocks.includes(change.hunk));
+    const isOfTabs = error.saying(/\bTabError\b/) !== "";
+    const movesAlong = (change: TokenChange): boolean =>
+      isIndentation(change) && (isOfTabs || blocks.includes(change.hunk));
     return repairs.filter((change) => nearest.includes(change) || movesAlong(change));
   },
 };
 
 /** What a formatter adds when it wraps a line. */
-export const layout: Kind = {
+export const layout: RepairKind = {
   name: "the layout",
   among: ({ diff: { changes, after } }) =>
     changes.filter(({ removed, added, to }) => {
@@ -55,14 +56,14 @@ export const layout: Kind = {
 };
 
 /** A line's changes are read together first, since a quote moves the borders of all its tokens. */
-function repairsOn(line: number, diff: FileDiff): Change[] {
+function repairsOn(line: number, diff: FileDiff): TokenChange[] {
   const changes = diff.changes.filter((change) => change.line === line);
   const repairs = keepsMeaning(changes) ? changes : punctuationAmong(changes);
   return regroups(repairs) && !TAKES_BRACKETS.test(codeOf(diff.oldLine(line))) ? [] : repairs;
 }
 
 /** Punctuation that parses, and says something of its own. */
-function addsMeaning({ removed, added, to }: Change, { after }: FileDiff): boolean {
+function addsMeaning({ removed, added, to }: TokenChange, { after }: FileDiff): boolean {
   const isOldText = (token: Token): boolean => removed.some(({ text }) => text.includes(token.text.slice(1, -1)));
   return added.some((token, offset) => {
     const at = to + offset;
@@ -89,7 +90,7 @@ function quotesCode({ text }: Token, tokens: readonly Token[]): boolean {
 }
 
 /** Without the brackets that close what another change opens. */
-function punctuationAmong(changes: readonly Change[]): Change[] {
+function punctuationAmong(changes: readonly TokenChange[]): TokenChange[] {
   const repairs = changes.filter((change) => keepsMeaning([change]));
   const others = changes.filter((change) => !repairs.includes(change));
   const theirClosers = repairs
@@ -98,7 +99,7 @@ function punctuationAmong(changes: readonly Change[]): Change[] {
   return repairs.filter((change) => !theirClosers.includes(change));
 }
 
-function keepsMeaning(changes: readonly Change[]): boolean {
+function keepsMeaning(changes: readonly TokenChange[]): boolean {
   const was = wordingOf(changes.flatMap(({ removed }) => removed));
   const is = wordingOf(changes.flatMap(({ added }) => added));
   if (was === is || RESPELLINGS.some((pattern) => pattern.test(`${was} → ${is}`))) return true;
@@ -112,15 +113,15 @@ function wordingOf(tokens: readonly Token[]): string {
 }
 
 /** A whole pair of brackets that comes or goes changes what is computed. */
-function regroups(changes: readonly Change[]): boolean {
+function regroups(changes: readonly TokenChange[]): boolean {
   return gainOf(changes, /[([]/g) * gainOf(changes, /[)\]]/g) > 0;
 }
 
-function gainOf(changes: readonly Change[], brackets: RegExp): number {
+function gainOf(changes: readonly TokenChange[], brackets: RegExp): number {
   const countIn = (tokens: readonly Token[]): number => codeOf(tokens).match(brackets)?.length ?? 0;
   return changes.reduce((sum, { added, removed }) => sum + countIn(added) - countIn(removed), 0);
 }
 
-function isIndentation({ removed, added }: Change): boolean {
+function isIndentation({ removed, added }: TokenChange): boolean {
   return [...removed, ...added].every(isLineStart);
 }

@@ -9,10 +9,10 @@ import { readState } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** A run on a fresh copy, and the project's files that the run itself wrote to. */
-export type Trial = { run: TestRun; rewritten: string[] };
+export type FreshRun = { run: TestRun; rewritten: string[] };
 
 /** Runs a command on the project with a patch. The verifier learns of tests in no other way. */
-export type RunTests = (patch: Patch, command: Command, limits: TimeLimits) => Promise<Trial>;
+export type RunTests = (patch: Patch, command: Command, limits: TimeLimits) => Promise<FreshRun>;
 
 /** Runs commands on fresh copies: at once where the sandbox keeps them apart, else one after another. */
 export function onFreshCopies(workspace: Workspace): RunTests {

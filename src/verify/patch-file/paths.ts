@@ -3,15 +3,15 @@ import { SetupError } from "../../core/errors.ts";
 import type { FileChange } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Section } from "./sections.ts";
+import type { PatchSection } from "./sections.ts";
 
 /** How a patch's names become paths: without their first `level` folders, under `base`. */
-export type Placement = { level: number; base: string };
+export type PathPrefix = { level: number; base: string };
 
 const MAX_PREFIX_DEPTH = 20;
 
 /** The reading under which most of the files that the patch changes exist. */
-export function placementOf(sections: readonly Section[], { project, snapshot }: Workspace): Placement {
+export function prefixOf(sections: readonly PatchSection[], { project, snapshot }: Workspace): PathPrefix {
   const names = sections.flatMap(({ oldName, newName }) => newName ?? oldName ?? []);
   const hasPrefix =
     names.every((name) => /^[abwi]\//.test(name)) || sections.some((section) => section.comparesFolders);
@@ -21,12 +21,12 @@ export function placementOf(sections: readonly Section[], { project, snapshot }:
     ...Array.from({ length: MAX_PREFIX_DEPTH }, (_, index) => index + 2),
   ];
   const here = relative(project.root, project.cwd);
-  const placements = levels.flatMap((level) => (isGit ? ["", here] : [here, ""]).map((base) => ({ level, base })));
-  const fit = (placement: Placement): number =>
+  const prefixes = levels.flatMap((level) => (isGit ? ["", here] : [here, ""]).map((base) => ({ level, base })));
+  const fit = (prefix: PathPrefix): number =>
     sections.filter(
-      (section) => section.oldName !== null && pathsOf(section, placement).some((path) => snapshot.files.has(path)),
+      (section) => section.oldName !== null && pathsOf(section, prefix).some((path) => snapshot.files.has(path)),
     ).length;
-  const best = placements.reduce((one, other) => (fit(other) > fit(one) ? other : one));
+  const best = prefixes.reduce((one, other) => (fit(other) > fit(one) ? other : one));
 
   // Folders in front of a file that is in the project are only a prefix. With no such file, they say where it goes.
   const isPrefix = (name: string): boolean =>
@@ -38,12 +38,12 @@ export function placementOf(sections: readonly Section[], { project, snapshot }:
   return best;
 }
 
-function sharesPrefix(names: readonly string[], { level }: Placement): boolean {
+function sharesPrefix(names: readonly string[], { level }: PathPrefix): boolean {
   return new Set(names.map((name) => name.split("/").slice(0, level).join("/"))).size === 1;
 }
 
 /** The new path first. */
-export function pathsOf({ oldName, newName }: Section, { level, base }: Placement): string[] {
+export function pathsOf({ oldName, newName }: PatchSection, { level, base }: PathPrefix): string[] {
   const names = [newName, oldName].flatMap((name) => name?.split("/").slice(level).join("/") || []);
   return names.map((name) => (isAbsolute(name) ? name : join(base, name)));
 }

@@ -9,7 +9,7 @@ const UNKNOWN_NAME =
   /not defined|\bundefined\b(?! \(reading)|undeclared|unresolved|unbound variable|not found|does not (exist|provide)|(cannot|can't|could not) (find|import|locate|resolve)|has no (attribute|exported member|field|member)|\bno (module|method|field|member|function)\b|is not a (function|constructor)|(unexpected|invalid) keyword|implicit declaration|unknown (type name|field)|uninitialized constant|requires explicit package|^\s*symbol:|\bKeyError\b/i;
 
 /** What a failing run says is wrong, in the words of whichever interpreter, compiler or linter. */
-export class Complaint {
+export class ErrorOutput {
   readonly text: string;
   private readonly sentences: string[];
 
