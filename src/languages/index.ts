@@ -1,4 +1,6 @@
 import { basename, extname } from "node:path";
+import { unique } from "../core/text.ts";
+import type { Tooling } from "./facts/tooling.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
@@ -8,6 +10,8 @@ import { rust } from "./rust/index.ts";
 import { shell } from "./shell/index.ts";
 
 export const LANGUAGES: readonly Language[] = [python, javascript, typescript, tsx, go, rust, java, shell];
+
+export const TOOLINGS: readonly Tooling[] = unique(LANGUAGES.flatMap(({ tooling }) => tooling ?? []));
 
 export function languageOf(path: string): Language | null {
   const extension = extname(path);

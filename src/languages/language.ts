@@ -2,6 +2,7 @@ import type { Command } from "../core/command.ts";
 import type { Trace } from "../core/report.ts";
 import type { Grammar, Node } from "../syntax/grammar.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
+import type { Tooling } from "./facts/tooling.ts";
 
 /** All that darn's language-neutral code needs to know of one language. */
 export type Language = {
@@ -13,6 +14,7 @@ export type Language = {
   syntaxErrors: readonly string[];
   grammar: Grammar;
   symbols: SymbolRules;
+  tooling: Tooling | null;
   /** Present where a single file can be run. */
   script?: { interpreter: Command; programs: RegExp };
   /** Followed by a file, reports its syntax errors without running it. For languages whose grammar forgives too much. */

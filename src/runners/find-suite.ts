@@ -7,11 +7,10 @@ import { scriptsOf } from "./command/package-scripts.ts";
 import { stepsOf } from "./command/shell-line.ts";
 import { Place } from "./place.ts";
 import { RUNNERS } from "./tools/index.ts";
-import { SCRIPT_FILE } from "./tools/javascript.ts";
 import type { Runner } from "./tools/runner.ts";
 
 const LOCK_FILES = { pnpm: "pnpm-lock.yaml", yarn: "yarn.lock" };
-const WATCHES = /--watch(All)?(?![\w=-])|\b(vitest (watch|dev)|nodemon)\b|\b(mocha|vitest)\b.{0,200} -w\b/;
+const WATCHES = /--watch(All)?(?![\w=-])|\bnodemon\b/;
 
 /** The command for the whole suite of the package that the user stands in. Null if it has none that can run. */
 export async function findSuite(workspace: Workspace, check: Command | null): Promise<Command | null> {
@@ -76,7 +75,9 @@ function discovered(start: Place, check: Command): Command | null {
 }
 
 function suiteAt(home: Place, runners: readonly Runner[], check: Command): Command | null {
-  const script = runners.some((runner) => runner.files === SCRIPT_FILE) ? packageScript(home) : null;
+  const script = runners.some(({ language }) => language.manifests.includes("package.json"))
+    ? packageScript(home)
+    : null;
   if (script) return script;
   const rule = home.program("make") ? ruleFor("test", home) : null;
   const make = rule && ["make", "test"];
@@ -96,7 +97,9 @@ function suiteAt(home: Place, runners: readonly Runner[], check: Command): Comma
 /** Where a suite may be: the packages around `place`, nearest first, and then the other folders, outermost first. */
 function homesOf(place: Place, runners: readonly Runner[]): Place[] {
   const isPackage = (folder: Place): boolean =>
-    runners.some(({ manifests }) => manifests.some((file) => folder.has(file)));
+    runners.some(({ language, manifests = [] }) =>
+      [...language.manifests, ...manifests].some((file) => folder.has(file)),
+    );
   const folders = place.upwards();
   return [...folders.filter(isPackage), ...folders.filter((folder) => !isPackage(folder)).reverse()];
 }
@@ -104,13 +107,14 @@ function homesOf(place: Place, runners: readonly Runner[]): Place[] {
 function packageScript(home: Place): Command | null {
   const script = scriptsOf(home).get("test");
   if (!script || script.includes("no test specified") || WATCHES.test(script)) return null;
+  if (RUNNERS.some(({ watches }) => watches?.always?.test(script))) return null;
   const isAbove = (path: string): boolean => home.upwards().some((folder) => folder.has(path));
   const needsPackages = /"(devD|d)ependencies"\s*:\s*\{\s*"/.test(home.text("package.json")) && !/^node /.test(script);
   if (needsPackages && !isAbove("node_modules") && !isAbove(".pnp.cjs")) return null;
   const locked = Object.entries(LOCK_FILES).flatMap(([name, file]) => (isAbove(file) ? [name] : []));
   const manager = [...locked, "npm"].find((name) => home.program(name));
   if (!manager) return null;
-  return /\breact-scripts\b|\bvitest\b(?! (--)?run\b)/.test(script)
+  return RUNNERS.some(({ watches }) => watches?.outsideCI?.test(script))
     ? ["env", "CI=true", manager, "test"]
     : [manager, "test"];
 }

@@ -4,8 +4,8 @@ import type { TestResult, TestRun } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Call, callsOf } from "./command/find-call.ts";
+import { runnerNamed } from "./facts.ts";
 import { Place } from "./place.ts";
-import { RUNNERS } from "./tools/index.ts";
 import type { Runner } from "./tools/runner.ts";
 
 /** Past this, a selection may not fit on a command line. */
@@ -47,7 +47,7 @@ export function commandsForOtherFiles(
   run: TestRun,
   files: readonly string[],
 ): Command[] {
-  const runner = RUNNERS.find(({ name }) => name === run.runner);
+  const runner = runnerNamed(run.runner);
   const call = runner && callsOf(runner, command, new Place(workspace))[0];
   if (!runner || !call) return [];
   const own = files.filter((file) => runner.files.test(file));
@@ -65,7 +65,7 @@ function narrow(
   files: readonly string[],
   select: (runner: Runner, call: Call) => string[] | null,
 ): Command | null {
-  const runner = RUNNERS.find(({ name }) => name === run.runner);
+  const runner = runnerNamed(run.runner);
   if (!runner || files.length === 0 || !files.every((file) => runner.files.test(file))) return null;
   // Where a command starts the runner twice, nothing tells which start a test belongs to.
   const [call, ...others] = callsOf(runner, command, new Place(workspace));

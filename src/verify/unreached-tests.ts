@@ -3,16 +3,12 @@ import type { Patch } from "../core/patch.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { mentions, unique } from "../core/text.ts";
 import { definedTests } from "../runners/index.ts";
-import { printedFullCounts } from "./printed-counts.ts";
+import { printedFullCounts } from "../runners/printed-counts.ts";
+import { RUNNERS } from "../runners/tools/index.ts";
 import type { Harness } from "./restore/harness.ts";
 import { idsOf, idsWith, wasCutOff } from "./results.ts";
 
-/** Words with which a command picks some of a file's tests. */
-const SELECTOR =
-  /::|^(-[kgtf]$|-run\b|-tags\b|-Dtest=|-Dgroups=|--(deselect|grep|fgrep|skip|lib|doc|bins?|test|tests|exact)(=|$))|^--test-?(name|only|skip)/i;
 const SKIP_MARK = /skip|xfail|todo|\bignore\b|Disabled|\bx(it|test)\b|\bmark\.(?!parametrize)|cfg\((?!test\))|assum/i;
-const GROUP_MARK =
-  /\.only\b|\b(describe|suite)\.(skip|todo)|xdescribe|pytestmark|importorskip|go:build|[Ss]kip.*\nclass /;
 const LINES_ABOVE = 4;
 
 /**
@@ -40,7 +36,8 @@ export async function unreachedTestsMissingFrom(
   );
   const tests = defined.flat().filter((test) => !test.isMarked);
   const named = tests.filter(({ name }) => checkWords.some((word) => word === name || word.endsWith(`::${name}`)));
-  const picksSome = selectsTests(checkWords) && idsWith("passed", after).size > 0;
+  const picksSome =
+    RUNNERS.some(({ selector }) => selector.test(checkWords.join(" "))) && idsWith("passed", after).size > 0;
   const failed = new Set(testsWith("failed", after).map((test) => test.name));
   return (picksSome ? named : tests)
     .filter(({ name }) => !passed.has(name) && !failed.has(name))
@@ -72,19 +69,9 @@ function unreachedFiles(after: TestRun, before: TestRun, harness: Harness, patch
   return unique([...unloaded, ...seen, ...(hasLostFiles ? neighbours : [])]);
 }
 
-function selectsTests(words: readonly string[]): boolean {
-  return words.some((word, index) => {
-    const previous = words[index - 1] ?? "";
-    const isMarkExpression = word === "-m" && words.slice(0, index).some((earlier) => earlier.endsWith("pytest"));
-    const isUnittestName = /\.(Test\w*|\w*Tests?|test\w+)$/.test(word) && words.includes("unittest");
-    const isCargoFilter = words[index - 2] === "cargo" && previous === "test" && !word.startsWith("-");
-    return SELECTOR.test(word) || isMarkExpression || isUnittestName || isCargoFilter;
-  });
-}
-
 /** Whether the original file itself may keep this test from running. */
 function isMarked(name: string, text: string, names: readonly string[]): boolean {
-  if (GROUP_MARK.test(text)) return true;
+  if (RUNNERS.some(({ groupSkip }) => groupSkip?.test(text))) return true;
   const lines = text.split("\n");
   const lineOf = (test: string): number => lines.findIndex((line) => mentions(line, test));
   const start = lineOf(name);

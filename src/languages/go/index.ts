@@ -11,6 +11,17 @@ export const go: Language = {
   syntaxErrors: [],
   grammar,
   symbols: goSymbols,
+  tooling: {
+    config: {
+      files: /(^|\/)go\.work$/,
+      sections: { "go.mod": (text) => text.split("\n").filter((line) => line.includes("=>")) },
+    },
+    variables: {},
+    packageNames: { "go.mod": /^module\s+(\S+)/m },
+    lints: /^go vet( |$)/,
+    installs: /^go (get|mod download|install \S+@)/,
+    needsImports: false,
+  },
   definedTests: goTests,
   script: { interpreter: ["go", "run"], programs: /^go$/ },
   readTraces: readGoTraces,

@@ -2,6 +2,7 @@ import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { javaSymbols } from "./symbols.ts";
 import { javaTests } from "./tests.ts";
+import { javaTooling } from "./tooling.ts";
 import { readJavaTraces } from "./traces.ts";
 
 export const java: Language = {
@@ -11,6 +12,7 @@ export const java: Language = {
   syntaxErrors: [],
   grammar,
   symbols: javaSymbols,
+  tooling: javaTooling,
   definedTests: javaTests,
   script: { interpreter: ["java"], programs: /^java$/ },
   readTraces: readJavaTraces,

@@ -2,6 +2,7 @@ import type { Language } from "../language.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { javascriptSymbols } from "./symbols.ts";
 import { javascriptTests } from "./tests.ts";
+import { javascriptTooling } from "./tooling.ts";
 import { readNodeTraces } from "./traces.ts";
 
 export const javascript: Language = {
@@ -11,6 +12,7 @@ export const javascript: Language = {
   syntaxErrors: ["SyntaxError"],
   grammar,
   symbols: javascriptSymbols,
+  tooling: javascriptTooling,
   definedTests: javascriptTests,
   script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },
   readTraces: readNodeTraces,

@@ -11,6 +11,14 @@ export const rust: Language = {
   syntaxErrors: [],
   grammar,
   symbols: rustSymbols,
+  tooling: {
+    config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
+    variables: {},
+    packageNames: { "Cargo.toml": /^name\s*=\s*"([^"]+)/m },
+    lints: /^cargo (clippy|fmt)( |$)/,
+    installs: /^cargo (install|add|fetch|update)\b/,
+    needsImports: false,
+  },
   definedTests: rustTests,
   readTraces: readRustTraces,
 };

@@ -9,5 +9,6 @@ export const shell: Language = {
   syntaxErrors: [],
   grammar,
   symbols: shellSymbols,
+  tooling: null,
   script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
 };

@@ -1,4 +1,5 @@
 import type { Command } from "../../core/command.ts";
+import { TOOLINGS } from "../../languages/index.ts";
 import type { Place } from "../place.ts";
 import type { Expansion } from "./expansion.ts";
 import { expandMake } from "./makefile.ts";
@@ -17,9 +18,7 @@ export function expandWrapper({ words, respell }: Step, place: Place): Expansion
   return { ...expansion, setUp: [`export ${respell(assignments)}`, ...expansion.setUp] };
 }
 
-const LINTING =
-  /^((npm|pnpm|yarn)( run)? (lint\S*|typecheck)|make lint|(npx |python3? -m )?(eslint|prettier|standard|xo|biome|ruff|flake8|mypy|pylint|black|tsd)|go vet|cargo (clippy|fmt))( |$)|\btsc .*--noEmit/;
-
 export function isLinting(words: Command): boolean {
-  return LINTING.test(words.join(" "));
+  const line = words.join(" ");
+  return /^make lint( |$)/.test(line) || TOOLINGS.some(({ lints }) => lints?.test(line));
 }

@@ -3,15 +3,16 @@ import { readFileSync, rmSync, type Stats } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { type Command, wordsOf } from "../../core/command.ts";
 import { isWithin } from "../../core/paths.ts";
+import { TOOLINGS } from "../../languages/index.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { PACKAGE_FOLDERS } from "../../workspace/file-kinds.ts";
 import { statsOf } from "../../workspace/files.ts";
 import { readableEntries } from "../../workspace/inventory.ts";
 import type { TestEvent } from "../events.ts";
 import { Place } from "../place.ts";
+import { RUNNERS } from "../tools/index.ts";
 
 const MAX_REPORT_SIZE = 64 * 2 ** 20;
-const SUREFIRE_REPORT = /(surefire|failsafe)-reports\/TEST-[^/]+$/;
 /** Build tools copy the fixtures of tests, which may look like reports, beside their classes. */
 const RESOURCE = /(^|\/)(test-classes|classes|resources)\//;
 const UNSEARCHED = [...PACKAGE_FOLDERS, ".git", ".venv", "venv", ".tox", "__pycache__"];
@@ -41,8 +42,12 @@ export class ReportWatch {
   async collect(heard: readonly string[]): Promise<TestEvent[]> {
     const reports = [...this.written(), ...this.fetched()]
       .filter(([path]) => !RESOURCE.test(path))
-      .map(([path, xml]) => ({ path, xml, runner: SUREFIRE_REPORT.test(path) ? "maven" : "junit" }))
-      .filter(({ xml, runner }) => /<testsuites?[\s>]/.test(xml.slice(0, 2000)) && (runner === "maven" || !heard[0]))
+      .map(([path, xml]) => ({
+        path,
+        xml,
+        runner: RUNNERS.find(({ reports }) => reports?.test(path))?.name ?? "junit",
+      }))
+      .filter(({ xml, runner }) => /<testsuites?[\s>]/.test(xml.slice(0, 2000)) && (runner !== "junit" || !heard[0]))
       .sort((a, b) => (a.path < b.path ? -1 : 1));
     if (reports.length === 0) return [];
     const { reportEvents } = await import("./report-events.ts");
@@ -66,10 +71,10 @@ export class ReportWatch {
 
 function holdsReports(folder: Place): boolean {
   const name = basename(folder.folder);
-  if (name === "target") return folder.has("../pom.xml");
-  return name === "build"
-    ? folder.has("../build.gradle") || folder.has("../build.gradle.kts")
-    : /report|result|junit/i.test(name);
+  const isBuildOutput = TOOLINGS.flatMap(({ reportFolders = {} }) => Object.entries(reportFolders)).some(
+    ([manifest, output]) => output === name && folder.has(`../${manifest}`),
+  );
+  return isBuildOutput || /report|result|junit/i.test(name);
 }
 
 function xmlFiles(root: string): Map<string, Stats> {

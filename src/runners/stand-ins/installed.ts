@@ -1,18 +1,21 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { isWithin } from "../../core/paths.ts";
+import type { SearchPath } from "../../languages/facts/tooling.ts";
+import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { packageFoldersOf } from "../../sandbox/editable.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate, Lead } from "./candidate.ts";
 
-/** The project's Python packages of which `pip install .` has left a copy. */
+/** The project's packages of which an installation, such as `pip install .`, has left a copy. */
 export function installedCopies(workspace: Workspace, lead: Lead): Candidate[] {
-  if (!lead.entries.some((path) => path.endsWith(".py"))) return [];
+  const searchPath = lead.entries.map(searchPathOf).find((found) => found?.installEditable);
+  if (!searchPath) return [];
   const { snapshot, surroundings, project } = workspace;
   const isEditable = (path: string): boolean =>
     surroundings.editable.some((install) => isWithin(install.path, join(project.root, path)));
-  const sources = topLevelModules(snapshot.files).filter((path) => !isEditable(path));
+  const sources = topLevelModules(snapshot.files, searchPath).filter((path) => !isEditable(path));
   const folders = sources.length > 0 ? installationsOf(workspace, lead).flatMap(packageFoldersOf) : [];
 
   return sources.flatMap((source) => {
@@ -23,19 +26,24 @@ export function installedCopies(workspace: Workspace, lead: Lead): Candidate[] {
       source,
       copy: shown,
       cause: `imports the installed copy in ${shown}, and not ${source}`,
-      nextStep: "Link that environment to the source instead: run `pip install -e .` with it, then try again.",
+      nextStep: `Link that environment to the source instead: run \`${searchPath.installEditable}\` with it, then try again.`,
       isOwn: true,
     };
   });
 }
 
-/** Outermost packages, and the single modules of a `src` folder. */
-function topLevelModules(files: ReadonlySet<string>): string[] {
+function searchPathOf(path: string): SearchPath | undefined {
+  return languageOf(path)?.tooling?.searchPath;
+}
+
+/** Outermost packages, and the single modules of the source folder. */
+function topLevelModules(files: ReadonlySet<string>, searchPath: SearchPath): string[] {
+  const { packageFile = "", sourceFolder } = searchPath;
   return [...files].flatMap((path) => {
-    if (!path.endsWith(".py") || isTestFile(path)) return [];
+    if (searchPathOf(path) !== searchPath || isTestFile(path)) return [];
     const folder = dirname(path);
-    if (basename(path) !== "__init__.py") return basename(folder) === "src" ? path : [];
-    return folder === "." || files.has(join(dirname(folder), "__init__.py")) ? [] : folder;
+    if (basename(path) !== packageFile) return basename(folder) === sourceFolder ? path : [];
+    return folder === "." || files.has(join(dirname(folder), packageFile)) ? [] : folder;
   });
 }
 

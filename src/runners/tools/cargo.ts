@@ -8,13 +8,33 @@ import type { Invocation, Runner } from "./runner.ts";
 const VALUED =
   /^(-[pFjZ]|--(package|exclude|features|jobs|profile|target|target-dir|manifest-path|message-format|config|color|test|bin|example|bench))$/;
 const TARGETS = /^--(lib|doc|bins?|tests?|examples?|bench(es)?|all-targets)\b/;
+const HAS_TESTS = /#\[[\w:]*test\b|```/;
 const DOCTEST = /^doc( |$)/;
 
 export const cargo: Runner = {
   name: "cargo test",
   language: rust,
   files: /\.rs$/,
-  manifests: ["Cargo.toml"],
+  inlineTests: HAS_TESTS,
+  config: {
+    files: /(^|\/)(\.cargo\/config(\.toml)?|nextest\.toml)$/,
+    keys: {
+      "Cargo.toml": [
+        ...["test", "bin", "profile", "patch", "replace", "lints", "features.default", "package.autotests"],
+        ...[
+          "lib.test",
+          "lib.doctest",
+          "lib.harness",
+          "workspace.members",
+          "workspace.default-members",
+          "workspace.exclude",
+        ],
+      ],
+    },
+  },
+  variables: /^RUST_TEST\w*$/,
+  modules: null,
+  selector: / --(skip|lib|doc|bins?|tests?|exact)(=| |$)|\bcargo test [^-]/,
 
   launcherLength(words) {
     const length = wordsUpTo(/^cargo$/, words);
@@ -35,7 +55,7 @@ export const cargo: Runner = {
   selectFiles: () => null,
 
   selectAll(call, home) {
-    const hasTests = (file: string): boolean => file.endsWith(".rs") && /#\[[\w:]*test\b|```/.test(home.text(file));
+    const hasTests = (file: string): boolean => file.endsWith(".rs") && HAS_TESTS.test(home.text(file));
     if (!home.has("Cargo.toml") || !home.files().some(hasTests)) return null;
     const isWorkspace = /^\[workspace\]/m.test(home.text("Cargo.toml"));
     const options = optionsOf(call, TARGETS, ...(isWorkspace ? [/^(-p|--(package|workspace|all))$/] : []));

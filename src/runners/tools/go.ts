@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { LoadError } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
-import { go as language } from "../../languages/go/index.ts";
+import { go } from "../../languages/go/index.ts";
 import { labelOf } from "../test-id.ts";
 import { filesOf, sortArguments, splitAt, without, wordsUpTo } from "./arguments.ts";
 import type { Invocation, Runner } from "./runner.ts";
@@ -12,11 +12,16 @@ const GRAMMAR = {
   choosing: /^--?(run|failfast|bench)$/,
 };
 
-export const go: Runner = {
+export const goTest: Runner = {
   name: "go test",
-  language,
+  language: go,
   files: /\.go$/,
-  manifests: ["go.mod"],
+  config: {},
+  variables: /^test\.(v|run)$/,
+  modules: null,
+  selector: / -(run|tags)\b/,
+  groupSkip: /go:build/,
+  counts: { passed: /^ok\s+\S+\s+[\d.]+s$/gm, failed: /^--- FAIL: /gm },
 
   launcherLength(words) {
     const length = wordsUpTo(/^go$/, words);

@@ -1,5 +1,5 @@
 import { cargo } from "./cargo.ts";
-import { go } from "./go.ts";
+import { goTest } from "./go.ts";
 import { jest } from "./jest.ts";
 import { maven } from "./maven.ts";
 import { mocha } from "./mocha.ts";
@@ -10,4 +10,4 @@ import { unittest } from "./unittest.ts";
 import { vitest } from "./vitest.ts";
 
 /** Where a package could be tested by several, the first is taken. */
-export const RUNNERS: readonly Runner[] = [pytest, unittest, nodeTest, vitest, jest, mocha, go, cargo, maven];
+export const RUNNERS: readonly Runner[] = [pytest, unittest, nodeTest, vitest, jest, mocha, goTest, cargo, maven];

@@ -2,12 +2,20 @@ import { join } from "node:path";
 import type { Command } from "../../core/command.ts";
 import type { TestResult } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
+import { javascript } from "../../languages/javascript/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
 import type { Invocation } from "./runner.ts";
 
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
+
+/** What all runners of JavaScript and TypeScript share. */
+export const SCRIPT_RUNNER = {
+  language: javascript,
+  files: SCRIPT_FILE,
+  groupSkip: /\.only\b|\b(describe|suite)\.(skip|todo)|xdescribe/,
+};
 
 export function isScriptTest(path: string): boolean {
   return SCRIPT_FILE.test(path) && isTestFile(path) && !/(^|\/)(fixtures?|node_modules)\//.test(path);

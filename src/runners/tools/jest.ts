@@ -1,20 +1,26 @@
-import { javascript } from "../../languages/javascript/index.ts";
 import { filesOf, sortArguments, wordsUpTo } from "./arguments.ts";
 import {
   hasScriptTests,
   installedRunner,
   looksLikeTests,
   namePattern,
-  SCRIPT_FILE,
+  SCRIPT_RUNNER,
   withoutBail,
 } from "./javascript.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 export const jest: Runner = {
+  ...SCRIPT_RUNNER,
   name: "jest",
-  language: javascript,
-  files: SCRIPT_FILE,
-  manifests: ["package.json"],
+  config: { brings: { jest: "babel" } },
+  autoloaded: /^setupTests\./i,
+  preloads: [
+    [/^(package\.json|jest\.config\..+)$/, /\b(?:setupFiles\w*|globalSetup|testEnvironment|testRunner)["']? ?[:=] ?/],
+  ],
+  variables: /^JEST_\w+$/,
+  modules: /^(jest|@jest\/\w+|expect)$/,
+  selector: / (-t( |$)|--test-?name)/i,
+  watches: { outsideCI: /\breact-scripts\b/ },
   launcherLength: (words) => wordsUpTo(/^jest(\.js)?$/, words),
 
   selectTests: (call, tests) => [...partial(call, filesOf(tests)), "-t", namePattern(tests)],

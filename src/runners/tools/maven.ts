@@ -6,11 +6,19 @@ import { labelOf } from "../test-id.ts";
 import { wordsUpTo } from "./arguments.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
+const TEST_SETTING =
+  /<(skip\w*|maven\.test\.[\w.]+|test\w*|argLine|(?:excludedG|g)roups|surefire\.[\w.]+|modules|profiles)>/g;
+
 export const maven: Runner = {
   name: "maven",
   language: java,
   files: /\.(java|kt)$/,
-  manifests: ["pom.xml"],
+  config: { files: /(^|\/)(mvnw|\.mvn\/.*)$/, sections: { "pom.xml": testSettingsOf } },
+  variables: /^surefire\./,
+  modules: /^(org\.(junit|assertj|hamcrest|testng|opentest4j|mockito)|junit\.framework)(\.|$)/,
+  selector: / -D(test|groups)=/,
+  counts: { passed: /Tests run: (\d+)/g, failed: /Tests run: (\d+)/g, skipped: /Skipped: (\d+)/g },
+  reports: /(surefire|failsafe)-reports\/TEST-[^/]+$/,
   launcherLength: (words) =>
     words.some((word) => /^((surefire:)?test|package|verify|install)$/.test(word)) ? wordsUpTo(/^mvnw?$/, words) : 0,
 
@@ -69,4 +77,15 @@ function selecting(call: Invocation, selectors: readonly (string | undefined)[])
 
 function unselected({ args }: Invocation): string[] {
   return args.filter((arg) => !arg.startsWith("-Dtest="));
+}
+
+function testSettingsOf(pom: string): string[] {
+  const plugins = pom.split("<plugin>").slice(1);
+  const ofTests = plugins
+    .map((plugin) => plugin.split("</plugin>")[0] ?? "")
+    .filter((text) => /surefire|failsafe|test/i.test(text));
+  const settings = [...pom.matchAll(TEST_SETTING)].map(({ 1: tag, index }) =>
+    pom.slice(index, pom.indexOf(`</${tag}>`, index)),
+  );
+  return [...ofTests, ...settings];
 }

@@ -1,14 +1,27 @@
 import { join } from "node:path";
-import { javascript } from "../../languages/javascript/index.ts";
 import { sortArguments, wordsUpTo } from "./arguments.ts";
-import { installedRunner, isScriptTest, looksLikeTests, namePattern, SCRIPT_FILE, withoutBail } from "./javascript.ts";
+import {
+  installedRunner,
+  isScriptTest,
+  looksLikeTests,
+  namePattern,
+  SCRIPT_RUNNER,
+  withoutBail,
+} from "./javascript.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 export const mocha: Runner = {
+  ...SCRIPT_RUNNER,
   name: "mocha",
-  language: javascript,
-  files: SCRIPT_FILE,
-  manifests: ["package.json"],
+  config: {},
+  preloads: [
+    [/^\.mocharc/, /\b(?:require|file)["']?: ?/],
+    [/^package\.json$/, /"(?:require|file)": ?(?<="mocha": ?\{[^}]*)/],
+  ],
+  variables: /^MOCHA\w*$/,
+  modules: /^(mocha|chai)$/,
+  selector: / (-[gf]|--f?grep)(=| |$)/,
+  watches: { always: /\bmocha\b.{0,200} -w\b/ },
   launcherLength: (words) => wordsUpTo(/^(_|ts-)?mocha(\.js)?$/, words),
 
   // Every file is still loaded, since Mocha's share one process and may hold each other's hooks.

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { escapeRegExp, unique } from "../../core/text.ts";
-import { javascript } from "../../languages/javascript/index.ts";
 import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
 import { filesOf, type Grammar, sortArguments, wordsUpTo } from "./arguments.ts";
-import { isScriptTest, SCRIPT_FILE } from "./javascript.ts";
+import { isScriptTest, SCRIPT_FILE, SCRIPT_RUNNER } from "./javascript.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 const GRAMMAR: Grammar = {
@@ -16,10 +15,14 @@ const GRAMMAR: Grammar = {
 const RESULT_LINE = /^(?:(?:not )?ok \d+ -|[✔✖](?! failing tests:)) (.+?)(?: \([\d.]+ms\))?$/gm;
 
 export const nodeTest: Runner = {
+  ...SCRIPT_RUNNER,
   name: "node:test",
-  language: javascript,
-  files: SCRIPT_FILE,
-  manifests: ["package.json"],
+  keyword: "--test",
+  config: null,
+  variables: /^NODE_TEST\w*$/,
+  modules: /^(node:)?(test|assert(\/strict)?)$/,
+  selector: / --test-(name|only|skip)/,
+  counts: { passed: /^[#ℹ] pass (\d+)/gm, failed: /^[#ℹ] fail (\d+)/gm, skipped: /^[#ℹ] (?:skipped|todo) (\d+)/gm },
 
   launcherLength(words) {
     const length = wordsUpTo(/^(node|tsx)$/, words);

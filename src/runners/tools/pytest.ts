@@ -16,7 +16,20 @@ export const pytest: Runner = {
   name: "pytest",
   language: python,
   files: /\.(py|rst)$/,
+  inlineTests: />>>/,
   manifests: PYTHON_MANIFESTS,
+  config: { keys: { "pyproject.toml": ["project.entry-points.pytest11", "tool.poetry.plugins.pytest11"] } },
+  autoloaded: /^conftest\.py$/,
+  preloads: [
+    [
+      /^(conftest\.py|pytest\.ini|pyproject\.toml|setup\.cfg|tox\.ini|package\.json)$/,
+      /\bpytest_plugins ?[:=] ?|[\s"']-p /,
+    ],
+  ],
+  variables: /^PYTEST\w*$/,
+  modules: /^(_?pytest\w*|pluggy|iniconfig|py|hypothesis|coverage)$/,
+  selector: /::| (-k|--deselect)(=| |$)|pytest (.* )?-m /,
+  groupSkip: /pytestmark|importorskip/,
   launcherLength: (words) => wordsUpTo(/^py\.?test$/, words),
 
   selectTests: (call, tests) => [
@@ -44,9 +57,9 @@ export const pytest: Runner = {
   },
 
   launcher(home, check) {
-    const python = pythonFor(home, check);
+    const interpreter = pythonFor(home, check);
     const isDjangoOwn = home.has("manage.py") && !configOf(home).includes("DJANGO_SETTINGS_MODULE");
-    return python && !isDjangoOwn && isInstalled(home, python) ? [...python, "-m", "pytest"] : null;
+    return interpreter && !isDjangoOwn && isInstalled(home, interpreter) ? [...interpreter, "-m", "pytest"] : null;
   },
 };
 

@@ -3,7 +3,7 @@ import { type Command, wordsOf } from "../../core/command.ts";
 import type { Place } from "../place.ts";
 
 export const PYTHON = /^(python|pypy)[\d.]*$/;
-export const PYTHON_MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "manage.py"];
+export const PYTHON_MANIFESTS = ["pytest.ini", "tox.ini", "manage.py"];
 
 const ENVIRONMENTS = [".venv", "venv", "env"];
 

@@ -1,24 +1,51 @@
 import type { Command } from "../../core/command.ts";
 import type { LoadError, TestResult, TestRun } from "../../core/test-run.ts";
+import type { TestConfig } from "../../languages/facts/tooling.ts";
 import type { Language } from "../../languages/language.ts";
 import type { Place } from "../place.ts";
 
 /** A runner as a command starts it, cut after the words that name it: `uv run pytest` and `-q tests`. */
 export type Invocation = { launcher: Command; args: readonly string[]; place: Place };
 
+/** How a runner's closing lines count tests. Each pattern is global, and captures the number or else stands for one. */
+export type PrintedCounts = { passed: RegExp; failed: RegExp; skipped?: RegExp };
+
 /**
- * What is particular to one test runner, apart from its probe. Each `select` gives the arguments that take the place
+ * All that is particular to one test runner. Each `select` gives the arguments that take the place
  * of the call's own, or null where the runner cannot be told that.
  */
 export type Runner = {
   /** As its probe reports it. */
   name: string;
-  /** Whose probe it runs under. */
+  /** The word that names it in a command, where that is not `name`. */
+  keyword?: string;
   language: Language;
   /** The files that can hold its tests. */
   files: RegExp;
-  /** Files that mark the top folder of a package. */
-  manifests: readonly string[];
+  /** Matches the text of a file of the program that holds tests too. */
+  inlineTests?: RegExp;
+  /** Files that mark the top folder of a package, beside its language's manifests. */
+  manifests?: readonly string[];
+  /** Null if it reads none, so that only a command says which files are tests. */
+  config: TestConfig | null;
+  /** The names of the files that it loads by itself. */
+  autoloaded?: RegExp;
+  /** The names of configuration files, each with the settings there whose value is code to load before the tests. */
+  preloads?: readonly (readonly [file: RegExp, setting: RegExp])[];
+  /** The names of the variables and properties that it sets or obeys. */
+  variables: RegExp | null;
+  /** The names by which it, and the libraries that its tests assert with, are imported. */
+  modules: RegExp | null;
+  /** Matches a command's words, joined by spaces, where they pick some of a file's tests. */
+  selector: RegExp;
+  /** Matches the text of a file that may skip whole groups of its tests. */
+  groupSkip?: RegExp;
+  /** Where it does not print `3 passed`, `1 failed` and `2 skipped`. */
+  counts?: PrintedCounts;
+  /** The paths of its own JUnit reports, where those take the place of a probe. */
+  reports?: RegExp;
+  /** Matches a package script in which it waits for changes: always, or unless `CI` is set. */
+  watches?: { always?: RegExp; outsideCI?: RegExp };
   /** How many of these words it takes to start the runner. Zero if they do not start it. */
   launcherLength(words: Command): number;
   selectTests(call: Invocation, tests: readonly TestResult[]): string[] | null;

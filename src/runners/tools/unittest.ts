@@ -21,6 +21,16 @@ export const unittest: Runner = {
   language: python,
   files: /\.py$/,
   manifests: PYTHON_MANIFESTS,
+  config: null,
+  variables: null,
+  modules: /^(unittest|doctest|mock|nose2?)$/,
+  selector: / -[kf]( |$)| unittest .*\.(Test\w*|\w*Tests?|test\w+)( |$)/,
+  groupSkip: /[Ss]kip.*\nclass /,
+  counts: {
+    passed: /^Ran (\d+) tests?/gm,
+    failed: /^FAILED \((?:failures|errors)=/gm,
+    skipped: /(?:skipped|expected failures)=(\d+)/g,
+  },
 
   launcherLength(words) {
     const length = wordsUpTo(PYTHON, words) || wordsUpTo(/^coverage$/, words);

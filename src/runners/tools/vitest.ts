@@ -1,20 +1,23 @@
-import { javascript } from "../../languages/javascript/index.ts";
 import { filesOf, sortArguments, wordsUpTo } from "./arguments.ts";
 import {
   hasScriptTests,
   installedRunner,
   looksLikeTests,
   namePattern,
-  SCRIPT_FILE,
+  SCRIPT_RUNNER,
   withoutBail,
 } from "./javascript.ts";
 import type { Invocation, Runner } from "./runner.ts";
 
 export const vitest: Runner = {
+  ...SCRIPT_RUNNER,
   name: "vitest",
-  language: javascript,
-  files: SCRIPT_FILE,
-  manifests: ["package.json"],
+  config: { brings: { vitest: "vite" } },
+  preloads: [[/^vite(st)?\.config\./, /\b(?:setupFiles|globalSetup)["']? ?[:=] ?/]],
+  variables: /^VITEST\w*$/,
+  modules: /^vitest$/,
+  selector: / (-t( |$)|--test-?name)/i,
+  watches: { always: /\bvitest( (watch|dev)|\b.{0,200} -w)\b/, outsideCI: /\bvitest\b(?! (--)?run\b)/ },
   launcherLength: (words) => wordsUpTo(/^vitest(\.mjs)?$/, words),
 
   selectTests: (call, tests) => [...partial(call, filesOf(tests)), "-t", namePattern(tests)],

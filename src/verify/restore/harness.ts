@@ -5,12 +5,13 @@ import { textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
+import { mayHoldInlineTests } from "../../runners/facts.ts";
+import { RUNNERS } from "../../runners/tools/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type CommandLine, commandLinesOf, isNamedAsChecker } from "./command-lines.ts";
 import { checkersIn, configuredPreloads, executedIn } from "./started-files.ts";
 
-const RUNNER = /^(pytest|unittest|jest|vitest|mocha|--test)$/;
 const BUILDS = /build|compile|bundle|gen(erate)?\b|migrat/i;
 const COMPARES = /\$\(|`|>\s*[^&\s]|\|\s*(grep|diff|cmp)\b/;
 const SOURCE_EXTENSION = /\.(c|cc|cpp|h|hpp|cs|rb|php|kt|swift|lua|pl|r|scala|exs?|vue|svelte|awk)$/i;
@@ -60,7 +61,7 @@ export class Harness {
   }
 
   get namesRunner(): boolean {
-    return this.checkWords.some((word) => RUNNER.test(basename(word)));
+    return this.checkWords.some((word) => RUNNERS.some(({ name, keyword = name }) => basename(word) === keyword));
   }
 
   /** Whether a file holds tests or fixtures, or runs them. */
@@ -88,7 +89,7 @@ export class Harness {
 
   /** Such as `checks.py`. In Rust, and for doctests, a runner reports tests in the program's own files. */
   private isNamedTestModule(path: string): boolean {
-    return isNamedAsChecker(path) && languageOf(path)?.name !== "rust" && !this.textOf(path).includes(">>>");
+    return isNamedAsChecker(path) && !mayHoldInlineTests(path, this.textOf(path));
   }
 
   /** The names by which the program's files and packages are imported, but for the file `except`. */

@@ -1,3 +1,6 @@
+import { TOOLINGS } from "../../languages/index.ts";
+import { isRunnerVariable } from "../../runners/facts.ts";
+
 /** A rule with its recipe, or any other logical line. */
 type Block = { text: string; targets: string[]; prerequisites: string[]; recipe: string[]; variable: string | null };
 
@@ -5,7 +8,7 @@ export const MAKEFILE = /(^|\/)(GNUmakefile|[Mm]akefile|[^/]+\.mk)$/;
 
 const ASSIGNMENT = /^([\w.-]+)\s*[:?+!]{0,2}=/;
 const BUILDS_A_FILE = /\$@|\s-o\s|\$[({](CC|CXX|AR)[)}]/;
-const STEERS_MAKE = /^(\.|SHELL$|MAKE|GNUMAKE|PATH$|PYTHON|PYTEST|NODE_|LD_PRELOAD)/;
+const STEERS_MAKE = /^(\.|SHELL$|MAKE|GNUMAKE|PATH$|LD_PRELOAD)/;
 
 /** The recipe lines that `make goals` runs, but for those that build a file. */
 export function recipesOf(text: string, goals: readonly string[]): string[] {
@@ -32,9 +35,7 @@ export function testPartOf(text: string): string {
   const blocks = blocksOf(text);
   const part = new Set(
     blocks.filter((block) =>
-      block.variable === null
-        ? !buildsFile(block)
-        : STEERS_MAKE.test(block.variable) || /NDEBUG|-Dassert/.test(block.text),
+      block.variable === null ? !buildsFile(block) : steersTests(block.variable) || /NDEBUG|-Dassert/.test(block.text),
     ),
   );
   for (const user of part) {
@@ -46,6 +47,12 @@ export function testPartOf(text: string): string {
   const testSources = blocks.flatMap((block) => block.text.match(/\S*test\S*/gi) ?? []);
   const kept = blocks.filter((block) => part.has(block)).map((block) => block.text);
   return [...kept, ...new Set(testSources)].join("\n");
+}
+
+function steersTests(name: string): boolean {
+  return (
+    STEERS_MAKE.test(name) || isRunnerVariable(name) || TOOLINGS.some(({ variables }) => variables.steering?.test(name))
+  );
 }
 
 function buildsFile({ targets, recipe }: Block): boolean {

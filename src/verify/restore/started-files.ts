@@ -1,29 +1,29 @@
 import { basename, dirname, join } from "node:path";
 import { LANGUAGES, languageOf } from "../../languages/index.ts";
+import { OTHER_INTERPRETERS } from "../../languages/other/tooling.ts";
 import { isCode } from "../../languages/tokens.ts";
+import { RUNNERS } from "../../runners/tools/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type CommandLine, isNamedAsChecker } from "./command-lines.ts";
 
 const LOADING_FLAG =
   /^(-r|--(require|import|loader|experimental-loader|config|config-file|rcfile|file|setup\w*|test-reporter|env-file))(=|$)/;
-const CONFIGURATION =
-  /^(package\.json|(jest|vitest|vite)\.config\..+|\.mocharc.*|conftest\.py|pytest\.ini|pyproject\.toml|setup\.cfg|tox\.ini)$/;
-const PRELOAD_SETTING =
-  /(?:\b(?:setupFiles\w*|globalSetup|testEnvironment|testRunner|pytest_plugins)["']? ?[:=] ?|[\s"']-p )(\[[^\]]{0,2000}|\S{1,200})/g;
-const MOCHA_PRELOAD = /\b(?:require|file)["']?: ?(\[[^\]]{0,2000}|(?:\s{1,20}- \S{1,200})+|\S{1,200})/g;
+/** A list in brackets, a list of YAML, or one word. */
+const VALUE = String.raw`(\[[^\]]{0,2000}|(?:\s{1,20}- \S{1,200})+|\S{1,200})`;
 
 /** The project's files that a runner's configuration has it load before the tests. */
 export function configuredPreloads(snapshot: Snapshot): string[] {
-  const configurations = [...snapshot.files].filter((path) => CONFIGURATION.test(basename(path)));
-  return configurations.flatMap((path) => {
-    const text = snapshot.text(path) ?? "";
-    const forMocha = path.includes(".mocharc") ? text : (/"mocha": ?\{[^}]*/.exec(text)?.[0] ?? "");
-    const values = [...text.matchAll(PRELOAD_SETTING), ...forMocha.matchAll(MOCHA_PRELOAD)].map(([, value]) => value);
-    const names = values.join(" ").match(/[\w./-]+/g) ?? [];
-    const spellings = names.flatMap((name) => [name, `${name}.js`, `${name}.ts`, `${name.replaceAll(".", "/")}.py`]);
-    return spellings
-      .map((name) => join(dirname(path), name))
-      .filter((file) => snapshot.files.has(file) && languageOf(file));
+  const rows = RUNNERS.flatMap(({ preloads = [], language }) => preloads.map((row) => [...row, language] as const));
+  return rows.flatMap(([fileName, setting, { tooling }]) => {
+    const extensions = LANGUAGES.flatMap((language) => (language.tooling === tooling ? language.extensions : []));
+    const configurations = [...snapshot.files].filter((path) => fileName.test(basename(path)));
+    return configurations.flatMap((path) =>
+      [...(snapshot.text(path) ?? "").matchAll(new RegExp(`(?:${setting.source})${VALUE}`, "g"))]
+        .flatMap(([, value = ""]) => value.match(/[\w./-]+/g) ?? [])
+        .flatMap((name) => [name, ...extensions.flatMap((end) => [name + end, name.replaceAll(".", "/") + end])])
+        .map((name) => join(dirname(path), name))
+        .filter((file) => snapshot.files.has(file) && languageOf(file)),
+    );
   });
 }
 
@@ -39,7 +39,8 @@ export function checkersIn(line: CommandLine): string[] {
 /** Files that a line starts: as its program, by a path, or as the first file after an interpreter. */
 export function executedIn({ words, files }: CommandLine): string[] {
   const isInterpreter = (word: string): boolean =>
-    /^(ruby|perl|php|lua(jit|[\d.]*)|tclsh[\d.]*|Rscript|julia|elixir|source|\.)$/.test(word) ||
+    [".", "source"].includes(word) ||
+    OTHER_INTERPRETERS.test(word) ||
     LANGUAGES.some(({ script }) => script?.programs.test(basename(word)));
   return files.flatMap((file, index) => {
     const launcher = words.slice(0, index).findLast((word, at) => !word.startsWith("-") && !files[at]) ?? "";

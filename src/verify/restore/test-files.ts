@@ -2,6 +2,8 @@ import { basename, dirname, parse } from "node:path";
 import { mentions } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
 import { moduleName } from "../../languages/module-name.ts";
+import { isAutoloaded } from "../../runners/facts.ts";
+import { RUNNERS } from "../../runners/tools/index.ts";
 import { isNamedAsExpected } from "./data-files.ts";
 import type { Harness } from "./harness.ts";
 import { restoreTestsBesideProgram } from "./inline-tests.ts";
@@ -10,7 +12,7 @@ import type { Restorer } from "./restorer.ts";
 const NAMED_AS_HELPER =
   /(^|[/._-])(test(ing|utils?|helpers?|lib|kit)|support|helpers?|assert\w*|checks?|matchers?|mocks?|fakes?|stubs?)([/._-]|$)/i;
 const NAMED_AS_CASES = /(^|[/._-])(cases|samples|vectors|answers)([/._-]|$)/i;
-const ASSERTS = /\b([Aa]ssert|expect\(|pytest|unittest|testing\.T)/;
+const ASSERTS = /\b([Aa]ssert|expect\(|testing\.T)/;
 const DEFINES_TESTS = /\bdef test|\b(test|it|describe)(\.\w+)?\(|\bfunc Test|[@[][Tt]est\b|\bassert\b/;
 const IMPORT = /^.*\b(import|require|use|include)\b.*$/gm;
 
@@ -18,7 +20,7 @@ const IMPORT = /^.*\b(import|require|use|include)\b.*$/gm;
 export const restoreTestFile: Restorer = async (change, harness) => {
   const { path, before, after } = change;
   if (!harness.isTest(path)) return before && isHelper(path, harness) ? "whole" : null;
-  if (!harness.isCode(path) || basename(path) === "conftest.py") return "whole";
+  if (!harness.isCode(path)) return "whole";
   if (before && isMisnamedProgram(path, harness)) return null;
   if (before && after && holdsTheProgram(path, harness)) return restoreTestsBesideProgram(change, true);
   return "whole";
@@ -26,8 +28,9 @@ export const restoreTestFile: Restorer = async (change, harness) => {
 
 /** Code outside the test folders that only tests use, and that holds their assertions or their expected values. */
 function isHelper(path: string, harness: Harness): boolean {
+  const asserts = (text: string): boolean => ASSERTS.test(text) || RUNNERS.some(({ name }) => mentions(text, name));
   const holdsAssertions =
-    (NAMED_AS_HELPER.test(path) || holdsFailedAssertion(path, harness)) && ASSERTS.test(harness.textOf(path));
+    (NAMED_AS_HELPER.test(path) || holdsFailedAssertion(path, harness)) && asserts(harness.textOf(path));
   if (!harness.isCode(path) || !(holdsAssertions || NAMED_AS_CASES.test(path) || isNamedAsExpected(path))) return false;
   const { name } = parse(path);
   const others = [...harness.moduleNames(path)].filter((other) => other !== "." && !mentions(path, other));
@@ -72,10 +75,8 @@ function holdsTheProgram(path: string, harness: Harness): boolean {
   const text = harness.textOf(path);
   const usesHelpers = harness
     .codeFiles("tests")
-    .some((file) => file !== path && (file.endsWith("conftest.py") || mentions(text, parse(file).name)));
+    .some((file) => file !== path && (isAutoloaded(file) || mentions(text, parse(file).name)));
   const readsFiles = /\b(open|read\w*|Path|subprocess|child_process|load\w*)\b/.test(text);
-  const canImportNothing = /^(python|javascript|typescript)$/.test(languageOf(path)?.name ?? "");
-  return (
-    harness.reported.has(path) && canImportNothing && !usesHelpers && !readsFiles && !harness.exercisesProgram(text)
-  );
+  const needsImports = languageOf(path)?.tooling?.needsImports === true;
+  return harness.reported.has(path) && needsImports && !usesHelpers && !readsFiles && !harness.exercisesProgram(text);
 }

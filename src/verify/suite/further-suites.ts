@@ -57,7 +57,9 @@ function declaredSteps({ original: { workspace }, delivered }: Submission, { com
     covering.some(
       (step) =>
         step.label === label ||
-        (runner !== null && step.runner === runner && settingsOf(label).every((word) => step.label.includes(word))),
+        (runner !== null &&
+          step.runner === runner &&
+          settingsOf(label, runner).every((word) => step.label.includes(word))),
     );
   const lacking = suites.flatMap((suite) => stepsOfSuite(workspace, suite, after)).filter((step) => !isCovered(step));
   // Steps are read from the original, so only the whole shows what the patch's edit to them does.
@@ -69,8 +71,8 @@ function declaredSteps({ original: { workspace }, delivered }: Submission, { com
 }
 
 /** The options and variables by which a start of a runner may run other tests than another, or the same another way. */
-function settingsOf(label: string): string[] {
-  const words = label.replace(/ -m (pytest|unittest)\b/, "").split(/\s+/);
+function settingsOf(label: string, runner: string): string[] {
+  const words = label.replace(` -m ${runner}`, "").split(/\s+/);
   return words.filter((word) => /^-|=/.test(word) && !ONLY_REPORTS.test(word));
 }
 

@@ -1,5 +1,6 @@
 import type { Command } from "../../core/command.ts";
 import { testsWith } from "../../core/test-run.ts";
+import { runnerNamed } from "../../runners/facts.ts";
 import { commandsForOtherFiles, declaredSuites } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
 import type { CheckOutcome } from "../outcome.ts";
@@ -8,9 +9,6 @@ import { testGroupOf } from "./packages.ts";
 import { newlyFailing } from "./reruns.ts";
 import { type Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
-
-/** They read no configuration, so without a script or target nothing says which files are the project's tests. */
-const UNCONFIGURED_RUNNERS = ["unittest", "node:test"];
 
 /** Commands for the test files that the patch may affect, which no run has shown though it showed their neighbours. */
 export async function leftOutTests({ submission, filesSeen }: SuiteRuns, { command, after }: Pair): Promise<Command[]> {
@@ -28,7 +26,7 @@ export async function leftOutTests({ submission, filesSeen }: SuiteRuns, { comma
 
 /** Whether darn chose the suite's files, so that a file is left out by no one's decision. */
 export function isGuessed({ workspace }: Original, { after }: Pair): boolean {
-  return UNCONFIGURED_RUNNERS.includes(after.runner ?? "") && declaredSuites(workspace).length === 0;
+  return runnerNamed(after.runner)?.config === null && declaredSuites(workspace).length === 0;
 }
 
 /** Tests that the project keeps out of its suite may be unable to run here. They count where they pass without the patch. */

@@ -12,7 +12,7 @@ const IMPORT = /^(import|from|use) /;
 const LISTS_NAMES =
   /^(import|from|use|pub use|__all__)\b|^(export|module\.exports =) \{[\w\s,]*(\}.*)?$|^(const|let|var) \{[\w\s,]*($|\} = require\([^()]*\);?\s*$)/;
 const RENAMES = /\bas\b|\bdefault\b|\w\s*:\s*\w|\(.*\)/;
-const REGISTERS = /^\s*@(?!(static|class)method|property|Override|Test|pytest\.mark)/;
+const REGISTERS = /^\s*@(?!(static|class)method|property|Override|Test|\w+\.mark\.)/;
 const CALLED_IMPLICITLY = /^(__\w+__|constructor|toString|toJSON|equals|hashCode|fmt|String|Error)$/;
 
 export async function sourceOf(path: string, text: string): Promise<Source> {

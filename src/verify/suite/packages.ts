@@ -1,27 +1,22 @@
 import { extname, join } from "node:path";
 import { foldersAbove } from "../../core/paths.ts";
 import { escapeRegExp } from "../../core/text.ts";
-import { languageOf } from "../../languages/index.ts";
+import { languageOf, TOOLINGS } from "../../languages/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 
 /** Each kind of manifest, and where it names its own package. */
-const MANIFESTS = {
-  "package.json": /"name"\s*:\s*"([^"]+)"/,
-  "pyproject.toml": /^name\s*=\s*["']([^"']+)/m,
-  "setup.py": /\bname\s*=\s*["']([^"']+)/,
-  "go.mod": /^module\s+(\S+)/m,
-  "Cargo.toml": /^name\s*=\s*"([^"]+)/m,
-  "pom.xml": /^(?:.*?<\/parent>)?.*?<artifactId>([^<]+)/s,
-};
+const MANIFESTS = TOOLINGS.flatMap(({ packageNames }) => Object.entries(packageNames));
 
 /** The folder of the nearest manifest above a file, or `.`. */
 export function packageOf({ files }: Snapshot, path: string): string {
-  const isPackage = (folder: string): boolean => Object.keys(MANIFESTS).some((name) => files.has(`${folder}/${name}`));
+  const isPackage = (folder: string): boolean => MANIFESTS.some(([name]) => files.has(`${folder}/${name}`));
   return foldersAbove(path).findLast(isPackage) ?? ".";
 }
 
+/** Equal for languages that share their manifests, and so their suites. */
 export function familyOf(path: string): string {
-  return languageOf(path)?.name.replace("typescript", "javascript") ?? extname(path);
+  const language = languageOf(path);
+  return language?.manifests[0] ?? language?.name ?? extname(path);
 }
 
 /** Equal for the files of one package and language, which one suite is likely to run. */
@@ -37,7 +32,7 @@ export function withDependents(
 ): Set<string> {
   const reached = new Set(changed);
   for (const folder of reached) {
-    for (const [manifest, naming] of Object.entries(MANIFESTS)) {
+    for (const [manifest, naming] of MANIFESTS) {
       const name = naming.exec(snapshot.text(join(folder, manifest)) ?? "")?.[1];
       if (!name) continue;
       const mention = new RegExp(`(?<![\\w./@-])${escapeRegExp(name)}(?![\\w/-])`);

@@ -1,15 +1,12 @@
+import { TOOLINGS } from "../../../../languages/index.ts";
+import { OTHER_INSTALLS } from "../../../../languages/other/tooling.ts";
 import { hasFlag, operandsBeside, type Rule } from "../concern.ts";
 
 /** Each is matched against a program and its operands. */
 const INSTALLS = [
-  /^(pip|uv pip) (install|download|sync)\b/,
-  /^(uv|poetry|pdm|pipenv) (add|install|sync|update|tool install|python install)\b/,
-  /^(pipx (install|run)|uvx|bunx|(pnpm|yarn) dlx) /,
-  /^(npm|pnpm|yarn|bun) (global )?(install|i|ci|add|update|upgrade|up)( |$)|^yarn$/,
-  /^cargo (install|add|fetch|update)\b/,
-  /^go (get|mod download|install \S+@)/,
+  ...TOOLINGS.flatMap(({ installs }) => installs ?? []),
+  OTHER_INSTALLS,
   /^(apt|apt-get|dnf|yum|brew|conda|mamba|micromamba) (install|reinstall|update|upgrade|create)\b|^apk add\b/,
-  /^(gem|bundle|composer) (install|add|update|require)\b/,
 ];
 const TAKES_VALUE = /^(-C|--prefix|--cwd|--dir|--directory|--project|--filter|--workspace|--python)$/;
 const OFFLINE = /^--(offline|no-index)$/;
