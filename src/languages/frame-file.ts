@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { FileFinder } from "../core/file-finder.ts";
 
 export type ProjectFiles = { root: string; cwd: string; files: ReadonlySet<string> };
 
@@ -9,7 +10,7 @@ const INSTALLED = /^(?:.*\/)?(?:site-packages|dist-packages|node_modules|pkg\/mo
 /** Folders of a repository that its installed or compiled form leaves out. */
 const SOURCE_ROOT = /(^|\/)(src|lib|python|java|kotlin|packages)\/$|^$/;
 
-const indexes = new WeakMap<ReadonlySet<string>, { size: number; byName: Map<string, string[]> }>();
+const finders = new WeakMap<ReadonlySet<string>, FileFinder>();
 
 /**
  * The project file that a trace means by `spelling`, which may come from another machine, a container or an installed
@@ -51,16 +52,7 @@ function longestSharedEnding(path: string, namesakes: readonly string[]): string
 }
 
 function filesNamed(name: string, files: ReadonlySet<string>): readonly string[] {
-  let index = indexes.get(files);
-  // A pasted script joins the baseline after the run has begun.
-  if (index?.size !== files.size) {
-    const byName = new Map<string, string[]>();
-    for (const file of files) {
-      const key = posix.basename(file);
-      if (!byName.get(key)?.push(file)) byName.set(key, [file]);
-    }
-    index = { size: files.size, byName };
-    indexes.set(files, index);
-  }
-  return index.byName.get(name) ?? [];
+  const finder = finders.get(files) ?? new FileFinder(files);
+  finders.set(files, finder);
+  return finder.endingWith(name);
 }

@@ -23,7 +23,8 @@ export function takePastedCode(workspace: Workspace, report: Report): void {
     const quoted = frames.flatMap((frame) => (fileNameOf(frame) === name && frame.code) || []);
     const score = (block: string): number => quoted.filter((code) => block.includes(code)).length;
     const [best] = blocks.sort((a, b) => score(b) - score(a) || b.length - a.length).splice(0, 1);
-    if (best) workspace.snapshot.addPasted(name, Buffer.from(`${best}\n`));
+    if (best)
+      workspace.snapshot = workspace.snapshot.withPasted([workspace.snapshot.change(name, Buffer.from(`${best}\n`))]);
   }
 }
 
@@ -33,7 +34,8 @@ export function adoptPastedFiles(workspace: Workspace, report: Report, work: Pat
   for (const { path, before, after } of work) {
     const lines = textOf(after).match(/\S.*\S/g) ?? [];
     const isCopied = lines.length > 0 && lines.every((line) => report.text.includes(line));
-    if (!before && after && languageOf(path) && isCopied) workspace.snapshot.addPasted(path, after.bytes);
+    if (!before && after && languageOf(path) && isCopied)
+      workspace.snapshot = workspace.snapshot.withPasted([{ path, before, after }]);
   }
 }
 

@@ -55,7 +55,7 @@ async function judge(context: Context, candidate: Candidate, command: Command | 
   const { workspace } = context;
   const { request, result } = candidate;
   const uncommitted = await differencesFromHead(workspace);
-  workspace.snapshot.rewind(uncommitted);
+  workspace.snapshot = workspace.snapshot.rewound(uncommitted, workspace.inventory.ignoredFolders);
   restorePastedCode(context, candidate);
   const patch = await carriedPatch(context, candidate);
   const bug = await openCase(context, command, request.issue);
@@ -80,10 +80,10 @@ async function judge(context: Context, candidate: Candidate, command: Command | 
 }
 
 /** The commit adds code that came with the report, and its repair is judged against that code as it came. */
-function restorePastedCode({ workspace: { snapshot }, home }: Context, { result, patch }: Candidate): void {
+function restorePastedCode({ workspace, home }: Context, { result, patch }: Candidate): void {
   for (const { path, before } of patch) {
     const pasted = !before && readState(join(home.runDir(result.id), "pasted", path));
-    if (pasted) snapshot.addPasted(path, pasted.bytes);
+    if (pasted) workspace.snapshot = workspace.snapshot.withPasted([{ path, before, after: pasted }]);
   }
 }
 

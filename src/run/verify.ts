@@ -73,7 +73,7 @@ async function judge(context: Context, request: VerifyRequest, reviewer: Model |
 /** Leaves HEAD as the baseline. The changes come back as a patch file, to meet the rules that any other does. */
 async function takeOutUncommitted(workspace: Workspace): Promise<Buffer> {
   const changes = await uncommittedChanges(workspace);
-  workspace.snapshot.rewind(changes);
+  workspace.snapshot = workspace.snapshot.rewound(changes, workspace.inventory.ignoredFolders);
   return renderDiff(changes);
 }
 

@@ -61,10 +61,9 @@ function keyOf(workspace: Workspace, suite: Command): string {
   const setting = [FORMAT, suite, project.root, project.cwd, sandbox.name, exceptions, environment];
   const hash = createHash("sha256").update(JSON.stringify([setting, installedState(workspace)]));
   for (const path of [...snapshot.files, ...snapshot.ignoredFiles].sort()) {
-    const file = join(snapshot.dir, path);
-    const { size = 0, mode, mtimeMs } = statsOf(file) ?? {};
-    hash.update(`${path}\0${mode}\0${size}\0`);
-    hash.update(size > MAX_HASHED_FILE_SIZE ? String(mtimeMs) : (readState(file)?.bytes ?? ""));
+    const [file, size] = [join(snapshot.dir, path), snapshot.sizeOf(path)];
+    const state = snapshot.inMemory.get(path) ?? readState(file, MAX_HASHED_FILE_SIZE);
+    hash.update(`${path}\0${state?.kind}\0${size}\0`).update(state?.bytes ?? String(statsOf(file)?.mtimeMs));
   }
   return hash.digest("hex");
 }

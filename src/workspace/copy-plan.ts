@@ -5,18 +5,18 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Bytecode } from "./bytecode.ts";
 import { isCache } from "./file-kinds.ts";
 import { isPythonEnvironment, readableEntries } from "./inventory.ts";
-import type { Plan } from "./mirror.ts";
+import type { Plan, PlanEntry } from "./mirror.ts";
 import { decodeName, encodePath } from "./names.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-type Entry = Plan extends ReadonlyMap<string, infer Value> ? [string, Value] : never;
+type PlannedPath = [string, PlanEntry];
 
 /** How a sandbox gets the user's ignored folders. */
 export type FolderMounts = {
   /** Absolute paths that it mounts or links. */
   borrowed: string[];
   /** What every copy holds for them: a mount point, a link, or their files. */
-  entries: Entry[];
+  entries: PlannedPath[];
 };
 
 export function planFolderMounts(
@@ -49,19 +49,20 @@ export function planCopy(
   gitModel: string,
   bytecode: readonly Bytecode[],
 ): Plan {
-  const folders = [...snapshot.folders].map((path): Entry => [path, { kind: "folder" }]);
-  const files = [...snapshot.files, ...snapshot.ignoredFiles].map(
-    (path): Entry => [path, { kind: "copy", source: `${snapshot.dir}/${path}` }],
-  );
-  const links = [...snapshot.links].map((path) => planLink(root, snapshot.dir, path, sandbox));
+  const folders = [...snapshot.folders].map((path): PlannedPath => [path, { kind: "folder" }]);
+  const files = [...snapshot.files, ...snapshot.ignoredFiles].map((path): PlannedPath => {
+    const [state, source] = [snapshot.inMemory.get(path), `${snapshot.dir}/${path}`];
+    if (snapshot.links.has(path)) return planLink(root, path, state?.bytes ?? targetOf(source), sandbox);
+    return [path, state ? { kind: "write", state } : { kind: "copy", source }];
+  });
   const git = existsSync(join(gitModel, ".git")) ? planFolder(gitModel, ".git", sandbox, () => false) : [];
   const compiled = bytecode
     .filter(({ source }) => snapshot.files.has(source))
-    .flatMap(({ path, kept }): Entry[] => [
+    .flatMap(({ path, kept }): PlannedPath[] => [
       [dirname(path), { kind: "folder" }],
       [path, { kind: "copy", source: kept }],
     ]);
-  return new Map([...folders, ...files, ...compiled, ...links, ...mounts.entries, ...git]);
+  return new Map([...folders, ...files, ...compiled, ...mounts.entries, ...git]);
 }
 
 function* planFolder(
@@ -69,20 +70,24 @@ function* planFolder(
   folder: string,
   sandbox: Sandbox,
   isLeftOut: (path: string) => boolean,
-): Generator<Entry> {
+): Generator<PlannedPath> {
   yield [folder, { kind: "folder" }];
   for (const entry of readableEntries(join(root, folder))) {
     const path = `${folder}/${entry.name}`;
     if (isLeftOut(path)) continue;
     if (entry.isDirectory()) yield* planFolder(root, path, sandbox, isLeftOut);
-    else if (entry.isSymbolicLink()) yield planLink(root, root, path, sandbox);
+    else if (entry.isSymbolicLink()) yield planLink(root, path, targetOf(join(root, path)), sandbox);
     else if (entry.isFile()) yield [path, { kind: "live", source: join(root, path) }];
   }
 }
 
 /** Where the copy does not take the project's place, an absolute link into the project would lead to the user's files. */
-function planLink(root: string, from: string, path: string, { keepsPaths }: Sandbox): Entry {
-  const target = decodeName(readlinkSync(encodePath(join(from, path)), "buffer"));
+function planLink(root: string, path: string, bytes: Buffer, { keepsPaths }: Sandbox): PlannedPath {
+  const target = decodeName(bytes);
   const leadsBack = !keepsPaths && isAbsolute(target) && isWithin(root, target);
   return [path, { kind: "link", source: leadsBack ? relative(dirname(join(root, path)), target) || "." : target }];
+}
+
+function targetOf(link: string): Buffer {
+  return readlinkSync(encodePath(link), "buffer");
 }

@@ -1,10 +1,15 @@
 import { chmodSync, lstatSync, mkdirSync, type Stats, symlinkSync } from "node:fs";
-import { copyEntry, copyIfPresent, removeTree, statsOf } from "./files.ts";
+import type { FileState } from "../core/patch.ts";
+import { copyEntry, copyIfPresent, removeTree, statsOf, writeState } from "./files.ts";
 import { readableEntries } from "./inventory.ts";
 import { encodePath } from "./names.ts";
 
-/** Where each entry of a mirror comes from, parents first. A `live` source is the user's own, and may go away. */
-export type Plan = ReadonlyMap<string, { kind: "folder" } | { kind: "copy" | "live" | "link"; source: string }>;
+/** A `live` source is the user's own, and may go away. */
+export type PlanEntry =
+  { kind: "folder" } | { kind: "copy" | "live" | "link"; source: string } | { kind: "write"; state: FileState };
+
+/** Where each entry of a mirror comes from, parents first. */
+export type Plan = ReadonlyMap<string, PlanEntry>;
 
 type Signature = Pick<Stats, "mode" | "ino" | "size" | "mtimeMs" | "ctimeMs">;
 
@@ -34,6 +39,7 @@ export class Mirror {
       const target = `${this.dir}/${path}`;
       if (entry.kind === "folder") mkdirSync(encodePath(target), { recursive: true });
       else if (entry.kind === "link") symlinkSync(encodePath(entry.source), encodePath(target));
+      else if (entry.kind === "write") writeState(this.dir, path, entry.state);
       else if (entry.kind === "copy") copyEntry(entry.source, target);
       else if (!copyIfPresent(entry.source, target)) continue;
       this.signatures.set(path, signatureOf(lstatSync(encodePath(target))));

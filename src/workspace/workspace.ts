@@ -24,7 +24,8 @@ import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
 import type { Plan } from "./mirror.ts";
 import type { Project } from "./project.ts";
 import { holdsSecrets, isSecret } from "./secret-files.ts";
-import { Snapshot } from "./snapshot.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { takeSnapshot } from "./take-snapshot.ts";
 import { makeThrowawayGit } from "./throwaway-git.ts";
 
 const GIT_MODEL = "git";
@@ -57,7 +58,7 @@ export class Workspace {
   readonly exceptions: SandboxExceptions;
   readonly signal: AbortSignal;
   readonly dir: string;
-  readonly snapshot: Snapshot;
+  snapshot: Snapshot;
   readonly mounts: FolderMounts;
   /** darn's `probes` folder, which commands can read under this path. */
   readonly probes: string;
@@ -73,7 +74,7 @@ export class Workspace {
   readonly closed: AbortSignal = this.closing.signal;
   private readonly bytecode: readonly Bytecode[];
   private readonly idleCopies: Copy[] = [];
-  private planned: { pasted: number; plan: Plan } | null = null;
+  private planned: { snapshot: Snapshot; plan: Plan } | null = null;
   private made = { copies: 0, logs: 0 };
 
   static async open(options: WorkspaceOptions): Promise<Workspace> {
@@ -131,7 +132,7 @@ export class Workspace {
     this.exceptions = exceptions;
     this.signal = options.signal;
     this.dir = realpathSync(options.dir);
-    this.snapshot = new Snapshot(project, inventory, options.readInPlace ? project.root : join(this.dir, "baseline"));
+    this.snapshot = takeSnapshot(project, inventory, options.readInPlace ? project.root : join(this.dir, "baseline"));
     this.bytecode = options.readInPlace ? [] : keepBytecode(project.root, this.snapshot, join(this.dir, "bytecode"));
     if (history) makeThrowawayGit(join(this.dir, GIT_MODEL), history);
     this.probes = join(this.dir, PROBES);
@@ -208,10 +209,10 @@ export class Workspace {
 
   /** What every fresh copy holds. Only a pasted file changes it. */
   copyPlan(): Plan {
-    const pasted = this.snapshot.pasted.size;
-    if (this.planned?.pasted !== pasted) {
+    const { snapshot } = this;
+    if (this.planned?.snapshot !== snapshot) {
       this.planned = {
-        pasted,
+        snapshot,
         plan: planCopy(
           this.project.root,
           this.snapshot,

@@ -119,7 +119,7 @@ describe("a patch file", () => {
     const workspace = await openWorkspace(plainFolder({}));
     const property = fc.asyncProperty(bytes, bytes, async (before, after) => {
       fc.pre(!before.equals(after));
-      workspace.snapshot.addPasted("a b.txt", before);
+      workspace.snapshot = workspace.snapshot.withPasted([workspace.snapshot.change("a b.txt", before)]);
       const patch = [workspace.snapshot.change("a b.txt", after)];
       expect(await readPatchFile(workspace, await renderDiff(patch))).toEqual(patch);
     });

@@ -91,7 +91,7 @@ describe("a true fix", () => {
     await first.verify(patch);
     await createVerifier(first)(patch);
     expect(runsOf(first.ran, "test_half")).toBe(3);
-    first.workspace.snapshot.addPasted("other.py", Buffer.from(""));
+    first.workspace.snapshot = first.workspace.snapshot.withPasted(patchOf(first.workspace, { "other.py": "" }));
     await createVerifier(first)(patch);
     expect(runsOf(first.ran, "test_half")).toBe(5);
   });

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { shellCommand } from "../../src/core/command.ts";
 import { copyIfPresent } from "../../src/workspace/files.ts";
 import { decodeName, encodePath } from "../../src/workspace/names.ts";
-import { Snapshot } from "../../src/workspace/snapshot.ts";
+import { takeSnapshot } from "../../src/workspace/take-snapshot.ts";
 import { plainFolder, read, tempFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { openWorkspace } from "../support/workspace.ts";
@@ -76,5 +76,5 @@ test("a file that goes or changes its kind before it is copied is taken as it is
 
   for (const [name, stats] of seen) copyIfPresent(join(root, name), join(target, name), stats);
   expect([readdirSync(target), read(target, "link")]).toEqual([["kept", "link"], "1"]);
-  expect([...new Snapshot(project, inventory, join(target, "baseline")).files]).toEqual(["kept", "link"]);
+  expect([...takeSnapshot(project, inventory, join(target, "baseline")).files]).toEqual(["kept", "link"]);
 });

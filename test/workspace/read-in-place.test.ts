@@ -14,7 +14,8 @@ it("reads a project in place without copying it, showing its secrets or ever wri
   expect(workspace.snapshot.text("app.py")).toBe("print(1)\n");
   expect(workspace.snapshot.text(".env")).toBeNull();
   expect(["baseline", "objects"].filter((name) => existsSync(join(workspace.dir, name)))).toEqual([]);
-  expect(() => workspace.snapshot.addPasted("pasted.py", Buffer.from(""))).toThrow("read in place");
+  const pasted = workspace.snapshot.withPasted([workspace.snapshot.change("pasted.py", Buffer.from("x"))]);
+  expect([pasted.text("pasted.py"), workspace.snapshot.text("pasted.py")]).toEqual(["x", null]);
   workspace.close();
   expect(readdirSync(root).sort()).toEqual([".env", ".git", "app.py"]);
 });

@@ -1,11 +1,10 @@
-import { basename, dirname, join, parse, relative } from "node:path";
+import { basename, dirname, parse, relative } from "node:path";
 import { showCommand } from "../../core/command.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
 import { mentions } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
 import { MAX_PARSED_FILE_SIZE } from "../../languages/parse.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import { statsOf } from "../../workspace/files.ts";
 import type { TidyingOptions } from "./options.ts";
 
 /** Names that nobody gives to a part of a project: `scratch2.py`, `repro_bug.js`. */
@@ -61,7 +60,7 @@ function isAskedFor(path: string, request: string): boolean {
 }
 
 function isUsed(path: string, patch: Patch, { workspace: { snapshot }, failure }: TidyingOptions): boolean {
-  const isSmall = (file: string): boolean => (statsOf(join(snapshot.dir, file))?.size ?? 0) <= MAX_PARSED_FILE_SIZE;
+  const isSmall = (file: string): boolean => snapshot.sizeOf(file) <= MAX_PARSED_FILE_SIZE;
   const others = patch.filter((change) => change.path !== path);
   const texts = [...others.map(({ after }) => textOf(after)), showCommand(failure?.check.command ?? [])];
   return (

@@ -55,7 +55,7 @@ export async function updateFiles(db: Database, documents: Documents, workspace:
 
 /** A file's text with every known secret masked. Empty for a link, and for a binary or very large file. */
 export function searchableText(path: string, { snapshot, mask }: Workspace): string {
-  if ((statsOf(join(snapshot.dir, path))?.size ?? 0) > MAX_PARSED_FILE_SIZE) return "";
+  if (snapshot.sizeOf(path) > MAX_PARSED_FILE_SIZE) return "";
   const state = snapshot.read(path);
   return state && state.kind !== "symlink" && !isBinary(state.bytes) ? mask(state.bytes.toString()) : "";
 }

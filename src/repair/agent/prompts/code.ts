@@ -1,11 +1,9 @@
-import { join } from "node:path";
 import { decodeFile, fileLines } from "../../../core/file-text.ts";
 import { failuresOf, testsWith } from "../../../core/test-run.ts";
 import { listOf, unique } from "../../../core/text.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
 import { resolveFrameFile } from "../../../languages/traces.ts";
-import { statsOf } from "../../../workspace/files.ts";
 import { BYTES_PER_TOKEN } from "../history.ts";
 import type { Session } from "../session.ts";
 import { relatedFiles } from "./related-files.ts";
@@ -43,7 +41,7 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
 
   const sources = [...snapshot.files].filter(isShown);
   const isAffordable = assignment.budget.limits.maxCost.costUsd >= TIGHT_BUDGET_USD;
-  const sizeOf = (file: string): number => statsOf(join(snapshot.dir, file))?.size ?? 0;
+  const sizeOf = (file: string): number => snapshot.sizeOf(file);
   if (isAffordable && sources.length <= SMALL_PROJECT.files) {
     const total = sources.reduce((sum, file) => sum + sizeOf(file), 0);
     if (total <= Math.min(bytes, SMALL_PROJECT.bytes)) {
