@@ -58,3 +58,8 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
 export function printable(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\uFFFD");
 }
+
+/** Matches where any of these does. With none, it matches nothing. */
+export function anyOf(patterns: readonly RegExp[], flags = ""): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|") || "(?!)", flags);
+}

@@ -1,6 +1,7 @@
 import { languageOf } from "../languages/index.ts";
 import { type Definition, definitionsOf } from "../languages/outline.ts";
 import { parseFile } from "../languages/parse.ts";
+import { is } from "../syntax/roles.ts";
 import { lineOf } from "../syntax/tree.ts";
 import type { Spot } from "./place.ts";
 import type { Sources } from "./sources.ts";
@@ -35,7 +36,7 @@ async function addMentions(found: Mentions, name: string, file: string, text: st
   const uses: Spot[] = [];
   for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {
     const node = parsed.root.descendantForIndex(at, at + name.length);
-    if (node?.startIndex !== at || node.endIndex !== at + name.length || /string|comment/.test(node.type)) continue;
+    if (node?.startIndex !== at || node.endIndex !== at + name.length || is(node, "stringContent", "comment")) continue;
     uses.push({ file, line: lineOf(node), column: node.startPosition.column });
     found.uses.push(uses.at(-1) as Spot);
   }

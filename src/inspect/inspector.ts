@@ -1,11 +1,12 @@
 import type { Patch } from "../core/patch.ts";
 import { clip } from "../core/text.ts";
+import type { Problem } from "../languages/facts/tools.ts";
 import type { Copy } from "../workspace/copy.ts";
 import { type Mentions, mentionsOf } from "./by-syntax.ts";
 import type { ServerPool } from "./lsp/pool.ts";
 import { hoverAt, placesOf, problemsIn } from "./lsp/queries.ts";
 import { type Spot, showPlaces } from "./place.ts";
-import { addedProblems, type Problem } from "./problem.ts";
+import { addedProblems } from "./problem.ts";
 import { Sources } from "./sources.ts";
 
 const MAX_HOVER_LENGTH = 1500;

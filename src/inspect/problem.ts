@@ -1,8 +1,6 @@
 import { clip, firstLine } from "../core/text.ts";
+import type { Problem } from "../languages/facts/tools.ts";
 import type { Sources } from "./sources.ts";
-
-/** What a language server or a linter has to say about one line. `file` is relative to the project's root. */
-export type Problem = { file: string; line: number; rule: string; message: string };
 
 export type Seen = { problems: readonly Problem[]; sources: Sources };
 

@@ -2,9 +2,9 @@ import { type Patch, patchKey } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { findSetups, type Setup, shareOut } from "./linters/find.ts";
-import { type Linted, runLinter } from "./linters/run.ts";
+import { findSetups, type Setup, shareOut } from "./find-linters.ts";
 import { addedProblems } from "./problem.ts";
+import { type Linted, runLinter } from "./run-linter.ts";
 import { Sources } from "./sources.ts";
 
 const DEFAULT_SECONDS = 120;

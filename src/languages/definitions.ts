@@ -91,8 +91,8 @@ function commentBefore(node: Node): string {
   ) {
     const trailsCode = above.previousSibling?.endPosition.row === above.startPosition.row;
     const isAdjacent = above.endPosition.row + 2 >= line && !(trailsCode && !above.previousSibling?.isExtra);
-    if (!isAdjacent || !/comment|attribute/.test(above.type)) break;
-    if (above.type.includes("comment") && !above.text.startsWith("#!")) comment = `${above.text}\n${comment}`;
+    if (!isAdjacent || !is(above, "comment", "decorator")) break;
+    if (is(above, "comment") && !above.text.startsWith("#!")) comment = `${above.text}\n${comment}`;
     line = lineOf(above);
   }
   return comment;

@@ -1,14 +1,15 @@
 import { posix } from "node:path";
 import { FileFinder } from "../core/file-finder.ts";
+import { anyOf } from "../core/text.ts";
+import { allFacts } from "./index.ts";
 
 export type ProjectFiles = { root: string; cwd: string; files: ReadonlySet<string> };
 
-const RUNTIME =
-  /^(node:|internal\/|<)|\/lib(64)?\/(python|pypy)[\d.]+t?\/|\/python[\d.]*\/lib\/|^\/rustc\/|\/rustlib\/|\/(local\/go|go-?1[\d.]*|Program Files\/Go|libexec|x64)\/src\//i;
+const RUNTIME = anyOf([/^</, ...allFacts(({ traces }) => traces?.runtimePath)], "i");
 /** Captures the path within the innermost folder of installed packages. */
-const INSTALLED = /^(?:.*\/)?(?:site-packages|dist-packages|node_modules|pkg\/mod|registry\/src\/[^/]+)\/(.+)$/;
+const INSTALLED = new RegExp(`^(?:.*/)?(?:${anyOf(allFacts(({ traces }) => traces?.packagesPath)).source})/(.+)$`);
 /** Folders of a repository that its installed or compiled form leaves out. */
-const SOURCE_ROOT = /(^|\/)(src|lib|python|java|kotlin|packages)\/$|^$/;
+const SOURCE_ROOT = new RegExp(`(^|/)(src|lib|kotlin|packages|${allFacts(({ name }) => name).join("|")})/$|^$`);
 
 const finders = new WeakMap<ReadonlySet<string>, FileFinder>();
 

@@ -12,6 +12,14 @@ import { shell } from "./shell/index.ts";
 export const LANGUAGES: readonly Language[] = [python, javascript, typescript, tsx, go, rust, java, shell];
 
 export const TOOLINGS: readonly Tooling[] = unique(LANGUAGES.flatMap(({ tooling }) => tooling ?? []));
+/** One kind of fact from every language that has it, each value once. */
+export function allFacts<Fact>(pick: (language: Language) => Fact): FlatArray<NonNullable<Fact>[], 1>[] {
+  return unique(
+    LANGUAGES.map(pick)
+      .filter((fact): fact is NonNullable<Fact> => fact !== null && fact !== undefined)
+      .flat(),
+  );
+}
 
 export function languageOf(path: string): Language | null {
   const extension = extname(path);

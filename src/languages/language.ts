@@ -1,8 +1,11 @@
 import type { Command } from "../core/command.ts";
-import type { Trace } from "../core/report.ts";
 import type { Grammar, Node } from "../syntax/grammar.ts";
+import type { FileConventions } from "./facts/files.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
+import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
 import type { Tooling } from "./facts/tooling.ts";
+import type { Tools } from "./facts/tools.ts";
+import type { TraceFormat } from "./facts/traces.ts";
 
 /** All that darn's language-neutral code needs to know of one language. */
 export type Language = {
@@ -21,6 +24,10 @@ export type Language = {
   compileOnly?: Command;
   /** The names of the tests that a file defines and does not itself skip. */
   definedTests?: (root: Node) => string[];
-  /** Finds this language's errors in clean output. */
-  readTraces?: (output: string) => Trace[];
+  /** Runs code that is given as an argument, so that it imports as a script in the project would and leaves no file. */
+  snippet: { names: readonly string[]; command(code: string, project: CheckedProject): Command } | null;
+  files: FileConventions;
+  traces: TraceFormat | null;
+  toolchain: Toolchain | null;
+  tools: Tools | null;
 };

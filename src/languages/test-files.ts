@@ -1,6 +1,13 @@
+import { anyOf } from "../core/text.ts";
+import { allFacts } from "./index.ts";
+import { OTHER_TESTS } from "./other/files.ts";
+
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|__mocks__|__snapshots__|testdata|fixtures?|golden|e2e)\//i;
-const TEST_NAME =
-  /(^|\/)(tests?([._-][^/]*)?|conftest\.py|[^/]*[._-](tests?|spec)\.[^/]+|[^/]*(Tests?|IT)\.(java|kt|scala|groovy|cs|php|swift)|[^/]+\.(snap|golden|t|bats))$/;
+const TEST_NAME = anyOf([
+  /(^|\/)(tests?([._-][^/]*)?|[^/]*[._-](tests?|spec)\.[^/]+|[^/]+\.(snap|golden))$/,
+  OTHER_TESTS,
+  ...allFacts(({ files }) => files.tests),
+]);
 
 /** Whether a path, by the conventions of common runners, holds tests or their fixtures. */
 export function isTestFile(path: string): boolean {

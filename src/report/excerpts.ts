@@ -1,11 +1,13 @@
+import { anyOf } from "../core/text.ts";
+import { allFacts } from "../languages/index.ts";
+
 /** A stretch of a log around a failure. One of kind `stack` has frames, and so outranks any other. */
 export type Excerpt = { kind: "stack" | "error"; text: string; signature: string; order: number };
 
-const STACK_LINE =
-  /\.py\\?["”], line \d|Traceback \(most|\.(?:[cm]?[jt]sx?|vue|java|kt):\d+(?::\d+)?\)|(?:\bat|❯) \S{1,400}:\d+:\d|\.go:\d+ \+0x|\.py:\d+: in |= FAILURES =|\bE {3}|--- FAIL/;
+const STACK_LINE = anyOf(allFacts(({ traces }) => traces?.line));
 const ERROR_LINE =
   /Error\b|Exception\b|\berror(?:[:[\]]| TS| {2})|ERROR|FATAL|\bFAIL|\bnot ok \d|\bpanic|npm ERR!|[✖✕×●] |\.\w{1,4}(?::\d+:\d|: line \d)/;
-const EITHER = new RegExp(`${STACK_LINE.source}|${ERROR_LINE.source}`);
+const EITHER = anyOf([STACK_LINE, ERROR_LINE]);
 /** Test runners print a diff or a listing between an error and its frames. */
 const LINES_BEFORE = { stack: 25, error: 3 };
 const LINES_AFTER = { stack: 25, error: 8 };

@@ -3,6 +3,7 @@ import { messageOf, SetupError } from "../core/errors.ts";
 import { PROVIDER_NAMES, PROVIDERS } from "../models/index.ts";
 import { findProgram } from "../sandbox/find-program.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
+import { RUNTIMES } from "../sandbox/toolchains.ts";
 import { gitLine } from "../workspace/git.ts";
 import { type Site, surveySite, withContext } from "./context.ts";
 import { chooseModels } from "./crew.ts";
@@ -15,8 +16,6 @@ import { suiteFor } from "./stages/reproduce.ts";
 
 /** One thing that darn needs or can use. Where it is missing, `detail` says how to get it. */
 export type Vital = { name: string; ok: boolean; isRequired: boolean; detail: string };
-
-const TOOLCHAINS = ["python3", "node", "go", "cargo", "java"];
 
 /** Looks at this machine and project. It asks no model, and runs none of the project's code. */
 export async function examine(folder: string, settings: Settings, terminal: Host): Promise<Vital[]> {
@@ -36,7 +35,7 @@ export async function examine(folder: string, settings: Settings, terminal: Host
     vital(
       "languages",
       false,
-      async () => TOOLCHAINS.filter((name) => findProgram(name, host.env.PATH, "/")).join(", ") || "none on PATH",
+      async () => RUNTIMES.filter((name) => findProgram(name, host.env.PATH, "/")).join(", ") || "none on PATH",
     ),
   ];
   return Promise.all(vitals);

@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { delimiter, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import type { Command } from "../core/command.ts";
 import type { Execution } from "../core/execution.ts";
 import { escapeRegExp } from "../core/text.ts";
-import { importPathsOf } from "./editable.ts";
+import { withImportPaths } from "./editable.ts";
 import { limited } from "./limits.ts";
 import { killIfRunning, limitExceededBy, processesMarked } from "./processes.ts";
 import type { Launch } from "./sandbox.ts";
@@ -25,7 +25,6 @@ export async function runOnHost(launch: Launch, confinement: Command = []): Prom
   const intoCopy = (text: string): string =>
     text.replace(projectPath, (path, rest: string) => (isProjectPath(launch, rest) ? copy + rest : path));
   const env = Object.fromEntries(Object.entries(launch.env).map(([name, value]) => [name, intoCopy(value)]));
-  const pythonPath = [env.PYTHONPATH, ...importPathsOf(launch.view)].filter(Boolean).join(delimiter);
   // Every descendant inherits the mark, even one that leaves the process group.
   const mark = randomUUID();
   const [program = "", ...args] = limited([...confinement, ...launch.command.map(intoCopy)], LIFELINE);
@@ -33,7 +32,7 @@ export async function runOnHost(launch: Launch, confinement: Command = []): Prom
   const execution = await supervise(launch, (stdio): Started => {
     const child = spawn(program, args, {
       cwd: join(copy, relative(root, cwd)),
-      env: { ...env, ...(pythonPath && { PYTHONPATH: pythonPath }), TMPDIR: scratch, DARN_COMMAND: mark },
+      env: { ...withImportPaths(env, launch.view), TMPDIR: scratch, DARN_COMMAND: mark },
       stdio: [...stdio, "pipe"],
       detached: true,
     });

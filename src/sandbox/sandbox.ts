@@ -1,14 +1,12 @@
 import type { Readable, Writable } from "node:stream";
 import type { Command } from "../core/command.ts";
 import type { Execution } from "../core/execution.ts";
+import type { Editable } from "../languages/facts/toolchain.ts";
 
 export type SandboxName = "bwrap" | "docker" | "seatbelt" | "none";
 
 /** What settings open to the commands of a project. */
 export type SandboxExceptions = { variables: readonly string[]; paths: readonly string[]; network: boolean };
-
-/** A folder on Python's import path, or with `module`, the place of that one package. */
-export type Editable = { path: string; module?: string };
 
 /** What a command is to see. All paths are absolute. */
 export type View = {

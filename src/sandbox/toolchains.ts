@@ -1,36 +1,26 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { namesIn } from "../core/folder-names.ts";
 import { isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
-import { editableInstalls } from "./editable.ts";
-import { entriesOf } from "./entries.ts";
+import type { Editable, Environment } from "../languages/facts/toolchain.ts";
+import { allFacts } from "../languages/index.ts";
 import { findProgram } from "./find-program.ts";
-import { GO_CACHE } from "./go-cache.ts";
-import type { Editable } from "./sandbox.ts";
-
-type Environment = Readonly<Record<string, string>>;
 
 /** What only an installation of a language holds. The folder above any other `bin` may be somebody's private work. */
 const INSTALLATION_MARKS = ["pyvenv.cfg", "conda-meta", "shims", "libexec", "Cellar", "release", "boot", "pkg/tool"];
-const INSTALLED_LIBRARY = /^(python\d|pypy|node_modules$|ruby$|rustlib$)/;
+const TOOLCHAINS = allFacts(({ toolchain }) => toolchain);
 
 /** Where version managers and package managers keep programs under the home folder, apart from their credentials. */
 const IN_HOME = [
   ".local/lib",
-  ".local/pipx",
-  ".local/share/pipx",
-  ".local/share/uv/python",
-  ".local/share/uv/tools",
   ".local/share/mise",
-  ".local/share/pnpm",
-  ".local/share/pypoetry",
-  ".local/share/virtualenvs",
-  ".cache/pypoetry/virtualenvs",
-  ".virtualenvs",
-  ".volta",
   ".tool-versions",
-  ".python-version",
+  ...allFacts(({ toolchain }) => toolchain?.inHome),
 ];
+
+/** The main program of each language. */
+export const RUNTIMES = allFacts(({ toolchain }) => toolchain?.programs[0]);
 
 export type Toolchains = {
   /** The folders outside the project that the user's interpreters and their packages live in. */
@@ -47,26 +37,24 @@ export function findToolchains(
 ): Toolchains {
   const home = env.HOME ?? "/";
   const listed = (name: string): string[] => (env[name] ?? "").split(delimiter).filter((path) => isAbsolute(path));
-  const found = [...programs, "python3", "node"].flatMap((name) => findProgram(name, env.PATH, cwd) ?? []);
+  const found = [...programs, ...RUNTIMES].flatMap((name) => findProgram(name, env.PATH, cwd) ?? []);
+  const inProject = TOOLCHAINS.flatMap((each) => each.inProject ?? []);
   const installations = unique([
     ...lent,
     ...[...listed("PATH"), ...found.flatMap((file) => [dirname(file), dirname(realpathSync(file))])].map(
       installationOf,
     ),
-    ...["VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT", "JAVA_HOME", "GOROOT", "MAVEN_HOME"].flatMap(listed),
-    ...[".venv", "venv", "node_modules"].map((name) => join(root, name)).flatMap(withRealPath),
+    ...TOOLCHAINS.flatMap((each) => each.installationVariables ?? []).flatMap(listed),
+    ...inProject.map((name) => join(root, name)).flatMap(withRealPath),
   ]);
-  const editable = [...installations, env.PYTHONUSERBASE ?? join(home, ".local"), "/usr/local"].flatMap(
-    editableInstalls,
-  );
+  const editable = TOOLCHAINS.flatMap((each) => each.editableInstalls?.(installations, env, home) ?? []);
   const paths = [
     ...installations,
     ...installations.flatMap(baseOfVirtualenv),
     ...editable.map(({ path }) => path),
-    ...["PYTHONPATH", "NODE_PATH", "LD_LIBRARY_PATH"].flatMap(listed),
+    ...["LD_LIBRARY_PATH", ...TOOLCHAINS.flatMap((each) => each.searchPathVariables ?? [])].flatMap(listed),
     ...ancestorsOf(root).map((folder) => join(folder, "node_modules")),
     ...IN_HOME.map((path) => join(home, path)),
-    env.RUSTUP_HOME ?? join(home, ".rustup"),
   ];
   const exposesTooMuch = (path: string): boolean => isWithin(path, home) || isWithin(path, root) || path === "/tmp";
   return {
@@ -81,16 +69,26 @@ export function findToolchains(
  */
 export function packageCaches(env: Environment, names: readonly string[], runDir: string): string[] {
   const home = env.HOME ?? "/";
-  const cargo = env.CARGO_HOME ?? join(home, ".cargo");
-  const goPath = env.GOPATH?.split(delimiter)[0] ?? join(home, "go");
-  const goCaches = [env.GOCACHE ?? join(home, ".cache", GO_CACHE), join(runDir, GO_CACHE)];
-  const caches: [RegExp, ...string[]][] = [
-    [/(^|\/)(cargo|Cargo\.toml)$/, join(cargo, "registry"), join(cargo, "git")],
-    [/(^|[/.])go(\.mod)?$/, env.GOMODCACHE ?? join(goPath, "pkg/mod"), ...goCaches],
-    [/(^|\/)(mvnw?|pom\.xml)$|\.(java|kt|scala)$/, join(home, ".m2/repository")],
-    [/(^|\/)(uvx?|uv\.lock)$/, join(home, ".cache/uv")],
-  ];
-  return caches.flatMap(([sign, ...folders]) => (names.some((name) => sign.test(name)) ? folders : []));
+  return TOOLCHAINS.flatMap(({ caches, buildCache: build }) => {
+    if (!caches || !names.some((name) => caches.sign.test(name))) return [];
+    const built = build ? [env[build.variable] ?? join(home, ".cache", build.name), join(runDir, build.name)] : [];
+    return [...caches.folders(env, home), ...built];
+  });
+}
+
+/** Points each tool at the first of its build caches that can be lent, or else at one in /tmp, which outlasts a command. */
+export function buildCacheVariables(caches: readonly string[], canLend: boolean): Record<string, string> {
+  const variables = TOOLCHAINS.flatMap(({ buildCache: build }) => {
+    const candidates = caches.filter((cache) => basename(cache) === build?.name);
+    if (!build || candidates.length === 0) return [];
+    return [[build.variable, candidates.find((cache) => canLend && existsSync(cache)) ?? `/tmp/${build.name}`]];
+  });
+  return Object.fromEntries(variables);
+}
+
+/** Where an installation may keep its packages. */
+export function packageFoldersOf(installation: string): string[] {
+  return TOOLCHAINS.flatMap((each) => each.packageFolders?.(installation) ?? []);
 }
 
 function installationOf(bin: string): string {
@@ -98,7 +96,9 @@ function installationOf(bin: string): string {
   if (!["bin", "shims"].includes(basename(bin)) || basename(above) === ".local") return bin;
   const isInstallation =
     INSTALLATION_MARKS.some((mark) => existsSync(join(above, mark))) ||
-    entriesOf(join(above, "lib")).some((name) => INSTALLED_LIBRARY.test(name));
+    namesIn(join(above, "lib")).some(
+      (name) => name === "ruby" || TOOLCHAINS.some((each) => each.libraryName?.test(name)),
+    );
   return isInstallation ? above : bin;
 }
 

@@ -1,4 +1,5 @@
 import type { Node } from "./grammar.ts";
+import { is } from "./roles.ts";
 
 /** 1-based. */
 export function lineOf(node: Node): number {
@@ -20,8 +21,8 @@ export function nodesOfType(root: Node, types: readonly string[]): Node[] {
 export function tokensOf(node: Node): Node[] {
   const tokens: Node[] = [];
   for (let pending = [node], next = pending.pop(); next; next = pending.pop()) {
-    if (next.type.includes("comment")) continue;
-    if (next.childCount === 0 || /string(_literal)?$/.test(next.type)) tokens.push(next);
+    if (is(next, "comment")) continue;
+    if (next.childCount === 0 || is(next, "string")) tokens.push(next);
     else for (const child of next.children.toReversed()) pending.push(child);
   }
   return tokens;
@@ -53,7 +54,7 @@ export function field(node: Node | null | undefined, ...names: string[]): Node |
 
 /** The named children, without comments. */
 export function partsOf(node: Node | null | undefined): Node[] {
-  return node?.namedChildren.filter((child) => !child.type.includes("comment")) ?? [];
+  return node?.namedChildren.filter((child) => !is(child, "comment")) ?? [];
 }
 
 export function fieldText(node: Node, name: string): string {

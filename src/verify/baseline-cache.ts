@@ -4,8 +4,8 @@ import { delimiter, dirname, join } from "node:path";
 import { writeFileSync as writeAtomically } from "atomically";
 import type { Command } from "../core/command.ts";
 import type { TestRun } from "../core/test-run.ts";
+import { packageFoldersOf } from "../sandbox/toolchains.ts";
 import { readState, statsOf } from "../workspace/files.ts";
-import { readableEntries } from "../workspace/inventory.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isGreen } from "./results.ts";
 
@@ -73,13 +73,7 @@ function installedState({ project, inventory, environment, surroundings, dir }: 
   const programs = environment.PATH?.split(delimiter) ?? [];
   const toolchains = surroundings.readOnly.filter((path) => !path.startsWith(dir));
   const roots = [...inventory.ignoredFolders.map((folder) => join(project.root, folder)), ...toolchains];
-  const prefixes = [...roots, ...programs.map(dirname), ...roots.flatMap((root) => within(join(root, "versions")))];
-  const pythons = prefixes.flatMap((prefix) => within(join(prefix, "lib"), "python"));
-  const packages = pythons.flatMap((python) => [join(python, "site-packages"), join(python, "dist-packages")]);
+  const packages = [...roots, ...programs.map(dirname)].flatMap(packageFoldersOf);
   const ledgers = roots.map((root) => join(root, ".package-lock.json"));
   return [...roots, ...programs, ...packages, ...ledgers].map((path) => `${path} ${statsOf(path)?.mtimeMs}`);
-}
-
-function within(folder: string, prefix = ""): string[] {
-  return readableEntries(folder).flatMap(({ name }) => (name.startsWith(prefix) ? [join(folder, name)] : []));
 }

@@ -4,7 +4,7 @@ import { isWithin } from "../core/paths.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Bytecode } from "./bytecode.ts";
 import { isCache } from "./file-kinds.ts";
-import { isPythonEnvironment, readableEntries } from "./inventory.ts";
+import { isVirtualEnvironment, readableEntries } from "./inventory.ts";
 import type { Plan, PlanEntry } from "./mirror.ts";
 import { decodeName, encodePath } from "./names.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -30,7 +30,7 @@ export function planFolderMounts(
   for (const folder of folders) {
     const source = join(root, folder);
     // A Python environment is large and works read-only, so it is never copied.
-    if (!sandbox.borrows && !isPythonEnvironment(source)) {
+    if (!sandbox.borrows && !isVirtualEnvironment(source)) {
       for (const entry of planFolder(root, folder, sandbox, isLeftOut)) mounts.entries.push(entry);
     } else {
       mounts.borrowed.push(source);

@@ -5,14 +5,14 @@ import type { Command } from "../core/command.ts";
 import { type Execution, succeeded } from "../core/execution.ts";
 import { type FileState, type Patch, sameState } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
+import { allFacts } from "../languages/index.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
 import { NO_RETRIES } from "../sandbox/environment.ts";
-import { GO_CACHE } from "../sandbox/go-cache.ts";
 import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
 import { isCache, isDebris, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { discardTree, makeEmptyFolder, readState, statsOf, writeState } from "./files.ts";
-import { isPythonEnvironment } from "./inventory.ts";
+import { isVirtualEnvironment } from "./inventory.ts";
 import { Mirror } from "./mirror.ts";
 import { isSecret } from "./secret-files.ts";
 import { standInFor } from "./stand-ins.ts";
@@ -146,10 +146,12 @@ export class Copy {
     return { input, output, ended, stop };
   }
 
-  /** Lends what Go has compiled here to every later command of the run. Only the user's own code may have run here. */
+  /** Lends what was compiled here to every later command of the run. Only the user's own code may have run here. */
   shareBuildCache(): void {
-    const [own, shared] = [join(this.scratch, GO_CACHE), join(this.workspace.dir, GO_CACHE)];
-    if (this.workspace.sandbox.borrows && statsOf(own)?.isDirectory() && !existsSync(shared)) renameSync(own, shared);
+    for (const { name } of allFacts(({ toolchain }) => toolchain?.buildCache)) {
+      const [own, shared] = [join(this.scratch, name), join(this.workspace.dir, name)];
+      if (this.workspace.sandbox.borrows && statsOf(own)?.isDirectory() && !existsSync(shared)) renameSync(own, shared);
+    }
   }
 
   /** What a command left in the exchange folder under `name`. Null unless it is an ordinary file within the limit. */
@@ -246,7 +248,7 @@ export class Copy {
       name === ".git" ||
       PACKAGE_FOLDERS.includes(name) ||
       isCache(path) ||
-      isPythonEnvironment(join(this.dir, path)) ||
+      isVirtualEnvironment(join(this.dir, path)) ||
       this.workspace.inventory.ignoredFolders.some((folder) => isWithin(folder, path))
     );
   }

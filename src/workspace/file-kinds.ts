@@ -2,7 +2,7 @@
 export const PACKAGE_FOLDERS = ["node_modules", ".venv", ".tox", ".nox", "__pypackages__"];
 
 const CACHE =
-  /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output|htmlcov|\.DS_Store|\.coverage(\.[^/]+)?|[^/]+\.pyc)(\/|$)/;
+  /(^|\/)(__pycache__|\.[a-z]+_cache|\.hypothesis|\.nyc_output|htmlcov|\.DS_Store|\.coverage(\.[^/]+)?|[^/]+\.pyc)(\/|$)/;
 const DEBRIS =
   /(^|\/)(coverage\/.*\.(json|info|html|css|png|xml)|coverage\.xml|nohup\.out|[^/]+\.egg-info\/.*)$|\.(log|orig|rej|bak|tmp|swp)$/;
 

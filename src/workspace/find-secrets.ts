@@ -7,7 +7,7 @@ import { isTestFile } from "../languages/test-files.ts";
 import type { IsDenied } from "./denial.ts";
 import { readEnvFile } from "./env-files.ts";
 import { PACKAGE_FOLDERS } from "./file-kinds.ts";
-import { isBuildCache, isPythonEnvironment, readableEntries } from "./inventory.ts";
+import { isBuildCache, isVirtualEnvironment, readableEntries } from "./inventory.ts";
 import { holdsSecrets, isEnvFile, isExample, isProgramPart, isSecret, liesAmongSecrets } from "./secret-files.ts";
 
 const MAX_BURIED_ENTRIES = 50_000;
@@ -102,7 +102,7 @@ export function textOf(root: string, path: string): string | null {
 }
 
 function isInstalled(folder: string): boolean {
-  return PACKAGE_FOLDERS.includes(basename(folder)) || isPythonEnvironment(folder) || isBuildCache(folder);
+  return PACKAGE_FOLDERS.includes(basename(folder)) || isVirtualEnvironment(folder) || isBuildCache(folder);
 }
 
 /** The shallowest few. */

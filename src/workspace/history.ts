@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { namesIn } from "../core/folder-names.ts";
 import { MASK } from "../core/secrets/index.ts";
 import { unique } from "../core/text.ts";
-import { entriesOf } from "../sandbox/entries.ts";
 import type { IsDenied } from "./denial.ts";
 import { readState } from "./files.ts";
 import { type GitOptions, git, gitLine, tryGit } from "./git.ts";
@@ -116,7 +116,7 @@ function stateOf({ gitDir, head }: Repository, refs: readonly string[]): [string
   const read = (name: string): Buffer => readState(join(gitDir, name))?.bytes ?? Buffer.alloc(0);
   const branch = read("HEAD").toString().replace("ref: ", "").trim();
   const position = refs.includes(`${head} ${branch}`) ? `ref: ${branch}` : (head ?? "ref: refs/heads/main");
-  const indexes = entriesOf(gitDir).filter((name) => name === "index" || name.startsWith("sharedindex."));
+  const indexes = namesIn(gitDir).filter((name) => name === "index" || name.startsWith("sharedindex."));
   return [["HEAD", `${position}\n`], ...indexes.map((name): [string, Buffer] => [name, read(name)])];
 }
 

@@ -90,7 +90,7 @@ export async function takeInventory(
     const absolute = `${root}/${path}`;
     const isHomeSettings = isHome && path.startsWith(".");
     if (entry.name === ".git" || isCache(path) || isHomeSettings || leftOut.includes(absolute)) return null;
-    const isEnvironment = entry.isDirectory() && isPythonEnvironment(absolute);
+    const isEnvironment = entry.isDirectory() && isVirtualEnvironment(absolute);
     if (isDenied?.(path, !entry.isFile()) || (!isEnvironment && isKeptOut(entry, path))) return found.secrets;
     if (entry.isDirectory()) {
       return ignored.has(path) || isEnvironment || isBuildCache(absolute) ? found.ignoredFolders : found.folders;
@@ -150,7 +150,7 @@ function withholdLinkedFiles(root: string, found: Inventory): Inventory {
   };
 }
 
-export function isPythonEnvironment(folder: string): boolean {
+export function isVirtualEnvironment(folder: string): boolean {
   return existsSync(join(folder, "pyvenv.cfg")) || existsSync(join(folder, "conda-meta"));
 }
 

@@ -1,5 +1,7 @@
 import { basename } from "node:path";
 import { hasSecretName } from "../core/secrets/index.ts";
+import { isManifest, languageOf } from "../languages/index.ts";
+import { OTHER_CONSTANTS, OTHER_PROGRAM } from "../languages/other/files.ts";
 
 const BACKUP = /^#|(?:[~#]| copy|\.(?:bak|backup|old|orig|save|copy|sw[op]|\d+))+$|(?: copy| ?\(\d+\))(?=\.)/gi;
 const ENV_FILE =
@@ -10,13 +12,12 @@ const STAGE = "(?:[._-](?:prod|production|live|dev|development|staging|test|loca
 const SUBJECT =
   "(?:secrets?|credentials?|creds|passwords?|(?:api|access|private|priv)[-_]?keys?|service[-_]?account(?:[-_]?key)?)";
 const DATA = "(?:json5?|ya?ml|toml|ini|txt|csv|tsv|properties|xml|conf|config|cfg|plist|xcconfig|edn)";
-const CODE = "(?:py|[cm]?[jt]s|rb|php|sh|go|rs|java|kt|exs|h|cs|dart|swift|lua|r|ps1)";
 
 const CREDENTIAL_FOLDER =
   /^(?:\.(?:aws|ssh|gnupg|kube|azure|gcloud|kaggle|envs|secrets?|credentials)|secrets?|credentials)$/i;
 /** What is named for a secret here is the wording, the form or the recipe for one. */
 const TEXTS_FOLDER = /(?:^|\/)(?:locales?|lang|i18n|translations|templates|layout|workflows)\//;
-const MANIFEST = /^(?:package\.json|tsconfig\.json|Cargo\.toml|go\.mod|pom\.xml|Makefile|CMakeLists\.txt|py\.typed)$/;
+const BUILD_FILE = /^(?:tsconfig\.json|Makefile|CMakeLists\.txt|py\.typed)$/;
 const CREDENTIAL_FILE = new RegExp(
   [
     /^[._](?:pypirc|netrc|git-credentials|my(?:login)?\.cnf|pg_service\.conf|s3cfg|boto|(?:docker|databricks)cfg)$/,
@@ -41,12 +42,19 @@ const NAMED_FOR_A_SECRET = new RegExp(
 );
 /** A team commits these for their ordinary settings. One that a person keeps to themselves is there for its token. */
 const PERSONAL_SETTINGS = /^\.(?:npmrc|docker)$/;
-const SECRET_MODULE = new RegExp(`^(?!test)(?:.*[._-])?${SUBJECT}${STAGE}\\.${CODE}$`, "i");
+const SECRET_MODULE = new RegExp(`^(?!test)(?:.*[._-])?${SUBJECT}${STAGE}\\.\\w+$`, "i");
 const DEFINES_BEHAVIOUR =
   /\b(?:def|function|func|fn|fun|return|if|for|import|require|interface|type)\b|=> ?[{(\w]|\) ?\{/;
-const PROGRAM =
-  /\.(?:py[ic]?|[cm]?[jt]sx?|rb|php|go|rs|java|kt|scala|exs?|c|cc|[ch]pp|cs|dart|swift|vue|svelte|class|o)$/i;
-const PROSE_OR_SCRIPT = new RegExp(`\\.(?:${CODE}|md|rst|html|erb|s?css|map|proto|tf)$`, "i");
+const PROSE = /\.(?:md|rst|html|erb|s?css|map|proto|tf)$/i;
+
+const isSource = (path: string): boolean => languageOf(path.toLowerCase()) !== null || OTHER_CONSTANTS.test(path);
+const isProgram = (path: string): boolean => quotesItsStrings(path) || OTHER_PROGRAM.test(path);
+
+/** Whether a file is in a language with a grammar, in which a value cannot be a bare word. */
+export function quotesItsStrings(path: string): boolean {
+  const language = languageOf(path.toLowerCase());
+  return language !== null && !language.files.hasBareWords;
+}
 
 function nameOf(path: string): string {
   return basename(path).replace(BACKUP, "");
@@ -77,13 +85,14 @@ function isCredentialFile(path: string): boolean {
 /** Whether a file is data in a folder such as `secrets/`. */
 export function liesAmongSecrets(path: string): boolean {
   const folders = path.split("/").slice(0, -1);
-  const isCode = PROGRAM.test(path) || PROSE_OR_SCRIPT.test(path) || MANIFEST.test(basename(path));
+  const isCode =
+    isProgram(path) || isSource(path) || PROSE.test(path) || isManifest(path) || BUILD_FILE.test(basename(path));
   return !isCode && !isExample(path) && folders.some((name) => CREDENTIAL_FOLDER.test(name));
 }
 
 /** Whether a file shows that a folder such as `credentials/` is a part of the program, or of its build. */
 export function isProgramPart(path: string, read: (path: string) => string | null): boolean {
-  return PROGRAM.test(path) && (/\.(?:class|o)$/.test(path) || definesBehaviour(read(path) ?? ""));
+  return isProgram(path) && (/\.(?:class|o)$/.test(path) || definesBehaviour(read(path) ?? ""));
 }
 
 /**
@@ -93,7 +102,7 @@ export function isProgramPart(path: string, read: (path: string) => string | nul
 export function holdsSecrets(path: string, read: (path: string) => string | null): boolean {
   if (isEnvFile(path) || isCredentialFile(path) || path.endsWith(".docker/config.json")) return true;
   if (isExample(path)) return false;
-  if (SECRET_MODULE.test(nameOf(path))) return holdsOnlyValues(read(path));
+  if (SECRET_MODULE.test(nameOf(path)) && isSource(nameOf(path))) return holdsOnlyValues(read(path));
   // As in `db_password` or `github-token.txt`. A script may have such a name too, but is more than one word.
   const stem = /^\.?([\w-]+)(?:\.txt)?$/.exec(nameOf(path))?.[1];
   return liesAmongSecrets(path) || (stem !== undefined && hasSecretName(stem) && /^\S+\s*$/.test(read(path) ?? "gone"));

@@ -1,15 +1,15 @@
 import { type FileState, type Patch, textOf } from "../core/patch.ts";
 import { MASK } from "../core/secrets/index.ts";
-import { STRING_OR_COMMENT } from "./secret-files.ts";
+import { OTHER_QUOTED_VALUES } from "../languages/other/files.ts";
+import { quotesItsStrings, STRING_OR_COMMENT } from "./secret-files.ts";
 
-const QUOTES_ITS_VALUES = /\.(?:json|py|[cm]?[jt]s|rb|php|go|rs|java|kt|exs|swift|lua)$/i;
 const LITERAL = new RegExp(`${STRING_OR_COMMENT.source}|\\b\\d\\w*`, "g");
 const HAS_KEYS = /\.(?:ya?ml|toml|ini|properties|cfg|tfvars|sh|env\.\w+)$/i;
 const KEY = /^[ \t]*(?:\[[\w. -]+\]$|(?:export )?[\w.-]{1,39}(?::(?= |$)| ?=))/;
 
 /** A secret file without its values. It keeps its keys where that is safe, so that a program can still load it. */
 function withoutValues(path: string, text: string): string {
-  if (QUOTES_ITS_VALUES.test(path)) {
+  if (/\.json$/i.test(path) || quotesItsStrings(path) || OTHER_QUOTED_VALUES.test(path)) {
     return text.replace(LITERAL, (part, at: number) => {
       if (/^[#/]/.test(part)) return "";
       if (/^\d/.test(part)) return "0";

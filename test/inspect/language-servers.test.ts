@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { overlayPatch, type Patch } from "../../src/core/patch.ts";
 import { Inspector, type Lookup } from "../../src/inspect/inspector.ts";
-import { ServerPool } from "../../src/inspect/lsp/pool.ts";
-import { SERVERS } from "../../src/inspect/lsp/servers.ts";
+import { SERVERS, ServerPool } from "../../src/inspect/lsp/pool.ts";
 import type { Files } from "../support/project.ts";
 import { needs, PATH_WITH_EXTRAS } from "../support/tools.ts";
 import { PATH_WITH_OWN_TOOLS, patchOf, workspaceOf } from "./support.ts";

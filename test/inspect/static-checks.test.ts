@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { LINTERS } from "../../src/inspect/linters/index.ts";
-import { SERVERS } from "../../src/inspect/lsp/servers.ts";
+import { LINTERS } from "../../src/inspect/find-linters.ts";
+import { SERVERS } from "../../src/inspect/lsp/pool.ts";
 import { StaticChecks } from "../../src/inspect/static-checks.ts";
 import { problemsAddedBy } from "../../src/verify/checks/static-checks.ts";
 import { type Files, repository } from "../support/project.ts";

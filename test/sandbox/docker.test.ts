@@ -3,7 +3,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { StaticChecks } from "../../src/inspect/static-checks.ts";
-import { formattingFor } from "../../src/repair/agent/format/formatters.ts";
+import { formattingFor } from "../../src/repair/agent/format/find-formatter.ts";
 import { findInSandbox } from "../../src/sandbox/find-program.ts";
 import { chooseSandbox, probeSandbox } from "../../src/sandbox/index.ts";
 import type { Probe } from "../../src/sandbox/probe.ts";

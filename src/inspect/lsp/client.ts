@@ -16,10 +16,10 @@ import {
 import { type Patch, sameState } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
 import { unique } from "../../core/text.ts";
+import type { LanguageServer, SendRequest } from "../../languages/facts/tools.ts";
 import type { Conversation, Copy } from "../../workspace/copy.ts";
 import { findTool, seenFrom } from "../find-tool.ts";
 import type { Sources } from "../sources.ts";
-import type { Ask, ServerKind } from "./kind.ts";
 
 const LIFETIME_SECONDS = 24 * 3600;
 const PULL = "textDocument/diagnostic";
@@ -47,7 +47,7 @@ export class LanguageClient {
 
   constructor(
     private readonly copy: Copy,
-    private readonly kind: ServerKind,
+    private readonly kind: LanguageServer,
     program: string,
   ) {
     this.conversation = copy.converse([seenFrom(copy, program), ...kind.args], { timeoutSeconds: LIFETIME_SECONDS });
@@ -60,7 +60,7 @@ export class LanguageClient {
     this.listen();
   }
 
-  readonly ask: Ask = async (method, params) => this.connection.sendRequest(method, params);
+  readonly ask: SendRequest = async (method, params) => this.connection.sendRequest(method, params);
 
   get hasEnded(): boolean {
     return this.gone.signal.aborted;
@@ -151,7 +151,7 @@ export class LanguageClient {
       this.news.emit("news");
     });
     connection.onRequest("workspace/configuration", ({ items }: ConfigurationParams) =>
-      items.map(({ section }) => (section === "python" ? pythonSettings(copy) : {})),
+      items.map(({ section }) => this.kind.settings?.((tool) => locate(copy, tool))[section ?? ""] ?? {}),
     );
     for (const method of ["client/unregisterCapability", "workspace/diagnostic/refresh"]) {
       connection.onRequest(method, () => null);
@@ -160,11 +160,10 @@ export class LanguageClient {
   }
 }
 
-/** Pyright finds installed packages only through the project's own interpreter. */
-function pythonSettings(copy: Copy): object {
+function locate(copy: Copy, program: string): string | null {
   const { root, cwd } = copy.workspace.project;
-  const python = findTool(copy.workspace, "python3", relative(root, cwd));
-  return python ? { pythonPath: seenFrom(copy, python) } : {};
+  const path = findTool(copy.workspace, program, relative(root, cwd));
+  return path && seenFrom(copy, path);
 }
 
 function changesBetween(old: Patch, fresh: Patch): { path: string; type: FileChangeType }[] {

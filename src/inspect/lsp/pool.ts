@@ -1,21 +1,23 @@
 import { dirname, extname } from "node:path";
+import type { LanguageServer } from "../../languages/facts/tools.ts";
+import { allFacts } from "../../languages/index.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { findTool } from "../find-tool.ts";
 import type { LanguageClient } from "./client.ts";
-import type { ServerKind } from "./kind.ts";
-import { SERVERS } from "./servers.ts";
+
+export const SERVERS = allFacts(({ tools }) => tools?.servers);
 
 /** `queue` ends when the server has done all that it was given. `isLate` is set while it works on past a deadline. */
 type Slot = { client: Promise<LanguageClient>; queue: Promise<unknown>; isLate: boolean; isBroken: boolean };
 
 /** The language servers of one copy. Each starts when it is first needed, and none is ever a reason to fail. */
 export class ServerPool {
-  private readonly slots = new Map<ServerKind, Slot | null>();
+  private readonly slots = new Map<LanguageServer, Slot | null>();
 
   constructor(
     private readonly copy: Copy,
     private readonly tell: (notice: string) => void,
-    private readonly kinds: readonly ServerKind[] = SERVERS,
+    private readonly kinds: readonly LanguageServer[] = SERVERS,
   ) {}
 
   /** Runs `job` on the file's server, one job at a time. Null if there is none, or if it fails or takes too long. */
@@ -42,7 +44,7 @@ export class ServerPool {
     await Promise.all([...this.slots.values()].map(async (slot) => (await slot?.client)?.stop()));
   }
 
-  private slotOf(kind: ServerKind, path: string): Slot | null {
+  private slotOf(kind: LanguageServer, path: string): Slot | null {
     if (!this.slots.has(kind)) {
       const program = findTool(this.copy.workspace, kind.program, dirname(path));
       this.slots.set(kind, program ? this.start(kind, program) : null);
@@ -50,7 +52,7 @@ export class ServerPool {
     return this.slots.get(kind) ?? null;
   }
 
-  private start(kind: ServerKind, program: string): Slot {
+  private start(kind: LanguageServer, program: string): Slot {
     const client = import("./client.ts").then(({ LanguageClient }) => new LanguageClient(this.copy, kind, program));
     const queue = client
       .then((started) => started.initialize())

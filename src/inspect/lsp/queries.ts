@@ -1,6 +1,6 @@
 import type { Hover, Location, LocationLink } from "vscode-languageserver-protocol";
+import type { Problem } from "../../languages/facts/tools.ts";
 import type { Place, Spot } from "../place.ts";
-import type { Problem } from "../problem.ts";
 import type { Sources } from "../sources.ts";
 import type { LanguageClient } from "./client.ts";
 

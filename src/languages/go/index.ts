@@ -2,7 +2,9 @@ import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { goSymbols } from "./symbols.ts";
 import { goTests } from "./tests.ts";
-import { readGoTraces } from "./traces.ts";
+import { toolchain } from "./toolchain.ts";
+import { tools } from "./tools.ts";
+import { traceFormat } from "./traces.ts";
 
 export const go: Language = {
   name: "go",
@@ -24,5 +26,9 @@ export const go: Language = {
   },
   definedTests: goTests,
   script: { interpreter: ["go", "run"], programs: /^go$/ },
-  readTraces: readGoTraces,
+  traces: traceFormat,
+  snippet: null,
+  files: { isFolderPackage: true, generated: /\.pb\.go$/ },
+  toolchain,
+  tools,
 };

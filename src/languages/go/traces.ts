@@ -1,5 +1,6 @@
 import type { Trace } from "../../core/report.ts";
 import { frameAt, messageAfter, scan, TraceList } from "../../syntax/traces/scan.ts";
+import type { TraceFormat } from "../facts/traces.ts";
 
 const PATTERNS = {
   panic: /(?<!\S)(?<type>panic|fatal error): /g,
@@ -9,7 +10,7 @@ const PATTERNS = {
 const CALL = /([\w.]{1,200})(?:\[\.\.\.\])?\([^()]{0,300}\)\s+$/;
 
 /** Reads panics. Each goroutine is a trace, since in a deadlock or a timeout the first is seldom the one at fault. */
-export function readGoTraces(text: string): Trace[] {
+function readGoTraces(text: string): Trace[] {
   if (!text.includes(".go:")) return [];
   const traces = new TraceList();
   for (const mark of scan(text, PATTERNS)) {
@@ -24,3 +25,16 @@ export function readGoTraces(text: string): Trace[] {
   }
   return traces.finish();
 }
+
+export const traceFormat: TraceFormat = {
+  read: readGoTraces,
+  line: /\.go:\d+ \+0x|--- FAIL/,
+  runtimePath: /\/(local\/go|go-?1[\d.]*|Program Files\/Go|libexec|x64)\/src\//,
+  packagesPath: /pkg\/mod/,
+  files: /\.go$/,
+  print: ({ message, calls }) => [
+    `panic: ${message}\n\ngoroutine 1 [running]:`,
+    ...calls.toReversed().map(({ module, name, file, line }) => `${module}.${name}(...)\n\t${file}:${line}`),
+  ],
+  join: (errors) => errors.join("\n\n"),
+};

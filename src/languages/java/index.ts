@@ -2,8 +2,9 @@ import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { javaSymbols } from "./symbols.ts";
 import { javaTests } from "./tests.ts";
+import { toolchain } from "./toolchain.ts";
 import { javaTooling } from "./tooling.ts";
-import { readJavaTraces } from "./traces.ts";
+import { traceFormat } from "./traces.ts";
 
 export const java: Language = {
   name: "java",
@@ -15,5 +16,9 @@ export const java: Language = {
   tooling: javaTooling,
   definedTests: javaTests,
   script: { interpreter: ["java"], programs: /^java$/ },
-  readTraces: readJavaTraces,
+  traces: traceFormat,
+  snippet: null,
+  files: { tests: /(Tests?|IT)\.java$/, packageRoot: /\/(java|kotlin)\// },
+  toolchain,
+  tools: null,
 };

@@ -1,5 +1,6 @@
 import type { Trace } from "../../core/report.ts";
 import { frameAt, leadOf, messageAfter, scan, TraceList } from "../../syntax/traces/scan.ts";
+import { causeLast, type TraceFormat } from "../facts/traces.ts";
 
 const PATTERNS = {
   frame:
@@ -8,7 +9,7 @@ const PATTERNS = {
 };
 
 /** Reads the JVM's stack traces. A frame names only its file, so the folders come from its class's package. */
-export function readJavaTraces(text: string): Trace[] {
+function readJavaTraces(text: string): Trace[] {
   if (!/\.(?:java|kt|scala|groovy):/.test(text)) return [];
   const traces = new TraceList();
   for (const mark of scan(text, PATTERNS)) {
@@ -19,3 +20,14 @@ export function readJavaTraces(text: string): Trace[] {
   }
   return traces.finish();
 }
+
+export const traceFormat: TraceFormat = {
+  read: readJavaTraces,
+  line: /\.(?:java|kt):\d+\)/,
+  files: /\.(java|kt|scala|groovy)$/,
+  print: ({ type, message, calls }) => [
+    `${type}: ${message}`,
+    ...calls.toReversed().map(({ module, name, file, line }) => `\tat ${module}.${name}(${file}:${line})`),
+  ],
+  join: causeLast,
+};

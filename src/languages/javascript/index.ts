@@ -2,8 +2,10 @@ import type { Language } from "../language.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { javascriptSymbols } from "./symbols.ts";
 import { javascriptTests } from "./tests.ts";
+import { toolchain } from "./toolchain.ts";
 import { javascriptTooling } from "./tooling.ts";
-import { readNodeTraces } from "./traces.ts";
+import { tools } from "./tools.ts";
+import { traceFormat } from "./traces.ts";
 
 export const javascript: Language = {
   name: "javascript",
@@ -15,7 +17,14 @@ export const javascript: Language = {
   tooling: javascriptTooling,
   definedTests: javascriptTests,
   script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },
-  readTraces: readNodeTraces,
+  traces: traceFormat,
+  snippet: {
+    names: ["javascript", "js", "node", "nodejs"],
+    command: (code) => ["node", `--input-type=${isModule(code) ? "module" : "commonjs"}`, `--eval=${code}`],
+  },
+  files: { folderModules: ["index"], implied: /^index\.\w+$/, generated: /\.d\.[cm]?ts$|-\d+\.\d+\.\d+\.js$/ },
+  toolchain,
+  tools,
 };
 
 export const typescript: Language = {
@@ -23,7 +32,12 @@ export const typescript: Language = {
   name: "typescript",
   extensions: [".ts", ".mts", ".cts"],
   grammar: typescriptGrammar,
+  snippet: { names: ["typescript", "ts"], command: (code) => ["npx", "--no-install", "tsx", `--eval=${code}`] },
   script: { interpreter: ["npx", "--no-install", "tsx"], programs: /^(tsx|ts-node|node|bun|deno)$/ },
 };
 
 export const tsx: Language = { ...typescript, extensions: [".tsx"], grammar: { ...typescriptGrammar, name: "tsx" } };
+
+function isModule(code: string): boolean {
+  return /^\s*(import[\s{*"']|export\s)/m.test(code) || (/\bawait\b/.test(code) && !/\brequire\(/.test(code));
+}

@@ -2,6 +2,7 @@ import { unescape as unescapeUrl } from "node:querystring";
 import type { Frame, Trace } from "../../core/report.ts";
 import { firstLine } from "../../core/text.ts";
 import { frameAt, leadOf, type Mark, messageAfter, scan, TraceList } from "../../syntax/traces/scan.ts";
+import { causeLast, type TraceFormat } from "../facts/traces.ts";
 
 const SCRIPT = String.raw`(?<=^|\s|\s\()(?<file>[^\s(]\S{0,400}\.(?:[cm]?[jt]sx?|vue|svelte))(?:\?[\w=&.-]{1,80})?:(?<line>\d+)`;
 const PATTERNS = {
@@ -22,7 +23,7 @@ const SOURCE_OR_DIFF_LINE = /\d ?\| |^\s*[+-] /;
 type NodeMark = Mark<keyof typeof PATTERNS>;
 
 /** Reads V8's stack traces as Node, Jest, Vitest, Mocha and node:test print them. */
-export function readNodeTraces(text: string): Trace[] {
+function readNodeTraces(text: string): Trace[] {
   if (!/\.(?:[cm]?[jt]sx?|vue|svelte)[:?]/.test(text)) return [];
   const traces = new TraceList();
   let crashSite: Frame | null = null;
@@ -87,3 +88,16 @@ function pathOf(spelling: string): string {
   if (!spelling.startsWith("file://")) return spelling;
   return unescapeUrl(spelling.replace(/^file:\/\/(\/(?=[A-Za-z]:))?/, ""));
 }
+
+export const traceFormat: TraceFormat = {
+  read: readNodeTraces,
+  line: /\.(?:[cm]?[jt]sx?|vue):\d+(?::\d+)?\)|(?:\bat|❯) \S{1,400}:\d+:\d/,
+  runtimePath: /^(node:|internal\/)/,
+  packagesPath: /node_modules/,
+  files: /\.([cm]?[jt]sx?|vue|svelte)$/,
+  print: ({ type, message, calls }) => [
+    `${type}: ${message}`,
+    ...calls.toReversed().map(({ name, file, line, column }) => `    at ${name} (${file}:${line}:${column})`),
+  ],
+  join: causeLast,
+};

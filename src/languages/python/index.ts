@@ -2,8 +2,10 @@ import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { pythonSymbols } from "./symbols.ts";
 import { pythonTests } from "./tests.ts";
+import { INTERPRETER, projectPython, toolchain } from "./toolchain.ts";
 import { pythonTooling } from "./tooling.ts";
-import { readPythonTraces } from "./traces.ts";
+import { tools } from "./tools.ts";
+import { traceFormat } from "./traces.ts";
 
 export const python: Language = {
   name: "python",
@@ -14,7 +16,16 @@ export const python: Language = {
   symbols: pythonSymbols,
   tooling: pythonTooling,
   definedTests: pythonTests,
-  script: { interpreter: ["python3"], programs: /^(python|pypy)[\d.]*$/ },
+  script: { interpreter: ["python3"], programs: INTERPRETER },
   compileOnly: ["python3", "-ISc", "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"],
-  readTraces: readPythonTraces,
+  traces: traceFormat,
+  snippet: { names: ["python", "python3", "py"], command: (code, project) => [projectPython(project), "-c", code] },
+  files: {
+    tests: /(^|\/)conftest\.py$/,
+    folderModules: ["__init__"],
+    implied: /^conftest\.py$/,
+    generated: /\.pyi$|_pb2\.py$/,
+  },
+  toolchain,
+  tools,
 };

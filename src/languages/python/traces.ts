@@ -1,5 +1,6 @@
 import type { Frame, Trace } from "../../core/report.ts";
 import { frameAt, type Mark, messageAfter, scan } from "../../syntax/traces/scan.ts";
+import type { TraceFormat } from "../facts/traces.ts";
 import { readPytestTraces } from "./pytest-traces.ts";
 
 const PATTERNS = {
@@ -17,7 +18,7 @@ const PATTERNS = {
 const ARROW = /-> *(\d+) (.*)/;
 
 /** Reads the tracebacks of the interpreter, IPython and pytest. */
-export function readPythonTraces(text: string): Trace[] {
+function readPythonTraces(text: string): Trace[] {
   return /\.py|File ["']/.test(text) ? [...readTracebacks(text), ...readPytestTraces(text)] : [];
 }
 
@@ -48,3 +49,19 @@ function frameOf(mark: Mark<keyof typeof PATTERNS>): Frame[] {
   const line = Number(mark.parts.line ?? arrowLine);
   return line ? [frameAt(mark, { functionName, line, code: code?.trim() ?? null })] : [];
 }
+
+export const traceFormat: TraceFormat = {
+  read: readPythonTraces,
+  line: /\.py\\?["”], line \d|Traceback \(most|\.py:\d+: in |= FAILURES =|\bE {3}/,
+  runtimePath: /\/lib(64)?\/(python|pypy)[\d.]+t?\/|\/python[\d.]*\/lib\//,
+  packagesPath: /site-packages|dist-packages/,
+  files: /\.py$/,
+  print: ({ type, message, calls }) => [
+    "Traceback (most recent call last):",
+    ...calls.map(
+      ({ file, line, name, code }) => `  File "${file}", line ${line}, in ${name}${code && `\n    ${code}`}`,
+    ),
+    `${type}: ${message}`,
+  ],
+  join: (errors) => errors.join("\n\nThe above exception was the direct cause of the following exception:\n\n"),
+};

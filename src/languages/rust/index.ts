@@ -2,7 +2,9 @@ import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { rustSymbols } from "./symbols.ts";
 import { rustTests } from "./tests.ts";
-import { readRustTraces } from "./traces.ts";
+import { toolchain } from "./toolchain.ts";
+import { tools } from "./tools.ts";
+import { traceFormat } from "./traces.ts";
 
 export const rust: Language = {
   name: "rust",
@@ -20,5 +22,9 @@ export const rust: Language = {
     needsImports: false,
   },
   definedTests: rustTests,
-  readTraces: readRustTraces,
+  traces: traceFormat,
+  snippet: null,
+  files: { folderModules: ["mod"], implied: /^lib\.rs$/ },
+  toolchain,
+  tools,
 };

@@ -1,6 +1,7 @@
 import type { Trace } from "../../core/report.ts";
 import { firstLine } from "../../core/text.ts";
 import { frameAt, scan, TraceList } from "../../syntax/traces/scan.ts";
+import type { TraceFormat } from "../facts/traces.ts";
 
 const LOCATION = String.raw`(?<file>\S{1,400}\.rs):(?<line>\d+)(?::\d+)?`;
 const PATTERNS = {
@@ -11,7 +12,7 @@ const PATTERNS = {
 const FUNCTION = /::(\w+)(?:::h[\da-f]{16})?\s+$/;
 
 /** Reads panics, with or without a backtrace. */
-export function readRustTraces(text: string): Trace[] {
+function readRustTraces(text: string): Trace[] {
   if (!text.includes(".rs:")) return [];
   const traces = new TraceList();
   for (const mark of scan(text, PATTERNS)) {
@@ -28,3 +29,16 @@ export function readRustTraces(text: string): Trace[] {
   }
   return traces.finish();
 }
+
+export const traceFormat: TraceFormat = {
+  read: readRustTraces,
+  line: /\bat \S{1,400}\.rs:\d+:\d/,
+  runtimePath: /^\/rustc\/|\/rustlib\//,
+  packagesPath: /registry\/src\/[^/]+/,
+  files: /\.rs$/,
+  print: ({ message, calls }) => [
+    `thread 'main' panicked at ${calls.at(-1)?.file}:${calls.at(-1)?.line}:\n${message}\nstack backtrace:`,
+    ...calls.toReversed().map(({ name, file, line }, depth) => `  ${depth}: ${name}\n      at ${file}:${line}`),
+  ],
+  join: (errors) => errors.join("\n\n"),
+};

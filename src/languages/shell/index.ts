@@ -1,3 +1,4 @@
+import { shellCommand } from "../../core/command.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { shellSymbols } from "./symbols.ts";
@@ -11,4 +12,9 @@ export const shell: Language = {
   symbols: shellSymbols,
   tooling: null,
   script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
+  snippet: { names: ["bash", "sh", "shell"], command: shellCommand },
+  files: { hasBareWords: true },
+  traces: null,
+  toolchain: null,
+  tools: null,
 };

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import type { RecordedError, RecordedFrame } from "../../languages/facts/traces.ts";
+import { printTrace } from "../../languages/traces.ts";
 import { type ErrorEvent, lenient, moment, shapeOf, word } from "./event.ts";
-import { type Call, printTrace, type Raised } from "./print-trace.ts";
 
 const text = lenient(z.string());
 const number = lenient(z.number());
@@ -97,13 +98,13 @@ export function readSentryEvent(json: unknown): ErrorEvent | null {
   };
 }
 
-function raisedOf({ type = "Error", value = "", module, stacktrace }: z.output<typeof exceptionSchema>): Raised {
+function raisedOf({ type = "Error", value = "", module, stacktrace }: z.output<typeof exceptionSchema>): RecordedError {
   const calls = (stacktrace?.frames ?? []).flatMap(callOf);
   const isQualified = module !== undefined && module !== "builtins";
   return { type: isQualified ? `${module}.${type}` : type, message: value, calls };
 }
 
-function callOf(frame: z.output<typeof frameSchema>): Call[] {
+function callOf(frame: z.output<typeof frameSchema>): RecordedFrame[] {
   const file = frame.abs_path ?? frame.absPath ?? frame.filename;
   const line = frame.lineno ?? frame.lineNo;
   if (!file || !line) return [];

@@ -4,7 +4,7 @@ import { isWithin } from "../../core/paths.ts";
 import type { SearchPath } from "../../languages/facts/tooling.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import { packageFoldersOf } from "../../sandbox/editable.ts";
+import { packageFoldersOf } from "../../sandbox/toolchains.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Candidate, Lead } from "./candidate.ts";
 

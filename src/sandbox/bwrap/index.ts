@@ -4,13 +4,13 @@ import type { Writable } from "node:stream";
 import { SetupError } from "../../core/errors.ts";
 import type { Execution } from "../../core/execution.ts";
 import { firstLine } from "../../core/text.ts";
-import { goCacheVariable } from "../go-cache.ts";
 import { LIMITS, limited } from "../limits.ts";
 import { canBeDiverted, makeMountPoints, planMounts } from "../mounts.ts";
 import { killIfRunning, limitExceededBy, processesIn } from "../processes.ts";
 import type { Launch, Sandbox, SandboxExceptions } from "../sandbox.ts";
 import { type Started, supervise } from "../supervise.ts";
 import { systemSecrets } from "../system.ts";
+import { buildCacheVariables } from "../toolchains.ts";
 import { type Features, mountArguments, systemArguments, tmpfs } from "./mounts.ts";
 
 const STATUS_FD = 3;
@@ -51,7 +51,7 @@ export function bubblewrap(program: string, features: Features, exceptions: Sand
       ...["--args", String(VIEW_FD), "--json-status-fd", String(STATUS_FD)],
       ...["--", ...limited(launch.command, TASK_LIMIT)],
     ];
-    const env = { ...goCacheVariable(launch.view.caches, features.overlay), ...launch.env };
+    const env = { ...buildCacheVariables(launch.view.caches, features.overlay), ...launch.env };
 
     let status = "";
     let fault: unknown;

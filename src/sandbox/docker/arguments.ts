@@ -2,10 +2,10 @@ import { writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { isWithin } from "../../core/paths.ts";
 import { locatesToolchain } from "../environment.ts";
-import { goCacheVariable } from "../go-cache.ts";
 import { LIMITS, limited, totalMemoryBytes } from "../limits.ts";
 import { isFolderMount, type Mount } from "../mounts.ts";
 import type { Launch, SandboxExceptions } from "../sandbox.ts";
+import { buildCacheVariables } from "../toolchains.ts";
 import { type Container, keeperOf, userOf } from "./container.ts";
 import type { Engine } from "./engine.ts";
 
@@ -76,7 +76,7 @@ function field(name: string, value: string): string {
 function variableArguments(launch: Launch, engine: Engine, exceptions: SandboxExceptions): string[] {
   const env = { ...launch.env, PATH: searchPath(launch, engine) };
   const passed = Object.entries(env).filter(([name]) => !locatesToolchain(name) || exceptions.variables.includes(name));
-  const variables = { ...goCacheVariable(launch.view.caches, false), ...Object.fromEntries(passed) };
+  const variables = { ...buildCacheVariables(launch.view.caches, false), ...Object.fromEntries(passed) };
   const assignments = Object.entries(variables).map(([name, value]) => `${name}=${value}`);
   const fitsOnALine = (assignment: string): boolean => !/[\r\n]/.test(assignment) && assignment.length < 16_000;
   const file = `${launch.logFile}.env`;

@@ -9,7 +9,7 @@ import type { Copy } from "../../../workspace/copy.ts";
 import { writeState } from "../../../workspace/files.ts";
 import { replaceAll } from "../edit/replace.ts";
 import type { Session } from "../session.ts";
-import { type Formatting, formattingFor } from "./formatters.ts";
+import { type Formatting, formattingFor } from "./find-formatter.ts";
 import { formatTouchedLines } from "./touched-lines.ts";
 
 const [INPUT, OUTPUT] = ["to-format", "formatted"];

@@ -4,6 +4,7 @@ import { clip, unique } from "../../../core/text.ts";
 import { foldersUpFrom } from "../../../inspect/find-tool.ts";
 import { Sources } from "../../../inspect/sources.ts";
 import { languageOf } from "../../../languages/index.ts";
+import { isFolderSupport } from "../../../languages/module-name.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
 import type { Session } from "../session.ts";
 import { quoted, type Section } from "./section.ts";
@@ -18,7 +19,7 @@ const MAX_CONTRIBUTING_LENGTH = 1500;
 const ABOUT_CODE = /style|convention|format|lint|\btest|coding (standard|guide|rule)|naming|规范|风格|测试/i;
 /** Before a Markdown heading, or a line that is underlined. */
 const HEADING = /^(?=#{1,6} |.+\r?\n[-=~]{3})/m;
-const NO_EXAMPLE = /(^|\/)(conftest|__init__)\.py$|(^|\/)(fixtures?|testdata|__mocks__|__snapshots__)\//;
+const NO_EXAMPLE = /(^|\/)(fixtures?|testdata|__mocks__|__snapshots__)\//;
 const EXAMPLE_LINES = 40;
 const MAX_EXAMPLE_LENGTH = 2000;
 
@@ -76,7 +77,14 @@ function nearestTest(paths: readonly string[], suspect: string): string | undefi
       .filter((folder) => folders.includes(folder)).length;
   const language = languageOf(suspect);
   return paths
-    .filter((path) => language && languageOf(path) === language && isTestFile(path) && !NO_EXAMPLE.test(path))
+    .filter(
+      (path) =>
+        language &&
+        languageOf(path) === language &&
+        isTestFile(path) &&
+        !NO_EXAMPLE.test(path) &&
+        !isFolderSupport(path),
+    )
     .map((path) => ({ path, nearness: nearness(path) }))
     .sort((a, b) => b.nearness - a.nearness)[0]?.path;
 }

@@ -1,8 +1,8 @@
 import { basename, dirname, extname } from "node:path";
 import { mentions } from "../../../core/text.ts";
-
-/** Such a file is imported under its folder's name. */
-const STANDS_FOR_FOLDER = /^(?:index|__init__|mod)$/;
+import { languageOf } from "../../../languages/index.ts";
+import { moduleName } from "../../../languages/module-name.ts";
+import { isTestFile } from "../../../languages/test-files.ts";
 
 /**
  * The `sources` that bear on a failure: the `known` ones, those that `words` name, and all that these lead to. A file
@@ -23,15 +23,15 @@ export function relatedFiles(
 }
 
 function nameOf(file: string): string {
-  const stem = basename(file, extname(file));
-  const isFolder = (STANDS_FOR_FOLDER.test(stem) || file.endsWith(".go")) && dirname(file) !== ".";
-  return isFolder ? basename(dirname(file)) : stem;
+  return languageOf(file)?.files.isFolderPackage && dirname(file) !== "." ? basename(dirname(file)) : moduleName(file);
 }
 
 /** What takes part without being named: the rest of a Go package, a crate's root, a package's entry, pytest's set-up. */
 function isImplied(file: string, other: string): boolean {
   if (extname(file) !== extname(other)) return false;
-  if (file.endsWith(".go")) return dirname(file) === dirname(other) && !other.endsWith("_test.go");
-  const isAbove = dirname(other) === "." || file.startsWith(`${dirname(other)}/`);
-  return basename(other) === "lib.rs" || (isAbove && /^(?:conftest\.py|index\.\w+)$/.test(basename(other)));
+  const { isFolderPackage, implied } = languageOf(file)?.files ?? {};
+  if (isFolderPackage) return dirname(file) === dirname(other) && !isTestFile(basename(other));
+  // `tests/cart.rs` reaches `src/lib.rs` by the name of the package.
+  const isAbove = [".", "src"].includes(dirname(other)) || file.startsWith(`${dirname(other)}/`);
+  return isAbove && implied?.test(basename(other)) === true;
 }

@@ -1,39 +1,23 @@
 import { z } from "zod";
-import type { Command } from "../../../core/command.ts";
-import { shellCommand } from "../../../core/command.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
-import { projectPython } from "../prompts/machine.ts";
-import type { Session } from "../session.ts";
+import { allFacts } from "../../../languages/index.ts";
+import { checkedProject } from "../prompts/machine.ts";
 import { execute } from "./execute.ts";
 import { defineTool, ToolError } from "./tool.ts";
 
-/** Code goes as an argument, so that it imports from the project as a script there would, and leaves no file. */
-const INTERPRETERS: [RegExp, (code: string, session: Session) => Command][] = [
-  [/^py(thon3?)?$/, (code, session) => [projectPython(session.workspace, session.referee.failure), "-c", code]],
-  [
-    /^(javascript|js|node(js)?)$/,
-    (code) => ["node", `--input-type=${isModule(code) ? "module" : "commonjs"}`, `--eval=${code}`],
-  ],
-  [/^(typescript|ts)$/, (code) => ["npx", "--no-install", "tsx", `--eval=${code}`]],
-  [/^(bash|sh|shell)$/, (code) => shellCommand(code)],
-];
+const RUNNABLE = allFacts(({ snippet }) => snippet);
+const NAMES = RUNNABLE.map(({ names }) => names[0]);
+const CHOICE = `${NAMES.slice(0, -1).join(", ")} or ${NAMES.at(-1)}`;
 
 export const runCode = defineTool({
   name: "run_code",
-  description: `Run a python, javascript, typescript or bash snippet that can import the project, for up to ${SNIPPET_SECONDS} s.`,
+  description: `Run a ${CHOICE} snippet that can import the project, for up to ${SNIPPET_SECONDS} s.`,
   input: z.object({ language: z.string(), code: z.string() }),
   effect: "executes",
   run({ language, code }, session) {
-    const commandFor = INTERPRETERS.find(([names]) => names.test(language.toLowerCase()))?.[1];
-    if (!commandFor) {
-      throw new ToolError(
-        "`language` must be python, javascript, typescript or bash. For others, write a file and use run_command.",
-      );
-    }
-    return execute(session, commandFor(code, session), session.assignment.commandTimeoutSeconds ?? SNIPPET_SECONDS);
+    const snippet = RUNNABLE.find(({ names }) => names.includes(language.toLowerCase()));
+    if (!snippet) throw new ToolError(`\`language\` must be ${CHOICE}. For others, write a file and use run_command.`);
+    const command = snippet.command(code, checkedProject(session.workspace, session.referee.failure));
+    return execute(session, command, session.assignment.commandTimeoutSeconds ?? SNIPPET_SECONDS);
   },
 });
-
-function isModule(code: string): boolean {
-  return /^\s*(import[\s{*"']|export\s)/m.test(code) || (/\bawait\b/.test(code) && !/\brequire\(/.test(code));
-}

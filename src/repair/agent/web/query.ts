@@ -2,7 +2,8 @@ import { basename } from "node:path";
 import { MASK, type Mask } from "../../../core/secrets/index.ts";
 import { escapeRegExp } from "../../../core/text.ts";
 import type { Sources } from "../../../inspect/sources.ts";
-import { languageOf } from "../../../languages/index.ts";
+import { isManifest, languageOf } from "../../../languages/index.ts";
+import { isFolderSupport } from "../../../languages/module-name.ts";
 
 const MAX_WORDS = 24;
 /** So many words in a row that also stand in the source are a quotation from it. */
@@ -13,8 +14,7 @@ const COMPOUND_NAME = /[a-z\d]_[a-z]|[A-Z]_[A-Z]|[a-z][A-Z]/;
 const DECLARES = "(?:def|class|function|const|let|var|fn|func|type|struct|enum|trait|interface|\\))";
 const CODE = /[=(){}[\];]/;
 /** Every project has these. */
-const COMMON_FILE =
-  /^(package\.json|tsconfig\.json|pyproject\.toml|setup\.py|conftest\.py|Cargo\.toml|go\.mod|pom\.xml)$/;
+const isCommonFile = (name: string): boolean => name === "tsconfig.json" || isManifest(name) || isFolderSupport(name);
 
 /** What is left of a query without paths, secrets, the project's own names and quotations from its code. */
 export function publicWords(query: string, sources: Sources, mask: Mask): string {
@@ -24,7 +24,7 @@ export function publicWords(query: string, sources: Sources, mask: Mask): string
     .filter((word) => word && word.length <= 80 && !PRIVATE.test(word))
     .slice(0, MAX_WORDS);
   const fileNames = new Set(sources.paths().map((path) => basename(path)));
-  const isOwnFile = (name: string): boolean => name.includes(".") && fileNames.has(name) && !COMMON_FILE.test(name);
+  const isOwnFile = (name: string): boolean => name.includes(".") && fileNames.has(name) && !isCommonFile(name);
 
   const marks = words.map((word, index) => {
     const run = words.slice(index, index + QUOTATION_WORDS);

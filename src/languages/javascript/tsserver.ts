@@ -1,10 +1,10 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import type { Ask } from "./kind.ts";
+import type { SendRequest } from "../facts/tools.ts";
 
 type Response = { body: { start: { line: number }; text: string; code: number }[] };
 
 /** typescript-language-server passes these requests on to the compiler, which answers for the text as it is now. */
-export async function tsserverDiagnostics(ask: Ask, uri: string): Promise<Diagnostic[]> {
+export async function tsserverDiagnostics(ask: SendRequest, uri: string): Promise<Diagnostic[]> {
   const responses = await Promise.all(
     ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"].map((request) =>
       ask<Response>("workspace/executeCommand", {

@@ -1,12 +1,12 @@
 import { isAbsolute, join, relative } from "node:path";
-import { describeEnding, succeeded } from "../../core/execution.ts";
-import { clip, firstLine } from "../../core/text.ts";
-import type { Copy } from "../../workspace/copy.ts";
-import { statsOf } from "../../workspace/files.ts";
-import { foldersUpFrom, seenFrom } from "../find-tool.ts";
-import type { Problem } from "../problem.ts";
-import type { Sources } from "../sources.ts";
-import type { Setup } from "./find.ts";
+import { describeEnding, succeeded } from "../core/execution.ts";
+import { clip, firstLine } from "../core/text.ts";
+import type { Problem } from "../languages/facts/tools.ts";
+import type { Copy } from "../workspace/copy.ts";
+import { statsOf } from "../workspace/files.ts";
+import type { Setup } from "./find-linters.ts";
+import { foldersUpFrom, seenFrom } from "./find-tool.ts";
+import type { Sources } from "./sources.ts";
 
 const REPORT = "static-check-report";
 const MAX_REPORT_BYTES = 16 * 2 ** 20;

@@ -1,9 +1,11 @@
 import { basename, dirname } from "node:path";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { findTool, foldersUpFrom } from "../find-tool.ts";
-import { Sources } from "../sources.ts";
-import { LINTERS } from "./index.ts";
-import type { Linter } from "./linter.ts";
+import type { Linter } from "../languages/facts/tools.ts";
+import { allFacts } from "../languages/index.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { findTool, foldersUpFrom } from "./find-tool.ts";
+import { Sources } from "./sources.ts";
+
+export const LINTERS = allFacts(({ tools }) => tools?.linters);
 
 /** A linter that one folder of the project has set up, and that is installed. */
 export type Setup = { linter: Linter; folder: string; config: string; program: string };

@@ -1,11 +1,16 @@
 import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 
 /** The names in a folder. None if it is missing or closed to this user. */
-export function entriesOf(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     // Most folders asked about are missing, and an exception costs far more than this test.
     return existsSync(folder) ? readdirSync(folder) : [];
   } catch {
     return [];
   }
+}
+
+export function pathsIn(folder: string): string[] {
+  return namesIn(folder).map((name) => join(folder, name));
 }

@@ -1,7 +1,10 @@
-import type { Trace } from "../../core/report.ts";
-import { frameAt, messageAfter, scan } from "./scan.ts";
+import type { Trace } from "../core/report.ts";
+import { frameAt, messageAfter, scan } from "../syntax/traces/scan.ts";
+import { allFacts } from "./index.ts";
+import { OTHER_COMPILED } from "./other/files.ts";
 
-const FILE = String.raw`(?<!\S)(?<file>[^\s"'(]{1,400}\.(?:pyi?|[cm]?[jt]sx?|vue|svelte|go|rs|java|kt|c|cc|cpp|h|hpp|cs|rb|php|swift|sh|bash))`;
+const EXTENSIONS = [...allFacts(({ extensions }) => extensions).map((each) => each.slice(1)), ...OTHER_COMPILED];
+const FILE = String.raw`(?<!\S)(?<file>[^\s"'(]{1,400}\.(?:${EXTENSIONS.join("|")}))`;
 const PLACES = {
   /** GCC, Clang, Go, javac, mypy, Pylint, Flake8, ShellCheck, a failed Go test and pytest's line style. */
   colon: new RegExp(String.raw`(?<!panicked at )${FILE}:(?<line>\d+)(?::\d+)?(?:: | - (?=error)| (?=lint/))`, "g"),

@@ -1,9 +1,9 @@
-import { ANYTHING, type Linter } from "./linter.ts";
+import { ANYTHING, type Linter, type Tools } from "../facts/tools.ts";
 
-type Span = { file_name: string; line_start: number; is_primary: boolean };
-type Line = { message?: { message: string; code: { code: string } | null; spans: Span[] } };
+type ClippySpan = { file_name: string; line_start: number; is_primary: boolean };
+type CargoMessage = { message?: { message: string; code: { code: string } | null; spans: ClippySpan[] } };
 
-export const clippy: Linter = {
+const clippy: Linter = {
   name: "Clippy",
   program: "cargo",
   files: /\.rs$/,
@@ -30,7 +30,7 @@ export const clippy: Linter = {
       .split("\n")
       .filter((text) => text.startsWith("{"))
       .flatMap((text) => {
-        const { message } = JSON.parse(text) as Line;
+        const { message } = JSON.parse(text) as CargoMessage;
         const span = message?.spans.find(({ is_primary }) => is_primary);
         if (!message || !span) return [];
         return [
@@ -42,4 +42,21 @@ export const clippy: Linter = {
           },
         ];
       }),
+};
+
+export const tools: Tools = {
+  linters: [clippy],
+  formatters: [
+    {
+      name: "rustfmt",
+      program: "rustfmt",
+      files: /\.rs$/,
+      configs: { "rustfmt.toml": ANYTHING, ".rustfmt.toml": ANYTHING },
+      args(_, above) {
+        const edition = /^edition *= *"(\d+)"/m.exec(above("Cargo.toml").join("\n"))?.[1];
+        return edition ? ["--edition", edition] : [];
+      },
+    },
+  ],
+  servers: [],
 };

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { unique } from "../../core/text.ts";
-import { ANYTHING, type Linter, problemsByLine } from "./linter.ts";
+import { ANYTHING, type Linter, problemsByLine, type Tools } from "../facts/tools.ts";
 
 const FINDING = /^(?:vet: )?(?<file>[^:]+\.go):(?<line>\d+):\d+: (?<message>.*)/;
 
-export const goVet: Linter = {
+const goVet: Linter = {
   name: "go vet",
   program: "go",
   files: /\.go$/,
@@ -12,4 +12,10 @@ export const goVet: Linter = {
   args: (files) => ["vet", ...unique(files.map((file) => dirname(file)))],
   readsErrors: true,
   read: (output) => problemsByLine(output, FINDING, "vet"),
+};
+
+export const tools: Tools = {
+  linters: [goVet],
+  formatters: [{ name: "gofmt", program: "gofmt", files: /\.go$/, configs: { "go.mod": ANYTHING }, args: () => [] }],
+  servers: [{ program: "gopls", args: [], languages: { ".go": "go" } }],
 };

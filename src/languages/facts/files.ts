@@ -1,0 +1,17 @@
+/** What the names of a language's files say of them. Patterns are tried on paths from the project's root. */
+export type FileConventions = {
+  /** Tests whose names lack a separate word `test` or `spec`. */
+  tests?: RegExp;
+  /** Stems of the file that is imported by its folder's name. */
+  folderModules?: readonly string[];
+  /** The files of a folder are one package, and see each other with no import. */
+  isFolderPackage?: boolean;
+  /** Names of files that take part in all code below their folder, with no import. */
+  implied?: RegExp;
+  /** Stubs and generated code. */
+  generated?: RegExp;
+  /** The folder below which folders are names of packages, so that `com/example` is not an example. */
+  packageRoot?: RegExp;
+  /** A string needs no quotes, so a file may be settings as well as a program. */
+  hasBareWords?: boolean;
+};

@@ -1,0 +1,56 @@
+import type { Command } from "../../core/command.ts";
+
+export type Environment = Readonly<Record<string, string>>;
+
+/** A folder of source that an installation imports in place, as `module` if that is given. `variable` can redirect it. */
+export type Editable = { path: string; module?: string; variable: string };
+
+/** What the sandbox must know to run a language's programs as they run for the user. */
+export type Toolchain = {
+  /** Its programs, the main one first. */
+  programs: readonly string[];
+  /** The variables that point into this machine's installations. They are passed on, except into an image. */
+  locators: readonly string[];
+  /** The variables that are always passed on. */
+  passed?: readonly string[];
+  /** The variables that name an installation, and those that list folders of packages. Both are lent to the sandbox. */
+  installationVariables?: readonly string[];
+  searchPathVariables?: readonly string[];
+  /** Where a project keeps its own installation, and where a home folder keeps others, apart from credentials. */
+  inProject?: readonly string[];
+  inHome?: readonly string[];
+  /** An entry of `lib/` that shows its parent to be an installation. */
+  libraryName?: RegExp;
+  /** Set for every command, and for one with no network. */
+  environment?: Environment;
+  offline?: Environment;
+  /** Download and build caches, for a project in which a file or program matches `sign`. */
+  caches?: { sign: RegExp; folders(env: Environment, home: string): string[] };
+  /** A cache that must be writable, and that is too slow to fill for each command. It lies under `~/.cache`. */
+  buildCache?: { variable: string; name: string };
+  /** Where an installation keeps its packages. Not all of these exist. */
+  packageFolders?(installation: string): string[];
+  editableInstalls?(installations: readonly string[], env: Environment, home: string): Editable[];
+  /** Where compiled forms of the sources in a folder are cached. `file` captures the stem of the source. */
+  bytecode?: { folder: string; file: RegExp; extension: string };
+  /** How to install the project's packages, by the first of these files that it has. */
+  installers?: Readonly<Record<string, string>>;
+  /** With the file `lock`, packages are fetched into the folder that `variable` names, and not into the project. */
+  packageStore?: { lock: string; variable: string; folder: string };
+  /** One line for a model on the runtime and its packages. Null where the bug has nothing to do with it. */
+  describe?(machine: Machine): Promise<string | null>;
+};
+
+/** The project, and the words and output of its failing check if there is one. */
+export type CheckedProject = { root: string; cwd: string; words: readonly string[]; output: string | null };
+
+export type Machine = CheckedProject & {
+  files: ReadonlySet<string>;
+  probes: string;
+  /** The text of a file, named from the working folder. */
+  read(path: string): string | null;
+  /** Whether the sandbox would start the very program that runs darn. */
+  isOwnRuntime(program: string): boolean;
+  /** Null if it fails. */
+  outputOf(command: Command): Promise<string | null>;
+};

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { namesIn } from "../../core/folder-names.ts";
+import { listOf } from "../../core/text.ts";
+import type { Toolchain } from "../facts/toolchain.ts";
+
+export const toolchain: Toolchain = {
+  programs: ["node", "npm", "pnpm", "yarn"],
+  locators: ["NVM_DIR", "VOLTA_HOME"],
+  passed: ["NODE_PATH"],
+  searchPathVariables: ["NODE_PATH"],
+  inProject: ["node_modules"],
+  inHome: [".local/share/pnpm", ".volta"],
+  libraryName: /^node_modules$/,
+  environment: { npm_config_update_notifier: "false" },
+  // npm would otherwise wait over a minute before it says that there is no network.
+  offline: { npm_config_fetch_retries: "0" },
+  installers: {
+    "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
+    "yarn.lock": "yarn install --frozen-lockfile",
+    "bun.lock": "bun install --frozen-lockfile",
+    "package-lock.json": "npm ci --no-audit --no-fund",
+    "npm-shrinkwrap.json": "npm ci --no-audit --no-fund",
+  },
+  async describe({ root, cwd, read, isOwnRuntime }) {
+    const declared = read("package.json");
+    if (declared === null) return null;
+    const installed = [cwd, root]
+      .map((folder) => namesIn(join(folder, "node_modules")))
+      .find((names) => names.length > 0)
+      ?.filter((name) => declared.includes(name.startsWith("@") ? `"${name}/` : `"${name}"`));
+    return `node${isOwnRuntime("node") ? ` is ${process.version} and` : ""} has these packages: ${listOf(installed ?? [], 50) || "none"}.`;
+  },
+};

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { basename, join, relative } from "node:path";
+import { clip } from "../../core/text.ts";
+import type { CheckedProject, Toolchain } from "../facts/toolchain.ts";
+import { editableInstalls, packageFoldersOf } from "./installations.ts";
+
+export const INTERPRETER = /^(python|pypy)[\d.]*$/;
+const ENVIRONMENTS = [".venv", "venv"];
+const VENV = "python3 -m venv --system-site-packages .venv";
+const PIP = ".venv/bin/python -m pip install --quiet";
+
+export const toolchain: Toolchain = {
+  programs: ["python3", "pytest", "uv"],
+  locators: ["PYENV_ROOT", "PYENV_VERSION", "PYTHONHOME", "PYTHONUSERBASE"],
+  passed: ["VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH"],
+  installationVariables: ["VIRTUAL_ENV", "CONDA_PREFIX", "PYENV_ROOT"],
+  searchPathVariables: ["PYTHONPATH"],
+  inProject: ENVIRONMENTS,
+  inHome: [
+    ...["pipx", "uv/python", "uv/tools", "pypoetry", "virtualenvs"].map((name) => `.local/share/${name}`),
+    ...[".local/pipx", ".cache/pypoetry/virtualenvs", ".virtualenvs", ".python-version"],
+  ],
+  libraryName: /^(python\d|pypy)/,
+  // Python trusts cached bytecode by size and whole seconds, so a quick edit of one character would go unseen.
+  environment: { PYTHONUNBUFFERED: "1", PYTHONDONTWRITEBYTECODE: "1" },
+  offline: { PIP_RETRIES: "0" },
+  caches: { sign: /(^|\/)(uvx?|uv\.lock)$/, folders: (_, home) => [join(home, ".cache/uv")] },
+  packageFolders: packageFoldersOf,
+  editableInstalls,
+  // Python's own files, not pytest's, which hold the path at which they were made.
+  bytecode: { folder: "__pycache__", file: /^([^.]+)\.[a-z]+-?\d+\.pyc$/, extension: ".py" },
+  installers: {
+    "uv.lock": "uv sync --frozen --all-extras --no-managed-python",
+    "poetry.lock": "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction",
+    "requirements.txt": `${VENV} && for file in requirements*.txt; do ${PIP} -r "$file" || exit; done`,
+  },
+  async describe(machine) {
+    const { words, output, files, probes } = machine;
+    // Starting Python takes longer than all else before the first request, so it is asked only where it matters.
+    const matters =
+      output === null
+        ? [...files].some((file) => file.endsWith(".py"))
+        : /\bpy(thon|test)|\.py\b/.test(`${words.join(" ")} ${output}`);
+    const said = matters && (await machine.outputOf([projectPython(machine), join(probes, "agent/packages.py")]));
+    return said ? `${projectPython(machine)} is ${clip(said.trim(), 1200)}` : null;
+  },
+};
+
+/** The Python that the check uses, or else the project's own. */
+export function projectPython({ root, cwd, words }: CheckedProject): string {
+  const own = ENVIRONMENTS.map((name) => join(root, name, "bin/python")).find((file) => existsSync(file));
+  return words.find((word) => INTERPRETER.test(basename(word))) ?? (own ? relative(cwd, own) : "python3");
+}
