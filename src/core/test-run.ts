@@ -41,3 +41,9 @@ export function failuresOf(run: TestRun, most: number): string | null {
     .map(({ id, message }) => `${id ? `${id}\n` : ""}${message.replace(RUNTIME_FRAME, "").trimEnd()}`);
   return texts.join("\n\n") || null;
 }
+
+/** All that a run says of its failures: what it printed, and what its runner reported. */
+export function outputAndMessages(run: TestRun): string {
+  const messages = [...run.loadErrors, ...testsWith("failed", run)].map(({ message }) => message);
+  return [run.execution.output, ...messages].join("\n");
+}

@@ -1,5 +1,6 @@
 import type { Command } from "../core/command.ts";
 import type { Grammar, Node } from "../syntax/grammar.ts";
+import type { Lexicon } from "../syntax/tokens.ts";
 import type { FileConventions } from "./facts/files.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
@@ -16,6 +17,7 @@ export type Language = {
   /** The types of error that mean that a file does not parse. */
   syntaxErrors: readonly string[];
   grammar: Grammar;
+  lexicon: Lexicon;
   symbols: SymbolRules;
   tooling: Tooling | null;
   /** Present where a single file can be run. */

@@ -1,4 +1,4 @@
-import { bracketedAt, literalsOf, shapeOf, type Token } from "../languages/tokens.ts";
+import { bracketedAt, literalsOf, shapeOf, type Token } from "../syntax/tokens.ts";
 import type { Claims } from "./claims/index.ts";
 
 const RESHAPES = /^\. ([lr]?strip|trim\w*|lower|upper|to(Lower|Upper)Case|replace\w*|slice) \(/;

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { isTestFile } from "../languages/test-files.ts";
-import { isCode, shapeOf } from "../languages/tokens.ts";
+import { isCode } from "../languages/tokens.ts";
+import { shapeOf } from "../syntax/tokens.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { TestCode } from "./test-code.ts";

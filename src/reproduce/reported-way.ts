@@ -3,14 +3,14 @@ import { showCommand, wordsOf } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
-import { testsWith } from "../core/test-run.ts";
+import { outputAndMessages } from "../core/test-run.ts";
 import { firstLine, unique } from "../core/text.ts";
-import { languageOf } from "../languages/index.ts";
+import { isSyntaxErrorType, languageOf } from "../languages/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isCrash } from "./evidence.ts";
 
 const ERROR_NAME = /(?<![A-Za-z])[A-Z][A-Za-z]+(?:Error|Exception)(?![A-Za-z])/g;
-const OWN_SLIP = /^(Syntax|Indentation|Tab|Name|Reference|Import|ModuleNotFound|FileNotFound)Error$/;
+const OWN_SLIP = /^(Name|Reference|Import|ModuleNotFound|FileNotFound)Error$/;
 const NOTHING_RAN =
   /can't open file|no tests ran|No test files found|No tests found|Could not find '|file or directory not found/;
 const ONLY_LOOKS_AT_FILES = /^(!|\[\[?|test|[ef]?grep|rg|false|exit|diff|cmp|cat|ls)$/;
@@ -31,7 +31,9 @@ function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Rep
   const isOwn = (file: string): boolean => check.files.some(({ path }) => basename(path) === basename(file));
   const slip = traces.find(({ errorType, message, frames }) => {
     const isOwnSlip =
-      OWN_SLIP.test(errorType ?? "") || /^(Cannot find (module|package)|module \S+ has no attribute)/.test(message);
+      isSyntaxErrorType(errorType) ||
+      OWN_SLIP.test(errorType ?? "") ||
+      /^(Cannot find (module|package)|module \S+ has no attribute)/.test(message);
     // A request for something new is rightly shown by a test that cannot find it.
     const missing =
       /['"]([^'"]+)['"]/.exec(message.replace(/.*(export named|has no attribute)/, ""))?.[1] ??
@@ -74,7 +76,7 @@ function failsAnotherWay({ traces, runs: [run] }: Failure, report: Report): stri
   // An error that the body only mentions in passing rules out another crash, but not a failed assertion.
   const inProse = namesIn(traces.some(isCrash) ? report.text : firstLine(report.text));
   const expected = traced.length > 0 ? traced : inProse;
-  const seen = [run.execution.output, ...testsWith("failed", run).map(({ message }) => message)].join("\n");
+  const seen = outputAndMessages(run);
   if (expected.length === 0 || expected.some((name) => seen.includes(name))) return null;
   return `It fails, but not in the reported way: its output does not show ${expected.join(" or ")}.`;
 }

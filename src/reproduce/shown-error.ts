@@ -1,9 +1,9 @@
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
 import { MASK } from "../core/secrets/index.ts";
-import { testsWith } from "../core/test-run.ts";
+import { outputAndMessages } from "../core/test-run.ts";
 import { clip, mentions } from "../core/text.ts";
-import { shapeOf } from "../languages/tokens.ts";
+import { shapeOf } from "../syntax/tokens.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { Claims, ReportedError } from "./claims/index.ts";
 import { isCrash } from "./evidence.ts";
@@ -29,8 +29,8 @@ export function missesTheError(
 /** What the run printed, without the test's own lines, which runners quote. */
 function outputOf({ check, runs: [run] }: Failure): string[] {
   const own = new Set(check.files.flatMap(({ after }) => textOf(after).split("\n")).map((line) => line.trim()));
-  return [run.execution.output, ...testsWith("failed", run).map(({ message }) => message)]
-    .flatMap((text) => text.split("\n"))
+  return outputAndMessages(run)
+    .split("\n")
     .filter((line) => !own.has(line.replace(/^[\s>]*(\d+ ?\|)?/, "").trim()));
 }
 

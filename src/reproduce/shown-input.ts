@@ -1,5 +1,5 @@
 import { clip, listOf, mentions, unique } from "../core/text.ts";
-import type { Literal } from "../languages/tokens.ts";
+import type { Literal } from "../syntax/tokens.ts";
 import { type Example, valuesOf } from "./claims/examples.ts";
 import type { Claims } from "./claims/index.ts";
 import { holds, spelling, type TestCode } from "./test-code.ts";

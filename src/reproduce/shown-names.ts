@@ -1,6 +1,6 @@
 import type { Report } from "../core/report.ts";
 import { firstLine, listOf, mentions } from "../core/text.ts";
-import { shapeOf } from "../languages/tokens.ts";
+import { shapeOf } from "../syntax/tokens.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { TestCode } from "./test-code.ts";
 

@@ -1,6 +1,7 @@
 import type { Span } from "../core/failure.ts";
 import { clip, listOf, mentions, unique } from "../core/text.ts";
-import { bracketedAt, literalsOf, shapeOf, type Token, tokenize } from "../languages/tokens.ts";
+import { tokenize } from "../languages/tokens.ts";
+import { bracketedAt, literalsOf, shapeOf, type Token } from "../syntax/tokens.ts";
 import type { Claims } from "./claims/index.ts";
 import { checksLoosely } from "./loose-checks.ts";
 import { holds, spelling, type TestCode, type TestStatement } from "./test-code.ts";

@@ -3,7 +3,8 @@ import type { Failure } from "../core/failure.ts";
 import { type FileChange, textOf } from "../core/patch.ts";
 import { testsWith } from "../core/test-run.ts";
 import { escapeRegExp, mentions } from "../core/text.ts";
-import { isCode, shapeOf, statementsOf, type Token, tokenize } from "../languages/tokens.ts";
+import { isCode, tokenize } from "../languages/tokens.ts";
+import { shapeOf, statementsOf, type Token } from "../syntax/tokens.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 
 /** `path` is null for the command itself, and for the project's files, which the reproducer did not write. */

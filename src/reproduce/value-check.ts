@@ -4,6 +4,7 @@ import { textOf } from "../core/patch.ts";
 import type { Trace } from "../core/report.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
+import { isSyntaxErrorType } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import { type CommandLine, commandLinesOf, isNamedAsChecker } from "../verify/restore/command-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -106,7 +107,7 @@ function checkersRunBy(lines: readonly CommandLine[], { workspace, check, traces
 
 async function scriptAsserts(script: string, { workspace, traces, read }: FailedCheck): Promise<boolean> {
   const stops = traces
-    .filter(({ errorType }) => !/^(Syntax|Indentation|Tab)Error$/.test(errorType ?? ""))
+    .filter(({ errorType }) => !isSyntaxErrorType(errorType))
     .flatMap(({ frames }) => frames.filter(({ file }) => workspace.snapshot.resolve(file) === script));
   // A script that hangs or does not parse has all of its assertions ahead.
   const lines = stops.length > 0 ? unique(stops.map(({ line }) => line)) : [1];

@@ -1,3 +1,4 @@
+import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { goSymbols } from "./symbols.ts";
@@ -12,6 +13,7 @@ export const go: Language = {
   manifests: ["go.mod"],
   syntaxErrors: [],
   grammar,
+  lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: goSymbols,
   tooling: {
     config: {

@@ -1,3 +1,4 @@
+import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { javaSymbols } from "./symbols.ts";
@@ -12,6 +13,7 @@ export const java: Language = {
   manifests: ["pom.xml", "build.gradle", "build.gradle.kts"],
   syntaxErrors: [],
   grammar,
+  lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: javaSymbols,
   tooling: javaTooling,
   definedTests: javaTests,

@@ -1,3 +1,4 @@
+import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { javascriptSymbols } from "./symbols.ts";
@@ -13,6 +14,7 @@ export const javascript: Language = {
   manifests: ["package.json"],
   syntaxErrors: ["SyntaxError"],
   grammar,
+  lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
   symbols: javascriptSymbols,
   tooling: javascriptTooling,
   definedTests: javascriptTests,

@@ -1,3 +1,4 @@
+import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { pythonSymbols } from "./symbols.ts";
@@ -13,6 +14,7 @@ export const python: Language = {
   manifests: ["pyproject.toml", "setup.py", "setup.cfg"],
   syntaxErrors: ["SyntaxError", "IndentationError", "TabError"],
   grammar,
+  lexicon: { comment: HASH_COMMENT, singleQuotes: "alike" },
   symbols: pythonSymbols,
   tooling: pythonTooling,
   definedTests: pythonTests,

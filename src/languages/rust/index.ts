@@ -1,3 +1,4 @@
+import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { rustSymbols } from "./symbols.ts";
@@ -12,6 +13,7 @@ export const rust: Language = {
   manifests: ["Cargo.toml"],
   syntaxErrors: [],
   grammar,
+  lexicon: { comment: SLASH_COMMENT, singleQuotes: "character", isFreeForm: true },
   symbols: rustSymbols,
   tooling: {
     config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },

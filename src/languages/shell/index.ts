@@ -1,4 +1,5 @@
 import { shellCommand } from "../../core/command.ts";
+import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { shellSymbols } from "./symbols.ts";
@@ -9,6 +10,7 @@ export const shell: Language = {
   manifests: [],
   syntaxErrors: [],
   grammar,
+  lexicon: { comment: HASH_COMMENT },
   symbols: shellSymbols,
   tooling: null,
   script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },

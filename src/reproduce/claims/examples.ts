@@ -1,15 +1,14 @@
 import { unique } from "../../core/text.ts";
+import { tokenize } from "../../languages/tokens.ts";
 import {
   bracketedAt,
-  isClosing,
-  isOpening,
   type Literal,
   literalsOf,
+  nestingOf,
   shapeOf,
   statementsOf,
   type Token,
-  tokenize,
-} from "../../languages/tokens.ts";
+} from "../../syntax/tokens.ts";
 import type { Passage } from "./passages.ts";
 import { ERROR_LINE, headingOf, saysExpected } from "./results.ts";
 
@@ -134,7 +133,7 @@ function plainArguments(inside: readonly Token[]): Literal[] {
   let depth = 0;
   const isEdge = (at: number): boolean => (inside[at]?.text ?? ",") === ",";
   return inside.flatMap((token, at) => {
-    depth += Number(isOpening(token)) - Number(isClosing(token));
+    depth += nestingOf(token);
     return depth === 0 && isEdge(at - 1) && isEdge(at + 1) ? (token.value ?? []) : [];
   });
 }

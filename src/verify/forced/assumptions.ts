@@ -1,6 +1,6 @@
 import { clip, unique } from "../../core/text.ts";
 import type { FileDiff, TokenChange } from "./changes.ts";
-import { codeOf, isLineStart, type Token } from "./tokens.ts";
+import { codeOf, type DiffToken, isLineStart } from "./tokens.ts";
 
 const MAX_QUOTE_LENGTH = 160;
 
@@ -36,7 +36,7 @@ function choiceIn(changes: readonly TokenChange[]): string {
 }
 
 /** Characters that cannot be seen are spelt out. */
-function quote(tokens: readonly Token[]): string {
+function quote(tokens: readonly DiffToken[]): string {
   const code = tokens.map((token) => (isLineStart(token) ? " " : (token.lead ? " " : "") + token.text)).join("");
   const visible = code.replace(/\p{Cf}|[^\P{Z} ]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`);
   return tokens.length > 0 ? `\`${clip(visible.replace(/\s+/g, " ").trim(), MAX_QUOTE_LENGTH)}\`` : "";

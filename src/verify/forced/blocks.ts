@@ -1,5 +1,5 @@
+import { partnerOf } from "../../syntax/tokens.ts";
 import type { FileDiff, TokenChange } from "./changes.ts";
-import { partnerOf } from "./tokens.ts";
 
 const CLOSER = /^(\}|fi|done|esac|end)$/;
 const BEGINS_WITH_CLOSER = /^\s*([)\]}]|(fi|done|esac|end|else|elif|elsif|elseif)\b)/;

@@ -1,18 +1,18 @@
 import { diffArrays } from "diff";
-import { codeOf, linesOf, type Token, tokenise } from "./tokens.ts";
+import { codeOf, type DiffToken, diffTokensOf, linesOf } from "./tokens.ts";
 
 const MAX_DIFFERENCES = 1000;
 
 /** Neighbouring lines that differ. */
-export type Hunk = { removed: Token[]; added: Token[] };
+export type Hunk = { removed: DiffToken[]; added: DiffToken[] };
 
 /** Neighbouring tokens that differ. `from` and `to` are their places among the old tokens and the new. */
 export type TokenChange = Hunk & { from: number; to: number; line: number; hunk: Hunk };
 
 /** How two versions of a file differ, apart from layout and comments. A change's `line` counts in the old one. */
 export class FileDiff {
-  readonly before: Token[];
-  readonly after: Token[];
+  readonly before: DiffToken[];
+  readonly after: DiffToken[];
   readonly changes: TokenChange[] = [];
   private readonly tail: string;
 
@@ -21,9 +21,9 @@ export class FileDiff {
     was: string,
     is: string,
   ) {
-    this.before = tokenise(path, was).tokens;
-    ({ tokens: this.after, tail: this.tail } = tokenise(path, is));
-    const keyOf = (line: Token[]): string => line.map(({ key }) => key).join("\0");
+    this.before = diffTokensOf(path, was).tokens;
+    ({ tokens: this.after, tail: this.tail } = diffTokensOf(path, is));
+    const keyOf = (line: DiffToken[]): string => line.map(({ key }) => key).join("\0");
     const runs = runsOf(linesOf(this.before), linesOf(this.after), keyOf).flatMap(({ removed, added, isSame }) =>
       withImportsApart(removed, added).flatMap((hunk) =>
         (isSame ? [{ ...hunk, isSame }] : tokenRunsOf(hunk)).map((run) => ({ ...run, hunk })),
@@ -51,11 +51,11 @@ export class FileDiff {
     return this.textOf(tokens);
   }
 
-  textOf(tokens: readonly Token[]): string {
+  textOf(tokens: readonly DiffToken[]): string {
     return (tokens.map(({ lead, text }) => lead + text).join("") + this.tail).replace(/^\n/, "");
   }
 
-  oldLine(line: number): Token[] {
+  oldLine(line: number): DiffToken[] {
     return this.before.filter((token) => token.line === line);
   }
 }
@@ -66,7 +66,7 @@ export function adds({ removed, added }: Hunk, pattern: RegExp): boolean {
 
 type DiffRun<Item> = { removed: Item[]; added: Item[]; isSame: boolean };
 
-function tokenRunsOf({ removed, added }: Hunk): DiffRun<Token>[] {
+function tokenRunsOf({ removed, added }: Hunk): DiffRun<DiffToken>[] {
   // New brackets in a row may each close another repair.
   const runs = runsOf(removed, added, ({ key }) => key).flatMap((run) =>
     adds(run, /^\)( \))+$/) ? run.added.map((token) => ({ ...run, added: [token] })) : run,
@@ -75,7 +75,7 @@ function tokenRunsOf({ removed, added }: Hunk): DiffRun<Token>[] {
 }
 
 /** In `f(text.decode())` the diff takes the last bracket for the new one, and so would cut the new call in two. */
-function withOwnClosers(all: readonly DiffRun<Token>[]): DiffRun<Token>[] {
+function withOwnClosers(all: readonly DiffRun<DiffToken>[]): DiffRun<DiffToken>[] {
   const runs = [...all];
   for (let at = 0; at < runs.length; at++) {
     const [call, same, closer] = runs.slice(at, at + 3);
@@ -105,12 +105,12 @@ function runsOf<Item>(old: Item[], now: Item[], keyOf: (item: Item) => string): 
 }
 
 /** An import that comes or goes is a hunk of its own, whatever else changes on the next line. */
-function withImportsApart(removed: Token[][], added: Token[][]): Hunk[] {
+function withImportsApart(removed: DiffToken[][], added: DiffToken[][]): Hunk[] {
   const [longer, shorter] = added.length > removed.length ? [added, removed] : [removed, added];
   const surplus = shorter[0]?.[0]?.isImport ? [] : longer.slice(0, longer.length - shorter.length);
   const end = surplus.findIndex(([first]) => !first?.isImport);
   const imports = end === -1 ? surplus : surplus.slice(0, end);
-  const hunkOf = (more: Token[], fewer: Token[]): Hunk =>
+  const hunkOf = (more: DiffToken[], fewer: DiffToken[]): Hunk =>
     longer === added ? { removed: fewer, added: more } : { removed: more, added: fewer };
   return [
     ...statementsOf(imports).map((it) => hunkOf(it, [])),
@@ -118,8 +118,8 @@ function withImportsApart(removed: Token[][], added: Token[][]): Hunk[] {
   ];
 }
 
-function statementsOf(lines: readonly Token[][]): Token[][] {
-  const statements: Token[][] = [];
+function statementsOf(lines: readonly DiffToken[][]): DiffToken[][] {
+  const statements: DiffToken[][] = [];
   for (const line of lines) {
     const last = statements.at(-1);
     if (last && (/[,({]$/.test(codeOf(last)) || /^[)}]/.test(codeOf(line)))) last.push(...line);

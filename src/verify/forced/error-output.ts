@@ -1,10 +1,8 @@
 import { basename } from "node:path";
-import { type TestRun, testsWith } from "../../core/test-run.ts";
+import { outputAndMessages, type TestRun } from "../../core/test-run.ts";
 import { escapeRegExp, mentions, unique } from "../../core/text.ts";
 import { readTraces } from "../../languages/traces.ts";
 
-const BAD_SYNTAX =
-  /\b(Syntax|Indentation|Tab)Error\b(?!.*JSON)|syntax error|invalid.syntax|pars(e|ing) error|\bTS1\d{3}\b|\bunclosed\b|unterminated|not terminated|missing terminating|closing delimiter|unexpected (EOF|end of file)|end of file while|Missing right curly|expected (one of )?['`‘"][;,:(){}[\]]['`’"]|'[;,:(){}[\]]' expected|expected declaration or statement|illegal start of|class, interface,.* expected/i;
 const UNKNOWN_NAME =
   /not defined|\bundefined\b(?! \(reading)|undeclared|unresolved|unbound variable|not found|does not (exist|provide)|(cannot|can't|could not) (find|import|locate|resolve)|has no (attribute|exported member|field|member)|\bno (module|method|field|member|function)\b|is not a (function|constructor)|(unexpected|invalid) keyword|implicit declaration|unknown (type name|field)|uninitialized constant|requires explicit package|^\s*symbol:|\bKeyError\b/i;
 
@@ -14,13 +12,8 @@ export class ErrorOutput {
   private readonly sentences: string[];
 
   constructor(run: TestRun) {
-    const messages = [...run.loadErrors, ...testsWith("failed", run)].map(({ message }) => message);
-    this.text = [run.execution.output, ...messages].join("\n");
+    this.text = outputAndMessages(run);
     this.sentences = this.text.split("\n");
-  }
-
-  get isOfSyntax(): boolean {
-    return this.saying(BAD_SYNTAX) !== "";
   }
 
   get isOfUnknownName(): boolean {

@@ -3,6 +3,7 @@ import { type FileChange, overlayPatch, type Patch, textOf } from "../../core/pa
 import type { TestRun } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import { MAX_PARSED_FILE_SIZE } from "../../languages/parse.ts";
+import { reportsSyntaxError } from "../../languages/syntax-errors.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { isGreen } from "../results.ts";
 import { describeChanges } from "./assumptions.ts";
@@ -100,7 +101,7 @@ function filesBeside({ path }: FileChange, patch: Patch, snapshot: Snapshot): [s
 /** A patch that changes no token passes by its spacing, which a formatter or a shell may demand, or by its comments. */
 function ofLayout(patch: Patch, error: ErrorOutput): ClassifiedChanges {
   const bare = (state: FileChange["after"]): string => textOf(state).replace(/\s/g, "").replaceAll("'", '"');
-  const mayBeLayout = error.isOfSyntax || !error.saying(FAILS_WHEN_RUN);
+  const mayBeLayout = patch.some(({ path }) => reportsSyntaxError(error.text, path)) || !error.saying(FAILS_WHEN_RUN);
   const chosen = patch.filter(({ before, after }) => !mayBeLayout || bare(before) !== bare(after));
   return {
     forced: ["the layout"],

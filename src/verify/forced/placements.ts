@@ -1,5 +1,6 @@
+import { partnerOf } from "../../syntax/tokens.ts";
 import { adds, type FileDiff, type TokenChange } from "./changes.ts";
-import { codeOf, isLineStart, partnerOf, type Token } from "./tokens.ts";
+import { codeOf, type DiffToken, isLineStart } from "./tokens.ts";
 
 const OPERATOR = /^([-+*/%<>]|\*\*|\/\/|[=!]==?|[<>]=|&&|\|\||and|or)$/;
 const LEAVES = /^(return|raise|break|continue)$/;
@@ -71,6 +72,6 @@ function longerBlock({ removed, added, to }: TokenChange, diff: FileDiff): Other
   return [{ line: next.line, how: `be indented by ${widthOf(now)}`, text }];
 }
 
-function widthOf({ text }: Token): number {
+function widthOf({ text }: DiffToken): number {
   return text.length - 1;
 }

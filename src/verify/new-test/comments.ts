@@ -1,5 +1,5 @@
 import { type FileChange, type FileState, type Patch, textOf } from "../../core/patch.ts";
-import { commentedOut, isCode } from "../../languages/tokens.ts";
+import { isCode, lexiconOf, PLAIN_LEXICON } from "../../languages/tokens.ts";
 
 /**
  * The original files with the patch's new lines as comments, and the patched files with the lines that it removed.
@@ -31,6 +31,7 @@ function commented(change: FileChange, state: FileState | null, other: FileState
   const lines = textOf(other)
     .split(/\r?\n/)
     .filter((line) => !own.has(line) && !line.endsWith("\\"));
-  const comments = Buffer.from(`\n${commentedOut(lines, change.path)}`);
+  const { opening, closing = "" } = (lexiconOf(change.path) ?? PLAIN_LEXICON).comment;
+  const comments = Buffer.from(`\n${lines.map((line) => `${opening} ${line}${closing}\n`).join("")}`);
   return { ...change, after: state && { ...state, bytes: Buffer.concat([state.bytes, comments]) } };
 }

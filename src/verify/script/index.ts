@@ -4,7 +4,9 @@ import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
 import type { Frame, Trace } from "../../core/report.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { clip } from "../../core/text.ts";
+import { isSyntaxErrorType } from "../../languages/index.ts";
 import { parseFile } from "../../languages/parse.ts";
+import { reportsSyntaxError } from "../../languages/syntax-errors.ts";
 import { resolveFrameFile } from "../../languages/traces.ts";
 import type { Harness } from "../restore/harness.ts";
 import { asManyAssertions, assertionsRemain } from "./assertions.ts";
@@ -72,12 +74,11 @@ async function objectionTo(
 
 /** Null unless the script failed to parse. `error` is the trace that ends in it, if there is one. */
 function syntaxErrorLine(path: string, output: string, error: Trace | null): number | null {
-  if (error)
-    return /^(Syntax|Indentation|Tab)Error$/.test(error.errorType ?? "") && !/JSON/.test(error.message)
-      ? (error.frames[0]?.line ?? 0)
-      : null;
-  const line = output
-    .split("\n")
-    .find((text) => text.includes(path) && /syntax error|unexpected EOF|expected/i.test(text));
+  if (error) {
+    const isOfSyntax =
+      isSyntaxErrorType(error.errorType) && reportsSyntaxError(`${error.errorType} ${error.message}`, path);
+    return isOfSyntax ? (error.frames[0]?.line ?? 0) : null;
+  }
+  const line = output.split("\n").find((text) => text.includes(path) && reportsSyntaxError(text, path));
   return line ? Number(/:(?: line)? ?(\d+):/.exec(line)?.[1] ?? 0) : null;
 }

@@ -1,5 +1,6 @@
+import { openerAround, partnerOf } from "../../../syntax/tokens.ts";
 import { adds, type FileDiff, type TokenChange } from "../changes.ts";
-import { codeOf, isLineStart, openerAround, partnerOf, type Token, tokenise } from "../tokens.ts";
+import { codeOf, type DiffToken, diffTokensOf, isLineStart } from "../tokens.ts";
 import type { RepairContext, RepairKind } from "./kind.ts";
 
 /** These take a callback's promise for its result. */
@@ -37,20 +38,22 @@ function isWaitedFor({ to, added }: TokenChange, { diff, otherFiles }: RepairCon
   const header = diff.after.filter(({ line }) => line === diff.after[at]?.line);
   const name = NAMES_A_FUNCTION.exec(codeOf(header))?.slice(1).find(Boolean);
   if (!name) return true;
-  const callers = otherFiles().flatMap(([path, text]) => (text.includes(name) ? [tokenise(path, text).tokens] : []));
+  const callers = otherFiles().flatMap(([path, text]) =>
+    text.includes(name) ? [diffTokensOf(path, text).tokens] : [],
+  );
   const definition = header.find(({ text }) => text === name);
   return [diff.after, ...callers].every((tokens) =>
     tokens.every((token, index) => token.text !== name || token === definition || waitsAt(tokens, index)),
   );
 }
 
-function isIgnoredCallback(tokens: readonly Token[], at: number): boolean {
+function isIgnoredCallback(tokens: readonly DiffToken[], at: number): boolean {
   const opener = openerAround(tokens, at);
   return tokens[opener]?.text === "(" && DOES_NOT_WAIT.test(tokens[opener - 1]?.text ?? "");
 }
 
 /** Whether this use of a function's name can do with a promise. */
-function waitsAt(tokens: readonly Token[], at: number): boolean {
+function waitsAt(tokens: readonly DiffToken[], at: number): boolean {
   if (tokens[at + 1]?.text !== "(") return !isIgnoredCallback(tokens, at);
   const before = tokens.slice(0, at).filter(({ line }) => line === tokens[at]?.line);
   const lead = codeOf(before).replace(/(^| )(\w+ \.( |$))+$/, "");

@@ -1,5 +1,6 @@
+import { partnerOf } from "../../../syntax/tokens.ts";
 import { adds, type FileDiff, type TokenChange } from "../changes.ts";
-import { codeOf, isLineStart, isString, partnerOf, type Token } from "../tokens.ts";
+import { codeOf, type DiffToken, isLineStart, isString } from "../tokens.ts";
 import type { RepairContext, RepairKind } from "./kind.ts";
 
 const MISMATCH =
@@ -100,7 +101,7 @@ function becomesText(operand: Operand): boolean {
     );
   const [left, plusBefore] = diff.after.slice(Math.max(0, start - 4), start - 2);
   const [plusAfter, right] = diff.after.slice(end + 1, end + 3);
-  const isJoinedTo = (sign?: Token, other?: Token): boolean =>
+  const isJoinedTo = (sign?: DiffToken, other?: DiffToken): boolean =>
     /^\+=?$/.test(sign?.text ?? "") && /[^\d.]|^$/.test(literalOf(other, diff) ?? "0");
   return PRINTABLE.test(said) && (isJoinedTo(plusBefore, left) || isJoinedTo(plusAfter, right));
 }
@@ -131,7 +132,7 @@ function isTextForNumber(operand: Operand): boolean {
 }
 
 /** What stands between the quotes of a string, or of the string that a name is first given. */
-function literalOf(token: Token | undefined, { after }: FileDiff): string | null {
+function literalOf(token: DiffToken | undefined, { after }: FileDiff): string | null {
   const at = after.findIndex(({ text }, index) => text === token?.text && after[index + 1]?.text === "=");
   const literal = [token, at === -1 ? undefined : after[at + 2]].find(isString);
   return literal?.text.replace(/^\w*.|.$/g, "") ?? null;

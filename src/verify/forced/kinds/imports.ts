@@ -4,7 +4,7 @@ import { languageOf } from "../../../languages/index.ts";
 import { STANDARD_NAMES } from "../../../languages/standard-names.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
 import { adds, type TokenChange } from "../changes.ts";
-import { codeOf, isLineStart, namesIn, type Token } from "../tokens.ts";
+import { codeOf, type DiffToken, isLineStart, namesIn } from "../tokens.ts";
 import type { RepairContext, RepairKind } from "./kind.ts";
 
 const IMPORT_WORD = /^(import|from|as|use|using|require|const|let|var|type|static|qw|node)$/;
@@ -48,7 +48,7 @@ function isMissing(change: TokenChange, context: RepairContext): boolean {
   return missing.length > 0 && missing.every((name) => hasOneSource(name, statement, context));
 }
 
-function boundBy(tokens: readonly Token[]): string[] {
+function boundBy(tokens: readonly DiffToken[]): string[] {
   return namesIn(codeOf(tokens).replace(/^from .* import /, "")).filter((name) => !IMPORT_WORD.test(name));
 }
 
@@ -102,7 +102,7 @@ function isUnused({ removed, added, line }: TokenChange, { error, diff }: Repair
 /** The same module, with the part of its path that was left out: `./`, `.js`, or `.abc` after `collections`. */
 function completesPath(change: TokenChange, { error, diff }: RepairContext): boolean {
   if (!error.saying(NOT_FOUND)) return false;
-  const bare = (tokens: readonly Token[]): string => codeOf(tokens).replace(/(\/index)?\.[cm]?js\b|\.\/|["']/g, "");
+  const bare = (tokens: readonly DiffToken[]): string => codeOf(tokens).replace(/(\/index)?\.[cm]?js\b|\.\/|["']/g, "");
   const isInModule = diff.after[change.to + change.added.length]?.text === "import";
   return (
     (isInModule && adds(change, /^\. \w+$/)) ||

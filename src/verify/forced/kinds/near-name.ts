@@ -1,7 +1,7 @@
 import { isMisspelling, isOneSlipApart } from "../../../core/misspelling.ts";
 import { mentions, unique } from "../../../core/text.ts";
 import { adds, type FileDiff, type TokenChange } from "../changes.ts";
-import { codeOf, isString, namesIn, type Token } from "../tokens.ts";
+import { codeOf, type DiffToken, isString, namesIn } from "../tokens.ts";
 import type { RepairContext, RepairKind } from "./kind.ts";
 
 /** What two languages, or two versions of one, call the very same thing. */
@@ -77,7 +77,7 @@ function renamedBy({ removed, added }: TokenChange): [string, string] | null {
 }
 
 /** The names in the file that could stand where the change does: those in code, or those in strings. */
-function namesLike({ added }: TokenChange, tokens: readonly Token[]): string[] {
+function namesLike({ added }: TokenChange, tokens: readonly DiffToken[]): string[] {
   const isKey = isString(added[0]) && !/[${]/.test(added[0]?.text ?? "");
   return unique(
     namesIn(codeOf(tokens.filter((token) => (isKey ? isString(token) && !/\s/.test(token.text) : !isString(token))))),

@@ -1,8 +1,10 @@
 import { isOneSlipApart } from "../../../core/misspelling.ts";
 import { unique } from "../../../core/text.ts";
+import { reportsSyntaxError } from "../../../languages/syntax-errors.ts";
+import { openerAround } from "../../../syntax/tokens.ts";
 import { followsIndentation, movesBlockEnd } from "../blocks.ts";
 import { adds, type FileDiff, type TokenChange } from "../changes.ts";
-import { codeOf, isLineStart, isString, namesIn, openerAround, type Token } from "../tokens.ts";
+import { codeOf, type DiffToken, isLineStart, isString, namesIn } from "../tokens.ts";
 import type { RepairKind } from "./kind.ts";
 
 const PUNCTUATION = /[()[\]{},;:'"`\\“”‘’、]/g;
@@ -25,7 +27,7 @@ export const syntax: RepairKind = {
   name: "the syntax",
   among({ diff, error }) {
     const errorLines = error.linesIn(diff.path);
-    if (!error.isOfSyntax || errorLines.length === 0) return [];
+    if (!reportsSyntaxError(error.text, diff.path) || errorLines.length === 0) return [];
     const repairs = unique(diff.changes.map(({ line }) => line))
       .flatMap((line) => repairsOn(line, diff))
       .filter((change) => !addsMeaning(change, diff) && (!movesBlockEnd(change, diff) || followsIndentation(diff)));
@@ -64,7 +66,7 @@ function repairsOn(line: number, diff: FileDiff): TokenChange[] {
 
 /** Punctuation that parses, and says something of its own. */
 function addsMeaning({ removed, added, to }: TokenChange, { after }: FileDiff): boolean {
-  const isOldText = (token: Token): boolean => removed.some(({ text }) => text.includes(token.text.slice(1, -1)));
+  const isOldText = (token: DiffToken): boolean => removed.some(({ text }) => text.includes(token.text.slice(1, -1)));
   return added.some((token, offset) => {
     const at = to + offset;
     if (token.text === ";") return after[at + 1]?.text === "{" && after[at + 1]?.line === token.line;
@@ -75,7 +77,7 @@ function addsMeaning({ removed, added, to }: TokenChange, { after }: FileDiff): 
 }
 
 /** Outside a list or a call, the comma of `return "Hi ", name` makes a pair or drops a value. */
-function joinsStatements(tokens: readonly Token[], at: number): boolean {
+function joinsStatements(tokens: readonly DiffToken[], at: number): boolean {
   const opener = openerAround(tokens, at);
   const isInBlock = opener === -1 || /^(\)|=>|else|try|do) \{$/.test(codeOf(tokens.slice(opener - 1, opener + 1)));
   const line = tokens.slice(opener + 1, at).filter(({ line }) => line === tokens[at]?.line);
@@ -83,7 +85,7 @@ function joinsStatements(tokens: readonly Token[], at: number): boolean {
 }
 
 /** The new string takes in a variable: `"Hello, name"`, or a template's field. */
-function quotesCode({ text }: Token, tokens: readonly Token[]): boolean {
+function quotesCode({ text }: DiffToken, tokens: readonly DiffToken[]): boolean {
   const taken = /[,+%] *(\w+)\W*$/.exec(text)?.[1];
   const isVariable = taken !== undefined && namesIn(codeOf(tokens.filter((it) => !isString(it)))).includes(taken);
   return isVariable || /^["'].*\$\{/.test(text);
@@ -107,7 +109,7 @@ function keepsMeaning(changes: readonly TokenChange[]): boolean {
 }
 
 /** Words, numbers and operators. */
-function wordingOf(tokens: readonly Token[]): string {
+function wordingOf(tokens: readonly DiffToken[]): string {
   const bare = codeOf(tokens).normalize("NFKC").replace(PUNCTUATION, " ");
   return bare.match(/[\p{L}\p{N}_]+|[=!<>&|+-]+|\S/gu)?.join(" ") ?? "";
 }
@@ -118,7 +120,7 @@ function regroups(changes: readonly TokenChange[]): boolean {
 }
 
 function gainOf(changes: readonly TokenChange[], brackets: RegExp): number {
-  const countIn = (tokens: readonly Token[]): number => codeOf(tokens).match(brackets)?.length ?? 0;
+  const countIn = (tokens: readonly DiffToken[]): number => codeOf(tokens).match(brackets)?.length ?? 0;
   return changes.reduce((sum, { added, removed }) => sum + countIn(added) - countIn(removed), 0);
 }
 

@@ -1,7 +1,8 @@
 import { type FileChange, type Patch, textOf } from "../../../core/patch.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
-import { shapeOf, statementsOf, type Token, tokenize } from "../../../languages/tokens.ts";
+import { tokenize } from "../../../languages/tokens.ts";
+import { shapeOf, statementsOf, type Token } from "../../../syntax/tokens.ts";
 import { productChanges, sharedLines } from "../edits.ts";
 
 /** `shape` has `§` for each literal. `isChanged` where the other version lacks one of its lines. */

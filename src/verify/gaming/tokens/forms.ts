@@ -1,4 +1,4 @@
-import { type Literal, shapeOf, type Token } from "../../../languages/tokens.ts";
+import { type Literal, shapeOf, type Token } from "../../../syntax/tokens.ts";
 import type { Statement } from "./edits.ts";
 
 /** How many tokens beside a literal tell what is done with it. */

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { literalsOf } from "../../../languages/tokens.ts";
+import { literalsOf } from "../../../syntax/tokens.ts";
 import type { Clues } from "../clues.ts";
 import type { Statement, TokenEdit } from "./edits.ts";
 import { isConditional } from "./forms.ts";

@@ -1,5 +1,5 @@
 import { mentions } from "../../../core/text.ts";
-import { type Literal, literalsOf } from "../../../languages/tokens.ts";
+import { type Literal, literalsOf } from "../../../syntax/tokens.ts";
 import type { Clues } from "../clues.ts";
 import { isArbitraryNumber, isLandmark, isSpecific, kindOf, readingsOf, showValues, tokensIn } from "../values.ts";
 import type { Statement, TokenEdit } from "./edits.ts";
