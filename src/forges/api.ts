@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { messageOf, SetupError } from "../core/errors.ts";
-import { fetchByProxy } from "../core/proxy.ts";
 import { clip } from "../core/text.ts";
+import { type HttpResponse, jsonOf, request } from "../http/request.ts";
 
 /** The forge understood and said no, so asking again will not help. */
 export class Refusal extends SetupError {
@@ -25,22 +25,24 @@ export type ApiOptions = {
   signal: AbortSignal;
   /** `isStale` after a 401, for a token that can be renewed. */
   credentials(isStale: boolean): Promise<Record<string, string>>;
-  paging: { parameter: string; size: number; hasMore(headers: Headers, count: number): boolean };
+  paging: { parameter: string; size: number; hasMore(response: HttpResponse, count: number): boolean };
 };
 
 type Method = "GET" | "POST" | "PATCH" | "PUT";
-type Reply = { status: number; headers: Headers; text: string };
 
 export const MOVED = "The repository or the forge has moved. Give darn its new address.";
 
 const TRIES = 4;
 const FIRST_WAIT_MS = 250;
 const MAX_WAIT_MS = 120_000;
-const REQUEST_TIMEOUT_MS = 120_000;
 const MAX_PAGES = 100;
-const MAX_REDIRECTS = 3;
-/** Of a longer log, the end is kept. */
-const MAX_BYTES = 32 * 2 ** 20;
+const REQUEST = {
+  headers: { accept: "application/json", "content-type": "application/json" },
+  timeoutMs: 120_000,
+  maxRedirects: 3,
+  // A job's log may be longer, and its failure is at the end.
+  limit: { bytes: 32 * 2 ** 20, keep: "end" },
+} as const;
 
 /** A forge's REST API. Waits out rate limits, and never repeats a POST that may have taken effect. */
 export class Api {
@@ -74,12 +76,12 @@ export class Api {
       );
       const found = this.parse(path, reply, page);
       items.push(...found);
-      if (!hasMore(reply.headers, found.length)) return items;
+      if (!hasMore(reply, found.length)) return items;
     }
     throw new SetupError(`${path} has more than ${MAX_PAGES * size} entries.`, "darn reads no more than that.");
   }
 
-  private async request(method: Method, path: string, body?: unknown): Promise<Reply> {
+  private async request(method: Method, path: string, body?: unknown): Promise<HttpResponse> {
     const { title, signal } = this.options;
     let isStale = false;
     for (let tries = 1; ; tries++) {
@@ -91,7 +93,7 @@ export class Api {
       const isSafeToRepeat = limitMs !== null || (mayPass ? method !== "POST" : status === 401);
       const waitMs = limitMs ?? FIRST_WAIT_MS * 2 ** (tries - 1);
       if (!isSafeToRepeat || tries === TRIES || waitMs > MAX_WAIT_MS) {
-        const cause = `${title} answered ${method} ${path.split("?")[0]} with ${status} (${complaintIn(reply.text)}).`;
+        const cause = `${title} answered ${method} ${path.split("?")[0]} with ${status} (${complaintIn(reply)}).`;
         if (mayPass) throw new Outage(cause);
         throw new Refusal(status, cause, await this.adviceOn(status));
       }
@@ -110,39 +112,20 @@ export class Api {
     return `Check that it exists, and ${hasToken ? `that ${tokenVariable} may see it` : `set ${tokenVariable} if it is private`}.`;
   }
 
-  private async exchange(method: Method, path: string, body: unknown, isStale: boolean): Promise<Reply> {
+  private async exchange(method: Method, path: string, body: unknown, isStale: boolean): Promise<HttpResponse> {
     const { title, baseUrl, credentials, signal } = this.options;
-    const own = new URL(baseUrl + path);
-    const secret = await credentials(isStale);
+    const url = new URL(baseUrl + path);
+    const options = { method, body: JSON.stringify(body), credentials: await credentials(isStale), signal };
     try {
-      for (let url = own, redirects = 0; ; redirects++) {
-        const isOwn = url.origin === own.origin;
-        const response = await fetchByProxy(url, {
-          method,
-          headers: {
-            accept: "application/json",
-            "content-type": "application/json",
-            "user-agent": "darn",
-            ...(isOwn && secret),
-          },
-          body: JSON.stringify(body),
-          redirect: "manual",
-          signal: AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]),
-        });
-        const { status, headers } = response;
-        const [text, location] = [await endOf(response), headers.get("location")];
-        if (status < 300 || !location || method !== "GET" || redirects === MAX_REDIRECTS)
-          return { status, headers, text };
-        url = new URL(location, url);
-      }
+      return await request(url, { ...REQUEST, ...options });
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof SetupError) throw error;
-      throw new Outage(`${title} at ${own.origin} did not answer (${messageOf((error as Error).cause ?? error)}).`);
+      throw new Outage(`${title} at ${url.origin} did not answer (${messageOf(error)}).`);
     }
   }
 
-  private parse<Value>(path: string, { text }: Reply, schema: z.ZodType<Value>): Value {
+  private parse<Value>(path: string, { text }: HttpResponse, schema: z.ZodType<Value>): Value {
     try {
       return schema.parse(JSON.parse(text));
     } catch (error) {
@@ -175,40 +158,24 @@ export function lacking(right: string): (error: unknown) => never {
   };
 }
 
-export function hasNextLink(headers: Headers): boolean {
-  return headers.get("link")?.includes('rel="next"') ?? false;
+export function hasNextLink({ headers }: HttpResponse): boolean {
+  return headers.link?.includes('rel="next"') ?? false;
 }
 
 /** How long to wait, or null if the reply is not about a rate limit. GitHub also uses 403 for those. */
-function rateLimitOf({ status, headers, text }: Reply): number | null {
+function rateLimitOf({ status, headers, text }: HttpResponse): number | null {
   if (status !== 403 && status !== 429) return null;
-  const after = Number.parseFloat(headers.get("retry-after") ?? "");
+  const after = Number.parseFloat(headers["retry-after"] ?? "");
   if (after >= 0) return after * 1000;
-  if (headers.get("x-ratelimit-remaining") === "0")
-    return Math.max(0, Number(headers.get("x-ratelimit-reset")) * 1000 - Date.now()) + FIRST_WAIT_MS;
+  if (headers["x-ratelimit-remaining"] === "0")
+    return Math.max(0, Number(headers["x-ratelimit-reset"]) * 1000 - Date.now()) + FIRST_WAIT_MS;
   return status === 429 || text.includes("secondary rate") ? 60_000 : null;
 }
 
-async function endOf({ body }: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of body ?? []) {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    while (bytes > MAX_BYTES) bytes -= chunks.shift()?.length ?? bytes;
-  }
-  return Buffer.concat(chunks).toString();
-}
-
-/** A refusal that says all in its `message`. Its other fields only lead to the API's manual. */
+/** A refusal that says all in its `message`. Its other fields only lead to the API's manual. Any other is quoted whole. */
 const plainRefusal = z.object({ message: z.string().min(1), errors: z.null().optional() });
 
-function complaintIn(body: string): string {
-  let text = body;
-  try {
-    text = plainRefusal.parse(JSON.parse(body)).message;
-  } catch {
-    // Any other is quoted whole.
-  }
+function complaintIn(reply: HttpResponse): string {
+  const text = plainRefusal.safeParse(jsonOf(reply)).data?.message ?? reply.text;
   return clip(text.slice(0, 2000).replace(/\s+/g, " ").trim(), 300) || "no reason given";
 }

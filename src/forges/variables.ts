@@ -26,7 +26,7 @@ export function address(env: NodeJS.ProcessEnv, ...names: string[]): string | nu
   return url.origin + url.pathname.replace(/\/$/, "");
 }
 
-/** A token that could not go into a header is refused here, because `fetch` would quote it in its error. */
+/** A token that could not go into a header is refused here, where its variable can be named. */
 export function token(env: NodeJS.ProcessEnv, ...names: string[]): string | null {
   const value = variable(env, ...names);
   if (value === null || /^[!-~]+$/.test(value)) return value;

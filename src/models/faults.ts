@@ -2,7 +2,8 @@ import type { IncomingHttpHeaders } from "node:http";
 import stripAnsi from "strip-ansi";
 import { MASK } from "../core/secrets/index.ts";
 import { clip } from "../core/text.ts";
-import { HttpError, isSilence } from "./transport.ts";
+import { isSilence } from "../http/send.ts";
+import { HttpError } from "./transport.ts";
 
 export type FaultKind =
   | "passing"

@@ -1,6 +1,8 @@
-import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
-import type { Readable } from "node:stream";
-import { mayUseProxy, proxyAgentFor, proxyRefusalIn } from "../core/proxy.ts";
+import type { IncomingHttpHeaders } from "node:http";
+import { readBody } from "../http/body.ts";
+import { jsonOf, request } from "../http/request.ts";
+import { bearer, type ResponseStream, type SendOptions, send } from "../http/send.ts";
+import type { Endpoint } from "./providers/wire.ts";
 
 const MAX_REPLY_BYTES = 64 * 2 ** 20;
 const MAX_ERROR_BYTES = 64 * 2 ** 10;
@@ -16,74 +18,31 @@ export class HttpError extends Error {
   }
 }
 
-class Silence extends Error {}
-
-type Received = Readable & Pick<IncomingMessage, "statusCode" | "headers">;
-
-type Sending = { headers: Record<string, string>; body?: string; signal?: AbortSignal; silenceMs: number };
-
-export function bearer(key: string | undefined): Record<string, string> {
-  return key === undefined ? {} : { authorization: `Bearer ${key}` };
+/** What a local server says of itself at `path`, or null. */
+export function askServer(
+  { baseUrl, key }: Endpoint,
+  path: string,
+  timeoutMs: number,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const options = { credentials: bearer(key?.value), timeoutMs, signal, limit: { bytes: MAX_REPLY_BYTES } };
+  return request(new URL(path, baseUrl), options).then(jsonOf, () => null);
 }
 
-/** One request, a POST if it has a body. No redirect is followed, since it would take the key along. */
-export async function send(url: URL, sending: Sending): Promise<Received> {
-  return mayUseProxy(url) ? sendByProxy(url, sending) : sendDirectly(url, sending);
-}
-
-async function sendDirectly(url: URL, { headers, body, signal, silenceMs }: Sending): Promise<Received> {
-  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
-  return new Promise((resolve, reject) => {
-    let response: IncomingMessage | undefined;
-    const sent = request(url, { method: body === undefined ? "GET" : "POST", headers, signal, timeout: silenceMs });
-    sent.on("response", (message) => {
-      response = message;
-      resolve(message);
-    });
-    sent.on("timeout", () => (response ?? sent).destroy(new Silence(`nothing came for ${silenceMs / 1000} s`)));
-    sent.on("error", reject).end(body);
-  });
-}
-
-async function sendByProxy(url: URL, { silenceMs, ...sending }: Sending): Promise<Received> {
-  const { request } = await import("../core/undici.lazy.ts");
-  const dispatcher = await proxyAgentFor(url);
-  const method = sending.body === undefined ? "GET" : "POST";
-  const patience = { headersTimeout: Math.ceil(silenceMs), bodyTimeout: Math.ceil(silenceMs) };
-  try {
-    const { body, statusCode, headers } = await request(url, { ...sending, ...patience, method, dispatcher });
-    // Its reader learns of an error from the stream. One that nobody reads any more must not end the process.
-    return Object.assign(
-      body.on("error", () => {}),
-      { statusCode, headers: headers as IncomingHttpHeaders },
-    );
-  } catch (error) {
-    throw proxyRefusalIn(error) ?? error;
-  }
-}
-
-/** Whether a request failed because the server stayed silent for too long. */
-export function isSilence(error: unknown): boolean {
-  return error instanceof Silence || /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(String(Object(error).code));
-}
-
-/**
- * As much of `fetch` as the AI SDK uses to stream. Node's own `fetch` compiles a WebAssembly HTTP parser first, which
- * costs more time and memory than the rest of a request.
- */
+/** As much of `fetch` as the AI SDK uses to stream. */
 export function streamingFetch(silenceMs: () => number): typeof fetch {
   return async (url, init) => {
-    const { headers, body, signal } = init as Omit<Sending, "silenceMs">;
+    const { headers, body, signal } = init as Partial<SendOptions>;
     const response = await send(new URL(String(url)), { headers, body, signal, silenceMs: silenceMs() });
     const { statusCode: status = 0, headers: received } = response;
     if (status >= 300 || /json|html/.test(received["content-type"] ?? "")) {
-      throw new HttpError(status, received, await startOf(response));
+      throw new HttpError(status, received, await readBody(response, { bytes: MAX_ERROR_BYTES, keep: "start" }));
     }
     return { ok: true, status, headers: Object.entries(received), body: bodyOf(response) } as unknown as Response;
   };
 }
 
-function bodyOf(response: Received): ReadableStream<Uint8Array> {
+function bodyOf(response: ResponseStream): ReadableStream<Uint8Array> {
   const chunks: AsyncIterator<Buffer> = response[Symbol.asyncIterator]();
   let bytes = 0;
   return new ReadableStream({
@@ -96,13 +55,4 @@ function bodyOf(response: Received): ReadableStream<Uint8Array> {
     },
     cancel: () => void response.destroy(),
   });
-}
-
-async function startOf(response: Received): Promise<string> {
-  let bytes = Buffer.alloc(0);
-  for await (const piece of response) {
-    bytes = Buffer.concat([bytes, piece]);
-    if (bytes.length > MAX_ERROR_BYTES) break;
-  }
-  return bytes.toString();
 }

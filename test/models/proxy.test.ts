@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { fetchByProxy, mayUseProxy } from "../../src/core/proxy.ts";
+import { mayUseProxy } from "../../src/http/proxy.ts";
+import { send } from "../../src/http/send.ts";
 import { ModelClient } from "../../src/models/client.ts";
 import { PROVIDERS } from "../../src/models/providers/index.ts";
 import { darnIn } from "../support/darn.ts";
@@ -84,7 +85,7 @@ test("an https address is reached through a tunnel, in which TLS begins", async 
   const proxy = await startProxy();
   vi.stubEnv("HTTPS_PROXY", `http://${proxy.address}`);
   await expect(talkTo("https://model.test/v1").ask()).rejects.toThrow("gave no reply");
-  await expect(fetchByProxy("https://forge.test/api", {})).rejects.toThrow();
+  await expect(send(new URL("https://forge.test/api"), { silenceMs: 60_000 })).rejects.toThrow();
   expect(new Set(proxy.seen.map(({ line }) => line))).toEqual(
     new Set(["CONNECT model.test:443", "CONNECT forge.test:443"]),
   );
@@ -98,7 +99,7 @@ test.each(["https", "http"])("a proxy that refuses an %s request is named at onc
     "The proxy refused the connection (HTTP 407)",
   );
   expect(proxy.seen).toHaveLength(1);
-  await expect(fetchByProxy(`${scheme}://forge.test/`, {})).rejects.toThrow("The proxy refused");
+  await expect(send(new URL(`${scheme}://forge.test/`), { silenceMs: 60_000 })).rejects.toThrow("The proxy refused");
 });
 
 test("a host in NO_PROXY is reached directly", async () => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SetupError } from "../../core/errors.ts";
+import { bearer } from "../../http/send.ts";
 import type { Connection } from "../adapter.ts";
 import { Api, lacking, orElse } from "../api.ts";
 import { created, id, listOf, placeOf, text } from "../fields.ts";
@@ -33,7 +34,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
     baseUrl: apiUrl,
     tokenVariable: "DARN_CNB_TOKEN",
     signal,
-    credentials: async (): Promise<Record<string, string>> => (password ? { authorization: `Bearer ${password}` } : {}),
+    credentials: async () => bearer(password),
     paging: { parameter: "page_size", size: PAGE_SIZE, hasMore: (_, count) => count === PAGE_SIZE },
   });
   const repo = `/${slug}/-`;

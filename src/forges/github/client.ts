@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { bearer } from "../../http/send.ts";
 import type { Connection } from "../adapter.ts";
 import { Api, hasNextLink, orElse, Refusal } from "../api.ts";
 import { listOf, placeOf } from "../fields.ts";
@@ -28,13 +29,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
         name: async () =>
           (await api.get("/user", z.object({ login: z.string() })).catch(orElse(WORKFLOW_ACCOUNT, 403))).login,
       };
-  const api: Api = new Api({
-    ...options,
-    async credentials(isStale): Promise<Record<string, string>> {
-      const value = await identity.token(isStale);
-      return value ? { authorization: `Bearer ${value}` } : {};
-    },
-  });
+  const api: Api = new Api({ ...options, credentials: async (isStale) => bearer(await identity.token(isStale)) });
   const repo = `/repos/${slug}`;
 
   return {

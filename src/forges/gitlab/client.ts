@@ -63,7 +63,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
     tokenVariable: "DARN_GITLAB_TOKEN",
     signal,
     credentials: async (): Promise<Record<string, string>> => (password ? { "private-token": password } : {}),
-    paging: { parameter: "per_page", size: 100, hasMore: (headers) => Boolean(headers.get("x-next-page")) },
+    paging: { parameter: "per_page", size: 100, hasMore: ({ headers }) => Boolean(headers["x-next-page"]) },
   });
   const project = `/projects/${encodeURIComponent(slug)}`;
   const routeOf = ({ kind, number }: Thread): string =>

@@ -1,6 +1,6 @@
 import { type MetadataExtractor, OpenAICompatibleChatLanguageModel } from "@ai-sdk/openai-compatible";
 import type { JSONObject } from "@ai-sdk/provider";
-import { bearer } from "../transport.ts";
+import { bearer } from "../../http/send.ts";
 import type { Endpoint, Wire } from "./wire.ts";
 
 const REASONING_FIELDS = ["reasoning_content", "reasoning"] as const;

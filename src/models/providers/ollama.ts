@@ -1,6 +1,5 @@
-import { json } from "node:stream/consumers";
 import { SetupError } from "../../core/errors.ts";
-import { bearer, send } from "../transport.ts";
+import { askServer } from "../transport.ts";
 import { MIN_WINDOW } from "../window.ts";
 import { chatWire } from "./chat.ts";
 import type { Endpoint, Wire } from "./wire.ts";
@@ -24,12 +23,8 @@ export function ollamaWire(endpoint: Endpoint): Wire {
 }
 
 /** The window is a setting of the server, and shows only in its list of loaded models. */
-async function loadedWindow({ name, baseUrl, key }: Endpoint, signal: AbortSignal): Promise<number | null> {
-  const response = await send(new URL("api/ps", baseUrl), {
-    headers: bearer(key?.value),
-    signal,
-    silenceMs: LOOKUP_MS,
-  });
-  const { models } = (await json(response)) as Loaded;
+async function loadedWindow(endpoint: Endpoint, signal: AbortSignal): Promise<number | null> {
+  const { name } = endpoint;
+  const { models } = (await askServer(endpoint, "api/ps", LOOKUP_MS, signal)) as Loaded;
   return models.find((model) => model.name === name || model.name === `${name}:latest`)?.context_length ?? null;
 }

@@ -1,5 +1,5 @@
 import { OpenAIResponsesLanguageModel } from "@ai-sdk/openai/internal";
-import { bearer } from "../transport.ts";
+import { bearer } from "../../http/send.ts";
 import type { Endpoint, Wire } from "./wire.ts";
 
 export function responsesWire({ name, baseUrl, key, fetch }: Endpoint): Wire {

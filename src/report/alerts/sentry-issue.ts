@@ -19,7 +19,6 @@ export async function fetchSentryIssue(
   const address = sentryEventAddress(page, env);
   if (!address) throw new SetupError(`${page} is no Sentry issue.`, "For a Sentry of your own, set SENTRY_URL.");
   const advice = "Set SENTRY_AUTH_TOKEN to a token that has `event:read` for the issue's organisation.";
-  // `fetch` would quote a token that cannot go into a header.
   const token = /^\s*([!-~]+)\s*$/.exec(env.SENTRY_AUTH_TOKEN ?? "")?.[1];
   if (!token) throw new SetupError("darn has no token for Sentry.", advice);
   const json = await requestJson(address, { headers: { authorization: `Bearer ${token}` }, signal }, advice);

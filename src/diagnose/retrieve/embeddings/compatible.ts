@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, SetupError } from "../../../core/errors.ts";
-import { fetchByProxy } from "../../../core/proxy.ts";
+import { type HttpResponse, jsonOf, request } from "../../../http/request.ts";
+import { bearer } from "../../../http/send.ts";
 import type { Embedder, EmbedderSettings } from "./embedder.ts";
 
-const REQUEST_TIME_LIMIT_MS = 60_000;
+const REQUEST = { headers: { "content-type": "application/json" }, timeoutMs: 60_000, limit: { bytes: 64 * 2 ** 20 } };
 const RETRY_WAITS_MS = [500, 4000];
 const NEXT_STEP = "Check the address, model and key for embeddings, or turn embeddings off.";
 
@@ -23,34 +24,25 @@ export function compatibleEmbedder(model: string, settings: EmbedderSettings): E
     async embed(texts) {
       const response = await post(url, JSON.stringify({ model, input: texts, encoding_format: "float" }), settings);
       // The body of a refusal is left out, since some servers quote the key in it.
-      if (!response.ok) throw new SetupError(`${url.host} refused to embed (HTTP ${response.status}).`, NEXT_STEP);
-      const vectors = await vectorsIn(await response.json().catch(() => null));
+      if (response.status >= 300)
+        throw new SetupError(`${url.host} refused to embed (HTTP ${response.status}).`, NEXT_STEP);
+      const vectors = await vectorsIn(jsonOf(response));
       if (vectors.length === texts.length) return vectors;
       throw new SetupError(`${url.host} did not answer with one embedding for each text.`, NEXT_STEP);
     },
   };
 }
 
-async function post(url: URL, body: string, settings: EmbedderSettings, waits = RETRY_WAITS_MS): Promise<Response> {
+async function post(url: URL, body: string, settings: EmbedderSettings, waits = RETRY_WAITS_MS): Promise<HttpResponse> {
   const { embeddingsKey, signal } = settings;
-  const response = await fetchByProxy(url, {
-    method: "POST",
-    headers: { "content-type": "application/json", ...(embeddingsKey && { authorization: `Bearer ${embeddingsKey}` }) },
-    body,
-    // A redirect would take the code to an address that the user did not choose.
-    redirect: "manual",
-    signal: AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIME_LIMIT_MS)]),
-  }).catch((error: Error): never => {
+  const options = { ...REQUEST, body, credentials: bearer(embeddingsKey?.trim()), signal };
+  const response = await request(url, options).catch((error: unknown): never => {
     signal.throwIfAborted();
     if (error instanceof SetupError) throw error;
-    throw new SetupError(
-      `${url.host} could not be reached for embeddings (${messageOf(error.cause ?? error.name)}).`,
-      NEXT_STEP,
-    );
+    throw new SetupError(`${url.host} could not be reached for embeddings (${messageOf(error)}).`, NEXT_STEP);
   });
   const [wait, ...later] = waits;
   if (wait === undefined || (response.status !== 429 && response.status < 500)) return response;
-  await response.body?.cancel();
   await sleep(wait, null, { signal });
   return post(url, body, settings, later);
 }

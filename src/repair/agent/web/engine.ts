@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { messageOf } from "../../../core/errors.ts";
-import { fetchByProxy } from "../../../core/proxy.ts";
+import { request } from "../../../http/request.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** `credit` names the author and the licence, where the source asks for that. */
@@ -9,8 +9,7 @@ export type Hit = { title: string; link: string; credit?: string; text: string }
 export type Engine = (query: string, signal: AbortSignal) => Promise<Hit[]>;
 
 export const MAX_HITS = 3;
-const WAIT_MS = 20_000;
-const MAX_REPLY_BYTES = 4 * 2 ** 20;
+const LIMITS = { timeoutMs: 20_000, limit: { bytes: 4 * 2 ** 20 } };
 
 export function addressOf(base: string, path: string, parameters: Record<string, string>): URL {
   const url = new URL(base);
@@ -26,22 +25,12 @@ export async function getJson<Body>(
   signal: AbortSignal,
 ): Promise<{ status: number; body: Body | null }> {
   try {
-    const response = await fetchByProxy(url, {
-      redirect: "error",
-      signal: AbortSignal.any([signal, AbortSignal.timeout(WAIT_MS)]),
-    });
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      bytes += chunk.length;
-      if (bytes > MAX_REPLY_BYTES) throw new Error("its reply is over 4 MiB");
-      chunks.push(chunk);
-    }
-    const isJson = response.headers.get("content-type")?.includes("json");
-    const body = isJson ? shape.safeParse(JSON.parse(Buffer.concat(chunks).toString())).data : null;
-    return { status: response.status, body: body ?? null };
+    const { status, headers, text } = await request(url, { ...LIMITS, signal });
+    if (status >= 300 && status < 400) throw new Error("unexpected redirect");
+    const body = headers["content-type"]?.includes("json") ? shape.safeParse(JSON.parse(text)).data : null;
+    return { status, body: body ?? null };
   } catch (error) {
-    throw unavailable(messageOf((error as Error).cause ?? error));
+    throw unavailable(messageOf(error));
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Dispatcher } from "undici";
-import { SetupError } from "./errors.ts";
+import { SetupError } from "../core/errors.ts";
 
 /** `URL` has already brought every spelling of an IP number to one form. */
 const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/;
@@ -19,19 +19,6 @@ export async function proxyAgentFor(url: URL): Promise<Dispatcher> {
   const agent = agents.get(proxy) ?? new EnvHttpProxyAgent({ httpProxy: proxy, httpsProxy: proxy, proxyTunnel: false });
   agents.set(proxy, agent);
   return agent;
-}
-
-/** `fetch`, obeying HTTPS_PROXY, HTTP_PROXY and NO_PROXY. */
-export async function fetchByProxy(url: URL | string, init: RequestInit): Promise<Response> {
-  const address = new URL(url);
-  if (!mayUseProxy(address)) return fetch(url, init);
-  const undici = await import("./undici.lazy.ts");
-  const options = { ...init, dispatcher: await proxyAgentFor(address) } as Parameters<typeof undici.fetch>[1];
-  try {
-    return (await undici.fetch(url, options)) as unknown as Response;
-  } catch (error) {
-    throw proxyRefusalIn(error) ?? error;
-  }
 }
 
 /** The proxy's own no, which another try would only repeat. */

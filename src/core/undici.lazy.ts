@@ -1,1 +1,0 @@
-export { EnvHttpProxyAgent, fetch, request } from "undici";

@@ -1,0 +1,68 @@
+import type { IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
+import { mayUseProxy, proxyAgentFor, proxyRefusalIn } from "./proxy.ts";
+
+export type ResponseStream = Readable & Pick<IncomingMessage, "statusCode" | "headers">;
+
+export type SendOptions = {
+  /** By default a POST if there is a body, and otherwise a GET. */
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  signal?: AbortSignal;
+  /** How long the server may send nothing. */
+  silenceMs: number;
+  /** How long it may take to accept the connection, if less than that. */
+  connectMs?: number;
+};
+
+class SilenceError extends Error {}
+
+export function bearer(key: string | null | undefined): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {};
+}
+
+/**
+ * Every request of darn's leaves through here, by the environment's proxy if there is one. No redirect is followed.
+ * Node's `fetch` is not used, since it first compiles an HTTP parser, at more cost than the rest of a request.
+ */
+export async function send(url: URL, options: SendOptions): Promise<ResponseStream> {
+  const { method = options.body === undefined ? "GET" : "POST" } = options;
+  return (mayUseProxy(url) ? sendByProxy : sendDirectly)(url, { ...options, method });
+}
+
+async function sendDirectly(url: URL, options: SendOptions): Promise<ResponseStream> {
+  const { body, silenceMs, connectMs = silenceMs, ...rest } = options;
+  const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  return new Promise((resolve, reject) => {
+    let response: IncomingMessage | undefined;
+    const sent = request(url, { ...rest, timeout: connectMs }).setTimeout(silenceMs, () => {
+      const waitedMs = sent.socket?.connecting ? connectMs : silenceMs;
+      (response ?? sent).destroy(new SilenceError(`nothing came for ${waitedMs / 1000} s`));
+    });
+    sent.on("response", (message) => {
+      response = message;
+      resolve(message);
+    });
+    sent.on("error", reject).end(body);
+  });
+}
+
+async function sendByProxy(url: URL, { silenceMs, connectMs: _, ...rest }: SendOptions): Promise<ResponseStream> {
+  const { request } = await import("./undici.lazy.ts");
+  const dispatcher = await proxyAgentFor(url);
+  const timeouts = { headersTimeout: Math.ceil(silenceMs), bodyTimeout: Math.ceil(silenceMs) };
+  try {
+    const { body, statusCode, headers } = await request(url, { ...rest, ...timeouts, dispatcher });
+    // Its reader learns of an error from the stream. One that nobody reads any more must not end the process.
+    body.on("error", () => {});
+    return Object.assign(body, { statusCode, headers: headers as ResponseStream["headers"] });
+  } catch (error) {
+    throw proxyRefusalIn(error) ?? error;
+  }
+}
+
+/** Whether a request failed because the server stayed silent for too long. */
+export function isSilence(error: unknown): boolean {
+  return error instanceof SilenceError || /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/.test(String(Object(error).code));
+}

@@ -1,0 +1,1 @@
+export { EnvHttpProxyAgent, request } from "undici";
