@@ -10,6 +10,7 @@ const TYPES = "dist/types";
 /**
  * Builds what `import … from "darn"` gets: the module, its types and the schema of `darn.toml`.
  * @param {import("esbuild").BuildOptions} common
+ * @returns {Promise<import("esbuild").Metafile>} What the module was made from.
  */
 export async function buildLibrary(common) {
   const asModule = {
@@ -17,8 +18,8 @@ export async function buildLibrary(common) {
     format: /** @type {const} */ ("esm"),
     banner: { js: 'import{createRequire as __require_}from"node:module";const require=__require_(import.meta.url);' },
   };
-  await Promise.all([
-    build({ ...asModule, entryPoints: ["src/index.ts"], outfile: "dist/index.js" }),
+  const [{ metafile }] = await Promise.all([
+    build({ ...asModule, entryPoints: ["src/index.ts"], outfile: "dist/index.js", metafile: true }),
     build({ ...asModule, entryPoints: ["src/run/settings/json-schema.ts"], outfile: ".cache/json-schema.js" }),
   ]);
   /** @type {typeof import("../src/run/settings/json-schema.ts")} */
@@ -27,6 +28,7 @@ export async function buildLibrary(common) {
   writeFileSync("dist/settings.schema.json", `${JSON.stringify(schema, null, 2)}\n`);
   declareCore();
   declareSettings(schema);
+  return metafile;
 }
 
 /** The public types all live in `src/core`. They are written so that a user needs no `@types/node`. */

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
+import { bundledPackages } from "./bundled-packages.js";
 import { licenceNotices } from "./licence-notices.js";
 
 const STAGE = "dist/vscode";
@@ -33,7 +34,7 @@ const { metafile } = await build({
 
 const { devDependencies, ...manifest } = JSON.parse(readFileSync("vscode/package.json", "utf8"));
 writeFileSync(`${STAGE}/package.json`, JSON.stringify(manifest, null, 2));
-writeFileSync(`${STAGE}/LICENSES.txt`, licenceNotices(Object.keys(metafile.inputs)));
+writeFileSync(`${STAGE}/LICENSES.txt`, licenceNotices(bundledPackages([metafile])));
 writeFileSync(`${STAGE}/.vscodeignore`, "");
 for (const file of ["README.md", "icon.png"]) copyFileSync(`vscode/${file}`, `${STAGE}/${file}`);
 copyFileSync("LICENSE", `${STAGE}/LICENSE`);

@@ -1,17 +1,18 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { build } from "esbuild";
-import { BUNDLE, CODE_CACHE } from "../bin/bundle.js";
+import { BUNDLE } from "../bin/bundle.js";
 import { buildLibrary } from "./build-library.js";
+import { billOfMaterials, bundledPackages } from "./bundled-packages.js";
+import { englishOnly } from "./english-only.js";
 import { lazyBundles } from "./lazy-bundles.js";
 import { licenceNotices } from "./licence-notices.js";
-import { trimDependencies } from "./trim-dependencies.js";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 mkdirSync(dirname(BUNDLE), { recursive: true });
-rmSync(CODE_CACHE, { force: true });
+for (const name of readdirSync("dist")) if (/\.(cache|lazy\.cjs)$/.test(name)) rmSync(`dist/${name}`);
 
 /** @type {import("esbuild").BuildOptions} */
 const common = {
@@ -22,7 +23,7 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: "none",
-  plugins: [trimDependencies],
+  plugins: [englishOnly],
   logLevel: "warning",
   // Packages with native code or data files are installed; all others are bundled.
   external: Object.keys(manifest.dependencies),
@@ -31,7 +32,7 @@ const common = {
 const lazy = lazyBundles(common);
 const { metafile } = await build({
   ...common,
-  plugins: [trimDependencies, lazy.plugin],
+  plugins: [englishOnly, lazy.plugin],
   entryPoints: ["src/cli/main.ts"],
   outfile: BUNDLE,
   format: "cjs",
@@ -52,7 +53,8 @@ const escaped = readFileSync(BUNDLE, "utf8").replace(
 );
 writeFileSync(BUNDLE, escaped);
 
-const [lazyInputs] = await Promise.all([lazy.buildAll(), buildLibrary(common)]);
-writeFileSync("dist/LICENSES.txt", licenceNotices([...Object.keys(metafile.inputs), ...lazyInputs]));
+const packages = bundledPackages([metafile, ...(await Promise.all([lazy.buildAll(), buildLibrary(common)]))]);
+writeFileSync("dist/LICENSES.txt", licenceNotices(packages));
+writeFileSync("dist/darn.cdx.json", `${JSON.stringify(billOfMaterials(manifest, packages), null, 2)}\n`);
 
 execFileSync(process.execPath, ["scripts/save-bytecode.js"], { env: { PATH: process.env.PATH }, stdio: "pipe" });

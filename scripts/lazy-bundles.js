@@ -10,7 +10,7 @@ const SELDOM_NEEDED =
  * Every start reads the whole main bundle. So those packages, and each module named `*.lazy.ts`, which only re-exports
  * large ones, become files of their own that are read when they are first imported.
  * @param {import("esbuild").BuildOptions} common
- * @returns {{ plugin: import("esbuild").Plugin, buildAll(): Promise<string[]> }} `buildAll` lists the files it bundled.
+ * @returns {{ plugin: import("esbuild").Plugin, buildAll(): Promise<import("esbuild").Metafile> }}
  */
 export function lazyBundles(common) {
   /** @type {Record<string, string>} */
@@ -35,7 +35,7 @@ export function lazyBundles(common) {
     async buildAll() {
       const output = { outdir: "dist", outExtension: { ".js": ".cjs" } };
       const { metafile } = await build({ ...common, ...output, entryPoints, format: "cjs", metafile: true });
-      return Object.keys(metafile.inputs);
+      return metafile;
     },
   };
 }

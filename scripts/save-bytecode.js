@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CODE_CACHE, loadBundle } from "../bin/bundle.js";
+import { loadBundle } from "../bin/bundle.js";
 
 const CALLS = [
   { name: "run_command", arguments: '{"command":"true"}' },
@@ -28,11 +28,11 @@ mkdirSync(project);
 writeFileSync(join(project, "README.md"), "");
 process.env.DARN_HOME = join(scratch, "state");
 
-const { entry, script } = loadBundle();
+const { entry, script, cacheFile } = loadBundle();
 await entry.warmUp();
 const flags = ["--sandbox", "none", "--model", "compatible/none", "--base-url", `http://127.0.0.1:${port}`];
 await entry.main(["fix", "-C", project, ...flags, "--max-steps", "2", "--", "test -f fixed"]);
-writeFileSync(CODE_CACHE, script.createCachedData());
+writeFileSync(cacheFile, script.createCachedData());
 
 model.close().closeAllConnections();
 rmSync(scratch, { recursive: true });
