@@ -1,10 +1,11 @@
+import widthOf from "fast-string-width";
 import { placeOf, type Suspect } from "../core/diagnosis.ts";
 import type { Result, RunSummary, Verdict } from "../core/result.ts";
 import { clip, firstLine, indent, lastLines, listOf } from "../core/text.ts";
 import { awaitsAnswer, nextStep } from "../deliver/acceptance.ts";
 import { describeRun, outputToJudge } from "../deliver/receipt.ts";
 import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
-import { hanging } from "./wrap.ts";
+import { hanging, padded } from "./wrap.ts";
 
 const INDENT = "  ";
 const OUTPUT_LINES = 10;
@@ -65,9 +66,9 @@ export function presentResult(result: Result, colours: Palette): string {
 }
 
 export function presentSuspects(suspects: readonly Suspect[], { dim, columns }: Palette): string {
-  const width = Math.min(MAX_COLUMN_WIDTH, Math.max(...suspects.map((suspect) => placeOf(suspect).length)));
+  const width = Math.min(MAX_COLUMN_WIDTH, Math.max(...suspects.map((suspect) => widthOf(placeOf(suspect)))));
   const line = (suspect: Suspect): string => {
-    const label = `${printable(placeOf(suspect)).padEnd(width)}  `;
+    const label = `${padded(printable(placeOf(suspect)), width)}  `;
     return hanging(label, dim(printable(suspect.why.join("; "))), columns - INDENT.length);
   };
   return suspects.map(line).join("\n");

@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import widthOf from "fast-string-width";
 
 /** With less room than this beside the indent, the terminal's own wrapping reads better. */
 const NARROWEST = 20;
@@ -14,9 +14,9 @@ export function hanging(label: string, text: string, columns: number): string {
 }
 
 function wrapLine(line: string, room: number): string[] {
-  if (line.length <= room) return [line];
+  if (room === Number.POSITIVE_INFINITY || widthOf(line) <= room) return [line];
   const indent = line.slice(0, line.length - line.trimStart().length);
-  if (room - indent.length < NARROWEST) return [line];
+  if (room - widthOf(indent) < NARROWEST) return [line];
   const [first = "", ...words] = line.trimStart().split(" ");
   const lines: string[] = [];
   let current = indent + first;
@@ -28,6 +28,7 @@ function wrapLine(line: string, room: number): string[] {
   return [...lines, current];
 }
 
-function widthOf(text: string): number {
-  return stripVTControlCharacters(text).length;
+/** `text` with spaces after it, up to `columns` on a terminal. */
+export function padded(text: string, columns: number): string {
+  return text + " ".repeat(Math.max(0, columns - widthOf(text)));
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { hanging } from "../../src/cli/wrap.ts";
+import { hanging, padded } from "../../src/cli/wrap.ts";
 
 it("breaks between words, under the line's own indent, and counts no colour code", () => {
   const label = "\x1b[2m0.3s\x1b[22m ";
@@ -19,4 +19,16 @@ it("keeps every word whole, and overruns only for a word that is too long", () =
     }),
     { seed: 1 },
   );
+});
+
+it("counts the columns that a terminal gives to wide characters, emoji and accents", () => {
+  expect(hanging("价格.py ", "运费计算错误 在边界上 不对 again", 30)).toBe(
+    "价格.py 运费计算错误 在边界上\n        不对 again",
+  );
+  expect(["价格", "🐛", "e\u0301", "longer"].map((text) => padded(text, 5))).toEqual([
+    "价格 ",
+    "🐛   ",
+    "e\u0301    ",
+    "longer",
+  ]);
 });
