@@ -34,9 +34,11 @@ export async function send(url: URL, options: SendOptions): Promise<ResponseStre
 async function sendDirectly(url: URL, options: SendOptions): Promise<ResponseStream> {
   const { body, silenceMs, connectMs = silenceMs, ...rest } = options;
   const { request } = url.protocol === "https:" ? await import("node:https") : await import("node:http");
+  // Node works out the length by itself, but not for a DELETE.
+  const headers = { ...rest.headers, ...(body !== undefined && { "content-length": Buffer.byteLength(body) }) };
   return new Promise((resolve, reject) => {
     let response: IncomingMessage | undefined;
-    const sent = request(url, { ...rest, timeout: connectMs }).setTimeout(silenceMs, () => {
+    const sent = request(url, { ...rest, headers, timeout: connectMs }).setTimeout(silenceMs, () => {
       const waitedMs = sent.socket?.connecting ? connectMs : silenceMs;
       (response ?? sent).destroy(new SilenceError(`nothing came for ${waitedMs / 1000} s`));
     });

@@ -51,6 +51,11 @@ test("only a GET is redirected, only if asked, and its credentials stay behind",
   expect(await request(url, { ...options, maxRedirects: 1 })).toMatchObject({ status: 200, text: "undefined" });
 });
 
+test("a DELETE carries its body", async () => {
+  const url = await serve((incoming, reply) => incoming.pipe(reply));
+  expect((await request(url, { ...LIMITS, method: "DELETE", body: "慢" })).text).toBe("慢");
+});
+
 test("redirects in a circle end", async () => {
   const url = await serve((_, reply) => reply.writeHead(302, { location: "/" }).end());
   expect((await request(url, { ...LIMITS, maxRedirects: 3 })).status).toBe(302);
