@@ -1,7 +1,7 @@
 // Stands in for a repair: it keeps a core busy without yielding, as a run's file work does, and then waits a while.
 import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Job } from "../../src/bot/index.ts";
+import type { Job } from "../../src/bot/job.ts";
 import { obeyWorker } from "../../src/server/worker/run-side.ts";
 import type { Mark } from "./tally.ts";
 

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { ForgeEvent } from "../forges/event.ts";
 import { FORGE_NAMES, FORGES, type ForgeName } from "../forges/index.ts";
+import { trackCost } from "./cost-tracker.ts";
 import { jobFor } from "./intake.ts";
 import type { Job, RedRun } from "./job.ts";
-import { metered } from "./meter.ts";
 import { abandonJob, type JobOptions, runJob } from "./run-job.ts";
 import { watchForStop } from "./stop-watch.ts";
 import type { JobOutcome } from "./work.ts";
@@ -32,7 +32,7 @@ export async function runInCi({ log, command, ...options }: CiOptions): Promise<
 
   const watch = watchForStop(job, env);
   const signal = AbortSignal.any([options.signal, watch.signal]);
-  const { emit, soFar } = metered(options.emit);
+  const { emit, soFar } = trackCost(options.emit);
   try {
     return await withRetries(job, { ...options, signal, emit });
   } catch (error) {

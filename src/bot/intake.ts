@@ -1,4 +1,4 @@
-import type { ForgeEvent, Headers } from "../forges/event.ts";
+import type { ForgeEvent, WebhookHeaders } from "../forges/event.ts";
 import { FORGES, type ForgeName, isSlug } from "../forges/index.ts";
 import { variable } from "../forges/variables.ts";
 import type { Job } from "./job.ts";
@@ -11,7 +11,7 @@ export type WebhookReading = { kind: "unauthorized" } | { kind: "malformed" } | 
 /** Asks nothing of the network. The names in `headers` are in lower case, as Node gives them. */
 export function readWebhook(
   forge: ForgeName,
-  headers: Headers,
+  headers: WebhookHeaders,
   rawBody: Buffer,
   { secret, env }: { secret: string; env: NodeJS.ProcessEnv },
 ): WebhookReading {

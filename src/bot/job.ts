@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Person, Thread } from "../forges/forge.ts";
-import type { Repository } from "../forges/index.ts";
+import type { ForgeRepository } from "../forges/index.ts";
 
 /** Plain JSON, so that any queue can keep it. */
 export type Job = {
@@ -8,8 +8,8 @@ export type Job = {
   key: string;
   /** Equal for all jobs of one issue, pull request, branch's CI or alert. Only one of them may be live at a time. */
   subject: string;
-  repository: Repository;
-} & (Mention | Review | Label | Stop | RedRun | Alert);
+  repository: ForgeRepository;
+} & (Mention | ReviewJob | Label | Stop | RedRun | Alert);
 
 /** `at` is the time of the asking, where the forge gives it. */
 type Asked = { thread: Thread; actor: Person; at?: number };
@@ -17,7 +17,7 @@ type Asked = { thread: Thread; actor: Person; at?: number };
 export type Mention = Asked & { kind: "mention"; text: string; place: string | null };
 
 /** A review that may or may not mention darn. Only the forge can tell. */
-export type Review = Asked & { kind: "review" };
+export type ReviewJob = Asked & { kind: "review" };
 
 export type Label = Asked & { kind: "label" };
 

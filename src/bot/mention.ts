@@ -4,7 +4,7 @@ import { variable } from "../forges/variables.ts";
 /** In everything that darn posts, so that it knows its own words under any account. */
 export const SIGNATURE = "<!-- darn";
 
-export type Intent = "stop" | "approve" | "deny" | "question" | "change";
+export type MentionIntent = "stop" | "approve" | "deny" | "question" | "change";
 
 const CHANGE =
   /\b(fix|repair|change|add|remove|delete|rename|update|make|write|implement|handle|use|move|try|look|resolve|address)\b|修|改/i;
@@ -34,7 +34,7 @@ export function sentencesTo(handle: string, text: string): string[] {
   return wordsTo(handle, text) === null ? [] : ownWords(text).split(/(?<=[.?!;])\s|[\n。]/);
 }
 
-export function intentOf(words: string): Intent {
+export function intentOf(words: string): MentionIntent {
   const request = words.replace(/^please,? /i, "");
   if (/^(stop|cancel)(,? (please|now))?[.!]{0,3}[ \t]*($|\n)/i.test(request)) return "stop";
   if (/^approved?[ \t]*($|[\n.,!:])/i.test(request)) return "approve";

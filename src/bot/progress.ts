@@ -12,7 +12,7 @@ const STEPS: Record<Stage, string> = {
   deliver: "Deliver",
 };
 
-export type Progress = { see(event: RunEvent): void; stop(): void };
+export type StatusProgress = { see(event: RunEvent): void; stop(): void };
 
 export function progressParts(handle: string, current: Stage | null): string[] {
   const stages = Object.keys(STEPS);
@@ -24,7 +24,7 @@ export function progressParts(handle: string, current: Stage | null): string[] {
 }
 
 /** Keeps the status comment at the run's stage. An edit that fails is no reason to stop the run. */
-export function showProgress(status: Status, handle: string): Progress {
+export function showProgress(status: Status, handle: string): StatusProgress {
   let [shown, current]: (Stage | null)[] = [null, null];
   const timer = setInterval(() => {
     if (current !== shown) status.progress(progressParts(handle, current ?? null)).catch(() => {});

@@ -16,9 +16,10 @@ import { verify } from "../run/verify.ts";
 import { git, WITHOUT_USER_CONFIG } from "../workspace/git.ts";
 import { findProject } from "../workspace/project.ts";
 import { prepare } from "./clone/dependencies.ts";
-import { beyondCommit, Gaps } from "./clone/gaps.ts";
+import { beyondCommit, MissingContent } from "./clone/missing-content.ts";
+import type { JobContext } from "./context.ts";
 import { post } from "./post.ts";
-import type { Desk, Target } from "./tasks/task.ts";
+import type { PatchTarget } from "./tasks/task.ts";
 import { doubtAbout, pullRequestParts } from "./wording.ts";
 
 const LABEL = "AI-assisted";
@@ -31,7 +32,7 @@ export type Publication =
   | { kind: "pushed"; url: string; branch: string; commit: string; receipt: Receipt }
   | { kind: "withheld"; why: string };
 
-type Pushable = Exclude<Target, { kind: "comment" }>;
+type Pushable = Exclude<PatchTarget, { kind: "comment" }>;
 
 /** An unproven patch needs no acceptance here, since it goes out as a draft for a person to judge. */
 export function isPublishable(result: Result): boolean {
@@ -39,9 +40,9 @@ export function isPublishable(result: Result): boolean {
 }
 
 /** Takes a run's patch to its target. Repeated, it adds no second commit and no second pull request. */
-export async function publish(desk: Desk, result: Result, target: Target): Promise<Publication> {
+export async function publish(context: JobContext, result: Result, target: PatchTarget): Promise<Publication> {
   if (target.kind === "comment") return { kind: "withheld", why: target.why };
-  const { host, defaultBranch } = desk;
+  const { host, defaultBranch } = context;
   const patch = (await host.journal.get(result.id, "patch")) ?? [];
   const ofCi = patch.map(({ path }) => path).filter((path) => CI_FILES.test(path));
   if (ofCi.length > 0)
@@ -50,10 +51,10 @@ export async function publish(desk: Desk, result: Result, target: Target): Promi
 
   host.emit({ type: "stage", stage: "deliver", detail: `to ${target.branch}` });
   try {
-    const { commit, receipt } = await push(desk, result, patch, target);
+    const { commit, receipt } = await push(context, result, patch, target);
     const { branch } = target;
     if (target.kind === "branch") return { kind: "pushed", url: target.url, branch, commit, receipt };
-    const { url, number } = await propose(desk, result, receipt, target);
+    const { url, number } = await propose(context, result, receipt, target);
     return { kind: "opened", url, branch, commit, number };
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
@@ -75,12 +76,12 @@ export function deliveryOf(publication: Publication, result: Result): Delivery {
 }
 
 async function push(
-  desk: Desk,
+  context: JobContext,
   result: Result,
   patch: Patch,
   target: Pushable,
 ): Promise<{ commit: string; receipt: Receipt }> {
-  const { clone } = desk;
+  const { clone } = context;
   const existing = await clone.fetchBranch(target.branch);
   const earlier = existing && (await clone.commitOfRun(result.id, existing));
   const parent = earlier
@@ -90,14 +91,14 @@ async function push(
       : await clone.fetchBranch(target.base);
   if (!parent) throw new SetupError("The branch that the patch is for is gone.", "Restore it.");
 
-  const commit = earlier || (await commitOnto(desk, parent, patch, result));
+  const commit = earlier || (await commitOnto(context, parent, patch, result));
   const receipt =
-    parent === result.receipt.baseCommit ? result.receipt : await verifyAgain(desk, result, parent, commit);
-  if (!earlier) await clone.push(commit, target.branch).catch(withAdvice(desk));
+    parent === result.receipt.baseCommit ? result.receipt : await verifyAgain(context, result, parent, commit);
+  if (!earlier) await clone.push(commit, target.branch).catch(withAdvice(context));
   return { commit, receipt };
 }
 
-async function commitOnto({ clone }: Desk, parent: string, patch: Patch, result: Result): Promise<string> {
+async function commitOnto({ clone }: JobContext, parent: string, patch: Patch, result: Result): Promise<string> {
   await clone.checkOut(parent);
   const beyond = await beyondCommit(
     clone,
@@ -119,16 +120,16 @@ async function commitOnto({ clone }: Desk, parent: string, patch: Patch, result:
 }
 
 /** For a branch that moved during the run. An unproven patch has no check, and keeps the receipt of its own base. */
-async function verifyAgain(desk: Desk, result: Result, parent: string, commit: string): Promise<Receipt> {
+async function verifyAgain(context: JobContext, result: Result, parent: string, commit: string): Promise<Receipt> {
   const { receipt, receiptFile, verdict } = result;
-  const { clone, settings } = desk;
+  const { clone, settings } = context;
   if (!receipt.check) return receipt;
-  desk.host.emit({ type: "note", text: "The branch has moved, so the patch is verified again." });
-  const host = await prepare(clone, { commit: parent, settings, isTrusted: true }, desk.host);
+  context.host.emit({ type: "note", text: "The branch has moved, so the patch is verified again." });
+  const host = await prepare(clone, { commit: parent, settings, isTrusted: true }, context.host);
   const reproducer = join(dirname(receiptFile), "reproducer.diff");
   const again = await verify(
     {
-      folder: join(clone.root, desk.subfolder ?? ""),
+      folder: join(clone.root, context.subfolder ?? ""),
       command: shellCommand(receipt.check.command),
       patch: await git(["diff", "--binary", parent, commit], { cwd: clone.root, env: WITHOUT_USER_CONFIG }),
       reproducer: existsSync(reproducer) ? readFileSync(reproducer) : undefined,
@@ -138,25 +139,25 @@ async function verifyAgain(desk: Desk, result: Result, parent: string, commit: s
     host,
   );
   if (!tellsMore(again.verdict, verdict)) return receipt;
-  const gaps = await Gaps.of(clone);
-  if (again.verdict === "verified") return gaps?.notedIn(again.receipt) ?? again.receipt;
+  const missing = await MissingContent.of(clone);
+  if (again.verdict === "verified") return missing?.notedIn(again.receipt) ?? again.receipt;
   throw new SetupError(
     `The branch has moved, and there the patch is ${again.verdict}.`,
-    gaps ? `${again.reason} ${gaps.sentence}` : again.reason,
+    missing ? `${again.reason} ${missing.sentence}` : again.reason,
   );
 }
 
 async function propose(
-  desk: Desk,
+  context: JobContext,
   result: Result,
   receipt: Receipt,
-  { branch, base, lead }: Extract<Target, { kind: "pull-request" }>,
+  { branch, base, lead }: Extract<PatchTarget, { kind: "pull-request" }>,
 ): Promise<PullRequest> {
-  const { forge, host } = desk;
+  const { forge, host } = context;
   const body = post(pullRequestParts(result, receipt, lead));
   const proposal = { branch, base, title: firstLine(messageOf(result)), body, isDraft: doubtAbout(result) !== null };
   const pullRequest =
-    (await forge.pullRequestFrom(branch)) ?? (await forge.createPullRequest(proposal).catch(withAdvice(desk)));
+    (await forge.pullRequestFrom(branch)) ?? (await forge.createPullRequest(proposal).catch(withAdvice(context)));
   await forge.labelPullRequest(pullRequest.number, LABEL).catch((error: unknown) => {
     if (!(error instanceof SetupError)) throw error;
     host.emit({ type: "warning", text: `The pull request could not be labelled. ${error.message}` });
@@ -169,7 +170,7 @@ function messageOf(result: Result): string {
   return withoutReferences(commitMessage(result));
 }
 
-function withAdvice({ repository }: Desk): (error: unknown) => never {
+function withAdvice({ repository }: JobContext): (error: unknown) => never {
   return (error) => {
     throw error instanceof SetupError ? new SetupError(error.message, FORGES[repository.forge].pushAdvice) : error;
   };

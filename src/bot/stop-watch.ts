@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Thread } from "../forges/forge.ts";
-import { connect, type Repository } from "../forges/index.ts";
+import { connect, type ForgeRepository } from "../forges/index.ts";
 import type { Job } from "./job.ts";
 import { handleOf, intentOf, wordsTo } from "./mention.ts";
 
@@ -23,7 +23,7 @@ export function watchForStop(job: Job, env: NodeJS.ProcessEnv, everyMs = EVERY_M
 }
 
 async function awaitStop(
-  { key, repository, thread }: { key: string; repository: Repository; thread: Thread },
+  { key, repository, thread }: { key: string; repository: ForgeRepository; thread: Thread },
   env: NodeJS.ProcessEnv,
   everyMs: number,
   signal: AbortSignal,

@@ -1,12 +1,13 @@
 import { codeSpan, plainText } from "../core/markdown.ts";
 import type { Result } from "../core/result.ts";
 import type { Thread } from "../forges/forge.ts";
-import { Gaps } from "./clone/gaps.ts";
+import { MissingContent } from "./clone/missing-content.ts";
+import type { JobContext } from "./context.ts";
 import { digestOf } from "./job.ts";
 import { deliveryOf, isPublishable, publish } from "./publish.ts";
-import { sit } from "./sitting.ts";
+import { runOrResume } from "./run-or-resume.ts";
 import { MAX_REMEMBERED, type Memory } from "./status.ts";
-import type { Desk, Target, Task } from "./tasks/task.ts";
+import type { PatchTarget, Task } from "./tasks/task.ts";
 import {
   answerParts,
   deliveredParts,
@@ -27,14 +28,14 @@ export type JobOutcome = {
 };
 
 /** What the status comment is to say and remember. `opened` is a new pull request. */
-export type Ending = { parts: string[]; change?: Partial<Memory>; opened?: Thread; outcome?: JobOutcome };
+export type FinalStatus = { parts: string[]; change?: Partial<Memory>; opened?: Thread; outcome?: JobOutcome };
 
 /** Runs a task and delivers its patch. Nobody is there to approve anything, so questions are kept for the comment. */
 export async function work(
-  desk: Desk,
+  context: JobContext,
   task: Task,
   { run, memory, handle }: { run: string; memory: Memory; handle: string },
-): Promise<Ending> {
+): Promise<FinalStatus> {
   const questions = new Set<string>();
   async function confirm(question: string): Promise<boolean> {
     const isGranted = memory.granted.includes(digestOf(question));
@@ -42,14 +43,14 @@ export async function work(
     return isGranted;
   }
   const waiting = memory.waiting?.commit === task.commit ? memory.waiting : null;
-  const { result, costUsd } = await sit({ ...desk, host: { ...desk.host, confirm } }, task, run, waiting);
+  const { result, costUsd } = await runOrResume({ ...context, host: { ...context.host, confirm } }, task, run, waiting);
   const { id, verdict, usage } = result;
   const outcome = { runId: id, verdict, costUsd };
 
   if (task.wants === "answer") return { parts: answerParts(result), outcome: { ...outcome, verdict: "answered" } };
-  const gaps = await Gaps.of(desk.clone);
+  const missing = await MissingContent.of(context.clone);
   if (task.wants === "proof" ? verdict === "verified" : isPublishable(result)) {
-    const delivered = await deliver(desk, task, result, gaps);
+    const delivered = await deliver(context, task, result, missing);
     return {
       ...delivered,
       change: { ...delivered.change, waiting: null, asked: [], granted: [], servedAt: Date.now() },
@@ -63,8 +64,8 @@ export async function work(
     servedAt: Date.now(),
   };
   const invitation = verdict === "flaky" ? [] : invitationParts(handle, [...questions]);
-  const lack = gaps
-    ? [plainText(`${gaps.sentence} If the check needs them, run \`darn fix --pr\` in a full checkout.`)]
+  const lack = missing
+    ? [plainText(`${missing.sentence} If the check needs them, run \`darn fix --pr\` in a full checkout.`)]
     : [];
   return {
     parts: [...diagnosisParts(result, task.wants === "proof"), ...lack, unreadPart(task.unread ?? []), ...invitation],
@@ -73,13 +74,21 @@ export async function work(
   };
 }
 
-async function deliver(desk: Desk, task: Task, judged: Result, gaps: Gaps | null): Promise<Ending> {
-  const result = { ...judged, receipt: gaps?.notedIn(judged.receipt) ?? judged.receipt };
-  const target: Target = gaps?.mayHaveFailed(result.receipt)
-    ? { kind: "comment", why: `${gaps.sentence} The failure names one, so the patch may only work around its absence.` }
+async function deliver(
+  context: JobContext,
+  task: Task,
+  judged: Result,
+  missing: MissingContent | null,
+): Promise<FinalStatus> {
+  const result = { ...judged, receipt: missing?.notedIn(judged.receipt) ?? judged.receipt };
+  const target: PatchTarget = missing?.mayHaveFailed(result.receipt)
+    ? {
+        kind: "comment",
+        why: `${missing.sentence} The failure names one, so the patch may only work around its absence.`,
+      }
     : task.target;
-  const publication = await publish(desk, result, target);
-  await desk.host.journal.put(result.id, "result", { ...result, delivery: deliveryOf(publication, result) });
+  const publication = await publish(context, result, target);
+  await context.host.journal.put(result.id, "result", { ...result, delivery: deliveryOf(publication, result) });
   switch (publication.kind) {
     case "opened": {
       const { url, number } = publication;

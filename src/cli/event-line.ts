@@ -1,7 +1,7 @@
 import { placeOf } from "../core/diagnosis.ts";
 import { describeCall, describeTerms, type RunEvent } from "../core/events.ts";
-import { clip, firstLine } from "../core/text.ts";
-import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
+import { clip, firstLine, printable } from "../core/text.ts";
+import { describeUsage, type Palette, paintedMark } from "./style.ts";
 
 const MAX_REMARK_LENGTH = 160;
 

@@ -15,7 +15,7 @@ import {
 import type { Terminal } from "./terminal.ts";
 
 /** `words` are those after `--`, which darn does not parse. */
-export type Invocation = { terminal: Terminal; words: readonly string[] };
+export type CliInvocation = { terminal: Terminal; words: readonly string[] };
 
 /** For every command that runs a project's code. */
 export const SANDBOX_SETTINGS: SettingName[] = [
@@ -31,10 +31,10 @@ export const SANDBOX_SETTINGS: SettingName[] = [
 ];
 
 /** Reads a flag's argument. */
-export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  const range = max === Number.MAX_SAFE_INTEGER ? `of at min ${min}` : `from ${min} to ${max}`;
   return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Give a whole number ${range}.`);
   };
 }
@@ -56,7 +56,7 @@ export function folderOf(command: Command): string {
   return resolve(command.optsWithGlobals<{ C?: string }>().C ?? ".");
 }
 
-export function commandOf({ words }: Invocation): Words | undefined {
+export function commandOf({ words }: CliInvocation): Words | undefined {
   return words.length > 0 ? commandFromWords(words) : undefined;
 }
 
@@ -77,7 +77,7 @@ export async function issueText(
   terminal: Terminal,
 ): Promise<string | undefined> {
   if (source === undefined) return undefined;
-  if (isThreadAddress(source, terminal)) return (await import("../bot/laptop.ts")).readThread(source, terminal);
+  if (isThreadAddress(source, terminal)) return (await import("../bot/fix-pr.ts")).readThread(source, terminal);
   if (!sentryEventAddress(source, terminal.env)) return reportText(command, source);
   return (await import("../report/alerts/sentry-issue.ts")).readSentryIssue(source, terminal.env, terminal.signal);
 }

@@ -1,10 +1,10 @@
 import widthOf from "fast-string-width";
 import { placeOf, type Suspect } from "../core/diagnosis.ts";
 import type { Result, RunSummary, Verdict } from "../core/result.ts";
-import { clip, firstLine, indent, lastLines, listOf } from "../core/text.ts";
+import { clip, firstLine, indent, lastLines, listOf, printable } from "../core/text.ts";
 import { awaitsAnswer, nextStep } from "../deliver/acceptance.ts";
 import { describeRun, outputToJudge } from "../deliver/receipt.ts";
-import { describeUsage, type Palette, paintedMark, printable } from "./style.ts";
+import { describeUsage, type Palette, paintedMark } from "./style.ts";
 import { hanging, padded } from "./wrap.ts";
 
 const INDENT = "  ";

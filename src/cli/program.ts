@@ -17,7 +17,7 @@ import { addTrust } from "./commands/trust.ts";
 import { addUi } from "./commands/ui.ts";
 import { addVerify } from "./commands/verify.ts";
 import { examplesOf, OVERVIEW } from "./examples.ts";
-import type { Invocation } from "./invocation.ts";
+import type { CliInvocation } from "./invocation.ts";
 
 const COMMANDS = [
   addFix,
@@ -39,7 +39,7 @@ const COMMANDS = [
   addDoctor,
 ];
 
-export function buildProgram(invocation: Invocation): Command {
+export function buildProgram(invocation: CliInvocation): Command {
   const { version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8")) as { version: string };
   const program = new Command("darn")
     .description("Fixes a bug and proves it, or says that it could not.")

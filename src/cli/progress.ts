@@ -1,8 +1,8 @@
 import type { RunEvent } from "../core/events.ts";
-import { lastLines } from "../core/text.ts";
+import { lastLines, printable } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 import { eventLine } from "./event-line.ts";
-import { describeUsage, type Palette, paletteFor, printable } from "./style.ts";
+import { describeUsage, type Palette, paletteFor } from "./style.ts";
 import { hanging } from "./wrap.ts";
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";

@@ -3,8 +3,6 @@ import { type CheckResult, markOf } from "../core/judgement.ts";
 import { countOf } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 
-export { printable } from "../core/text.ts";
-
 /** `columns` is infinite for a pipe or a file, where a line must stay whole for whoever searches it. */
 export type Palette = ReturnType<typeof picocolors.createColors> & { readonly columns: number };
 

@@ -1,7 +1,8 @@
 import { oneAtATime } from "../core/async.ts";
+import { printable } from "../core/text.ts";
 import type { Host } from "../run/host.ts";
 import { Progress } from "./progress.ts";
-import { type Palette, paletteFor, printable } from "./style.ts";
+import { type Palette, paletteFor } from "./style.ts";
 import { discardTypedAhead } from "./typed-ahead.ts";
 
 /** The command line as a host of runs: results on standard output, all else on standard error. */

@@ -17,8 +17,6 @@ import { securityHeaders } from "./views/page.ts";
 import { runPage } from "./views/run.ts";
 import { runsPage } from "./views/runs.ts";
 
-export { Access } from "./access.ts";
-
 /** Without a `starter`, the pages offer no way to resume or repeat a run. */
 export type DashboardOptions = { journal: Journal; access: Access; starter?: Starter };
 

@@ -2,7 +2,8 @@ import { untilAborted } from "../core/async.ts";
 import { type Address, listen } from "../http/listen.ts";
 import type { Host } from "../run/host.ts";
 import { withJournal } from "../run/journal.ts";
-import { Access, dashboard } from "./index.ts";
+import { Access } from "./access.ts";
+import { dashboard } from "./index.ts";
 import { LocalStarter } from "./starter.ts";
 
 /** Serves the dashboard until `signal` aborts. `announce` is given the address to open, token and all. */

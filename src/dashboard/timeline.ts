@@ -3,14 +3,25 @@ import type { Stage } from "../core/events.ts";
 import { NO_USAGE, type Usage } from "../core/usage.ts";
 import type { TimedEvent } from "../store/documents.ts";
 
-type ToolResult = Extract<TimedEvent, { type: "tool-result" }>;
+type ResultEvent = Extract<TimedEvent, { type: "tool-result" }>;
 
 /** An event, with its result if it is a tool call. Times are seconds of work: the gaps between sittings are left out. */
-export type Entry = { position: number; event: TimedEvent; at: number; result?: ToolResult & { seconds: number } };
+export type TimelineEntry = {
+  position: number;
+  event: TimedEvent;
+  at: number;
+  result?: ResultEvent & { seconds: number };
+};
 
-export type Span = { stage: Stage; from: number; to: number };
+export type StageSpan = { stage: Stage; from: number; to: number };
 
-export type Timeline = { entries: Entry[]; spans: Span[]; seconds: number; usage: Usage; suspects: Suspect[] };
+export type Timeline = {
+  entries: TimelineEntry[];
+  spans: StageSpan[];
+  seconds: number;
+  usage: Usage;
+  suspects: Suspect[];
+};
 
 /** `now` is null for a run that is over. */
 export function timelineOf(events: readonly TimedEvent[], now: number | null): Timeline {
@@ -27,7 +38,7 @@ export function timelineOf(events: readonly TimedEvent[], now: number | null): T
   };
 }
 
-function timed(events: readonly TimedEvent[]): Entry[] {
+function timed(events: readonly TimedEvent[]): TimelineEntry[] {
   let [at, previous] = [0, 0];
   return events.map((event, position) => {
     const time = Date.parse(event.at);
@@ -38,8 +49,8 @@ function timed(events: readonly TimedEvent[]): Entry[] {
 }
 
 /** Agents that work side by side may use the same ids for their calls. */
-function withResults(entries: readonly Entry[]): Entry[] {
-  const calls = new Map<string, Entry>();
+function withResults(entries: readonly TimelineEntry[]): TimelineEntry[] {
+  const calls = new Map<string, TimelineEntry>();
   return entries.filter((entry) => {
     const { event, at } = entry;
     if (event.type === "tool-call") calls.set(`${event.thread} ${event.id}`, entry);
@@ -51,8 +62,8 @@ function withResults(entries: readonly Entry[]): Entry[] {
 }
 
 /** A model's repair goes on after a rejection with no new stage event, so its next call marks the return. */
-function spansOf(entries: readonly Entry[], seconds: number): Span[] {
-  const spans: Span[] = [];
+function spansOf(entries: readonly TimelineEntry[], seconds: number): StageSpan[] {
+  const spans: StageSpan[] = [];
   for (const { event, at } of entries) {
     const stage = event.type === "stage" ? event.stage : event.type === "tool-call" ? "repair" : null;
     const current = spans.at(-1);
@@ -63,7 +74,7 @@ function spansOf(entries: readonly Entry[], seconds: number): Span[] {
   return spans;
 }
 
-function isWorthShowing({ event, position }: Entry): boolean {
+function isWorthShowing({ event, position }: TimelineEntry): boolean {
   if (event.type === "reply") return event.text.trim() !== "";
   return event.type === "started" ? position > 0 : event.type !== "suspects" || event.suspects.length > 0;
 }

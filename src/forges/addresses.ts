@@ -1,9 +1,9 @@
 import { SetupError } from "../core/errors.ts";
 import type { Thread } from "./forge.ts";
-import { FORGE_NAMES, FORGES, type ForgeName, isSlug, type Repository } from "./index.ts";
+import { FORGE_NAMES, FORGES, type ForgeName, type ForgeRepository, isSlug } from "./index.ts";
 
 /** The issue or pull request whose page this is, on a forge that the environment names. */
-export function threadAt(address: string, env: NodeJS.ProcessEnv): { repository: Repository; thread: Thread } {
+export function threadAt(address: string, env: NodeJS.ProcessEnv): { repository: ForgeRepository; thread: Thread } {
   const url = URL.parse(address);
   const matches = url ? forgesAt(url, env, (site) => site.origin === url.origin) : [];
   for (const { forge, path } of matches) {
@@ -25,7 +25,7 @@ export function threadAt(address: string, env: NodeJS.ProcessEnv): { repository:
 }
 
 /** The repository behind a git remote, which may be an SSH one. */
-export function repositoryAt(remote: string, env: NodeJS.ProcessEnv): Repository | null {
+export function repositoryAt(remote: string, env: NodeJS.ProcessEnv): ForgeRepository | null {
   const url = URL.parse(remote.includes("://") ? remote : `ssh://${remote.replace(":", "/")}`);
   if (!url) return null;
   const isOn = (site: URL): boolean =>

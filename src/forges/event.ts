@@ -1,6 +1,6 @@
 import type { Person, Thread } from "./forge.ts";
 
-export type Happening =
+export type EventDetails =
   /**
    * A comment, or the description of a new issue or pull request. `labelled` is what a new issue's labels amount to,
    * where the forge sends no event for them.
@@ -12,16 +12,16 @@ export type Happening =
   | { kind: "red-run"; run: string; branch: string; commit: string };
 
 /** `id` comes from the payload, so it is the same however often the event arrives. So does its time, `at`. */
-export type Occurrence = Happening & { id: string; at?: number };
+export type IdentifiedEvent = EventDetails & { id: string; at?: number };
 
-export type ForgeEvent = Occurrence & { slug: string; actor: Person };
+export type ForgeEvent = IdentifiedEvent & { slug: string; actor: Person };
 
-export type Headers = Readonly<Record<string, string | string[] | undefined>>;
+export type WebhookHeaders = Readonly<Record<string, string | string[] | undefined>>;
 
 /** The readers of events give null for what is of no concern to darn, and throw at a payload of the wrong shape. */
 export type Webhooks = {
-  isAuthentic(headers: Headers, body: Buffer, secret: string): boolean;
-  read(headers: Headers, payload: unknown): ForgeEvent | null;
+  isAuthentic(headers: WebhookHeaders, body: Buffer, secret: string): boolean;
+  read(headers: WebhookHeaders, payload: unknown): ForgeEvent | null;
 };
 
 export type Pipelines = {
@@ -31,6 +31,6 @@ export type Pipelines = {
   read(env: NodeJS.ProcessEnv): ForgeEvent | null;
 };
 
-export function header(headers: Headers, name: string): string {
+export function header(headers: WebhookHeaders, name: string): string {
   return String(headers[name] ?? "");
 }

@@ -19,12 +19,12 @@ export type PullRequest = {
   ref: string;
 };
 
-export type Proposal = { branch: string; base: string; title: string; body: string; isDraft: boolean };
+export type NewPullRequest = { branch: string; base: string; title: string; body: string; isDraft: boolean };
 
 /** `fault` is set where the forge itself says that the machinery failed, and not the job's commands. */
 export type FailedJob = { name: string; log: string; fault: string | null };
 
-export type Remote = { url: string; user: string; password: string };
+export type GitRemote = { url: string; user: string; password: string };
 
 /** One repository, as darn's account sees it. Nothing here can merge, close or delete. */
 export type Forge = {
@@ -32,7 +32,7 @@ export type Forge = {
   ownName(): Promise<string>;
   describe(): Promise<{ defaultBranch: string; isPrivate: boolean }>;
   /** With a password that is good for some minutes at least. */
-  remote(): Promise<Remote>;
+  remote(): Promise<GitRemote>;
   /** Throws a SetupError that names the missing right where darn's token cannot find out. */
   mayWrite(person: Person): Promise<boolean>;
 
@@ -51,7 +51,7 @@ export type Forge = {
   pullRequest(number: string): Promise<PullRequest>;
   /** The open one from this branch of the repository itself. */
   pullRequestFrom(branch: string): Promise<PullRequest | null>;
-  createPullRequest(proposal: Proposal): Promise<PullRequest>;
+  createPullRequest(proposal: NewPullRequest): Promise<PullRequest>;
   labelPullRequest(number: string, label: string): Promise<void>;
 
   /** Null where the forge's API gives no logs. */

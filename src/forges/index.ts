@@ -15,7 +15,7 @@ export type ForgeName = keyof typeof FORGES;
 export const FORGE_NAMES = Object.keys(FORGES) as ForgeName[];
 
 /** `slug` is `owner/name`, with any groups between. */
-export type Repository = { forge: ForgeName; slug: string };
+export type ForgeRepository = { forge: ForgeName; slug: string };
 
 /** A slug goes into routes and addresses as it is, so it may hold nothing that would change one. */
 export function isSlug(slug: string): boolean {
@@ -23,7 +23,7 @@ export function isSlug(slug: string): boolean {
   return parts.length > 1 && parts.every((part) => /^[\p{L}\p{N}_.-]+$/u.test(part) && !/^\.\.?$/.test(part));
 }
 
-export function connect({ forge, slug }: Repository, env: NodeJS.ProcessEnv, signal: AbortSignal): Forge {
+export function connect({ forge, slug }: ForgeRepository, env: NodeJS.ProcessEnv, signal: AbortSignal): Forge {
   const { title, variables, site, connect } = FORGES[forge];
   const found = site(env);
   if (!found) throw new SetupError(`darn does not know where ${title} is.`, `Set ${variables.url}.`);
@@ -44,7 +44,7 @@ function masking(forge: Forge, mask: Mask): Forge {
 }
 
 /** Without a token, darn can only read what is public. */
-export function connectToWrite(repository: Repository, env: NodeJS.ProcessEnv, signal: AbortSignal): Forge {
+export function connectToWrite(repository: ForgeRepository, env: NodeJS.ProcessEnv, signal: AbortSignal): Forge {
   const { title, variables, hasCredentials } = FORGES[repository.forge];
   if (!hasCredentials(env)) throw new SetupError(`There is no token for ${title}.`, `Set ${variables.token}.`);
   return connect(repository, env, signal);

@@ -10,7 +10,7 @@ import type { Provider } from "./providers/index.ts";
 import { dropsTools, LLAMA_CPP } from "./providers/llama-cpp.ts";
 import type { Endpoint, Wire } from "./providers/wire.ts";
 import { replyOf, reportedCost, tokensOf } from "./reply.ts";
-import { type Patience, Retries } from "./retry.ts";
+import { Retries, type RetryTiming } from "./retry.ts";
 import { inTextFormat, type ToolFormat } from "./text-tools.ts";
 import { streamingFetch } from "./transport.ts";
 import { readTurn, type Turn } from "./turn.ts";
@@ -25,7 +25,7 @@ export type ClientSettings = {
   price: Price | null;
   window: number | null;
   toolFormat: ToolFormat;
-  patience: Patience;
+  timing: RetryTiming;
 };
 
 /** A model behind any wire format. What it learns about its server holds for the rest of the run. */
@@ -43,13 +43,13 @@ export class ModelClient implements Model {
   private silenceMs: number;
 
   constructor(private readonly settings: ClientSettings) {
-    const { address, window, toolFormat, patience } = settings;
+    const { address, window, toolFormat, timing } = settings;
     this.id = `${address.provider}/${address.name}`;
     this.address = address.baseUrl;
     this.endpoint = { ...address, fetch: streamingFetch(() => this.silenceMs) };
     this.window = window ?? assumedWindow(this.id);
     this.usesTextTools = toolFormat === "text";
-    this.silenceMs = patience.silenceMs;
+    this.silenceMs = timing.silenceMs;
   }
 
   async inputWindow(): Promise<number> {
@@ -70,9 +70,9 @@ export class ModelClient implements Model {
   }
 
   async ask(request: Request, options: AskOptions): Promise<Reply> {
-    const { provider, patience } = this.settings;
+    const { provider, timing } = this.settings;
     const wire = await this.connect();
-    const retries = new Retries(this.endpoint.baseUrl, patience.firstWaitMs);
+    const retries = new Retries(this.endpoint.baseUrl, timing.firstWaitMs);
     for (;;) {
       const sent = { window: this.window, form: this.form };
       const outcome = await this.tryOnce(wire, request, options);

@@ -32,7 +32,7 @@ export type Fault = {
 };
 
 /** `text` is all that the server said; `message` is the part meant for people. An error in a stream may have no status. */
-type Evidence = { status: number | null; headers: IncomingHttpHeaders; text: string; message: string };
+type ErrorReply = { status: number | null; headers: IncomingHttpHeaders; text: string; message: string };
 
 const MAX_EVIDENCE_LENGTH = 4000;
 const MAX_DETAIL_LENGTH = 400;
@@ -129,7 +129,7 @@ export function faultOf(error: unknown, key: string | undefined): Fault {
   };
 }
 
-function kindOf({ status, headers, text }: Evidence): FaultKind {
+function kindOf({ status, headers, text }: ErrorReply): FaultKind {
   if (status === 200 && WHOLE_REPLY.test(text) && !/"error": ?\{/.test(text)) return "not-streamed";
   const named = BY_WORDS.find(([, words]) => words.test(text))?.[0];
   if (named) return named;
@@ -150,7 +150,7 @@ function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }
 
-function evidenceOf(error: unknown): Evidence {
+function evidenceOf(error: unknown): ErrorReply {
   if (error instanceof HttpError) {
     const { status, headers, body } = error;
     const message = status >= 300 && headers.location ? `moved to ${headers.location}` : messageIn(body);
@@ -180,7 +180,7 @@ function messageIn(body: string): string {
   }
 }
 
-function askedWait({ headers, text }: Evidence): number | null {
+function askedWait({ headers, text }: ErrorReply): number | null {
   const after = headers["retry-after"] ?? "";
   const waits = [
     Number(headers["retry-after-ms"] || Number.NaN),

@@ -5,8 +5,6 @@ import { PROVIDER_NAMES, PROVIDERS, type Provider, type ProviderName } from "./p
 import type { Endpoint } from "./providers/wire.ts";
 import type { ToolFormat } from "./text-tools.ts";
 
-export { PROVIDER_NAMES, PROVIDERS, type ToolFormat };
-
 export type ModelChoice = {
   /** `PROVIDER/NAME`, a provider alone for its default model, or `none`. */
   spec: string | null;
@@ -47,7 +45,7 @@ export async function chooseModel(choice: ModelChoice): Promise<Model | null> {
     price: choice.price,
     window: choice.window,
     toolFormat: choice.toolFormat,
-    patience: { firstWaitMs: 500, silenceMs: 1000 * (silenceSecondsIn(choice.env) ?? provider.silenceSeconds) },
+    timing: { firstWaitMs: 500, silenceMs: 1000 * (silenceSecondsIn(choice.env) ?? provider.silenceSeconds) },
   });
 }
 

@@ -3,7 +3,7 @@ import type { AssistantMessage, ToolCall } from "./model.ts";
 import type { Prose, Turn } from "./turn.ts";
 
 type AssistantPrompt = Extract<LanguageModelV3Message, { role: "assistant" }>;
-type Content = AssistantPrompt["content"];
+type AssistantContent = AssistantPrompt["content"];
 
 /** A reply's parts in their order. Each call part stands for the next of the message's calls. */
 type Replay = {
@@ -31,7 +31,7 @@ export function replayed(message: AssistantMessage, model: string): AssistantPro
   const { parts, fields }: Omit<Replay, "model"> =
     replay?.model === model ? replay : { parts: [{ type: "text", text: message.text }] };
   const calls = [...message.calls];
-  const content = parts.flatMap((part): Content => {
+  const content = parts.flatMap((part): AssistantContent => {
     if (part.type === "call") return calls.splice(0, 1).map((call) => callPart(call, part.metadata));
     if (part.type === "text" && !part.text.trim()) return [];
     return [{ type: part.type, text: part.text.toWellFormed(), providerOptions: part.metadata }];
@@ -40,6 +40,9 @@ export function replayed(message: AssistantMessage, model: string): AssistantPro
   return { role: "assistant", content, providerOptions: fields && { openaiCompatible: fields } };
 }
 
-function callPart({ id, name, input }: ToolCall, metadata: SharedV3ProviderMetadata | undefined): Content[number] {
+function callPart(
+  { id, name, input }: ToolCall,
+  metadata: SharedV3ProviderMetadata | undefined,
+): AssistantContent[number] {
   return { type: "tool-call", toolCallId: id, toolName: name, input, providerOptions: metadata };
 }

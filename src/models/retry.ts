@@ -6,7 +6,7 @@ export const MAX_TRIES = 6;
 export const MAX_SILENCES = 3;
 const MAX_WAIT_MS = 120_000;
 
-export type Patience = { firstWaitMs: number; silenceMs: number };
+export type RetryTiming = { firstWaitMs: number; silenceMs: number };
 
 /** The passing faults of one request. */
 export class Retries {

@@ -25,7 +25,7 @@ export async function readTurn(
   stream: ReadableStream<LanguageModelV3StreamPart>,
   onText?: (textSoFar: string) => void,
 ): Promise<Turn> {
-  const parts = new Parts();
+  const parts = new TurnParts();
   let end: Omit<Turn, "parts"> | null = null;
   let text = "";
   for await (const event of stream) {
@@ -47,7 +47,7 @@ export async function readTurn(
   return { ...end, parts: parts.all };
 }
 
-class Parts {
+class TurnParts {
   readonly all: Turn["parts"] = [];
   private readonly openProse = new Map<string, Prose>();
   private readonly openCalls: RawCall[] = [];

@@ -1,6 +1,6 @@
 import { showCommand } from "../core/command.ts";
 import { messageOf, SetupError } from "../core/errors.ts";
-import { PROVIDER_NAMES, PROVIDERS } from "../models/index.ts";
+import { PROVIDER_NAMES, PROVIDERS } from "../models/providers/index.ts";
 import { findProgram } from "../sandbox/find-program.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import { RUNTIMES } from "../sandbox/toolchains.ts";

@@ -1,15 +1,15 @@
 import { SetupError } from "../core/errors.ts";
-import type { Engine } from "../repair/agent/web/engine.ts";
+import type { SearchEngine } from "../repair/agent/web/engine.ts";
 import type { Settings } from "./settings/schema.ts";
 
 /** The web search that the settings enable, if any. Its code is loaded with the first query. */
-export function chooseSearchEngine({ webSearch, webSearchUrl: url }: Settings): Engine | null {
+export function chooseSearchEngine({ webSearch, webSearchUrl: url }: Settings): SearchEngine | null {
   if (!webSearch) return null;
   if (webSearch === "searxng" && !url) {
     throw new SetupError("Web search through SearXNG needs its address.", "Give it with `--web-search-url`.");
   }
-  let engine: Promise<Engine> | undefined;
-  const load = async (): Promise<Engine> =>
+  let engine: Promise<SearchEngine> | undefined;
+  const load = async (): Promise<SearchEngine> =>
     webSearch === "searxng" && url
       ? (await import("../repair/agent/web/searxng.ts")).searxng(url)
       : (await import("../repair/agent/web/stack-overflow.ts")).stackOverflow(url);

@@ -1,8 +1,9 @@
 import { type Context, Hono } from "hono";
 import { messageOf } from "../core/errors.ts";
-import { type Access, dashboard } from "../dashboard/index.ts";
-import { isSameSecret } from "../forges/signature.ts";
+import type { Access } from "../dashboard/access.ts";
+import { dashboard } from "../dashboard/index.ts";
 import { token } from "../forges/variables.ts";
+import { isSameSecret } from "../http/auth.ts";
 import { bearerOf } from "../http/bearer.ts";
 import type { Address } from "../http/listen.ts";
 import { hookRoutes } from "./hooks/index.ts";

@@ -7,7 +7,7 @@ import { firstLine } from "../core/text.ts";
 import type { Cost } from "../core/usage.ts";
 import { FORGE_NAMES, isSlug } from "../forges/index.ts";
 import type { Home } from "../run/home.ts";
-import type { Limits } from "./queue/admission.ts";
+import type { QueueLimits } from "./queue/admission.ts";
 
 /** Node's timers end at about 24 days. */
 const seconds = z.number().positive().max(1_000_000);
@@ -66,8 +66,8 @@ const configSchema = z.strictObject({
 });
 
 export type Config = z.output<typeof configSchema>;
-export type Rule = Config["rule"][number];
-export type Source = Config["source"][string];
+export type AlertRule = Config["rule"][number];
+export type AlertSource = Config["source"][string];
 
 const RUNS_PER_REPOSITORY = 2;
 const DAILY_USD = 50;
@@ -93,7 +93,7 @@ export function parseConfig(text: string): Config {
 }
 
 /** `run` is the most that one run may spend. The day allows as many runs' tokens of unknown price as it does their dollars. */
-export function limitsOf({ limits }: Config, run: Cost): Limits {
+export function limitsOf({ limits }: Config, run: Cost): QueueLimits {
   const { "each-repository": each, repository: particular } = limits;
   const given = [limits, each, ...Object.values(particular)].flatMap((one) => one["daily-cost"] ?? []);
   const least = Math.min(...given);

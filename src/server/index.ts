@@ -1,5 +1,5 @@
 import { untilAborted } from "../core/async.ts";
-import { Access } from "../dashboard/index.ts";
+import { Access } from "../dashboard/access.ts";
 import { type Address, listen } from "../http/listen.ts";
 import { Home } from "../run/home.ts";
 import type { Host } from "../run/host.ts";
@@ -8,12 +8,12 @@ import { maxCostOf, type Settings } from "../run/settings/schema.ts";
 import { authorization } from "./alerts/poll.ts";
 import { buildApp } from "./app.ts";
 import { openBackend } from "./backend/index.ts";
-import { doChores } from "./chores.ts";
 import { limitsOf, loadConfig } from "./config.ts";
-import { dutiesOf } from "./duties.ts";
+import { handlersOf } from "./handlers.ts";
 import { logTo } from "./log.ts";
 import { Queue } from "./queue/queue.ts";
-import { warnOfLacks } from "./readiness.ts";
+import { warnOfMissing } from "./readiness.ts";
+import { runScheduled } from "./schedule.ts";
 import type { Service } from "./service.ts";
 import { work } from "./worker/worker.ts";
 
@@ -74,10 +74,10 @@ export async function runService(
     const graceMilliseconds = config["shutdown-grace"] * 1000;
     await Promise.all([
       stopped.then(() => server?.close()),
-      doChores(service, signal),
-      limits && warnOfLacks(service, signal),
+      runScheduled(service, signal),
+      limits && warnOfMissing(service, signal),
       limits &&
-        work({ ...dutiesOf(service), queue: service.queue, log, limits, concurrency, graceMilliseconds }, signal),
+        work({ ...handlersOf(service), queue: service.queue, log, limits, concurrency, graceMilliseconds }, signal),
     ]);
   } finally {
     await backend.close();

@@ -10,7 +10,7 @@ import type { Service } from "./service.ts";
 const NEEDED_BY_RUNS = new Set(["git", "sandbox", "model"]);
 
 /** Says at the start what a run would miss, which would otherwise first be read in a comment on someone's issue. */
-export async function warnOfLacks(service: Service, signal: AbortSignal): Promise<void> {
+export async function warnOfMissing(service: Service, signal: AbortSignal): Promise<void> {
   const { env, log } = service;
   const forges = Object.values(FORGES).filter(({ webhooks }) => webhooks);
   if (!Object.values(FORGES).some(({ hasCredentials }) => hasCredentials(env))) {

@@ -1,4 +1,5 @@
-import { type Job, runJob } from "../bot/index.ts";
+import type { Job } from "../bot/job.ts";
+import { runJob } from "../bot/run-job.ts";
 import { describeTerms, type Emit } from "../core/events.ts";
 import type { Host } from "../run/host.ts";
 import type { Settings } from "../run/settings/schema.ts";

@@ -4,9 +4,9 @@ import type { Backend } from "./backend/backend.ts";
 import type { Config } from "./config.ts";
 import type { Log } from "./log.ts";
 import type { Queue } from "./queue/queue.ts";
-import type { Task } from "./tasks.ts";
+import type { QueuedTask } from "./tasks.ts";
 
-/** What the server's routes and the worker's duties share. */
+/** What the server's routes and the worker's handlers share. */
 export type Service = {
   env: NodeJS.ProcessEnv;
   home: Home;
@@ -14,6 +14,6 @@ export type Service = {
   /** For every run, over those of its repository. */
   settings: Settings;
   backend: Backend;
-  queue: Queue<Task>;
+  queue: Queue<QueuedTask>;
   log: Log;
 };

@@ -1,17 +1,18 @@
-import type { Alert, Job } from "../bot/index.ts";
+import type { Alert, Job } from "../bot/job.ts";
 import { maskOf } from "../core/secrets/index.ts";
 import type { ForgeName } from "../forges/index.ts";
-import type { Rule } from "./config.ts";
-import type { Entry } from "./queue/queue.ts";
+import type { AlertRule } from "./config.ts";
+import type { QueueEntry } from "./queue/queue.ts";
 
 /** What the queue holds: the bot's jobs, and the fetching that an alert needs before it can become one. */
-export type Task = Job | { kind: "poll"; source: string } | { kind: "sentry-issue"; url: string; project?: string };
+export type QueuedTask =
+  Job | { kind: "poll"; source: string } | { kind: "sentry-issue"; url: string; project?: string };
 
-export function isJob(task: Task): task is Job {
+export function isJob(task: QueuedTask): task is Job {
   return "repository" in task;
 }
 
-export function entryOf(job: Job): Entry<Task> {
+export function entryOf(job: Job): QueueEntry<QueuedTask> {
   const repository = `${job.repository.forge}:${job.repository.slug}`.toLowerCase();
   const entry = { key: job.key, repository, task: withoutSecrets(job) };
   // A stop must not wait behind the job that it is to stop.
@@ -28,7 +29,7 @@ function withoutSecrets(job: Job): Job {
 }
 
 export function alertJob(
-  { repository = "", outcome, "show-in-public": mayBePublic }: Rule,
+  { repository = "", outcome, "show-in-public": mayBePublic }: AlertRule,
   names: Pick<Job, "key" | "subject">,
   alert: Pick<Alert, "title" | "text" | "release" | "url">,
 ): Job {
@@ -44,7 +45,7 @@ export function alertJob(
 }
 
 /** One poll for each period, however many servers and webhooks ask for it. It is made at `at`. */
-export function pollEntry(source: string, at: number): Entry<Task> {
+export function pollEntry(source: string, at: number): QueueEntry<QueuedTask> {
   const subject = `poll ${source}`;
   return {
     key: `${subject} ${at}`,

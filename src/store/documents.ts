@@ -5,7 +5,7 @@ import type { TreeAttributes } from "../deliver/attributes.ts";
 import type { StoredEntry } from "./stored-entries.ts";
 
 /** What a run keeps one of. The keys are stored, and so are part of the journal's format. */
-export type Documents = {
+export type RunDocuments = {
   /** Its shape follows the settings, which lie above the store: `readRequest` gives it a type. */
   request: object;
   result: Result;

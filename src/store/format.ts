@@ -23,11 +23,11 @@ const MIGRATIONS: readonly (readonly string[])[] = [
 export const JOURNAL_FORMAT = MIGRATIONS.length;
 
 /** A set of tables with a version of its own, which is kept in `table`. */
-export type Format = { name: string; table: string; migrations: readonly (readonly string[])[] };
+export type SchemaFormat = { name: string; table: string; migrations: readonly (readonly string[])[] };
 
 export async function migrate(
   database: Pick<Database, "query">,
-  { name, table, migrations }: Format = { name: "journal", table: "format", migrations: MIGRATIONS },
+  { name, table, migrations }: SchemaFormat = { name: "journal", table: "format", migrations: MIGRATIONS },
 ): Promise<void> {
   await database.query(`CREATE TABLE IF NOT EXISTS ${table} (version INTEGER PRIMARY KEY)`);
   const [row] = await database.query<{ version: number | null }>(`SELECT MAX(version) AS version FROM ${table}`);

@@ -3,7 +3,7 @@ import { hasEnded, isOfThisMachine, thisProcess } from "../core/process-name.ts"
 import type { Result, Verdict } from "../core/result.ts";
 import { MASK } from "../core/secrets/index.ts";
 import type { Database } from "./database.ts";
-import type { Documents, Streams, TimedEvent } from "./documents.ts";
+import type { RunDocuments, Streams, TimedEvent } from "./documents.ts";
 import { decode, encode, migrate } from "./format.ts";
 import { unmaskedFolder, unmaskedPaths } from "./masked-paths.ts";
 import { withAddedFields } from "./stored-result.ts";
@@ -81,12 +81,12 @@ export class Journal {
     return row ? withTrueState(row).state : null;
   }
 
-  async put<Name extends keyof Documents>(id: string, name: Name, value: Documents[Name]): Promise<void> {
+  async put<Name extends keyof RunDocuments>(id: string, name: Name, value: RunDocuments[Name]): Promise<void> {
     const sql = "INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT (run_id, name) DO UPDATE SET json = excluded.json";
     await this.database.query(sql, id, name, encode(value));
   }
 
-  async get<Name extends keyof Documents>(id: string, name: Name): Promise<Documents[Name] | null> {
+  async get<Name extends keyof RunDocuments>(id: string, name: Name): Promise<RunDocuments[Name] | null> {
     const [row] = await this.database.query<{ json: string }>(
       "SELECT json FROM documents WHERE run_id = ? AND name = ?",
       id,
@@ -94,7 +94,7 @@ export class Journal {
     );
     if (!row) return null;
     const json = row.json.includes(MASK) ? await this.withPathsUnmasked(id, row.json) : row.json;
-    return name === "result" ? (withAddedFields(decode(json)) as Documents[Name]) : decode(json);
+    return name === "result" ? (withAddedFields(decode(json)) as RunDocuments[Name]) : decode(json);
   }
 
   private async withPathsUnmasked(id: string, json: string): Promise<string> {

@@ -1,14 +1,14 @@
 import { type FileChange, type FileState, overlayPatch, type Patch, sameState } from "../core/patch.ts";
 
 /** A file as the first `head` and the last `tail` bytes of its earlier state, with `bytes` between them. */
-type Splice = FileState & { head: number; tail: number };
+type FileSplice = FileState & { head: number; tail: number };
 
 /**
  * How a patch differs from the one before it, in room that follows the size of the edit. `before` is left out where
  * the earlier patch has it. This is part of the journal's format.
  */
 export type PatchStep = {
-  changed: { path: string; before?: FileState | null; after: Splice | null }[];
+  changed: { path: string; before?: FileState | null; after: FileSplice | null }[];
   dropped: string[];
 };
 
@@ -41,7 +41,7 @@ function byPath(patch: Patch): Map<string, FileChange> {
   return new Map(patch.map((change) => [change.path, change]));
 }
 
-function spliceOf(from: FileState | null, to: FileState | null): Splice | null {
+function spliceOf(from: FileState | null, to: FileState | null): FileSplice | null {
   if (!to) return null;
   const [old, { kind, bytes }] = [from?.bytes ?? NOTHING, to];
   const shorter = Math.min(old.length, bytes.length);
@@ -51,7 +51,7 @@ function spliceOf(from: FileState | null, to: FileState | null): Splice | null {
   return { kind, head, tail, bytes: bytes.subarray(head, bytes.length - tail) };
 }
 
-function spliced(from: FileState | null, splice: Splice | null): FileState | null {
+function spliced(from: FileState | null, splice: FileSplice | null): FileState | null {
   if (!splice) return null;
   const [old, { kind, head, tail, bytes }] = [from?.bytes ?? NOTHING, splice];
   return { kind, bytes: Buffer.concat([old.subarray(0, head), bytes, old.subarray(old.length - tail)]) };

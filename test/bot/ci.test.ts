@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
-import { withDesk } from "../../src/bot/desk.ts";
+import { withJobContext } from "../../src/bot/context.ts";
 import type { Job, RedRun } from "../../src/bot/job.ts";
-import { sit } from "../../src/bot/sitting.ts";
+import { runOrResume } from "../../src/bot/run-or-resume.ts";
 import { redRunTask } from "../../src/bot/tasks/red-run.ts";
 import type { Task } from "../../src/bot/tasks/task.ts";
 import { connect } from "../../src/forges/index.ts";
@@ -47,8 +47,8 @@ test("where the forge gives no logs, the suite is the check", async () => {
   const forge = { ...connect(job.repository, env, options.signal), failedJobs: async () => null };
   const host = { ...options, confirm: async () => false };
 
-  const { result } = await withDesk({ ...job, forge, host, given: options.settings }, async (desk) =>
-    sit(desk, (await redRunTask(desk, job, ["run"])) as Task, "run", null),
+  const { result } = await withJobContext({ ...job, forge, host, given: options.settings }, async (context) =>
+    runOrResume(context, (await redRunTask(context, job, ["run"])) as Task, "run", null),
   );
 
   expect(result).toMatchObject({ verdict: "verified", receipt: { check: { command: "sh check.sh" } } });

@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
-import { abandonJob, type Job, mayStop } from "../../src/bot/index.ts";
+import type { Job } from "../../src/bot/job.ts";
+import { abandonJob, mayStop } from "../../src/bot/run-job.ts";
 import { watchForStop } from "../../src/bot/stop-watch.ts";
 import { botOn, branchOf, jobOf, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";

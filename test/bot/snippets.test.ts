@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { TARGETS } from "../../src/cli/init/index.ts";
-import type { Target } from "../../src/cli/init/target.ts";
+import type { InitTarget } from "../../src/cli/init/target.ts";
 import { darnIn } from "../support/darn.ts";
 import { botOn, branchOf, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
@@ -54,7 +54,7 @@ test.each([
 test("an image is not taken for an action, nor an action for an image", () => {
   const actions = ["acme/darn@0a1b2c3", "https://git.example:3000/acme/darn@v1", "./darn", "docker://darn:1"];
   const images = ["darn:local", "images.example:5000/acme/darn:1", "acme/darn"];
-  const takenBy = ({ files }: Target) =>
+  const takenBy = ({ files }: InitTarget) =>
     [...actions, ...images].filter((from) => {
       try {
         return files(".", from);

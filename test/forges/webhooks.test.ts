@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { expect, test } from "vitest";
-import { readWebhook } from "../../src/bot/index.ts";
+import { readWebhook } from "../../src/bot/intake.ts";
 import { repositoryAt, threadAt } from "../../src/forges/addresses.ts";
 import { githubEvent } from "../support/forges/github.ts";
 import { gitlabEvent } from "../support/forges/gitlab.ts";

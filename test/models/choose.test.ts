@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { SetupError } from "../../src/core/errors.ts";
-import { chooseModel, type ModelChoice, PROVIDERS } from "../../src/models/index.ts";
+import { chooseModel, type ModelChoice } from "../../src/models/index.ts";
+import { PROVIDERS } from "../../src/models/providers/index.ts";
 import { modelServer } from "../support/model-server.ts";
 import { Talk } from "./support.ts";
 

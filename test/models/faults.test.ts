@@ -30,7 +30,7 @@ describe.each(WIRES)("over %s", (wire) => {
   });
 
   test("a stream that stalls is given up, with more patience each time", async () => {
-    const { talk } = await scripted(wire, [{ stall: true }], { patience: { firstWaitMs: 1, silenceMs: 20 } });
+    const { talk } = await scripted(wire, [{ stall: true }], { timing: { firstWaitMs: 1, silenceMs: 20 } });
     await expect(talk.ask()).rejects.toThrow(`no reply in ${MAX_SILENCES} tries (nothing came for 0.08 s)`);
   });
 
@@ -62,7 +62,7 @@ describe.each(WIRES)("over %s", (wire) => {
 
 test("a server that never begins its reply is tried again", async () => {
   const never = () => new Promise<never>(() => {});
-  const { talk } = await scripted("chat", [never], { patience: { firstWaitMs: 1, silenceMs: 20 } });
+  const { talk } = await scripted("chat", [never], { timing: { firstWaitMs: 1, silenceMs: 20 } });
   await expect(talk.ask()).rejects.toThrow(ModelOutage);
   expect(talk.notices[0]).toContain("nothing came");
 });

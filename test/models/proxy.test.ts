@@ -53,7 +53,7 @@ function talkTo(baseUrl: string, silenceMs = 60_000) {
     price: null,
     window: null,
     toolFormat: "auto",
-    patience: { firstWaitMs: 1, silenceMs },
+    timing: { firstWaitMs: 1, silenceMs },
   });
   return new Talk(model);
 }

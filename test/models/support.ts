@@ -43,7 +43,7 @@ export async function scripted(
     price: null,
     window: null,
     toolFormat: "auto",
-    patience: { firstWaitMs: 1, silenceMs: 60_000 },
+    timing: { firstWaitMs: 1, silenceMs: 60_000 },
     ...settings,
   });
   return { server, model, talk: new Talk(model) };

@@ -6,7 +6,7 @@ import { triage } from "../../src/server/alerts/triage.ts";
 import type { Backend } from "../../src/server/backend/backend.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
-import type { Task } from "../../src/server/tasks.ts";
+import type { QueuedTask } from "../../src/server/tasks.ts";
 import { tempFolder } from "../support/project.ts";
 import { ecsError, elasticDelivery, sentryDelivery } from "./deliveries.ts";
 import { backendFor } from "./queue-suite.ts";
@@ -29,7 +29,7 @@ async function alertsIn(backend: Backend) {
 
 async function withRules(rules: string) {
   const backend = await backendFor({ DARN_HOME: tempFolder() });
-  const means = { config: parseConfig(rules), backend, queue: new Queue<Task>(backend, 1000) };
+  const means = { config: parseConfig(rules), backend, queue: new Queue<QueuedTask>(backend, 1000) };
   const see = (events: ErrorEvent | ErrorEvent[], now = NOW) => triage([events].flat(), means, now);
   return { see, alerts: () => alertsIn(backend) };
 }

@@ -6,7 +6,7 @@ import { Home } from "../../src/run/home.ts";
 import { poll } from "../../src/server/alerts/poll.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
-import type { Task } from "../../src/server/tasks.ts";
+import type { QueuedTask } from "../../src/server/tasks.ts";
 import { tempFolder } from "../support/project.ts";
 import { backendFor } from "./queue-suite.ts";
 
@@ -33,7 +33,7 @@ test.for([
   const config = parseConfig(`source.logs = { url = "${url}", index = "logs", auth-env = "LOGS_AUTH" }`);
   const env = { DARN_HOME: tempFolder(), LOGS_AUTH: "ann:secret" };
   const backend = await backendFor(env);
-  const queue = new Queue<Task>(backend, 1000);
+  const queue = new Queue<QueuedTask>(backend, 1000);
   const service = { env, home: new Home(env), config, settings: {}, backend, queue, log: () => {} };
 
   await expect(poll("logs", service, new AbortController().signal)).rejects.toThrow(error);

@@ -2,13 +2,13 @@ import { expect, onTestFinished, test } from "vitest";
 import { DAY } from "../../src/core/time.ts";
 import type { Lane } from "../../src/server/backend/backend.ts";
 import { openBackend } from "../../src/server/backend/index.ts";
-import type { Limit, Limits } from "../../src/server/queue/admission.ts";
-import { type Entry, type Lease, MAX_TRIES, Queue } from "../../src/server/queue/queue.ts";
+import type { QueueLimit, QueueLimits } from "../../src/server/queue/admission.ts";
+import { type Lease, MAX_TRIES, Queue, type QueueEntry } from "../../src/server/queue/queue.ts";
 
 const LEASE = 60_000;
 const NONE = { runs: Infinity, dailyUsd: Infinity };
 
-export const limits = (overall: Partial<Limit> = {}, each: Partial<Limit> = {}, runUsd = 0): Limits => ({
+export const limits = (overall: Partial<QueueLimit> = {}, each: Partial<QueueLimit> = {}, runUsd = 0): QueueLimits => ({
   overall: { ...NONE, ...overall },
   of: () => ({ ...NONE, ...each }),
   runUsd,
@@ -21,7 +21,7 @@ export async function backendFor(env: NodeJS.ProcessEnv) {
   return backend;
 }
 
-const entry = (key: string, rest: Partial<Entry<string>> = {}): Entry<string> => ({
+const entry = (key: string, rest: Partial<QueueEntry<string>> = {}): QueueEntry<string> => ({
   ...{ key, subject: key, repository: "one", lane: "runs", task: key },
   ...rest,
 });

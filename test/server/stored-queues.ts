@@ -5,7 +5,7 @@ import { triage } from "../../src/server/alerts/triage.ts";
 import { LANES } from "../../src/server/backend/backend.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { type Lease, Queue } from "../../src/server/queue/queue.ts";
-import { entryOf, type Task } from "../../src/server/tasks.ts";
+import { entryOf, type QueuedTask } from "../../src/server/tasks.ts";
 import { intakeOf } from "../support/forges/bot.ts";
 import { githubEvent } from "../support/forges/github.ts";
 import type { Stage } from "../support/forges/stage.ts";
@@ -28,13 +28,13 @@ repository = "github:alice/shop"
 repository = "github:alice/shop"`;
 
 /** Expects the queue at `env` to go on where it stopped, and gives the tasks that were still to be done. */
-export async function workOff(env: NodeJS.ProcessEnv): Promise<Task[]> {
+export async function workOff(env: NodeJS.ProcessEnv): Promise<QueuedTask[]> {
   const backend = await backendFor(env);
   const [last] = await backend.query<{ at: number }>("SELECT MAX(added_at) AS at FROM jobs");
   const now = (last?.at ?? 0) + 600_000;
-  const queue = new Queue<Task>(backend, 60_000, () => now);
+  const queue = new Queue<QueuedTask>(backend, 60_000, () => now);
 
-  const leases: Lease<Task>[] = [];
+  const leases: Lease<QueuedTask>[] = [];
   await queue.admit(limits());
   for (const lane of LANES) {
     for (let lease = await queue.take(lane); lease; lease = await queue.take(lane)) leases.push(lease);

@@ -11,7 +11,7 @@ import { openBackend } from "../../src/server/backend/index.ts";
 import { openPostgresDatabase } from "../../src/server/backend/postgres.ts";
 import { parseConfig } from "../../src/server/config.ts";
 import { Queue } from "../../src/server/queue/queue.ts";
-import { pollEntry, type Task } from "../../src/server/tasks.ts";
+import { pollEntry, type QueuedTask } from "../../src/server/tasks.ts";
 import type { SqlValue } from "../../src/store/database.ts";
 import { layJournal } from "../run/stored-journals.ts";
 import { PATIENTLY } from "../sandbox/machine.ts";
@@ -106,7 +106,7 @@ test("servers that count one error at once make one job of it", async () => {
     const hits = Array.from({ length: 30 }, (_, at) => ({ _id: from + at, _source: ecsError() }));
     const events = hits.flatMap((hit) => readEcsEvent(hit) ?? []);
     return Promise.all(
-      backends.map((backend) => triage(events, { config, backend, queue: new Queue<Task>(backend, 1000) })),
+      backends.map((backend) => triage(events, { config, backend, queue: new Queue<QueuedTask>(backend, 1000) })),
     );
   };
   expect(await seeAll(0)).toEqual(["counted", "counted", "counted"]);

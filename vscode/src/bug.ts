@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { type Uri, window, workspace } from "vscode";
 import { quoteWord } from "../../src/core/command.ts";
-import type { Order } from "../../src/editor/acp/extension.ts";
+import type { FixOrder } from "../../src/editor/acp/extension.ts";
 
 /** Something to fix. `title` names it to the user, and commands start in `cwd`. */
-export type Bug = { title: string; cwd: string; order: Order };
+export type Bug = { title: string; cwd: string; order: FixOrder };
 
 /** The workspace folder that holds `uri`, or else the one that the user picks. */
 export async function folderFor(uri?: Uri): Promise<string | undefined> {

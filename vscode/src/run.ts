@@ -3,7 +3,7 @@ import { Readable, Writable } from "node:stream";
 import { client, ndJsonStream, PROTOCOL_VERSION } from "@agentclientprotocol/sdk";
 import type { Emit } from "../../src/core/events.ts";
 import { lastLines } from "../../src/core/text.ts";
-import { EVENT_METHOD, type EventNotice, type Finished, type Outcome } from "../../src/editor/acp/extension.ts";
+import { EVENT_METHOD, type EventNotice, type Finished, type FixOutcome } from "../../src/editor/acp/extension.ts";
 import type { Bug } from "./bug.ts";
 import { modelFlags, startDarn } from "./program.ts";
 
@@ -39,14 +39,14 @@ export async function run({ cwd, order }: Bug, watcher: Watcher): Promise<Finish
     })
     .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)));
 
-  async function converse(): Promise<Outcome | undefined> {
+  async function converse(): Promise<FixOutcome | undefined> {
     const { agent } = connection;
     await agent.request("initialize", { protocolVersion: PROTOCOL_VERSION });
     const { sessionId } = await agent.request("session/new", { cwd, mcpServers: [] });
     if (watcher.signal.aborted) return undefined;
     const response = agent.request("session/prompt", { sessionId, prompt: [], _meta: { darn: order } });
     watcher.signal.addEventListener("abort", () => agent.notify("session/cancel", { sessionId }).catch(() => {}));
-    return (await response)._meta?.darn as Outcome | undefined;
+    return (await response)._meta?.darn as FixOutcome | undefined;
   }
 
   // darn ends with its input, once all that it started has stopped.

@@ -4,8 +4,9 @@ import { SetupError } from "../../core/errors.ts";
 import { clip, lastLines } from "../../core/text.ts";
 import { MOVED, Outage } from "../../forges/api.ts";
 import type { Forge } from "../../forges/forge.ts";
-import type { Repository } from "../../forges/index.ts";
+import type { ForgeRepository } from "../../forges/index.ts";
 import type { Home } from "../../run/home.ts";
+import type { Settings } from "../../run/settings/schema.ts";
 import { removeTree } from "../../workspace/files.ts";
 import { type GitOptions, type GitResult, gitLine, tryGit, WITHOUT_USER_CONFIG } from "../../workspace/git.ts";
 import { digestOf } from "../job.ts";
@@ -16,6 +17,9 @@ export const PACKAGE_STORE = ".darn-packages";
 
 const DENIED = /returned error: 40[134]|Authentication failed|could not read Username|not found|\[remote rejected\]/;
 const LOST_A_RACE = /cannot lock ref|failed to update ref|incorrect old value/;
+
+/** `isTrusted` is false for a fork's code, whose installation no later job may inherit. */
+export type Checkout = { commit: string; settings: Settings; isTrusted: boolean };
 
 /** darn's own clone of a repository. It has no remote, so neither an address nor a token is in its configuration. */
 export class Clone {
@@ -104,7 +108,7 @@ export class Clone {
 /** Lends one of the repository's cached clones. */
 export function withClone<Value>(
   home: Home,
-  { forge: name, slug }: Repository,
+  { forge: name, slug }: ForgeRepository,
   forge: Forge,
   use: (clone: Clone) => Promise<Value>,
 ): Promise<Value> {

@@ -10,16 +10,13 @@ import type { Settings } from "../../run/settings/schema.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { removeTree, statsOf } from "../../workspace/files.ts";
 import { digestOf } from "../job.ts";
-import type { Clone } from "./clone.ts";
-import { Gaps } from "./gaps.ts";
+import type { Checkout, Clone } from "./clone.ts";
+import { MissingContent } from "./missing-content.ts";
 import { withOnlineCopy } from "./online.ts";
 import { MANIFESTS, packageVariables, recipeFor } from "./recipes.ts";
 import { fillSubmodules, submodulesOf } from "./submodules.ts";
 
 export const MAX_SET_UP_SECONDS = 1800;
-
-/** `isTrusted` is false for a fork's code, whose installation no later job may inherit. */
-export type Checkout = { commit: string; settings: Settings; isTrusted: boolean };
 
 /** Checks out a commit with its submodules and packages, and returns the host for runs on it. */
 export async function prepare(clone: Clone, checkout: Checkout, host: Host): Promise<Host> {
@@ -61,10 +58,10 @@ async function install(clone: Clone, line: string, settings: Settings, host: Hos
       env: { ...mirrors, ...stores },
     });
     if (succeeded(execution)) return adopt(clone, copy);
-    const gaps = await Gaps.of(clone);
+    const missing = await MissingContent.of(clone);
     throw new SetupError(
       `The set-up command \`${line}\` ${describeEnding(execution.ending)}: ${clip(lastLines(execution.output, 8), 1000)}`,
-      `${gaps ? `${gaps.sentence} ` : ""}Give a command that works as \`setup\` in the default branch's darn.toml.`,
+      `${missing ? `${missing.sentence} ` : ""}Give a command that works as \`setup\` in the default branch's darn.toml.`,
     );
   });
 }

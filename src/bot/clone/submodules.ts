@@ -8,8 +8,7 @@ import type { Host } from "../../run/host.ts";
 import { removeTree, statsOf } from "../../workspace/files.ts";
 import { readableEntries } from "../../workspace/inventory.ts";
 import { digestOf } from "../job.ts";
-import type { Clone } from "./clone.ts";
-import type { Checkout } from "./dependencies.ts";
+import type { Checkout, Clone } from "./clone.ts";
 import { withOnlineCopy } from "./online.ts";
 
 const MAX_FETCH_SECONDS = 300;

@@ -1,4 +1,5 @@
-import type { Desk, Target } from "./task.ts";
+import type { JobContext } from "../context.ts";
+import type { PatchTarget } from "./task.ts";
 
 export const OWN_BRANCHES = "darn/";
 
@@ -8,9 +9,9 @@ export const OWN_BRANCHES = "darn/";
  * this job. `commit` is null for a branch that has no work to build on.
  */
 export async function branchFor(
-  { forge, clone }: Desk,
+  { forge, clone }: JobContext,
   { name, base, lead, runs }: { name: string; base: string; lead: string | null; runs: readonly string[] },
-): Promise<{ target: Target; commit: string | null }> {
+): Promise<{ target: PatchTarget; commit: string | null }> {
   for (let count = 1; ; count++) {
     const branch = `${OWN_BRANCHES}${name}${count === 1 ? "" : `-${count}`}`;
     const commit = await clone.fetchBranch(branch);

@@ -1,22 +1,23 @@
 import { codeSpan } from "../../core/markdown.ts";
+import type { JobContext } from "../context.ts";
 import { digestOf, type RedRun } from "../job.ts";
 import { branchFor, OWN_BRANCHES } from "./branches.ts";
 import { infrastructureFault } from "./infrastructure.ts";
 import { withoutRunnerMarks } from "./job-log.ts";
-import type { Desk, Remark, Task } from "./task.ts";
+import type { CommentOnly, Task } from "./task.ts";
 
 const NO_FAILED_JOB =
   "No job of this run has failed yet. Within a failing job, give its command, or its log with --log.";
 
 /** A fix for a red run is a pull request onto the branch that failed. Nobody asked for a commit on that branch itself. */
 export async function redRunTask(
-  desk: Desk,
+  context: JobContext,
   { branch, commit, run: ciRun, log, command }: RedRun,
   runs: string[],
-): Promise<Task | Remark> {
-  const { forge, clone } = desk;
-  const silence = (text: string): Remark => {
-    desk.host.emit({ type: "note", text });
+): Promise<Task | CommentOnly> {
+  const { forge, clone } = context;
+  const silence = (text: string): CommentOnly => {
+    context.host.emit({ type: "note", text });
     return { parts: [] };
   };
   const tip = await clone.fetchBranch(branch);
@@ -41,7 +42,7 @@ export async function redRunTask(
   }
 
   const lead = `Repairs the CI run that failed on ${codeSpan(branch)}.`;
-  const { target } = await branchFor(desk, { name: `ci-${digestOf(branch)}`, base: branch, lead, runs });
+  const { target } = await branchFor(context, { name: `ci-${digestOf(branch)}`, base: branch, lead, runs });
   if (target.kind === "branch") return { parts: [`A fix for this branch's CI is waiting in ${target.url}.`] };
   const logs = ofCode.map((job) => `## ${job.name}\n\n${withoutRunnerMarks(job.log)}`);
   // With neither a report nor a command, the project's suite is the check.

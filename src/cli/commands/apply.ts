@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { SetupError } from "../../core/errors.ts";
 import type { Result } from "../../core/result.ts";
 import { finish } from "../finish.ts";
-import { acceptedIn, acceptOption, type Invocation } from "../invocation.ts";
+import { acceptedIn, acceptOption, type CliInvocation } from "../invocation.ts";
 import { presentDelivery } from "../present.ts";
 import type { Terminal } from "../terminal.ts";
 
-export function addApply(program: Command, { terminal }: Invocation): void {
+export function addApply(program: Command, { terminal }: CliInvocation): void {
   program
     .command("apply")
     .description("apply a finished run's patch to your files")
@@ -25,7 +25,7 @@ export function addApply(program: Command, { terminal }: Invocation): void {
     });
 }
 
-export function addUndo(program: Command, { terminal }: Invocation): void {
+export function addUndo(program: Command, { terminal }: CliInvocation): void {
   program
     .command("undo")
     .description("take back the patch that a run applied, or delete the branch that it made")

@@ -1,16 +1,17 @@
 import type { Command } from "commander";
 import type { Emit } from "../../core/events.ts";
 import { EXIT_STATUS, type Verdict } from "../../core/result.ts";
+import { printable } from "../../core/text.ts";
 import { SETTING_NAMES } from "../../run/settings/schema.ts";
 import { eventLine } from "../event-line.ts";
-import { addSettings, commandOf, type Invocation, reportText, settingsOf } from "../invocation.ts";
-import { paletteFor, printable } from "../style.ts";
+import { addSettings, type CliInvocation, commandOf, reportText, settingsOf } from "../invocation.ts";
+import { paletteFor } from "../style.ts";
 
 /** CNB kills a job that has been silent for ten minutes. */
 const HEARTBEAT_MS = 60_000;
 const REFUSED = 2;
 
-export function addCi(program: Command, invocation: Invocation): void {
+export function addCi(program: Command, invocation: CliInvocation): void {
   const command = program
     .command("ci")
     .description("act on the comment, label or failure that started this CI job")

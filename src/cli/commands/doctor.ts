@@ -1,11 +1,12 @@
 import type { Command } from "commander";
+import { printable } from "../../core/text.ts";
 import type { Vital } from "../../run/doctor.ts";
-import { addSettings, folderOf, type Invocation, settingsOf } from "../invocation.ts";
-import { type Palette, printable } from "../style.ts";
+import { addSettings, type CliInvocation, folderOf, settingsOf } from "../invocation.ts";
+import type { Palette } from "../style.ts";
 
 const NOT_READY = 2;
 
-export function addDoctor(program: Command, { terminal }: Invocation): void {
+export function addDoctor(program: Command, { terminal }: CliInvocation): void {
   const command = program.command("doctor").description("say what is missing on this machine, and how to get it");
 
   addSettings(command, ["model", "baseUrl", "sandbox", "image"]).action(async () => {

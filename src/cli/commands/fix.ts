@@ -6,18 +6,18 @@ import {
   acceptedIn,
   acceptOption,
   addSettings,
+  type CliInvocation,
   commandOf,
   fileArgument,
   folderOf,
-  type Invocation,
   issueText,
   isThreadAddress,
   settingsOf,
 } from "../invocation.ts";
 
-type Options = { issue?: string; apply?: true; branch?: true; pr?: true };
+type FixFlags = { issue?: string; apply?: true; branch?: true; pr?: true };
 
-export function addFix(program: Command, invocation: Invocation): void {
+export function addFix(program: Command, invocation: CliInvocation): void {
   const command = program
     .command("fix")
     .description("reproduce a bug, repair it and verify the patch")
@@ -30,7 +30,7 @@ export function addFix(program: Command, invocation: Invocation): void {
     .addOption(acceptOption());
 
   addSettings(command, SETTING_NAMES).action(
-    async ([script, ...surplus]: string[], { issue, apply, branch, pr }: Options) => {
+    async ([script, ...surplus]: string[], { issue, apply, branch, pr }: FixFlags) => {
       if (surplus.length > 0 || (script !== undefined && invocation.words.length > 0)) {
         const words = [script, ...surplus, ...invocation.words].join(" ");
         throw new SetupError("`darn fix` takes one script, or else a command after `--`.", `Try: darn fix -- ${words}`);
@@ -47,7 +47,7 @@ export function addFix(program: Command, invocation: Invocation): void {
       };
       const { terminal } = invocation;
       const result = pr
-        ? (await import("../../bot/laptop.ts")).fixIntoPullRequest(
+        ? (await import("../../bot/fix-pr.ts")).fixIntoPullRequest(
             request,
             isThreadAddress(issue, terminal) ? issue : null,
             terminal,

@@ -5,9 +5,9 @@ import { foldersAbove } from "../../core/paths.ts";
 import { readState, statsOf, writeState } from "../../workspace/files.ts";
 import { findProject } from "../../workspace/project.ts";
 import { TARGETS } from "../init/index.ts";
-import { folderOf, type Invocation } from "../invocation.ts";
+import { type CliInvocation, folderOf } from "../invocation.ts";
 
-export function addInit(program: Command, { terminal }: Invocation): void {
+export function addInit(program: Command, { terminal }: CliInvocation): void {
   const targets = Object.entries(TARGETS).map(([name, { description }]) => `  ${name.padEnd(12)}${description}`);
   const command = program
     .command("init")

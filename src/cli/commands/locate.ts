@@ -1,21 +1,21 @@
 import type { Command } from "commander";
 import { EXIT_STATUS } from "../../core/result.ts";
+import { printable } from "../../core/text.ts";
 import {
   addSettings,
+  type CliInvocation,
   commandOf,
   folderOf,
-  type Invocation,
   issueText,
   SANDBOX_SETTINGS,
   settingsOf,
 } from "../invocation.ts";
 import { presentSuspects } from "../present.ts";
-import { printable } from "../style.ts";
 
 const SHOWN = 10;
 const NOTHING_FOUND = "Nothing points to a place in this project.";
 
-export function addLocate(program: Command, invocation: Invocation): void {
+export function addLocate(program: Command, invocation: CliInvocation): void {
   const { terminal } = invocation;
   const command = program
     .command("locate")

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { countOf } from "../../core/text.ts";
 import { DAY } from "../../core/time.ts";
-import type { Invocation } from "../invocation.ts";
+import type { CliInvocation } from "../invocation.ts";
 
 type Pruned = { runs: string[]; workspaces: string[]; problems: string[]; isDeleted: boolean };
 
@@ -12,7 +12,7 @@ Examples:
   darn prune --older-than 90 --dry-run  count the runs that would go
   darn prune --older-than 90            delete them`;
 
-export function addPrune(program: Command, { terminal }: Invocation): void {
+export function addPrune(program: Command, { terminal }: CliInvocation): void {
   program
     .command("prune")
     .description("delete old runs for good, with their patches and receipts")

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import { KEPT, RENEWABLE } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
-import { acceptedIn, acceptOption, addSettings, commandOf, type Invocation, settingsOf } from "../invocation.ts";
+import { acceptedIn, acceptOption, addSettings, type CliInvocation, commandOf, settingsOf } from "../invocation.ts";
 
-export function addResume(program: Command, invocation: Invocation): void {
+export function addResume(program: Command, invocation: CliInvocation): void {
   const { terminal } = invocation;
   const command = program
     .command("resume")

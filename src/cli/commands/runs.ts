@@ -1,12 +1,12 @@
 import type { Command } from "commander";
-import { clip } from "../../core/text.ts";
+import { clip, printable } from "../../core/text.ts";
 import type { RunRow } from "../../store/journal.ts";
-import { type Invocation, wholeNumber } from "../invocation.ts";
-import { type Palette, printable } from "../style.ts";
+import { type CliInvocation, wholeNumber } from "../invocation.ts";
+import type { Palette } from "../style.ts";
 
 const SHOWN = 20;
 
-export function addRuns(program: Command, { terminal }: Invocation): void {
+export function addRuns(program: Command, { terminal }: CliInvocation): void {
   program
     .command("runs")
     .description("list runs, newest first")

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { SETTING_NAMES } from "../../run/settings/schema.ts";
-import { addSettings, fileArgument, type Invocation, settingsOf, wholeNumber } from "../invocation.ts";
+import { addSettings, type CliInvocation, fileArgument, settingsOf, wholeNumber } from "../invocation.ts";
 
-type Options = { host?: string; port?: number; concurrency: number; config?: string };
+type ServeFlags = { host?: string; port?: number; concurrency: number; config?: string };
 
-export function addServe(program: Command, { terminal }: Invocation): void {
+export function addServe(program: Command, { terminal }: CliInvocation): void {
   const serve = program
     .command("serve")
     .description("take webhooks from forges and alerts, and work on them")
@@ -18,7 +18,7 @@ export function addServe(program: Command, { terminal }: Invocation): void {
 
   for (const command of [serve, worker]) {
     command.option("--config <FILE>", "limits and alert rules (default: service.toml in the state folder)");
-    addSettings(command, SETTING_NAMES).action(async ({ host, port, concurrency, config }: Options) => {
+    addSettings(command, SETTING_NAMES).action(async ({ host, port, concurrency, config }: ServeFlags) => {
       const { runService } = await import("../../server/index.ts");
       // To Node, an empty host means every address.
       const address = port === undefined ? null : { host: host || "127.0.0.1", port };

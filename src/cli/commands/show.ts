@@ -2,14 +2,14 @@ import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { messageOf, SetupError } from "../../core/errors.ts";
+import { printable } from "../../core/text.ts";
 import type { RunRow } from "../../store/journal.ts";
 import { eventLine } from "../event-line.ts";
-import { folderOf, type Invocation } from "../invocation.ts";
+import { type CliInvocation, folderOf } from "../invocation.ts";
 import { presentResult } from "../present.ts";
-import { printable } from "../style.ts";
 import type { Terminal } from "../terminal.ts";
 
-export function addShow(program: Command, { terminal }: Invocation): void {
+export function addShow(program: Command, { terminal }: CliInvocation): void {
   program
     .command("show")
     .description("show what a run did and what came of it")

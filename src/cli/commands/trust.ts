@@ -2,15 +2,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { SetupError } from "../../core/errors.ts";
+import { printable } from "../../core/text.ts";
 import { Home } from "../../run/home.ts";
 import { PROJECT_SETTINGS, readSettings } from "../../run/settings/load.ts";
 import { kebabCase } from "../../run/settings/schema.ts";
 import { trust } from "../../run/settings/trust.ts";
 import { findProject } from "../../workspace/project.ts";
-import { folderOf, type Invocation } from "../invocation.ts";
-import { printable } from "../style.ts";
+import { type CliInvocation, folderOf } from "../invocation.ts";
 
-export function addTrust(program: Command, { terminal }: Invocation): void {
+export function addTrust(program: Command, { terminal }: CliInvocation): void {
   const command = program
     .command("trust")
     .description(

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import { SetupError } from "../../core/errors.ts";
-import { type Invocation, wholeNumber } from "../invocation.ts";
+import { type CliInvocation, wholeNumber } from "../invocation.ts";
 
 const PORT = 7326;
 
-export function addUi(program: Command, { terminal }: Invocation): void {
+export function addUi(program: Command, { terminal }: CliInvocation): void {
   program
     .command("ui")
     .description("serve the dashboard of this machine's runs")

@@ -7,10 +7,10 @@ import {
   acceptedIn,
   acceptOption,
   addSettings,
+  type CliInvocation,
   commandOf,
   fileArgument,
   folderOf,
-  type Invocation,
   SANDBOX_SETTINGS,
   settingsOf,
 } from "../invocation.ts";
@@ -29,7 +29,7 @@ const SETTINGS: SettingName[] = [
 /** More than the verifier takes, so that it refuses a larger patch before all of it is read. */
 const MAX_BYTES_READ = 33 * 2 ** 20;
 
-export function addVerify(program: Command, invocation: Invocation): void {
+export function addVerify(program: Command, invocation: CliInvocation): void {
   const command = program
     .command("verify")
     .description("judge anyone's patch, or your uncommitted changes, against the tree without it")

@@ -2,18 +2,18 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../../core/errors.ts";
 import { packageFile } from "../../core/package-files.ts";
-import type { Target } from "./target.ts";
+import type { InitTarget } from "./target.ts";
 
 const PLACEHOLDER = "WHERE_DARN_IS";
 
 /** Where a job gets darn. `shape` admits nothing that YAML would read as more than one word. */
-type Source = { description: string; shape: RegExp };
+type DarnSource = { description: string; shape: RegExp };
 
-const AN_ACTION: Source = {
+const AN_ACTION: DarnSource = {
   description: "your copy of darn's repository, as OWNER/darn@COMMIT",
   shape: /^(\.\/[\w./-]*|docker:\/\/[\w./:@-]*\w|\w[\w.:-]*\/[\w./:-]+@[\w./-]+)$/,
 };
-const AN_IMAGE: Source = {
+const AN_IMAGE: DarnSource = {
   description: "an image that you built from darn's Dockerfile, as REGISTRY/darn:TAG",
   shape: /^(?!.*:\/\/)\w[\w./:-]*(@sha256:[\da-f]+)?$/,
 };
@@ -25,9 +25,9 @@ function snippet(
   description: string,
   folderIn: (root: string) => string,
   template: string,
-  source: Source,
+  source: DarnSource,
   steps: string[],
-): Target {
+): InitTarget {
   return {
     description,
     files(root, from) {

@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { SetupError } from "../../core/errors.ts";
 import { packageFile } from "../../core/package-files.ts";
-import type { Target } from "./target.ts";
+import type { InitTarget } from "./target.ts";
 
 /** An IDE reads External Tools from its own settings, never from a project. */
-export const jetbrains: Target = {
+export const jetbrains: InitTarget = {
   description: 'a "Fix with darn" External Tool, in the settings of each JetBrains IDE',
   roots: settingsFolders,
   files: () => ({ "tools/darn.xml": externalTool() }),

@@ -1,5 +1,5 @@
 /** Something that `darn init` can set up in a project. */
-export type Target = {
+export type InitTarget = {
   description: string;
   /** The folders that get the files, in place of the project. */
   roots?(env: NodeJS.ProcessEnv): string[];

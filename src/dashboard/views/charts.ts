@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { EXIT_STATUS } from "../../core/result.ts";
 import { countOf } from "../../core/text.ts";
-import type { Statistics, Tally } from "../../store/statistics.ts";
+import type { DayTally, Statistics } from "../../store/statistics.ts";
 import { PERIODS } from "../filter.ts";
 import { barChart, type Chart } from "./bar-chart.ts";
 import { dollars, duration, grouped, percent } from "./format.ts";
@@ -79,13 +79,13 @@ function timeToFix({ secondsToFix }: Statistics): Chart {
 
 type Measure = "runs" | "costUsd" | "unpriced";
 
-function daily(days: readonly string[], tallies: readonly Tally[], measure: Measure): number[] {
+function daily(days: readonly string[], tallies: readonly DayTally[], measure: Measure): number[] {
   const totals = new Map<string, number>();
   for (const tally of tallies) totals.set(tally.day, (totals.get(tally.day) ?? 0) + tally[measure]);
   return days.map((day) => totals.get(day) ?? 0);
 }
 
-function sum(tallies: readonly Tally[], measure: Measure): number {
+function sum(tallies: readonly DayTally[], measure: Measure): number {
   return tallies.reduce((total, tally) => total + tally[measure], 0);
 }
 

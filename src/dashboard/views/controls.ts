@@ -3,11 +3,11 @@ import { awaitsAnswer } from "../../deliver/acceptance.ts";
 import { mayGoOn } from "../../run/resume.ts";
 import type { OpenQuestion } from "../../store/documents.ts";
 import type { RunRecord } from "../run-record.ts";
-import type { Content, Html } from "./page.ts";
+import type { Html, Markup } from "./page.ts";
 import { textBlock } from "./parts.ts";
 
 /** What can be done to the run as a whole. */
-export function buttons({ row, request, steering }: RunRecord, canStart: boolean): Content {
+export function buttons({ row, request, steering }: RunRecord, canStart: boolean): Markup {
   const button = (action: string, label: string): Html =>
     html`<form id="${action}" method="post" action="/runs/${row.id}/${action}"><button>${label}</button></form>`;
   if (row.state === "running") return steering && !steering.isCancelling && button("cancel", "Cancel run");
@@ -15,7 +15,7 @@ export function buttons({ row, request, steering }: RunRecord, canStart: boolean
 }
 
 /** What the run is waiting for a person to say. */
-export function prompts(record: RunRecord, canStart: boolean): Content {
+export function prompts(record: RunRecord, canStart: boolean): Markup {
   const { row, result, steering } = record;
   if (row.state === "running") return steering?.questions.map((question) => approvalForm(row.id, question));
   return canResume(record, canStart) && resumeForm(row.id, result?.question ?? null);

@@ -2,9 +2,9 @@ import { diffWordsWithSpace } from "diff";
 import { html } from "hono/html";
 import { clip } from "../../core/text.ts";
 import { grouped } from "./format.ts";
-import type { Content, Html } from "./page.ts";
+import type { Html, Markup } from "./page.ts";
 
-type Line = { kind: "hunk" | "same" | "added" | "removed"; before?: number; after?: number; text: string };
+type DiffLine = { kind: "hunk" | "same" | "added" | "removed"; before?: number; after?: number; text: string };
 
 const MAX_LINES = 3000;
 const MAX_LINE_LENGTH = 2000;
@@ -12,7 +12,7 @@ const MAX_LINE_LENGTH = 2000;
 const MAX_WORD_EDITS = 16;
 
 /** A diff from git, as a table for each file. It is read by line and not parsed, since masking may upset its counts. */
-export function diffView(diff: string): Content {
+export function diffView(diff: string): Markup {
   const lines = diff.replace(/\n$/, "").split(/\r?\n/);
   const files: string[][] = [];
   for (const line of lines.slice(0, MAX_LINES)) {
@@ -32,7 +32,7 @@ function fileView(texts: readonly string[]): Html {
   const isBinary = texts[firstHunk] === "GIT binary patch";
   const lines = isBinary ? [] : numbered(texts.slice(header.length));
   const notes = [...header.filter((text) => /^(new|deleted|old|rename) /.test(text)), ...(isBinary ? ["binary"] : [])];
-  const count = (kind: Line["kind"]): number => lines.filter((line) => line.kind === kind).length;
+  const count = (kind: DiffLine["kind"]): number => lines.filter((line) => line.kind === kind).length;
   const name = header[0]?.replace(/^diff --git "?a\/(.*?)"? "?b\/.*$/, "$1");
   return html`<figure class="source">
     <figcaption><code>${name}</code><span class="muted">${notes.join(", ")}</span><span class="good">+${count("added")}</span><span class="bad">−${count("removed")}</span></figcaption>
@@ -40,9 +40,9 @@ function fileView(texts: readonly string[]): Html {
   </figure>`;
 }
 
-function numbered(texts: readonly string[]): Line[] {
+function numbered(texts: readonly string[]): DiffLine[] {
   let [before, after] = [0, 0];
-  return texts.map((line): Line => {
+  return texts.map((line): DiffLine => {
     const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
     if (hunk) [before, after] = [Number(hunk[1]), Number(hunk[2])];
     const text = line.slice(1);
@@ -55,14 +55,14 @@ function numbered(texts: readonly string[]): Line[] {
 }
 
 /** The other half of a change that replaces just one line. */
-function counterpartOf(lines: readonly Line[], index: number): Line | undefined {
+function counterpartOf(lines: readonly DiffLine[], index: number): DiffLine | undefined {
   const first = lines[index]?.kind === "added" ? index - 1 : index;
   const [above, removed, added, below] = [-1, 0, 1, 2].map((offset) => lines[first + offset]?.kind);
   const isPair = removed === "removed" && added === "added" && above !== removed && below !== added;
   return isPair ? lines[first === index ? index + 1 : first] : undefined;
 }
 
-function lineRow({ kind, before, after, text }: Line, counterpart: Line | undefined): Html {
+function lineRow({ kind, before, after, text }: DiffLine, counterpart: DiffLine | undefined): Html {
   const words = counterpart && diffWordsWithSpace(counterpart.text, text, { maxEditLength: MAX_WORD_EDITS });
   const marked = words?.map(({ added, removed, value }) => (added ? html`<mark>${value}</mark>` : !removed && value));
   const sign = { added: "+", removed: "−", same: "", hunk: "" }[kind];

@@ -8,10 +8,10 @@ import { printable } from "../../core/text.ts";
 export type Html = ReturnType<typeof html>;
 
 /** Whatever a template can hold. Null and false leave nothing. */
-export type Content = Html | string | number | boolean | null | undefined | readonly Content[];
+export type Markup = Html | string | number | boolean | null | undefined | readonly Markup[];
 
 /** A `live` page keeps itself up to date, a `still` one does not, and a `file` has no server behind it. */
-type Frame = { title: string; kind: "live" | "still" | "file"; section?: "Runs" | "Charts" };
+type PageOptions = { title: string; kind: "live" | "still" | "file"; section?: "Runs" | "Charts" };
 
 type Asset = { text: string; source: string };
 
@@ -22,7 +22,7 @@ const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect 
 
 let loaded: { style: Asset; script: Asset } | undefined;
 
-export async function page({ title, kind, section }: Frame, content: Content): Promise<string> {
+export async function page({ title, kind, section }: PageOptions, content: Markup): Promise<string> {
   const { style, script } = assets();
   const logo = `data:image/svg+xml,${encodeURIComponent(LOGO)}`;
   const brand = html`<img src="${logo}" alt="" width="24" height="24">darn`;

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { type CheckResult, markOf } from "../../core/judgement.ts";
 import type { RunStatus } from "../../store/run-list.ts";
 import { STATUSES } from "../status.ts";
-import type { Content, Html } from "./page.ts";
+import type { Html, Markup } from "./page.ts";
 
 export function badge(status: RunStatus): Html {
   const { tone, sign } = STATUSES[status];
@@ -16,7 +16,7 @@ export function tick(check: Pick<CheckResult, "ok" | "skipped">): Html {
 }
 
 /** Its id is its title, which lets a live page keep it in place and an address point at it. */
-export function card(title: string, content: Content, aside: Content = null): Html {
+export function card(title: string, content: Markup, aside: Markup = null): Html {
   const id = title.toLowerCase().replaceAll(" ", "-");
   return html`<section class="card" id="${id}"><header><h2>${title}</h2><span class="muted">${aside}</span></header>${content}</section>`;
 }
@@ -35,11 +35,11 @@ export function textBlock(text: string): Html {
   return html`<pre tabindex="0">${"\n"}${text}</pre>`;
 }
 
-export function folded(summary: Content, content: Content): Html {
+export function folded(summary: Markup, content: Markup): Html {
   return html`<details><summary>${summary}</summary>${content}</details>`;
 }
 
-export function bullets(items: readonly Content[]): Content {
+export function bullets(items: readonly Markup[]): Markup {
   return items.length > 0 && html`<ul class="bullets">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 }
 
@@ -48,7 +48,7 @@ export function code(text: string): Html {
 }
 
 /** One of darn's own sentences, in which backticks mark commands. */
-export function sentence(text: string): Content {
+export function sentence(text: string): Markup {
   const parts = text.split("`");
   return parts.length % 2 === 0 ? text : parts.map((part, index) => (index % 2 === 1 ? code(part) : part));
 }

@@ -1,9 +1,9 @@
 import { html } from "hono/html";
 import type { Receipt, Result } from "../../core/result.ts";
-import type { Content, Html } from "./page.ts";
+import type { Html, Markup } from "./page.ts";
 import { bullets, card, code, sentence, textBlock, tick } from "./parts.ts";
 
-export function checksCard({ checks, findings }: Result): Content {
+export function checksCard({ checks, findings }: Result): Markup {
   if (checks.length === 0) return null;
   const items = checks.map(
     (check) =>
@@ -19,7 +19,7 @@ export function checksCard({ checks, findings }: Result): Content {
 export function receiptCard(receipt: Receipt): Html {
   const { evidence, baseCommit, patchSha256, sandbox, alreadyFailing, flakyTests, notChecked, repeat } = receipt;
   const opened = [...(sandbox.network ? ["the network"] : []), ...sandbox.variables, ...sandbox.paths];
-  const facts: Record<string, Content> = {
+  const facts: Record<string, Markup> = {
     Evidence: evidence,
     Base: baseCommit ? [code(baseCommit), ", with any uncommitted changes"] : "A folder with no commit",
     "Patch SHA-256": patchSha256 && code(patchSha256),

@@ -9,7 +9,7 @@ import { buttons, canResume, prompts } from "./controls.ts";
 import { diffView } from "./diff.ts";
 import { doubtsCard } from "./doubts.ts";
 import { dollars, duration, grouped, moment, percent } from "./format.ts";
-import { type Content, type Html, page } from "./page.ts";
+import { type Html, type Markup, page } from "./page.ts";
 import { badge, bullets, card, code, figures, folded, sentence, textBlock } from "./parts.ts";
 import { checksCard, receiptCard } from "./receipt.ts";
 import { suspectsCard } from "./suspects.ts";
@@ -78,7 +78,7 @@ function usageFigures({ row, result, timeline }: RunRecord): Html {
   ]);
 }
 
-function patchCard(result: Result): Content {
+function patchCard(result: Result): Markup {
   const { id, patch, summary, by, verdict, accepted, delivery } = result;
   const steps = [accepted && `Accepted as ${verdict}.`, delivery && fateOf(id, delivery), nextStep(result)];
   const fate = steps.filter(Boolean).join(" ");
@@ -112,7 +112,7 @@ function fateOf(id: string, delivery: Delivery): string {
 }
 
 /** A lone attempt that became the patch has been shown already. */
-function attemptsCard({ attempts, ruledOut, patch }: Result): Content {
+function attemptsCard({ attempts, ruledOut, patch }: Result): Markup {
   if (attempts.length <= (patch ? 1 : 0) && ruledOut.length === 0) return null;
   const tried = attempts.map(({ verdict, summary, reason, patch }) =>
     folded(

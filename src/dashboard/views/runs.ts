@@ -3,7 +3,7 @@ import { PAGE_SIZE, type RunFilter, type RunList } from "../../store/run-list.ts
 import { PERIODS } from "../filter.ts";
 import { STATUSES } from "../status.ts";
 import { ago, dollars, duration, grouped, moment } from "./format.ts";
-import { type Content, type Html, page } from "./page.ts";
+import { type Html, type Markup, page } from "./page.ts";
 import { badge } from "./parts.ts";
 
 export function runsPage(list: RunList, filter: RunFilter): Promise<string> {
@@ -59,7 +59,7 @@ function nothingFound(filter: RunFilter): Html {
     : html`<p class="empty">No runs yet. Start one with <code>darn fix -- COMMAND</code>, and it appears here.</p>`;
 }
 
-function pager(total: number, filter: RunFilter): Content {
+function pager(total: number, filter: RunFilter): Markup {
   const [current, pages] = [filter.page ?? 1, Math.ceil(total / PAGE_SIZE)];
   const link = (page: number, rel: string, label: string): Html => {
     const fields = Object.entries({ ...filter, page }).flatMap(([name, value]): [string, string][] =>

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import type { Suspect } from "../../core/diagnosis.ts";
 import { unique } from "../../core/text.ts";
 import type { SourceExcerpt, SourceLine } from "../../store/documents.ts";
-import type { Content, Html } from "./page.ts";
+import type { Html, Markup } from "./page.ts";
 import { card, folded } from "./parts.ts";
 
 type Ranked = Suspect & { rank: number };
@@ -12,7 +12,7 @@ const FILES_UNFOLDED = 1;
 /** Past the first few, the reasons would drown the source. They are still there on hover. */
 const RANKS_EXPLAINED = 3;
 
-export function suspectsCard(suspects: readonly Suspect[], excerpts: readonly SourceExcerpt[]): Content {
+export function suspectsCard(suspects: readonly Suspect[], excerpts: readonly SourceExcerpt[]): Markup {
   if (suspects.length === 0) return null;
   const ranked = suspects.map((suspect, index) => ({ ...suspect, rank: index + 1 }));
   const files = unique(suspects.map(({ file }) => file)).map((file) =>
@@ -44,7 +44,7 @@ function fileView(file: string, suspects: readonly Ranked[], lines: readonly Sou
   </figure>`;
 }
 
-function lineRows({ number, text, score }: SourceLine, suspect: Ranked | undefined): Content {
+function lineRows({ number, text, score }: SourceLine, suspect: Ranked | undefined): Markup {
   // The top shade is kept for the first suspect, which has more than coverage behind it.
   const shade = suspect?.rank === 1 ? SHADES : Math.max(Math.round((score ?? 0) ** 2 * (SHADES - 1)), suspect ? 1 : 0);
   const title = [score !== null && `score ${score.toFixed(2)}`, ...(suspect?.why ?? [])].filter(Boolean).join("; ");

@@ -3,12 +3,12 @@ import { describeEnding } from "../../core/execution.ts";
 import type { Receipt, RunSummary } from "../../core/result.ts";
 import { describeRun } from "../../deliver/receipt.ts";
 import { duration } from "./format.ts";
-import type { Content, Html } from "./page.ts";
+import type { Html, Markup } from "./page.ts";
 import { card, code, folded, textBlock, tick } from "./parts.ts";
 
 const TESTS_NAMED = 8;
 
-export function testsCard({ check, suite, replacedChecks }: Receipt): Content {
+export function testsCard({ check, suite, replacedChecks }: Receipt): Markup {
   if (!check && !suite) return null;
   const replaced = replacedChecks.map(({ command, before }) => comparison("Reproducer", command, before[0], null));
   return card("Tests", [
@@ -22,7 +22,7 @@ function comparison(title: string, command: string, before: RunSummary | undefin
   return html`<h3>${title} ${code(command)}</h3><div class="pair">${runView("Before", before)}${runView("After", after)}</div>`;
 }
 
-function runView(when: string, run: RunSummary | null | undefined): Content {
+function runView(when: string, run: RunSummary | null | undefined): Markup {
   if (!run) return null;
   const { failedTests, failure, output, seconds } = run;
   const failing = failedTests.slice(0, TESTS_NAMED).map((name) => html`<li>${tick({ ok: false })} ${name}</li>`);

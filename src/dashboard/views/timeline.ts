@@ -2,9 +2,9 @@ import { html } from "hono/html";
 import { describeCall } from "../../core/events.ts";
 import { clip, firstLine, headAndTail, unique } from "../../core/text.ts";
 import type { RunRecord } from "../run-record.ts";
-import type { Entry, Timeline } from "../timeline.ts";
+import type { Timeline, TimelineEntry } from "../timeline.ts";
 import { clock, duration, grouped, share } from "./format.ts";
-import type { Content, Html } from "./page.ts";
+import type { Html, Markup } from "./page.ts";
 import { card, code, folded, sentence, textBlock, tick } from "./parts.ts";
 
 const LATEST_ENTRIES = 200;
@@ -36,7 +36,7 @@ function stageChart({ spans, seconds }: Timeline): Html {
   return html`<div class="stages" id="stages">${lanes}</div>`;
 }
 
-function entryItem(entry: Entry): Content {
+function entryItem(entry: TimelineEntry): Markup {
   const { position, event, at } = entry;
   const content = contentOf(entry);
   const who = event.thread && event.thread !== "main" && html`<span class="thread">${event.thread}</span>`;
@@ -46,7 +46,7 @@ function entryItem(entry: Entry): Content {
   );
 }
 
-function contentOf({ event, result }: Entry): Content {
+function contentOf({ event, result }: TimelineEntry): Markup {
   switch (event.type) {
     case "started":
       return html`<strong>resumed</strong>`;
@@ -73,7 +73,7 @@ function contentOf({ event, result }: Entry): Content {
   }
 }
 
-function callView({ tool, input }: { tool: string; input: unknown }, result: Entry["result"]): Html {
+function callView({ tool, input }: { tool: string; input: unknown }, result: TimelineEntry["result"]): Html {
   const subject = describeCall({ name: "", input });
   const ending = result && html`<span class="took">${!result.ok && tick(result)} ${duration(result.seconds)}</span>`;
   return folded(html`<span class="call"><b>${clip(tool, 60)}</b> ${subject}</span>${ending}`, [
@@ -90,12 +90,12 @@ function argumentsOf(input: unknown): string {
     .join("\n");
 }
 
-function remark(text: string): Content {
+function remark(text: string): Markup {
   return text.length <= MAX_REMARK_LENGTH
     ? html`<span class="prose">${sentence(text.trim())}</span>`
     : folded(clip(firstLine(text), MAX_REMARK_LENGTH / 2), bounded(text));
 }
 
-function bounded(text: string): Content {
+function bounded(text: string): Markup {
   return text && textBlock(headAndTail(text, MAX_TEXT_LENGTH));
 }

@@ -3,16 +3,16 @@ import { isAbsolute } from "node:path";
 import { Readable, Writable } from "node:stream";
 import type { ClientCapabilities } from "@agentclientprotocol/sdk";
 import { untilAborted } from "../../core/async.ts";
-import { type Station, takeStdio } from "../station.ts";
+import { type StdioOptions, takeStdio } from "../stdio.ts";
 import { Editor } from "./editor.ts";
 import { SLASH_COMMANDS } from "./prompt.ts";
 import { agent, ndJsonStream, PROTOCOL_VERSION, RequestError } from "./sdk.lazy.ts";
-import { Session } from "./session.ts";
+import { AcpSession } from "./session.ts";
 
 /** Serves one editor, until it leaves and its runs have stopped. */
-export async function serveAcp(station: Station): Promise<void> {
-  const signal = takeStdio(station);
-  const sessions = new Map<string, Session>();
+export async function serveAcp(options: StdioOptions): Promise<void> {
+  const signal = takeStdio(options);
+  const sessions = new Map<string, AcpSession>();
   let capabilities: ClientCapabilities = {};
 
   const connection = agent({ name: "darn" })
@@ -20,7 +20,7 @@ export async function serveAcp(station: Station): Promise<void> {
       capabilities = params.clientCapabilities ?? {};
       return {
         protocolVersion: PROTOCOL_VERSION,
-        agentInfo: { name: "darn", version: station.version },
+        agentInfo: { name: "darn", version: options.version },
         agentCapabilities: { promptCapabilities: { embeddedContext: true } },
         authMethods: [],
       };
@@ -29,7 +29,7 @@ export async function serveAcp(station: Station): Promise<void> {
       if (!isAbsolute(cwd)) throw RequestError.invalidParams(undefined, "cwd must be an absolute path.");
       const sessionId = randomUUID();
       const editor = new Editor(client, sessionId, capabilities);
-      sessions.set(sessionId, new Session({ ...station, signal }, cwd, editor));
+      sessions.set(sessionId, new AcpSession({ ...options, signal }, cwd, editor));
       // An editor drops updates for a session whose id it has not been told yet.
       setImmediate(() =>
         editor.update({ sessionUpdate: "available_commands_update", availableCommands: SLASH_COMMANDS }),

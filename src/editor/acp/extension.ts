@@ -6,7 +6,7 @@ import type { RunEvent } from "../../core/events.ts";
 import type { Result } from "../../core/result.ts";
 
 /** On a prompt, in place of its words. With `resume`, a run's id, `issue` is the answer to that run. */
-export type Order = { command?: string; script?: string; issue?: string; resume?: string };
+export type FixOrder = { command?: string; script?: string; issue?: string; resume?: string };
 
 /** The notification that carries each event of an order's run. */
 export const EVENT_METHOD = "_darn/event";
@@ -25,4 +25,4 @@ export type TextChange = {
 export type Finished = { result: Result; report: string; changes: TextChange[]; mayResume: boolean };
 
 /** On the response to an order, which applies nothing. */
-export type Outcome = Finished | { error: string };
+export type FixOutcome = Finished | { error: string };

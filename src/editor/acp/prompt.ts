@@ -19,16 +19,16 @@ export const SLASH_COMMANDS = [
 export type Bug = { command?: Command; script?: string; issue?: string };
 
 /** `action` is null for words with no slash command. */
-export type Wish = Bug & { action: (typeof SLASH_COMMANDS)[number]["name"] | null };
+export type ParsedPrompt = Bug & { action: (typeof SLASH_COMMANDS)[number]["name"] | null };
 
 /** How a block reads in the prompt's line, and what it adds to the report. */
-type Piece = { inline: string; attached?: string };
+type PromptPiece = { inline: string; attached?: string };
 
 const REPORT_FILE = /\.(log|txt|md|out|err)$/i;
 const MAX_SELECTION_LENGTH = 4000;
 
 /** The rest of a slash command's line is the command. All else is the report. */
-export async function readPrompt(blocks: readonly ContentBlock[], cwd: string): Promise<Wish> {
+export async function readPrompt(blocks: readonly ContentBlock[], cwd: string): Promise<ParsedPrompt> {
   const pieces = await Promise.all(blocks.map((block) => pieceOf(block, cwd)));
   const text = pieces
     .reduce((all, { inline }) => all + (/\S$/.test(all) && /^\S/.test(inline) ? " " : "") + inline, "")
@@ -53,7 +53,7 @@ function scriptIn(text: string, cwd: string): string | undefined {
   return others.length === 0 && languageOf(file) && isFile(file) ? file : undefined;
 }
 
-async function pieceOf(block: ContentBlock, cwd: string): Promise<Piece> {
+async function pieceOf(block: ContentBlock, cwd: string): Promise<PromptPiece> {
   if (block.type === "text") return { inline: block.text };
   if (block.type !== "resource" && block.type !== "resource_link") return { inline: "" };
   const { uri } = block.type === "resource" ? block.resource : block;

@@ -1,25 +1,25 @@
 import type { PromptRequest, PromptResponse } from "@agentclientprotocol/sdk";
 import { plainText } from "../../core/markdown.ts";
 import { inTermsOfChat } from "../advice.ts";
-import { explainFailure, type Station } from "../station.ts";
+import { explainFailure, type StdioOptions } from "../stdio.ts";
 import type { Editor } from "./editor.ts";
-import type { Outcome } from "./extension.ts";
-import { type Thread, Turn } from "./turn.ts";
+import type { FixOutcome } from "./extension.ts";
+import { PromptTurn, type SessionState } from "./turn.ts";
 
 /** One conversation. It has one turn at a time: a new prompt cancels the one before. */
-export class Session {
-  private readonly thread: Thread;
+export class AcpSession {
+  private readonly state: SessionState;
   private stopping = new AbortController();
   private ended: Promise<unknown> = Promise.resolve();
 
-  constructor(station: Station, cwd: string, editor: Editor) {
-    this.thread = { station, cwd, editor, lastRun: null };
+  constructor(options: StdioOptions, cwd: string, editor: Editor) {
+    this.state = { options, cwd, editor, lastRun: null };
   }
 
   prompt(request: PromptRequest, withdrawn: AbortSignal): Promise<PromptResponse> {
     const earlier = this.cancel();
     this.stopping = new AbortController();
-    const signal = AbortSignal.any([this.stopping.signal, this.thread.station.signal, withdrawn]);
+    const signal = AbortSignal.any([this.stopping.signal, this.state.options.signal, withdrawn]);
     const response = earlier.then(() => this.take(request, signal));
     this.ended = response;
     return response;
@@ -32,9 +32,9 @@ export class Session {
   }
 
   private async take({ prompt, _meta }: PromptRequest, signal: AbortSignal): Promise<PromptResponse> {
-    const turn = new Turn(this.thread, signal);
+    const turn = new PromptTurn(this.state, signal);
     const order = _meta?.darn;
-    const respond = (outcome: Outcome | undefined): PromptResponse => ({
+    const respond = (outcome: FixOutcome | undefined): PromptResponse => ({
       stopReason: signal.aborted ? "cancelled" : "end_turn",
       ...(order && outcome ? { _meta: { darn: outcome } } : {}),
     });
@@ -46,7 +46,7 @@ export class Session {
     } catch (thrown) {
       if (signal.aborted) return respond(undefined);
       const error = explainFailure(thrown);
-      this.thread.editor.say(plainText(inTermsOfChat(error)));
+      this.state.editor.say(plainText(inTermsOfChat(error)));
       return respond({ error });
     }
   }

@@ -16,34 +16,39 @@ import { locate } from "../../run/locate.ts";
 import { mayGoOn, resume } from "../../run/resume.ts";
 import { verify } from "../../run/verify.ts";
 import { inTermsOfChat } from "../advice.ts";
-import type { Station } from "../station.ts";
+import type { StdioOptions } from "../stdio.ts";
 import { asDiff, changesOf, unsavedAmong } from "./changes.ts";
 import type { Editor } from "./editor.ts";
-import type { Order, Outcome } from "./extension.ts";
-import { asContent, Narrator } from "./narrator.ts";
+import { asContent, EventPresenter } from "./event-presenter.ts";
+import type { FixOrder, FixOutcome } from "./extension.ts";
 import { type Bug, readPrompt, SLASH_COMMANDS } from "./prompt.ts";
 import { reportOf, reportOfDelivery, reportOfLocations } from "./report.ts";
 
 /** What the turns of a session share. `isOpen`: words with no slash command resume that fix. */
-export type Thread = { station: Station; cwd: string; editor: Editor; lastRun: { id: string; isOpen: boolean } | null };
+export type SessionState = {
+  options: StdioOptions;
+  cwd: string;
+  editor: Editor;
+  lastRun: { id: string; isOpen: boolean } | null;
+};
 
 const text = z.string().optional();
-const ORDER: z.ZodType<Order> = z.object({ command: text, script: text, issue: text, resume: text });
+const ORDER: z.ZodType<FixOrder> = z.object({ command: text, script: text, issue: text, resume: text });
 
 const MAX_TITLE_LENGTH = 120;
 const FIX_STAGES: Stage[] = ["reproduce", "diagnose", "repair", "verify"];
 
 /** One prompt, from its words to its answer. */
-export class Turn {
+export class PromptTurn {
   constructor(
-    private readonly thread: Thread,
+    private readonly state: SessionState,
     private readonly signal: AbortSignal,
   ) {}
 
   async answer(prompt: readonly ContentBlock[]): Promise<void> {
-    const { station, cwd, editor, lastRun } = this.thread;
+    const { options, cwd, editor, lastRun } = this.state;
     const { action, ...bug } = await readPrompt(prompt, cwd);
-    const request = { ...bug, folder: cwd, settings: station.settings };
+    const request = { ...bug, folder: cwd, settings: options.settings };
     if (action === "apply") return this.applyLast(wordsOf(bug.command ?? []));
     if (action === "undo")
       return editor.say(
@@ -63,66 +68,66 @@ export class Turn {
         `It has ${listOf(SLASH_COMMANDS.map(({ name }) => `\`/${name}\``))}.`,
       );
     if (action === "verify")
-      return editor.say(reportOf(await this.narrated(["reproduce", "verify"], (host) => verify(request, host))));
+      return editor.say(reportOf(await this.presented(["reproduce", "verify"], (host) => verify(request, host))));
     if (action === "locate")
       return editor.say(
-        reportOfLocations(await this.narrated(["reproduce", "diagnose"], (host) => locate(request, host))),
+        reportOfLocations(await this.presented(["reproduce", "diagnose"], (host) => locate(request, host))),
       );
 
     const resumedId = action === null && !bug.script && lastRun?.isOpen ? lastRun.id : undefined;
-    const result = await this.narrated(FIX_STAGES, (host) => this.fix(bug, resumedId, host));
+    const result = await this.presented(FIX_STAGES, (host) => this.fix(bug, resumedId, host));
     const reason = inTermsOfChat(result.receipt.reason, "`/fix`");
     editor.say(reportOf({ ...result, receipt: { ...result.receipt, reason } }));
     if (result.patch) await this.offer(result);
     if (mayResume(result)) editor.say("Reply with an answer or a hint to go on, or start anew with `/fix`.");
   }
 
-  async carryOut(order: unknown): Promise<Outcome> {
+  async carryOut(order: unknown): Promise<FixOutcome> {
     const { data, error } = ORDER.safeParse(order);
     if (!data) throw new SetupError("`_meta.darn` is not valid.", z.prettifyError(error));
-    const { station, cwd, editor } = this.thread;
+    const { options, cwd, editor } = this.state;
     const { command, resume: id, ...rest } = data;
     const bug = { ...rest, command: command ? commandFromWords([command]) : undefined };
     const host = this.host((event) => editor.relay(event));
     const result = await this.fix(bug, id, host);
-    const changes = await changesOf(result.id, station, cwd);
+    const changes = await changesOf(result.id, options, cwd);
     return { result, report: reportOf(result), changes, mayResume: mayResume(result) };
   }
 
   private async fix(bug: Bug, resumedId: string | undefined, host: Host): Promise<Result> {
-    const { thread } = this;
+    const { state } = this;
     const emit: Emit = (event) => {
-      if (event.type === "started") thread.lastRun = { id: event.id, isOpen: true };
+      if (event.type === "started") state.lastRun = { id: event.id, isOpen: true };
       host.emit(event);
     };
     try {
       const result = await (resumedId === undefined
-        ? fix({ ...bug, folder: thread.cwd, settings: thread.station.settings }, { ...host, emit })
+        ? fix({ ...bug, folder: state.cwd, settings: state.options.settings }, { ...host, emit })
         : resume({ id: resumedId, answer: bug.issue }, { ...host, emit }));
-      thread.lastRun = { id: result.id, isOpen: mayResume(result) };
+      state.lastRun = { id: result.id, isOpen: mayResume(result) };
       return result;
     } catch (error) {
-      if (thread.lastRun && !this.signal.aborted) thread.lastRun.isOpen = false;
+      if (state.lastRun && !this.signal.aborted) state.lastRun.isOpen = false;
       throw error;
     }
   }
 
-  private async narrated<Value>(stages: readonly Stage[], work: (host: Host) => Promise<Value>): Promise<Value> {
-    const narrator = new Narrator(this.thread.editor, this.thread.cwd, stages, randomUUID());
+  private async presented<Value>(stages: readonly Stage[], work: (host: Host) => Promise<Value>): Promise<Value> {
+    const presenter = new EventPresenter(this.state.editor, this.state.cwd, stages, randomUUID());
     try {
-      return await work(this.host((event) => narrator.tell(event)));
+      return await work(this.host((event) => presenter.show(event)));
     } finally {
-      narrator.finish();
+      presenter.finish();
     }
   }
 
   private host(emit: Emit): Host {
     const confirm = (question: string, withdrawn?: AbortSignal): Promise<boolean> => this.confirm(question, withdrawn);
-    return { env: this.thread.station.env, signal: this.signal, emit, confirm };
+    return { env: this.state.options.env, signal: this.signal, emit, confirm };
   }
 
   private async confirm(question: string, withdrawn = this.signal): Promise<boolean> {
-    const { editor } = this.thread;
+    const { editor } = this.state;
     const call = {
       toolCallId: randomUUID(),
       title: clip(question.replace(/\s+/g, " "), MAX_TITLE_LENGTH),
@@ -141,9 +146,9 @@ export class Turn {
    * be set to allow every edit, which is no person's word on a doubt.
    */
   private async offer(result: Result): Promise<void> {
-    const { station, cwd, editor } = this.thread;
+    const { options, cwd, editor } = this.state;
     const { id, verdict } = result;
-    const changes = await changesOf(id, station, cwd);
+    const changes = await changesOf(id, options, cwd);
     const files = listOf(changes.map(({ path }) => relative(cwd, path)));
     const isVerified = verdict === "verified";
     const call: ToolCall = {
@@ -170,25 +175,25 @@ export class Turn {
     const named = words.flatMap((word) => word.split(/[,=]/));
     const accept = VERDICTS.filter((verdict) => named.includes(verdict));
     try {
-      this.thread.editor.say(reportOfDelivery(await this.apply(this.lastId(), accept)));
+      this.state.editor.say(reportOfDelivery(await this.apply(this.lastId(), accept)));
     } catch (error) {
       if (!(error instanceof NotAccepted)) throw error;
       const { verdict, reason } = error.result;
-      this.thread.editor.say(plainText(`The patch is ${verdict}: ${reason}`));
-      this.thread.editor.say(reportOfDelivery({ ...error.result, delivery: null }));
+      this.state.editor.say(plainText(`The patch is ${verdict}: ${reason}`));
+      this.state.editor.say(reportOfDelivery({ ...error.result, delivery: null }));
     }
   }
 
   private async apply(id: string, accept: readonly Verdict[]): Promise<Result> {
-    const { station, cwd, editor } = this.thread;
-    const unsaved = await unsavedAmong(await changesOf(id, station, cwd), editor);
+    const { options, cwd, editor } = this.state;
+    const unsaved = await unsavedAmong(await changesOf(id, options, cwd), editor);
     if (unsaved.length === 0) {
       const result = await deliverLater(
         id,
         { deliver: "apply", accept },
         this.host(() => {}),
       );
-      this.thread.lastRun = { id, isOpen: mayResume(result) };
+      this.state.lastRun = { id, isOpen: mayResume(result) };
       return result;
     }
     throw new SetupError(
@@ -198,7 +203,7 @@ export class Turn {
   }
 
   private conclude({ toolCallId }: ToolCall, isDone: boolean): void {
-    this.thread.editor.update({
+    this.state.editor.update({
       sessionUpdate: "tool_call_update",
       toolCallId,
       status: isDone ? "completed" : "failed",
@@ -206,7 +211,7 @@ export class Turn {
   }
 
   private lastId(): string {
-    if (this.thread.lastRun) return this.thread.lastRun.id;
+    if (this.state.lastRun) return this.state.lastRun.id;
     throw new SetupError("This conversation has no patch yet.", "Start with `/fix`.");
   }
 }

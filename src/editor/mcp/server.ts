@@ -1,5 +1,5 @@
 import { untilAborted } from "../../core/async.ts";
-import { type Station, takeStdio } from "../station.ts";
+import { type StdioOptions, takeStdio } from "../stdio.ts";
 import { FIX_INPUT, LOCATE_INPUT, LOCATIONS_OUTPUT, RESULT_OUTPUT, VERIFY_INPUT } from "./schemas.ts";
 import { McpServer, StdioServerTransport } from "./sdk.lazy.ts";
 import { Tools } from "./tools.ts";
@@ -34,11 +34,11 @@ const LOCATE = {
 };
 
 /** Serves one client, until it leaves and its runs have stopped. */
-export async function serveMcp(station: Station, folder: string): Promise<void> {
-  const signal = takeStdio(station);
-  const server = new McpServer({ name: "darn", version: station.version }, { instructions: INSTRUCTIONS });
+export async function serveMcp(options: StdioOptions, folder: string): Promise<void> {
+  const signal = takeStdio(options);
+  const server = new McpServer({ name: "darn", version: options.version }, { instructions: INSTRUCTIONS });
   const confirm = (question: string, withdrawn?: AbortSignal): Promise<boolean> => ask(server, question, withdrawn);
-  const tools = new Tools({ env: station.env, signal, confirm }, station.settings, folder);
+  const tools = new Tools({ env: options.env, signal, confirm }, options.settings, folder);
   server.registerTool("fix", FIX, (input, call) => tools.fix(input, call));
   server.registerTool("verify", VERIFY, (input, call) => tools.verify(input, call));
   server.registerTool("locate", LOCATE, (input, call) => tools.locate(input, call));

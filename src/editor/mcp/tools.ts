@@ -16,11 +16,11 @@ import type { Settings } from "../../run/settings/schema.ts";
 import { verify } from "../../run/verify.ts";
 import { inTermsOfArguments } from "../advice.ts";
 import { eventText } from "../event-text.ts";
-import { explainFailure } from "../station.ts";
-import { Job } from "./job.ts";
+import { explainFailure } from "../stdio.ts";
+import { BackgroundRun } from "./background-run.ts";
 import type { FIX_INPUT, LOCATE_INPUT, VERIFY_INPUT } from "./schemas.ts";
 
-type Call = RequestHandlerExtra<ServerRequest, ServerNotification>;
+type McpCall = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
 /** Clients that time out a silent call hear from the server at least this often. */
 const HEARTBEAT_MS = 10_000;
@@ -30,7 +30,7 @@ const MAX_LOCATIONS = 20;
 export class Tools {
   private readonly outcomes = new Set<Promise<unknown>>();
   /** Runs whose result no call has returned yet, by id. */
-  private readonly unclaimed = new Map<string, Job<Result>>();
+  private readonly unclaimed = new Map<string, BackgroundRun<Result>>();
 
   constructor(
     private readonly host: Omit<Host, "emit">,
@@ -40,7 +40,7 @@ export class Tools {
 
   fix(
     { id, answer, wait, apply, accept, suite, ...bug }: z.output<typeof FIX_INPUT>,
-    call: Call,
+    call: McpCall,
   ): Promise<CallToolResult> {
     const deliver = apply ? "apply" : undefined;
     return this.judged({ id, wait, deliver, accept }, call, (host) => {
@@ -53,7 +53,7 @@ export class Tools {
 
   verify(
     { command, patch, folder, suite, ...run }: z.output<typeof VERIFY_INPUT>,
-    call: Call,
+    call: McpCall,
   ): Promise<CallToolResult> {
     return this.judged(run, call, (host) => {
       if (run.id !== undefined)
@@ -63,7 +63,7 @@ export class Tools {
     });
   }
 
-  locate({ command, issue, folder }: z.output<typeof LOCATE_INPUT>, call: Call): Promise<CallToolResult> {
+  locate({ command, issue, folder }: z.output<typeof LOCATE_INPUT>, call: McpCall): Promise<CallToolResult> {
     return answering(call, async (listener) => {
       const job = this.start((host) => locate({ command, issue, ...this.site(folder) }, host));
       const found = await job.follow(listener, call.signal);
@@ -77,7 +77,7 @@ export class Tools {
 
   private judged(
     { id = "", wait, deliver, accept }: DeliveryRequest & { id?: string; wait?: number },
-    call: Call,
+    call: McpCall,
     work: (host: Host) => Promise<Result>,
   ): Promise<CallToolResult> {
     return answering(call, async (listener) => {
@@ -93,8 +93,8 @@ export class Tools {
     });
   }
 
-  private start<Value>(work: (host: Host) => Promise<Value>): Job<Value> {
-    const job = new Job(work, this.host);
+  private start<Value>(work: (host: Host) => Promise<Value>): BackgroundRun<Value> {
+    const job = new BackgroundRun(work, this.host);
     const ended: Promise<unknown> = job.outcome.catch(() => {}).then(() => this.outcomes.delete(ended));
     this.outcomes.add(ended);
     return job;
@@ -106,7 +106,7 @@ export class Tools {
 }
 
 /** Sends progress for as long as `work` takes, and turns its failure into a result that the calling model can read. */
-async function answering(call: Call, work: (listener: Emit) => Promise<CallToolResult>): Promise<CallToolResult> {
+async function answering(call: McpCall, work: (listener: Emit) => Promise<CallToolResult>): Promise<CallToolResult> {
   const progressToken = call._meta?.progressToken;
   const state = { progress: 0, message: "starting" };
   const tell = (message: string | null): void => {

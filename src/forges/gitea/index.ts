@@ -1,7 +1,7 @@
+import { hexSignature, isSameSecret } from "../../http/auth.ts";
 import type { Adapter } from "../adapter.ts";
 import { header } from "../event.ts";
 import { readActionsEvent, readEvent } from "../github/events.ts";
-import { hexSignature, isSameSecret } from "../signature.ts";
 import { address, variable } from "../variables.ts";
 import { connect, TOKENS } from "./client.ts";
 import { READERS } from "./events.ts";

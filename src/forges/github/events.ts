@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import type { ForgeEvent, Occurrence } from "../event.ts";
+import type { ForgeEvent, IdentifiedEvent } from "../event.ts";
 import { id, placeOf, text, timeOf } from "../fields.ts";
 import type { Thread } from "../forge.ts";
 import { required } from "../variables.ts";
 import { comment, issue, person, pull, repository, reviewComment } from "./shapes.ts";
 
 /** By an event's name and action, as in `issues.opened`. */
-export type Readers = Record<string, (payload: unknown) => Occurrence | null>;
+export type Readers = Record<string, (payload: unknown) => IdentifiedEvent | null>;
 
 const origin = z.object({ repository, sender: person });
 export const numbered = z.object({ number: id, body: text, updated_at: text });
@@ -76,10 +76,10 @@ export const READERS: Readers = {
 
 export function readEvent(readers: Readers, name: string, payload: unknown): ForgeEvent | null {
   const { action } = z.object({ action: text }).parse(payload);
-  const happening = readers[`${name}.${action}`]?.(payload);
-  if (!happening) return null;
+  const event = readers[`${name}.${action}`]?.(payload);
+  if (!event) return null;
   const { repository, sender } = origin.parse(payload);
-  return { ...happening, slug: repository.full_name, actor: sender };
+  return { ...event, slug: repository.full_name, actor: sender };
 }
 
 /** The event of a job of GitHub Actions, or of Gitea's, which have the same variables. */
@@ -103,7 +103,7 @@ export function readActionsEvent(readers: Readers, env: NodeJS.ProcessEnv): Forg
   };
 }
 
-export function labelling(payload: unknown, added: { name: string }[]): Occurrence {
+export function labelling(payload: unknown, added: { name: string }[]): IdentifiedEvent {
   const { number, updated_at } = z.object({ issue: numbered }).parse(payload).issue;
   const labels = added.map(({ name }) => name);
   const thread: Thread = { kind: "issue", number };
@@ -113,7 +113,7 @@ export function labelling(payload: unknown, added: { name: string }[]): Occurren
 export function opening(
   kind: Thread["kind"],
   { number, body, updated_at }: z.output<typeof numbered>,
-): Extract<Occurrence, { kind: "comment" }> {
+): Extract<IdentifiedEvent, { kind: "comment" }> {
   const thread = { kind, number };
   return { kind: "comment", id: `opened-${number}`, at: timeOf(updated_at), thread, text: body, place: null };
 }

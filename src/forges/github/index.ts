@@ -1,6 +1,6 @@
+import { hexSignature, isSameSecret } from "../../http/auth.ts";
 import type { Adapter } from "../adapter.ts";
 import { header } from "../event.ts";
-import { hexSignature, isSameSecret } from "../signature.ts";
 import { address, variable } from "../variables.ts";
 import { appId } from "./app.ts";
 import { connect, TOKENS } from "./client.ts";

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import type { ForgeEvent, Occurrence } from "../event.ts";
+import type { ForgeEvent, IdentifiedEvent } from "../event.ts";
 import { id, listOf, text, timeOf } from "../fields.ts";
 import type { Thread } from "../forge.ts";
 import { required } from "../variables.ts";
 import { isInternal, PRIVACY, person, position } from "./shapes.ts";
 
-type Reading = Occurrence | null;
+type MaybeEvent = IdentifiedEvent | null;
 
 const numbered = z.object({ iid: id });
 const labels = listOf(z.object({ title: z.string() }));
@@ -51,10 +51,10 @@ const origin = z.object({ project: z.object({ path_with_namespace: z.string() })
 const IGNORED_SOURCES = ["trigger", "parent_pipeline"];
 
 export function readEvent(payload: unknown): ForgeEvent | null {
-  const happening = happeningIn(payload);
-  if (!happening) return null;
+  const event = eventIn(payload);
+  if (!event) return null;
   const { project, user } = origin.parse(payload);
-  return project && user ? { ...happening, slug: project.path_with_namespace, actor: user } : null;
+  return project && user ? { ...event, slug: project.path_with_namespace, actor: user } : null;
 }
 
 /** A webhook that calls a pipeline trigger leaves its payload in a file. */
@@ -76,7 +76,7 @@ export function readPipelineEvent(env: NodeJS.ProcessEnv): ForgeEvent | null {
   };
 }
 
-function happeningIn(payload: unknown): Reading {
+function eventIn(payload: unknown): MaybeEvent {
   switch (z.object({ object_kind: text }).parse(payload).object_kind) {
     case "note":
       return readNote(noteEvent.parse(payload));
@@ -91,7 +91,7 @@ function happeningIn(payload: unknown): Reading {
   }
 }
 
-function readNote({ object_attributes: note, issue, merge_request }: z.output<typeof noteEvent>): Reading {
+function readNote({ object_attributes: note, issue, merge_request }: z.output<typeof noteEvent>): MaybeEvent {
   const number = (issue ?? merge_request)?.iid;
   if (!number || note.system || isInternal(note) || note.action === "update") return null;
   const thread: Thread = { kind: issue ? "issue" : "pull-request", number };
@@ -105,7 +105,7 @@ function readNote({ object_attributes: note, issue, merge_request }: z.output<ty
   };
 }
 
-function readTopic(kind: Thread["kind"], event: z.output<typeof topicEvent>): Reading {
+function readTopic(kind: Thread["kind"], event: z.output<typeof topicEvent>): MaybeEvent {
   const { object_attributes: topic, changes } = event;
   const [thread, at] = [{ kind, number: topic.iid }, timeOf(topic.updated_at)];
   if (topic.action === "open") {
@@ -119,7 +119,7 @@ function readTopic(kind: Thread["kind"], event: z.output<typeof topicEvent>): Re
   return { kind: "labelled", id: `label-${topic.iid}-${topic.updated_at}`, at, thread, labels: added };
 }
 
-function readPipeline({ object_attributes: run, merge_request: from }: z.output<typeof pipelineEvent>): Reading {
+function readPipeline({ object_attributes: run, merge_request: from }: z.output<typeof pipelineEvent>): MaybeEvent {
   const isFromFork = from?.source_project_id !== from?.target_project_id;
   if (run.status !== "failed" || run.tag || isFromFork || IGNORED_SOURCES.includes(run.source)) return null;
   // A pipeline that is retried keeps its id.

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
+import { isSameSecret } from "../../http/auth.ts";
 import type { Adapter } from "../adapter.ts";
-import { type Headers, header } from "../event.ts";
-import { isSameSecret } from "../signature.ts";
+import { header, type WebhookHeaders } from "../event.ts";
 import { address, variable } from "../variables.ts";
 import { connect, TOKENS } from "./client.ts";
 import { readEvent, readPipelineEvent } from "./events.ts";
@@ -28,7 +28,7 @@ export const gitlab: Adapter = {
   pipelines: { isInside: (env) => env.GITLAB_CI === "true", read: readPipelineEvent },
 };
 
-function isSigned(headers: Headers, body: Buffer, secret: string): boolean {
+function isSigned(headers: WebhookHeaders, body: Buffer, secret: string): boolean {
   if (!secret.startsWith(SIGNING_PREFIX)) return false;
   const expected = createHmac("sha256", Buffer.from(secret.slice(SIGNING_PREFIX.length), "base64"))
     .update(`${header(headers, "webhook-id")}.${header(headers, "webhook-timestamp")}.`)

@@ -10,7 +10,7 @@ import type { Report } from "../../core/report.ts";
 import type { StaticChecks } from "../../inspect/static-checks.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Transcript } from "./transcript.ts";
-import type { Engine } from "./web/engine.ts";
+import type { SearchEngine } from "./web/engine.ts";
 
 /** Holds one conversation's check and judges against it. The pipeline supplies it; the model can only ask. */
 export type Referee = {
@@ -37,7 +37,7 @@ export type Assignment = {
   /** Signatures from across the project, those near `focus` first. */
   mapRepository(focus: readonly string[], tokens: number): Promise<string>;
   staticChecks: StaticChecks;
-  searchEngine: Engine | null;
+  searchEngine: SearchEngine | null;
   /** What the settings approve in advance. */
   approved: readonly ApprovalKind[];
   /** Asks a person. Rejects if the run ends first. */

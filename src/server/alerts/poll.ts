@@ -2,7 +2,7 @@ import { z } from "zod";
 import { SetupError } from "../../core/errors.ts";
 import { ECS_FIELDS, readEcsEvent } from "../../report/alerts/ecs-event.ts";
 import { requestJson } from "../../report/alerts/request.ts";
-import type { Source } from "../config.ts";
+import type { AlertSource } from "../config.ts";
 import type { Service } from "../service.ts";
 import { longestWindow, triage } from "./triage.ts";
 
@@ -17,7 +17,7 @@ const pageSchema = z.object({
   _shards: z.object({ failed: z.number() }).optional(),
   hits: z.object({ hits: z.array(z.looseObject({ sort: z.tuple([z.number()]) })) }),
 });
-type Hits = z.output<typeof pageSchema>["hits"]["hits"];
+type LogHits = z.output<typeof pageSchema>["hits"]["hits"];
 
 /** Reads the errors that an Elasticsearch or OpenSearch index has gained since the last poll. */
 export async function poll(name: string, service: Service, signal: AbortSignal): Promise<void> {
@@ -49,11 +49,11 @@ export async function poll(name: string, service: Service, signal: AbortSignal):
 
 /** Scrolling is the one way past 10,000 hits that both servers spell alike, and it needs no field to break ties. */
 async function* scroll(
-  source: Source,
+  source: AlertSource,
   since: number,
   env: NodeJS.ProcessEnv,
   signal: AbortSignal,
-): AsyncGenerator<Hits> {
+): AsyncGenerator<LogHits> {
   const headers = { "content-type": "application/json", ...authorization(source, env) };
   const ask = (method: string, path: string, body: object): Promise<unknown> =>
     requestJson(
@@ -90,7 +90,7 @@ function pageOf(json: unknown): z.output<typeof pageSchema> {
 }
 
 /** The variable holds `USER:PASSWORD`, or an API key. */
-export function authorization(source: Source, env: NodeJS.ProcessEnv): { authorization?: string } {
+export function authorization(source: AlertSource, env: NodeJS.ProcessEnv): { authorization?: string } {
   const variable = source["auth-env"];
   if (!variable) return {};
   const value = env[variable]?.trim();

@@ -3,27 +3,31 @@ import { escapeRegExp } from "../../core/text.ts";
 import { DAY } from "../../core/time.ts";
 import { describeEvent, type ErrorEvent, titleOf } from "../../report/alerts/event.ts";
 import type { Sql } from "../backend/backend.ts";
-import type { Rule } from "../config.ts";
+import type { AlertRule } from "../config.ts";
 import type { Service } from "../service.ts";
 import { alertJob, entryOf } from "../tasks.ts";
 
 /** From the least that can come of an event to the most. */
 const EFFECTS = ["ignored", "counted", "duplicate", "capped", "stored"] as const;
-export type Effect = (typeof EFFECTS)[number];
+export type TriageResult = (typeof EFFECTS)[number];
 
-type Means = Pick<Service, "config" | "backend" | "queue">;
-type Cluster = { error: string; rule: Rule; events: (ErrorEvent & { at: number })[] };
+type TriageContext = Pick<Service, "config" | "backend" | "queue">;
+type Cluster = { error: string; rule: AlertRule; events: (ErrorEvent & { at: number })[] };
 
 /** Counts events, and stores a job for each error that has become frequent enough. Safe to repeat. */
-export async function triage(events: readonly ErrorEvent[], means: Means, now = Date.now()): Promise<Effect> {
+export async function triage(
+  events: readonly ErrorEvent[],
+  context: TriageContext,
+  now = Date.now(),
+): Promise<TriageResult> {
   let most = 0;
-  for (const cluster of clustersOf(events, means.config.rule, now)) {
-    most = Math.max(most, EFFECTS.indexOf(await weigh(cluster, means, now)));
+  for (const cluster of clustersOf(events, context.config.rule, now)) {
+    most = Math.max(most, EFFECTS.indexOf(await triageCluster(cluster, context, now)));
   }
   return EFFECTS[most] ?? "ignored";
 }
 
-function clustersOf(events: readonly ErrorEvent[], rules: readonly Rule[], now: number): Iterable<Cluster> {
+function clustersOf(events: readonly ErrorEvent[], rules: readonly AlertRule[], now: number): Iterable<Cluster> {
   const clusters = new Map<string, Cluster>();
   for (const event of events) {
     const rule = rules.find((each) => applies(each, event));
@@ -37,7 +41,7 @@ function clustersOf(events: readonly ErrorEvent[], rules: readonly Rule[], now: 
   return clusters.values();
 }
 
-function applies(rule: Rule, { services, errorType, environment }: ErrorEvent): boolean {
+function applies(rule: AlertRule, { services, errorType, environment }: ErrorEvent): boolean {
   const fits = (pattern: string, name: string | null): boolean =>
     new RegExp(`^${pattern.split("*").map(escapeRegExp).join(".*")}$`, "s").test(name ?? "");
   return (
@@ -47,7 +51,7 @@ function applies(rule: Rule, { services, errorType, environment }: ErrorEvent): 
   );
 }
 
-async function weigh(cluster: Cluster, { backend, queue }: Means, now: number): Promise<Effect> {
+async function triageCluster(cluster: Cluster, { backend, queue }: TriageContext, now: number): Promise<TriageResult> {
   const { error, rule } = cluster;
   let began = await outbreakOf(cluster, backend, now);
   if (began === null) {
@@ -101,15 +105,15 @@ async function count({ error, rule, events }: Cluster, backend: Sql, now: number
 }
 
 /** Forgets what no rule looks back to. */
-export async function forgetAlerts({ config, backend }: Means, now: number): Promise<void> {
+export async function forgetAlerts({ config, backend }: TriageContext, now: number): Promise<void> {
   await backend.query("DELETE FROM sightings WHERE at < ?", now - longestWindow(config.rule));
   await backend.query("DELETE FROM outbreaks WHERE began_at < ?", now - Math.max(DAY, longestQuiet(config.rule)));
 }
 
-export function longestWindow(rules: readonly Rule[]): number {
+export function longestWindow(rules: readonly AlertRule[]): number {
   return Math.ceil(Math.max(0, ...rules.map(({ within }) => within * 1000)));
 }
 
-export function longestQuiet(rules: readonly Rule[]): number {
+export function longestQuiet(rules: readonly AlertRule[]): number {
   return Math.ceil(Math.max(0, ...rules.map((rule) => rule["quiet-days"] * DAY)));
 }

@@ -8,7 +8,7 @@ export const LANES = ["runs", "errands"] as const;
 export type Lane = (typeof LANES)[number];
 
 /** Hands each admitted job to one worker. Both methods take part in the caller's transaction. */
-export type Dispatch = {
+export type JobDispatch = {
   offer(sql: Sql, lane: Lane, id: number): Promise<void>;
   next(sql: Sql, lane: Lane): Promise<number | null>;
 };
@@ -18,7 +18,7 @@ export type Backend = Database & {
   readonly name: "sqlite" | "postgresql";
   /** The type of a primary key that counts up. */
   readonly serial: string;
-  readonly dispatch: Dispatch;
+  readonly dispatch: JobDispatch;
   readonly journal: Journal;
   transaction<Value>(work: (sql: Sql) => Promise<Value>): Promise<Value>;
   /** A transaction that overlaps no other `exclusively`, in any process. */

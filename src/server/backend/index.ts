@@ -1,11 +1,11 @@
 import { SetupError } from "../../core/errors.ts";
 import { Home } from "../../run/home.ts";
-import { type Format, migrate } from "../../store/format.ts";
+import { migrate, type SchemaFormat } from "../../store/format.ts";
 import type { Backend } from "./backend.ts";
 import { openSqliteBackend } from "./sqlite.ts";
 
 /** A released step is never edited, and each has a fixture in test/server/queues. Times are milliseconds since 1970. */
-const formatFor = ({ serial }: Backend): Format => ({
+const formatFor = ({ serial }: Backend): SchemaFormat => ({
   name: "queue",
   table: "queue_format",
   migrations: [

@@ -4,7 +4,7 @@ import { oneAtATime } from "../../core/async.ts";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import type { Database, SqlValue } from "../../store/database.ts";
 import { Journal } from "../../store/journal.ts";
-import { type Backend, type Dispatch, LANES, type Sql, within } from "./backend.ts";
+import { type Backend, type JobDispatch, LANES, type Sql, within } from "./backend.ts";
 
 /** "darn" in ASCII. */
 const LOCK = 0x6461726e;
@@ -57,7 +57,7 @@ export async function openPostgresBackend(url: string): Promise<Backend> {
 }
 
 /** A ticket is deleted in the transaction that turns it into a lease, so pg-boss has nothing to expire or archive. */
-async function startPgBoss(pool: pg.Pool): Promise<Dispatch> {
+async function startPgBoss(pool: pg.Pool): Promise<JobDispatch> {
   const db = { executeSql: (text: string, values: unknown[]) => pool.query(text, values) };
   const boss = new PgBoss({ db, schema: `${SCHEMA}_boss`, supervise: false, schedule: false });
   await boss.start();

@@ -3,10 +3,10 @@ import { oneAtATime } from "../../core/async.ts";
 import type { Home } from "../../run/home.ts";
 import { Journal } from "../../store/journal.ts";
 import { openSqlite } from "../../store/sqlite.ts";
-import { type Backend, type Dispatch, within } from "./backend.ts";
+import { type Backend, type JobDispatch, within } from "./backend.ts";
 
 /** SQLite has one writer at a time, so the table of jobs is its own line. */
-const dispatch: Dispatch = {
+const dispatch: JobDispatch = {
   offer: async () => {},
   next: async (sql, lane) => {
     const oldest = "SELECT MIN(id) AS id FROM jobs WHERE state = 'ready' AND lane = ?";

@@ -1,4 +1,4 @@
-import { isSameSecret } from "../../forges/signature.ts";
+import { isSameSecret } from "../../http/auth.ts";
 import { readEcsEvent } from "../../report/alerts/ecs-event.ts";
 import { pollEntry } from "../tasks.ts";
 import { type Hook, NOT_JSON, objectIn, storing, triaging, UNAUTHORIZED } from "./hook.ts";

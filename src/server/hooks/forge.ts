@@ -1,4 +1,4 @@
-import { readWebhook } from "../../bot/index.ts";
+import { readWebhook } from "../../bot/intake.ts";
 import { FORGES, type ForgeName } from "../../forges/index.ts";
 import { entryOf } from "../tasks.ts";
 import { type Hook, storing, UNAUTHORIZED } from "./hook.ts";

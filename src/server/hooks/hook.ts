@@ -1,21 +1,21 @@
 import type { ErrorEvent } from "../../report/alerts/event.ts";
-import { type Effect, triage } from "../alerts/triage.ts";
+import { type TriageResult, triage } from "../alerts/triage.ts";
 import type { Service } from "../service.ts";
 
-export type Delivery = { headers: Record<string, string>; body: Buffer; secret: string };
+export type HookRequest = { headers: Record<string, string>; body: Buffer; secret: string };
 
-export type Answer = { result: Effect | "unauthorized" | "malformed"; reason?: string };
+export type HookAnswer = { result: TriageResult | "unauthorized" | "malformed"; reason?: string };
 
 /** Checks one sender's delivery, and stores whatever it calls for before it answers. */
-export type Hook = (delivery: Delivery, service: Service) => Promise<Answer>;
+export type Hook = (delivery: HookRequest, service: Service) => Promise<HookAnswer>;
 
-export const UNAUTHORIZED: Answer = {
+export const UNAUTHORIZED: HookAnswer = {
   result: "unauthorized",
   reason:
     "The signature or secret is wrong or missing. Check the webhook's secret, and that this route is its sender's.",
 };
-export const NO_ERROR: Answer = { result: "ignored", reason: "It holds no error." };
-export const NOT_JSON: Answer = { result: "malformed", reason: "The body is not a JSON object." };
+export const NO_ERROR: HookAnswer = { result: "ignored", reason: "It holds no error." };
+export const NOT_JSON: HookAnswer = { result: "malformed", reason: "The body is not a JSON object." };
 
 export function objectIn(body: Buffer): Record<string, unknown> | null {
   try {
@@ -26,13 +26,13 @@ export function objectIn(body: Buffer): Record<string, unknown> | null {
   }
 }
 
-export async function triaging(events: readonly ErrorEvent[], service: Service): Promise<Answer> {
+export async function triaging(events: readonly ErrorEvent[], service: Service): Promise<HookAnswer> {
   if (events.length === 0) return NO_ERROR;
   const result = await triage(events, service);
   if (result !== "ignored") return { result };
   return { result, reason: "No rule asks for this error, or it is older than its rule's `within`." };
 }
 
-export function storing(wasNew: boolean): Answer {
+export function storing(wasNew: boolean): HookAnswer {
   return { result: wasNew ? "stored" : "duplicate" };
 }

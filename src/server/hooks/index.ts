@@ -6,7 +6,7 @@ import type { Metrics } from "../metrics.ts";
 import type { Service } from "../service.ts";
 import { elasticHook } from "./elastic.ts";
 import { forgeHook } from "./forge.ts";
-import { type Answer, type Hook, UNAUTHORIZED } from "./hook.ts";
+import { type Hook, type HookAnswer, UNAUTHORIZED } from "./hook.ts";
 import { sentryHook } from "./sentry.ts";
 
 const HOOKS: Record<string, Hook> = {
@@ -36,7 +36,10 @@ export function hookRoutes(service: Service, metrics: Metrics): Hono {
   const secret = service.env.DARN_WEBHOOK_SECRET?.trim();
   const routes = new Hono();
   for (const [sender, hook] of Object.entries(HOOKS)) {
-    const respond = (answer: Omit<Answer, "result"> & { result: keyof typeof STATUSES }, error?: string): Response => {
+    const respond = (
+      answer: Omit<HookAnswer, "result"> & { result: keyof typeof STATUSES },
+      error?: string,
+    ): Response => {
       const status = STATUSES[answer.result];
       metrics.deliveries.inc({ sender, result: answer.result });
       service.log(status >= 500 ? "error" : status >= 400 ? "warn" : "info", "delivery", { sender, ...answer, error });

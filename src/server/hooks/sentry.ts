@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { hexSignature, isSameSecret } from "../../forges/signature.ts";
+import { hexSignature, isSameSecret } from "../../http/auth.ts";
 import { lenient, word } from "../../report/alerts/event.ts";
 import { sentryEventAddress } from "../../report/alerts/sentry-address.ts";
 import { readSentryEvent } from "../../report/alerts/sentry-event.ts";

@@ -1,11 +1,11 @@
 import type { Cost } from "../../core/usage.ts";
 import type { Lane } from "../backend/backend.ts";
 
-export type Limit = { runs: number; dailyUsd: number };
+export type QueueLimit = { runs: number; dailyUsd: number };
 
-export type Limits = {
-  overall: Limit;
-  of(repository: string): Limit;
+export type QueueLimits = {
+  overall: QueueLimit;
+  of(repository: string): QueueLimit;
   /** The most that one run may spend. That much is set aside for each run under way. */
   runUsd: number;
   /** What a token of unknown price counts as. */
@@ -33,10 +33,10 @@ const ROUNDING = 1e-9;
 export function admissible(
   live: readonly LiveJob[],
   spent: readonly Spending[],
-  limits: Limits,
+  limits: QueueLimits,
   now: number,
 ): Admission {
-  const used = new Usage();
+  const used = new LimitUse();
   // A run has a limit in each, so the larger of the two stays within what was set aside for it.
   const chargeOf = (job: Cost): number => Math.max(job.costUsd, job.unpricedTokens * limits.usdPerToken);
   const stillToSpend = (job: LiveJob): number => Math.max(0, limits.runUsd - chargeOf(job));
@@ -57,9 +57,11 @@ export function admissible(
         { use: used.overall, limit: limits.overall },
         { use: used.of(job.repository), limit: limits.of(job.repository) },
       ];
-      const isTooDear = scopes.some(({ use, limit }) => use.dailyUsd + stillToSpend(job) > limit.dailyUsd + ROUNDING);
-      if (isTooDear) overBudget.add(job.repository);
-      if (isTooDear || scopes.some(({ use, limit }) => use.runs >= limit.runs)) continue;
+      const isOverBudget = scopes.some(
+        ({ use, limit }) => use.dailyUsd + stillToSpend(job) > limit.dailyUsd + ROUNDING,
+      );
+      if (isOverBudget) overBudget.add(job.repository);
+      if (isOverBudget || scopes.some(({ use, limit }) => use.runs >= limit.runs)) continue;
       used.add(job.repository, 1, stillToSpend(job));
     }
     admitted.push(job);
@@ -67,11 +69,11 @@ export function admissible(
   return { admitted, overBudget };
 }
 
-class Usage {
-  readonly overall: Limit = { runs: 0, dailyUsd: 0 };
-  private readonly byRepository = new Map<string, Limit>();
+class LimitUse {
+  readonly overall: QueueLimit = { runs: 0, dailyUsd: 0 };
+  private readonly byRepository = new Map<string, QueueLimit>();
 
-  of(repository: string): Limit {
+  of(repository: string): QueueLimit {
     const used = this.byRepository.get(repository) ?? { runs: 0, dailyUsd: 0 };
     this.byRepository.set(repository, used);
     return used;

@@ -3,10 +3,10 @@ import { DAY } from "../../core/time.ts";
 import type { Cost } from "../../core/usage.ts";
 import type { SqlValue } from "../../store/database.ts";
 import type { Backend, Lane, Sql } from "../backend/backend.ts";
-import { admissible, type Limits, type LiveJob, type Spending } from "./admission.ts";
+import { admissible, type LiveJob, type QueueLimits, type Spending } from "./admission.ts";
 
 /** `key` is the same for a redelivery. Jobs of one `subject` run one at a time, in order. */
-export type Entry<Task> = {
+export type QueueEntry<Task> = {
   key: string;
   subject: string;
   repository: string;
@@ -28,7 +28,7 @@ export type Lease<Task> = Cost & {
   ending: string | null;
 };
 
-export type Ending = { state: "done" | "abandoned"; runId?: string | null; verdict?: string | null };
+export type JobEnd = { state: "done" | "abandoned"; runId?: string | null; verdict?: string | null };
 
 export const MAX_TRIES = 3;
 const FIRST_DELAY = 15_000;
@@ -48,7 +48,7 @@ export class Queue<Task> {
   ) {}
 
   /** Resolves once the job is on disk. False for one that was already there. */
-  async add({ key, subject, repository, lane, task, notBefore = 0 }: Entry<Task>): Promise<boolean> {
+  async add({ key, subject, repository, lane, task, notBefore = 0 }: QueueEntry<Task>): Promise<boolean> {
     const hash = createHash("sha256").update(key).digest("hex");
     const rows = await this.backend.query(
       `INSERT INTO jobs (key, subject, repository, lane, task, added_at, not_before) VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -59,7 +59,7 @@ export class Queue<Task> {
   }
 
   /** For work that one job does as well as many, which would otherwise pile up behind a job that keeps failing. */
-  async addUnlessWaiting(entry: Entry<Task>): Promise<boolean> {
+  async addUnlessWaiting(entry: QueueEntry<Task>): Promise<boolean> {
     const waiting = await this.backend.query(
       "SELECT id FROM jobs WHERE state = 'waiting' AND ending IS NULL AND subject = ?",
       entry.subject,
@@ -71,7 +71,7 @@ export class Queue<Task> {
    * Takes back the jobs whose leases have run out, and offers the workers all that may start. Gives the repositories
    * that have a job which waits for money.
    */
-  admit(limits: Limits): Promise<Set<string>> {
+  admit(limits: QueueLimits): Promise<Set<string>> {
     return this.backend.exclusively(async (sql) => {
       const now = this.now();
       const expire = `UPDATE jobs SET ${AFTER_FAILURE} WHERE state = 'running' AND lease_until < ?`;
@@ -112,7 +112,7 @@ export class Queue<Task> {
     return this.update(lease, "lease_until = ?", this.now() + this.leaseMilliseconds);
   }
 
-  async finish(lease: Lease<Task>, { state, runId = null, verdict = null }: Ending): Promise<boolean> {
+  async finish(lease: Lease<Task>, { state, runId = null, verdict = null }: JobEnd): Promise<boolean> {
     const change = "state = ?, lease = NULL, ended_at = ?, run_id = ?, verdict = ?";
     return (await this.update(lease, change, state, this.now(), runId, verdict)) !== null;
   }

@@ -1,10 +1,17 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
-import { type FromRun, HALT_MILLISECONDS, type News, type Order, type Result, type ToRun } from "./protocol.ts";
+import {
+  type FromRun,
+  HALT_MILLISECONDS,
+  type JobOrder,
+  type RunUpdate,
+  type ToRun,
+  type TryResult,
+} from "./protocol.ts";
 
 /** Arguments for Node that start a program which calls `obeyWorker`. */
-export type Program = { args: readonly string[]; env: NodeJS.ProcessEnv };
+export type RunProgram = { args: readonly string[]; env: NodeJS.ProcessEnv };
 
 const NICENESS = 10;
 const KEPT_CHARACTERS = 2000;
@@ -12,15 +19,15 @@ const KEPT_CHARACTERS = 2000;
 /** One run, in a process of its own: its synchronous work holds up no webhook, and its crash takes nothing with it. */
 export class RunProcess<Task> {
   /** Resolves once the process is gone. */
-  readonly ended: Promise<Result>;
+  readonly ended: Promise<TryResult>;
   private readonly child: ChildProcess;
 
-  constructor({ args, env }: Program, order: Order<Task>, onNews: (news: News) => void) {
+  constructor({ args, env }: RunProgram, order: JobOrder<Task>, onNews: (news: RunUpdate) => void) {
     // In a group of its own, it gets no Ctrl-C that was meant for the worker.
     this.child = spawn(process.execPath, args, { env, stdio: ["ignore", "ignore", "pipe", "ipc"], detached: true });
     this.yieldToWebhooks();
     this.tell({ type: "order", order });
-    let result: Result | undefined;
+    let result: TryResult | undefined;
     let printed = "";
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       printed = (printed + text).slice(-KEPT_CHARACTERS);

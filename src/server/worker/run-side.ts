@@ -1,11 +1,12 @@
 import { once } from "node:events";
+import type { JobOutcome } from "../../bot/work.ts";
 import { messageOf, SetupError } from "../../core/errors.ts";
-import { type FromRun, HALT_MILLISECONDS, type News, type Order, type Outcome, type ToRun } from "./protocol.ts";
+import { type FromRun, HALT_MILLISECONDS, type JobOrder, type RunUpdate, type ToRun } from "./protocol.ts";
 
 export type Work<Task> = (
-  order: Order<Task>,
-  means: { signal: AbortSignal; report(news: News): void },
-) => Promise<Outcome>;
+  order: JobOrder<Task>,
+  context: { signal: AbortSignal; report(news: RunUpdate): void },
+) => Promise<JobOutcome>;
 
 /** Makes this process do one order of the worker that started it. It halts if the worker dies, or loses the lease. */
 export async function obeyWorker<Task>(work: Work<Task>, interrupt: AbortSignal): Promise<void> {

@@ -2,13 +2,13 @@ import { messageOf } from "../../core/errors.ts";
 import { addCost } from "../../core/usage.ts";
 import type { Fields, Log } from "../log.ts";
 import { type Lease, MAX_TRIES, type Queue } from "../queue/queue.ts";
-import type { News, Result } from "./protocol.ts";
-import { type Program, RunProcess } from "./run-process.ts";
+import type { RunUpdate, TryResult } from "./protocol.ts";
+import { RunProcess, type RunProgram } from "./run-process.ts";
 
 /** What a worker does with the jobs that it takes. */
-export type Duties<Task> = {
+export type JobHandlers<Task> = {
   /** Does one job of the `runs` lane. */
-  program: Program;
+  program: RunProgram;
   /** The longest that one try of a run may take. */
   deadlineMilliseconds: number;
   /** Does a job of the `errands` lane, in the worker's own process. */
@@ -20,21 +20,21 @@ export type Duties<Task> = {
 };
 
 /** `leaving` aborts when the worker can wait no longer for its jobs. */
-type Means<Task> = Duties<Task> & { queue: Queue<Task>; log: Log; leaving: AbortSignal };
+type TryContext<Task> = JobHandlers<Task> & { queue: Queue<Task>; log: Log; leaving: AbortSignal };
 
 const ERRAND_MILLISECONDS = 300_000;
 const MAX_BEAT_LENGTH = 2000;
 /** A run that cannot renew its lease halts after this share of it, so that it is gone before another begins. */
 const SAFE_SHARE = 0.75;
 
-export async function tryRun<Task>(lease: Lease<Task>, means: Means<Task>): Promise<void> {
-  const { queue, log, leaving, deadlineMilliseconds } = means;
+export async function tryRun<Task>(lease: Lease<Task>, context: TryContext<Task>): Promise<void> {
+  const { queue, log, leaving, deadlineMilliseconds } = context;
   log("info", "run started", fieldsOf(lease));
-  const hear = (news: News): void => {
+  const hear = (news: RunUpdate): void => {
     if (news.type === "spent") Object.assign(lease, addCost(lease, news));
     else log(news.type === "note" ? "info" : "warn", "run says", { ...fieldsOf(lease), text: news.text });
   };
-  const run = new RunProcess(means.program, { task: lease.task, isLastTry: lease.tries >= MAX_TRIES }, hear);
+  const run = new RunProcess(context.program, { task: lease.task, isLastTry: lease.tries >= MAX_TRIES }, hear);
   const leasedAt = (time: number): void => run.leasedUntil(time + queue.leaseMilliseconds * SAFE_SHARE);
   leasedAt(Date.now());
 
@@ -47,7 +47,7 @@ export async function tryRun<Task>(lease: Lease<Task>, means: Means<Task>): Prom
   leaving.addEventListener("abort", halt);
   const seconds = deadlineMilliseconds / 1000;
   const deadline = setTimeout(end, deadlineMilliseconds, `It was still running at its deadline of ${seconds} s.`);
-  const result = await renewing(lease, means, run.ended, (held, askedAt) => {
+  const result = await renewing(lease, context, run.ended, (held, askedAt) => {
     if (!held) halt();
     else if (held.ending) end(held.ending);
     else leasedAt(askedAt);
@@ -58,27 +58,31 @@ export async function tryRun<Task>(lease: Lease<Task>, means: Means<Task>): Prom
   // The run's own sum also holds what a killed worker never stored.
   if (result.type === "done") lease.costUsd = Math.max(lease.costUsd, result.outcome.costUsd ?? 0);
   else if (ending) return queue.giveUp(lease, ending);
-  await record(lease, leaving.aborted && result.type === "failed" ? { type: "halted" } : result, means);
+  await record(lease, leaving.aborted && result.type === "failed" ? { type: "halted" } : result, context);
 }
 
-export async function tryErrand<Task>(lease: Lease<Task>, means: Means<Task>): Promise<void> {
-  const { queue, log, leaving } = means;
+export async function tryErrand<Task>(lease: Lease<Task>, context: TryContext<Task>): Promise<void> {
+  const { queue, log, leaving } = context;
   const { task, ending, tries } = lease;
   const signal = AbortSignal.any([leaving, AbortSignal.timeout(ERRAND_MILLISECONDS)]);
   const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
   // Even the telling may fail for good, as when a repository is deleted.
   const tell = async (reason: string): Promise<void> =>
-    tries > 2 * MAX_TRIES ? undefined : means.abandon(task, reason);
+    tries > 2 * MAX_TRIES ? undefined : context.abandon(task, reason);
   try {
-    await renewing(lease, means, Promise.race([ending ? tell(ending) : means.errand(lease, signal), aborted]));
+    await renewing(lease, context, Promise.race([ending ? tell(ending) : context.errand(lease, signal), aborted]));
   } catch (error) {
-    return record(lease, leaving.aborted ? { type: "halted" } : { type: "failed", error: messageOf(error) }, means);
+    return record(lease, leaving.aborted ? { type: "halted" } : { type: "failed", error: messageOf(error) }, context);
   }
   await queue.finish(lease, { state: ending ? "abandoned" : "done" });
   if (ending) log("warn", "job abandoned", { ...fieldsOf(lease), reason: ending });
 }
 
-async function record<Task>(lease: Lease<Task>, result: Result, { queue, log, mask }: Means<Task>): Promise<void> {
+async function record<Task>(
+  lease: Lease<Task>,
+  result: TryResult,
+  { queue, log, mask }: TryContext<Task>,
+): Promise<void> {
   if (result.type === "done") {
     const wasHeld = await queue.finish(lease, { state: "done", ...result.outcome });
     log(wasHeld ? "info" : "warn", wasHeld ? "run done" : "run done after its lease", {
@@ -97,7 +101,7 @@ async function record<Task>(lease: Lease<Task>, result: Result, { queue, log, ma
 /** Keeps the lease for as long as `work` takes. */
 async function renewing<Task, Value>(
   lease: Lease<Task>,
-  { queue, log }: Means<Task>,
+  { queue, log }: TryContext<Task>,
   work: Promise<Value>,
   onRenewal?: (held: Pick<Lease<Task>, "ending"> | null, askedAt: number) => void,
 ): Promise<Value> {

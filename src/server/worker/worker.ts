@@ -2,14 +2,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
 import { LANES, type Lane } from "../backend/backend.ts";
 import type { Log } from "../log.ts";
-import type { Limits } from "../queue/admission.ts";
+import type { QueueLimits } from "../queue/admission.ts";
 import type { Lease, Queue } from "../queue/queue.ts";
-import { type Duties, tryErrand, tryRun } from "./tries.ts";
+import { type JobHandlers, tryErrand, tryRun } from "./tries.ts";
 
-export type WorkerOptions<Task> = Duties<Task> & {
+export type WorkerOptions<Task> = JobHandlers<Task> & {
   queue: Queue<Task>;
   log: Log;
-  limits: Limits;
+  limits: QueueLimits;
   /** Runs at once, in this worker. */
   concurrency: number;
   /** How long runs may go on after the worker is told to stop. */

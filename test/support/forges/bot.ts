@@ -1,6 +1,7 @@
 import { expect } from "vitest";
-import { type Job, type JobOptions, readWebhook, runJob } from "../../../src/bot/index.ts";
-import { type Intake, jobFor } from "../../../src/bot/intake.ts";
+import { type Intake, jobFor, readWebhook } from "../../../src/bot/intake.ts";
+import type { Job } from "../../../src/bot/job.ts";
+import { type JobOptions, runJob } from "../../../src/bot/run-job.ts";
 import type { RunEvent } from "../../../src/core/events.ts";
 import type { Thread } from "../../../src/forges/forge.ts";
 import { FORGES } from "../../../src/forges/index.ts";

@@ -4,9 +4,9 @@ import { request } from "../../../http/request.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** `credit` names the author and the licence, where the source asks for that. */
-export type Hit = { title: string; link: string; credit?: string; text: string };
+export type SearchHit = { title: string; link: string; credit?: string; text: string };
 
-export type Engine = (query: string, signal: AbortSignal) => Promise<Hit[]>;
+export type SearchEngine = (query: string, signal: AbortSignal) => Promise<SearchHit[]>;
 
 export const MAX_HITS = 3;
 const LIMITS = { timeoutMs: 20_000, limit: { bytes: 4 * 2 ** 20 } };

@@ -3,13 +3,13 @@ import { Sources } from "../../../inspect/sources.ts";
 import { quoted } from "../prompts/section.ts";
 import type { Session } from "../session.ts";
 import { ToolError } from "../tools/tool.ts";
-import type { Engine, Hit } from "./engine.ts";
+import type { SearchEngine, SearchHit } from "./engine.ts";
 import { publicWords } from "./query.ts";
 
 const MAX_TEXT_LENGTH = 700;
 const MAX_HEADING_LENGTH = 200;
 
-export async function searchTheWeb(session: Session, engine: Engine, asked: string): Promise<string> {
+export async function searchTheWeb(session: Session, engine: SearchEngine, asked: string): Promise<string> {
   const { workspace } = session;
   const query = publicWords(asked, new Sources(workspace.snapshot, session.work), workspace.mask);
   if (!query) {
@@ -24,7 +24,7 @@ export async function searchTheWeb(session: Session, engine: Engine, asked: stri
   ].join("\n");
 }
 
-function show({ title, link, credit = "", text }: Hit): string {
+function show({ title, link, credit = "", text }: SearchHit): string {
   const heading = [title, link, credit].filter(Boolean).map((line) => clip(line, MAX_HEADING_LENGTH));
   return quoted([...heading, "", clip(text.trim(), MAX_TEXT_LENGTH)].join("\n"));
 }

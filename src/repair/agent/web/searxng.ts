@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { addressOf, type Engine, getJson, MAX_HITS, unavailable } from "./engine.ts";
+import { addressOf, getJson, MAX_HITS, type SearchEngine, unavailable } from "./engine.ts";
 
 const REPLY = z.object({
   results: z.array(z.object({ url: z.string().nullish(), title: z.string().nullish(), content: z.string().nullish() })),
 });
 
-export function searxng(base: string): Engine {
+export function searxng(base: string): SearchEngine {
   return async (query, signal) => {
     const { status, body } = await getJson(addressOf(base, "/search", { q: query, format: "json" }), REPLY, signal);
     if (status === 403) throw unavailable("HTTP 403; its settings.yml must list json under search.formats");

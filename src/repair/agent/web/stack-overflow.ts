@@ -1,6 +1,6 @@
 import { XMLParser } from "fast-xml-parser";
 import { z } from "zod";
-import { addressOf, type Engine, getJson, MAX_HITS, unavailable } from "./engine.ts";
+import { addressOf, getJson, MAX_HITS, type SearchEngine, unavailable } from "./engine.ts";
 
 const API = "https://api.stackexchange.com/2.3";
 const MAX_HTML_LENGTH = 4000;
@@ -15,7 +15,7 @@ const ANSWER = z.object({
 });
 
 /** The best-voted answer to each of the most relevant questions. */
-export function stackOverflow(base = API): Engine {
+export function stackOverflow(base = API): SearchEngine {
   let quietUntil = 0;
 
   async function items<Item>(

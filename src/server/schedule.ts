@@ -10,14 +10,14 @@ import { tidy } from "./tidy.ts";
 
 const HOUR = 3_600_000;
 
-/** Does what is due by the clock, until `stopping` aborts. Every process does so, and each chore is safe to repeat. */
-export async function doChores(service: Service, stopping: AbortSignal): Promise<void> {
+/** Does what is due by the clock, until `stopping` aborts. Every process does so, and each task is safe to repeat. */
+export async function runScheduled(service: Service, stopping: AbortSignal): Promise<void> {
   const { config, queue, log } = service;
 
-  async function every(period: number, chore: (due: number) => Promise<unknown>): Promise<void> {
+  async function every(period: number, task: (due: number) => Promise<unknown>): Promise<void> {
     while (!stopping.aborted) {
       const due = Date.now() - (Date.now() % period);
-      await chore(due).catch((error) => log("error", "chore failed", { error: messageOf(error) }));
+      await task(due).catch((error) => log("error", "chore failed", { error: messageOf(error) }));
       await sleep(Math.max(0, due + period - Date.now()), null, { signal: stopping }).catch(() => {});
     }
   }

@@ -4,7 +4,7 @@ import type { Result } from "../core/result.ts";
 import { assertCanBranch, installedHooks } from "../deliver/branch.ts";
 import { repositoryAt, threadAt } from "../forges/addresses.ts";
 import { Outage, orElse } from "../forges/api.ts";
-import { connect, connectToWrite, FORGES, type Repository } from "../forges/index.ts";
+import { connect, connectToWrite, FORGES, type ForgeRepository } from "../forges/index.ts";
 import { type Proposed, proveCommit } from "../run/commit-proof.ts";
 import { fix } from "../run/fix.ts";
 import type { Host } from "../run/host.ts";
@@ -13,10 +13,10 @@ import type { FixRequest } from "../run/request.ts";
 import { gitLine, tryGit } from "../workspace/git.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import { headIfClean } from "../workspace/uncommitted.ts";
-import { withDesk } from "./desk.ts";
+import type { JobContext } from "./context.ts";
+import { withJobContext } from "./context.ts";
 import { deliveryOf, isPublishable, publish } from "./publish.ts";
 import { OWN_BRANCHES } from "./tasks/branches.ts";
-import type { Desk } from "./tasks/task.ts";
 import { reviewsOf, threadText } from "./tasks/thread-text.ts";
 
 const UNCOMMITTED = "The run's working tree held uncommitted files, which are not in this pull request.";
@@ -60,42 +60,45 @@ export async function fixIntoPullRequest(request: FixRequest, address: string | 
   const lead = [isOwnIssue && `Fixes #${issue.thread.number}.`, isDirty && UNCOMMITTED].filter(Boolean).join("\n\n");
 
   const forge = connectToWrite(repository, host.env, host.signal);
-  return withDesk({ repository, forge, host, given: request.settings ?? {}, seed: project.root }, async (desk) => {
-    const base = await baseFor(desk, project);
-    const judgedAt = await headIfClean(project);
-    const result = await fix(request, desk.host);
-    if (!isPublishable(result)) return result;
-    const { journal } = desk.host;
-    const stored = await readRequest(journal, result.id);
-    const proposed: Proposed = {
-      request: {
-        ...request,
-        settings: { ...stored?.settings, ...request.settings },
-      },
-      result,
-      patch: (await journal.get(result.id, "patch")) ?? [],
-      judgedAt,
-    };
-    const subfolder = relative(project.root, project.cwd);
-    const delivered = await deliver({ ...desk, subfolder }, project, proposed, { base, lead });
-    await journal.finish(delivered);
-    return delivered;
-  }).catch(asSetupError);
+  return withJobContext(
+    { repository, forge, host, given: request.settings ?? {}, seed: project.root },
+    async (context) => {
+      const base = await baseFor(context, project);
+      const judgedAt = await headIfClean(project);
+      const result = await fix(request, context.host);
+      if (!isPublishable(result)) return result;
+      const { journal } = context.host;
+      const stored = await readRequest(journal, result.id);
+      const proposed: Proposed = {
+        request: {
+          ...request,
+          settings: { ...stored?.settings, ...request.settings },
+        },
+        result,
+        patch: (await journal.get(result.id, "patch")) ?? [],
+        judgedAt,
+      };
+      const subfolder = relative(project.root, project.cwd);
+      const delivered = await deliver({ ...context, subfolder }, project, proposed, { base, lead });
+      await journal.finish(delivered);
+      return delivered;
+    },
+  ).catch(asSetupError);
 }
 
 async function deliver(
-  desk: Desk,
+  context: JobContext,
   project: Project,
   proposed: Proposed,
   { base, lead }: { base: string; lead: string },
 ): Promise<Result> {
-  const { host } = desk;
+  const { host } = context;
   const refused = (reason: string): Result => ({ ...proposed.result, delivery: { kind: "refused", reason } });
   const branch = OWN_BRANCHES + proposed.result.id;
   try {
     const { result } = await proveCommit(proposed, isPublishable, host);
     await host.journal.put(result.id, "result", refused(`darn was stopped, and may have pushed the branch ${branch}.`));
-    const delivery = deliveryOf(await publish(desk, result, { kind: "pull-request", branch, base, lead }), result);
+    const delivery = deliveryOf(await publish(context, result, { kind: "pull-request", branch, base, lead }), result);
     if (delivery.kind !== "pull-request") return { ...proposed.result, delivery };
     return { ...result, delivery: { ...delivery, skippedHooks: await installedHooks(project) } };
   } catch (error) {
@@ -104,13 +107,13 @@ async function deliver(
   }
 }
 
-async function originOf({ root }: Project, env: NodeJS.ProcessEnv): Promise<Repository | null> {
+async function originOf({ root }: Project, env: NodeJS.ProcessEnv): Promise<ForgeRepository | null> {
   const { stdout } = await tryGit(["remote", "get-url", "origin"], { cwd: root });
   return repositoryAt(stdout.toString().trim(), env);
 }
 
 /** The user's branch, or else the default one. Either must hold HEAD, so that no unpushed work is built on. */
-async function baseFor({ clone, defaultBranch }: Desk, { root, repository }: Project): Promise<string> {
+async function baseFor({ clone, defaultBranch }: JobContext, { root, repository }: Project): Promise<string> {
   for (const branch of [await gitLine(["branch", "--show-current"], { cwd: root }), defaultBranch]) {
     const tip = await clone.fetchBranch(branch);
     if (tip && (await clone.isAncestor(repository?.head ?? "", tip))) return branch;

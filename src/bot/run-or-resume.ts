@@ -4,23 +4,29 @@ import { fix } from "../run/fix.ts";
 import { resume } from "../run/resume.ts";
 import { maxCostOf, type Settings } from "../run/settings/schema.ts";
 import { prepare } from "./clone/dependencies.ts";
+import type { JobContext } from "./context.ts";
 import type { Memory } from "./status.ts";
-import type { Desk, Task } from "./tasks/task.ts";
+import type { Task } from "./tasks/task.ts";
 
 /** `costUsd` is that of this job alone, where the run was begun by an earlier one. */
-export type Sitting = { result: Result; costUsd: number | null };
+export type TaskRun = { result: Result; costUsd: number | null };
 
 /**
  * Gets the result of a task: by resuming the run that waits for a reply, or else from the run `own`. Whichever it is,
  * a run that an earlier try of the job began is carried on, and one that it finished is not run again.
  */
-export async function sit(desk: Desk, task: Task, own: string, waiting: Memory["waiting"]): Promise<Sitting> {
-  const { clone, settings } = desk;
-  const { journal } = desk.host;
+export async function runOrResume(
+  context: JobContext,
+  task: Task,
+  own: string,
+  waiting: Memory["waiting"],
+): Promise<TaskRun> {
+  const { clone, settings } = context;
+  const { journal } = context.host;
   const earlier =
     task.wants === "change" && task.reply && waiting && (await journal.get(waiting.run, "request")) ? waiting : null;
   const id = earlier?.run ?? own;
-  const costOf = (result: Result): Sitting => {
+  const costOf = (result: Result): TaskRun => {
     const { costUsd } = result.usage;
     return { result, costUsd: costUsd === null ? null : costUsd - (earlier?.costUsd ?? 0) };
   };
@@ -33,7 +39,7 @@ export async function sit(desk: Desk, task: Task, own: string, waiting: Memory["
   // A run stays on the commit that it began with. Delivery sees to a branch that has moved since.
   const began = stored && (await journal.get(id, "commit"));
   const commit = began && (await clone.ask("cat-file", "-e", began)) !== null ? began : task.commit;
-  const host = await prepare(clone, { commit, settings, isTrusted: task.isTrusted }, desk.host);
+  const host = await prepare(clone, { commit, settings, isTrusted: task.isTrusted }, context.host);
   if (stored && state) {
     await journal.put(id, "request", { ...stored, folder: clone.root });
     const renewed = finished ? limitAfter(finished.usage, settings) : undefined;

@@ -5,10 +5,10 @@ import { threadText } from "./thread-text.ts";
 
 /**
  * A thread up to darn's last delivery, and how many comments that is. It is no part of the next report: a new test
- * must fail with the error that the report names, and the one that was mended will not come again. `reviews`
+ * must fail with the error that the report names, and the one that was fixed will not come again. `reviews`
  * are the review comments from before it.
  */
-export function mendedPart(
+export function deliveredPart(
   topic: Topic,
   comments: readonly Comment[],
   reviews: readonly Comment[],

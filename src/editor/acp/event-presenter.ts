@@ -34,7 +34,7 @@ export function asContent(text: string): ToolCallContent[] {
 }
 
 /** Tells the editor one turn's events, as a plan, messages and tool calls. */
-export class Narrator {
+export class EventPresenter {
   private readonly reached = new Set<Stage>();
   private readonly openCalls = new Set<string>();
   private checks = 0;
@@ -47,7 +47,7 @@ export class Narrator {
     private readonly turn: string,
   ) {}
 
-  tell(event: RunEvent): void {
+  show(event: RunEvent): void {
     if (event.type === "stage") this.plan(event.stage);
     else if (event.type === "note") this.editor.say(plainText(event.text));
     else if (event.type === "warning") this.editor.say(`**Warning:** ${plainText(event.text)}`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asksFor } from "../../src/bot/tasks/strangers.ts";
+import { asksFor } from "../../src/bot/tasks/untrusted-comments.ts";
 import { botOn, jobOf, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
 import { GITHUB } from "../support/forges/github.ts";

@@ -1,21 +1,36 @@
 import { SetupError } from "../core/errors.ts";
 import type { Forge } from "../forges/forge.ts";
-import type { Repository } from "../forges/index.ts";
+import type { ForgeRepository } from "../forges/index.ts";
 import { Home } from "../run/home.ts";
 import type { Host } from "../run/host.ts";
 import { withJournal } from "../run/journal.ts";
 import type { Settings } from "../run/settings/schema.ts";
-import { withClone } from "./clone/clone.ts";
+import type { Journal } from "../store/journal.ts";
+import { type Clone, withClone } from "./clone/clone.ts";
 import { settingsAt } from "./clone/settings.ts";
-import type { Desk } from "./tasks/task.ts";
+
+/** What every step of a job works with. */
+export type JobContext = {
+  repository: ForgeRepository;
+  forge: Forge;
+  clone: Clone;
+  host: Host & { journal: Journal };
+  settings: Settings;
+  defaultBranch: string;
+  /** The default branch's commit when the job began. */
+  tip: string;
+  isPrivate: boolean;
+  /** Where in the repository a run's commands ran, if not at its root. */
+  subfolder?: string;
+};
 
 /** `seed` is a local repository with the same history, which spares most of a first fetch. */
-type Opening = { repository: Repository; forge: Forge; host: Host; given: Settings; seed?: string };
+type JobContextOptions = { repository: ForgeRepository; forge: Forge; host: Host; given: Settings; seed?: string };
 
 /** Lends a clone with the default branch fetched and its settings read, and the journal. */
-export async function withDesk<Value>(
-  { repository, forge, host, given, seed }: Opening,
-  use: (desk: Desk) => Promise<Value>,
+export async function withJobContext<Value>(
+  { repository, forge, host, given, seed }: JobContextOptions,
+  use: (context: JobContext) => Promise<Value>,
 ): Promise<Value> {
   const home = new Home(host.env);
   const { defaultBranch, isPrivate } = await forge.describe();

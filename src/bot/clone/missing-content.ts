@@ -7,17 +7,17 @@ import { submodulesOf } from "./submodules.ts";
 const LFS_POINTER = "git-lfs.github.com/spec/";
 
 /** What a full checkout holds and darn's clone does not. */
-export class Gaps {
+export class MissingContent {
   private constructor(
     private readonly root: string,
     private readonly submodules: readonly string[],
     private readonly lfsFiles: readonly string[],
   ) {}
 
-  static async of(clone: Clone): Promise<Gaps | null> {
+  static async of(clone: Clone): Promise<MissingContent | null> {
     const submodules = (await submodulesOf(clone)).filter(({ isEmpty }) => isEmpty).map(({ path }) => path);
     const lfsFiles = (await clone.git("ls-files", "-z", ":(attr:filter=lfs)")).split("\0").filter(Boolean);
-    return submodules.length + lfsFiles.length > 0 ? new Gaps(clone.root, submodules, lfsFiles) : null;
+    return submodules.length + lfsFiles.length > 0 ? new MissingContent(clone.root, submodules, lfsFiles) : null;
   }
 
   get sentence(): string {

@@ -1,19 +1,19 @@
 import type { Forge } from "../forges/forge.ts";
-import type { Label, Mention, Review } from "./job.ts";
+import type { Label, Mention, ReviewJob } from "./job.ts";
 import { intentOf, wordsTo } from "./mention.ts";
 import type { Status } from "./status.ts";
-import type { Ask } from "./tasks/asked.ts";
+import type { ThreadRequest } from "./tasks/asked.ts";
 
 /** What a job asks for, with the keys of the review comments that it covers. Null for a review that is not for darn. */
-export async function askOf(
+export async function requestOf(
   forge: Forge,
-  job: Mention | Review | Label,
+  job: Mention | ReviewJob | Label,
   status: Status,
   handle: string,
-): Promise<(Ask & { keys: string[] }) | null> {
+): Promise<(ThreadRequest & { keys: string[] }) | null> {
   const { thread, actor } = job;
   const common = { thread, comments: status.comments, keys: [] };
-  const intentIn = (text: string): Ask["intent"] => intentOf(wordsTo(handle, text) ?? "");
+  const intentIn = (text: string): ThreadRequest["intent"] => intentOf(wordsTo(handle, text) ?? "");
   if (job.kind === "label") return { ...common, intent: "change", said: [] };
   if (job.kind === "mention")
     return { ...common, intent: intentIn(job.text), said: [{ body: job.text, place: job.place }] };

@@ -4,7 +4,7 @@ import type { Emit } from "../../core/events.ts";
 import type { Host } from "../../run/host.ts";
 
 /** A run that may outlast the call that started it. */
-export class Job<Value> {
+export class BackgroundRun<Value> {
   /** Known once the run has started. */
   id: string | null = null;
   readonly outcome: Promise<Value>;

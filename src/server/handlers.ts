@@ -1,4 +1,4 @@
-import { abandonJob, mayStop } from "../bot/index.ts";
+import { abandonJob, mayStop } from "../bot/run-job.ts";
 import { packageFile } from "../core/package-files.ts";
 import { maskOf } from "../core/secrets/index.ts";
 import { fetchSentryIssue } from "../report/alerts/sentry-issue.ts";
@@ -6,10 +6,10 @@ import { poll } from "./alerts/poll.ts";
 import { triage } from "./alerts/triage.ts";
 import type { Lease } from "./queue/queue.ts";
 import type { Service } from "./service.ts";
-import { isJob, type Task } from "./tasks.ts";
-import type { Duties } from "./worker/tries.ts";
+import { isJob, type QueuedTask } from "./tasks.ts";
+import type { JobHandlers } from "./worker/tries.ts";
 
-export function dutiesOf(service: Service): Duties<Task> {
+export function handlersOf(service: Service): JobHandlers<QueuedTask> {
   const { env, config, settings } = service;
   return {
     program: { args: [packageFile("bin/darn.js"), "job", JSON.stringify(settings)], env },
@@ -22,7 +22,7 @@ export function dutiesOf(service: Service): Duties<Task> {
   };
 }
 
-async function errand({ id, task }: Lease<Task>, service: Service, signal: AbortSignal): Promise<void> {
+async function errand({ id, task }: Lease<QueuedTask>, service: Service, signal: AbortSignal): Promise<void> {
   const { env, queue, log } = service;
   if (task.kind === "poll") return poll(task.source, service, signal);
   if (task.kind === "sentry-issue") {

@@ -1,43 +1,43 @@
 import { SetupError } from "../../core/errors.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import type { Comment, Forge, Person } from "../../forges/forge.ts";
+import type { JobContext } from "../context.ts";
 import { handleOf, SIGNATURE, sentencesTo } from "../mention.ts";
-import type { Desk } from "./task.ts";
 
 const DISMISSES = /\b(ignore|disregard)\b|忽略/i;
 const NEGATES = /\b(not|never|skip|without|except)\b|n['’]t\b|不要/i;
 const EVERYONE = /\b(all (of )?(the )?comments|(whole|entire) thread)\b|所有评论/i;
 
-/** `askedFor` holds the strangers' comments that this request asks for, and `unread` names those that are left out. */
-type Sifted = { comments: Comment[]; reviews: Comment[]; askedFor: Comment[]; unread: string[] };
+/** `askedFor` holds the untrusted comments that this request asks for, and `unread` names those that are left out. */
+type ReadableComments = { comments: Comment[]; reviews: Comment[]; askedFor: Comment[]; unread: string[] };
 
-/** Leaves out what strangers wrote, unless someone with write access has asked for it, now or before. */
-export async function sift(
-  { forge, host }: Desk,
+/** Leaves out what people without write access wrote, unless someone with it has asked for it, now or before. */
+export async function withoutUntrusted(
+  { forge, host }: JobContext,
   said: readonly { body: string }[],
   comments: Comment[],
   reviews: Comment[],
-): Promise<Sifted> {
+): Promise<ReadableComments> {
   const all = [...comments, ...reviews];
-  const strangers = await strangersAmong(forge, all);
+  const untrusted = await untrustedAmong(forge, all);
   const askedForBy = (requests: readonly { body: string }[]): Comment[] =>
-    [...strangers].filter((it) =>
+    [...untrusted].filter((it) =>
       requests.some(({ body }) => asksFor(handleOf(host.env), body, it, reviews.includes(it) ? reviews : comments)),
     );
   // darn's own comments repeat what a model said, which must not let anyone in.
-  const requests = all.filter((it) => !strangers.has(it) && !it.body.startsWith(SIGNATURE));
+  const requests = all.filter((it) => !untrusted.has(it) && !it.body.startsWith(SIGNATURE));
   const askedFor = askedForBy(said);
-  for (const comment of [...askedFor, ...askedForBy(requests)]) strangers.delete(comment);
+  for (const comment of [...askedFor, ...askedForBy(requests)]) untrusted.delete(comment);
   return {
-    comments: comments.filter((it) => !strangers.has(it)),
-    reviews: reviews.filter((it) => !strangers.has(it)),
+    comments: comments.filter((it) => !untrusted.has(it)),
+    reviews: reviews.filter((it) => !untrusted.has(it)),
     askedFor,
-    unread: unique([...strangers].flatMap(({ author }) => (author.isBot ? [] : author.name))),
+    unread: unique([...untrusted].flatMap(({ author }) => (author.isBot ? [] : author.name))),
   };
 }
 
 /** The comments of people with no write access. darn's own are not among them. */
-async function strangersAmong(forge: Forge, comments: readonly Comment[]): Promise<Set<Comment>> {
+async function untrustedAmong(forge: Forge, comments: readonly Comment[]): Promise<Set<Comment>> {
   const ownName = await forge.ownName();
   const mayWrite = new Map<string, boolean>();
   const found = new Set<Comment>();

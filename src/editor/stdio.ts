@@ -4,10 +4,10 @@ import type { Host } from "../run/host.ts";
 import type { Settings } from "../run/settings/schema.ts";
 
 /** What a server on stdio was started with. No message from its client can change any of it. */
-export type Station = Pick<Host, "env" | "signal"> & { version: string; settings: Settings };
+export type StdioOptions = Pick<Host, "env" | "signal"> & { version: string; settings: Settings };
 
 /** Keeps standard output for the protocol. The signal aborts when the client leaves or the process is told to stop. */
-export function takeStdio({ signal }: Station): AbortSignal {
+export function takeStdio({ signal }: StdioOptions): AbortSignal {
   globalThis.console = new Console(process.stderr);
   const left = new AbortController();
   for (const event of ["end", "close"]) process.stdin.once(event, () => left.abort(new Error("The client has left.")));
