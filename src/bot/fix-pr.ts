@@ -3,8 +3,8 @@ import { messageOf, SetupError } from "../core/errors.ts";
 import type { Result } from "../core/result.ts";
 import { assertCanBranch, installedHooks } from "../deliver/branch.ts";
 import { repositoryAt, threadAt } from "../forges/addresses.ts";
-import { Outage, orElse } from "../forges/api.ts";
-import { connect, connectToWrite, FORGES, type ForgeRepository } from "../forges/index.ts";
+import { asSetupError } from "../forges/api.ts";
+import { connectToWrite, type ForgeRepository } from "../forges/index.ts";
 import { type Proposed, proveCommit } from "../run/commit-proof.ts";
 import { fix } from "../run/fix.ts";
 import type { Host } from "../run/host.ts";
@@ -13,32 +13,11 @@ import type { FixRequest } from "../run/request.ts";
 import { gitLine, tryGit } from "../workspace/git.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import { headIfClean } from "../workspace/uncommitted.ts";
-import type { JobContext } from "./context.ts";
-import { withJobContext } from "./context.ts";
+import { type JobContext, withJobContext } from "./context.ts";
 import { deliveryOf, isPublishable, publish } from "./publish.ts";
 import { OWN_BRANCHES } from "./tasks/branches.ts";
-import { reviewsOf, threadText } from "./tasks/thread-text.ts";
 
 const UNCOMMITTED = "The run's working tree held uncommitted files, which are not in this pull request.";
-
-/** The whole thread at an issue's or a pull request's address. */
-export async function readThread(
-  address: string,
-  { env, signal, emit }: Pick<Host, "env" | "signal" | "emit">,
-): Promise<string> {
-  const { repository, thread } = threadAt(address, env);
-  const forge = connect(repository, env, signal);
-  const { title, variables, hasCredentials } = FORGES[repository.forge];
-  const posts = Promise.all([forge.comments(thread), reviewsOf(forge, thread)]);
-  const [topic, comments] = await Promise.all([
-    forge.topic(thread),
-    // GitLab shows even a public issue's comments only to a token.
-    hasCredentials(env) ? posts : posts.catch(orElse(null, 401)),
-  ]).catch(asSetupError);
-  if (!comments)
-    emit({ type: "warning", text: `${title} shows comments only to a token. To read them, set ${variables.token}.` });
-  return threadText(topic, comments?.flat() ?? []);
-}
 
 /** A fix in the user's own project, delivered as a pull request. `address` is that of the issue, if there is one. */
 export async function fixIntoPullRequest(request: FixRequest, address: string | null, host: Host): Promise<Result> {
@@ -122,9 +101,4 @@ async function baseFor({ clone, defaultBranch }: JobContext, { root, repository 
     "Your latest commit is not on the forge, so a pull request cannot build on it.",
     "Push it, or use `--branch`.",
   );
-}
-
-/** No queue tries again for a person at a terminal. */
-function asSetupError(error: unknown): never {
-  throw error instanceof Outage ? new SetupError(error.message, "Try again later.") : error;
 }

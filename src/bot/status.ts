@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { oneAtATime } from "../core/async.ts";
+import { parseJson } from "../core/json.ts";
 import { orElse } from "../forges/api.ts";
 import type { Comment, Forge, Thread } from "../forges/forge.ts";
 import { digestOf } from "./job.ts";
@@ -103,9 +104,6 @@ async function editOrAdd(forge: Forge, thread: Thread, id: string | undefined, b
 
 /** A comment that someone has edited beyond reading is started afresh. */
 function recall({ body }: Pick<Comment, "body">): Memory {
-  try {
-    return memory.parse(JSON.parse(Buffer.from(HIDDEN.exec(body)?.[2] ?? "", "base64").toString()));
-  } catch {
-    return memory.parse({});
-  }
+  const json = Buffer.from(HIDDEN.exec(body)?.[2] ?? "", "base64").toString();
+  return memory.safeParse(parseJson(json)).data ?? memory.parse({});
 }

@@ -4,6 +4,7 @@ import type { Receipt, Result } from "../core/result.ts";
 import { clip, firstLine, listOf } from "../core/text.ts";
 import { receiptAsMarkdown } from "../deliver/receipt-markdown.ts";
 import { suspectsAsMarkdown } from "../deliver/suspects-markdown.ts";
+import { LANGUAGES } from "../languages/index.ts";
 import { MAX_POST_LENGTH } from "./post.ts";
 
 const MAX_PATCH_LENGTH = MAX_POST_LENGTH - 10_000;
@@ -133,9 +134,18 @@ export function refusalForThread(message: string): string {
   return message
     .replace(
       /darn installs nothing by itself: .*/,
-      "darn works in a clone of its own. On the default branch, commit a lock file, or give the command that installs the packages as `setup` in darn.toml (for Python, into `.venv`).",
+      `darn works in a clone of its own. On the default branch, commit a lock file, or give the command that installs the packages as \`setup\` in darn.toml (${installFolders()}).`,
     )
     .replace(/, pass (`--allow-)/, ", whoever runs darn can pass $1");
+}
+
+/** For the languages whose installers must be told the folder, as in "for Python, into `.venv`". */
+function installFolders(): string {
+  return LANGUAGES.flatMap(({ name, toolchain }) => {
+    const [folder] = toolchain?.inProject ?? [];
+    const isNamed = folder && Object.values(toolchain?.installers ?? {}).some((line) => line.includes(folder));
+    return isNamed ? `for ${name.charAt(0).toUpperCase()}${name.slice(1)}, into \`${folder}\`` : [];
+  }).join("; ");
 }
 
 /** The command that repeats a verification names files on darn's own machine, and a pull request has no uncommitted changes. */

@@ -27,6 +27,10 @@ const EXAMPLES: Record<string, string[]> = {
   resume: ["darn resume 3f9a --max-steps 20 --apply", 'darn resume 3f9a "An empty cart costs nothing."'],
   apply: ["darn apply 3f9a", "darn apply 3f9a --branch", "darn apply 3f9a --accept unproven"],
   undo: ["darn undo 3f9a"],
+  prune: [
+    "darn prune --older-than 90 --dry-run  count the runs that would go",
+    "darn prune --older-than 90            delete them",
+  ],
   ci: ["darn ci", "darn ci -- npm test", "darn ci --log build.log"],
   init: ["darn init github --from OWNER/darn@COMMIT", "darn init jetbrains"],
   serve: ["darn serve --max-cost 2", "darn serve --host 0.0.0.0 --concurrency 0"],

@@ -77,7 +77,7 @@ export async function issueText(
   terminal: Terminal,
 ): Promise<string | undefined> {
   if (source === undefined) return undefined;
-  if (isThreadAddress(source, terminal)) return (await import("../bot/fix-pr.ts")).readThread(source, terminal);
+  if (isThreadAddress(source, terminal)) return (await import("../bot/read-thread.ts")).readThread(source, terminal);
   if (!sentryEventAddress(source, terminal.env)) return reportText(command, source);
   return (await import("../report/alerts/sentry-issue.ts")).readSentryIssue(source, terminal.env, terminal.signal);
 }

@@ -3,8 +3,7 @@ import { isIP } from "node:net";
 import type { Context } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { SetupError } from "../core/errors.ts";
-import { isSameSecret } from "../http/auth.ts";
-import { bearerOf } from "../http/bearer.ts";
+import { bearerOf, isSameSecret } from "../http/auth.ts";
 
 const MIN_TOKEN_LENGTH = 16;
 

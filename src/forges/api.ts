@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { messageOf, SetupError } from "../core/errors.ts";
+import { parseJson } from "../core/json.ts";
 import { clip } from "../core/text.ts";
-import { type HttpResponse, jsonOf, request } from "../http/request.ts";
+import { type HttpResponse, request } from "../http/request.ts";
 
 /** The forge understood and said no, so asking again will not help. */
 export class Refusal extends SetupError {
@@ -126,16 +127,15 @@ export class Api {
   }
 
   private parse<Value>(path: string, { text }: HttpResponse, schema: z.ZodType<Value>): Value {
-    try {
-      return schema.parse(JSON.parse(text));
-    } catch (error) {
-      const { title, baseUrl } = this.options;
-      const fault = error instanceof z.ZodError ? `see ${error.issues[0]?.path.join(".")}` : "no JSON";
-      throw new SetupError(
-        `The reply to ${path} is not one of ${title}'s (${fault}).`,
-        `Check that ${baseUrl} is its API.`,
-      );
-    }
+    const json = parseJson(text);
+    const { success, data, error } = schema.safeParse(json);
+    if (success && json !== undefined) return data;
+    const { title, baseUrl } = this.options;
+    const fault = json === undefined ? "no JSON" : `see ${error?.issues[0]?.path.join(".")}`;
+    throw new SetupError(
+      `The reply to ${path} is not one of ${title}'s (${fault}).`,
+      `Check that ${baseUrl} is its API.`,
+    );
   }
 }
 
@@ -145,6 +145,11 @@ export function orElse<Value>(value: Value, ...statuses: number[]): (error: unkn
     if (error instanceof Refusal && statuses.includes(error.status)) return value;
     throw error;
   };
+}
+
+/** No queue tries again for a person at a terminal. */
+export function asSetupError(error: unknown): never {
+  throw error instanceof Outage ? new SetupError(error.message, "Try again later.") : error;
 }
 
 /** For the `catch` of a request for someone's rights. */
@@ -176,6 +181,6 @@ function rateLimitOf({ status, headers, text }: HttpResponse): number | null {
 const plainRefusal = z.object({ message: z.string().min(1), errors: z.null().optional() });
 
 function complaintIn(reply: HttpResponse): string {
-  const text = plainRefusal.safeParse(jsonOf(reply)).data?.message ?? reply.text;
+  const text = plainRefusal.safeParse(parseJson(reply.text)).data?.message ?? reply.text;
   return clip(text.slice(0, 2000).replace(/\s+/g, " ").trim(), 300) || "no reason given";
 }

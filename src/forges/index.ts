@@ -6,6 +6,7 @@ import type { Forge } from "./forge.ts";
 import { gitea } from "./gitea/index.ts";
 import { github } from "./github/index.ts";
 import { gitlab } from "./gitlab/index.ts";
+import { token, variable } from "./variables.ts";
 
 /** Gitea comes before GitHub, because its CI also sets GitHub's variables. */
 export const FORGES = { gitea, github, gitlab, cnb } satisfies Record<string, Adapter>;
@@ -24,11 +25,17 @@ export function isSlug(slug: string): boolean {
 }
 
 export function connect({ forge, slug }: ForgeRepository, env: NodeJS.ProcessEnv, signal: AbortSignal): Forge {
-  const { title, variables, site, connect } = FORGES[forge];
+  const { title, variables, site, isApp, connect } = FORGES[forge];
   const found = site(env);
   if (!found) throw new SetupError(`darn does not know where ${title} is.`, `Set ${variables.url}.`);
   if (!isSlug(slug)) throw new SetupError(`"${slug}" is no repository's name.`, "Write it as owner/name.");
-  return masking(connect({ ...found, slug, env, signal }), maskOf(env));
+  const secret = isApp?.(env) ? null : token(env, variables.token, ...variables.otherTokens);
+  const api = { title, baseUrl: found.apiUrl, tokenVariable: variables.token, signal };
+  return masking(connect({ webUrl: found.webUrl, slug, env, token: secret ?? "", api }), maskOf(env));
+}
+
+export function hasCredentials({ variables, isApp }: Adapter, env: NodeJS.ProcessEnv): boolean {
+  return isApp?.(env) || variable(env, variables.token, ...variables.otherTokens) !== null;
 }
 
 /** A run masks its own result. This also covers what comes from elsewhere, such as an alert's title or an error. */
@@ -45,7 +52,8 @@ function masking(forge: Forge, mask: Mask): Forge {
 
 /** Without a token, darn can only read what is public. */
 export function connectToWrite(repository: ForgeRepository, env: NodeJS.ProcessEnv, signal: AbortSignal): Forge {
-  const { title, variables, hasCredentials } = FORGES[repository.forge];
-  if (!hasCredentials(env)) throw new SetupError(`There is no token for ${title}.`, `Set ${variables.token}.`);
+  const { title, variables } = FORGES[repository.forge];
+  if (!hasCredentials(FORGES[repository.forge], env))
+    throw new SetupError(`There is no token for ${title}.`, `Set ${variables.token}.`);
   return connect(repository, env, signal);
 }

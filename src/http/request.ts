@@ -1,12 +1,12 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { pipeline, type Readable } from "node:stream";
-import { type BodyLimit, readBody } from "./body.ts";
+import { type ByteLimit, readStream } from "../core/read-stream.ts";
 import { type ResponseStream, type SendOptions, send } from "./send.ts";
 
 export type RequestOptions = Pick<SendOptions, "method" | "headers" | "body" | "signal"> & {
   /** For all of it: redirects and the body too. */
   timeoutMs: number;
-  limit: BodyLimit;
+  limit: ByteLimit;
   /** Headers that go only to the origin that was asked, wherever it redirects. */
   credentials?: Record<string, string>;
   /** Only a GET follows any. With none, the default, nothing goes to an address that the user did not choose. */
@@ -29,7 +29,7 @@ export async function request(url: URL, options: RequestOptions): Promise<HttpRe
       const timing = { signal, silenceMs: timeoutMs, connectMs: Math.min(CONNECT_MS, timeoutMs) };
       const response = await send(target, { method, headers: sent, body, ...timing });
       const { statusCode: status = 0, headers } = response;
-      const text = await readBody(await decoded(response), options.limit);
+      const text = String(await readStream(await decoded(response), options.limit));
       if (status < 300 || !headers.location || method !== "GET" || redirects === maxRedirects)
         return { status, headers, text };
       target = new URL(headers.location, target);
@@ -38,15 +38,6 @@ export async function request(url: URL, options: RequestOptions): Promise<HttpRe
     signal.throwIfAborted();
     // A host with several addresses fails once for each, and the whole has no message.
     throw error instanceof AggregateError ? error.errors[0] : error;
-  }
-}
-
-/** The body as JSON, or null if it is none. */
-export function jsonOf({ text }: HttpResponse): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
   }
 }
 

@@ -1,4 +1,5 @@
 import { messageOf } from "../core/errors.ts";
+import { isObject } from "../core/json.ts";
 import type { Message, ToolCall } from "./model.ts";
 import type { RawCall } from "./turn.ts";
 
@@ -33,10 +34,6 @@ function argumentsOf(json: string): Pick<ToolCall, "input" | "fault"> {
   } catch (error) {
     return refuse(`are not valid JSON (${messageOf(error)})`);
   }
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function wellFormed(_key: string, value: unknown): unknown {

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
-import { readBody } from "../http/body.ts";
-import { jsonOf, request } from "../http/request.ts";
+import { parseJson } from "../core/json.ts";
+import { readStream } from "../core/read-stream.ts";
+import { request } from "../http/request.ts";
 import { bearer, type ResponseStream, type SendOptions, send } from "../http/send.ts";
 import type { Endpoint } from "./providers/wire.ts";
 
@@ -18,7 +19,7 @@ export class HttpError extends Error {
   }
 }
 
-/** What a local server says of itself at `path`, or null. */
+/** What a local server says of itself at `path`, if anything. */
 export function askServer(
   { baseUrl, key }: Endpoint,
   path: string,
@@ -26,7 +27,10 @@ export function askServer(
   signal: AbortSignal,
 ): Promise<unknown> {
   const options = { credentials: bearer(key?.value), timeoutMs, signal, limit: { bytes: MAX_REPLY_BYTES } };
-  return request(new URL(path, baseUrl), options).then(jsonOf, () => null);
+  return request(new URL(path, baseUrl), options).then(
+    ({ text }) => parseJson(text),
+    () => null,
+  );
 }
 
 /** As much of `fetch` as the AI SDK uses to stream. */
@@ -36,7 +40,11 @@ export function streamingFetch(silenceMs: () => number): typeof fetch {
     const response = await send(new URL(String(url)), { headers, body, signal, silenceMs: silenceMs() });
     const { statusCode: status = 0, headers: received } = response;
     if (status >= 300 || /json|html/.test(received["content-type"] ?? "")) {
-      throw new HttpError(status, received, await readBody(response, { bytes: MAX_ERROR_BYTES, keep: "start" }));
+      throw new HttpError(
+        status,
+        received,
+        String(await readStream(response, { bytes: MAX_ERROR_BYTES, keep: "start" })),
+      );
     }
     return { ok: true, status, headers: Object.entries(received), body: bodyOf(response) } as unknown as Response;
   };

@@ -1,12 +1,10 @@
-import { isObject } from "./calls.ts";
+import { isObject, parseJson } from "../core/json.ts";
+import { CALL_OPENING } from "../languages/other/model-markup.ts";
 import type { ToolSpec } from "./model.ts";
 import type { RawCall, Turn } from "./turn.ts";
 
 type Written = { call: RawCall[]; end: number };
 
-/** What may stand before a call: darn's own tag, Qwen's, a code fence, or the marks of Mistral and Llama. */
-const OPENING =
-  /<tool_call>|<function=[\w-]{1,64}>|```(?:json|tool_call)?\n|\[TOOL_CALLS\]|<\|python_tag\|>|^(?=[{[])/gm;
 const CLOSING = /\s{0,20}(<\/tool_call>|```)/y;
 const FUNCTION = /\s{0,20}<function=([\w-]{1,64})>/y;
 const JSON_START = /\s{0,20}(?:```(?:json)?\s{0,20})?(?=[{[])/y;
@@ -26,7 +24,7 @@ export function splitCalls(reply: string, tools: readonly ToolSpec[]): { text: s
   let text = "";
   let copied = 0;
   let scanned = 0;
-  for (const { 0: opening, index } of source.matchAll(OPENING)) {
+  for (const { 0: opening, index } of source.matchAll(CALL_OPENING)) {
     if (index < scanned) continue;
     // A model that goes on to invent its call's result is acting on fiction from there.
     if (calls.length > 0 && source.slice(scanned, index).includes("<tool_result")) break;
@@ -95,12 +93,9 @@ function parameterOf(piece: string, properties: unknown): [string, unknown] {
   const [raw = ""] = piece.slice(key.length + 1).split("</parameter>", 1);
   const value = raw.replace(/^\n|\n$/g, "");
   const schema = isObject(properties) ? properties[key] : null;
-  if (!isObject(schema) || schema.type === "string") return [key, value];
-  try {
-    return [key, JSON.parse(value)];
-  } catch {
-    return [key, value];
-  }
+  const { type } = isObject(schema) ? schema : { type: "string" };
+  const parsed = type === "string" ? undefined : parseJson(value);
+  return [key, parsed === undefined ? value : parsed];
 }
 
 function rawCall(name: string, input: unknown): RawCall {

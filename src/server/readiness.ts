@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import type { Adapter } from "../forges/adapter.ts";
-import { FORGES } from "../forges/index.ts";
+import { FORGES, hasCredentials } from "../forges/index.ts";
 import { examine } from "../run/doctor.ts";
 import type { Service } from "./service.ts";
 
@@ -13,11 +13,11 @@ const NEEDED_BY_RUNS = new Set(["git", "sandbox", "model"]);
 export async function warnOfMissing(service: Service, signal: AbortSignal): Promise<void> {
   const { env, log } = service;
   const forges = Object.values(FORGES).filter(({ webhooks }) => webhooks);
-  if (!Object.values(FORGES).some(({ hasCredentials }) => hasCredentials(env))) {
+  if (!Object.values(FORGES).some((forge) => hasCredentials(forge, env))) {
     const detail = `There is no token for any forge. Set ${forges.map(({ variables }) => variables.token).join(", or ")}.`;
     log("warn", "missing", { what: "forge", detail });
   }
-  for (const forge of forges.filter(({ hasCredentials }) => hasCredentials(env))) {
+  for (const forge of forges.filter((forge) => hasCredentials(forge, env))) {
     const detail = faultOfAddress(forge, env);
     if (detail) log("warn", "missing", { what: "forge", detail });
   }

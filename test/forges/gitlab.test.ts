@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { readThread } from "../../src/bot/fix-pr.ts";
+import { readThread } from "../../src/bot/read-thread.ts";
 import { connect } from "../../src/forges/index.ts";
 import { intakeOf, jobOf } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";

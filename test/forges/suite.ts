@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
-import { readThread } from "../../src/bot/fix-pr.ts";
 import type { Job } from "../../src/bot/job.ts";
+import { readThread } from "../../src/bot/read-thread.ts";
 import { connect } from "../../src/forges/index.ts";
 import { darnIn } from "../support/darn.ts";
 import { botOn, branchOf, commit, intakeOf, jobOf, LAMP } from "../support/forges/bot.ts";

@@ -5,6 +5,7 @@ import { clip, lastLines } from "../../core/text.ts";
 import { MOVED, Outage } from "../../forges/api.ts";
 import type { Forge } from "../../forges/forge.ts";
 import type { ForgeRepository } from "../../forges/index.ts";
+import { LANGUAGES } from "../../languages/index.ts";
 import type { Home } from "../../run/home.ts";
 import type { Settings } from "../../run/settings/schema.ts";
 import { removeTree } from "../../workspace/files.ts";
@@ -14,6 +15,10 @@ import { withSlot } from "./slots.ts";
 
 /** Where a set-up command's tools keep the packages that they would otherwise keep in a home folder. */
 export const PACKAGE_STORE = ".darn-packages";
+
+/** Where each language's packages are installed in a project, such as `node_modules`. */
+export const INSTALL_FOLDERS = LANGUAGES.flatMap(({ toolchain }) => toolchain?.inProject?.[0] ?? []);
+const EXCLUDED = [...INSTALL_FOLDERS, "*.egg-info", `/${PACKAGE_STORE}`].map((folder) => `${folder}/\n`).join("");
 
 const DENIED = /returned error: 40[134]|Authentication failed|could not read Username|not found|\[remote rejected\]/;
 const LOST_A_RACE = /cannot lock ref|failed to update ref|incorrect old value/;
@@ -118,7 +123,7 @@ export function withClone<Value>(
     if (existsSync(gitDir)) removeLocks(gitDir);
     mkdirSync(join(gitDir, "info"), { recursive: true });
     await clone.git("init", "--quiet", "--template=");
-    writeFileSync(join(gitDir, "info/exclude"), `node_modules/\n.venv/\n*.egg-info/\n/${PACKAGE_STORE}/\n`);
+    writeFileSync(join(gitDir, "info/exclude"), EXCLUDED);
     return use(clone);
   });
 }

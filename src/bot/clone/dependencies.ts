@@ -10,7 +10,7 @@ import type { Settings } from "../../run/settings/schema.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { removeTree, statsOf } from "../../workspace/files.ts";
 import { digestOf } from "../job.ts";
-import type { Checkout, Clone } from "./clone.ts";
+import { type Checkout, type Clone, INSTALL_FOLDERS } from "./clone.ts";
 import { MissingContent } from "./missing-content.ts";
 import { withOnlineCopy } from "./online.ts";
 import { MANIFESTS, packageVariables, recipeFor } from "./recipes.ts";
@@ -44,7 +44,8 @@ export async function prepare(clone: Clone, checkout: Checkout, host: Host): Pro
     if (line) await install(clone, line, settings, host);
     if (isTrusted) writeFileSync(stampFile, stamp);
   }
-  const PATH = [...(has(".venv") ? [join(root, ".venv/bin")] : []), host.env.PATH].join(delimiter);
+  const programFolders = INSTALL_FOLDERS.map((folder) => join(root, folder, "bin")).filter(existsSync);
+  const PATH = [...programFolders, host.env.PATH].join(delimiter);
   return { ...host, env: { ...host.env, PATH, ...(line && packageVariables(root, has)) } };
 }
 

@@ -7,18 +7,12 @@ type Pruned = { runs: string[]; workspaces: string[]; problems: string[]; isDele
 
 const MAX_DAYS = 36_500;
 
-const EXAMPLES = `
-Examples:
-  darn prune --older-than 90 --dry-run  count the runs that would go
-  darn prune --older-than 90            delete them`;
-
 export function addPrune(program: Command, { terminal }: CliInvocation): void {
   program
     .command("prune")
     .description("delete old runs for good, with their patches and receipts")
     .requiredOption("--older-than <DAYS>", "runs in which nothing has happened for this long", days)
     .option("--dry-run", "delete nothing")
-    .addHelpText("after", EXAMPLES)
     .action(async ({ olderThan, dryRun = false }: { olderThan: number; dryRun?: boolean }) => {
       const { describeLeftover, Home } = await import("../../run/home.ts");
       const { withJournal } = await import("../../run/journal.ts");

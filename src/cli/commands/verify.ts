@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { type Command, Option } from "commander";
 import { messageOf, SetupError } from "../../core/errors.ts";
+import { readStream } from "../../core/read-stream.ts";
 import type { SettingName } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
 import {
@@ -57,17 +58,9 @@ export function addVerify(program: Command, invocation: CliInvocation): void {
   });
 }
 
-async function bytesOf(command: Command, source: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of source === "-" ? process.stdin : createReadStream(fileArgument(command, source))) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_BYTES_READ) break;
-    }
-  } catch (error) {
+function bytesOf(command: Command, source: string): Promise<Buffer> {
+  const stream = source === "-" ? process.stdin : createReadStream(fileArgument(command, source));
+  return readStream(stream, { bytes: MAX_BYTES_READ, keep: "start" }).catch((error: unknown) => {
     throw new SetupError(`The patch ${source} cannot be read (${messageOf(error)}).`, "Check its path.");
-  }
-  return Buffer.concat(chunks);
+  });
 }

@@ -55,9 +55,10 @@ function scriptIn(text: string, cwd: string): string | undefined {
 
 async function pieceOf(block: ContentBlock, cwd: string): Promise<PromptPiece> {
   if (block.type === "text") return { inline: block.text };
-  if (block.type !== "resource" && block.type !== "resource_link") return { inline: "" };
-  const { uri } = block.type === "resource" ? block.resource : block;
-  const text = block.type === "resource" && "text" in block.resource ? block.resource.text : undefined;
+  const resource = "resource" in block ? block.resource : block.type === "resource_link" && block;
+  if (!resource) return { inline: "" };
+  const { uri } = resource;
+  const text = "text" in resource ? resource.text : undefined;
   if (!uri.startsWith("file:///")) return text === undefined ? { inline: uri } : { inline: "", attached: text };
 
   const file = fileURLToPath(uri);

@@ -50,15 +50,7 @@ export class PromptTurn {
     const { action, ...bug } = await readPrompt(prompt, cwd);
     const request = { ...bug, folder: cwd, settings: options.settings };
     if (action === "apply") return this.applyLast(wordsOf(bug.command ?? []));
-    if (action === "undo")
-      return editor.say(
-        reportOfDelivery(
-          await undo(
-            this.lastId(),
-            this.host(() => {}),
-          ),
-        ),
-      );
+    if (action === "undo") return editor.say(reportOfDelivery(await undo(this.lastId(), this.host())));
     if (action === null && !bug.script && !bug.issue)
       throw new SetupError("darn needs something that fails.", "Try `/fix npm test`.");
     // With more words it is a report, as in "/login is slow".
@@ -121,7 +113,7 @@ export class PromptTurn {
     }
   }
 
-  private host(emit: Emit): Host {
+  private host(emit: Emit = () => {}): Host {
     const confirm = (question: string, withdrawn?: AbortSignal): Promise<boolean> => this.confirm(question, withdrawn);
     return { env: this.state.options.env, signal: this.signal, emit, confirm };
   }
@@ -188,11 +180,7 @@ export class PromptTurn {
     const { options, cwd, editor } = this.state;
     const unsaved = await unsavedAmong(await changesOf(id, options, cwd), editor);
     if (unsaved.length === 0) {
-      const result = await deliverLater(
-        id,
-        { deliver: "apply", accept },
-        this.host(() => {}),
-      );
+      const result = await deliverLater(id, { deliver: "apply", accept }, this.host());
       this.state.lastRun = { id, isOpen: mayResume(result) };
       return result;
     }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Command, commandFromWords } from "../../core/command.ts";
+import { parseJson } from "../../core/json.ts";
 import { VERDICTS } from "../../core/result.ts";
 
 /** Models write null or "" for what they mean to leave out. */
@@ -16,16 +17,12 @@ const words = z.array(z.string());
 
 /** Some clients send an array as a string of JSON. */
 function toCommand(given: string | string[]): Command {
-  try {
-    return commandFromWords(words.parse(JSON.parse(String(given))));
-  } catch {
-    return commandFromWords([given].flat());
-  }
+  return commandFromWords(words.safeParse(parseJson(String(given))).data ?? [given].flat());
 }
 
 const command = optional(
   z.union([z.string(), words]).transform(toCommand),
-  'The command that fails while the bug is there: a shell line such as "pytest tests/test_cart.py", or an array of a program and its arguments. It starts in `folder`, in a sandbox.',
+  'The command that fails while the bug is there: a shell line such as "npm test -- cart.test.js", or an array of a program and its arguments. It starts in `folder`, in a sandbox.',
 );
 const folder = optional(z.string(), "The project's folder, best as an absolute path. Default: the server's own.");
 const issue = optional(z.string(), "The text of a bug report, a traceback or a log.");

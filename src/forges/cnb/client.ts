@@ -5,9 +5,6 @@ import type { Connection } from "../adapter.ts";
 import { Api, lacking, orElse } from "../api.ts";
 import { created, id, listOf, placeOf, text } from "../fields.ts";
 import type { Forge, Person, PullRequest, Thread } from "../forge.ts";
-import { token } from "../variables.ts";
-
-export const TOKENS = ["DARN_CNB_TOKEN", "CNB_TOKEN"];
 
 const PAGE_SIZE = 100;
 const WRITERS = ["Developer", "Master", "Owner"];
@@ -27,14 +24,10 @@ const stages = z.object({ stages: listOf(z.object({ id, name: text, status: text
 const build = z.object({ pipelinesStatus: z.record(z.string(), stages).nullish() });
 const stageLog = z.object({ content: listOf(z.string()), error: text });
 
-export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forge {
-  const password = token(env, ...TOKENS) ?? "";
+export function connect({ webUrl, slug, env, token, api: common }: Connection): Forge {
   const api = new Api({
-    title: "CNB",
-    baseUrl: apiUrl,
-    tokenVariable: "DARN_CNB_TOKEN",
-    signal,
-    credentials: async () => bearer(password),
+    ...common,
+    credentials: async () => bearer(token),
     paging: { parameter: "page_size", size: PAGE_SIZE, hasMore: (_, count) => count === PAGE_SIZE },
   });
   const repo = `/${slug}/-`;
@@ -70,7 +63,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
         .catch(orElse({ visibility_level: "" }, 403));
       return { defaultBranch: head.name, isPrivate: /^(Private|Secret)$/.test(visibility_level) };
     },
-    remote: async () => ({ url: `${webUrl}/${slug}.git`, user: "cnb", password }),
+    remote: async () => ({ url: `${webUrl}/${slug}.git`, user: "cnb", password: token }),
     async mayWrite({ name }) {
       // Only a Developer or above can turn work mode on.
       if (env.CNB_NPC_ENABLE_WORKMODE === "true" && env.CNB_BUILD_USER === name) return true;

@@ -5,22 +5,15 @@ import { created, listOf, placeOf } from "../fields.ts";
 import type { Comment, Forge } from "../forge.ts";
 import { commentOf, sharedRoutes, summaryOf } from "../github/routes.ts";
 import { comment, pullRequest, reviewComment } from "../github/shapes.ts";
-import { token } from "../variables.ts";
-
-export const TOKENS = ["DARN_GITEA_TOKEN", "GITEA_TOKEN", "FORGEJO_TOKEN"];
 
 const LABEL_COLOUR = "#8250df";
 
 const review = comment.extend({ state: z.string(), comments_count: z.int() });
 
-export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forge {
-  const password = token(env, ...TOKENS) ?? "";
+export function connect({ webUrl, slug, token, api: common }: Connection): Forge {
   const api = new Api({
-    title: "Gitea",
-    baseUrl: apiUrl,
-    tokenVariable: "DARN_GITEA_TOKEN",
-    signal,
-    credentials: async (): Promise<Record<string, string>> => (password ? { authorization: `token ${password}` } : {}),
+    ...common,
+    credentials: async (): Promise<Record<string, string>> => (token ? { authorization: `token ${token}` } : {}),
     paging: { parameter: "limit", size: 50, hasMore: hasNextLink },
   });
   const repo = `/repos/${slug}`;
@@ -39,7 +32,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
     // Forgejo tells of failed runs since version 12, and lists their jobs since 16.
     failedJobs: (run) => shared.failedJobs(run).catch(orElse(null, 404)),
     ownName: async () => (await api.get("/user", z.object({ login: z.string() }))).login,
-    remote: async () => ({ url: `${webUrl}/${slug}.git`, user: "darn", password }),
+    remote: async () => ({ url: `${webUrl}/${slug}.git`, user: "darn", password: token }),
     async reviewComments(number) {
       const comments: Comment[] = [];
       for (const each of await everyPage(`${repo}/pulls/${number}/reviews`, review)) {

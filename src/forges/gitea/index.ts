@@ -2,8 +2,8 @@ import { hexSignature, isSameSecret } from "../../http/auth.ts";
 import type { Adapter } from "../adapter.ts";
 import { header } from "../event.ts";
 import { readActionsEvent, readEvent } from "../github/events.ts";
-import { address, variable } from "../variables.ts";
-import { connect, TOKENS } from "./client.ts";
+import { address } from "../variables.ts";
+import { connect } from "./client.ts";
 import { READERS } from "./events.ts";
 import { readForgejoRun } from "./forgejo-run.ts";
 
@@ -15,12 +15,11 @@ function isInside(env: NodeJS.ProcessEnv): boolean {
 
 export const gitea: Adapter = {
   title: "Gitea",
-  variables: { url: "DARN_GITEA_URL", token: "DARN_GITEA_TOKEN" },
+  variables: { url: "DARN_GITEA_URL", token: "DARN_GITEA_TOKEN", otherTokens: ["GITEA_TOKEN", "FORGEJO_TOKEN"] },
   site(env) {
     const webUrl = address(env, ...ADDRESSES, ...(isInside(env) ? ["GITHUB_SERVER_URL"] : []));
     return webUrl === null ? null : { webUrl, apiUrl: `${webUrl}/api/v1` };
   },
-  hasCredentials: (env) => variable(env, ...TOKENS) !== null,
   connect,
   threadPath: /^\/(?<slug>[^/]+\/[^/]+)\/(?<kind>issues|pulls)\/(?<number>\d+)(\/|$)/,
   pushAdvice: "The token needs the scopes write:repository and write:issue, and an account with write access.",

@@ -6,7 +6,7 @@ import { Api, type ApiOptions, orElse } from "../api.ts";
 import { created } from "../fields.ts";
 import { variable } from "../variables.ts";
 
-export type Identity = { token(isStale: boolean): Promise<string | null>; name(): Promise<string> };
+export type Identity = { token(isStale: boolean): Promise<string>; name(): Promise<string> };
 
 const RENEW_BEFORE_MS = 10 * 60_000;
 /** Each is one request with its retries, which take nearly two seconds. */
@@ -20,11 +20,7 @@ export function appId(env: NodeJS.ProcessEnv): string | null {
 
 /** A GitHub App, whose tokens reach this one repository and are renewed before they expire. */
 export function appIdentity(env: NodeJS.ProcessEnv, slug: string, options: Omit<ApiOptions, "credentials">): Identity {
-  const api = new Api({
-    ...options,
-    tokenVariable: "the App's installation",
-    credentials: async () => ({ authorization: `Bearer ${signedClaim(env)}` }),
-  });
+  const api = new Api({ ...options, credentials: async () => ({ authorization: `Bearer ${signedClaim(env)}` }) });
   let current: { token: string; expires_at: string } | null = null;
   return {
     async token(isStale) {

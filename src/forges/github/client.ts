@@ -4,28 +4,23 @@ import type { Connection } from "../adapter.ts";
 import { Api, hasNextLink, orElse, Refusal } from "../api.ts";
 import { listOf, placeOf } from "../fields.ts";
 import type { Forge } from "../forge.ts";
-import { token } from "../variables.ts";
 import { appId, appIdentity, type Identity } from "./app.ts";
 import { commentOf, sharedRoutes, summaryOf } from "./routes.ts";
 import { comment, pullRequest, reviewComment } from "./shapes.ts";
 
-export const TOKENS = ["DARN_GITHUB_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"];
-
 /** A workflow's own token may not ask who it is. */
 const WORKFLOW_ACCOUNT = { login: "github-actions[bot]" };
 
-export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forge {
+export function connect({ webUrl, slug, env, token, api: common }: Connection): Forge {
   const options = {
-    title: "GitHub",
-    baseUrl: apiUrl,
-    tokenVariable: appId(env) ? "the App's installation" : "DARN_GITHUB_TOKEN",
-    signal,
+    ...common,
+    tokenVariable: appId(env) ? "the App's installation" : common.tokenVariable,
     paging: { parameter: "per_page", size: 100, hasMore: hasNextLink },
   };
   const identity: Identity = appId(env)
     ? appIdentity(env, slug, options)
     : {
-        token: async () => token(env, ...TOKENS),
+        token: async () => token,
         name: async () =>
           (await api.get("/user", z.object({ login: z.string() })).catch(orElse(WORKFLOW_ACCOUNT, 403))).login,
       };
@@ -41,7 +36,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
     remote: async () => ({
       url: `${webUrl}/${slug}.git`,
       user: "x-access-token",
-      password: (await identity.token(false)) ?? "",
+      password: await identity.token(false),
     }),
     async reviewComments(number) {
       const reviews = await api.list(`${repo}/pulls/${number}/reviews`, listOf(comment));

@@ -3,10 +3,7 @@ import type { Connection } from "../adapter.ts";
 import { Api, lacking, orElse } from "../api.ts";
 import { created, id, listOf, text } from "../fields.ts";
 import type { Comment, FailedJob, Forge, PullRequest, Thread } from "../forge.ts";
-import { token } from "../variables.ts";
 import { isInternal, PRIVACY, person, position } from "./shapes.ts";
-
-export const TOKENS = ["DARN_GITLAB_TOKEN", "GITLAB_TOKEN"];
 
 const DEVELOPER = 30;
 /** Any other reason is a fault of the runner or of GitLab. A job that runs out of time or log may be in an endless loop. */
@@ -55,14 +52,10 @@ const mergeRequest = z
     }),
   );
 
-export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forge {
-  const password = token(env, ...TOKENS) ?? "";
+export function connect({ webUrl, slug, token, api: common }: Connection): Forge {
   const api = new Api({
-    title: "GitLab",
-    baseUrl: apiUrl,
-    tokenVariable: "DARN_GITLAB_TOKEN",
-    signal,
-    credentials: async (): Promise<Record<string, string>> => (password ? { "private-token": password } : {}),
+    ...common,
+    credentials: async (): Promise<Record<string, string>> => (token ? { "private-token": token } : {}),
     paging: { parameter: "per_page", size: 100, hasMore: ({ headers }) => Boolean(headers["x-next-page"]) },
   });
   const project = `/projects/${encodeURIComponent(slug)}`;
@@ -98,7 +91,7 @@ export function connect({ webUrl, apiUrl, slug, env, signal }: Connection): Forg
       const found = await api.get(project, z.object({ default_branch: z.string(), visibility: text }));
       return { defaultBranch: found.default_branch, isPrivate: found.visibility === "private" };
     },
-    remote: async () => ({ url: `${webUrl}/${slug}.git`, user: "oauth2", password }),
+    remote: async () => ({ url: `${webUrl}/${slug}.git`, user: "oauth2", password: token }),
     async mayWrite(who) {
       const member = await api
         .get(`${project}/members/all/${who.id}`, z.object({ access_level: z.int() }))

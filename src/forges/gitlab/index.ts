@@ -2,21 +2,20 @@ import { createHmac } from "node:crypto";
 import { isSameSecret } from "../../http/auth.ts";
 import type { Adapter } from "../adapter.ts";
 import { header, type WebhookHeaders } from "../event.ts";
-import { address, variable } from "../variables.ts";
-import { connect, TOKENS } from "./client.ts";
+import { address } from "../variables.ts";
+import { connect } from "./client.ts";
 import { readEvent, readPipelineEvent } from "./events.ts";
 
 const SIGNING_PREFIX = "whsec_";
 
 export const gitlab: Adapter = {
   title: "GitLab",
-  variables: { url: "DARN_GITLAB_URL", token: "DARN_GITLAB_TOKEN" },
+  variables: { url: "DARN_GITLAB_URL", token: "DARN_GITLAB_TOKEN", otherTokens: ["GITLAB_TOKEN"] },
   site(env) {
     const webUrl =
       address(env, "DARN_GITLAB_URL", "GITLAB_URL", "GITLAB_HOST", "CI_SERVER_URL") ?? "https://gitlab.com";
     return { webUrl, apiUrl: `${webUrl}/api/v4` };
   },
-  hasCredentials: (env) => variable(env, ...TOKENS) !== null,
   connect,
   threadPath: /^\/(?<slug>.+?)\/-\/(?<kind>issues|work_items|merge_requests)\/(?<number>\d+)(\/|$)/,
   pushAdvice: "The token needs the scopes api and write_repository, and the role Developer.",

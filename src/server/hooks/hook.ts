@@ -1,3 +1,4 @@
+import { isObject, parseJson } from "../../core/json.ts";
 import type { ErrorEvent } from "../../report/alerts/event.ts";
 import { type TriageResult, triage } from "../alerts/triage.ts";
 import type { Service } from "../service.ts";
@@ -18,12 +19,8 @@ export const NO_ERROR: HookAnswer = { result: "ignored", reason: "It holds no er
 export const NOT_JSON: HookAnswer = { result: "malformed", reason: "The body is not a JSON object." };
 
 export function objectIn(body: Buffer): Record<string, unknown> | null {
-  try {
-    const json = JSON.parse(new TextDecoder().decode(body));
-    return typeof json === "object" && !Array.isArray(json) ? json : null;
-  } catch {
-    return null;
-  }
+  const json = parseJson(new TextDecoder().decode(body));
+  return isObject(json) ? json : null;
 }
 
 export async function triaging(events: readonly ErrorEvent[], service: Service): Promise<HookAnswer> {

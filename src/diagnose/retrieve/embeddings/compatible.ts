@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, SetupError } from "../../../core/errors.ts";
-import { type HttpResponse, jsonOf, request } from "../../../http/request.ts";
+import { parseJson } from "../../../core/json.ts";
+import { type HttpResponse, request } from "../../../http/request.ts";
 import { bearer } from "../../../http/send.ts";
 import type { Embedder, EmbedderSettings } from "./embedder.ts";
 
@@ -26,7 +27,7 @@ export function compatibleEmbedder(model: string, settings: EmbedderSettings): E
       // The body of a refusal is left out, since some servers quote the key in it.
       if (response.status >= 300)
         throw new SetupError(`${url.host} refused to embed (HTTP ${response.status}).`, NEXT_STEP);
-      const vectors = await vectorsIn(jsonOf(response));
+      const vectors = await vectorsIn(parseJson(response.text));
       if (vectors.length === texts.length) return vectors;
       throw new SetupError(`${url.host} did not answer with one embedding for each text.`, NEXT_STEP);
     },
