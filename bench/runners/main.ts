@@ -55,7 +55,7 @@ async function measure(workspace: Workspace, suite: Command): Promise<void> {
 
   const passed = testsWith("passed", whole);
   for (const test of [0, 0.4, 0.99].flatMap((share) => passed[Math.floor(share * passed.length)] ?? [])) {
-    const command = narrowTo(workspace, suite, whole, [test]);
+    const command = await narrowTo(workspace, suite, whole, [test]);
     const ran = command && testsWith("passed", await run(command)).map(({ id }) => id);
     console.log(
       `  alone, ${test.id}: ${ran ? `${ran.includes(test.id) ? "passed" : "MISSING"}, of ${ran.length}` : "cannot"}`,

@@ -6,6 +6,8 @@ export type Command = readonly string[];
 
 const SHELL = existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh";
 
+export const SHELL_NAME = /(^|\/)(ba|da|z)?sh$/;
+
 export function shellCommand(line: string): Command {
   return [SHELL, "-c", line];
 }
@@ -20,7 +22,7 @@ export function commandFromWords(words: readonly string[]): Command {
 
 /** The shell line that `command` runs, or null if it starts a program directly. */
 export function shellLineOf([program = "", flag = "", line]: Command): string | null {
-  return /(^|\/)(ba|da|z)?sh$/.test(program) && /^-\w*c$/.test(flag) ? (line ?? null) : null;
+  return SHELL_NAME.test(program) && /^-\w*c$/.test(flag) ? (line ?? null) : null;
 }
 
 /** The command as a person would type it. */
@@ -30,12 +32,4 @@ export function showCommand(command: Command): string {
 
 export function quoteWord(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-/** Every word that the command mentions, those of a shell line too. For recognising programs and files, not for running. */
-export function wordsOf(command: Command): string[] {
-  const line = shellLineOf(command);
-  if (line === null) return [...command];
-  const words = line.match(/(?:"[^"]*"|'[^']*'|[^\s;&|<>()"'])+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }

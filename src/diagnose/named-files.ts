@@ -1,4 +1,4 @@
-import { wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
 import { failuresOf } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
 import type { Clue, Inquiry } from "./clue.ts";

@@ -2,6 +2,7 @@ import type { Command } from "../core/command.ts";
 import type { Grammar, Node } from "../syntax/grammar.ts";
 import type { Lexicon } from "../syntax/tokens.ts";
 import type { FileConventions } from "./facts/files.ts";
+import type { LibraryCalls } from "./facts/library-calls.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
 import type { Tooling } from "./facts/tooling.ts";
@@ -20,6 +21,7 @@ export type Language = {
   lexicon: Lexicon;
   symbols: SymbolRules;
   tooling: Tooling | null;
+  libraryCalls: LibraryCalls | null;
   /** Present where a single file can be run. */
   script?: { interpreter: Command; programs: RegExp };
   /** Followed by a file, reports its syntax errors without running it. For languages whose grammar forgives too much. */

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
-import { showCommand, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import { showCommand } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";

@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
-import { type Command, showCommand, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import { type Command, showCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Failure, Freezing } from "../core/failure.ts";
 import { type Patch, textOf } from "../core/patch.ts";

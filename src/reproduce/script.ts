@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { type Command, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import type { Command } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Check } from "../core/failure.ts";
 import { LANGUAGES, languageOf } from "../languages/index.ts";

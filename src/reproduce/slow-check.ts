@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { type Command, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import type { Command } from "../core/command.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,4 +1,5 @@
-import { shellLineOf, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import { shellLineOf } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { type FileChange, textOf } from "../core/patch.ts";
 import { testsWith } from "../core/test-run.ts";

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { type Command, shellCommand, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import { type Command, shellCommand } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { masked } from "../core/secrets/index.ts";

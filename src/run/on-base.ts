@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Command, commandFromWords, shellCommand, showCommand, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import { type Command, commandFromWords, shellCommand, showCommand } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Judgement } from "../core/judgement.ts";
 import { overlayPatch, type Patch, sameState } from "../core/patch.ts";

@@ -2,28 +2,27 @@ import { join } from "node:path";
 import type { Command } from "../core/command.ts";
 import type { Execution } from "../core/execution.ts";
 import type { Copy } from "../workspace/copy.ts";
-import { callsOf } from "./command/find-call.ts";
+import { callsOf } from "./calls.ts";
 import { type TestEvent, testEvent } from "./events.ts";
-import { Place } from "./place.ts";
 import { RUNNERS } from "./tools/index.ts";
+import { WorkingFolder } from "./working-folder.ts";
 
 /** No probe runs in a build that fails, so its errors come from the output. Text is believed only about failures. */
-export function buildErrors(
+export async function buildErrors(
   copy: Copy,
   command: Command,
   { output }: Execution,
   heard: readonly string[],
-): TestEvent[] {
-  const { workspace } = copy;
-  const start = new Place(workspace);
-  return RUNNERS.flatMap((runner) => {
-    const errors = runner.buildErrors?.(output) ?? [];
-    if (errors.length === 0) return [];
+): Promise<TestEvent[]> {
+  const start = new WorkingFolder(copy.workspace);
+  const told = RUNNERS.map((runner) => ({ runner, errors: runner.buildErrors?.(output) ?? [] }));
+  const calls = told.some(({ errors }) => errors.length > 0) ? await callsOf(command, start) : [];
+  return told.flatMap(({ runner, errors }) => {
     // Otherwise the text is that of a plain build, or of one that some other runner's test started.
-    const [call] = callsOf(runner, command, start);
+    const call = calls.find((found) => found.runner === runner);
     if (!call && !heard.includes(runner.name)) return [];
     return errors.map(({ file, message }) => {
-      const found = file === null ? undefined : (call?.place ?? start).find(file);
+      const found = file === null ? undefined : (call?.cwd ?? start).find(file);
       return testEvent("load-error", runner.name, { file: found ? join(copy.rootInside, found) : "", message });
     });
   });

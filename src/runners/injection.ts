@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Command, quoteWord, shellLineOf, wordsOf } from "../core/command.ts";
+import { wordsOf } from "../commands/words.ts";
+import { type Command, quoteWord, shellLineOf } from "../core/command.ts";
 import { findInSandbox } from "../sandbox/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 

@@ -3,10 +3,10 @@ import type { Command } from "../core/command.ts";
 import type { TestResult, TestRun } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Call, callsOf } from "./command/find-call.ts";
+import { callsOfRunner, type FoundCall } from "./calls.ts";
 import { runnerNamed } from "./facts.ts";
-import { Place } from "./place.ts";
 import type { Runner } from "./tools/runner.ts";
+import { WorkingFolder } from "./working-folder.ts";
 
 /** Past this, a selection may not fit on a command line. */
 const MAX_SELECTION_LENGTH = 60_000;
@@ -17,7 +17,7 @@ export function narrowTo(
   command: Command,
   run: TestRun,
   tests: readonly TestResult[],
-): Command | null {
+): Promise<Command | null> {
   const files = tests.map((test) => test.file ?? "");
   return narrow(workspace, command, run, files, (runner, call) => runner.selectTests(call, tests));
 }
@@ -28,7 +28,7 @@ export function narrowToFiles(
   command: Command,
   run: TestRun,
   files: readonly string[],
-): Command | null {
+): Promise<Command | null> {
   const tests = run.tests.filter(({ file }) => file !== null && files.includes(file));
   const knowsAllTests = files.every((file) => tests.some((test) => test.file === file));
   return narrow(
@@ -41,14 +41,14 @@ export function narrowToFiles(
 }
 
 /** The runner of `run` as `command` starts it, on files that the run did not reach: one command for each folder. */
-export function commandsForOtherFiles(
+export async function commandsForOtherFiles(
   workspace: Workspace,
   command: Command,
   run: TestRun,
   files: readonly string[],
-): Command[] {
+): Promise<Command[]> {
   const runner = runnerNamed(run.runner);
-  const call = runner && callsOf(runner, command, new Place(workspace))[0];
+  const call = runner && (await callsOfRunner(runner, command, new WorkingFolder(workspace)))[0];
   if (!runner || !call) return [];
   const own = files.filter((file) => runner.files.test(file));
   return unique(own.map(dirname)).flatMap((folder) => {
@@ -58,17 +58,17 @@ export function commandsForOtherFiles(
   });
 }
 
-function narrow(
+async function narrow(
   workspace: Workspace,
   command: Command,
   run: TestRun,
   files: readonly string[],
-  select: (runner: Runner, call: Call) => string[] | null,
-): Command | null {
+  select: (runner: Runner, call: FoundCall) => string[] | null,
+): Promise<Command | null> {
   const runner = runnerNamed(run.runner);
   if (!runner || files.length === 0 || !files.every((file) => runner.files.test(file))) return null;
   // Where a command starts the runner twice, nothing tells which start a test belongs to.
-  const [call, ...others] = callsOf(runner, command, new Place(workspace));
+  const [call, ...others] = await callsOfRunner(runner, command, new WorkingFolder(workspace));
   const args = call && others.length === 0 ? select(runner, call) : null;
   return call && args && args.join(" ").length <= MAX_SELECTION_LENGTH ? call.withArguments(args) : null;
 }

@@ -46,7 +46,7 @@ export async function runTests(copy: Copy, command: Command, options: TestOption
     });
     listen();
     for (const event of await reports.collect(tally.runnerNames)) tally.add(event);
-    for (const event of buildErrors(copy, command, execution, tally.runnerNames)) tally.add(event);
+    for (const event of await buildErrors(copy, command, execution, tally.runnerNames)) tally.add(event);
     return tally.finish(execution);
   } finally {
     stream.close();

@@ -2,10 +2,9 @@ import type { Command } from "../core/command.ts";
 import { definedTests } from "../languages/defined-tests.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { callsOf } from "./command/find-call.ts";
+import { callsOf } from "./calls.ts";
 import { suiteOfFile } from "./find-suite.ts";
-import { Place } from "./place.ts";
-import { RUNNERS } from "./tools/index.ts";
+import { WorkingFolder } from "./working-folder.ts";
 
 /**
  * The project's own runner, on one file of tests, or on its package where the runner takes no files.
@@ -13,13 +12,10 @@ import { RUNNERS } from "./tools/index.ts";
  */
 export async function commandForTests(workspace: Workspace, path: string): Promise<Command | null> {
   if (!isTestFile(path) || (await definedTests(path, workspace.snapshot.text(path) ?? "")).length === 0) return null;
-  const suite = suiteOfFile(workspace, path);
+  const suite = await suiteOfFile(workspace, path);
   if (!suite) return null;
-  for (const runner of RUNNERS.filter(({ files }) => files.test(path))) {
-    const [call] = callsOf(runner, suite, new Place(workspace));
-    if (!call) continue;
-    const args = runner.selectFiles(call, [path]);
-    return args ? call.withArguments(args) : suite;
-  }
-  return null;
+  const call = (await callsOf(suite, new WorkingFolder(workspace))).find(({ runner }) => runner.files.test(path));
+  if (!call) return null;
+  const args = call.runner.selectFiles(call, [path]);
+  return args ? call.withArguments(args) : suite;
 }

@@ -39,7 +39,7 @@ export async function flakinessOf(submission: Submission, failure: Failure): Pro
   const isInDoubt = !failsAlike || (await drawsOnChance(submission, failure));
   if (!isInDoubt && tests.length === 0 && first.loadErrors.length > 0) return null;
 
-  const part = tests.length < first.tests.length ? narrowTo(original.workspace, command, first, tests) : null;
+  const part = tests.length < first.tests.length ? await narrowTo(original.workspace, command, first, tests) : null;
   let repeats = await repeat(submission, failure, part ?? command, isInDoubt ? ROUNDS.inDoubt : ROUNDS.steady);
   const isMixed = Object.values(repeats).some((side) => new Set(side.map(isRed)).size > 1);
   // A test may need its neighbours, to fail or to pass.

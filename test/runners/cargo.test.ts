@@ -32,7 +32,7 @@ test("is found, reports every kind of outcome, prints what cargo alone prints, a
   });
   expect(messageOf(result, "fails")).toMatch(/src\/unit\.rs:2[\s\S]*left: 1/);
   expect(messageOf(result, "one")).toContain("left: 1");
-  expect(ran(await run(narrowTo(workspace, suite, result, named(result, "fails"))))).toEqual([
+  expect(ran(await run(await narrowTo(workspace, suite, result, named(result, "fails"))))).toEqual([
     "src/unit.rs::unit::fails",
   ]);
 

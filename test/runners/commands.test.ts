@@ -168,7 +168,7 @@ describe("narrowing", () => {
     ["./run-tests.sh", null],
   ])("`%s` to one test", async (line, expected) => {
     const run = runOf("pytest", ONE);
-    expect(shown(narrowTo(await workspaceOf(FILES), typed(line), run, run.tests))).toBe(expected);
+    expect(shown(await narrowTo(await workspaceOf(FILES), typed(line), run, run.tests))).toBe(expected);
   });
 
   test.each([
@@ -176,7 +176,12 @@ describe("narrowing", () => {
     ["adds[0: 1 + 1]", "a.ATest#adds*"],
   ])("Maven to the parameterised test %s", async (title, selector) => {
     const tests = [{ ...result(`ATest.java::a.ATest#${title}`), name: "adds" }];
-    const command = narrowTo(await workspaceOf({}), typed("mvn test"), { runner: "maven", tests } as TestRun, tests);
+    const command = await narrowTo(
+      await workspaceOf({}),
+      typed("mvn test"),
+      { runner: "maven", tests } as TestRun,
+      tests,
+    );
     expect(command?.at(-1)).toBe(`-Dtest=${selector}`);
   });
 
@@ -191,18 +196,19 @@ describe("narrowing", () => {
     const workspace = await workspaceOf(FILES);
     for (const [runner, names] of Object.entries(valued)) {
       const run = runOf(runner, "a.test.js::a");
-      const bereft = names.filter((name) => {
-        const narrowed = narrowTo(workspace, [runner, `--${name}`, "test/e2e"], run, run.tests) ?? [];
+      const bereft: string[] = [];
+      for (const name of names) {
+        const narrowed = (await narrowTo(workspace, [runner, `--${name}`, "test/e2e"], run, run.tests)) ?? [];
         const next = narrowed[narrowed.indexOf(`--${name}`) + 1];
-        return narrowed.includes(`--${name}`) && next?.startsWith("--");
-      });
+        if (narrowed.includes(`--${name}`) && next?.startsWith("--")) bereft.push(name);
+      }
       expect(bereft, runner).toEqual([]);
     }
   });
 
   test("a test's name stays text in a shell line", async () => {
     const run = runOf("pytest", "tests/test_a.py::test_a[$(rm x) 'y']");
-    const command = narrowTo(await workspaceOf(FILES), typed("true && pytest"), run, run.tests);
+    const command = await narrowTo(await workspaceOf(FILES), typed("true && pytest"), run, run.tests);
     expect(shown(command)).toBe(String.raw`true && pytest 'tests/test_a.py::test_a[$(rm x) '\''y'\'']'`);
   });
 
@@ -247,7 +253,7 @@ describe("narrowing", () => {
     ["junit", "ctest", "a.c", null],
     [null, "sh test.sh", "a.c", null],
   ])("%s in `%s` to the file %s", async (runner, line, file, expected) => {
-    const command = narrowToFiles(await workspaceOf(FILES), typed(line), runOf(runner, `${file}::a`), [file]);
+    const command = await narrowToFiles(await workspaceOf(FILES), typed(line), runOf(runner, `${file}::a`), [file]);
     expect(shown(command)).toEqual(expected);
   });
 });

@@ -39,7 +39,7 @@ test("is found, reports every kind of outcome, prints what go alone prints, and 
   expect(timeless(result.execution.output)).toBe(timeless((await copy.run(suite, LIMITS)).output));
 
   const failed = result.tests.filter(({ name, status }) => name === "TestTable" && status === "failed");
-  const alone = [...(narrowTo(workspace, suite, result, failed) ?? []), "-v"];
+  const alone = [...((await narrowTo(workspace, suite, result, failed)) ?? []), "-v"];
   const narrowed = await run(alone);
   expect(ran(narrowed)).toEqual(["more_test.go::TestTable", "more_test.go::TestTable/bad_(one)"]);
   expect(timeless(narrowed.execution.output)).toBe(timeless((await copy.run(alone, LIMITS)).output));

@@ -23,7 +23,7 @@ test("is found, reads only this run's reports, and runs one test alone", async (
   expect(result).toMatchObject({ runner: "maven", loadErrors: [] });
   expect(statuses(result)).toEqual({ [`${ID}#different`]: "failed", [`${ID}#equal`]: "passed" });
   expect(messageOf(result, "different")).toMatch(/expected: <7> but was: <2>[\s\S]*LargerTest\.java:10/);
-  const alone = await run(narrowTo(workspace, suite, result, named(result, "equal")));
+  const alone = await run(await narrowTo(workspace, suite, result, named(result, "equal")));
   expect(statuses(alone)).toEqual({ [`${ID}#equal`]: "passed" });
 });
 

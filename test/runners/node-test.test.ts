@@ -93,7 +93,7 @@ describe("suite", () => { it("one (1)", () => assert.fail()); it("two", () => {}
   });
   const command = ["npm", "test"];
   const whole = await run(command);
-  const alone = async (name: string) => ran(await run(narrowTo(workspace, command, whole, named(whole, name))));
+  const alone = async (name: string) => ran(await run(await narrowTo(workspace, command, whole, named(whole, name))));
   expect(await alone("one (1)")).toEqual(["a.test.mjs::suite > one (1)"]);
   expect(await alone("child")).toEqual(["b.test.mjs::parent", "b.test.mjs::parent > child"]);
 });

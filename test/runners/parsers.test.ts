@@ -2,9 +2,7 @@ import { readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { quoteWord } from "../../src/core/command.ts";
 import type { Execution } from "../../src/core/execution.ts";
-import { stepsOf } from "../../src/runners/command/shell-line.ts";
 import { parseEvent, testEvent } from "../../src/runners/events.ts";
 import { parseReport } from "../../src/runners/junit/parse-report.ts";
 import { Tally } from "../../src/runners/tally.ts";
@@ -100,17 +98,6 @@ test("nothing in a Rust test's message or output undoes its failure", () => {
       expect(new Set(readDoctests(output).map(({ status }: { status: string }) => status))).toEqual(
         new Set(["failed"]),
       );
-    }),
-    SEEDED,
-  );
-});
-
-test("a shell line of quoted words gives back those words", () => {
-  const word = madeOf("a", " ", "'", '"', "\\", "&&", ">", "#", "$(", "\n", "<<").map((pieces) => pieces.join(""));
-  fc.assert(
-    fc.property(fc.array(word, { minLength: 1 }), (words) => {
-      const steps = stepsOf(`true && ${words.map(quoteWord).join(" ")} >log`);
-      expect(steps.map((step) => step.words)).toEqual([["true"], words]);
     }),
     SEEDED,
   );

@@ -52,7 +52,7 @@ class TestGroup:
   expect(messageOf(result, "test_fails")).toContain("tests/test_all.py:10");
   expect(timeless(result.execution.output)).toBe(timeless((await copy.run(command, LIMITS)).output));
 
-  const alone = await run(narrowTo(workspace, command, result, named(result, "test_each").slice(0, 1)));
+  const alone = await run(await narrowTo(workspace, command, result, named(result, "test_each").slice(0, 1)));
   expect(statuses(alone)).toEqual({ "tests/test_all.py::TestGroup::test_each[a::b]": "failed" });
 });
 

@@ -43,7 +43,7 @@ describe.each([
     expect(result.loadErrors).toEqual([]);
     expect(messageOf(result, "fails (really)")).toMatch(/strictly [\s\S]*equal[\s\S]*a\.test\.js:4/);
 
-    const alone = await run(narrowTo(workspace, suite, result, named(result, "fails (really)")));
+    const alone = await run(await narrowTo(workspace, suite, result, named(result, "fails (really)")));
     expect(ran(alone)).toEqual(["test/a.test.js::suite > fails (really)"]);
   });
 

@@ -28,7 +28,7 @@ test.each([
   ["pytest a || pytest b", [/^script /]],
 ])("each step of `%s` runs alone, after what prepares it", async (line, expected) => {
   const workspace = await openWorkspace(plainFolder(FILES));
-  const steps = stepsOfSuite(workspace, shellCommand(line), RED);
+  const steps = await stepsOfSuite(workspace, shellCommand(line), RED);
   expect(steps.map(({ kind, command }) => `${kind} ${showCommand(command)}`)).toEqual(
     expected.map((step) => (typeof step === "string" ? step : expect.stringMatching(step))),
   );

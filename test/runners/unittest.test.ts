@@ -50,6 +50,6 @@ test.each(["-m unittest tests.test_a", "-m unittest discover -s tests -v", "test
     const command = ["python3", ...args.split(" ")];
     const whole = await run(command);
     const tests = named(whole, "test_fails");
-    expect(ran(await run(narrowTo(workspace, command, whole, tests)))).toEqual([tests[0]?.id]);
+    expect(ran(await run(await narrowTo(workspace, command, whole, tests)))).toEqual([tests[0]?.id]);
   },
 );

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
-import { shellCommand, wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
+import { shellCommand } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
 import { describeEnding, succeeded } from "../../core/execution.ts";
 import { foldersAbove } from "../../core/paths.ts";

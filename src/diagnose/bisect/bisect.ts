@@ -27,7 +27,7 @@ export async function bisect({ workspace, effort, emit }: Inquiry, failure: Fail
   const failing = testsWith("failed", first)
     .filter(({ id }) => !failure.blockedTests.includes(id))
     .slice(0, MAX_TESTS);
-  const command = narrowTo(workspace, check.command, first, failing) ?? check.command;
+  const command = (await narrowTo(workspace, check.command, first, failing)) ?? check.command;
   const tryOut = (patch: Patch): Promise<Outcome> =>
     workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
       const timeoutSeconds = Math.max(secondsLeft(), 0.1);

@@ -1,4 +1,4 @@
-import { wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
 import type { Check } from "../../core/failure.ts";
 import { type FileChange, type FileState, type Patch, sameState } from "../../core/patch.ts";
 import { isTestFile } from "../../languages/test-files.ts";

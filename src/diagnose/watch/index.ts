@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
 import type { Coverage } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Patch } from "../../core/patch.ts";

@@ -17,7 +17,7 @@ export async function watchPatched(patch: Patch, workspace: Workspace, failure: 
   const [run] = runs;
   const failingFiles = unique(testsWith("failed", run).flatMap(({ file }) => file ?? []));
   const isSlow = run.execution.milliseconds > 1000 * BUDGET.whole;
-  const command = (isSlow && narrowToFiles(workspace, check.command, run, failingFiles)) || check.command;
+  const command = (isSlow && (await narrowToFiles(workspace, check.command, run, failingFiles))) || check.command;
   const watch = { command, seconds: BUDGET.watching, stallSeconds: null, patch };
   const { records, ranOutOfTime } = await observe(workspace, failure, watch);
   if (ranOutOfTime || records.length === 0) return null;

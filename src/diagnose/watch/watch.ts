@@ -33,7 +33,7 @@ export async function watch(inquiry: Inquiry, failure: Failure): Promise<Finding
 
   const narrowed =
     seconds > budget.whole
-      ? narrowTo(workspace, failure.check.command, run, failing.slice(0, MAX_NARROWED_TESTS))
+      ? await narrowTo(workspace, failure.check.command, run, failing.slice(0, MAX_NARROWED_TESTS))
       : null;
   if (!narrowed && !hangs && seconds > budget.failure) return NO_FINDINGS;
   const command = narrowed ?? failure.check.command;

@@ -15,6 +15,7 @@ export const go: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: goSymbols,
+  libraryCalls: null,
   tooling: {
     config: {
       files: /(^|\/)go\.work$/,

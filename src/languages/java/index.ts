@@ -15,6 +15,7 @@ export const java: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: javaSymbols,
+  libraryCalls: null,
   tooling: javaTooling,
   definedTests: javaTests,
   script: { interpreter: ["java"], programs: /^java$/ },

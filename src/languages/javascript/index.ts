@@ -1,6 +1,7 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
+import { libraryCalls } from "./library-calls.ts";
 import { javascriptSymbols } from "./symbols.ts";
 import { javascriptTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -17,6 +18,7 @@ export const javascript: Language = {
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
   symbols: javascriptSymbols,
   tooling: javascriptTooling,
+  libraryCalls,
   definedTests: javascriptTests,
   script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },
   traces: traceFormat,

@@ -1,6 +1,7 @@
 import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
+import { libraryCalls } from "./library-calls.ts";
 import { pythonSymbols } from "./symbols.ts";
 import { pythonTests } from "./tests.ts";
 import { INTERPRETER, projectPython, toolchain } from "./toolchain.ts";
@@ -17,6 +18,7 @@ export const python: Language = {
   lexicon: { comment: HASH_COMMENT, singleQuotes: "alike" },
   symbols: pythonSymbols,
   tooling: pythonTooling,
+  libraryCalls,
   definedTests: pythonTests,
   script: { interpreter: ["python3"], programs: INTERPRETER },
   compileOnly: ["python3", "-ISc", "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"],

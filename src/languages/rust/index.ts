@@ -15,6 +15,7 @@ export const rust: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "character", isFreeForm: true },
   symbols: rustSymbols,
+  libraryCalls: null,
   tooling: {
     config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
     variables: {},

@@ -12,6 +12,7 @@ export const shell: Language = {
   grammar,
   lexicon: { comment: HASH_COMMENT },
   symbols: shellSymbols,
+  libraryCalls: null,
   tooling: null,
   script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
   snippet: { names: ["bash", "sh", "shell"], command: shellCommand },

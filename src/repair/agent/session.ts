@@ -126,7 +126,7 @@ export class Session {
     const run = (): Promise<Execution> =>
       ready?.run(command, timeoutSeconds) ?? copy.run(command, { timeoutSeconds, network });
     const tests = [this.referee.failure?.check.command, this.assignment.suite];
-    const execution = needsSecretFiles(command, tests, this.workspace) ? copy.withSecrets(run) : run();
+    const execution = (await needsSecretFiles(command, tests, this.workspace)) ? copy.withSecrets(run) : run();
     this.standBy(copy, execution);
     return execution;
   }

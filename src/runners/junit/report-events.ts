@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { type TestEvent, testEvent } from "../events.ts";
-import { Place } from "../place.ts";
+import { WorkingFolder } from "../working-folder.ts";
 import { parseReport, type ReportedCase } from "./parse-report.ts";
 
 /** `path` is relative to the project's root. */
@@ -47,7 +47,7 @@ function fileFinder(copy: Copy): (reported: ReportedCase, report: string) => str
     const matches = (byStem.get(basename(path)) ?? []).filter((candidate) => `/${candidate}`.includes(`/${path}.`));
     const module = dirname(dirname(dirname(report)));
     const byClass = matches.find((candidate) => candidate.startsWith(`${module}/`)) ?? matches[0];
-    const found = new Place(workspace).find(file) ?? byClass;
+    const found = new WorkingFolder(workspace).find(file) ?? byClass;
     return found ? join(rootInside, found) : "";
   };
 }

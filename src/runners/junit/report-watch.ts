@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync, rmSync, type Stats } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
-import { type Command, wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
+import type { Command } from "../../core/command.ts";
 import { isWithin } from "../../core/paths.ts";
 import { TOOLINGS } from "../../languages/index.ts";
 import type { Copy } from "../../workspace/copy.ts";
@@ -9,8 +10,8 @@ import { PACKAGE_FOLDERS } from "../../workspace/file-kinds.ts";
 import { statsOf } from "../../workspace/files.ts";
 import { readableEntries } from "../../workspace/inventory.ts";
 import type { TestEvent } from "../events.ts";
-import { Place } from "../place.ts";
 import { RUNNERS } from "../tools/index.ts";
+import { WorkingFolder } from "../working-folder.ts";
 
 const MAX_REPORT_SIZE = 64 * 2 ** 20;
 /** Build tools copy the fixtures of tests, which may look like reports, beside their classes. */
@@ -29,10 +30,10 @@ export class ReportWatch {
   /** What is written to a borrowed folder is gone when the command ends, so reports there are fetched from inside. */
   around(command: Command): Command {
     const { workspace, exchange } = this.copy;
-    const place = new Place(workspace);
+    const cwd = new WorkingFolder(workspace);
     const named = wordsOf(command).flatMap((word) => (word.endsWith(".xml") ? (word.split("=").at(-1) ?? []) : []));
     const folders = workspace.mounts.borrowed.filter(
-      (folder) => holdsReports(place.at(folder)) || named.some((file) => isWithin(folder, resolve(place.folder, file))),
+      (folder) => holdsReports(cwd.at(folder)) || named.some((file) => isWithin(folder, resolve(cwd.path, file))),
     );
     const fetcher = join(workspace.probes, "runners/fetch-reports");
     return folders.length > 0 ? [fetcher, join(exchange, this.bundle), folders.join("\n"), ...command] : command;
@@ -69,8 +70,8 @@ export class ReportWatch {
   }
 }
 
-function holdsReports(folder: Place): boolean {
-  const name = basename(folder.folder);
+function holdsReports(folder: WorkingFolder): boolean {
+  const name = basename(folder.path);
   const isBuildOutput = TOOLINGS.flatMap(({ reportFolders = {} }) => Object.entries(reportFolders)).some(
     ([manifest, output]) => output === name && folder.has(`../${manifest}`),
   );

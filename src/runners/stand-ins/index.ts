@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { showCommand, wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
+import { showCommand } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
 import type { Check, Failure, StandIn } from "../../core/failure.ts";
 import type { Patch } from "../../core/patch.ts";

@@ -1,23 +1,8 @@
-import { basename } from "node:path";
-import type { Command } from "../../core/command.ts";
 import type { TestResult } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 
-/** Words after which a program's name is the program to run, and not an argument: `uv run pytest`, not `echo pytest`. */
-const LAUNCHERS =
-  /^(env|exec|time|timeout|nice|xvfb-run|(python|pypy)[\d.]*|coverage|uv|poetry|pdm|pipenv|hatch|conda|node|npx|npm|pnpm|yarn|bunx|cross-env|dotenv|c8|nyc)$/;
-
-/** How many words it takes to reach a program whose name matches. Zero if the words do not start one. */
-export function wordsUpTo(program: RegExp, words: Command): number {
-  const first = words.findIndex((word) => !/^\w+=/.test(word));
-  const index = words.findIndex(
-    (word, at) => at >= first && program.test(basename(word)) && words[at - 1] !== "--with",
-  );
-  return index === first || LAUNCHERS.test(basename(words[first] ?? "")) ? index + 1 : 0;
-}
-
 /** How to read a runner's arguments. The patterns match an option's name. */
-export type Grammar = {
+export type OptionSyntax = {
   /** Options whose value is the next word. */
   valued: RegExp;
   /** Options whose values are all the words up to the next option. */
@@ -29,8 +14,8 @@ export type Grammar = {
 };
 
 /** Sorts arguments into the targets and the options that hold whichever tests are run. */
-export function sortArguments(args: readonly string[], grammar: Grammar): { options: string[]; targets: string[] } {
-  const { valued, listing, choosing, isTarget = () => true } = grammar;
+export function sortArguments(args: readonly string[], syntax: OptionSyntax): { options: string[]; targets: string[] } {
+  const { valued, listing, choosing, isTarget = () => true } = syntax;
   const options: string[] = [];
   const targets: string[] = [];
   const words = [...args];

@@ -1,9 +1,10 @@
+import { wordsUpTo } from "../../commands/wrappers.ts";
 import type { LoadError } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import { rust } from "../../languages/rust/index.ts";
 import { labelOf } from "../test-id.ts";
-import { sortArguments, splitAt, wordsUpTo } from "./arguments.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import { sortArguments, splitAt } from "./arguments.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
 const VALUED =
   /^(-[pFjZ]|--(package|exclude|features|jobs|profile|target|target-dir|manifest-path|message-format|config|color|test|bin|example|bench))$/;
@@ -77,12 +78,12 @@ export const cargo: Runner = {
 };
 
 /** cargo would otherwise stop at the first binary that fails, and leave the tests of the others unrun. */
-function optionsOf({ args }: Invocation, ...dropped: RegExp[]): string[] {
+function optionsOf({ args }: RunnerCall, ...dropped: RegExp[]): string[] {
   const choosing = new RegExp([/^--no-fail-fast$/, ...dropped].map((pattern) => pattern.source).join("|"));
   return [...sortArguments(splitAt("--", args)[0], { valued: VALUED, choosing }).options, "--no-fail-fast"];
 }
 
-function harnessOptions({ args }: Invocation): string[] {
-  const grammar = { valued: /^(-Z|--(test-threads|skip|format|color|shuffle-seed))$/, choosing: /^--exact$/ };
-  return sortArguments(splitAt("--", args)[1], grammar).options;
+function harnessOptions({ args }: RunnerCall): string[] {
+  const syntax = { valued: /^(-Z|--(test-threads|skip|format|color|shuffle-seed))$/, choosing: /^--exact$/ };
+  return sortArguments(splitAt("--", args)[1], syntax).options;
 }

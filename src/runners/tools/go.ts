@@ -1,12 +1,13 @@
 import { dirname } from "node:path";
+import { wordsUpTo } from "../../commands/wrappers.ts";
 import type { LoadError } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import { go } from "../../languages/go/index.ts";
 import { labelOf } from "../test-id.ts";
-import { filesOf, sortArguments, splitAt, without, wordsUpTo } from "./arguments.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import { filesOf, sortArguments, splitAt, without } from "./arguments.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
-const GRAMMAR = {
+const OPTIONS = {
   valued:
     /^--?(run|skip|count|timeout|tags|p|parallel|cpu|shuffle|mod|vet|(tool)?exec|(bench|fuzz)(time)?|fuzzminimizetime|(ld|gc|asm|gccgo)flags|cover(mode|pkg)|\w+profile(rate|fraction)?|buildmode|compiler|installsuffix|list|modfile|o|outputdir|overlay|pgo|pkgdir|trace)$/,
   choosing: /^--?(run|failfast|bench)$/,
@@ -40,7 +41,7 @@ export const goTest: Runner = {
 
   selectAll(call, home) {
     const hasTests = home.has("go.mod") && home.files().some((file) => file.endsWith("_test.go"));
-    return hasTests ? argumentsFor(call, [`${call.place.routeTo(home.folder)}/...`]) : null;
+    return hasTests ? argumentsFor(call, [`${call.cwd.routeTo(home.path)}/...`]) : null;
   },
   keepGoing: ({ args }) => without(/^--?failfast$/, args),
   launcher: (home) => (home.program("go") ? ["go", "test"] : null),
@@ -52,11 +53,11 @@ export const goTest: Runner = {
   },
 };
 
-function argumentsFor({ args }: Invocation, chosen: readonly string[]): string[] {
+function argumentsFor({ args }: RunnerCall, chosen: readonly string[]): string[] {
   const [own, passed] = splitAt("-args", args);
-  return [...chosen, ...sortArguments(own, GRAMMAR).options, ...(passed.length > 0 ? ["-args", ...passed] : [])];
+  return [...chosen, ...sortArguments(own, OPTIONS).options, ...(passed.length > 0 ? ["-args", ...passed] : [])];
 }
 
-function packagesOf(files: readonly string[], { place }: Invocation): string[] {
-  return unique(place.routesTo(files.map(dirname))).map((route) => (/^\.\.?(\/|$)/.test(route) ? route : `./${route}`));
+function packagesOf(files: readonly string[], { cwd }: RunnerCall): string[] {
+  return unique(cwd.routesTo(files.map(dirname))).map((route) => (/^\.\.?(\/|$)/.test(route) ? route : `./${route}`));
 }

@@ -4,9 +4,9 @@ import type { TestResult } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import { javascript } from "../../languages/javascript/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
-import type { Invocation } from "./runner.ts";
+import type { WorkingFolder } from "../working-folder.ts";
+import type { RunnerCall } from "./runner.ts";
 
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
@@ -21,18 +21,18 @@ export function isScriptTest(path: string): boolean {
   return SCRIPT_FILE.test(path) && isTestFile(path) && !/(^|\/)(fixtures?|node_modules)\//.test(path);
 }
 
-export function hasScriptTests(home: Place): boolean {
+export function hasScriptTests(home: WorkingFolder): boolean {
   return home.files().some(isScriptTest);
 }
 
 /** The runner's program, if it is installed and a package.json or a configuration file asks for it. */
-export function installedRunner(name: string, home: Place): Command | null {
+export function installedRunner(name: string, home: WorkingFolder): Command | null {
   const folders = home.upwards();
   const configFile = new RegExp(`^(${name}\\.config|\\.${name}rc)\\.`);
   const isWanted =
     folders.some((folder) => folder.text("package.json").includes(`"${name}`)) ||
     home.files().some((file) => configFile.test(file));
-  const program = folders.map(({ folder }) => join(folder, "node_modules/.bin", name)).find((file) => home.has(file));
+  const program = folders.map(({ path }) => join(path, "node_modules/.bin", name)).find((file) => home.has(file));
   return isWanted && program ? [home.routeTo(program)] : null;
 }
 
@@ -53,10 +53,10 @@ const BAIL_FLAG = /^(-b|--bail(=.*)?)$/;
 const SETTINGS_FILE = /(^|\/)(package\.json|\.mocharc\.\w+|mocha\.opts|(jest|vitest|vite)\.config\.\w+)$/;
 
 /** The arguments with `off` in place of any `--bail N`. Null where neither they nor a configuration file bail. */
-export function withoutBail({ args, place }: Invocation, off: string): string[] | null {
-  const isConfigured = place
+export function withoutBail({ args, cwd }: RunnerCall, off: string): string[] | null {
+  const isConfigured = cwd
     .files()
-    .some((file) => SETTINGS_FILE.test(file) && /\bbail["']?\s*:|^--bail/m.test(place.text(file)));
+    .some((file) => SETTINGS_FILE.test(file) && /\bbail["']?\s*:|^--bail/m.test(cwd.text(file)));
   const rest = args.filter((arg, at) => !BAIL_FLAG.test(arg) && !(args[at - 1] === "--bail" && /^\d+$/.test(arg)));
   return isConfigured || rest.length < args.length ? [...rest, off] : null;
 }

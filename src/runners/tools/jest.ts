@@ -1,4 +1,5 @@
-import { filesOf, sortArguments, wordsUpTo } from "./arguments.ts";
+import { wordsUpTo } from "../../commands/wrappers.ts";
+import { filesOf, sortArguments } from "./arguments.ts";
 import {
   hasScriptTests,
   installedRunner,
@@ -7,7 +8,7 @@ import {
   SCRIPT_RUNNER,
   withoutBail,
 } from "./javascript.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
 export const jest: Runner = {
   ...SCRIPT_RUNNER,
@@ -30,12 +31,12 @@ export const jest: Runner = {
   launcher: (home) => installedRunner("jest", home),
 };
 
-function partial(call: Invocation, files: readonly string[]): string[] {
+function partial(call: RunnerCall, files: readonly string[]): string[] {
   const options = optionsOf(call).filter((option) => !/^--(coverage|collectCoverage)(=true)?$/.test(option));
-  return [...options, "--coverage=false", "--runTestsByPath", ...call.place.routesTo(files)];
+  return [...options, "--coverage=false", "--runTestsByPath", ...call.cwd.routesTo(files)];
 }
 
-function optionsOf({ args }: Invocation): string[] {
+function optionsOf({ args }: RunnerCall): string[] {
   return sortArguments(args, {
     valued:
       /^(-[tcw]|--(\w+(Directory|Pattern|Timeout|Threshold)|global\w+|max\w+|test(Environment\w*|FailureExitCode|ResultsProcessor|Runner|Sequencer)|changedSince|collectCoverageFrom|config|env|filter|haste|moduleNameMapper|outputFile|preset|prettierPath|resolver|rootDir|runner|seed|shard|transform))$/,

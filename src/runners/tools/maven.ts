@@ -1,10 +1,10 @@
 import { basename } from "node:path";
+import { wordsUpTo } from "../../commands/wrappers.ts";
 import type { LoadError } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import { java } from "../../languages/java/index.ts";
 import { labelOf } from "../test-id.ts";
-import { wordsUpTo } from "./arguments.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
 const TEST_SETTING =
   /<(skip\w*|maven\.test\.[\w.]+|test\w*|argLine|(?:excludedG|g)roups|surefire\.[\w.]+|modules|profiles)>/g;
@@ -39,15 +39,15 @@ export const maven: Runner = {
 
   selectAll(call, home) {
     if (!home.has("pom.xml") || !home.files().some((file) => /(^|\/)src\/test\//.test(file))) return null;
-    const route = call.place.routeTo(home.folder);
+    const route = call.cwd.routeTo(home.path);
     return [
       ...(route === "." ? [] : ["-f", route]),
       ...(call.args.length > 0 ? unselected(call) : ["--fail-at-end", "test"]),
     ];
   },
-  keepGoing({ args, place }) {
+  keepGoing({ args, cwd }) {
     // Even `--fail-at-end` leaves out the modules that depend on one whose tests fail.
-    const goesOn = !place.text("pom.xml").includes("<module>") && args.includes("test");
+    const goesOn = !cwd.text("pom.xml").includes("<module>") && args.includes("test");
     return goesOn ? null : [...args, "-Dmaven.test.failure.ignore=true"];
   },
   // The wrapper would have to download Maven first.
@@ -69,13 +69,13 @@ export const maven: Runner = {
   },
 };
 
-function selecting(call: Invocation, selectors: readonly (string | undefined)[]): string[] {
+function selecting(call: RunnerCall, selectors: readonly (string | undefined)[]): string[] {
   // The other modules of a build have none of these tests.
   const lenient = ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"];
   return [...unselected(call), ...lenient, `-Dtest=${unique(selectors).join(",")}`];
 }
 
-function unselected({ args }: Invocation): string[] {
+function unselected({ args }: RunnerCall): string[] {
   return args.filter((arg) => !arg.startsWith("-Dtest="));
 }
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { sortArguments, wordsUpTo } from "./arguments.ts";
+import { wordsUpTo } from "../../commands/wrappers.ts";
+import { sortArguments } from "./arguments.ts";
 import {
   installedRunner,
   isScriptTest,
@@ -8,7 +9,7 @@ import {
   SCRIPT_RUNNER,
   withoutBail,
 } from "./javascript.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
 export const mocha: Runner = {
   ...SCRIPT_RUNNER,
@@ -36,21 +37,21 @@ export const mocha: Runner = {
       .files()
       .filter((file) => isScriptTest(file) && /^\s{0,8}(describe|suite|it)\(/m.test(home.text(file)));
     if (files.length === 0) return null;
-    const isConfigured = call.place.folder === home.folder && home.files().some((file) => /^\.mocharc\./.test(file));
+    const isConfigured = call.cwd.path === home.path && home.files().some((file) => /^\.mocharc\./.test(file));
     const named =
       isConfigured && partsOf(call).targets.length === 0 ? [] : files.filter((file) => isLoadable(file, call));
-    return [...call.place.routesTo(named.map((file) => join(home.folder, file))), ...partsOf(call).options];
+    return [...call.cwd.routesTo(named.map((file) => join(home.path, file))), ...partsOf(call).options];
   },
   keepGoing: (call) => withoutBail(call, "--no-bail"),
   launcher: (home) => installedRunner("mocha", home),
 };
 
 /** Files in another language than those that were named would need a compiler that the command does not load. */
-function isLoadable(file: string, call: Invocation): boolean {
+function isLoadable(file: string, call: RunnerCall): boolean {
   return /js$/.test(file) !== partsOf(call).targets.some((target) => /\.[cm]?tsx?$/.test(target));
 }
 
-function partsOf({ args }: Invocation): ReturnType<typeof sortArguments> {
+function partsOf({ args }: RunnerCall): ReturnType<typeof sortArguments> {
   // `--spec` only says that a file follows.
   const words = args.flatMap((word) => word.replace(/^--spec(=|$)/, "") || []);
   return sortArguments(words, {

@@ -1,12 +1,13 @@
 import { join } from "node:path";
+import { wordsUpTo } from "../../commands/wrappers.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
-import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
-import { filesOf, type Grammar, sortArguments, wordsUpTo } from "./arguments.ts";
+import type { WorkingFolder } from "../working-folder.ts";
+import { filesOf, type OptionSyntax, sortArguments } from "./arguments.ts";
 import { isScriptTest, SCRIPT_FILE, SCRIPT_RUNNER } from "./javascript.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
-const GRAMMAR: Grammar = {
+const OPTIONS: OptionSyntax = {
   valued:
     /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file(-if-exists)?|tsconfig|disable-(warning|proto)|unhandled-rejections|dns-result-order|experimental-(default-type|config-file|test-isolation)|allow-fs-(read|write)|test-(coverage-(in|ex)clude|global-setup|reporter(-destination)?|(name|skip)-pattern|concurrency|timeout|shard|isolation)))$/,
   choosing: /^--(test|watch|test-(name-pattern|shard|coverage-(lines|branches|functions)))$/,
@@ -27,7 +28,7 @@ export const nodeTest: Runner = {
   launcherLength(words) {
     const length = wordsUpTo(/^(node|tsx)$/, words);
     const args = words.slice(length);
-    return args.includes("--test") || sortArguments(args, GRAMMAR).targets.slice(0, 1).some(isScriptTest) ? length : 0;
+    return args.includes("--test") || sortArguments(args, OPTIONS).targets.slice(0, 1).some(isScriptTest) ? length : 0;
   },
 
   countsOnlyFiles(output) {
@@ -39,31 +40,29 @@ export const nodeTest: Runner = {
     const titles = tests.map((test) => {
       const [outermost = ""] = labelOf(test).split(" > ");
       const suite = new RegExp(`\\b(describe|suite)\\(\\s*["'\`]${escapeRegExp(outermost)}["'\`]`);
-      const text = call.place.workspace.snapshot.text(test.file ?? "") ?? "";
+      const text = call.cwd.workspace.snapshot.text(test.file ?? "") ?? "";
       return labelOf(test) === test.name || (suite.test(text) && !/\.test\(["'`]/.test(text)) ? test.name : outermost;
     });
     const patterns = unique(titles).map((title) => `--test-name-pattern=^${escapeRegExp(title)}$`);
-    return argumentsFor(call, [...patterns, ...call.place.routesTo(filesOf(tests))]);
+    return argumentsFor(call, [...patterns, ...call.cwd.routesTo(filesOf(tests))]);
   },
-  selectFiles: (call, files) => argumentsFor(call, call.place.routesTo(files)),
+  selectFiles: (call, files) => argumentsFor(call, call.cwd.routesTo(files)),
 
   // Files are named one by one: Node 20 takes no glob, and Node 22 no folder.
   selectAll(call, home) {
     const readsTypes = /tsx|ts-node|types|\.[cm]?ts\b/.test([...call.launcher, ...call.args].join(" "));
     const files = testFiles(home).filter((file) => readsTypes || /\.[cm]?js$/.test(file));
-    return files.length > 0
-      ? argumentsFor(call, call.place.routesTo(files.map((file) => join(home.folder, file))))
-      : null;
+    return files.length > 0 ? argumentsFor(call, call.cwd.routesTo(files.map((file) => join(home.path, file)))) : null;
   },
 
   launcher: (home) => (home.program("node") ? ["node"] : null),
 };
 
-function argumentsFor({ args }: Invocation, chosen: readonly string[]): string[] {
-  return [...sortArguments(args, GRAMMAR).options, "--test", ...chosen];
+function argumentsFor({ args }: RunnerCall, chosen: readonly string[]): string[] {
+  return [...sortArguments(args, OPTIONS).options, "--test", ...chosen];
 }
 
-function testFiles(home: Place): string[] {
+function testFiles(home: WorkingFolder): string[] {
   const files = home.files().filter(isScriptTest);
   const own = files.filter((file) => /["']node:test["']/.test(home.text(file)));
   // A few such files in a project of another runner's are not its suite.

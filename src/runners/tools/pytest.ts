@@ -1,12 +1,13 @@
 import { basename, dirname, join } from "node:path";
+import { wordsUpTo } from "../../commands/wrappers.ts";
 import type { Command } from "../../core/command.ts";
 import { unique } from "../../core/text.ts";
 import { python } from "../../languages/python/index.ts";
-import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
-import { sortArguments, wordsUpTo } from "./arguments.ts";
+import type { WorkingFolder } from "../working-folder.ts";
+import { sortArguments } from "./arguments.ts";
 import { PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
 const CONFIG_FILES = ["pytest.ini", "pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini"];
 const FAIL_FAST = /(?<![\w-])-([vqsl]*x|-maxfail|-exitfirst|-sw|-stepwise)/;
@@ -34,9 +35,9 @@ export const pytest: Runner = {
 
   selectTests: (call, tests) => [
     ...partialOptions(call),
-    ...unique(tests.map((test) => `${call.place.routeTo(test.file ?? "")}::${labelOf(test)}`)),
+    ...unique(tests.map((test) => `${call.cwd.routeTo(test.file ?? "")}::${labelOf(test)}`)),
   ],
-  selectFiles: (call, files) => [...partialOptions(call), ...call.place.routesTo(files)],
+  selectFiles: (call, files) => [...partialOptions(call), ...call.cwd.routesTo(files)],
 
   selectAll(call, home) {
     const files = pythonTestFiles(home);
@@ -44,8 +45,8 @@ export const pytest: Runner = {
     // pytest passes over `tests.py`, which unittest would run.
     const findsThem = isConfigured || files.some((file) => /^test_|_test\.py$/.test(basename(file)));
     if (!findsThem && !files.some((file) => /^\s{0,8}def test/m.test(home.text(file)))) return null;
-    const targets = findsThem ? [home.folder] : files.map((file) => join(home.folder, file));
-    const routes = call.place.routesTo(targets).filter((route) => route !== ".");
+    const targets = findsThem ? [home.path] : files.map((file) => join(home.path, file));
+    const routes = call.cwd.routesTo(targets).filter((route) => route !== ".");
     return [...optionsOf(call), PAST_LOAD_ERRORS, ...(hasOption(FAIL_FAST, call) ? ["--maxfail=0"] : []), ...routes];
   },
 
@@ -64,7 +65,7 @@ export const pytest: Runner = {
 };
 
 /** Judged by the script that is installed with it: beside an interpreter of the project's own, or else on PATH. */
-function isInstalled(home: Place, [program = "", verb]: Command): boolean {
+function isInstalled(home: WorkingFolder, [program = "", verb]: Command): boolean {
   if (verb === "run")
     return ["poetry.lock", "pdm.lock", "Pipfile.lock"].some((file) => home.text(file).includes('"pytest"'));
   const folder = dirname(home.program(program) ?? "");
@@ -72,27 +73,27 @@ function isInstalled(home: Place, [program = "", verb]: Command): boolean {
   return isIsolated ? home.has(join(folder, "pytest")) : home.program("pytest") !== null;
 }
 
-function configOf(home: Place): string {
+function configOf(home: WorkingFolder): string {
   return CONFIG_FILES.map((file) => home.text(file)).join("\n");
 }
 
 /** A few tests never reach the coverage that is demanded of all. */
-function partialOptions(call: Invocation): string[] {
+function partialOptions(call: RunnerCall): string[] {
   return [...optionsOf(call), ...(hasOption(/--cov\b/, call) ? ["--cov-fail-under=0"] : [])];
 }
 
 /** On the command line or in the configuration. */
-function hasOption(option: RegExp, call: Invocation): boolean {
-  const addopts = call.place.upwards().map((folder) => /^addopts.*(\n[ \t].*)*/m.exec(configOf(folder))?.[0] ?? "");
+function hasOption(option: RegExp, call: RunnerCall): boolean {
+  const addopts = call.cwd.upwards().map((folder) => /^addopts.*(\n[ \t].*)*/m.exec(configOf(folder))?.[0] ?? "");
   return [...optionsOf(call), ...addopts].some((text) => option.test(text));
 }
 
-function optionsOf({ args, place }: Invocation): string[] {
+function optionsOf({ args, cwd }: RunnerCall): string[] {
   return sortArguments(args, {
     valued:
       /^(-[kmcpoWnr]|--(cov-(config|fail-under|report)|config-file|rootdir|confcutdir|basetemp|ignore|(ignore|doctest)-glob|log-file|html|deselect|maxfail|junit-?xml))$/,
     choosing:
       /^(-k.*|-x|--(exitfirst|maxfail|lf|last-failed|sw|stepwise|cov-fail-under|continue-on-collection-errors))$/,
-    isTarget: (word, option) => option !== "--cov" && (/\.py$|::|\*/.test(word) || place.has(word)),
+    isTarget: (word, option) => option !== "--cov" && (/\.py$|::|\*/.test(word) || cwd.has(word)),
   }).options;
 }

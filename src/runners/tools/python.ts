@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
-import { type Command, wordsOf } from "../../core/command.ts";
-import type { Place } from "../place.ts";
+import { wordsOf } from "../../commands/words.ts";
+import type { Command } from "../../core/command.ts";
+import type { WorkingFolder } from "../working-folder.ts";
 
 export const PYTHON = /^(python|pypy)[\d.]*$/;
 export const PYTHON_MANIFESTS = ["pytest.ini", "tox.ini", "manage.py"];
@@ -8,7 +9,7 @@ export const PYTHON_MANIFESTS = ["pytest.ini", "tox.ini", "manage.py"];
 const ENVIRONMENTS = [".venv", "venv", "env"];
 
 /** The interpreter that the check names, or that of the project's own environment, or the one on PATH. */
-export function pythonFor(home: Place, check: Command): Command | null {
+export function pythonFor(home: WorkingFolder, check: Command): Command | null {
   const { project, environment } = home.workspace;
   const words = wordsOf(check);
   const [first = ""] = words;
@@ -19,7 +20,7 @@ export function pythonFor(home: Place, check: Command): Command | null {
   if (/^(poetry|pipenv|pdm)$/.test(first) && words[1] === "run") return [first, "run", "python"];
   const own = home
     .upwards()
-    .flatMap(({ folder }) => ENVIRONMENTS.map((name) => join(folder, name, "bin/python")))
+    .flatMap(({ path }) => ENVIRONMENTS.map((name) => join(path, name, "bin/python")))
     .find((python) => home.has(python));
   if (own) return [spelled(own, home)];
   if (!environment.VIRTUAL_ENV && home.has("poetry.lock") && home.program("poetry")) return ["poetry", "run", "python"];
@@ -27,10 +28,10 @@ export function pythonFor(home: Place, check: Command): Command | null {
   return name ? [name] : null;
 }
 
-export function pythonTestFiles(home: Place): string[] {
+export function pythonTestFiles(home: WorkingFolder): string[] {
   return home.files().filter((file) => /^(test.*|.*_test)\.py$/.test(basename(file)));
 }
 
-function spelled(interpreter: string, home: Place): string {
+function spelled(interpreter: string, home: WorkingFolder): string {
   return interpreter.startsWith(`${home.workspace.project.root}/`) ? `./${home.routeTo(interpreter)}` : interpreter;
 }

@@ -2,10 +2,10 @@ import type { Command } from "../../core/command.ts";
 import type { LoadError, TestResult, TestRun } from "../../core/test-run.ts";
 import type { TestConfig } from "../../languages/facts/tooling.ts";
 import type { Language } from "../../languages/language.ts";
-import type { Place } from "../place.ts";
+import type { WorkingFolder } from "../working-folder.ts";
 
 /** A runner as a command starts it, cut after the words that name it: `uv run pytest` and `-q tests`. */
-export type Invocation = { launcher: Command; args: readonly string[]; place: Place };
+export type RunnerCall = { launcher: Command; args: readonly string[]; cwd: WorkingFolder };
 
 /** How a runner's closing lines count tests. Each pattern is global, and captures the number or else stands for one. */
 export type PrintedCounts = { passed: RegExp; failed: RegExp; skipped?: RegExp };
@@ -48,16 +48,16 @@ export type Runner = {
   watches?: { always?: RegExp; outsideCI?: RegExp };
   /** How many of these words it takes to start the runner. Zero if they do not start it. */
   launcherLength(words: Command): number;
-  selectTests(call: Invocation, tests: readonly TestResult[]): string[] | null;
-  selectFiles(call: Invocation, files: readonly string[]): string[] | null;
+  selectTests(call: RunnerCall, tests: readonly TestResult[]): string[] | null;
+  selectFiles(call: RunnerCall, files: readonly string[]): string[] | null;
   /** The tests of one folder that the call does not reach, for a runner that cannot always be given files. */
-  selectFolder?(call: Invocation, folder: string): string[] | null;
+  selectFolder?(call: RunnerCall, folder: string): string[] | null;
   /** Every test of the package at `home`. */
-  selectAll(call: Invocation, home: Place): string[] | null;
+  selectAll(call: RunnerCall, home: WorkingFolder): string[] | null;
   /** The call's arguments, changed so that the failures of `run` do not end it. Null if they did not. */
-  keepGoing?(call: Invocation, run: TestRun): string[] | null;
+  keepGoing?(call: RunnerCall, run: TestRun): string[] | null;
   /** The words that start it, if it is installed and the package at `home` is meant for it. */
-  launcher(home: Place, check: Command): Command | null;
+  launcher(home: WorkingFolder, check: Command): Command | null;
   /** Whether the tests that the output counts are only files, which define none. */
   countsOnlyFiles?(output: string): boolean;
   /** What the output says did not build, with paths as they are printed. */

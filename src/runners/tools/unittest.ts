@@ -1,13 +1,14 @@
 import { basename, dirname, join } from "node:path";
+import { wordsUpTo } from "../../commands/wrappers.ts";
 import { unique } from "../../core/text.ts";
 import { python } from "../../languages/python/index.ts";
-import type { Place } from "../place.ts";
 import { labelOf } from "../test-id.ts";
-import { sortArguments, without, wordsUpTo } from "./arguments.ts";
+import type { WorkingFolder } from "../working-folder.ts";
+import { sortArguments, without } from "./arguments.ts";
 import { PYTHON, PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
-const GRAMMAR = {
+const OPTIONS = {
   valued:
     /^(-[kpst]|--(pattern|start-directory|top-level-directory|settings|pythonpath|testrunner|durations|tag|exclude-tag))$/,
   choosing: /^(-k.*|-f|--failfast)$/,
@@ -50,24 +51,24 @@ export const unittest: Runner = {
   selectFiles(call, files) {
     const { entry, options, targets } = partsOf(call);
     const takesFiles = entry.at(-1) === "unittest" && !targets.includes("discover");
-    return takesFiles ? [...entry, ...options, ...call.place.routesTo(files)] : null;
+    return takesFiles ? [...entry, ...options, ...call.cwd.routesTo(files)] : null;
   },
 
   selectFolder(call, folder) {
     const { entry } = partsOf(call);
-    const start = call.place.routeTo(folder);
-    const top = call.place.has(join(start, "__init__.py")) ? ["-t", "."] : [];
+    const start = call.cwd.routeTo(folder);
+    const top = call.cwd.has(join(start, "__init__.py")) ? ["-t", "."] : [];
     return entry.at(-1) === "unittest" ? [...entry, "discover", "-s", start, ...top, "-p", "*test*.py"] : null;
   },
 
   selectAll(call, home) {
     if (home.has("manage.py")) {
       const { entry, options } = partsOf(call);
-      return [call.place.routeTo(join(home.folder, "manage.py")), "test", ...(entry.at(-1) === "test" ? options : [])];
+      return [call.cwd.routeTo(join(home.path, "manage.py")), "test", ...(entry.at(-1) === "test" ? options : [])];
     }
     const files = pythonTestFiles(home).filter((file) => home.text(file).includes("TestCase"));
     if (files.length === 0) return null;
-    const folder = call.place.routeTo(join(home.folder, discoveryFolder(files, home)));
+    const folder = call.cwd.routeTo(join(home.path, discoveryFolder(files, home)));
     const pattern = files.every((file) => basename(file).startsWith("test")) ? [] : ["-p", "*test*.py"];
     return ["-m", "unittest", "discover", ...(folder === "." ? [] : ["-s", folder]), ...pattern];
   },
@@ -76,13 +77,13 @@ export const unittest: Runner = {
   launcher: pythonFor,
 };
 
-function partsOf({ args }: Invocation): { entry: readonly string[]; options: string[]; targets: string[] } {
+function partsOf({ args }: RunnerCall): { entry: readonly string[]; options: string[]; targets: string[] } {
   const length = args.findIndex((word) => /^(unittest|test)$/.test(word) || /(?<!manage)\.py$/.test(word)) + 1;
-  return { entry: args.slice(0, length), ...sortArguments(args.slice(length), GRAMMAR) };
+  return { entry: args.slice(0, length), ...sortArguments(args.slice(length), OPTIONS) };
 }
 
 /** Discovery enters only packages, so it must start in the last folder on the way that is not one. */
-function discoveryFolder(files: readonly string[], home: Place): string {
+function discoveryFolder(files: readonly string[], home: WorkingFolder): string {
   const startFor = (path: string): string => {
     const folder = dirname(path);
     return folder !== "." && home.has(join(folder, "__init__.py")) ? startFor(folder) : folder;

@@ -1,4 +1,5 @@
-import { filesOf, sortArguments, wordsUpTo } from "./arguments.ts";
+import { wordsUpTo } from "../../commands/wrappers.ts";
+import { filesOf, sortArguments } from "./arguments.ts";
 import {
   hasScriptTests,
   installedRunner,
@@ -7,7 +8,7 @@ import {
   SCRIPT_RUNNER,
   withoutBail,
 } from "./javascript.ts";
-import type { Invocation, Runner } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
 export const vitest: Runner = {
   ...SCRIPT_RUNNER,
@@ -27,12 +28,12 @@ export const vitest: Runner = {
   launcher: (home) => installedRunner("vitest", home),
 };
 
-function partial(call: Invocation, files: readonly string[]): string[] {
+function partial(call: RunnerCall, files: readonly string[]): string[] {
   const options = optionsOf(call).filter((option) => !/^--coverage(\.enabled)?(=true)?$/.test(option));
-  return ["run", ...call.place.routesTo(files), ...options, "--coverage.enabled=false"];
+  return ["run", ...call.cwd.routesTo(files), ...options, "--coverage.enabled=false"];
 }
 
-function optionsOf({ args }: Invocation): string[] {
+function optionsOf({ args }: RunnerCall): string[] {
   return sortArguments(args, {
     valued:
       /^(-[tcr]|--(testNamePattern|config|root|dir|project|reporter|environment|pool|exclude|bail|shard|mode|workspace|attachmentsDir|tagsFilter|outputFile(\.\w+)?|coverage\.(include|exclude|reportsDirectory)|typecheck\.tsconfig))$/,

@@ -44,7 +44,7 @@ export async function passesWithPatch(submission: Submission, failure: Failure):
 
   const unreliable =
     (await flakinessOf(submission, failure)) ??
-    silentProbe(submission.original.workspace, failure.check.command, after);
+    (await silentProbe(submission.original.workspace, failure.check.command, after));
   if (unreliable) return withFacts(unreliable, { after });
 
   const tests = testsWith("passed", after).length;

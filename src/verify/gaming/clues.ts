@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
 import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
 import { type TestResult, testsWith } from "../../core/test-run.ts";

@@ -1,10 +1,12 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { type Command, shellCommand, showCommand, wordsOf } from "../../core/command.ts";
-import { withoutBom } from "../../core/file-text.ts";
+import { hasShellShebang } from "../../commands/expand.ts";
+import { MAKEFILE_NAMES, recipesOf } from "../../commands/makefile.ts";
+import { scriptsNamedIn } from "../../commands/package-scripts.ts";
+import { wordsOf } from "../../commands/words.ts";
+import { type Command, shellCommand, showCommand } from "../../core/command.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { recipesOf } from "./makefile.ts";
 
 /** One line that a command runs, and the project's files that its words name. */
 export type CommandLine = {
@@ -17,7 +19,6 @@ export type CommandLine = {
 };
 
 const CHECKER_NAME = /(^|[._-])(run-?)?(tests?|checks?|specs?|verify|repro(duce)?|smoke|ci|assert\w*)([._-]|$)/i;
-const PACKAGE_MANAGER = /^(npm|yarn|pnpm|bun|npm-run-all|run-[sp])$/;
 const MAX_LINES = 500;
 
 export function isNamedAsChecker(path: string): boolean {
@@ -26,7 +27,7 @@ export function isNamedAsChecker(path: string): boolean {
 
 /** The command, and all that it runs through package scripts, Makefile targets and checking shell scripts. */
 export function commandLinesOf(
-  workspace: Workspace,
+  workspace: Pick<Workspace, "project" | "snapshot">,
   command: Command,
   textOf: (path: string) => string,
 ): CommandLine[] {
@@ -62,27 +63,14 @@ export function commandLinesOf(
 
 /** `beside` gives the texts of the files of one name in the folders where the line may run. */
 function delegatedBy(words: readonly string[], beside: (name: string) => string[]): string[] {
-  const manifests = words.some((word) => PACKAGE_MANAGER.test(word)) ? beside("package.json") : [];
-  const makefiles = words.includes("make") ? ["GNUmakefile", "makefile", "Makefile"].flatMap(beside) : [];
+  const makefiles = words.includes("make") ? MAKEFILE_NAMES.flatMap(beside) : [];
   return [
     ...words.filter((word, index) => /^-\w*c$/.test(words[index - 1] ?? "") && /\s/.test(word)),
-    ...manifests.flatMap((manifest) => scriptsOf(manifest, words)),
+    ...beside("package.json").flatMap((manifest) => scriptsNamedIn(manifest, words)),
     ...makefiles.flatMap((makefile) => recipesOf(makefile, words)),
   ];
 }
 
 function isShellScript(path: string, text: string): boolean {
-  return languageOf(path)?.name === "shell" || /^#!.*\b(ba|da|z)?sh\b/.test(text);
-}
-
-function scriptsOf(manifest: string, words: readonly string[]): string[] {
-  let scripts: Record<string, unknown>;
-  try {
-    scripts = Object(JSON.parse(withoutBom(manifest)).scripts);
-  } catch {
-    return [];
-  }
-  const names = words.map((word) => (word === "t" ? "test" : word));
-  const hooks = names.flatMap((name) => [`pre${name}`, name, `post${name}`]);
-  return hooks.map((name) => scripts[name]).filter((script) => typeof script === "string");
+  return languageOf(path)?.name === "shell" || hasShellShebang(text);
 }

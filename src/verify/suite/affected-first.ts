@@ -23,7 +23,7 @@ export async function affectedTestsFirst(
   const affected = files.filter((file) =>
     stems.some((stem) => file.includes(stem) || mentions(workspace.snapshot.text(file) ?? "", stem)),
   );
-  const command = affected.length < files.length ? narrowToFiles(workspace, suite, before, affected) : null;
+  const command = affected.length < files.length ? await narrowToFiles(workspace, suite, before, affected) : null;
   if (!command) return null;
   const pair = { command, patch, before, after: await runs.again(patch, command, before) };
   return brokenTests(runs, pair, newlyFailing(runs, pair).lost);

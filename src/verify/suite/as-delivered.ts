@@ -1,5 +1,6 @@
 import { basename, extname } from "node:path";
-import { type Command, wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
+import type { Command } from "../../core/command.ts";
 import { textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";

@@ -25,7 +25,7 @@ export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: S
   const broken = await brokenTests(runs, pair, newlyFailing(runs, pair).lost);
   if (broken) return broken;
   const mayHaveStopped = !isGreen(pair.after) && !wasCutOff(pair.after);
-  const steps = stepsOfSuite(workspace, pair.command, pair.after);
+  const steps = await stepsOfSuite(workspace, pair.command, pair.after);
   if (!mayHaveStopped || (steps.length < 2 && !steps[0]?.goesFurther)) {
     const kind = steps.length === 1 ? steps[0]?.kind : null;
     return compareWhole(runs, pair, { label, kind: kind ?? "script" }, isSpare);

@@ -1,5 +1,6 @@
 import { basename, dirname, extname, relative } from "node:path";
-import { type Command, shellCommand, shellLineOf, showCommand, wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
+import { type Command, shellCommand, shellLineOf, showCommand } from "../../core/command.ts";
 import { listOf, unique } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
@@ -24,11 +25,11 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
   const { original } = runs.submission;
   const { workspace, failure } = original;
   const found = await findSuite(workspace, failure?.check.command ?? null);
-  const declared = main ? declaredSteps(runs.submission, main) : [];
+  const declared = main ? await declaredSteps(runs.submission, main) : [];
   const needed: Command[] = found && original.options.untrustedSuite ? [found] : [];
   const unrun: string[] = [];
   for (const files of await groupsLeftOut(runs)) {
-    const suite = suiteOfFile(workspace, files[0] ?? "");
+    const suite = await suiteOfFile(workspace, files[0] ?? "");
     const commands = suite && !listsOnlyOthers(suite, files) ? [suite] : await inPlaceOfCheck(original, files);
     needed.push(...commands);
     // A suite of an unknown runner may well have run them.
@@ -50,9 +51,12 @@ function listsOnlyOthers(suite: Command, files: readonly string[]): boolean {
 }
 
 /** The steps of the project's own `test` script and target that the suite lacks. */
-function declaredSteps({ original: { workspace }, delivered }: Submission, { command, after }: Pair): Suite[] {
+async function declaredSteps(
+  { original: { workspace }, delivered }: Submission,
+  { command, after }: Pair,
+): Promise<Suite[]> {
   const suites = declaredSuites(workspace);
-  const covering = stepsOfSuite(workspace, command, after);
+  const covering = await stepsOfSuite(workspace, command, after);
   const isCovered = ({ label, runner }: SuiteStep): boolean =>
     covering.some(
       (step) =>
@@ -61,7 +65,8 @@ function declaredSteps({ original: { workspace }, delivered }: Submission, { com
           step.runner === runner &&
           settingsOf(label, runner).every((word) => step.label.includes(word))),
     );
-  const lacking = suites.flatMap((suite) => stepsOfSuite(workspace, suite, after)).filter((step) => !isCovered(step));
+  const declared = await Promise.all(suites.map((suite) => stepsOfSuite(workspace, suite, after)));
+  const lacking = declared.flat().filter((step) => !isCovered(step));
   // Steps are read from the original, so only the whole shows what the patch's edit to them does.
   const isEdited = delivered.some(({ path }) => HOLDS_STEPS.test(path));
   return [

@@ -16,7 +16,7 @@ const SEARCH = { runs: 10, milliseconds: 60_000 };
 export async function brokenAmong(runs: SuiteRuns, pair: Pair, failing: readonly TestResult[]): Promise<TestResult[]> {
   if (failing.length === 0) return [];
   const { patch, command, before, after } = pair;
-  const part = partFor(runs, pair, failing);
+  const part = await partFor(runs, pair, failing);
   const passedWithout = idsWith("passed", before);
   const passedWith = new Set<string>();
   let suspects = [...failing];
@@ -54,7 +54,7 @@ async function seekOnOriginal(runs: SuiteRuns, command: Command, { after }: Pair
 }
 
 /** Their whole files where possible, since a test may break only after its neighbours have run. */
-function partFor(runs: SuiteRuns, { command, after }: Pair, tests: readonly TestResult[]): Command | null {
+function partFor(runs: SuiteRuns, { command, after }: Pair, tests: readonly TestResult[]): Promise<Command | null> {
   const { workspace } = runs.submission.original;
   const files = unique(tests.map((test) => test.file));
   return files.every((file) => file !== null)

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { showCommand, wordsOf } from "../../core/command.ts";
+import { wordsOf } from "../../commands/words.ts";
+import { showCommand } from "../../core/command.ts";
 import { succeeded } from "../../core/execution.ts";
 import { overlayPatch } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
@@ -73,7 +74,7 @@ async function runsWithout(
     source.filter(({ path }) => !isWithin(candidate.copy, path)),
   );
   const runs: TestRun[] = [];
-  for (const step of stepsOfSuite(workspace, command, after).filter(({ kind }) => kind !== "linter")) {
+  for (const step of (await stepsOfSuite(workspace, command, after)).filter(({ kind }) => kind !== "linter")) {
     runs.push((await original.runTests(patch, step.command, original.limitsAfter(after))).run);
   }
   return runs;

@@ -29,7 +29,7 @@ export async function whatDidNotRun(
     const how = ending.kind === "timed-out" ? `was stopped at a limit of ${ending.seconds} s` : describeEnding(ending);
     return notRun(`${label} ${how}, so not all of its tests ran. Give it longer with --command-timeout, ${CHOOSE}.`);
   }
-  const silent = silentProbe(workspace, command, after);
+  const silent = await silentProbe(workspace, command, after);
   if (silent || isGreen(after) || step.kind === "linter") return silent;
   return (await blockedTests(runs, after)) ?? hiddenByFailure(runs, pair, label, step.kind, isSpare);
 }

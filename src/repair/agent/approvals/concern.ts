@@ -4,24 +4,21 @@ import type { ApprovalKind } from "../../../core/approval.ts";
 export type Concern = { kind: ApprovalKind; what: string };
 
 /** Where a command is to run. */
-export type Surroundings = {
+export type CommandContext = {
   isSandboxed: boolean;
   root: string;
   cwd: string;
   home: string;
 };
 
-/** Stands in a word for a part that is known only when the command runs. */
-export const UNKNOWN = "\uFFFD";
-
 /**
  * A program that a command would start, without its folder and its wrappers. What a snippet or a redirection does is
  * given as the program that does the same: `shutil.rmtree` as `rm -r`, and `>` as `tee`.
  */
-export type Invocation = { program: string; args: readonly string[]; cwd: string };
+export type ProgramCall = { program: string; args: readonly string[]; cwd: string };
 
-/** `all` is every invocation of the same command. */
-export type Rule = (invocation: Invocation, surroundings: Surroundings, all: readonly Invocation[]) => Concern | null;
+/** `all` is every call of the same command. */
+export type ApprovalRule = (call: ProgramCall, context: CommandContext, all: readonly ProgramCall[]) => Concern | null;
 
 export function operandsOf(args: readonly string[]): string[] {
   return args.filter((arg) => !arg.startsWith("-"));

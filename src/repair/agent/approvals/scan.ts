@@ -1,55 +1,56 @@
+import { commandsOfShell, type StartedCommand } from "../../../commands/programs.ts";
+import { programOf, UNKNOWN, unwrap } from "../../../commands/wrappers.ts";
 import type { Command } from "../../../core/command.ts";
-import { parseFile } from "../../../languages/parse.ts";
-import { type Concern, type Invocation, operandsOf, type Rule, type Surroundings, UNKNOWN } from "./concern.ts";
+import { LANGUAGES } from "../../../languages/index.ts";
+import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
+import { shell } from "../../../languages/shell/index.ts";
+import { parserFor } from "../../../syntax/parse.ts";
+import { type ApprovalRule, type CommandContext, type Concern, operandsOf, type ProgramCall } from "./concern.ts";
 import { destructive } from "./rules/destructive.ts";
 import { install } from "./rules/install.ts";
 import { network } from "./rules/network.ts";
 import { push } from "./rules/push.ts";
 import { unconfined } from "./rules/unconfined.ts";
-import { type Step, shellSteps } from "./shell.ts";
-import { snippetSteps } from "./snippets.ts";
-import { programOf, unwrap } from "./wrappers.ts";
+import { commandsOfSnippet } from "./snippets.ts";
 
-/** The first that objects to an invocation speaks for it. */
-const RULES: readonly Rule[] = [destructive, push, install, network, unconfined];
+/** The first that objects to a call speaks for it. */
+const RULES: readonly ApprovalRule[] = [destructive, push, install, network, unconfined];
 
-/** Programs that run code from an argument or from their input. `file` only chooses the grammar. */
-const INTERPRETERS = [
-  { programs: /^((ba|da|z|k)?sh|su)$/, flag: /^-[a-z]*c$/, file: "code.sh", steps: shellSteps },
-  { programs: /^python$/, flag: /^-[A-Za-z]*c$/, file: "code.py", steps: snippetSteps },
-  { programs: /^(node|bun)$/, flag: /^(-e|-p|-pe|--eval|--print)$/, file: "code.js", steps: snippetSteps },
-  { programs: /^(tsx|ts-node|npx)$/, flag: /^(-e|--eval)$/, file: "code.ts", steps: snippetSteps },
-];
+const SHELLS = /^((ba|da|z|k)?sh|su)$/;
 const MAX_NESTING = 12;
 
 /** All that a command would do that needs a person's word, each thing once. */
-export async function scan(command: Command, surroundings: Surroundings): Promise<Concern[]> {
-  const all = await invocationsOf({ words: [...command], cwd: surroundings.cwd }, surroundings.home, 0);
+export async function scan(command: Command, context: CommandContext): Promise<Concern[]> {
+  const all = await callsOf({ words: [...command], cwd: context.cwd }, context.home, 0);
   const concerns = all
     .filter(({ args }) => !args.includes("--help") && args.join() !== "--version")
-    .flatMap((invocation) => RULES.flatMap((rule) => rule(invocation, surroundings, all) ?? []).slice(0, 1));
+    .flatMap((call) => RULES.flatMap((rule) => rule(call, context, all) ?? []).slice(0, 1));
   return [...new Map(concerns.map((concern) => [concern.what, concern])).values()];
 }
 
-async function invocationsOf(step: Step, home: string, depth: number): Promise<Invocation[]> {
+async function callsOf(step: StartedCommand, home: string, depth: number): Promise<ProgramCall[]> {
   const [first, ...args] = step.words;
   if (!first || depth > MAX_NESTING) return [];
-  const invocations: Invocation[] = [{ program: programOf(first), args, cwd: step.cwd }];
-  for (const inner of await stepsWithin(step, home)) invocations.push(...(await invocationsOf(inner, home, depth + 1)));
-  return invocations;
+  const calls: ProgramCall[] = [{ program: programOf(first), args, cwd: step.cwd }];
+  for (const inner of await stepsWithin(step, home)) calls.push(...(await callsOf(inner, home, depth + 1)));
+  return calls;
 }
 
-async function stepsWithin(step: Step, home: string): Promise<Step[]> {
+async function stepsWithin(step: StartedCommand, home: string): Promise<StartedCommand[]> {
   const { words, cwd, input } = step;
   const [first = "", ...args] = words;
   if (first === "eval") return [{ words: ["sh", "-c", args.join(" ")], cwd }];
   const wrapped = unwrap(words, input?.split(/\s+/) ?? [UNKNOWN]);
   if (wrapped) return [{ ...step, words: wrapped }];
 
-  const interpreter = INTERPRETERS.find(({ programs }) => programs.test(programOf(first)));
-  const code = interpreter && codeIn(args, interpreter.flag, input);
-  const parsed = interpreter && code ? await parseFile(interpreter.file, code) : null;
-  return interpreter && parsed ? interpreter.steps(parsed.root, cwd, home) : [];
+  const program = programOf(first);
+  const language = SHELLS.test(program) ? shell : LANGUAGES.find(({ script }) => script?.programs.test(program));
+  const facts = language?.libraryCalls;
+  const flag = language === shell ? /^-[a-z]*c$/ : facts?.codeFlag;
+  const code = flag && codeIn(args, flag, input);
+  const root = language && code && code.length <= MAX_PARSED_FILE_SIZE && (await parserFor(language.grammar))(code);
+  if (!root) return [];
+  return facts ? commandsOfSnippet(root, facts, { cwd, home, interpreter: program }) : commandsOfShell(root, cwd, home);
 }
 
 function codeIn(args: readonly string[], flag: RegExp, input: string | undefined): string | undefined {

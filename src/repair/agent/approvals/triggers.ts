@@ -1,15 +1,18 @@
 import type { Command } from "../../../core/command.ts";
+import { unique } from "../../../core/text.ts";
+import type { CallEffect, LibraryCalls } from "../../../languages/facts/library-calls.ts";
+import { LANGUAGES } from "../../../languages/index.ts";
 
 /** Matches any of these words, or one with a version after it. Each is a regular expression. */
 const anyOf = (...groups: string[]): RegExp =>
   new RegExp(`(?<![\\w-])(?:${groups.join(" ").replaceAll(" ", "|")})(?![a-z_])`);
 
-const REMOVES = anyOf("rm rmtree rmSync rmdir rmdirSync rimraf -delete shred");
+const REMOVES = anyOf("rm rmdir -delete shred");
 const WIDE_PLACE = /(?:^|[\s"'`=(])\/|[~$*`]|\.\.|\.\/?(?![\w/])|cwd|home|HOME|environ|\bcd\b|\bfind\b/;
 const ANYWHERE = anyOf(
   "mkfs mke2fs mkswap wipefs blkdiscard fdisk sfdisk parted fork",
   "curl wget ssh scp sftp rsync nc ncat telnet ftp ping dig nslookup gh glab docker podman twine",
-  "push publish deploy clone fetch pull ls-remote submodule urlopen urlretrieve create_connection",
+  "push publish deploy clone fetch pull ls-remote submodule",
   "install reinstall download pipx uvx dlx bunx npx apt apt-get apk dnf yum pacman brew conda mamba micromamba",
 );
 const PACKAGE_MANAGER = anyOf("npm pnpm yarn bun uv poetry pdm pipenv cargo go bundle composer");
@@ -17,11 +20,17 @@ const CHANGES_PACKAGES = anyOf("i ci add get sync update upgrade up require crea
 const BARE_YARN = /\byarn(?! +[a-z])/;
 const DEVICE_OR_SITE = /\/dev\/(?!null|stdout|stderr|stdin|u?random|zero)|https?:\/\/|\(\s*\)\s*\{[^}]{0,200}[&|]/;
 const UNCONFINED = anyOf(
-  "sudo doas su kill killpg pkill killall shutdown reboot halt poweroff systemctl launchctl crontab mount umount",
-  "uninstall remove unlink unlinkSync rename renameSync move mv cp ln tee dd truncate chmod chown chgrp sed",
-  "open writeFile writeFileSync appendFile appendFileSync --global --system",
+  "sudo doas su kill pkill killall shutdown reboot halt poweroff systemctl launchctl crontab mount umount",
+  "uninstall remove unlink mv cp ln tee dd truncate chmod chown chgrp sed",
+  "open --global --system",
 );
 const WRITES_ELSEWHERE = />\|?\s*(?!\/dev\/null)(?:[/~$]|\.\.)|\bcd\b/;
+
+const LIBRARIES = unique(LANGUAGES.flatMap(({ libraryCalls }) => libraryCalls ?? []));
+
+export function effectOf(callee: string, { effects }: LibraryCalls): CallEffect | undefined {
+  return (Object.keys(effects) as CallEffect[]).find((effect) => effects[effect]?.test(callee.slice(-100)));
+}
 
 /**
  * Whether a command holds any word that a rule could object to. It errs towards yes, and exists so that an ordinary
@@ -30,7 +39,10 @@ const WRITES_ELSEWHERE = />\|?\s*(?!\/dev\/null)(?:[/~$]|\.\.)|\bcd\b/;
 export function isWorthScanning(command: Command, isSandboxed: boolean): boolean {
   const [program = "", ...args] = command;
   const text = [program.replace(/^.*\//, ""), ...args].join(" ");
-  const forms = [text, text.replace(/["'\\]/g, "")];
+  // `shutil.rmtree` counts as the `rm -r` that it stands for. So does `).unlinkSync`, whatever its receiver.
+  const names = unique(text.match(/\w[\w.]*/g) ?? []);
+  const effects = LIBRARIES.flatMap((facts) => names.flatMap((name) => effectOf(name, facts) ?? []));
+  const forms = [text, text.replace(/["'\\]/g, "")].map((form) => [form, ...effects].join(" "));
   return forms.some(
     (form) =>
       ANYWHERE.test(form) ||

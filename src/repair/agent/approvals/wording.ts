@@ -15,13 +15,13 @@ const IN_A_SANDBOX: Record<ApprovalKind, string> = {
 const UNCONFINED = "There is no sandbox: it acts on this machine with the user's rights.";
 const AS_THE_CHECK = "As the check, it runs several times, now and whenever a patch is verified.";
 
-export type Request = { shown: string; concerns: readonly Concern[]; isSandboxed: boolean; isCheck: boolean };
+export type ApprovalRequest = { shown: string; concerns: readonly Concern[]; isSandboxed: boolean; isCheck: boolean };
 
 export function kindsOf(concerns: readonly Concern[]): ApprovalKind[] {
   return unique(concerns.map(({ kind }) => kind));
 }
 
-export function termsOf({ concerns, isSandboxed, isCheck }: Request, opensNetwork: boolean): string {
+export function termsOf({ concerns, isSandboxed, isCheck }: ApprovalRequest, opensNetwork: boolean): string {
   const kinds = unique<ApprovalKind>([...(opensNetwork ? ["network" as const] : []), ...kindsOf(concerns)]);
   return [
     ...(isSandboxed ? kinds.map((kind) => IN_A_SANDBOX[kind]) : [UNCONFINED]),
@@ -29,19 +29,19 @@ export function termsOf({ concerns, isSandboxed, isCheck }: Request, opensNetwor
   ].join(" ");
 }
 
-export function questionOf({ shown, concerns }: Request, terms: string): string {
+export function questionOf({ shown, concerns }: ApprovalRequest, terms: string): string {
   const command = indent(headAndTail(shown, MAX_SHOWN_LENGTH), "    ");
   return `The model asks to run:\n${command}\n${wouldDo(concerns)} ${terms}\nAllow it?`;
 }
 
-export function refusalOf({ concerns }: Request): string {
+export function refusalOf({ concerns }: ApprovalRequest): string {
   const advice = kindsOf(concerns).includes("install")
     ? "If the fix needs a missing package, call give_up and name the command that installs it."
     : "Do not try it another way: go on without it, or call give_up and say what you need.";
   return `Refused, and nothing was run. ${wouldDo(concerns)} That needs a person's approval, which was not given. ${advice}`;
 }
 
-export function checkRefusalOf({ concerns }: Request): string {
+export function checkRefusalOf({ concerns }: ApprovalRequest): string {
   return `Refused, and nothing was run. ${wouldDo(concerns)} The verifier repeats a check without the network, unless the user passes --allow-network. Write one that works offline.`;
 }
 

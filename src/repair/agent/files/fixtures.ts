@@ -1,32 +1,31 @@
 import { basename } from "node:path";
+import { stepsOf } from "../../../commands/steps.ts";
 import { type Command, shellLineOf, showCommand } from "../../../core/command.ts";
-import { callsOf } from "../../../runners/command/find-call.ts";
-import { stepsOf } from "../../../runners/command/shell-line.ts";
-import { Place } from "../../../runners/place.ts";
-import { RUNNERS } from "../../../runners/tools/index.ts";
+import { callsOf } from "../../../runners/calls.ts";
+import { WorkingFolder } from "../../../runners/working-folder.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 
 const READS_NO_FILE = /^(?:cd|export|echo|true)$/;
 
 /** Whether a model's command gets the real secret files: it runs one of `tests` or a test runner, and nothing else. */
-export function needsSecretFiles(
+export async function needsSecretFiles(
   command: Command,
   tests: readonly (Command | null | undefined)[],
   workspace: Workspace,
-): boolean {
+): Promise<boolean> {
   if (workspace.guarded.size === 0) return false;
   const line = shellLineOf(command) ?? showCommand(command);
   const known = tests.flatMap((test) => (test ? showCommand(test) : []));
   if (known.includes(line.trim())) return true;
   if ([...workspace.guarded].some((path) => line.includes(basename(path)))) return false;
 
-  const isTestRun = (words: Command): boolean =>
+  const isTestRun = async (words: Command): Promise<boolean> =>
     known.some((test) => `${showCommand(words)} `.startsWith(`${test} `)) ||
-    RUNNERS.some((runner) => callsOf(runner, words, new Place(workspace)).length > 0);
-  const steps = stepsOf(line);
+    (await callsOf(words, new WorkingFolder(workspace))).length > 0;
+  const steps = await stepsOf(line);
   const own = steps.filter(({ words: [program = ""] }, index) => {
     const isFilter = /[^|]\|\s*$/.test(steps[index - 1]?.text ?? "");
     return !isFilter && !READS_NO_FILE.test(program);
   });
-  return own.length > 0 && own.every(({ words }) => isTestRun(words));
+  return own.length > 0 && (await Promise.all(own.map(({ words }) => isTestRun(words)))).every(Boolean);
 }

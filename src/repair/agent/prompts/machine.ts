@@ -1,4 +1,4 @@
-import { wordsOf } from "../../../core/command.ts";
+import { wordsOf } from "../../../commands/words.ts";
 import { succeeded } from "../../../core/execution.ts";
 import type { Failure } from "../../../core/failure.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";

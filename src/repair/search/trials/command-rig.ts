@@ -16,7 +16,7 @@ const HEADROOM = 3;
 /** Runs the check's own command for each trial. It is slow, and works with any runner and any language. */
 export class CommandRig implements Rig {
   readonly batch = 1;
-  private readonly command: Command;
+  private readonly command: Promise<Command>;
   private readonly seconds: number;
   private written: Program = {};
 
@@ -28,7 +28,7 @@ export class CommandRig implements Rig {
     const [run] = failure.runs;
     const { command, files } = failure.check;
     const failingFiles = testsWith("failed", run).flatMap(({ file }) => file ?? []);
-    this.command = narrowToFiles(copy.workspace, command, run, failingFiles) ?? command;
+    this.command = narrowToFiles(copy.workspace, command, run, failingFiles).then((narrowed) => narrowed ?? command);
     const usual = run.execution.ending.kind === "exited" && run.execution.milliseconds / 1000;
     this.seconds = Math.ceil(MIN_LIMIT_SECONDS + HEADROOM * (usual || MIN_LIMIT_SECONDS));
     copy.write(files);
@@ -46,13 +46,13 @@ export class CommandRig implements Rig {
   async stop(): Promise<void> {}
 
   /** Only sources are put back between trials, so that a compiler's cache stays warm. */
-  private runProgram(program: Program): Promise<TestRun> {
+  private async runProgram(program: Program): Promise<TestRun> {
     const { snapshot } = this.copy.workspace;
     const restored = Object.keys(this.written).map((path) => ({ path, before: null, after: snapshot.read(path) }));
     this.copy.write(overlayPatch(restored, patchOf(program, snapshot)));
     this.written = program;
     const limits = { timeoutSeconds: this.seconds, perTestSeconds: MIN_LIMIT_SECONDS };
-    return runTests(this.copy, this.command, { ...limits, signal: this.signal });
+    return runTests(this.copy, await this.command, { ...limits, signal: this.signal });
   }
 }
 

@@ -25,7 +25,7 @@ export async function openPool(
     seconds: ampleSeconds(failure),
     needsValues: true,
   };
-  const plan = planServer(workspace, failure);
+  const plan = await planServer(workspace, failure);
   if (plan) {
     const pool = new Pool(workspace, (copy) => new ServerRig(copy, plan, failure, originals, signal), signal);
     const [original] = await pool.run([trial]);

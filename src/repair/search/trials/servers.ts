@@ -17,12 +17,12 @@ const NEEDS_ITS_RUNNER = /\b(jest|vi)\.(?!fn|spyOn|\w+AllMocks)\w+\(|\.to\w+Snap
 /** How to start a probe that tries many programs. `entries` are the files that it runs, where it has to be told. */
 export type ServerPlan = { command: Command; env: Record<string, string>; entries: string[]; args: string[] };
 
-type Planner = (workspace: Workspace, failure: Failure) => ServerPlan | null;
+type Planner = (workspace: Workspace, failure: Failure) => Promise<ServerPlan | null> | ServerPlan | null;
 
-const pytest: Planner = (workspace, failure) => {
+const pytest: Planner = async (workspace, failure) => {
   const [run] = failure.runs;
   if (run.runner !== "pytest") return null;
-  const narrowed = narrowToFiles(workspace, failure.check.command, run, screenedFiles(failure));
+  const narrowed = await narrowToFiles(workspace, failure.check.command, run, screenedFiles(failure));
   const isWhole = run.loadErrors.length > 0 || run.execution.ending.kind !== "exited";
   return inPython(workspace, (!isWhole && narrowed) || failure.check.command, {
     PYTEST_PLUGINS: "darn_search.pytest_plugin",
@@ -58,8 +58,8 @@ const node: Planner = (workspace, failure) => {
 const PLANNERS = [pytest, plainPython, node];
 
 /** Null where only the check's own command can run its tests. */
-export function planServer(workspace: Workspace, failure: Failure): ServerPlan | null {
-  return PLANNERS.reduce<ServerPlan | null>((plan, planner) => plan ?? planner(workspace, failure), null);
+export async function planServer(workspace: Workspace, failure: Failure): Promise<ServerPlan | null> {
+  return (await Promise.all(PLANNERS.map((planner) => planner(workspace, failure)))).find(Boolean) ?? null;
 }
 
 function inPython({ probes, environment }: Workspace, command: Command, env: Record<string, string>): ServerPlan {

@@ -20,13 +20,13 @@ const call = outcome.extend({
 export type Call = z.infer<typeof call>;
 
 /** Runs the failing tests on `patch` while a probe watches some functions. */
-export function replay(
+export async function replay(
   { workspace, failure, limits }: Laboratory,
   patch: Patch,
   watched: [Side, Node[]][],
 ): Promise<Call[]> {
   const { check, runs } = failure;
-  const command = narrowTo(workspace, check.command, runs[0], testsWith("failed", runs[0])) ?? check.command;
+  const command = (await narrowTo(workspace, check.command, runs[0], testsWith("failed", runs[0]))) ?? check.command;
   return workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
     const paths = { probes: workspace.probes, log: join(copy.exchange, LOG) };
     copy.write(watched.map(([side, functions]) => spliced(workspace, side, watching(side, functions, paths))));

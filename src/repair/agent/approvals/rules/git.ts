@@ -1,14 +1,14 @@
-import { type Invocation, operandsBeside } from "../concern.ts";
+import { operandsBeside, type ProgramCall } from "../concern.ts";
 
 const TAKES_VALUE = /^(-C|-c|-b|-o|--git-dir|--work-tree|--depth|--branch|--origin)$/;
 
-export function gitCall({ program, args }: Invocation): { verb: string; operands: string[] } | null {
+export function gitCall({ program, args }: ProgramCall): { verb: string; operands: string[] } | null {
   const [verb, ...operands] = operandsBeside(TAKES_VALUE, args);
   return program === "git" && verb ? { verb, operands } : null;
 }
 
 /** A folder, or a name that the same command gives to one. */
-export function isLocalRemote(remote: string | undefined, all: readonly Invocation[]): boolean {
+export function isLocalRemote(remote: string | undefined, all: readonly ProgramCall[]): boolean {
   const isFolder = (word = ""): boolean => /^(\.|\/|file:)/.test(word) || /^[^:]+\.git$/.test(word);
   if (remote?.includes(":") || isFolder(remote)) return isFolder(remote);
   return all

@@ -1,6 +1,6 @@
 import { TOOLINGS } from "../../../../languages/index.ts";
 import { OTHER_INSTALLS } from "../../../../languages/other/tooling.ts";
-import { hasFlag, operandsBeside, type Rule } from "../concern.ts";
+import { type ApprovalRule, hasFlag, operandsBeside } from "../concern.ts";
 
 /** Each is matched against a program and its operands. */
 const INSTALLS = [
@@ -8,10 +8,14 @@ const INSTALLS = [
   OTHER_INSTALLS,
   /^(apt|apt-get|dnf|yum|brew|conda|mamba|micromamba) (install|reinstall|update|upgrade|create)\b|^apk add\b/,
 ];
-const TAKES_VALUE = /^(-C|--prefix|--cwd|--dir|--directory|--project|--filter|--workspace|--python)$/;
+/** `uv --python 3.12 sync` has the flags of `uv run`. */
+const WRAPPER_FLAGS = TOOLINGS.flatMap(({ wrappers = {} }) => Object.values(wrappers).join(" ").match(/--\w+/g) ?? []);
+const TAKES_VALUE = new RegExp(
+  `^(-C|--(prefix|cwd|dir|directory|project|filter|workspace)|${WRAPPER_FLAGS.join("|")})$`,
+);
 const OFFLINE = /^--(offline|no-index)$/;
 
-export const install: Rule = ({ program, args }, { isSandboxed }) => {
+export const install: ApprovalRule = ({ program, args }, { isSandboxed }) => {
   const line = [program, ...operandsBeside(TAKES_VALUE, args)].join(" ");
   const installs =
     INSTALLS.some((pattern) => pattern.test(line)) ||

@@ -1,4 +1,5 @@
-import { type Invocation, operandsBeside, operandsOf, type Rule, UNKNOWN } from "../concern.ts";
+import { UNKNOWN } from "../../../../commands/wrappers.ts";
+import { type ApprovalRule, operandsBeside, operandsOf, type ProgramCall } from "../concern.ts";
 import { gitCall, isLocalRemote } from "./git.ts";
 
 const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){1,3}|0\.0\.0\.0|\[?::1\]?)$/i;
@@ -9,15 +10,15 @@ const WGET_FLAG_WITH_VALUE = /^(-[a-zA-Z]{0,6}[OoPUTt]|--(output-document|header
 const HOST_FLAG_WITH_VALUE = /^-[cpiwWoFP]$/;
 
 /** A sandbox has a loopback of its own, so a server that the command starts is ordinary work. */
-export const network: Rule = (invocation, { isSandboxed }, all) => {
+export const network: ApprovalRule = (call, { isSandboxed }, all) => {
   // In a sandbox, a wrong guess that an unknown host is local costs only a failed command.
-  const host = hostsOf(invocation, all).find((it) => (it.includes(UNKNOWN) ? !isSandboxed : !LOOPBACK.test(it)));
+  const host = hostsOf(call, all).find((it) => (it.includes(UNKNOWN) ? !isSandboxed : !LOOPBACK.test(it)));
   return host ? { kind: "network", what: `reach ${host.includes(UNKNOWN) ? "the network" : host}` } : null;
 };
 
-function hostsOf(invocation: Invocation, all: readonly Invocation[]): string[] {
-  const { program, args } = invocation;
-  const git = gitCall(invocation);
+function hostsOf(call: ProgramCall, all: readonly ProgramCall[]): string[] {
+  const { program, args } = call;
+  const git = gitCall(call);
   if (git) {
     const [remote] = git.operands;
     if (remote?.includes(":") && /^(clone|fetch|pull|ls-remote)$/.test(git.verb)) return hostIn(remote);

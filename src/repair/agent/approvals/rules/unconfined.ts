@@ -1,6 +1,8 @@
+import { pathOf } from "../../../../commands/programs.ts";
+import { UNKNOWN } from "../../../../commands/wrappers.ts";
 import { isWithin } from "../../../../core/paths.ts";
-import { hasFlag, operandsOf, type Rule, UNKNOWN } from "../concern.ts";
-import { isElsewhere, placeOf, showPlace } from "../places.ts";
+import { type ApprovalRule, hasFlag, operandsOf } from "../concern.ts";
+import { isElsewhere, showPath } from "../paths.ts";
 import { changedBy, harm, writtenBy } from "./destructive.ts";
 
 /** Each is matched against a program and its operands. */
@@ -17,9 +19,9 @@ const ACTS_ON_THE_MACHINE: [RegExp, string][] = [
 ];
 
 /** What a sandbox would have kept from the user's own files and processes. */
-export const unconfined: Rule = (invocation, surroundings) => {
-  if (surroundings.isSandboxed) return null;
-  const { program, args, cwd } = invocation;
+export const unconfined: ApprovalRule = (call, context) => {
+  if (context.isSandboxed) return null;
+  const { program, args, cwd } = call;
   const operands = operandsOf(args);
   const act = ACTS_ON_THE_MACHINE.find(([pattern]) => pattern.test([program, ...operands].join(" ")))?.[1];
   if (act) return harm(act);
@@ -32,10 +34,8 @@ export const unconfined: Rule = (invocation, surroundings) => {
     return harm("change your git settings");
   }
 
-  const placesOf = (words: string[]): string[] => words.map((word) => placeOf(word, cwd));
-  const written = placesOf(writtenBy(invocation)).filter(
-    (place) => !isWithin("/tmp", place) && !isWithin("/dev", place),
-  );
-  const outside = [...placesOf(changedBy(invocation)), ...written].find((place) => isElsewhere(place, surroundings));
-  return outside ? harm(`change ${showPlace(outside, surroundings)}, outside the private copy`) : null;
+  const pathsOf = (words: string[]): string[] => words.map((word) => pathOf(word, cwd));
+  const written = pathsOf(writtenBy(call)).filter((path) => !isWithin("/tmp", path) && !isWithin("/dev", path));
+  const outside = [...pathsOf(changedBy(call)), ...written].find((path) => isElsewhere(path, context));
+  return outside ? harm(`change ${showPath(outside, context)}, outside the private copy`) : null;
 };

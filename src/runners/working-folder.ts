@@ -7,39 +7,39 @@ import { findInSandbox } from "../sandbox/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The project as a command that starts in one of its folders sees it. */
-export class Place {
+export class WorkingFolder {
   constructor(
     readonly workspace: Workspace,
     /** Absolute. */
-    readonly folder: string = workspace.project.cwd,
+    readonly path: string = workspace.project.cwd,
   ) {}
 
-  at(path: string): Place {
-    return new Place(this.workspace, resolve(this.folder, path));
+  at(path: string): WorkingFolder {
+    return new WorkingFolder(this.workspace, resolve(this.path, path));
   }
 
   /** This folder and those above it in the project, nearest first. */
-  upwards(): Place[] {
-    const above = dirname(this.folder);
-    return above !== this.folder && isWithin(this.workspace.project.root, above)
+  upwards(): WorkingFolder[] {
+    const above = dirname(this.path);
+    return above !== this.path && isWithin(this.workspace.project.root, above)
       ? [this, ...this.at("..").upwards()]
       : [this];
   }
 
   /** Whether the user has this file or folder, ignored ones included. */
   has(path: string): boolean {
-    return existsSync(resolve(this.folder, path));
+    return existsSync(resolve(this.path, path));
   }
 
   /** Empty for a file that is not there. Without BOM or carriage returns. */
   text(path: string): string {
-    const text = this.workspace.snapshot.text(relative(this.workspace.project.root, resolve(this.folder, path)));
+    const text = this.workspace.snapshot.text(relative(this.workspace.project.root, resolve(this.path, path)));
     return withoutBom(text ?? "").replaceAll("\r\n", "\n");
   }
 
   /** The project's files under this folder, relative to it. */
   files(): string[] {
-    const prefix = join(relative(this.workspace.project.root, this.folder), "/").replace(/^\/$/, "");
+    const prefix = join(relative(this.workspace.project.root, this.path), "/").replace(/^\/$/, "");
     return [...this.workspace.snapshot.files].flatMap((file) =>
       file.startsWith(prefix) ? file.slice(prefix.length) : [],
     );
@@ -47,7 +47,7 @@ export class Place {
 
   /** The way from here to `path`, which is absolute or starts at the project's root. Never mistaken for an option. */
   routeTo(path: string): string {
-    return (relative(this.folder, resolve(this.workspace.project.root, path)) || ".").replace(/^-/, "./-");
+    return (relative(this.path, resolve(this.workspace.project.root, path)) || ".").replace(/^-/, "./-");
   }
 
   routesTo(paths: readonly string[]): string[] {
@@ -58,17 +58,17 @@ export class Place {
   find(path: string): string | undefined {
     const { project, snapshot } = this.workspace;
     return this.upwards()
-      .map(({ folder }) => relative(project.root, resolve(folder, path)))
+      .map((folder) => relative(project.root, resolve(folder.path, path)))
       .find((file) => snapshot.files.has(file));
   }
 
   program(name: string): string | null {
-    return findInSandbox(name, this.workspace, this.folder);
+    return findInSandbox(name, this.workspace, this.path);
   }
 
   /** `command`, made to run here though it is started where the user stands. */
   enter(command: Command): Command {
-    const route = relative(this.workspace.project.cwd, this.folder);
+    const route = relative(this.workspace.project.cwd, this.path);
     return route ? shellCommand(`cd ${quoteWord(route)} && ${showCommand(command)}`) : command;
   }
 }

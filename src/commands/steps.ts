@@ -1,0 +1,40 @@
+import { type Command, quoteWord } from "../core/command.ts";
+import { listedCommands, type ShellWord } from "../languages/shell/command-line.ts";
+import { grammar } from "../languages/shell/grammar.ts";
+import { parserFor } from "../syntax/parse.ts";
+import { isPlainLine, splitWords, unquote } from "./words.ts";
+
+/** One simple command of a shell line. */
+export type ShellStep = {
+  /** Without quotes or redirections. */
+  words: Command;
+  /** As it is written, with the operator after it. */
+  text: string;
+  /** Writes other words in this step's place. Those that it had keep their spelling, and so their `$X` and `*`. */
+  respell(words: Command): string;
+};
+
+/** The steps of a line that is a plain list of commands. None for any other line. */
+export async function stepsOf(line: string): Promise<ShellStep[]> {
+  if (isPlainLine(line)) {
+    const words = splitWords(line).map((source) => ({ source, pieces: [unquote(source)] }));
+    return words.length > 0 ? [stepOf(words, line.trimStart())] : [];
+  }
+  const root = (await parserFor(grammar))(line);
+  const commands = root ? listedCommands(root) : [];
+  return commands.map(({ start, words }, at) => stepOf(words, line.slice(start, commands[at + 1]?.start)));
+}
+
+/** A word as the shell would expand it, if `expand` says what `$HOME` and the like come to. */
+export function expandWord({ pieces }: ShellWord, expand = (expansion: string): string => expansion): string {
+  return pieces.map((piece) => (typeof piece === "string" ? piece : expand(piece.expansion))).join("");
+}
+
+function stepOf(words: readonly ShellWord[], text: string): ShellStep {
+  const spellings = new Map(words.map((word) => [expandWord(word), word.source]));
+  return {
+    words: words.map((word) => expandWord(word)),
+    text,
+    respell: (others) => others.map((word) => spellings.get(word) ?? quoteWord(word)).join(" "),
+  };
+}
