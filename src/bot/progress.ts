@@ -4,20 +4,14 @@ import type { Status } from "./status.ts";
 /** Forges ration edits, and nobody watches a comment by the second. */
 const EVERY_MS = 10_000;
 
-const STEPS: Record<Stage, string> = {
-  reproduce: "Reproduce",
-  diagnose: "Diagnose",
-  repair: "Repair",
-  verify: "Verify",
-  deliver: "Deliver",
-};
+const STEPS = ["Reproduce", "Diagnose", "Repair", "Verify", "Deliver"];
 
 export type StatusProgress = { see(event: RunEvent): void; stop(): void };
 
 export function progressParts(handle: string, current: Stage | null): string[] {
-  const stages = Object.keys(STEPS);
-  const steps = Object.values(STEPS).map((step, index) => {
-    const ahead = index - stages.indexOf(current ?? "");
+  const reached = STEPS.findIndex((step) => step.toLowerCase() === current);
+  const steps = STEPS.map((step, index) => {
+    const ahead = index - reached;
     return ahead === 0 ? `**${step}**` : `${step}${ahead < 0 ? " ✓" : ""}`;
   });
   return ["**darn is working on this.**", steps.join(" → "), `To cancel, reply \`@${handle} stop\`.`];

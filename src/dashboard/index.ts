@@ -8,8 +8,8 @@ import { listRuns, type RunFilter } from "../store/run-list.ts";
 import { statisticsOf } from "../store/statistics.ts";
 import type { Access } from "./access.ts";
 import { filterSchema } from "./filter.ts";
-import { readRun, type Steering, steeringOf, versionOf } from "./run-record.ts";
-import type { Starter } from "./starter.ts";
+import { readRun, steeringOf, versionOf } from "./run-record.ts";
+import type { RunStarter } from "./starter.ts";
 import { chartsPage } from "./views/charts.ts";
 import { problemPage, signInPage } from "./views/notices.ts";
 import { securityHeaders } from "./views/page.ts";
@@ -17,7 +17,7 @@ import { runPage } from "./views/run.ts";
 import { runsPage } from "./views/runs.ts";
 
 /** Without a `starter`, the pages offer no way to resume or repeat a run. */
-export type DashboardOptions = { journal: Journal; access: Access; starter?: Starter };
+export type DashboardOptions = { journal: Journal; access: Access; starter?: RunStarter };
 
 const PATHS = ["/", "/charts", "/runs/*", "/sign-in"];
 const MAX_FORM_LENGTH = 64 * 1024;
@@ -90,13 +90,18 @@ async function act(action: string, row: RunRow, form: Form, { journal, starter }
     if (row.state === "running") refuse(409, `Run ${id} is still running.`);
     return action === "resume" ? starter.resume(id, form.answer?.trim() || undefined) : starter.repeat(id);
   }
-  const { sitting, questions }: Steering = (await steeringOf(journal, row)) ?? refuse(409, `Run ${id} is not running.`);
+  const { liveKey, questions } = (await steeringOf(journal, row)) ?? refuse(409, `Run ${id} is not running.`);
   if (action === "cancel") {
-    await journal.append(id, "orders", { sitting, type: "cancel" });
+    await journal.append(id, "orders", { sitting: liveKey, type: "cancel" });
   } else {
     const { key } =
       questions.find(({ key }) => key === form.question) ?? refuse(409, "That question is no longer open.");
-    await journal.append(id, "orders", { sitting, type: "answer", question: key, isYes: action === "approve" });
+    await journal.append(id, "orders", {
+      sitting: liveKey,
+      type: "answer",
+      question: key,
+      isYes: action === "approve",
+    });
   }
   return id;
 }

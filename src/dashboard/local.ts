@@ -4,7 +4,7 @@ import type { Host } from "../run/host.ts";
 import { withJournal } from "../run/journal.ts";
 import { Access } from "./access.ts";
 import { dashboard } from "./index.ts";
-import { LocalStarter } from "./starter.ts";
+import { RunStarter } from "./starter.ts";
 
 /** Serves the dashboard until `signal` aborts. `announce` is given the address to open, token and all. */
 export function serveDashboard(
@@ -14,7 +14,7 @@ export function serveDashboard(
 ): Promise<void> {
   const access = new Access(env);
   return withJournal({ env }, async (journal) => {
-    const starter = new LocalStarter({ env, signal, journal });
+    const starter = new RunStarter({ env, signal, journal });
     const server = await listen(dashboard({ journal, access, starter }), address);
     announce(access.entrance(server.url));
 

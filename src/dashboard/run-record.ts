@@ -6,7 +6,7 @@ import type { Journal, RunRow } from "../store/journal.ts";
 import { type Timeline, timelineOf } from "./timeline.ts";
 
 /** A live run as it can be steered. `questions` leaves out those that have an answer on its way. */
-export type Steering = { sitting: string; questions: OpenQuestion[]; isCancelling: boolean };
+export type Steering = { liveKey: string; questions: OpenQuestion[]; isCancelling: boolean };
 
 /** All that the journal knows of one run. */
 export type RunRecord = {
@@ -34,13 +34,13 @@ export async function readRun(journal: Journal, row: RunRow): Promise<RunRecord>
 }
 
 export async function steeringOf(journal: Journal, { id, state }: RunRow): Promise<Steering | null> {
-  const sitting = state === "running" && (await journal.get(id, "sitting"));
-  if (!sitting) return null;
-  const orders = (await journal.read(id, "orders")).filter((order) => order.sitting === sitting.key);
+  const live = state === "running" && (await journal.get(id, "sitting"));
+  if (!live) return null;
+  const orders = (await journal.read(id, "orders")).filter((order) => order.sitting === live.key);
   const answered = new Set(orders.map((order) => order.type === "answer" && order.question));
   const isCancelling = orders.some(({ type }) => type === "cancel");
-  const questions = sitting.questions.filter(({ key }) => !isCancelling && !answered.has(key));
-  return { sitting: sitting.key, questions, isCancelling };
+  const questions = live.questions.filter(({ key }) => !isCancelling && !answered.has(key));
+  return { liveKey: live.key, questions, isCancelling };
 }
 
 /** Changes whenever the run's page would, and costs far less than reading the run. */

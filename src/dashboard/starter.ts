@@ -7,25 +7,22 @@ import { resume } from "../run/resume.ts";
 import { withSecrets } from "../run/stored-request.ts";
 import type { Journal } from "../store/journal.ts";
 
-/** Whoever takes runs up again for the dashboard. Each call resolves, once the run is under way, with its id. */
-export type Starter = {
-  resume(id: string, answer: string | undefined): Promise<string>;
-  /** A new run of the same request. */
-  repeat(id: string): Promise<string>;
-};
-
-/** Carries runs out in this process, until `signal` interrupts them. */
-export class LocalStarter implements Starter {
+/**
+ * Takes runs up again for the dashboard, in this process, until `signal` interrupts them. Each call resolves with the
+ * run's id once that is under way.
+ */
+export class RunStarter {
   private readonly underWay = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly means: Pick<Host, "env" | "signal"> & { journal: Journal }) {}
+  constructor(private readonly host: Pick<Host, "env" | "signal"> & { journal: Journal }) {}
 
   resume(id: string, answer: string | undefined): Promise<string> {
     return this.start(id, (host) => resume({ id, answer }, host));
   }
 
+  /** A new run of the same request. */
   async repeat(id: string): Promise<string> {
-    const stored = await readRequest(this.means.journal, id);
+    const stored = await readRequest(this.host.journal, id);
     if (!stored)
       throw new SetupError(
         `Run ${id} is a verification, and darn keeps no request for one.`,
@@ -49,7 +46,7 @@ export class LocalStarter implements Starter {
     if (this.underWay.has(id)) throw new SetupError(`Run ${id} has been taken up already.`, "Wait for that to end.");
     return new Promise((resolve, reject) => {
       const emit: Host["emit"] = (event) => event.type === "started" && resolve(event.id);
-      const run = work({ ...this.means, emit, confirm: leaveToThePage }).then((result) => resolve(result.id), reject);
+      const run = work({ ...this.host, emit, confirm: leaveToThePage }).then((result) => resolve(result.id), reject);
       this.underWay.set(
         id,
         run.finally(() => this.underWay.delete(id)),

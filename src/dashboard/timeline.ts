@@ -5,7 +5,7 @@ import type { TimedEvent } from "../store/documents.ts";
 
 type ResultEvent = Extract<TimedEvent, { type: "tool-result" }>;
 
-/** An event, with its result if it is a tool call. Times are seconds of work: the gaps between sittings are left out. */
+/** An event, with its result if it is a tool call. Times are seconds of work: the time before a resume is left out. */
 export type TimelineEntry = {
   position: number;
   event: TimedEvent;

@@ -96,10 +96,10 @@ export function parseConfig(text: string): Config {
 export function limitsOf({ limits }: Config, run: Cost): QueueLimits {
   const { "each-repository": each, repository: particular } = limits;
   const given = [limits, each, ...Object.values(particular)].flatMap((one) => one["daily-cost"] ?? []);
-  const least = Math.min(...given);
-  if (run.costUsd > least) {
+  const lowest = Math.min(...given);
+  if (run.costUsd > lowest) {
     throw new SetupError(
-      `A daily cost of $${least} needs a limit on each run that is no higher, and that is $${run.costUsd}.`,
+      `A daily cost of $${lowest} needs a limit on each run that is no higher, and that is $${run.costUsd}.`,
       "Give `--max-cost`, or set `max-cost` in darn.toml.",
     );
   }

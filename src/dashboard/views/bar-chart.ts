@@ -62,8 +62,8 @@ function table({ labels, series, format }: Chart, totals: readonly number[]): Ht
   return html`<div class="values" tabindex="0"><table><tr><td></td>${series.map(({ name }) => html`<th>${name}</th>`)}</tr>${rows}</table></div>`;
 }
 
-/** The smallest round number that is no less than `least`. */
-function roundStep(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * ([1, 2, 3, 4, 5, 6, 8].find((factor) => factor * power >= least) ?? 10);
+/** The smallest round number that is no less than `min`. */
+function roundStep(min: number): number {
+  const power = 10 ** Math.floor(Math.log10(min));
+  return power * ([1, 2, 3, 4, 5, 6, 8].find((factor) => factor * power >= min) ?? 10);
 }

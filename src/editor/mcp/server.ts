@@ -2,7 +2,7 @@ import { untilAborted } from "../../core/async.ts";
 import { type StdioOptions, takeStdio } from "../stdio.ts";
 import { FIX_INPUT, LOCATE_INPUT, LOCATIONS_OUTPUT, RESULT_OUTPUT, VERIFY_INPUT } from "./schemas.ts";
 import { McpServer, StdioServerTransport } from "./sdk.lazy.ts";
-import { Tools } from "./tools.ts";
+import { McpTools } from "./tools.ts";
 
 const INSTRUCTIONS =
   "darn proves bug fixes by running the project's tests in a sandboxed copy. After you fix a bug yourself, call `verify` with the command that failed. To hand a bug over, call `fix`. To learn where to look, call `locate`.";
@@ -38,7 +38,7 @@ export async function serveMcp(options: StdioOptions, folder: string): Promise<v
   const signal = takeStdio(options);
   const server = new McpServer({ name: "darn", version: options.version }, { instructions: INSTRUCTIONS });
   const confirm = (question: string, withdrawn?: AbortSignal): Promise<boolean> => ask(server, question, withdrawn);
-  const tools = new Tools({ env: options.env, signal, confirm }, options.settings, folder);
+  const tools = new McpTools({ env: options.env, signal, confirm }, options.settings, folder);
   server.registerTool("fix", FIX, (input, call) => tools.fix(input, call));
   server.registerTool("verify", VERIFY, (input, call) => tools.verify(input, call));
   server.registerTool("locate", LOCATE, (input, call) => tools.locate(input, call));

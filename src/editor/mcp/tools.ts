@@ -27,7 +27,7 @@ const HEARTBEAT_MS = 10_000;
 const MAX_LOCATIONS = 20;
 
 /** The tools of one client. */
-export class Tools {
+export class McpTools {
   private readonly outcomes = new Set<Promise<unknown>>();
   /** Runs whose result no call has returned yet, by id. */
   private readonly unclaimed = new Map<string, BackgroundRun<Result>>();
