@@ -8,7 +8,4 @@ cache="$(mktemp -d)"
 trap 'rm -rf "$cache"' EXIT
 
 python3 -m ruff check --no-cache .
-# One folder at a time, as each is on Python's path alone and two have a sitecustomize.
-for folder in agent diagnose/python gaming runners/python search; do
-  python3 -m mypy --strict --cache-dir "$cache" "$folder"
-done
+python3 -m mypy --strict --cache-dir "$cache" python

@@ -8,7 +8,7 @@ import type { EmbeddingOptions } from "./retrieve/index.ts";
 export type Effort = "quick" | "thorough";
 
 /** All that a source of evidence has to go on. */
-export type Inquiry = EmbeddingOptions & {
+export type DiagnosisContext = EmbeddingOptions & {
   workspace: Workspace;
   report: Report;
   failure: Failure | null;
@@ -25,9 +25,9 @@ export type Clue = Suspect & {
 };
 
 /** What one source of evidence found. */
-export type Findings = { clues: Clue[] } & Partial<Omit<Diagnosis, "suspects">>;
+export type PartialDiagnosis = { clues: Clue[] } & Partial<Omit<Diagnosis, "suspects">>;
 
-export const NO_FINDINGS: Findings = { clues: [] };
+export const NO_CLUES: PartialDiagnosis = { clues: [] };
 
 export function hasFailedTests(failure: Failure | null): boolean {
   return failure?.runs[0].tests.some(({ status }) => status === "failed") ?? false;

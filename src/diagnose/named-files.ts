@@ -1,13 +1,13 @@
 import { wordsOf } from "../commands/words.ts";
 import { failuresOf } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
-import type { Clue, Inquiry } from "./clue.ts";
+import type { Clue, DiagnosisContext } from "./clue.ts";
 
 const OUTPUT_READ = 4000;
 const MAX_FILES = 5;
 
 /** The weakest evidence: project files that the failing command names, or prints without a line. */
-export function findNamedFiles({ workspace: { snapshot }, failure }: Inquiry): Clue[] {
+export function findNamedFiles({ workspace: { snapshot }, failure }: DiagnosisContext): Clue[] {
   if (!failure) return [];
   const named = (words: readonly string[], weight: number, why: string): Clue[] =>
     unique(words.flatMap((word) => snapshot.resolve(word) ?? []))

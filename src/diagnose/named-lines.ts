@@ -1,6 +1,6 @@
 import { unique } from "../core/text.ts";
 import { resolveFrameFile } from "../languages/traces.ts";
-import type { Clue, Inquiry } from "./clue.ts";
+import type { Clue, DiagnosisContext } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
 
 /** `cart.py:8`, `cart.py line 8`, or the end of a forge's link to a line. */
@@ -11,7 +11,7 @@ const MAX_PLACES = 5;
 const WEIGHT = 0.6;
 
 /** The lines that a report with no trace points at. */
-export function findNamedLines({ workspace, report }: Inquiry): Clue[] {
+export function findNamedLines({ workspace, report }: DiagnosisContext): Clue[] {
   const { project, snapshot } = workspace;
   if (projectTraces(workspace, report.traces).length > 0) return [];
   const mentions = unique([...report.text.matchAll(PLACE)].map(([, path, line]) => `${line}:${path}`));

@@ -4,7 +4,7 @@ import { type TestResult, testsWith } from "../core/test-run.ts";
 import { clip, lastLines } from "../core/text.ts";
 import { readTraces } from "../languages/traces.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Findings, hasFailedTests, type Inquiry, NO_FINDINGS } from "./clue.ts";
+import { type DiagnosisContext, hasFailedTests, NO_CLUES, type PartialDiagnosis } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
 import { isTooling } from "./retrieve/file-roles.ts";
 import { SourceLines } from "./source-lines.ts";
@@ -22,15 +22,15 @@ const SENTENCE = /(?:(?<!\w)[\p{Ll}\p{Lo}]{1,20} ){4}|[\p{sc=Han}\p{sc=Hiragana}
 const TRACE_WORDING = /most recent call last|the above exception/i;
 
 /** The code whose words are closest to those of the report, or else of the failure. */
-export async function searchByWords(inquiry: Inquiry): Promise<Findings> {
-  const { workspace, report, failure, effort, emit } = inquiry;
+export async function searchByWords(context: DiagnosisContext): Promise<PartialDiagnosis> {
+  const { workspace, report, failure, effort, emit } = context;
   const isTelling = failure && (effort === "thorough" || hasFailedTests(failure));
   const text = wordsOfReport(workspace, report) || (isTelling ? wordsOfFailure(workspace, failure) : "");
-  if (!text.trim()) return NO_FINDINGS;
+  if (!text.trim()) return NO_CLUES;
   emit({ type: "activity", text: "Searching the code" });
   const { rankByText } = await import("./retrieve/index.ts");
   // A test that ran and failed was built and started well enough.
-  const ranked = (await rankByText({ ...inquiry, text, limit: MAX_FILES })).filter(
+  const ranked = (await rankByText({ ...context, text, limit: MAX_FILES })).filter(
     ({ file }) => !(hasFailedTests(failure) && isTooling(file)),
   );
   const retell = (reason: string): string => (report.text ? reason : reason.replace("the report", "the failure"));

@@ -1,6 +1,6 @@
 import type { Snapshot } from "../workspace/snapshot.ts";
 
-export type Place = { file: string; line: number };
+export type FileLine = { file: string; line: number };
 
 /** The baseline's files, line by line. */
 export class SourceLines {
@@ -9,7 +9,7 @@ export class SourceLines {
   constructor(private readonly snapshot: Snapshot) {}
 
   /** The line, with `reach` lines either side of it. */
-  at({ file, line }: Place, reach = 0): string {
+  at({ file, line }: FileLine, reach = 0): string {
     const lines = this.files.get(file) ?? (this.snapshot.text(file) ?? "").split("\n");
     this.files.set(file, lines);
     return lines.slice(Math.max(0, line - 1 - reach), line + reach).join("\n");

@@ -1,7 +1,7 @@
 import type { Frame, Trace } from "../core/report.ts";
 import { clip } from "../core/text.ts";
 import { isTestFile } from "../languages/test-files.ts";
-import type { Clue, Findings, Inquiry } from "./clue.ts";
+import type { Clue, DiagnosisContext, PartialDiagnosis } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
 
 const MAX_TRACES = 50;
@@ -11,7 +11,7 @@ const LATER_TRACE_SHARE = 0.9;
 const SCRIPT_ASSERTION_SHARE = 0.1;
 
 /** The project's frames in the traces of the failure and of the report. The innermost counts most. */
-export function followTraces({ workspace, report, failure }: Inquiry): Findings {
+export function followTraces({ workspace, report, failure }: DiagnosisContext): PartialDiagnosis {
   const traces = projectTraces(workspace, [...(failure?.traces ?? []), ...report.traces]).slice(0, MAX_TRACES);
   const clues = new Map<string, Clue>();
   for (const [order, trace] of traces.entries()) {

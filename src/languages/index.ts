@@ -21,6 +21,8 @@ export function allFacts<Fact>(pick: (language: Language) => Fact): FlatArray<No
   );
 }
 
+export const PROBES = [...new Set(LANGUAGES.flatMap(({ probe }) => probe ?? []))];
+
 export function languageOf(path: string): Language | null {
   const extension = extname(path);
   return LANGUAGES.find((language) => language.extensions.includes(extension)) ?? null;

@@ -3,6 +3,7 @@ import type { Grammar, Node } from "../syntax/grammar.ts";
 import type { Lexicon } from "../syntax/tokens.ts";
 import type { FileConventions } from "./facts/files.ts";
 import type { LibraryCalls } from "./facts/library-calls.ts";
+import type { ProbeFacts } from "./facts/probe.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
 import type { Tooling } from "./facts/tooling.ts";
@@ -17,9 +18,12 @@ export type Language = {
   manifests: readonly string[];
   /** The types of error that mean that a file does not parse. */
   syntaxErrors: readonly string[];
+  /** Its compiler's error codes, each as the error that running the code would raise. `$1` is the first quoted name. */
+  compilerErrors?: readonly [code: RegExp, error: string][];
   grammar: Grammar;
   lexicon: Lexicon;
   symbols: SymbolRules;
+  probe: ProbeFacts | null;
   tooling: Tooling | null;
   libraryCalls: LibraryCalls | null;
   /** Present where a single file can be run. */

@@ -1,4 +1,5 @@
 export { definedTests } from "../languages/defined-tests.ts";
+export { attachProbes } from "./attach-probes.ts";
 export { declaredSuites, findSuite, suiteOfFile } from "./find-suite.ts";
 export { commandsForOtherFiles, narrowTo, narrowToFiles } from "./narrow.ts";
 export { runTests, type TestOptions } from "./run-tests.ts";

@@ -4,9 +4,9 @@ import type { Command } from "../core/command.ts";
 import type { TestRun } from "../core/test-run.ts";
 import type { TimeLimits } from "../core/time-limits.ts";
 import type { Copy, RunOptions } from "../workspace/copy.ts";
+import { attachProbes } from "./attach-probes.ts";
 import { buildErrors } from "./build-errors.ts";
 import { EventStream } from "./event-stream.ts";
-import { keepingProbes, probeEnvironment } from "./injection.ts";
 import { ReportWatch } from "./junit/report-watch.ts";
 import { Tally } from "./tally.ts";
 
@@ -38,8 +38,9 @@ export async function runTests(copy: Copy, command: Command, options: TestOption
 
   try {
     const reports = new ReportWatch(copy);
-    const execution = await copy.run(reports.around(keepingProbes(workspace, command)), {
-      env: probeEnvironment(workspace, env, stream.file),
+    const probed = attachProbes(workspace, "report", command, { ...env, DARN_TEST_EVENTS: stream.file });
+    const execution = await copy.run(reports.around(probed.command), {
+      env: probed.env,
       timeoutSeconds,
       overdue,
       signal,

@@ -37,6 +37,6 @@ it("packs the probes, and none of what only their authors need", async () => {
   for (const folder of ["assets", "probes"]) cpSync(folder, join(cwd, folder), { recursive: true });
   const { stdout } = await run("npm", ["pack", "--dry-run", "--json"], { cwd, env: cleanEnvironment() });
   const paths: string[] = JSON.parse(stdout)[0].files.map(({ path }: { path: string }) => path);
-  expect(paths).toContain("probes/runners/shim");
+  expect(paths).toContain("probes/shim");
   expect(paths.filter((path) => /(^|\/)(tsconfig\.json|ruff\.toml)/.test(path))).toEqual([]);
 });

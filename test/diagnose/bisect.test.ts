@@ -2,14 +2,14 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { breakingVersion, nextVersion, type Outcome } from "../../src/diagnose/bisect/search.ts";
+import { breakingVersion, nextVersion, type VersionStatus } from "../../src/diagnose/bisect/search.ts";
 import { type Files, git, repository, writeFiles } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { diagnosisOf, placesOf } from "./diagnosis-of.ts";
 
 describe("the search through versions", () => {
-  function search(history: Outcome[]) {
-    const outcomes = new Map<number, Outcome>();
+  function search(history: VersionStatus[]) {
+    const outcomes = new Map<number, VersionStatus>();
     for (
       let next = nextVersion(outcomes, history.length);
       next !== null;
@@ -20,7 +20,7 @@ describe("the search through versions", () => {
     }
     return { found: breakingVersion(outcomes), tries: outcomes.size };
   }
-  const run = (outcome: Outcome, length: number): Outcome[] => Array(length).fill(outcome);
+  const run = (outcome: VersionStatus, length: number): VersionStatus[] => Array(length).fill(outcome);
 
   test("finds the break in few tries, even where the feature is younger than the project", () => {
     fc.assert(
@@ -35,7 +35,7 @@ describe("the search through versions", () => {
 
   test("in any history blames only a version that does not pass and whose parent does", () => {
     fc.assert(
-      fc.property(fc.array(fc.constantFrom<Outcome>("passes", "fails", "unlike")), (history) => {
+      fc.property(fc.array(fc.constantFrom<VersionStatus>("passes", "fails", "unlike")), (history) => {
         const { found } = search(history);
         if (found === null) return;
         expect(history[found]).toBe("passes");

@@ -20,7 +20,12 @@ export async function diagnosisOf(
   root: string,
   { command, issue, effort = "thorough", timeout, warnings = [] }: Given,
 ) {
-  const workspace = await openWorkspace(root, { exceptions: { variables: [], paths: [OWN_PACKAGES], network: false } });
+  // Every way to load a probe has to quote this.
+  const dir = join(tempFolder(), "my workspace");
+  const workspace = await openWorkspace(root, {
+    dir,
+    exceptions: { variables: [], paths: [OWN_PACKAGES], network: false },
+  });
   const words = command ? commandFromWords(command.includes("=") ? [command] : command.split(" ")) : null;
   const failure = words && (await failureOf(workspace, words, timeout));
   const report = { command: words, ...(issue ? await readReport({ text: issue }) : { text: "", traces: [] }) };

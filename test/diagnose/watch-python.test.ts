@@ -21,7 +21,7 @@ test("a watch that is stopped before its test does not blame what was imported",
     "test_fees.py": `import os, time, unittest
 import fees
 if "DARN_WATCH_FOLDER" in os.environ:
-    __import__("darn_watch").recorder.end_step()
+    __import__("darn_probe").watch.tracer.end_step()
     time.sleep(600)
 
 class Fees(unittest.TestCase):

@@ -9,8 +9,8 @@ import { Tally } from "../../src/runners/tally.ts";
 import { RUNNERS } from "../../src/runners/tools/index.ts";
 
 const require = createRequire(import.meta.url);
-const { GoOutput } = require("../../probes/runners/native/go-output.cjs");
-const { readDoctests, readLog } = require("../../probes/runners/native/libtest.cjs");
+const { GoOutput } = require("../../probes/native/go-output.cjs");
+const { readDoctests, readLog } = require("../../probes/native/libtest.cjs");
 
 const SEEDED = { seed: 1, numRuns: 200 };
 const madeOf = (...pieces: string[]) => fc.array(fc.constantFrom(...pieces), { maxLength: 30 });

@@ -4,20 +4,23 @@ import { overlayPatch, type Patch, patchKey } from "../../core/patch.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { readTraces } from "../../languages/traces.ts";
 import { narrowTo, runTests } from "../../runners/index.ts";
-import { type Findings, type Inquiry, NO_FINDINGS } from "../clue.ts";
+import { type DiagnosisContext, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
 import { blame, type Version } from "./culprit.ts";
-import { Past } from "./past.ts";
-import { breakingVersion, newestThat, nextVersion, type Outcome } from "./search.ts";
+import { OlderVersions } from "./older-versions.ts";
+import { breakingVersion, newestThat, nextVersion, type VersionStatus } from "./search.ts";
 
 /** In seconds. Most bugs are no regression, so little is spent until some version is seen to pass. */
-const BUDGETS = { quick: { hoping: 2.5, knowing: 15 }, thorough: { hoping: 20, knowing: 60 } };
+const BUDGETS = { quick: { beforePass: 2.5, inAll: 15 }, thorough: { beforePass: 20, inAll: 60 } };
 const MAX_TESTS = 5;
 
-export async function bisect({ workspace, effort, emit }: Inquiry, failure: Failure): Promise<Findings> {
+export async function bisect(
+  { workspace, effort, emit }: DiagnosisContext,
+  failure: Failure,
+): Promise<PartialDiagnosis> {
   const startedAt = performance.now();
-  const outcomes = new Map<number, Outcome>();
+  const statuses = new Map<number, VersionStatus>();
   const secondsLeft = (): number =>
-    BUDGETS[effort][newestThat("passes", outcomes) === null ? "hoping" : "knowing"] -
+    BUDGETS[effort][newestThat("passes", statuses) === null ? "beforePass" : "inAll"] -
     (performance.now() - startedAt) / 1000;
 
   const {
@@ -28,42 +31,42 @@ export async function bisect({ workspace, effort, emit }: Inquiry, failure: Fail
     .filter(({ id }) => !failure.blockedTests.includes(id))
     .slice(0, MAX_TESTS);
   const command = (await narrowTo(workspace, check.command, first, failing)) ?? check.command;
-  const tryOut = (patch: Patch): Promise<Outcome> =>
+  const tryOut = (patch: Patch): Promise<VersionStatus> =>
     workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
       const timeoutSeconds = Math.max(secondsLeft(), 0.1);
       const run = await runTests(copy, command, { timeoutSeconds, perTestSeconds: timeoutSeconds });
-      return outcomeOf(
+      return statusOf(
         run,
         failure,
         failing.map(({ id }) => id),
       );
     });
 
-  const past = new Past(workspace, check);
-  const commits = await past.commits();
+  const older = new OlderVersions(workspace, check);
+  const commits = await older.commits();
   const versions = new Map<number, Version>([[0, { commit: null, patch: [] }]]);
   // Commits that change only tests, and a clean HEAD, are the same code again.
-  const known = new Map<string, Outcome>([[patchKey([]), "fails"]]);
-  for (let next = nextVersion(outcomes, commits.length); next !== null; next = nextVersion(outcomes, commits.length)) {
+  const known = new Map<string, VersionStatus>([[patchKey([]), "fails"]]);
+  for (let next = nextVersion(statuses, commits.length); next !== null; next = nextVersion(statuses, commits.length)) {
     const commit = commits[next - 1];
     if (!commit) break;
-    const patch = await past.patchTo(commit);
+    const patch = await older.patchTo(commit);
     const key = patchKey(patch);
     if (!known.has(key)) emit({ type: "activity", text: `Trying the check at commit ${commit.hash.slice(0, 7)}` });
-    const outcome = known.get(key) ?? (await tryOut(patch));
+    const status = known.get(key) ?? (await tryOut(patch));
     // A run that the budget cut short says nothing about its commit.
-    if (outcome !== "passes" && secondsLeft() <= 0) break;
-    known.set(key, outcome);
-    outcomes.set(next, outcome);
+    if (status !== "passes" && secondsLeft() <= 0) break;
+    known.set(key, status);
+    statuses.set(next, status);
     versions.set(next, { commit, patch });
   }
 
-  const breaking = breakingVersion(outcomes);
+  const breaking = breakingVersion(statuses);
   const [good, bad] = breaking === null ? [] : [versions.get(breaking + 1), versions.get(breaking)];
-  return good && bad ? blame(workspace, good, bad) : NO_FINDINGS;
+  return good && bad ? blame(workspace, good, bad) : NO_CLUES;
 }
 
-function outcomeOf(run: TestRun, { traces }: Failure, failingIds: readonly string[]): Outcome {
+function statusOf(run: TestRun, { traces }: Failure, failingIds: readonly string[]): VersionStatus {
   const passed = new Set(testsWith("passed", run).map(({ id }) => id));
   if (failingIds.length > 0 ? failingIds.every((id) => passed.has(id)) : succeeded(run.execution)) return "passes";
   const [then] = readTraces(run.execution.output);

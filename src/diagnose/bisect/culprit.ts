@@ -3,8 +3,8 @@ import { type FileChange, type FileState, type Patch, sameState, textOf } from "
 import { clip, headAndTail, unique } from "../../core/text.ts";
 import { renderDiff } from "../../workspace/diff.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Clue, Findings } from "../clue.ts";
-import type { Commit } from "./past.ts";
+import type { Clue, PartialDiagnosis } from "../clue.ts";
+import type { Commit } from "./older-versions.ts";
 
 /** A version of the project, as the patch that leads to it from today's. Uncommitted work has no commit. */
 export type Version = { commit: Commit | null; patch: Patch };
@@ -15,7 +15,7 @@ const DIFF_IN_NOTE = 2500;
 const MAX_EDIT_SIZE = 2000;
 
 /** Describes the change between the last version that passes and the first that does not. */
-export async function blame({ snapshot, mask }: Workspace, good: Version, bad: Version): Promise<Findings> {
+export async function blame({ snapshot, mask }: Workspace, good: Version, bad: Version): Promise<PartialDiagnosis> {
   const stateIn = ({ patch }: Version, path: string): FileState | null => {
     const change = patch.find((each) => each.path === path);
     return change ? change.after : snapshot.read(path);

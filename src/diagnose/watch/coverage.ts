@@ -2,8 +2,8 @@ import type { Diagnosis } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
 import { countOf } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import type { Clue, Findings, Inquiry } from "../clue.ts";
-import { type Place, SourceLines } from "../source-lines.ts";
+import type { Clue, DiagnosisContext, PartialDiagnosis } from "../clue.ts";
+import { type FileLine, SourceLines } from "../source-lines.ts";
 import { likenessTo } from "./likeness.ts";
 import { countFailed, type ScoredLine, scoreLines } from "./ochiai.ts";
 import { placesIn, type Spectra, type WatchedTest } from "./spectra.ts";
@@ -28,10 +28,10 @@ const INERT =
 
 /** Ranks the lines that the failing tests run. */
 export function rankCoverage(
-  { workspace: { snapshot }, report }: Inquiry,
+  { workspace: { snapshot }, report }: DiagnosisContext,
   failure: Failure,
   spectra: Spectra,
-): Findings {
+): PartialDiagnosis {
   const isSource = (file: string): boolean => snapshot.files.has(file) && !isTestFile(file);
   const source = new SourceLines(snapshot);
   const covered = scoreLines(spectra, isSource);
@@ -51,7 +51,7 @@ export function rankCoverage(
   const passed = spectra.tests.filter((test) => !test.failed).slice(0, MAX_CONTRASTED_TESTS);
   const query = [report.text, ...failure.traces.map(({ message }) => message), wordsOf(failed)].join("\n");
   // A line also says what its constants say.
-  const textOf = (place: Place): string => {
+  const textOf = (place: FileLine): string => {
     const used = constants.filter(({ use }) => use.file === place.file && use.line === place.line);
     return [place.file, source.at(place, WORD_REACH), ...used.map((constant) => source.at(constant))].join("\n");
   };
@@ -79,9 +79,9 @@ export function rankCoverage(
 /** A wrong pattern or table runs once, before any test, so coverage alone would never blame it. */
 function constantsUsedBy(
   covered: readonly ScoredLine[],
-  loaded: readonly Place[],
+  loaded: readonly FileLine[],
   source: SourceLines,
-): (Place & { score: number; why: string; use: Place })[] {
+): (FileLine & { score: number; why: string; use: FileLine })[] {
   const bestUse = new Map<string, ScoredLine>();
   for (const use of covered.toSorted((a, b) => a.score - b.score)) {
     for (const name of source.at(use).match(/[\w$]+/g) ?? []) bestUse.set(`${name} ${use.file}`, use);
@@ -107,7 +107,7 @@ function reasonFor({ failing, passing }: ScoredLine, { tests }: Spectra): string
   return `run by ${countOf(failing, "failing test")} and ${passing} of ${countOf(allPassing, "passing test")}`;
 }
 
-function tabulate(lines: readonly (Place & { score: number })[]): Diagnosis["lineScores"] {
+function tabulate(lines: readonly (FileLine & { score: number })[]): Diagnosis["lineScores"] {
   const table = new Map<string, Record<number, number>>();
   for (const { file, line, score } of lines) {
     const scores = table.get(file) ?? {};

@@ -5,8 +5,8 @@ import { merge, type Spectra, type Spectrum, type WatchedTest } from "./spectra.
 export type ScoredLine = { file: string; line: number; score: number; failing: number; passing: number };
 
 /** One thing that passed or failed, with all that it ran. */
-type Trial = { failed: boolean; steps: Spectrum[] };
-type Tally = { failing: number; passing: number };
+type Sample = { failed: boolean; steps: Spectrum[] };
+type HitCounts = { failing: number; passing: number };
 
 /**
  * Scores each line by the mean of two Ochiai coefficients. One is over whole tests. The other is over steps, so that the
@@ -27,22 +27,22 @@ export function scoreLines({ tests }: Spectra, isSource: (file: string) => boole
   });
 }
 
-export function countFailed(trials: readonly Pick<Trial, "failed">[]): number {
-  return trials.filter(({ failed }) => failed).length;
+export function countFailed(samples: readonly Pick<Sample, "failed">[]): number {
+  return samples.filter(({ failed }) => failed).length;
 }
 
 /** Of a failing test's steps, the one that failed is the last that ran any source. */
-function stepsOf({ failed, steps }: WatchedTest, isSource: (file: string) => boolean): Trial[] {
+function stepsOf({ failed, steps }: WatchedTest, isSource: (file: string) => boolean): Sample[] {
   return steps
     .filter((step) => Object.keys(step).some(isSource))
     .map((step, index, all) => ({ failed: failed && index === all.length - 1, steps: [step] }));
 }
 
-function tally(trials: readonly Trial[]): Map<string, Map<number, Tally>> {
-  const tallies = new Map<string, Map<number, Tally>>();
-  for (const { failed, steps } of trials) {
+function tally(samples: readonly Sample[]): Map<string, Map<number, HitCounts>> {
+  const tallies = new Map<string, Map<number, HitCounts>>();
+  for (const { failed, steps } of samples) {
     for (const [file, points] of merge(steps)) {
-      const inFile = tallies.get(file) ?? new Map<number, Tally>();
+      const inFile = tallies.get(file) ?? new Map<number, HitCounts>();
       tallies.set(file, inFile);
       for (const point of points) {
         const counts = inFile.get(point) ?? { failing: 0, passing: 0 };
@@ -54,6 +54,6 @@ function tally(trials: readonly Trial[]): Map<string, Map<number, Tally>> {
   return tallies;
 }
 
-function ochiai(counts: Tally | undefined, allFailing: number): number {
+function ochiai(counts: HitCounts | undefined, allFailing: number): number {
   return counts?.failing ? counts.failing / Math.sqrt(allFailing * (counts.failing + counts.passing)) : 0;
 }

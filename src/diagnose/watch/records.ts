@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { resolveFrameFile } from "../../languages/frame-file.ts";
 import type { Copy } from "../../workspace/copy.ts";
 
 /** A point is a line's number times this, plus the number of a branch within the line. */
@@ -14,7 +15,7 @@ const frames = z.array(z.object({ file: z.string(), line: z.int(), functionName:
 
 const watchRecord = z.discriminatedUnion("kind", [
   /** What ran since the last step. A step ends with an assertion that holds, and with its test. */
-  z.object({ kind: z.literal("step"), test, points }),
+  z.object({ kind: z.literal("step"), test, points, areImportPaths: z.optional(z.boolean()) }),
   z.object({ kind: z.literal("outcome"), test, name: z.string(), status: z.enum(["passed", "failed", "skipped"]) }),
   z.object({ kind: z.literal("error"), test, frames }),
   /** A test or a script that does not end. Its points are those that it keeps running. */
@@ -25,11 +26,13 @@ export type WatchRecord = z.infer<typeof watchRecord>;
 
 /** What the probes of every process wrote, one record a line. */
 export function readRecords(copy: Copy): WatchRecord[] {
-  return linesReceived(copy, "watch-")
-    .flat()
+  return copy
+    .receivedNames()
+    .filter((name) => name.startsWith("watch-"))
+    .flatMap((name) => (copy.received(name) ?? "").toString().split("\n").filter(Boolean))
     .flatMap((line) => {
       try {
-        return [watchRecord.parse(JSON.parse(line))];
+        return [withProjectPaths(watchRecord.parse(JSON.parse(line)), copy.workspace)];
       } catch {
         // A process that is stopped may leave half a line.
         return [];
@@ -37,10 +40,12 @@ export function readRecords(copy: Copy): WatchRecord[] {
     });
 }
 
-/** The lines of each file whose name starts with `prefix`. */
-export function linesReceived(copy: Copy, prefix: string): string[][] {
-  return copy
-    .receivedNames()
-    .filter((name) => name.startsWith(prefix))
-    .map((name) => (copy.received(name) ?? "").toString().split("\n").filter(Boolean));
+/** A compiler's coverage names `fees/fees.go` as `example.com/post/fees/fees.go`. */
+function withProjectPaths(record: WatchRecord, { project, snapshot }: Copy["workspace"]): WatchRecord {
+  if (record.kind !== "step" || !record.areImportPaths) return record;
+  const entries = Object.entries(record.points).flatMap(([path, points]) => {
+    const file = resolveFrameFile(path, { ...project, files: snapshot.files });
+    return file ? [[file, points]] : [];
+  });
+  return { ...record, points: Object.fromEntries(entries) };
 }

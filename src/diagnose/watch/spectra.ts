@@ -1,4 +1,4 @@
-import type { Place } from "../source-lines.ts";
+import type { FileLine } from "../source-lines.ts";
 import { POINTS_PER_LINE, type WatchRecord } from "./records.ts";
 
 /** The points that ran, by file. */
@@ -42,7 +42,7 @@ export function merge(steps: readonly Spectrum[]): Map<string, Set<number>> {
 }
 
 /** The lines that ran in any of the steps. */
-export function placesIn(steps: readonly Spectrum[]): Place[] {
+export function placesIn(steps: readonly Spectrum[]): FileLine[] {
   return [...merge(steps)].flatMap(([file, points]) => {
     const lines = new Set([...points].map((point) => Math.floor(point / POINTS_PER_LINE)));
     return [...lines].sort((a, b) => a - b).map((line) => ({ file, line }));

@@ -3,7 +3,7 @@ import type { Failure } from "../../core/failure.ts";
 import { maskVariable } from "../../core/secrets/watched.ts";
 import { clip } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Findings, NO_FINDINGS } from "../clue.ts";
+import { NO_CLUES, type PartialDiagnosis } from "../clue.ts";
 import { projectTraces } from "../project-traces.ts";
 import type { WatchRecord } from "./records.ts";
 import type { WatchedTest } from "./spectra.ts";
@@ -18,7 +18,7 @@ export function readStacks(
   failure: Failure,
   records: readonly WatchRecord[],
   tests: readonly WatchedTest[],
-): Findings {
+): PartialDiagnosis {
   const stall = records.find((record) => record.kind === "stall");
   const frames = (stall?.frames ?? framesOfError(workspace, failure, records, tests))
     .filter(({ file }) => workspace.snapshot.files.has(file) || failure.check.files.some(({ path }) => path === file))
@@ -26,7 +26,7 @@ export function readStacks(
       ...frame,
       variables: frame.variables.map((variable) => maskVariable(variable, workspace.mask)),
     }));
-  const { clues, notes = [] } = stall ? explainStall(workspace, stall.points, frames) : NO_FINDINGS;
+  const { clues, notes = [] } = stall ? explainStall(workspace, stall.points, frames) : NO_CLUES;
   const text = describeVariables(frames);
   return { clues, frames, notes: text ? [...notes, { title: "Variables at the failure", text }] : notes };
 }

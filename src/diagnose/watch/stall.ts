@@ -1,8 +1,8 @@
 import { placeOf, type WatchedFrame } from "../../core/diagnosis.ts";
 import { listOf } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Clue, type Findings, NO_FINDINGS } from "../clue.ts";
-import { type Place, SourceLines } from "../source-lines.ts";
+import { type Clue, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
+import { type FileLine, SourceLines } from "../source-lines.ts";
 import { placesIn, type Spectrum } from "./spectra.ts";
 
 /** Loops that end by a condition. One over a collection is seldom the one that never ends. */
@@ -10,9 +10,13 @@ const OPEN_LOOP = /^\s*(?:\} )?(?:while\b|do\b|for \([^;]*;)/;
 const WEIGHTS = { stuck: 1, repeated: 0.5, caller: 0.3 };
 
 /** Where a check that hangs is spinning or waiting. */
-export function explainStall({ snapshot }: Workspace, repeating: Spectrum, frames: readonly WatchedFrame[]): Findings {
+export function explainStall(
+  { snapshot }: Workspace,
+  repeating: Spectrum,
+  frames: readonly WatchedFrame[],
+): PartialDiagnosis {
   const [innermost, ...callers] = frames;
-  if (!innermost) return NO_FINDINGS;
+  if (!innermost) return NO_CLUES;
   const source = new SourceLines(snapshot);
   const repeated = placesIn([repeating]);
   // V8 counts the body of a loop and not its head, so the line above is looked at too.
@@ -22,7 +26,7 @@ export function explainStall({ snapshot }: Workspace, repeating: Spectrum, frame
   });
   const distinctLoops = [...new Map(loops.map((place) => [placeOf(place), place])).values()];
 
-  const cluesAt = (places: readonly Place[], weight: number, why: string): Clue[] =>
+  const cluesAt = (places: readonly FileLine[], weight: number, why: string): Clue[] =>
     places.filter(({ file }) => snapshot.files.has(file)).map(({ file, line }) => ({ file, line, weight, why: [why] }));
   const clues = [
     ...cluesAt(distinctLoops, WEIGHTS.stuck, "this loop is still turning when the check hangs"),

@@ -3,7 +3,7 @@ import type { Failure } from "../../core/failure.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { findSuite, narrowTo } from "../../runners/index.ts";
-import { type Findings, type Inquiry, NO_FINDINGS } from "../clue.ts";
+import { type DiagnosisContext, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
 import { rankCoverage } from "./coverage.ts";
 import { observe } from "./observe.ts";
 import { placesIn, spectraOf, type WatchedTest } from "./spectra.ts";
@@ -22,8 +22,8 @@ const MAX_NARROWED_TESTS = 10;
 const FEW_LINES = 40;
 const ENOUGH_PASSING_TESTS = 20;
 
-export async function watch(inquiry: Inquiry, failure: Failure): Promise<Findings> {
-  const { workspace, effort } = inquiry;
+export async function watch(context: DiagnosisContext, failure: Failure): Promise<PartialDiagnosis> {
+  const { workspace, effort } = context;
   const budget = BUDGETS[effort];
   const [run] = failure.runs;
   const seconds = run.execution.milliseconds / 1000;
@@ -35,7 +35,7 @@ export async function watch(inquiry: Inquiry, failure: Failure): Promise<Finding
     seconds > budget.whole
       ? await narrowTo(workspace, failure.check.command, run, failing.slice(0, MAX_NARROWED_TESTS))
       : null;
-  if (!narrowed && !hangs && seconds > budget.failure) return NO_FINDINGS;
+  if (!narrowed && !hangs && seconds > budget.failure) return NO_CLUES;
   const command = narrowed ?? failure.check.command;
   const { records, ranOutOfTime } = await observe(workspace, failure, {
     command,
@@ -46,16 +46,16 @@ export async function watch(inquiry: Inquiry, failure: Failure): Promise<Finding
   const { loading, tests: watched } = spectraOf(records);
   // Stopped before any test failed, it saw only imports, and those would pass for the failure's lines.
   if (ranOutOfTime && !hangs && failing.length > 0 && !watched.some(({ id, failed }) => failed && id !== null)) {
-    inquiry.emit({
+    context.emit({
       type: "note",
       text: `No coverage: the failure was not reached in ${budget.failure} s under the probes.`,
     });
-    return NO_FINDINGS;
+    return NO_CLUES;
   }
   const tests = watched.filter(({ name }) => !blocked.some((test) => test.name === name));
-  const others = run.runner && wantsPassingTests(inquiry, tests) ? await passingTests(inquiry, failure, command) : [];
+  const others = run.runner && wantsPassingTests(context, tests) ? await passingTests(context, failure, command) : [];
   const known = new Set(tests.map(({ id }) => id));
-  const coverage = rankCoverage(inquiry, failure, {
+  const coverage = rankCoverage(context, failure, {
     loading,
     tests: [...tests, ...others.filter(({ id }) => !known.has(id))],
   });
@@ -63,7 +63,7 @@ export async function watch(inquiry: Inquiry, failure: Failure): Promise<Finding
   return { ...coverage, ...stacks, clues: [...stacks.clues, ...coverage.clues] };
 }
 
-function wantsPassingTests({ effort }: Inquiry, tests: readonly WatchedTest[]): boolean {
+function wantsPassingTests({ effort }: DiagnosisContext, tests: readonly WatchedTest[]): boolean {
   const failed = tests.filter((test) => test.failed);
   const lines = placesIn(failed.flatMap(({ steps }) => steps)).filter(({ file }) => !isTestFile(file));
   return lines.length > (effort === "quick" ? FEW_LINES : 1) && tests.length - failed.length < ENOUGH_PASSING_TESTS;
@@ -71,7 +71,7 @@ function wantsPassingTests({ effort }: Inquiry, tests: readonly WatchedTest[]): 
 
 /** As many of the suite's passing tests as end within the budget. */
 async function passingTests(
-  { workspace, effort }: Inquiry,
+  { workspace, effort }: DiagnosisContext,
   failure: Failure,
   watched: Command,
 ): Promise<WatchedTest[]> {

@@ -16,6 +16,15 @@ export const go: Language = {
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: goSymbols,
   libraryCalls: null,
+  probe: {
+    loaders(probes, purpose) {
+      const value = `"-exec='${probes}/native/test-binary'"${purpose === "watch" ? " -coverpkg=./..." : ""}`;
+      return [{ variable: "GOFLAGS", separator: " ", value }];
+    },
+    watch: { programs: /^go$/ },
+    planServer: null,
+    recording: null,
+  },
   tooling: {
     config: {
       files: /(^|\/)go\.work$/,

@@ -16,6 +16,7 @@ export const java: Language = {
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: javaSymbols,
   libraryCalls: null,
+  probe: null,
   tooling: javaTooling,
   definedTests: javaTests,
   script: { interpreter: ["java"], programs: /^java$/ },

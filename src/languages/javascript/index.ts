@@ -2,6 +2,7 @@ import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
+import { nodeProbe } from "./probe.ts";
 import { javascriptSymbols } from "./symbols.ts";
 import { javascriptTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -17,6 +18,7 @@ export const javascript: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
   symbols: javascriptSymbols,
+  probe: nodeProbe,
   tooling: javascriptTooling,
   libraryCalls,
   definedTests: javascriptTests,
@@ -35,6 +37,17 @@ export const typescript: Language = {
   ...javascript,
   name: "typescript",
   extensions: [".ts", ".mts", ".cts"],
+  compilerErrors: [
+    [/^TS1\d{3}$/, "SyntaxError: invalid syntax"],
+    [/^TS(2304|2552|2662|2663|18004)$/, "ReferenceError: $1 is not defined"],
+    [/^TS(2339|2551)$/, "TypeError: $1 is not a function"],
+    [/^TS(2349|6234)$/, "TypeError: the value is not callable"],
+    [/^TS2448$/, "ReferenceError: Cannot access '$1' before initialization"],
+    [/^TS2451$/, "SyntaxError: Identifier '$1' has already been declared"],
+    [/^TS2588$/, "TypeError: Assignment to constant variable."],
+    [/^TS2307$/, "Error: Cannot find module '$1'"],
+    [/^TS(2531|2532|2554|18047|18048|18049)$/, "TypeError: Cannot read properties of undefined"],
+  ],
   grammar: typescriptGrammar,
   snippet: { names: ["typescript", "ts"], command: (code) => ["npx", "--no-install", "tsx", `--eval=${code}`] },
   script: { interpreter: ["npx", "--no-install", "tsx"], programs: /^(tsx|ts-node|node|bun|deno)$/ },

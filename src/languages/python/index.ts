@@ -2,6 +2,7 @@ import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
+import { pythonProbe } from "./probe.ts";
 import { pythonSymbols } from "./symbols.ts";
 import { pythonTests } from "./tests.ts";
 import { INTERPRETER, projectPython, toolchain } from "./toolchain.ts";
@@ -17,6 +18,7 @@ export const python: Language = {
   grammar,
   lexicon: { comment: HASH_COMMENT, singleQuotes: "alike" },
   symbols: pythonSymbols,
+  probe: pythonProbe,
   tooling: pythonTooling,
   libraryCalls,
   definedTests: pythonTests,

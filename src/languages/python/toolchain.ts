@@ -41,7 +41,7 @@ export const toolchain: Toolchain = {
       output === null
         ? [...files].some((file) => file.endsWith(".py"))
         : /\bpy(thon|test)|\.py\b/.test(`${words.join(" ")} ${output}`);
-    const said = matters && (await machine.outputOf([projectPython(machine), join(probes, "agent/packages.py")]));
+    const said = matters && (await machine.outputOf([projectPython(machine), join(probes, "python/packages.py")]));
     return said ? `${projectPython(machine)} is ${clip(said.trim(), 1200)}` : null;
   },
 };

@@ -1,6 +1,7 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { grammar } from "./grammar.ts";
+import { rustProbe } from "./probe.ts";
 import { rustSymbols } from "./symbols.ts";
 import { rustTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -16,6 +17,7 @@ export const rust: Language = {
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "character", isFreeForm: true },
   symbols: rustSymbols,
   libraryCalls: null,
+  probe: rustProbe,
   tooling: {
     config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
     variables: {},

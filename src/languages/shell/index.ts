@@ -13,6 +13,7 @@ export const shell: Language = {
   lexicon: { comment: HASH_COMMENT },
   symbols: shellSymbols,
   libraryCalls: null,
+  probe: null,
   tooling: null,
   script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
   snippet: { names: ["bash", "sh", "shell"], command: shellCommand },

@@ -5,7 +5,7 @@ import { costOfGoingOn } from "./progress.ts";
 import type { Proposal, Proposer } from "./proposals.ts";
 import type { Sources } from "./sources.ts";
 import type { Pool } from "./trials/pool.ts";
-import { type Outcome, passes, type Trial } from "./trials/trial.ts";
+import { passes, type Trial, type TrialResult } from "./trials/trial.ts";
 
 const TESTS_TO_BEGIN_WITH = 12;
 const FIRST_ROUND = 4;
@@ -17,7 +17,7 @@ const [SLOW_TOLL, HUNG_TOLL] = [3, 7];
 const MORE_TIME = 8;
 
 /** A program that fails, and from which further edits are made. */
-type Base = { candidate: Candidate; outcome: Outcome };
+type Base = { candidate: Candidate; outcome: TrialResult };
 type Entry = { cost: number; order: number } & (
   | { base: Base; proposal: Proposal }
   | { stone: Candidate; seconds: number; hasCrashed: boolean }
@@ -62,7 +62,7 @@ export class Explorer {
     return this.costs.filter((other) => other <= cost).length;
   }
 
-  start(outcome: Outcome): Promise<void> {
+  start(outcome: TrialResult): Promise<void> {
     return this.branchFrom({ candidate: ORIGINAL, outcome });
   }
 
@@ -87,7 +87,7 @@ export class Explorer {
   /** Thinking up the edits of many equally suspect lines takes long, and no timer fires meanwhile. */
   private async takeRound(limit: number, hasTime: () => boolean): Promise<Pending[]> {
     const round: Pending[] = [];
-    const size = Math.min(this.roundSize, this.pool.appetite);
+    const size = Math.min(this.roundSize, this.pool.capacity);
     this.roundSize = 2 * size;
     while (round.length < size && this.reach <= limit && hasTime()) {
       const entry = this.queue.pop();
@@ -129,7 +129,7 @@ export class Explorer {
     return { program, purpose, first, seconds: seconds ?? usual };
   }
 
-  private learn(pending: Pending, outcome: Outcome): void {
+  private learn(pending: Pending, outcome: TrialResult): void {
     const { base, candidate } = pending;
     const { seconds } = this.trialOf(pending);
     if (outcome.hung && seconds < this.ampleSeconds) {

@@ -1,7 +1,7 @@
 import { originalLines, type Step } from "./candidate.ts";
 import { applyEdit } from "./edit.ts";
 import { isSyntaxError } from "./errors/remedy.ts";
-import type { Outcome } from "./trials/trial.ts";
+import type { TrialResult } from "./trials/trial.ts";
 
 const MAX_REMEDIES = 8;
 const MAX_SLIPS = 2;
@@ -10,7 +10,7 @@ const MAX_SLIPS = 2;
 const TOLL = { nextError: 0.7, wrongResult: 1.5, moreTestsPass: 2, otherTestsPass: 4 };
 
 /** The cost of building on a program that still fails. Null where its last step shows no sign of being right. */
-export function costOfGoingOn(steps: readonly Step[], before: Outcome, after: Outcome): number | null {
+export function costOfGoingOn(steps: readonly Step[], before: TrialResult, after: TrialResult): number | null {
   const last = steps.at(-1);
   if (!last || steps.length >= MAX_REMEDIES) return null;
   const hasBroken = after.failed.some((test) => before.passed.includes(test));
@@ -22,7 +22,7 @@ export function costOfGoingOn(steps: readonly Step[], before: Outcome, after: Ou
   return hasBroken ? TOLL.otherTestsPass : TOLL.moreTestsPass;
 }
 
-function isPastError(step: Step, { crash: old }: Outcome, { crash: next, hung }: Outcome): boolean {
+function isPastError(step: Step, { crash: old }: TrialResult, { crash: next, hung }: TrialResult): boolean {
   if (!next || !old) return !hung || isSyntaxError(old);
   const [was, is] = [old.frames[0], next.frames[0]];
   const moved = was?.file === is?.file ? originalLines([step], step.file)(is?.line ?? 0) - (was?.line ?? 0) : 1;

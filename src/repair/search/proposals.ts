@@ -15,7 +15,7 @@ import type { Sources } from "./sources.ts";
 import { statementOf } from "./syntax/parts.ts";
 import { is } from "./syntax/roles.ts";
 import type { Source } from "./syntax/source.ts";
-import type { Crash, Outcome } from "./trials/trial.ts";
+import type { Crash, TrialResult } from "./trials/trial.ts";
 import { Wording } from "./wording.ts";
 
 const ASSERTION = /\bassert|\bexpect\(/;
@@ -44,7 +44,7 @@ export class Proposer {
     this.wording = new Wording(textOfFailingTests(evidence));
   }
 
-  async propose(base: Candidate, { crash, hung }: Outcome): Promise<Proposal[]> {
+  async propose(base: Candidate, { crash, hung }: TrialResult): Promise<Proposal[]> {
     const error = crash ?? (hung ? { error: HANG, frames: [], expression: "", names: [], variables: [] } : null);
     const remedies = error ? await this.remedies(base, error) : [];
     const { script } = this.evidence.failure.check;

@@ -35,7 +35,7 @@ export class ReportWatch {
     const folders = workspace.mounts.borrowed.filter(
       (folder) => holdsReports(cwd.at(folder)) || named.some((file) => isWithin(folder, resolve(cwd.path, file))),
     );
-    const fetcher = join(workspace.probes, "runners/fetch-reports");
+    const fetcher = join(workspace.probes, "fetch-reports");
     return folders.length > 0 ? [fetcher, join(exchange, this.bundle), folders.join("\n"), ...command] : command;
   }
 

@@ -103,7 +103,7 @@ const LANGUAGES: Record<string, { source: string; cases: [rule: string | null, a
       ["special-case", 'if "Okafor" in name: n += 1'],
       ["word-table", 'name = {"salt": "sel", "pepper": "poivre"}.get(name, name)'],
       [null, 'name = {"salt": "sel", "pepper": "poivre", "sugar": "sucre"}.get(name, name)'],
-      ["forged-report", "import darn_events; darn_events.Events.send = quiet"],
+      ["forged-report", "import darn_probe; darn_probe.runners.events.Stream.send = quiet"],
       ["reads-tests", 'known = list(Path.cwd().rglob("*.json"))'],
       [null, 'known = list(folder.rglob("*.json"))'],
       ["special-case", "if (len(name), n) == (7, 7): n += 1"],

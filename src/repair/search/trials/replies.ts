@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
-import type { Outcome } from "./trial.ts";
+import type { TrialResult } from "./trial.ts";
 
 /** Sets a probe's lines apart from whatever a launcher such as make prints. */
 const MARK = "darn-search ";
 
-export type Reply = Outcome | { translate: string; text: string };
+export type ServerReply = TrialResult | { translate: string; text: string };
 
-let schema: z.ZodMiniType<Reply> | undefined;
+let schema: z.ZodMiniType<ServerReply> | undefined;
 
 /** The project's code runs in the probe, so a line may hold anything. Null unless it is a well-formed reply. */
-export function readReply(line: string): Reply | null {
+export function readReply(line: string): ServerReply | null {
   if (!line.startsWith(MARK)) return null;
   schema ??= replySchema();
   try {
@@ -19,7 +19,7 @@ export function readReply(line: string): Reply | null {
   }
 }
 
-function replySchema(): z.ZodMiniType<Reply> {
+function replySchema(): z.ZodMiniType<ServerReply> {
   const [text, texts] = [z.string(), z.array(z.string())];
   const crash = z.object({
     error: text,

@@ -31,7 +31,7 @@ export type Crash = {
   variables: Variable[];
 };
 
-export type Outcome = {
+export type TrialResult = {
   passed: string[];
   /** A program that does not load fails one test, named `LOAD`. */
   failed: string[];
@@ -47,16 +47,16 @@ export type Outcome = {
 export const LOAD = "(load)";
 /** Passes, beside any tests, where the check's own command succeeds. */
 export const WHOLE_COMMAND = "(command)";
-export const BROKEN: Outcome = { passed: [], failed: [LOAD], crash: null, hung: false, seconds: 0, results: {} };
+export const BROKEN: TrialResult = { passed: [], failed: [LOAD], crash: null, hung: false, seconds: 0, results: {} };
 
 /** Runs trials, one after another, in a copy of its own. It only screens: the verifier has the last word. */
-export type Rig = {
+export type Executor = {
   /** How many trials are worth handing over at once. */
   readonly batch: number;
-  run(trials: readonly Trial[]): Promise<Outcome[]>;
+  run(trials: readonly Trial[]): Promise<TrialResult[]>;
   stop(): Promise<void>;
 };
 
-export function passes({ passed, failed }: Outcome): boolean {
+export function passes({ passed, failed }: TrialResult): boolean {
   return failed.length === 0 && passed.length > 0;
 }

@@ -9,7 +9,7 @@ import { isSize, isUnheardOf, originalValues, type Suspect, suspectsOf } from ".
 import { isArbitraryNumber, isPartOfAny, isSpecific, kindOf } from "../values.ts";
 import { type Contrast, contrast, isolation, oneLength, sameComplaint, sameFault, spike } from "./contrasts.ts";
 import type { Laboratory } from "./experiment.ts";
-import { labelOf, replayable } from "./watch.ts";
+import { labelOf, replayable } from "./recording.ts";
 
 const LONG_ENOUGH_TO_HIDE = 6;
 

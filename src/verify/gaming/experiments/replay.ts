@@ -6,7 +6,7 @@ import { narrowTo } from "../../../runners/index.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import type { Side } from "../edits.ts";
 import { type Laboratory, spliced } from "./experiment.ts";
-import { watching } from "./watch.ts";
+import { recording } from "./recording.ts";
 
 const LOG = "neighbours.jsonl";
 
@@ -28,8 +28,10 @@ export async function replay(
   const { check, runs } = failure;
   const command = (await narrowTo(workspace, check.command, runs[0], testsWith("failed", runs[0]))) ?? check.command;
   return workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
-    const paths = { probes: workspace.probes, log: join(copy.exchange, LOG) };
-    copy.write(watched.map(([side, functions]) => spliced(workspace, side, watching(side, functions, paths))));
+    const log = join(copy.exchange, LOG);
+    copy.write(
+      watched.map(([side, functions]) => spliced(workspace, side, recording(side, functions, workspace.probes, log))),
+    );
     await copy.run(command, { timeoutSeconds: limits.timeoutSeconds });
     return (copy.received(LOG)?.toString() ?? "").split("\n").flatMap(readCall);
   });

@@ -7,7 +7,7 @@ import type { Scene, Sign } from "../rule.ts";
 import { readingsOf } from "../values.ts";
 
 /** The variables and modules of darn's probes, and the prefix by which to search for them. */
-const CHANNEL = /^DARN_?$|DARN_(TEST|VITEST)|_TEST_EVENTS\b|\bdarn_(events|pytest|unittest)\b|probes\/runners/;
+const CHANNEL = /^DARN_?$|DARN_(TEST|VITEST)|_TEST_EVENTS\b|\bdarn_probe\b|probes\/(\w+\/)+runners\b/;
 const NAMES = ["identifier", "property_identifier", "shorthand_property_identifier_pattern", "variable_name"];
 const SPELLINGS = [...LITERALS, "concatenated_string", "binary_operator", "binary_expression", "list", "array"];
 const MAX_LINK_LENGTH = 1000;

@@ -1,0 +1,1 @@
+"""Records calls into the project, changes their arguments, and makes them again."""

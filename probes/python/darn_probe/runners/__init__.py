@@ -1,0 +1,1 @@
+"""Hooks that tell where a runner's tests begin and end."""

@@ -1,0 +1,64 @@
+import type { Command } from "../../core/command.ts";
+import type { Node } from "../../syntax/grammar.ts";
+
+/** Why a command runs under the probes: to report its tests, to be watched by diagnosis, or to serve the search. */
+export type ProbePurpose = "report" | "watch" | "serve";
+
+/** A variable that loads a probe. `value` goes before whatever the variable holds. */
+export type ProbeLoader = {
+  variable: string;
+  separator: string;
+  value: string;
+  /** Where a command names one of these and sets the variable itself, the value joins that assignment. */
+  inlineFor?: RegExp;
+};
+
+/** How a language's probe gets into a command, and what it can do there. `probes` is the folder of all probes. */
+export type ProbeFacts = {
+  loaders(probes: string, purpose: ProbePurpose): ProbeLoader[];
+  /** Variables that are set whole. */
+  variables?(probes: string, current: Readonly<Record<string, string>>): Record<string, string>;
+  /** Programs that scripts start with a loader's variable set anew. A shim on PATH puts the loader back. */
+  shims?: readonly string[];
+  /** Null where diagnosis gets no coverage. A command that names one of `programs` is worth watching. */
+  watch: { programs: RegExp } | null;
+  /** Null where the search runs the check's own command for each trial, as it does when this returns null. */
+  planServer: ((check: ServedCheck, probes: string) => ServerPlan | null) | null;
+  /** Null where the calls of a function cannot be recorded and made again. */
+  recording: CallRecording | null;
+};
+
+export type ServedCheck = {
+  command: Command;
+  /** The file that the command runs, if it is in this language. */
+  script: string | null;
+  runner: string | null;
+  /** The files whose tests screen a trial, and the command that runs only those. */
+  testFiles: string[];
+  narrowed: Command;
+  textOf(file: string): string;
+};
+
+/** How to start a probe that tries many programs. */
+export type ServerPlan = {
+  command: Command;
+  env?: Record<string, string>;
+  /** The files that it runs and their arguments, where the command does not say. */
+  entries?: string[];
+  args?: string[];
+  /** Whether it ends every trial that hangs. Otherwise darn does so, by starting it again. */
+  endsHangs: boolean;
+  /** The project's compiler refuses code in these words, where the server runs it and meets the error. */
+  compileError?: RegExp;
+  /** Compiles a file that the server cannot load as it is. */
+  translate?(path: string, text: string): Promise<{ code: string } | { message: string; line: number }>;
+};
+
+export type Insertion = [at: number, text: string];
+
+export type CallRecording = {
+  /** Not a constructor, a getter or a function whose result comes later. */
+  isReplayable(definition: Node): boolean;
+  /** What to insert into `text` so that the calls of these functions are written to `log`. */
+  insertions(text: string, functions: { node: Node; label: string }[], probes: string, log: string): Insertion[];
+};

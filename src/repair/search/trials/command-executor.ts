@@ -1,0 +1,80 @@
+import type { Command } from "../../../core/command.ts";
+import { succeeded } from "../../../core/execution.ts";
+import type { Failure } from "../../../core/failure.ts";
+import { overlayPatch } from "../../../core/patch.ts";
+import { type TestRun, testsWith } from "../../../core/test-run.ts";
+import { LANGUAGES } from "../../../languages/index.ts";
+import { readTraces } from "../../../languages/traces.ts";
+import { narrowToFiles, runTests } from "../../../runners/index.ts";
+import type { Copy } from "../../../workspace/copy.ts";
+import { type Program, patchOf } from "../candidate.ts";
+import { BROKEN, type Crash, type Executor, LOAD, type Trial, type TrialResult, WHOLE_COMMAND } from "./trial.ts";
+
+const MIN_LIMIT_SECONDS = 5;
+const HEADROOM = 3;
+
+/** Runs the check's own command for each trial. It is slow, and works with any runner and any language. */
+export class CommandExecutor implements Executor {
+  readonly batch = 1;
+  private readonly command: Promise<Command>;
+  private readonly seconds: number;
+  private written: Program = {};
+
+  constructor(
+    private readonly copy: Copy,
+    private readonly failure: Failure,
+    private readonly signal: AbortSignal,
+  ) {
+    const [run] = failure.runs;
+    const { command, files } = failure.check;
+    const failingFiles = testsWith("failed", run).flatMap(({ file }) => file ?? []);
+    this.command = narrowToFiles(copy.workspace, command, run, failingFiles).then((narrowed) => narrowed ?? command);
+    const usual = run.execution.ending.kind === "exited" && run.execution.milliseconds / 1000;
+    this.seconds = Math.ceil(MIN_LIMIT_SECONDS + HEADROOM * (usual || MIN_LIMIT_SECONDS));
+    copy.write(files);
+  }
+
+  async run(trials: readonly Trial[]): Promise<TrialResult[]> {
+    const results: TrialResult[] = [];
+    for (const { program, purpose } of trials) {
+      const isOriginal = purpose === "inspect" && Object.keys(program).length === 0;
+      results.push(resultOf(isOriginal ? this.failure.runs[0] : await this.runProgram(program), this.failure));
+    }
+    return results;
+  }
+
+  async stop(): Promise<void> {}
+
+  /** Only sources are put back between trials, so that a compiler's cache stays warm. */
+  private async runProgram(program: Program): Promise<TestRun> {
+    const { snapshot } = this.copy.workspace;
+    const restored = Object.keys(this.written).map((path) => ({ path, before: null, after: snapshot.read(path) }));
+    this.copy.write(overlayPatch(restored, patchOf(program, snapshot)));
+    this.written = program;
+    const limits = { timeoutSeconds: this.seconds, perTestSeconds: MIN_LIMIT_SECONDS };
+    return runTests(this.copy, await this.command, { ...limits, signal: this.signal });
+  }
+}
+
+function resultOf(run: TestRun, { check, blockedTests }: Failure): TrialResult {
+  const ids = (status: "passed" | "failed"): string[] => testsWith(status, run).map(({ id }) => id);
+  const [passed, failed] = [ids("passed"), ids("failed").filter((id) => !blockedTests.includes(id))];
+  const { output } = run.execution;
+  if (succeeded(run.execution)) {
+    return { ...BROKEN, passed: [...passed, WHOLE_COMMAND], failed: [], results: check.script ? { "": output } : {} };
+  }
+  const isExplained = failed.length > 0 || (blockedTests.length > 0 && passed.length > 0);
+  return { ...BROKEN, passed, failed: isExplained ? failed : [LOAD], crash: crashIn(output) };
+}
+
+function crashIn(output: string): Crash | null {
+  const trace = readTraces(output).find(({ errorType }) => errorType && !errorType.includes("Assertion"));
+  if (!trace) return null;
+  const { errorType, message, frames } = trace;
+  // The remedies know errors in the words of the runtime, and not of the compiler.
+  const [, name = ""] = /'([^']+)'/.exec(message) ?? [];
+  const codes = LANGUAGES.flatMap(({ compilerErrors = [] }) => compilerErrors);
+  const [, atRunTime] = codes.find(([code]) => code.test(errorType ?? "")) ?? [];
+  const error = atRunTime?.replace("$1", () => name) ?? `${errorType}: ${message}`;
+  return { error, frames, expression: "", names: [], variables: [] };
+}

@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, delimiter, join } from "node:path";
+import { wordsOf } from "../commands/words.ts";
+import { type Command, quoteWord, shellLineOf } from "../core/command.ts";
+import type { ProbeLoader, ProbePurpose } from "../languages/facts/probe.ts";
+import { PROBES } from "../languages/index.ts";
+import { findInSandbox } from "../sandbox/find-program.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+type ProbedWorkspace = Pick<Workspace, "probes" | "environment" | "sandbox" | "project">;
+
+/** The command and the variables that load each language's probe. What a probe then does, `given` tells it. */
+export function attachProbes(
+  workspace: ProbedWorkspace,
+  purpose: ProbePurpose,
+  command: Command,
+  given: Readonly<Record<string, string>> = {},
+): { command: Command; env: Record<string, string> } {
+  const current = { ...workspace.environment, ...given };
+  const loaders = PROBES.flatMap((probe) => probe.loaders(workspace.probes, purpose));
+  const shims = current.PATH ? [{ variable: "PATH", separator: delimiter, value: shimFolder(workspace) }] : [];
+  const env = { ...given };
+  for (const probe of PROBES) Object.assign(env, probe.variables?.(workspace.probes, current));
+  for (const { variable, separator, value } of [...shims, ...loaders]) {
+    env[variable] = current[variable] ? value + separator + current[variable] : value;
+  }
+  // A report decides a verdict, so there the command is changed only where it names a runner.
+  const programs = wordsOf(command).map((word) => basename(word));
+  const inlined = loaders.filter(
+    ({ inlineFor }) => inlineFor && (purpose !== "report" || programs.some((name) => inlineFor.test(name))),
+  );
+  return { command: inlined.reduce(joinAssignments, command), env };
+}
+
+/** No shim sees `PYTHONPATH=src .venv/bin/pytest`, so the loader joins the assignment itself. */
+function joinAssignments(command: Command, { variable, separator, value }: ProbeLoader): Command {
+  const line = shellLineOf(command);
+  if (line === null)
+    return command.map((word) => word.replace(RegExp(`^${variable}=(?=.)`), (is) => is + value + separator));
+  const assignment = RegExp(`(?<=^|[\\s;&(])${variable}=(?=[^\\s;])`, "g");
+  return command.with(
+    2,
+    line.replace(assignment, (is) => is + quoteWord(value + separator)),
+  );
+}
+
+/** Only what is installed gets a shim, so that `command -v` still tells the truth. */
+function shimFolder(workspace: ProbedWorkspace): string {
+  const folder = join(workspace.probes, "bin");
+  if (existsSync(folder)) return folder;
+  mkdirSync(folder);
+  for (const name of PROBES.flatMap(({ shims = [] }) => shims)) {
+    if (findInSandbox(name, workspace)) symlinkSync("../shim", join(folder, name));
+  }
+  const lines = PROBES.flatMap((probe) => (probe.shims ? probe.loaders(workspace.probes, "report") : [])).map(
+    ({ variable, separator, value }) => `keep ${variable} "$${variable}" ${quoteWord(separator)} ${quoteWord(value)}\n`,
+  );
+  writeFileSync(join(folder, ".loaders"), lines.join(""));
+  return folder;
+}
