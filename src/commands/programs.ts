@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import { actionsOf, type ShellWord } from "../languages/shell/command-line.ts";
-import type { Node } from "../syntax/grammar.ts";
+import { actionsOf, parseShellLine, type ShellWord } from "../languages/shell/command-line.ts";
 import { expandWord } from "./steps.ts";
 import { foundBy, UNKNOWN } from "./wrappers.ts";
 
@@ -13,7 +12,8 @@ export const FORK_BOMB = "(fork bomb)";
 export const SCRATCH = "/tmp/scratch-of-the-command";
 
 /** What a shell line would run, in order, with `>` as `tee`. It follows `cd` and plain assignments. */
-export function commandsOfShell(root: Node, start: string, home: string): StartedCommand[] {
+export async function commandsOfShell(line: string, start: string, home: string): Promise<StartedCommand[]> {
+  const root = await parseShellLine(line);
   const variables = new Map(Object.entries({ HOME: home, PWD: start, TMPDIR: SCRATCH }));
   const textOf = (word: ShellWord): string => expandWord(word, (expansion) => valueOfExpansion(expansion, variables));
   const textsOf = (words: ShellWord[]): string[] =>
@@ -26,7 +26,7 @@ export function commandsOfShell(root: Node, start: string, home: string): Starte
     return variables.get("PWD") ?? start;
   };
 
-  return actionsOf(root).flatMap((action): StartedCommand | [] => {
+  return (root ? actionsOf(root) : []).flatMap((action): StartedCommand | [] => {
     const cwd = folderAt(action.start);
     if (action.kind === "fork-bomb") return { words: [FORK_BOMB], cwd };
     if (action.kind === "write") return { words: ["tee", textOf(action.file)], cwd };

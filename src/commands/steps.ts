@@ -1,7 +1,5 @@
 import { type Command, quoteWord } from "../core/command.ts";
-import { listedCommands, type ShellWord } from "../languages/shell/command-line.ts";
-import { grammar } from "../languages/shell/grammar.ts";
-import { parserFor } from "../syntax/parse.ts";
+import { listedCommands, parseShellLine, type ShellWord } from "../languages/shell/command-line.ts";
 import { isPlainLine, splitWords, unquote } from "./words.ts";
 
 /** One simple command of a shell line. */
@@ -20,7 +18,7 @@ export async function stepsOf(line: string): Promise<ShellStep[]> {
     const words = splitWords(line).map((source) => ({ source, pieces: [unquote(source)] }));
     return words.length > 0 ? [stepOf(words, line.trimStart())] : [];
   }
-  const root = (await parserFor(grammar))(line);
+  const root = await parseShellLine(line);
   const commands = root ? listedCommands(root) : [];
   return commands.map(({ start, words }, at) => stepOf(words, line.slice(start, commands[at + 1]?.start)));
 }

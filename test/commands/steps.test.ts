@@ -42,6 +42,8 @@ test("bash reads the same words, however each is quoted", async () => {
 
 test.each([
   ['A="x y" jest 2>&1 -t "$(id) b" | tail', [["A=x y", "jest", "-t", "$(id) b"], ["tail"]]],
+  ["a\n\\b c", [["a"], ["b", "c"]]],
+  ["a | b | c # why\nd >x\ne", [["a"], ["b"], ["c"], ["d"], ["e"]]],
   ["a && b >log -q; c", [["a"], ["b", "-q"], ["c"]]],
   ["#!/bin/sh\nexport A=1 # why\nB=2\n! grep \\\n x\n", [["export", "A=1"], ["B=2"], ["!", "grep", "x"]]],
   ...["(a; b)", "{ a; }", "a $(b)", "if a; then b; fi", "a <<E\nb\nE", "a 'b", "f() { a; }"].map((line) => [line, []]),

@@ -1,5 +1,7 @@
 import type { Node } from "../../syntax/grammar.ts";
+import { parserFor } from "../../syntax/parse.ts";
 import { ancestorsOf, field, nodesOfType, partsOf } from "../../syntax/tree.ts";
+import { grammar } from "./grammar.ts";
 
 /** `pieces` are its text without quotes, and what only a shell can fill in: `~`, `$HOME`, `$(pwd)`. */
 export type ShellWord = { source: string; pieces: (string | { expansion: string })[] };
@@ -16,6 +18,26 @@ const LISTS = ["program", "list", "pipeline", "redirected_statement"];
 const SUBSTITUTIONS = ["command_substitution", "process_substitution"];
 const SIMPLE = /^(command|\w+_command|variable_assignments?)$/;
 const ACTIONS = ["command", "file_redirect", "variable_assignment", "for_statement", "function_definition"];
+
+/**
+ * The grammar reads on past the end of a line in `a\n\b` and in `a | b | c\nd >e`. There the line is parsed again with
+ * a `;` for the break, which keeps every offset.
+ */
+export async function parseShellLine(line: string): Promise<Node | null> {
+  const parse = await parserFor(grammar);
+  const root = parse(line);
+  let ended = line;
+  for (const command of root ? nodesOfType(root, ["command"]) : []) {
+    const parts = partsOf(command);
+    for (const [at, { startIndex, text }] of parts.entries()) {
+      const from = parts[at - 1]?.endIndex ?? startIndex;
+      const gap = line.slice(from, startIndex + text.length - text.trimStart().length);
+      if (/(?<!\\\r?)\n/.test(gap))
+        ended = ended.slice(0, from) + ";".padEnd(gap.length) + ended.slice(from + gap.length);
+    }
+  }
+  return ended === line ? root : parse(ended);
+}
 
 /** The commands of a line that only lists and pipes them, with their assignments. None for any other line. */
 export function listedCommands(root: Node): { start: number; words: ShellWord[] }[] {

@@ -39,6 +39,7 @@ const NEEDS_APPROVAL = {
     ],
     ...["sh -c 'rm -rf /'", "bash -lc \"sh -c 'rm -rf ~'\"", "echo $(rm -rf /)", "echo `rm -rf /`", "eval 'rm -rf /'"],
     ...["echo 'rm -rf /' | sh", "bash <<EOF\nrm -rf /\nEOF", "bash <<< 'rm -rf /'", "echo / | xargs rm -rf"],
+    ...["ls\n\\rm -rf /", "ls | sort | uniq\nrm -rf / >log", "rm >log -rf /", "npx rm -rf /"],
     ...["find / -delete", "find . -type f -delete", "find ~ -exec rm -rf {} +", "if true; then rm -rf /; fi"],
     ...["mkfs.ext4 /dev/sda1", "dd if=/dev/zero of=/dev/nvme0n1", "cat x > /dev/sda", "chmod -R 777 /"],
     ...[":(){ :|:& };:", "bomb() { bomb | bomb & }; bomb", "python3 - <<'E'\nimport shutil\nshutil.rmtree('/')\nE"],

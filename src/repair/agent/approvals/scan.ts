@@ -2,8 +2,6 @@ import { commandsOfShell, type StartedCommand } from "../../../commands/programs
 import { programOf, UNKNOWN, unwrap } from "../../../commands/wrappers.ts";
 import type { Command } from "../../../core/command.ts";
 import { LANGUAGES } from "../../../languages/index.ts";
-import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
-import { shell } from "../../../languages/shell/index.ts";
 import { parserFor } from "../../../syntax/parse.ts";
 import { type ApprovalRule, type CommandContext, type Concern, operandsOf, type ProgramCall } from "./concern.ts";
 import { destructive } from "./rules/destructive.ts";
@@ -44,13 +42,12 @@ async function stepsWithin(step: StartedCommand, home: string): Promise<StartedC
   if (wrapped) return [{ ...step, words: wrapped }];
 
   const program = programOf(first);
-  const language = SHELLS.test(program) ? shell : LANGUAGES.find(({ script }) => script?.programs.test(program));
+  if (SHELLS.test(program)) return commandsOfShell(codeIn(args, /^-[a-z]*c$/, input) ?? "", cwd, home);
+  const language = LANGUAGES.find(({ script }) => script?.programs.test(program));
   const facts = language?.libraryCalls;
-  const flag = language === shell ? /^-[a-z]*c$/ : facts?.codeFlag;
-  const code = flag && codeIn(args, flag, input);
-  const root = language && code && code.length <= MAX_PARSED_FILE_SIZE && (await parserFor(language.grammar))(code);
-  if (!root) return [];
-  return facts ? commandsOfSnippet(root, facts, { cwd, home, interpreter: program }) : commandsOfShell(root, cwd, home);
+  const code = facts && codeIn(args, facts.codeFlag, input);
+  const root = code && (await parserFor(language.grammar))(code);
+  return root ? commandsOfSnippet(root, facts, { cwd, home, interpreter: program }) : [];
 }
 
 function codeIn(args: readonly string[], flag: RegExp, input: string | undefined): string | undefined {
