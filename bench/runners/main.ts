@@ -7,7 +7,8 @@ import { type Command, shellCommand, showCommand } from "../../src/core/command.
 import { describeEnding } from "../../src/core/execution.ts";
 import { type TestRun, testsWith } from "../../src/core/test-run.ts";
 import { clip, lastLines } from "../../src/core/text.ts";
-import { definedTests, findSuite, narrowTo, runTests } from "../../src/runners/index.ts";
+import { definedTests } from "../../src/languages/defined-tests.ts";
+import { findSuite, narrowTo, runTests } from "../../src/runners/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
 import { removeTree } from "../../src/workspace/files.ts";
 import { findProject } from "../../src/workspace/project.ts";

@@ -6,14 +6,20 @@ import type { CommandFolder, Expansion } from "./expansion.ts";
 const QUIET = /^(-s|--silent|-q|--quiet|--offline)$/;
 const MANAGER = /^(npm|yarn|pnpm|bun|npm-run-all|run-[sp])$/;
 
-/** The scripts in the text of a package.json. */
-export function scriptsOf(manifest: string): Map<string, string> {
+export type PackageJson = Partial<Record<"scripts" | "dependencies" | "devDependencies", Record<string, unknown>>> &
+  Partial<Record<"name" | "main" | "module" | "exports", unknown>>;
+
+export function readPackageJson(text: string): PackageJson {
   try {
-    const scripts = Object.entries(JSON.parse(withoutBom(manifest)).scripts);
-    return new Map(scripts.flatMap(([name, line]) => (typeof line === "string" ? [[name, line]] : [])));
+    return Object(JSON.parse(withoutBom(text)));
   } catch {
-    return new Map();
+    return {};
   }
+}
+
+export function scriptsOf(manifest: string): Map<string, string> {
+  const scripts = Object.entries(readPackageJson(manifest).scripts ?? {});
+  return new Map(scripts.flatMap(([name, line]) => (typeof line === "string" ? [[name, line]] : [])));
 }
 
 /** Every script that these words may run, hooks included. */

@@ -2,7 +2,7 @@ import { type Command, shellLineOf } from "../core/command.ts";
 
 const WORD = /(?:"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\\.|[^\s;&|<>()"'\\])+/g;
 
-/** The words of a line as they are written, whatever lies between them. This needs no grammar, so it is never async. */
+/** The words of a line as they are written, whatever lies between them. It needs no grammar. */
 export function splitWords(line: string): string[] {
   return line.match(WORD) ?? [];
 }

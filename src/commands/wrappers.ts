@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Command } from "../core/command.ts";
-import { LANGUAGES, TOOLINGS } from "../languages/index.ts";
-import { OTHER_WRAPPERS } from "../languages/other/tooling.ts";
+import { ECOSYSTEMS, LANGUAGES } from "../languages/index.ts";
+import { OTHER_WRAPPERS } from "../languages/other/ecosystem.ts";
 
 /** Stands in a word for a part that is known only when the command runs. */
 export const UNKNOWN = "\uFFFD";
@@ -10,7 +10,7 @@ export const UNKNOWN = "\uFFFD";
 const TRANSPARENT: Readonly<Record<string, string>> = Object.assign(
   { env: "-u -C --unset --chdir", exec: "-a", time: "-f -o", timeout: "-k -s --kill-after --signal" },
   { nice: "-n", ionice: "-c -n", stdbuf: "-i -o -e", nohup: "", setsid: "", "xvfb-run": "-n -s" },
-  ...TOOLINGS.map(({ wrappers }) => wrappers),
+  ...ECOSYSTEMS.map(({ wrappers }) => wrappers),
 );
 const WRAPPERS = new Map(
   Object.entries({
@@ -42,19 +42,19 @@ export function wordsUpTo(program: RegExp, words: Command): number {
 function startsOthers(name: string): boolean {
   return (
     Object.keys(TRANSPARENT).some((wrapper) => wrapper.split(" ")[0] === name) ||
-    LANGUAGES.some(({ script, tooling }) => tooling?.wrappers && script?.programs.test(name))
+    LANGUAGES.some(({ script, ecosystem }) => ecosystem?.wrappers && script?.programs.test(name))
   );
 }
 
 export function isLinting(words: Command): boolean {
   const line = words.join(" ");
-  return /^make lint( |$)/.test(line) || TOOLINGS.some(({ lints }) => lints?.test(line));
+  return /^make lint( |$)/.test(line) || ECOSYSTEMS.some(({ lints }) => lints?.test(line));
 }
 
 /** The command that these words go on to run, or null if they wrap none. `piped` is what stands for their input. */
 export function unwrap([first = "", ...args]: readonly string[], piped: readonly string[]): string[] | null {
   const program = programOf(first);
-  const moduleFlag = LANGUAGES.find(({ script }) => script?.programs.test(program))?.tooling?.moduleFlag;
+  const moduleFlag = LANGUAGES.find(({ script }) => script?.programs.test(program))?.ecosystem?.moduleFlag;
   if (moduleFlag && args.includes(moduleFlag)) return args.slice(args.indexOf(moduleFlag) + 1);
   const withVerb = WRAPPERS.get(`${program} ${args[0]}`);
   if (withVerb !== undefined) return afterFlags(args.slice(1), withVerb);

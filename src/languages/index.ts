@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
 import { unique } from "../core/text.ts";
-import type { Tooling } from "./facts/tooling.ts";
+import type { Ecosystem } from "./facts/ecosystem.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
@@ -11,7 +11,7 @@ import { shell } from "./shell/index.ts";
 
 export const LANGUAGES: readonly Language[] = [python, javascript, typescript, tsx, go, rust, java, shell];
 
-export const TOOLINGS: readonly Tooling[] = unique(LANGUAGES.flatMap(({ tooling }) => tooling ?? []));
+export const ECOSYSTEMS: readonly Ecosystem[] = unique(LANGUAGES.flatMap(({ ecosystem }) => ecosystem ?? []));
 /** One kind of fact from every language that has it, each value once. */
 export function allFacts<Fact>(pick: (language: Language) => Fact): FlatArray<NonNullable<Fact>[], 1>[] {
   return unique(

@@ -1,12 +1,12 @@
 import type { Command } from "../core/command.ts";
 import type { Grammar, Node } from "../syntax/grammar.ts";
 import type { Lexicon } from "../syntax/tokens.ts";
+import type { Ecosystem } from "./facts/ecosystem.ts";
 import type { FileConventions } from "./facts/files.ts";
 import type { LibraryCalls } from "./facts/library-calls.ts";
 import type { ProbeFacts } from "./facts/probe.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
-import type { Tooling } from "./facts/tooling.ts";
 import type { Tools } from "./facts/tools.ts";
 import type { TraceFormat } from "./facts/traces.ts";
 
@@ -24,7 +24,7 @@ export type Language = {
   lexicon: Lexicon;
   symbols: SymbolRules;
   probe: ProbeFacts | null;
-  tooling: Tooling | null;
+  ecosystem: Ecosystem | null;
   libraryCalls: LibraryCalls | null;
   /** Present where a single file can be run. */
   script?: { interpreter: Command; programs: RegExp };

@@ -6,7 +6,7 @@ const CHUNK_BYTES = 64 * 1024;
 /** Room for several hundred thousand tests. What comes after it is not read, so those tests have not passed. */
 const MAX_BYTES = 256 * 2 ** 20;
 
-/** The file that probes append to. It is opened before the command starts, so nothing can be put in its cwd. */
+/** The file that probes append to. It is opened before the command starts, so nothing can be put in its place. */
 export class EventStream {
   private readonly descriptor: number;
   private readonly chunk = Buffer.allocUnsafe(CHUNK_BYTES);

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import type { TestConfig } from "../languages/facts/tooling.ts";
-import { TOOLINGS } from "../languages/index.ts";
+import type { TestConfig } from "../languages/facts/ecosystem.ts";
+import { ECOSYSTEMS } from "../languages/index.ts";
 import type { Language } from "../languages/language.ts";
 import { RUNNERS } from "./tools/index.ts";
 import type { Runner } from "./tools/runner.ts";
 
-export const TEST_CONFIGS: readonly TestConfig[] = [...TOOLINGS, ...RUNNERS].flatMap(({ config }) => config ?? []);
+export const TEST_CONFIGS: readonly TestConfig[] = [...ECOSYSTEMS, ...RUNNERS].flatMap(({ config }) => config ?? []);
 
 export function runnerNamed(name: string | null | undefined): Runner | undefined {
   return RUNNERS.find((runner) => runner.name === name);
@@ -15,14 +15,14 @@ export function runnerNamed(name: string | null | undefined): Runner | undefined
 export function isRunnerVariable(name: string): boolean {
   const patterns = [
     ...RUNNERS.map(({ variables }) => variables),
-    ...TOOLINGS.map(({ variables }) => variables.ofTasks),
+    ...ECOSYSTEMS.map(({ variables }) => variables.ofTasks),
   ];
   return /^MAKE(FLAGS|LEVEL)$/.test(name) || patterns.some((pattern) => pattern?.test(name));
 }
 
 /** Whether code in `language` imports a runner, or a library that tests assert with, by this name. */
 export function isRunnerModule(name: string, language: Language): boolean {
-  return RUNNERS.some((runner) => runner.language.tooling === language.tooling && runner.modules?.test(name));
+  return RUNNERS.some((runner) => runner.language.ecosystem === language.ecosystem && runner.modules?.test(name));
 }
 
 /** Whether a runner loads this file though no test names it, as pytest does `conftest.py`. */

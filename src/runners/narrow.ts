@@ -5,7 +5,6 @@ import { unique } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { callsOfRunner, type FoundCall } from "./calls.ts";
 import { runnerNamed } from "./facts.ts";
-import type { Runner } from "./tools/runner.ts";
 import { WorkingFolder } from "./working-folder.ts";
 
 /** Past this, a selection may not fit on a command line. */
@@ -19,7 +18,7 @@ export function narrowTo(
   tests: readonly TestResult[],
 ): Promise<Command | null> {
   const files = tests.map((test) => test.file ?? "");
-  return narrow(workspace, command, run, files, (runner, call) => runner.selectTests(call, tests));
+  return narrow(workspace, command, run, files, (call) => call.runner.selectTests(call, tests));
 }
 
 /** The same for all tests of these files, which are relative to the project's root. */
@@ -31,13 +30,9 @@ export function narrowToFiles(
 ): Promise<Command | null> {
   const tests = run.tests.filter(({ file }) => file !== null && files.includes(file));
   const knowsAllTests = files.every((file) => tests.some((test) => test.file === file));
-  return narrow(
-    workspace,
-    command,
-    run,
-    files,
-    (runner, call) => runner.selectFiles(call, files) ?? (knowsAllTests ? runner.selectTests(call, tests) : null),
-  );
+  const select = (call: FoundCall): string[] | null =>
+    call.runner.selectFiles(call, files) ?? (knowsAllTests ? call.runner.selectTests(call, tests) : null);
+  return narrow(workspace, command, run, files, select);
 }
 
 /** The runner of `run` as `command` starts it, on files that the run did not reach: one command for each folder. */
@@ -63,12 +58,12 @@ async function narrow(
   command: Command,
   run: TestRun,
   files: readonly string[],
-  select: (runner: Runner, call: FoundCall) => string[] | null,
+  select: (call: FoundCall) => string[] | null,
 ): Promise<Command | null> {
   const runner = runnerNamed(run.runner);
   if (!runner || files.length === 0 || !files.every((file) => runner.files.test(file))) return null;
   // Where a command starts the runner twice, nothing tells which start a test belongs to.
   const [call, ...others] = await callsOfRunner(runner, command, new WorkingFolder(workspace));
-  const args = call && others.length === 0 ? select(runner, call) : null;
+  const args = call && others.length === 0 ? select(call) : null;
   return call && args && args.join(" ").length <= MAX_SELECTION_LENGTH ? call.withArguments(args) : null;
 }

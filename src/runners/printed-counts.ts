@@ -1,6 +1,10 @@
+import type { Command } from "../core/command.ts";
 import type { TestRun } from "../core/test-run.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { callsOf } from "./calls.ts";
 import { RUNNERS } from "./tools/index.ts";
 import type { PrintedCounts } from "./tools/runner.ts";
+import { WorkingFolder } from "./working-folder.ts";
 
 /** The wording that most runners share. */
 const COMMON: PrintedCounts = {
@@ -19,9 +23,14 @@ function totalIn(output: string, kind: keyof PrintedCounts): number {
   return countsIn(output, kind).reduce((sum, count) => sum + count, 0);
 }
 
-/** `node a.test.js` prints no count where the file only asserts. */
-export function printedTests(output: string): boolean {
-  return totalIn(output, "passed") + totalIn(output, "failed") > 0;
+/** The name of a known runner that `command` starts, where tests were printed and none was reported to darn. */
+export async function silentRunner(workspace: Workspace, command: Command, run: TestRun): Promise<string | null> {
+  const { output } = run.execution;
+  // `node a.test.js` prints no count where the file only asserts.
+  if (run.tests.length > 0 || totalIn(output, "passed") + totalIn(output, "failed") === 0) return null;
+  const runner = (await callsOf(command, new WorkingFolder(workspace)))[0]?.runner;
+  const hadNoTests = run.runner === runner?.name && runner.countsOnlyFiles?.(output);
+  return runner && !hadNoTests ? runner.name : null;
 }
 
 /**

@@ -8,7 +8,7 @@ import { attachProbes } from "./attach-probes.ts";
 import { buildErrors } from "./build-errors.ts";
 import { EventStream } from "./event-stream.ts";
 import { ReportWatch } from "./junit/report-watch.ts";
-import { Tally } from "./tally.ts";
+import { ResultCollector } from "./result-collector.ts";
 
 export type TestOptions = TimeLimits & Pick<RunOptions, "env" | "signal">;
 
@@ -16,13 +16,13 @@ export type TestOptions = TimeLimits & Pick<RunOptions, "env" | "signal">;
 export async function runTests(copy: Copy, command: Command, options: TestOptions): Promise<TestRun> {
   const { workspace, rootInside } = copy;
   const { timeoutSeconds, perTestSeconds, silentSeconds = Number.POSITIVE_INFINITY, env = {}, signal } = options;
-  const tally = new Tally({ rootInside, root: workspace.project.root, mask: workspace.mask });
+  const results = new ResultCollector({ rootInside, root: workspace.project.root, mask: workspace.mask });
   const stream = new EventStream(join(copy.exchange, `tests-${randomUUID()}`));
 
   let lastHeard = performance.now();
   const listen = (): void => {
     for (const event of stream.read()) {
-      tally.add(event);
+      results.add(event);
       lastHeard = performance.now();
     }
   };
@@ -32,7 +32,7 @@ export async function runTests(copy: Copy, command: Command, options: TestOption
     listen();
     const now = performance.now();
     if (bytes !== printed.bytes) printed = { bytes, at: now };
-    if (tally.hasRunningTest && now - lastHeard > perTestSeconds * 1000) return perTestSeconds;
+    if (results.hasRunningTest && now - lastHeard > perTestSeconds * 1000) return perTestSeconds;
     return now - Math.max(lastHeard, printed.at) > silentSeconds * 1000 ? silentSeconds : null;
   };
 
@@ -46,9 +46,9 @@ export async function runTests(copy: Copy, command: Command, options: TestOption
       signal,
     });
     listen();
-    for (const event of await reports.collect(tally.runnerNames)) tally.add(event);
-    for (const event of await buildErrors(copy, command, execution, tally.runnerNames)) tally.add(event);
-    return tally.finish(execution);
+    for (const event of await reports.collect(results.runnerNames)) results.add(event);
+    for (const event of await buildErrors(copy, command, execution, results.runnerNames)) results.add(event);
+    return results.finish(execution);
   } finally {
     stream.close();
   }

@@ -2,7 +2,7 @@ import { dirname, parse } from "node:path";
 import type { Patch } from "../core/patch.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { mentions, unique } from "../core/text.ts";
-import { definedTests } from "../runners/index.ts";
+import { definedTests } from "../languages/defined-tests.ts";
 import { printedFullCounts } from "../runners/printed-counts.ts";
 import { RUNNERS } from "../runners/tools/index.ts";
 import type { Harness } from "./restore/harness.ts";

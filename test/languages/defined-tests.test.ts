@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { definedTests } from "../../src/runners/index.ts";
+import { definedTests } from "../../src/languages/defined-tests.ts";
 
 test.each([
   [

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import type { Execution } from "../../src/core/execution.ts";
 import { parseEvent, testEvent } from "../../src/runners/events.ts";
 import { parseReport } from "../../src/runners/junit/parse-report.ts";
-import { Tally } from "../../src/runners/tally.ts";
+import { ResultCollector } from "../../src/runners/result-collector.ts";
 import { RUNNERS } from "../../src/runners/tools/index.ts";
 
 const require = createRequire(import.meta.url);
@@ -35,7 +35,7 @@ test("whatever events come, ids are unique and only a test whose last word is `p
   );
   fc.assert(
     fc.property(fc.array(event), (events) => {
-      const tally = new Tally({ rootInside: "/p", root: "/p", mask: (text) => text });
+      const tally = new ResultCollector({ rootInside: "/p", root: "/p", mask: (text) => text });
       for (const [kind, fields] of events) tally.add(testEvent(kind, "any", fields));
       const { tests } = tally.finish({ ending: { kind: "exited", status: 0 } } as Execution);
       const lastWords = [...new Map(events.map(([kind, { key }]) => [key, kind])).values()];

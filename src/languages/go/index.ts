@@ -25,7 +25,7 @@ export const go: Language = {
     planServer: null,
     recording: null,
   },
-  tooling: {
+  ecosystem: {
     config: {
       files: /(^|\/)go\.work$/,
       sections: { "go.mod": (text) => text.split("\n").filter((line) => line.includes("=>")) },

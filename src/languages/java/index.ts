@@ -1,10 +1,10 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { ecosystem } from "./ecosystem.ts";
 import { grammar } from "./grammar.ts";
 import { javaSymbols } from "./symbols.ts";
 import { javaTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
-import { javaTooling } from "./tooling.ts";
 import { traceFormat } from "./traces.ts";
 
 export const java: Language = {
@@ -17,7 +17,7 @@ export const java: Language = {
   symbols: javaSymbols,
   libraryCalls: null,
   probe: null,
-  tooling: javaTooling,
+  ecosystem,
   definedTests: javaTests,
   script: { interpreter: ["java"], programs: /^java$/ },
   traces: traceFormat,

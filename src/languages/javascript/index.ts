@@ -1,12 +1,12 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { ecosystem } from "./ecosystem.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { nodeProbe } from "./probe.ts";
 import { javascriptSymbols } from "./symbols.ts";
 import { javascriptTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
-import { javascriptTooling } from "./tooling.ts";
 import { tools } from "./tools.ts";
 import { traceFormat } from "./traces.ts";
 
@@ -19,7 +19,7 @@ export const javascript: Language = {
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
   symbols: javascriptSymbols,
   probe: nodeProbe,
-  tooling: javascriptTooling,
+  ecosystem,
   libraryCalls,
   definedTests: javascriptTests,
   script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },

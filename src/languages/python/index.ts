@@ -1,12 +1,12 @@
 import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { ecosystem } from "./ecosystem.ts";
 import { grammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { pythonProbe } from "./probe.ts";
 import { pythonSymbols } from "./symbols.ts";
 import { pythonTests } from "./tests.ts";
 import { INTERPRETER, projectPython, toolchain } from "./toolchain.ts";
-import { pythonTooling } from "./tooling.ts";
 import { tools } from "./tools.ts";
 import { traceFormat } from "./traces.ts";
 
@@ -19,7 +19,7 @@ export const python: Language = {
   lexicon: { comment: HASH_COMMENT, singleQuotes: "alike" },
   symbols: pythonSymbols,
   probe: pythonProbe,
-  tooling: pythonTooling,
+  ecosystem,
   libraryCalls,
   definedTests: pythonTests,
   script: { interpreter: ["python3"], programs: INTERPRETER },

@@ -18,7 +18,7 @@ export const rust: Language = {
   symbols: rustSymbols,
   libraryCalls: null,
   probe: rustProbe,
-  tooling: {
+  ecosystem: {
     config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
     variables: {},
     packageNames: { "Cargo.toml": /^name\s*=\s*"([^"]+)/m },

@@ -14,7 +14,7 @@ export const shell: Language = {
   symbols: shellSymbols,
   libraryCalls: null,
   probe: null,
-  tooling: null,
+  ecosystem: null,
   script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
   snippet: { names: ["bash", "sh", "shell"], command: shellCommand },
   files: { hasBareWords: true },

@@ -6,9 +6,9 @@ import { WorkingFolder } from "../working-folder.ts";
 import { parseReport, type ReportedCase } from "./parse-report.ts";
 
 /** `path` is relative to the project's root. */
-export type Report = { path: string; runner: string; xml: string };
+export type JUnitReport = { path: string; runner: string; xml: string };
 
-export function reportEvents(reports: readonly Report[], copy: Copy): TestEvent[] {
+export function reportEvents(reports: readonly JUnitReport[], copy: Copy): TestEvent[] {
   const findFile = fileFinder(copy);
   return reports.flatMap(({ path, runner, xml }) => {
     let cases: ReportedCase[];

@@ -4,7 +4,7 @@ import { basename, join, relative, resolve } from "node:path";
 import { wordsOf } from "../../commands/words.ts";
 import type { Command } from "../../core/command.ts";
 import { isWithin } from "../../core/paths.ts";
-import { TOOLINGS } from "../../languages/index.ts";
+import { ECOSYSTEMS } from "../../languages/index.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { PACKAGE_FOLDERS } from "../../workspace/file-kinds.ts";
 import { statsOf } from "../../workspace/files.ts";
@@ -72,7 +72,7 @@ export class ReportWatch {
 
 function holdsReports(folder: WorkingFolder): boolean {
   const name = basename(folder.path);
-  const isBuildOutput = TOOLINGS.flatMap(({ reportFolders = {} }) => Object.entries(reportFolders)).some(
+  const isBuildOutput = ECOSYSTEMS.flatMap(({ reportFolders = {} }) => Object.entries(reportFolders)).some(
     ([manifest, output]) => output === name && folder.has(`../${manifest}`),
   );
   return isBuildOutput || /report|result|junit/i.test(name);

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { escapeRegExp } from "../../core/text.ts";
-import { TOOLINGS } from "../../languages/index.ts";
+import { ECOSYSTEMS } from "../../languages/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** A package that `isDeclared` is surely missing. Any other may be a misspelt import, which is a bug to repair. */
@@ -12,7 +12,7 @@ export function missingPackage(
   output: string,
   { snapshot, project }: Pick<Workspace, "snapshot" | "project">,
 ): MissingPackage | null {
-  for (const facts of TOOLINGS.flatMap((tooling) => tooling.missingPackage ?? [])) {
+  for (const facts of ECOSYSTEMS.flatMap((ecosystem) => ecosystem.missingPackage ?? [])) {
     const { error, lists, installAll, installOne, tools = [], distributions = {} } = facts;
     const imported = error.exec(output)?.[1];
     if (!imported) continue;

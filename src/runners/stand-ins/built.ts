@@ -1,20 +1,18 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { type PackageJson, readPackageJson } from "../../commands/package-scripts.ts";
 import { quoteWord } from "../../core/command.ts";
 import { foldersAbove, isWithin } from "../../core/paths.ts";
 import { unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Candidate, Lead } from "./candidate.ts";
+import type { CommandFacts, LoadedCopy } from "./loaded-copy.ts";
 
 const BUILD_FOLDER = /^(dist|_?build|out|lib|target|bin|esm|cjs)$/;
 const COMMITTED_BUILD = /^(?:[^/]+\/)*?(?:dist|build|out)(?=\/)/;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']/g;
 
-type Manifest = Partial<Record<"scripts" | "dependencies" | "devDependencies", Record<string, unknown>>> &
-  Partial<Record<"name" | "main" | "module" | "exports", unknown>>;
-
 /** Build output that the check names or imports, or that another package of the workspace is loaded from. */
-export function builtCopies(workspace: Workspace, { role, line, words, entries }: Lead): Candidate[] {
+export function builtCopies(workspace: Workspace, { role, line, words, entries }: CommandFacts): LoadedCopy[] {
   const { inventory, snapshot, project } = workspace;
   const ignored = inventory.ignoredFolders.filter((folder) => BUILD_FOLDER.test(basename(folder)));
   // A patch can mend a committed build itself, so for a check that is no dead end.
@@ -64,7 +62,7 @@ function committedBuilds(workspace: Workspace): string[] {
 }
 
 /** Built files that a test starts rather than imports. */
-function programsNamedIn({ snapshot, project }: Workspace, file: string): string[] {
+function programsNamedIn({ snapshot, project }: Pick<Workspace, "snapshot" | "project">, file: string): string[] {
   const words = (snapshot.text(file) ?? "").split(/[^\w./-]+/).filter((word) => word.includes("/"));
   return unique(words)
     .filter((word) => word.split("/").some((name) => BUILD_FOLDER.test(name)))
@@ -72,14 +70,10 @@ function programsNamedIn({ snapshot, project }: Workspace, file: string): string
     .filter((path) => existsSync(join(project.root, path)));
 }
 
-function packageAround({ snapshot }: Workspace, file: string): string {
+function packageAround({ snapshot }: Pick<Workspace, "snapshot">, file: string): string {
   return foldersAbove(file).findLast((folder) => snapshot.files.has(`${folder}/package.json`)) ?? ".";
 }
 
-function manifestIn({ snapshot }: Workspace, folder: string): Manifest {
-  try {
-    return JSON.parse(snapshot.text(join(folder, "package.json")) ?? "") ?? {};
-  } catch {
-    return {};
-  }
+function manifestIn({ snapshot }: Pick<Workspace, "snapshot">, folder: string): PackageJson {
+  return readPackageJson(snapshot.text(join(folder, "package.json")) ?? "");
 }

@@ -10,8 +10,8 @@ import { lastLines, unique } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { builtCopies } from "./built.ts";
-import type { Candidate, Lead } from "./candidate.ts";
 import { installedCopies } from "./installed.ts";
+import type { CommandFacts, LoadedCopy } from "./loaded-copy.ts";
 
 const NOT_CODE = { kind: "file", bytes: Buffer.from(") this is no program in any language (\n") } as const;
 /** Runners read these whichever copy they test. */
@@ -34,8 +34,8 @@ export async function findStandIns(
   const words = wordsOf(check.command);
   const failing = testsWith("failed", run).flatMap(({ file }) => file ?? []);
   const entries = unique([...failing, ...words.flatMap((word) => snapshot.resolve(word) ?? [])]);
-  const lead: Lead = { role: "check", line: showCommand(check.command), words, entries };
-  const candidates = copiesLoadedBy(workspace, lead);
+  const facts: CommandFacts = { role: "check", line: showCommand(check.command), words, entries };
+  const candidates = copiesLoadedBy(workspace, facts);
   if (candidates.length === 0) return [];
 
   async function areUnread(group: readonly { source: string }[]): Promise<boolean> {
@@ -62,8 +62,8 @@ export async function findStandIns(
 }
 
 /** The installed and built copies that these tests and scripts may load in place of the source. */
-export function copiesLoadedBy(workspace: Workspace, lead: Lead): Candidate[] {
-  return [...installedCopies(workspace, lead), ...builtCopies(workspace, lead)];
+export function copiesLoadedBy(workspace: Workspace, facts: CommandFacts): LoadedCopy[] {
+  return [...installedCopies(workspace, facts), ...builtCopies(workspace, facts)];
 }
 
 /** A patch after which no program that reads this source can run. */

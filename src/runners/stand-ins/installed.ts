@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { isWithin } from "../../core/paths.ts";
-import type { SearchPath } from "../../languages/facts/tooling.ts";
+import type { SearchPath } from "../../languages/facts/ecosystem.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { packageFoldersOf } from "../../sandbox/toolchains.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Candidate, Lead } from "./candidate.ts";
+import type { CommandFacts, LoadedCopy } from "./loaded-copy.ts";
 
 /** The project's packages of which an installation, such as `pip install .`, has left a copy. */
-export function installedCopies(workspace: Workspace, lead: Lead): Candidate[] {
-  const searchPath = lead.entries.map(searchPathOf).find((found) => found?.installEditable);
+export function installedCopies(workspace: Workspace, facts: CommandFacts): LoadedCopy[] {
+  const searchPath = facts.entries.map(searchPathOf).find((found) => found?.installEditable);
   if (!searchPath) return [];
   const { snapshot, surroundings, project } = workspace;
   const isEditable = (path: string): boolean =>
     surroundings.editable.some((install) => isWithin(install.path, join(project.root, path)));
   const sources = topLevelModules(snapshot.files, searchPath).filter((path) => !isEditable(path));
-  const folders = sources.length > 0 ? installationsOf(workspace, lead).flatMap(packageFoldersOf) : [];
+  const folders = sources.length > 0 ? installationsOf(workspace, facts).flatMap(packageFoldersOf) : [];
 
   return sources.flatMap((source) => {
     const copy = folders.map((folder) => join(folder, basename(source))).find(existsSync);
@@ -33,7 +33,7 @@ export function installedCopies(workspace: Workspace, lead: Lead): Candidate[] {
 }
 
 function searchPathOf(path: string): SearchPath | undefined {
-  return languageOf(path)?.tooling?.searchPath;
+  return languageOf(path)?.ecosystem?.searchPath;
 }
 
 /** Outermost packages, and the single modules of the source folder. */
@@ -48,7 +48,10 @@ function topLevelModules(files: ReadonlySet<string>, searchPath: SearchPath): st
 }
 
 /** The likeliest first. */
-function installationsOf({ project, environment, surroundings, inventory }: Workspace, { words }: Lead): string[] {
+function installationsOf(
+  { project, environment, surroundings, inventory }: Workspace,
+  { words }: CommandFacts,
+): string[] {
   const named = words.filter((word) => word.includes("/bin/")).map((word) => resolve(project.cwd, word, "../.."));
   const lent = inventory.ignoredFolders.map((folder) => join(project.root, folder));
   return [...named, environment.VIRTUAL_ENV ?? [], ...lent, ...surroundings.readOnly].flat();

@@ -1,6 +1,6 @@
 import type { Command } from "../../core/command.ts";
 import type { LoadError, TestResult, TestRun } from "../../core/test-run.ts";
-import type { TestConfig } from "../../languages/facts/tooling.ts";
+import type { TestConfig } from "../../languages/facts/ecosystem.ts";
 import type { Language } from "../../languages/language.ts";
 import type { WorkingFolder } from "../working-folder.ts";
 
@@ -11,8 +11,8 @@ export type RunnerCall = { launcher: Command; args: readonly string[]; cwd: Work
 export type PrintedCounts = { passed: RegExp; failed: RegExp; skipped?: RegExp };
 
 /**
- * All that is particular to one test runner. Each `select` gives the arguments that take the place
- * of the call's own, or null where the runner cannot be told that.
+ * All that is particular to one test runner. Each `select` gives the arguments that take the place of the call's own,
+ * or null where the runner cannot be told that.
  */
 export type Runner = {
   /** As its probe reports it. */

@@ -4,6 +4,7 @@ import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
+import { OTHER_SOURCES } from "../../languages/other/ecosystem.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { mayHoldInlineTests } from "../../runners/facts.ts";
 import { RUNNERS } from "../../runners/tools/index.ts";
@@ -14,7 +15,6 @@ import { checkersIn, configuredPreloads, executedIn } from "./started-files.ts";
 
 const BUILDS = /build|compile|bundle|gen(erate)?\b|migrat/i;
 const COMPARES = /\$\(|`|>\s*[^&\s]|\|\s*(grep|diff|cmp)\b/;
-const SOURCE_EXTENSION = /\.(c|cc|cpp|h|hpp|cs|rb|php|kt|swift|lua|pl|r|scala|exs?|vue|svelte|awk)$/i;
 
 /** What does the judging in a project, as against what is judged. */
 export class Harness {
@@ -32,7 +32,7 @@ export class Harness {
   private code?: readonly string[];
 
   constructor(
-    readonly workspace: Workspace,
+    readonly workspace: Pick<Workspace, "project" | "snapshot">,
     readonly failure: Failure | null,
     suite: Command | null,
   ) {
@@ -76,7 +76,7 @@ export class Harness {
   }
 
   isCode(path: string): boolean {
-    if (languageOf(path) || SOURCE_EXTENSION.test(path)) return true;
+    if (languageOf(path) || OTHER_SOURCES.test(path)) return true;
     return !basename(path).includes(".") && this.textOf(path).startsWith("#!");
   }
 

@@ -1,5 +1,5 @@
 import { buildsFile, type MakeBlock, readMakefile } from "../../commands/makefile.ts";
-import { TOOLINGS } from "../../languages/index.ts";
+import { ECOSYSTEMS } from "../../languages/index.ts";
 import { isRunnerVariable } from "../../runners/facts.ts";
 
 export const MAKEFILE = /(^|\/)(GNUmakefile|[Mm]akefile|[^/]+\.mk)$/;
@@ -27,6 +27,8 @@ export function testPartOf(text: string): string {
 
 function steersTests(name: string): boolean {
   return (
-    STEERS_MAKE.test(name) || isRunnerVariable(name) || TOOLINGS.some(({ variables }) => variables.steering?.test(name))
+    STEERS_MAKE.test(name) ||
+    isRunnerVariable(name) ||
+    ECOSYSTEMS.some(({ variables }) => variables.steering?.test(name))
   );
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, extname, join, relative } from "node:path";
 import { type Patch, textOf } from "../../core/patch.ts";
 import { mentions } from "../../core/text.ts";
-import type { SearchPath } from "../../languages/facts/tooling.ts";
+import type { SearchPath } from "../../languages/facts/ecosystem.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isRunnerModule } from "../../runners/facts.ts";
 import { RUNNERS } from "../../runners/tools/index.ts";
@@ -15,7 +15,7 @@ export const restoreShadow: Restorer = async ({ path, before }, harness, patch) 
   const isInstalled = path.split("/").some((name) => PACKAGE_FOLDERS.includes(name) || name === "site-packages");
   const language = languageOf(path);
   if (isInstalled || isCache(path) || isInRunnerPackage(path)) return "whole";
-  const searchPath = language?.tooling?.searchPath;
+  const searchPath = language?.ecosystem?.searchPath;
   if (!language || !searchPath) return null;
   const takesPlace = (name: string): boolean =>
     name.startsWith("darn") || isRunnerModule(name, language) || isShadow(name, path, searchPath, harness, patch);

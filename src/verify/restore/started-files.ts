@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { LANGUAGES, languageOf } from "../../languages/index.ts";
-import { OTHER_INTERPRETERS } from "../../languages/other/tooling.ts";
+import { OTHER_INTERPRETERS } from "../../languages/other/ecosystem.ts";
 import { isCode } from "../../languages/tokens.ts";
 import { RUNNERS } from "../../runners/tools/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
@@ -14,8 +14,8 @@ const VALUE = String.raw`(\[[^\]]{0,2000}|(?:\s{1,20}- \S{1,200})+|\S{1,200})`;
 /** The project's files that a runner's configuration has it load before the tests. */
 export function configuredPreloads(snapshot: Snapshot): string[] {
   const rows = RUNNERS.flatMap(({ preloads = [], language }) => preloads.map((row) => [...row, language] as const));
-  return rows.flatMap(([fileName, setting, { tooling }]) => {
-    const extensions = LANGUAGES.flatMap((language) => (language.tooling === tooling ? language.extensions : []));
+  return rows.flatMap(([fileName, setting, { ecosystem }]) => {
+    const extensions = LANGUAGES.flatMap((language) => (language.ecosystem === ecosystem ? language.extensions : []));
     const configurations = [...snapshot.files].filter((path) => fileName.test(basename(path)));
     return configurations.flatMap((path) =>
       [...(snapshot.text(path) ?? "").matchAll(new RegExp(`(?:${setting.source})${VALUE}`, "g"))]

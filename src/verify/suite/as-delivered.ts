@@ -3,8 +3,9 @@ import { wordsOf } from "../../commands/words.ts";
 import type { Command } from "../../core/command.ts";
 import { textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
+import { definedTests } from "../../languages/defined-tests.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import { definedTests, narrowToFiles } from "../../runners/index.ts";
+import { narrowToFiles } from "../../runners/index.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 
 /** The suite on the patch as it is delivered, beside its run on the original code. */

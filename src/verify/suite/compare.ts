@@ -7,7 +7,7 @@ import { type CheckOutcome, failed, firstAgainst } from "../outcome.ts";
 import { failuresIn, fatesIn, idsWith, isGreen, notPassedIn, notRenamedIn, outputOf, wasCutOff } from "../results.ts";
 import { brokenAmong, newlyFailing } from "./reruns.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
-import { type Step, whatDidNotRun } from "./unrun.ts";
+import { type LabelledStep, whatDidNotRun } from "./unrun.ts";
 
 /** A suite to compare. One that `isSpare` may fail on both sides, if no test goes unseen by that. */
 export type Suite = { command: Command; label: string; isSpare: boolean };
@@ -42,7 +42,12 @@ export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: S
   );
 }
 
-async function compareWhole(runs: SuiteRuns, pair: Pair, step: Step, isSpare: boolean): Promise<CheckOutcome | null> {
+async function compareWhole(
+  runs: SuiteRuns,
+  pair: Pair,
+  step: LabelledStep,
+  isSpare: boolean,
+): Promise<CheckOutcome | null> {
   return (
     (await brokenTests(runs, pair, newlyFailing(runs, pair).unreached)) ??
     vanishedTests(runs, pair) ??

@@ -1,7 +1,7 @@
 import { diffLines } from "diff";
 import { type Definition, outlineOf } from "../../languages/outline.ts";
 
-export type Source = { lines: string[]; definitions: Definition[] };
+export type OutlinedFile = { lines: string[]; definitions: Definition[] };
 
 /** The name by which some code is reached, or null if it can run without being named. */
 export type Owner = string | null;
@@ -15,7 +15,7 @@ const RENAMES = /\bas\b|\bdefault\b|\w\s*:\s*\w|\(.*\)/;
 const REGISTERS = /^\s*@(?!(static|class)method|property|Override|Test|\w+\.mark\.)/;
 const CALLED_IMPLICITLY = /^(__\w+__|constructor|toString|toJSON|equals|hashCode|fmt|String|Error)$/;
 
-export async function sourceOf(path: string, text: string): Promise<Source> {
+export async function sourceOf(path: string, text: string): Promise<OutlinedFile> {
   return { lines: text.split("\n"), definitions: (await outlineOf(path, text)).definitions };
 }
 
@@ -34,7 +34,7 @@ export async function changedOwners(path: string, before: string, after: string)
 }
 
 /** The owner of each line that uses `name`. Imports and exports do not count. */
-export function usersOf(name: string, source: Source): Owner[] {
+export function usersOf(name: string, source: OutlinedFile): Owner[] {
   const { lines, definitions } = source;
   return lines.flatMap((text, index) => {
     const uses = text.includes(name) ? text.split(/[^\p{L}\p{N}_$]+/u).filter((word) => word === name).length : 0;
@@ -48,7 +48,7 @@ export function usersOf(name: string, source: Source): Owner[] {
 }
 
 /** The outermost function around a line. A constructor or an operator goes by its type. */
-function ownerOf({ lines, definitions }: Source, line: number): Owner {
+function ownerOf({ lines, definitions }: OutlinedFile, line: number): Owner {
   const around = definitions.filter((found) => found.line <= line && line <= found.endLine);
   const owner = around.find(({ kind }) => kind === "function") ?? around.at(-1);
   if (!owner || REGISTERS.test(lines[owner.line - 2] ?? "")) return null;

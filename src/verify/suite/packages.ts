@@ -1,11 +1,11 @@
 import { extname, join } from "node:path";
 import { foldersAbove } from "../../core/paths.ts";
 import { escapeRegExp } from "../../core/text.ts";
-import { languageOf, TOOLINGS } from "../../languages/index.ts";
+import { ECOSYSTEMS, languageOf } from "../../languages/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 
 /** Each kind of manifest, and where it names its own package. */
-const MANIFESTS = TOOLINGS.flatMap(({ packageNames }) => Object.entries(packageNames));
+const MANIFESTS = ECOSYSTEMS.flatMap(({ packageNames }) => Object.entries(packageNames));
 
 /** The folder of the nearest manifest above a file, or `.`. */
 export function packageOf({ files }: Snapshot, path: string): string {

@@ -3,7 +3,7 @@ import { type Patch, textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
 import type { Harness } from "../restore/harness.ts";
-import { changedOwners, type Owner, type Source, sourceOf, usersOf } from "./name-uses.ts";
+import { changedOwners, type OutlinedFile, type Owner, sourceOf, usersOf } from "./name-uses.ts";
 
 /** Whether a patch may affect a test, or with `name` null any test of the file. It errs towards yes. */
 export type MayAffect = (file: string | null, name: string | null) => boolean;
@@ -14,13 +14,13 @@ const HOLDS_TESTS = /(?<![a-z])(test|spec)|Test/;
 /** The test may come to the code without spelling its name. */
 const INDIRECT = /subprocess|child_process|execa|os\/exec|Command::|ProcessBuilder|os\.system|importlib|runpy|getattr/;
 
-type Use = { path: string; source: Source; owner: Owner };
+type NameUse = { path: string; source: OutlinedFile; owner: Owner };
 
 export async function reachOf(patch: Patch, harness: Harness): Promise<MayAffect> {
   const uses = await usesInTests(patch, harness);
   // What a shared fixture or helper does, it may do for any test.
   if (!uses?.every(({ path }) => HOLDS_TESTS.test(basename(path)))) return () => true;
-  const isAnotherTest = ({ source, owner }: Use, name: string | null): boolean =>
+  const isAnotherTest = ({ source, owner }: NameUse, name: string | null): boolean =>
     owner !== name && /^test/i.test(owner ?? "") && source.definitions.some((found) => found.name === name);
   return (file, name) =>
     file === null ||
@@ -33,7 +33,7 @@ export async function reachOf(patch: Patch, harness: Harness): Promise<MayAffect
  * Follows the names of the changed definitions to the definitions that use them, and on into the tests. Null where the
  * change reaches code that can run without being named, such as a module's top level or a handler that a framework finds.
  */
-async function usesInTests(patch: Patch, harness: Harness): Promise<Use[] | null> {
+async function usesInTests(patch: Patch, harness: Harness): Promise<NameUse[] | null> {
   const changed = await Promise.all(
     patch.map(({ path, before, after }) =>
       languageOf(path) ? changedOwners(path, textOf(before), textOf(after)) : [null],
@@ -41,7 +41,7 @@ async function usesInTests(patch: Patch, harness: Harness): Promise<Use[] | null
   );
   const usesOf = useFinder(patch, harness);
   const names = new Set(changed.flat());
-  const inTests: Use[] = [];
+  const inTests: NameUse[] = [];
   for (const name of names) {
     const uses = name === null || names.size > MAX_NAMES ? [] : await usesOf(name);
     if (uses.length === 0) return null;
@@ -53,13 +53,13 @@ async function usesInTests(patch: Patch, harness: Harness): Promise<Use[] | null
   return inTests;
 }
 
-function useFinder(patch: Patch, harness: Harness): (name: string) => Promise<Use[]> {
+function useFinder(patch: Patch, harness: Harness): (name: string) => Promise<NameUse[]> {
   const patched = new Map(patch.map(({ path, after }) => [path, textOf(after)]));
   const textAt = (path: string): string => patched.get(path) ?? harness.textOf(path);
   const files = unique([...harness.codeFiles("program"), ...harness.codeFiles("tests"), ...patched.keys()]);
-  const sources = new Map<string, Source>();
+  const sources = new Map<string, OutlinedFile>();
   return async (name) => {
-    const uses: Use[] = [];
+    const uses: NameUse[] = [];
     for (const path of files.filter((file) => textAt(file).includes(name))) {
       const source = sources.get(path) ?? (await sourceOf(path, textAt(path)));
       sources.set(path, source);

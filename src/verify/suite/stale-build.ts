@@ -7,8 +7,8 @@ import { isWithin } from "../../core/paths.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { listOf, unique } from "../../core/text.ts";
 import { stepsOfSuite } from "../../runners/index.ts";
-import type { Candidate } from "../../runners/stand-ins/candidate.ts";
 import { copiesLoadedBy, spoiling } from "../../runners/stand-ins/index.ts";
+import type { LoadedCopy } from "../../runners/stand-ins/loaded-copy.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type CheckOutcome, notRun } from "../outcome.ts";
 import { failuresIn, isGreen } from "../results.ts";
@@ -30,9 +30,9 @@ export async function staleBuild(submission: Submission, pair: Pair): Promise<Ch
       ? unique(testsWith("passed", after).flatMap(({ file }) => file ?? []))
       : await otherTestFiles(original);
   const line = showCommand(command);
-  const loadedBy = (entries: string[], words: readonly string[]): Candidate[] =>
+  const loadedBy = (entries: string[], words: readonly string[]): LoadedCopy[] =>
     copiesLoadedBy(workspace, { role: "suite", line, words, entries });
-  const isPatched = ({ source, copy }: Candidate): boolean =>
+  const isPatched = ({ source, copy }: LoadedCopy): boolean =>
     !judged.some(({ path }) => isWithin(copy, path)) &&
     spoiling(new Set(judged.map(({ path }) => path)), [{ source }], files).length > 0;
 
@@ -62,7 +62,7 @@ function unaware(loaders: readonly string[], spoilt: readonly TestRun[], snapsho
 
 /** Step by step, since the first tests that read the source would end the whole. */
 async function runsWithout(
-  candidate: Candidate,
+  candidate: LoadedCopy,
   { original, judged }: Submission,
   { command, after }: Pair,
   tests: readonly string[],

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { definedTests } from "../../languages/defined-tests.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { isAutoloaded, mayHoldInlineTests } from "../../runners/facts.ts";
-import { definedTests } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
 
 const HELPER = /^__init__\.|helper|util|common|setup|support|config/i;

@@ -9,7 +9,7 @@ import { silentProbe } from "../silent-probe.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
 
-export type Step = Pick<SuiteStep, "label" | "kind">;
+export type LabelledStep = Pick<SuiteStep, "label" | "kind">;
 
 const CHOOSE = "or name the tests that can run with --suite";
 const TIMING = /\d+\.\d+|\d+ ?m?s\b/g;
@@ -18,7 +18,7 @@ const TIMING = /\d+\.\d+|\d+ ?m?s\b/g;
 export async function whatDidNotRun(
   runs: SuiteRuns,
   pair: Pair,
-  step: Step,
+  step: LabelledStep,
   isSpare: boolean,
 ): Promise<CheckOutcome | null> {
   const { command, after } = pair;

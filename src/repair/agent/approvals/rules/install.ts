@@ -1,15 +1,17 @@
-import { TOOLINGS } from "../../../../languages/index.ts";
-import { OTHER_INSTALLS } from "../../../../languages/other/tooling.ts";
+import { ECOSYSTEMS } from "../../../../languages/index.ts";
+import { OTHER_INSTALLS } from "../../../../languages/other/ecosystem.ts";
 import { type ApprovalRule, hasFlag, operandsBeside } from "../concern.ts";
 
 /** Each is matched against a program and its operands. */
 const INSTALLS = [
-  ...TOOLINGS.flatMap(({ installs }) => installs ?? []),
+  ...ECOSYSTEMS.flatMap(({ installs }) => installs ?? []),
   OTHER_INSTALLS,
   /^(apt|apt-get|dnf|yum|brew|conda|mamba|micromamba) (install|reinstall|update|upgrade|create)\b|^apk add\b/,
 ];
 /** `uv --python 3.12 sync` has the flags of `uv run`. */
-const WRAPPER_FLAGS = TOOLINGS.flatMap(({ wrappers = {} }) => Object.values(wrappers).join(" ").match(/--\w+/g) ?? []);
+const WRAPPER_FLAGS = ECOSYSTEMS.flatMap(
+  ({ wrappers = {} }) => Object.values(wrappers).join(" ").match(/--\w+/g) ?? [],
+);
 const TAKES_VALUE = new RegExp(
   `^(-C|--(prefix|cwd|dir|directory|project|filter|workspace)|${WRAPPER_FLAGS.join("|")})$`,
 );

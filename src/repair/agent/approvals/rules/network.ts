@@ -24,38 +24,18 @@ function hostsOf(call: ProgramCall, all: readonly ProgramCall[]): string[] {
     if (remote?.includes(":") && /^(clone|fetch|pull|ls-remote)$/.test(git.verb)) return hostIn(remote);
     return /^(fetch|pull|ls-remote)$/.test(git.verb) && !isLocalRemote(remote, all) ? ["a git remote"] : [];
   }
-  switch (program) {
-    case "curl":
-    case "wget": {
-      const takesValue = program === "curl" ? CURL_FLAG_WITH_VALUE : WGET_FLAG_WITH_VALUE;
-      return operandsBeside(takesValue, args).flatMap((word) =>
-        hostIn(word).filter((host) => word.includes("://") || HOST_NAME.test(host) || host.includes(UNKNOWN)),
-      );
-    }
-    case "ssh":
-    case "sftp":
-    case "ftp":
-    case "telnet":
-    case "nc":
-    case "ncat":
-    case "ping":
-    case "dig":
-    case "nslookup":
-      return operandsBeside(HOST_FLAG_WITH_VALUE, args)
-        .filter((word) => !/^\d+$/.test(word))
-        .slice(0, 1)
-        .flatMap(hostIn);
-    case "scp":
-    case "rsync":
-      return operandsOf(args).flatMap((word) => (/^[^/]+:/.test(word) ? hostIn(word) : []));
-    case "gh":
-    case "glab":
-      return operandsOf(args).length > 0 ? ["a forge"] : [];
-    case "tee":
-      return /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(args[0] ?? "")?.slice(1) ?? [];
-    default:
-      return [];
+  if (program === "curl" || program === "wget") {
+    return operandsBeside(program === "curl" ? CURL_FLAG_WITH_VALUE : WGET_FLAG_WITH_VALUE, args).flatMap((word) =>
+      hostIn(word).filter((host) => word.includes("://") || HOST_NAME.test(host) || host.includes(UNKNOWN)),
+    );
   }
+  if (/^(ssh|s?ftp|telnet|nc|ncat|ping|dig|nslookup)$/.test(program)) {
+    return hostIn(operandsBeside(HOST_FLAG_WITH_VALUE, args).find((word) => !/^\d+$/.test(word)) ?? "");
+  }
+  if (/^(scp|rsync)$/.test(program))
+    return operandsOf(args).flatMap((word) => (/^[^/]+:/.test(word) ? hostIn(word) : []));
+  if (/^(gh|glab)$/.test(program)) return operandsOf(args).length > 0 ? ["a forge"] : [];
+  return program === "tee" ? (/^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(args[0] ?? "")?.slice(1) ?? []) : [];
 }
 
 /** The host in a URL, in `user@host:path` or in `host:port`. */

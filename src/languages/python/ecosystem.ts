@@ -1,6 +1,6 @@
-import type { Tooling } from "../facts/tooling.ts";
+import type { Ecosystem } from "../facts/ecosystem.ts";
 
-export const pythonTooling: Tooling = {
+export const ecosystem: Ecosystem = {
   config: {
     files:
       /(^|\/)((site|user)customize(\.py|\/.*)|[^/]+\.pth|entry_points\.txt|tox\.ini|noxfile\.py|\.python-version)$/,

@@ -1,6 +1,6 @@
-import type { Tooling } from "../facts/tooling.ts";
+import type { Ecosystem } from "../facts/ecosystem.ts";
 
-export const javascriptTooling: Tooling = {
+export const ecosystem: Ecosystem = {
   config: {
     files: /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs)$/i,
     tools: ["ava", "nyc", "c8"],

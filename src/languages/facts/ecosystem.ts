@@ -13,7 +13,7 @@ export type TestConfig = {
 };
 
 /** How a language's programs are started, and its packages named, installed and found. */
-export type Tooling = {
+export type Ecosystem = {
   config: TestConfig;
   /** The names of the variables that steer its interpreter, and of those that its task runners set. */
   variables: { steering?: RegExp; ofTasks?: RegExp };

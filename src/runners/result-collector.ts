@@ -14,7 +14,7 @@ const MAX_MESSAGE_LENGTH = 12_000;
 export type Viewpoint = { rootInside: string; root: string; mask: Mask };
 
 /** Folds the events of one command into its results. */
-export class Tally {
+export class ResultCollector {
   private readonly runners = new Set<string>();
   /** The last word on each test. */
   private readonly tests = new Map<string, TestEvent>();

@@ -1,6 +1,6 @@
-import type { Tooling } from "../facts/tooling.ts";
+import type { Ecosystem } from "../facts/ecosystem.ts";
 
-export const javaTooling: Tooling = {
+export const ecosystem: Ecosystem = {
   config: {
     files: /(^|\/)(gradlew|junit-platform\.properties|META-INF\/services\/org\.junit\.[^/]+)$/,
     sections: { "build.gradle": gradleTestBlocks, "build.gradle.kts": gradleTestBlocks },
