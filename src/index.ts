@@ -1,8 +1,8 @@
 import type { Locations } from "./core/diagnosis.ts";
 import type { RunEvent } from "./core/events.ts";
 import type { Result, Verdict } from "./core/result.ts";
-import { hosted } from "./run/embedding.ts";
 import { fix as runFix } from "./run/fix.ts";
+import { hosted } from "./run/library-call.ts";
 import { locate as runLocate } from "./run/locate.ts";
 import { resume as runResume } from "./run/resume.ts";
 import type { Settings } from "./run/settings/schema.ts";

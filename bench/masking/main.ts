@@ -8,7 +8,7 @@ import { clip } from "../../src/core/text.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
 import { discardTree } from "../../src/workspace/files.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
+import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
 
 const folders = process.argv.slice(2);
 if (folders.length === 0) throw new Error("Name the projects' folders: npm run bench:masking -- FOLDER…");
@@ -17,7 +17,7 @@ const scratch = mkdtempSync(join(tmpdir(), "darn-masking-"));
 const exceptions = { variables: [], paths: [], network: false };
 const rows = [];
 for (const folder of folders) {
-  const workspace = await Workspace.open({
+  const workspace = await createWorkspace({
     project: await findProject(folder),
     chooseSandbox: () => chooseSandbox("none", exceptions, process.env.PATH, async () => true),
     exceptions,

@@ -5,7 +5,7 @@ import type { Failure } from "../../src/core/failure.ts";
 import { reproduce } from "../../src/reproduce/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
+import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
 import { cleanEnvironment } from "../../test/support/environment.ts";
 
 /** A sandboxed workspace on `root`, kept under `home`, and the failure of `command` in it. */
@@ -16,7 +16,7 @@ export async function openFailing(
 ): Promise<{ workspace: Workspace; failure: Failure }> {
   const exceptions = { variables: [], paths: [], network: false };
   mkdirSync(home, { recursive: true });
-  const workspace = await Workspace.open({
+  const workspace = await createWorkspace({
     project: await findProject(root),
     chooseSandbox: () => chooseSandbox("bwrap", exceptions, process.env.PATH, async () => false),
     exceptions,

@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { rankByText } from "../../src/diagnose/retrieve/index.ts";
 import { noSandbox } from "../../src/sandbox/none.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
+import { createWorkspace } from "../../src/workspace/workspace.ts";
 import { checkOut, type Issue, isHit, readIssues } from "./issues.ts";
 import { locateCommand } from "./locate.ts";
 
@@ -53,7 +53,7 @@ for (const half of ["tuning", "held-out", "all"]) {
 
 async function retrieveFiles({ issue: text }: Issue, tree: string, home: string): Promise<string[]> {
   const project = await findProject(tree);
-  const workspace = await Workspace.open({
+  const workspace = await createWorkspace({
     project: flags["no-history"] ? { ...project, repository: null } : project,
     chooseSandbox: async () => noSandbox,
     exceptions: { variables: [], paths: [], network: false },

@@ -12,7 +12,7 @@ import { findSuite, narrowTo, runTests } from "../../src/runners/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
 import { removeTree } from "../../src/workspace/files.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
+import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
 
 const LIMITS = { timeoutSeconds: 600, perTestSeconds: 60 };
 const exceptions = { variables: [], paths: [], network: false };
@@ -20,7 +20,7 @@ const exceptions = { variables: [], paths: [], network: false };
 for (const argument of process.argv.slice(2)) {
   const [folder = "", ...line] = argument.split("=");
   const home = mkdtempSync(join(tmpdir(), "darn-bench-"));
-  const workspace = await Workspace.open({
+  const workspace = await createWorkspace({
     project: await findProject(folder),
     chooseSandbox: () => chooseSandbox("bwrap", exceptions, process.env.PATH, async () => false),
     exceptions,

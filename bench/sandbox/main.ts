@@ -8,7 +8,7 @@ import { chooseSandbox } from "../../src/sandbox/index.ts";
 import { removeTree } from "../../src/workspace/files.ts";
 import { git, WITHOUT_USER_CONFIG } from "../../src/workspace/git.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
+import { createWorkspace } from "../../src/workspace/workspace.ts";
 
 const COMMAND = ["/bin/sh", "-c", "exit 0"];
 const STEPS = 21;
@@ -46,7 +46,7 @@ async function measure(folder: string, files: number): Promise<Record<string, nu
   };
   const rest = { dir: join(folder, "runs/1"), hostEnvironment: process.env, signal: new AbortController().signal };
   await timed("cp -a", () => run("cp", ["-a", root, join(folder, "plain")]));
-  const workspace = await timed("open", () => Workspace.open({ ...given, ...rest }));
+  const workspace = await timed("open", () => createWorkspace({ ...given, ...rest }));
   const copy = await timed("new copy", () => workspace.newCopy());
   for (let step = 0; step < STEPS; step++) {
     await timed("bare command", () => run("/bin/sh", COMMAND.slice(1)));

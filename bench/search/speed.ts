@@ -11,7 +11,7 @@ import { ampleSeconds, openPool } from "../../src/repair/search/trials/index.ts"
 import { reproduce } from "../../src/reproduce/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
+import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
 import { cleanEnvironment } from "../../test/support/environment.ts";
 import type { Case } from "./cases.ts";
 
@@ -33,7 +33,7 @@ export async function speedOf(bug: Case): Promise<{ search: number; command: num
 
 async function open(folder: string, dir: string): Promise<Workspace> {
   const exceptions = { variables: [], paths: [], network: false };
-  return Workspace.open({
+  return createWorkspace({
     project: await findProject(folder),
     chooseSandbox: () => chooseSandbox("auto", exceptions, process.env.PATH, async () => false),
     exceptions,

@@ -1,5 +1,5 @@
 import { SetupError } from "../core/errors.ts";
-import { surveySiteAgain } from "../run/context.ts";
+import { reloadRunSetup } from "../run/context.ts";
 import { fix } from "../run/fix.ts";
 import type { Host } from "../run/host.ts";
 import { readRequest } from "../run/journal.ts";
@@ -32,7 +32,7 @@ export class RunStarter {
       // A page is no place from which to write to the project unasked.
       const { allowance, deliver: _, accept: __, ...request } = await withSecrets(id, stored, {}, host);
       const asBefore = { ...request.settings, ...(allowance && { maxSteps: allowance }) };
-      const { settings } = await surveySiteAgain(request, asBefore, host);
+      const { settings } = await reloadRunSetup(request, asBefore, host);
       return fix({ ...request, settings, ignoreProjectSettings: true }, host);
     });
   }

@@ -1,13 +1,13 @@
 import { delimiter, dirname, join, relative } from "node:path";
 import { isWithin } from "../core/paths.ts";
 import { findInSandbox, findProgram } from "../sandbox/find-program.ts";
+import type { WorkspaceBase } from "../workspace/base.ts";
 import type { Copy } from "../workspace/copy.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 const PROJECT_BINS = ["node_modules/.bin", ".venv/bin", "venv/bin"];
 
 /** The project's own install of a program, nearest to `folder` first, or else the one on the sandbox's PATH. */
-export function findTool(workspace: Workspace, program: string, folder: string): string | null {
+export function findTool(workspace: WorkspaceBase, program: string, folder: string): string | null {
   const { project } = workspace;
   const bins = foldersUpFrom(folder).flatMap((it) => PROJECT_BINS.map((bin) => join(project.root, it, bin)));
   return findProgram(program, bins.join(delimiter), project.root) ?? findInSandbox(program, workspace, project.root);

@@ -3,7 +3,7 @@ import { type Patch, textOf } from "../core/patch.ts";
 import type { Frame, Report } from "../core/report.ts";
 import { unique } from "../core/text.ts";
 import { languageOf } from "../languages/index.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
 
 const FENCED = /^ {0,3}(`{3,}|~{3,})[^\n]*\n([\s\S]*?)\n {0,3}\1[ \t]*$/gm;
 const TRACE_START = /^(Traceback \(most recent|\s*File ".+", line \d+|\S+\.[cm]?[jt]s:\d+$|\s+at .*:\d+:\d+\)?$)/;
@@ -14,33 +14,31 @@ const SENTENCE = /^[^\s=(#/"']+ [^\s=(]+ [^\s=(]+ [^\s=(]+ |^[^\s#/"'=(]*\p{Scri
 const KEYWORD =
   /^(import|from|for|if|elif|while|with|def|class|async|export|const|let|var|function|assert|raise|except)\b/;
 
-/** In a folder with no code of its own, makes the code that came with the report the baseline. */
-export function takePastedCode(workspace: Workspace, report: Report): void {
-  if (hasOwnCode(workspace)) return;
+/** In a folder with no code of its own, the code that came with the report, as new files. */
+export function pastedCode(snapshot: Snapshot, report: Report): Patch {
+  if (hasOwnCode(snapshot)) return [];
   const frames = report.traces.flatMap((trace) => trace.frames).filter(({ file }) => !LIBRARY.test(file));
   const blocks = codeBlocks(report.text);
-  for (const name of unique(frames.map(fileNameOf))) {
+  return unique(frames.map(fileNameOf)).flatMap((name) => {
     const quoted = frames.flatMap((frame) => (fileNameOf(frame) === name && frame.code) || []);
     const score = (block: string): number => quoted.filter((code) => block.includes(code)).length;
     const [best] = blocks.sort((a, b) => score(b) - score(a) || b.length - a.length).splice(0, 1);
-    if (best)
-      workspace.snapshot = workspace.snapshot.withPasted([workspace.snapshot.change(name, Buffer.from(`${best}\n`))]);
-  }
+    return best ? snapshot.change(name, Buffer.from(`${best}\n`)) : [];
+  });
 }
 
 /** The same for files that a model has copied out of the report. */
-export function adoptPastedFiles(workspace: Workspace, report: Report, work: Patch): void {
-  if (hasOwnCode(workspace)) return;
-  for (const { path, before, after } of work) {
+export function copiedFromReport(snapshot: Snapshot, report: Report, work: Patch): Patch {
+  if (hasOwnCode(snapshot)) return [];
+  return work.filter(({ path, before, after }) => {
     const lines = textOf(after).match(/\S.*\S/g) ?? [];
     const isCopied = lines.length > 0 && lines.every((line) => report.text.includes(line));
-    if (!before && after && languageOf(path) && isCopied)
-      workspace.snapshot = workspace.snapshot.withPasted([{ path, before, after }]);
-  }
+    return !before && languageOf(path) && isCopied;
+  });
 }
 
 /** The patch as the user's folder needs it, where pasted files do not exist yet. */
-export function withPastedFiles({ snapshot }: Workspace, patch: Patch): Patch {
+export function withPastedFiles(snapshot: Snapshot, patch: Patch): Patch {
   if (patch.length === 0) return patch;
   const untouched = [...snapshot.pasted].filter((path) => !patch.some((change) => change.path === path));
   return [
@@ -49,7 +47,7 @@ export function withPastedFiles({ snapshot }: Workspace, patch: Patch): Patch {
   ].filter(({ before, after }) => before || after);
 }
 
-function hasOwnCode({ snapshot }: Workspace): boolean {
+function hasOwnCode(snapshot: Snapshot): boolean {
   return [...snapshot.files].some((path) => languageOf(path) && !snapshot.pasted.has(path));
 }
 

@@ -10,7 +10,6 @@ import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { claimsOf, projectCodeOf } from "./claims/index.ts";
 import { reproduce } from "./index.ts";
-import { adoptPastedFiles } from "./pasted.ts";
 import { readsSource } from "./reads-source.ts";
 import { objectionTo } from "./reported-way.ts";
 import { missesTheError } from "./shown-error.ts";
@@ -26,7 +25,6 @@ export async function freezeReproducer(
   { command, work }: { command: Command; work: Patch },
   chosenSeconds: number | null,
 ): Promise<Freezing> {
-  adoptPastedFiles(workspace, report, work);
   const files = reproducerFiles(
     command,
     work.filter(({ path }) => !workspace.snapshot.pasted.has(path)),

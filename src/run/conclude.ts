@@ -7,36 +7,31 @@ import { withPastedFiles } from "../reproduce/pasted.ts";
 import { missingPackage } from "../runners/obstacles/missing-package.ts";
 import { verdictOfRun } from "../verify/run-verdict.ts";
 import { shownDiff } from "../workspace/diff.ts";
-import type { Case } from "./case.ts";
 import type { Context } from "./context.ts";
-import { keepPatch, keepReceipt } from "./keep.ts";
+import { savePatch, saveReceipt } from "./run-files.ts";
+import type { StageResults } from "./stage-results.ts";
 
 const BEST_FIRST: readonly Verdict[] = ["verified", "unproven", "suspect", "flaky", "not-fixed"];
 const SUSPECTS_KEPT = 10;
 
-/** Turns what a run found into its result, and keeps the patch and the receipt as files. */
-export async function conclude(context: Context, bug: Case): Promise<{ result: Result; patch: Patch }> {
-  const { id, workspace, startedAt } = context;
-  const attempts = await Promise.all(
-    bug.repair.attempts.map(async (attempt) => ({
-      ...attempt,
-      diff: await shownDiff(workspace, attempt.judgement.patch),
-    })),
-  );
-  const best = attempts.toReversed().sort(byMerit)[0];
+/** Turns what a run found into its result, and saves the patch and the receipt as files. */
+export async function conclude(run: Context, results: StageResults): Promise<{ result: Result; patch: Patch }> {
+  const { attempts, best, context } = await chooseBest(run, results);
+  const { id, workspace, budget, startedAt } = context;
+
   const { verdict, reason } = verdictOfRun({
-    ...bug,
-    hasFailure: bug.failure !== null,
+    ...results,
+    hasFailure: results.failure !== null,
     best,
-    advice: adviceFor(context, bug),
+    advice: adviceFor(context, results),
   });
-  const failure = best?.failure === undefined ? bug.failure : best.failure;
+  const failure = best?.failure === undefined ? results.failure : best.failure;
   const offered = best && isWorthOffering(best, verdict) ? best : null;
-  const patch = withPastedFiles(workspace, offered?.judgement.patch ?? []);
-  const kept = offered && (await keepPatch(context, failure, offered.judgement.patch));
+  const patch = withPastedFiles(workspace.snapshot, offered?.judgement.patch ?? []);
+  const saved = offered && (await savePatch(context, failure, offered.judgement.patch));
 
   const judgement = best?.judgement ?? null;
-  const { draft, ruledOut, stoppedBy, stopReason, question } = bug.repair;
+  const { draft, ruledOut, stoppedBy, stopReason, question } = results.repair;
   const facts = {
     verdict,
     reason,
@@ -44,25 +39,25 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
     workspace,
     failure,
     judgement,
-    diff: kept?.diff ?? null,
-    repeat: kept?.repeat ?? null,
+    diff: saved?.diff ?? null,
+    repeat: saved?.repeat ?? null,
   };
   const receipt = masked(makeReceipt(facts), workspace);
   const result: Result = {
     id,
     verdict,
     reason,
-    patch: kept && (await shownDiff(workspace, patch, kept.diff)),
-    patchFile: kept?.file ?? null,
+    patch: saved && (await shownDiff(workspace, patch, saved.diff)),
+    patchFile: saved?.file ?? null,
     checks: receipt.checks,
     by: offered?.by ?? null,
     evidence: (offered && failure?.evidence) ?? null,
-    usage: bug.budget.usage,
+    usage: budget.usage,
     sandbox: workspace.sandbox.name,
     summary: offered?.summary || null,
     findings: receipt.findings,
     assumptions: receipt.assumptions,
-    suspects: bug.diagnosis.suspects.slice(0, SUSPECTS_KEPT),
+    suspects: results.diagnosis.suspects.slice(0, SUSPECTS_KEPT),
     attempts: [
       ...attempts.map(({ by, summary, judgement, diff }) => ({
         by,
@@ -76,12 +71,29 @@ export async function conclude(context: Context, bug: Case): Promise<{ result: R
     ruledOut: stoppedBy === "model" && !reason.includes(stopReason) ? [...ruledOut, stopReason] : ruledOut,
     question: receipt.question,
     receipt,
-    receiptFile: keepReceipt(context, receipt),
+    receiptFile: saveReceipt(context, receipt),
     accepted: false,
     delivery: null,
     seconds: Math.round((performance.now() - startedAt) / 10) / 100,
   };
   return { result: masked(result, workspace), patch };
+}
+
+type ShownAttempt = StageResults["repair"]["attempts"][number] & { diff: string };
+
+/** `context` has the baseline of the best attempt, which may hold code that its model copied out of the report. */
+async function chooseBest(
+  run: Context,
+  { repair }: StageResults,
+): Promise<{ attempts: ShownAttempt[]; best?: ShownAttempt; context: Context }> {
+  const attempts = await Promise.all(
+    repair.attempts.map(async (attempt) => ({
+      ...attempt,
+      diff: await shownDiff(run.workspace, attempt.judgement.patch),
+    })),
+  );
+  const [best] = attempts.toReversed().sort(byMerit);
+  return { attempts, best, context: { ...run, workspace: best?.workspace ?? run.workspace } };
 }
 
 function isWorthOffering({ by }: Attempt, verdict: Verdict): boolean {
@@ -95,14 +107,14 @@ const UNSUBMITTED = {
   reason: "They were never judged.",
 } as const;
 
-function adviceFor({ workspace, id }: Context, { failure, repair }: Case): string {
+function adviceFor({ workspace, id }: Context, { failure, repair }: StageResults): string {
   const missing = failure && missingPackage(failure.runs[0].execution.output, workspace);
   const hint = missing ? ` If ${missing.name} is a package to install, run \`${missing.installCommand}\`.` : "";
   return hint + (repair.stoppedBy === "outage" ? ` \`darn resume ${id}\` carries on.` : "");
 }
 
 /** Among verified patches the smallest; among others the one that got furthest. */
-function byMerit(one: Attempt & { diff: string }, other: Attempt & { diff: string }): number {
+function byMerit(one: ShownAttempt, other: ShownAttempt): number {
   const rank = ({ judgement }: Attempt): number => BEST_FIRST.indexOf(judgement.verdict);
   const passed = ({ judgement }: Attempt): number => judgement.checks.filter(({ ok }) => ok).length;
   const size = (diff: string): number => (diff.match(/^[-+](?!--|\+\+).*/gm) ?? []).join("\n").length;

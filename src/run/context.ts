@@ -2,28 +2,38 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { wordsOf } from "../commands/words.ts";
+import { Budget } from "../core/budget.ts";
 import { type Command, shellCommand } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { masked } from "../core/secrets/index.ts";
+import type { Usage } from "../core/usage.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import type { SandboxExceptions } from "../sandbox/sandbox.ts";
 import { withPathsFromCwd } from "../workspace/denial.ts";
 import { findProject, type Project } from "../workspace/project.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
+import { createWorkspace, type Workspace } from "../workspace/workspace.ts";
 import { Home } from "./home.ts";
 import type { Host } from "./host.ts";
 import type { LocateRequest } from "./request.ts";
 import { loadSettings } from "./settings/load.ts";
-import type { Settings } from "./settings/schema.ts";
+import { DEFAULTS, maxCostOf, type Settings, stepsAllowed } from "./settings/schema.ts";
 
 /** What is settled before a run starts. */
-export type Site = { home: Home; project: Project; settings: Settings };
+export type RunSetup = { home: Home; project: Project; settings: Settings };
 
 /** What every stage of a run works with. */
-export type Context = Site & { id: string; host: Host; workspace: Workspace; emit: Emit; startedAt: number };
+export type Context = RunSetup & {
+  id: string;
+  host: Host;
+  workspace: Workspace;
+  budget: Budget;
+  emit: Emit;
+  startedAt: number;
+};
 
-export async function surveySite(request: LocateRequest, host: Host): Promise<Site> {
+export async function loadRunSetup(request: LocateRequest, host: Host): Promise<RunSetup> {
   const home = new Home(host.env);
   const project = await findProject(resolve(request.folder));
   const root = request.ignoreProjectSettings ? null : project.root;
@@ -36,28 +46,30 @@ export async function surveySite(request: LocateRequest, host: Host): Promise<Si
 }
 
 /** A stored run keeps its settings, but what has been denied since holds too. */
-export async function surveySiteAgain(request: LocateRequest, settings: Settings, host: Host): Promise<Site> {
-  const today = await surveySite({ ...request, settings: { denyPath: settings.denyPath } }, { ...host, emit() {} });
+export async function reloadRunSetup(request: LocateRequest, settings: Settings, host: Host): Promise<RunSetup> {
+  const today = await loadRunSetup({ ...request, settings: { denyPath: settings.denyPath } }, { ...host, emit() {} });
   return { ...today, settings: { ...settings, denyPath: today.settings.denyPath } };
 }
 
-export type Opening = {
+type ContextOptions = {
   id: string;
   host: Host;
   command: Command | undefined;
   issue?: string | undefined;
   onlyReads?: boolean;
+  /** What each request used before the run was resumed. */
+  spent?: readonly Usage[];
 };
 
 /** Opens a workspace for as long as `use` takes. Its signal also aborts, with OutOfTime, at the run's time limit. */
 export async function withContext<Value>(
-  site: Site,
-  { id, host, command = [], issue, onlyReads = false }: Opening,
+  setup: RunSetup,
+  { id, host, command = [], issue, onlyReads = false, spent = [] }: ContextOptions,
   use: (context: Context) => Promise<Value>,
 ): Promise<Value> {
-  const { home, project, settings } = site;
+  const { home, project, settings } = setup;
   const startedAt = performance.now();
-  const exceptions = exceptionsOf(site, host);
+  const exceptions = exceptionsOf(setup, host);
   const mayGoWithout = (problem: string): Promise<boolean> =>
     host.confirm(`There is no sandbox: ${problem}\nRun the project's code unconfined, in a private copy?`);
   const choice = onlyReads ? "none" : (settings.sandbox ?? "auto");
@@ -65,7 +77,7 @@ export async function withContext<Value>(
   const ending = new AbortController();
   const outOfTime = new OutOfTime(`The run reached its time limit of ${settings.timeout} s (--timeout).`);
   const timer = settings.timeout && setTimeout(() => ending.abort(outOfTime), settings.timeout * 1000).unref();
-  const workspace = await Workspace.open({
+  const workspace = await createWorkspace({
     project,
     chooseSandbox: () => chooseSandbox(choice, exceptions, host.env.PATH, mayGoWithout, settings.image),
     exceptions,
@@ -82,7 +94,13 @@ export async function withContext<Value>(
   });
   try {
     const emit: Emit = (event) => host.emit(masked(event, workspace));
-    return await use({ ...site, id, host, workspace, emit, startedAt });
+    const { maxAttempts = DEFAULTS.maxAttempts } = settings;
+    const budget = new Budget(
+      { maxSteps: stepsAllowed(settings), maxAttempts, maxCost: maxCostOf(settings) },
+      spent,
+      emit,
+    );
+    return await use({ ...setup, id, host, workspace, budget, emit, startedAt });
   } catch (error) {
     // It may quote the command or a file, and goes to the journal and to a forge.
     if (error instanceof Error && workspace.mask(error.message) !== error.message)
@@ -91,8 +109,12 @@ export async function withContext<Value>(
   } finally {
     clearTimeout(timer);
     ending.abort(new Error("The run is over."));
-    await workspace.close();
+    workspace.close();
   }
+}
+
+export function onSnapshot(context: Context, snapshot: Snapshot): Context {
+  return { ...context, workspace: context.workspace.withSnapshot(snapshot) };
 }
 
 /** What the user gave in which a credential may stand. */
@@ -100,7 +122,7 @@ export function textsOf({ command = [], issue = "" }: Partial<LocateRequest>, se
   return [command.join("\0"), issue, ...Object.values(settings).filter((value) => typeof value === "string")];
 }
 
-function exceptionsOf({ project, settings }: Site, { env }: Host): SandboxExceptions {
+function exceptionsOf({ project, settings }: RunSetup, { env }: Host): SandboxExceptions {
   const inHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => env.HOME || homedir());
   const paths = (settings.allowPath ?? []).map((path) => resolve(project.cwd, inHome(path)));
   const missing = paths.find((path) => !existsSync(path));

@@ -5,11 +5,11 @@ import { findProgram } from "../sandbox/find-program.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import { RUNTIMES } from "../sandbox/toolchains.ts";
 import { gitLine } from "../workspace/git.ts";
-import { type Site, surveySite, withContext } from "./context.ts";
-import { chooseModels } from "./crew.ts";
+import { loadRunSetup, type RunSetup, withContext } from "./context.ts";
 import { describeLeftover, Home } from "./home.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal.ts";
+import { chooseModels } from "./models.ts";
 import { newRunId } from "./recorded.ts";
 import type { Settings } from "./settings/schema.ts";
 import { suiteFor } from "./stages/reproduce.ts";
@@ -20,17 +20,20 @@ export type Vital = { name: string; ok: boolean; isRequired: boolean; detail: st
 /** Looks at this machine and project. It asks no model, and runs none of the project's code. */
 export async function examine(folder: string, settings: Settings, terminal: Host): Promise<Vital[]> {
   const host: Host = { env: terminal.env, signal: terminal.signal, emit: terminal.emit, confirm: async () => false };
-  const surveyed = surveySite({ folder, settings }, host);
-  const site = await surveyed.catch(() => null);
+  const surveyed = loadRunSetup({ folder, settings }, host);
+  const setup = await surveyed.catch(() => null);
   const vitals = [
     vital("node", true, async () => process.version),
     vital("git", true, () => gitLine(["--version"], { cwd: "/" })),
-    vital("sandbox", true, () => describeSandbox(site?.settings ?? settings, host)),
+    vital("sandbox", true, () => describeSandbox(setup?.settings ?? settings, host)),
     vital("journal", true, () => withJournal(host, async () => new Home(host.env).journalFile)),
     vital("clean-up", false, async () => describeCleanUp(new Home(host.env))),
     vital("project", true, async () => (await surveyed).project.root),
-    ...(site
-      ? [vital("model", false, () => describeModel(site, host)), vital("suite", false, () => describeSuite(site, host))]
+    ...(setup
+      ? [
+          vital("model", false, () => describeModel(setup, host)),
+          vital("suite", false, () => describeSuite(setup, host)),
+        ]
       : []),
     vital(
       "languages",
@@ -60,8 +63,8 @@ async function describeSandbox({ sandbox = "auto", image }: Settings, { env, con
   return name === "none" ? "none, as the settings ask: commands run unconfined" : `${name} (it was started, and works)`;
 }
 
-async function describeModel(site: Site, host: Host): Promise<string> {
-  const models = await chooseModels(site, host);
+async function describeModel(setup: RunSetup, host: Host): Promise<string> {
+  const models = await chooseModels(setup, host);
   if (models.length > 0)
     return `${models.map(({ id, address }) => `${id} at ${address}`).join(", then ")} (not contacted)`;
   const keys = PROVIDER_NAMES.flatMap((name) =>
@@ -73,8 +76,8 @@ async function describeModel(site: Site, host: Host): Promise<string> {
   );
 }
 
-function describeSuite(site: Site, host: Host): Promise<string> {
-  return withContext(site, { id: newRunId(), host, command: undefined, onlyReads: true }, async (context) => {
+function describeSuite(setup: RunSetup, host: Host): Promise<string> {
+  return withContext(setup, { id: newRunId(), host, command: undefined, onlyReads: true }, async (context) => {
     const suite = await suiteFor(context, null);
     if (suite) return showCommand(suite);
     throw new SetupError(

@@ -1,46 +1,36 @@
 import { showCommand } from "../core/command.ts";
 import type { Locations } from "../core/diagnosis.ts";
 import { masked } from "../core/secrets/index.ts";
-import { reproduce } from "../reproduce/index.ts";
 import { explain } from "../verify/run-verdict.ts";
-import { surveySite, withContext } from "./context.ts";
+import { loadRunSetup, withContext } from "./context.ts";
 import type { Host } from "./host.ts";
-import { openCase } from "./open-case.ts";
 import { newRunId } from "./recorded.ts";
 import type { LocateRequest } from "./request.ts";
+import { NO_RESULTS } from "./stage-results.ts";
 import { diagnoseStage } from "./stages/diagnose.ts";
-import { suiteAsCheck, takeReproduction } from "./stages/reproduce.ts";
+import { reportStage } from "./stages/report.ts";
+import { failureIn, runCheck, suiteAsCheck } from "./stages/reproduce.ts";
 
 /** Ranks where a bug is. Needs no model, and with only a report runs nothing. */
 export async function locate(request: LocateRequest, host: Host): Promise<Locations> {
   const given = request.command?.length ? request.command : undefined;
   const onlyReads = !given && request.issue !== undefined;
-  const site = await surveySite(request, host);
-  return withContext(
-    site,
-    { id: newRunId(), host, command: given, issue: request.issue, onlyReads },
-    async (context) => {
-      const { workspace, settings, emit } = context;
-      const command = onlyReads
-        ? null
-        : (given ?? (await suiteAsCheck(context, "Give a failing command after `--`, or `--issue FILE`.")));
-      const bug = await openCase(context, command, request.issue);
-      if (command) {
-        emit({ type: "stage", stage: "reproduce", detail: showCommand(command) });
-        const seen = await reproduce(
-          workspace,
-          { command, author: "user", files: [] },
-          settings.commandTimeout ?? null,
-        );
-        takeReproduction(context, bug, command, seen);
-      }
-      if (!bug.failure && !bug.report.text)
-        return { locations: [], note: bug.noFailure ? explain(bug.noFailure) : undefined };
-      await diagnoseStage(context, bug, "thorough");
-      return masked(
-        { locations: bug.diagnosis.suspects.map(({ file, line, why }) => ({ file, line, why })) },
-        workspace,
-      );
-    },
-  );
+  const setup = await loadRunSetup(request, host);
+  const options = { id: newRunId(), host, command: given, issue: request.issue, onlyReads };
+  return withContext(setup, options, async (context) => {
+    const command = onlyReads
+      ? null
+      : (given ?? (await suiteAsCheck(context, "Give a failing command after `--`, or `--issue FILE`.")));
+    const report = await reportStage(command, request.issue);
+    if (command) context.emit({ type: "stage", stage: "reproduce", detail: showCommand(command) });
+    const { failure, noFailure } = command
+      ? failureIn(context, command, await runCheck(context, { command, author: "user", files: [] }))
+      : NO_RESULTS;
+    if (!failure && !report.text) return { locations: [], note: noFailure ? explain(noFailure) : undefined };
+    const { diagnosis } = await diagnoseStage(context, { report, suite: null, failure, noFailure }, "thorough");
+    return masked(
+      { locations: diagnosis.suspects.map(({ file, line, why }) => ({ file, line, why })) },
+      context.workspace,
+    );
+  });
 }

@@ -7,42 +7,49 @@ import type { Judgement } from "../core/judgement.ts";
 import { overlayPatch, type Patch, sameState } from "../core/patch.ts";
 import type { CheckRecord, Result } from "../core/result.ts";
 import { isTestFile } from "../languages/test-files.ts";
-import { type Reproduction, reproduce } from "../reproduce/index.ts";
+import type { Reproduction } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
 import { readPatchFile } from "../verify/index.ts";
 import { readState } from "../workspace/files.ts";
 import { committedStates, differencesFromHead } from "../workspace/uncommitted.ts";
-import type { Case } from "./case.ts";
 import { conclude } from "./conclude.ts";
-import { type Context, surveySite, withContext } from "./context.ts";
+import { type Context, loadRunSetup, onSnapshot, withContext } from "./context.ts";
 import type { Host } from "./host.ts";
-import { keepReceipt } from "./keep.ts";
-import { openCase } from "./open-case.ts";
 import type { StoredRequest } from "./request.ts";
-import { suiteFor, takeReproduction } from "./stages/reproduce.ts";
-import { judgeFor } from "./stages/verify.ts";
+import { saveReceipt } from "./run-files.ts";
+import { NO_RESULTS, type StageResults } from "./stage-results.ts";
+import { reportStage } from "./stages/report.ts";
+import { failureIn, type Reproduced, runCheck, suiteFor } from "./stages/reproduce.ts";
+import { judgeFor, repairByUser } from "./stages/verify.ts";
 
 /** A finished run, and `tree`: the git tree of HEAD with its patch. */
-export type Candidate = { request: StoredRequest; result: Result; patch: Patch; tree: string };
+type CommitCandidate = { request: StoredRequest; result: Result; patch: Patch; tree: string };
 
 /** Judges a run's patch as a commit holds it: on HEAD, without the uncommitted work that the run may have had. */
-export async function verifyOnBase(candidate: Candidate, host: Host): Promise<Result> {
+export async function verifyOnBase(candidate: CommitCandidate, host: Host): Promise<Result> {
   const { request, result } = candidate;
   const { id, receipt } = result;
-  const site = { ...(await surveySite({ ...request, ignoreProjectSettings: true }, host)), settings: request.settings };
+  const setup = {
+    ...(await loadRunSetup({ ...request, ignoreProjectSettings: true }, host)),
+    settings: request.settings,
+  };
   const command = receipt.check ? commandOf(receipt.check, request) : undefined;
   host.emit({ type: "stage", stage: "verify", detail: "again on HEAD, without uncommitted work" });
-  return withContext(site, { id, host, command }, async (context) => {
-    const bug = await judge(context, candidate, command ?? null).catch((error: unknown) => {
+  return withContext(setup, { id, host, command }, async (opened) => {
+    const { snapshot, inventory } = opened.workspace;
+    const uncommitted = await differencesFromHead(opened.workspace);
+    const head = snapshot.rewound(uncommitted, inventory.ignoredFolders);
+    const context = onSnapshot(opened, head.withPasted(savedPastedCode(opened, candidate)));
+    const results = await judge(context, candidate, command ?? null, uncommitted).catch((error: unknown) => {
       throw error instanceof OutOfTime ? new SetupError(error.message, "The commit was not verified.") : error;
     });
     // The run's own patch and receipt stay, for a delivery to the user's files.
     const beside = { ...context, id: join(id, "commit") };
-    const { result: judged } = await conclude(beside, bug);
+    const { result: judged } = await conclude(beside, results);
     const unrepeated = receipt.checks.filter(({ name }) => !judged.checks.some((check) => check.name === name));
     const checks = [...judged.checks, ...(judged.verdict === "verified" ? unrepeated : [])];
     const proof = { ...judged.receipt, checks, dropped: receipt.dropped, uncommitted: "left-out" as const };
-    return { ...judged, checks, receipt: proof, receiptFile: keepReceipt(beside, proof) };
+    return { ...judged, checks, receipt: proof, receiptFile: saveReceipt(beside, proof) };
   });
 }
 
@@ -52,44 +59,43 @@ function commandOf({ command: line, author }: CheckRecord, request: StoredReques
   return showCommand(words) === line ? commandFromWords(words) : shellCommand(line);
 }
 
-async function judge(context: Context, candidate: Candidate, command: Command | null): Promise<Case> {
-  const { workspace } = context;
+async function judge(
+  context: Context,
+  candidate: CommitCandidate,
+  command: Command | null,
+  uncommitted: Patch,
+): Promise<StageResults> {
   const { request, result } = candidate;
-  const uncommitted = await differencesFromHead(workspace);
-  workspace.snapshot = workspace.snapshot.rewound(uncommitted, workspace.inventory.ignoredFolders);
-  restorePastedCode(context, candidate);
   const patch = await carriedPatch(context, candidate);
-  const bug = await openCase(context, command, request.issue);
-  bug.suite = await suiteFor(context, command);
+  const report = await reportStage(command, request.issue);
+  let bug: Reproduced = { report, suite: await suiteFor(context, command), failure: null, noFailure: null };
 
   if (command) {
     const reproducer = await reproducerOf(context, result, patch);
-    const seen = await reproduceOnBase(context, bug, command, { reproducer, uncommitted });
+    const { seen, passesOnHead } = await reproduceOnBase(context, command, { reproducer, uncommitted });
+    if (passesOnHead) bug = { ...bug, suite: bug.suite ?? command };
     // A test that is laid over the base is no stronger evidence there than it was in the run.
     if (seen.kind !== "passes") {
       const failure = { ...seen.failure, evidence: result.evidence ?? seen.failure.evidence };
-      takeReproduction(context, bug, command, { ...seen, failure });
+      bug = { ...bug, ...failureIn(context, command, { ...seen, failure }) };
     }
   }
-  if (bug.noFailure) return bug;
+  if (bug.noFailure) return { ...NO_RESULTS, ...bug };
   const judgement =
-    (await regressionOfCommittedTests(context, bug, patch)) ??
-    (await (
-      await judgeFor(context, bug, bug.failure, {})
-    )(patch));
-  return { ...bug, repair: { ...bug.repair, attempts: [{ by: "user", summary: "", judgement }] } };
+    (await regressionOfCommittedTests(context, bug, patch)) ?? (await (await judgeFor(context, bug, {}))(patch));
+  return { ...NO_RESULTS, ...bug, repair: repairByUser(judgement) };
 }
 
 /** The commit adds code that came with the report, and its repair is judged against that code as it came. */
-function restorePastedCode({ workspace, home }: Context, { result, patch }: Candidate): void {
-  for (const { path, before } of patch) {
-    const pasted = !before && readState(join(home.runDir(result.id), "pasted", path));
-    if (pasted) workspace.snapshot = workspace.snapshot.withPasted([{ path, before, after: pasted }]);
-  }
+function savedPastedCode({ home }: Context, { result, patch }: CommitCandidate): Patch {
+  return patch.flatMap(({ path, before }) => {
+    const after = !before && readState(join(home.runDir(result.id), "pasted", path));
+    return after ? { path, before, after } : [];
+  });
 }
 
 /** Where the user had edited a patched file, the commit holds only the patch's hunks of it. */
-async function carriedPatch({ workspace }: Context, { patch, tree }: Candidate): Promise<Patch> {
+async function carriedPatch({ workspace }: Context, { patch, tree }: CommitCandidate): Promise<Patch> {
   const { snapshot, project } = workspace;
   const differing = patch.filter(({ path, before }) => !sameState(snapshot.read(path), before)).map(({ path }) => path);
   const states = await committedStates(project, tree, differing);
@@ -110,23 +116,20 @@ async function reproducerOf({ workspace, home }: Context, { id, receipt }: Resul
  * laid over it, and then for the check alone: the suite runs on the commit as it is.
  */
 async function reproduceOnBase(
-  { workspace, settings }: Context,
-  bug: Case,
+  context: Context,
   command: Command,
   { reproducer, uncommitted }: Record<"reproducer" | "uncommitted", Patch>,
-): Promise<Reproduction> {
+): Promise<{ seen: Reproduction; passesOnHead?: boolean }> {
   const author = reproducer.length > 0 ? "patch" : "user";
-  const run = (files: Patch): Promise<Reproduction> =>
-    reproduce(workspace, { command, author, files }, settings.commandTimeout ?? null);
-  if (reproducer.length > 0) return run(reproducer);
+  const run = (files: Patch): Promise<Reproduction> => runCheck(context, { command, author, files });
+  if (reproducer.length > 0) return { seen: await run(reproducer) };
 
   const isNewCheck = ({ path, before }: Patch[number]): boolean => !before && namesFile(command, path);
   const tests = uncommitted.filter((change) => change.after && (isTestFile(change.path) || isNewCheck(change)));
-  if (tests.some((test) => isNewCheck(test) && isTestFile(test.path))) return run(tests);
+  if (tests.some((test) => isNewCheck(test) && isTestFile(test.path))) return { seen: await run(tests) };
   const seen = await run([]);
-  if (seen.kind === "passes") bug.suite ??= command;
   const lacksTest = seen.kind === "passes" || ranNoTest(seen, tests.filter(isNewCheck));
-  return lacksTest && tests.length > 0 ? run(tests) : seen;
+  return { seen: lacksTest && tests.length > 0 ? await run(tests) : seen, passesOnHead: seen.kind === "passes" };
 }
 
 /** `named` are the uncommitted files that the command may need in order to start. */
@@ -136,10 +139,10 @@ function ranNoTest({ failure: { runs } }: Exclude<Reproduction, { kind: "passes"
 }
 
 /** A check that is the whole suite stands for the suite, which it cannot do with the user's own tests laid over it. */
-async function regressionOfCommittedTests(context: Context, bug: Case, patch: Patch): Promise<Judgement | null> {
+async function regressionOfCommittedTests(context: Context, bug: Reproduced, patch: Patch): Promise<Judgement | null> {
   const check = bug.failure?.check;
   const isLaidOver = check?.files.some((file) => !patch.includes(file));
   if (!check || !isLaidOver || showCommand(check.command) !== showCommand(bug.suite ?? [])) return null;
-  const judgement = await (await judgeFor(context, bug, null, {}))(patch);
+  const judgement = await (await judgeFor(context, { ...bug, failure: null }, {}))(patch);
   return judgement.verdict === "not-fixed" ? judgement : null;
 }

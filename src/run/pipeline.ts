@@ -1,11 +1,11 @@
-import { OutOfTime } from "../core/errors.ts";
+import type { Report } from "../core/report.ts";
 import type { Result, Verdict } from "../core/result.ts";
 import { withAcceptance } from "../deliver/acceptance.ts";
 import type { Journal } from "../store/journal.ts";
-import type { Case } from "./case.ts";
 import { conclude } from "./conclude.ts";
 import type { Context } from "./context.ts";
 import { excerptsOf } from "./excerpts.ts";
+import { type Stages, untilTimeLimit } from "./stage-results.ts";
 import { diagnoseStage } from "./stages/diagnose.ts";
 import { type Repairers, repairStage } from "./stages/repair.ts";
 import { reproduceStage } from "./stages/reproduce.ts";
@@ -13,24 +13,23 @@ import { reproduceStage } from "./stages/reproduce.ts";
 /** report → reproduce → diagnose → repair ⇄ verify. The result is stored before anything is delivered. */
 export async function fixBug(
   context: Context & { journal: Journal },
-  bug: Case,
+  report: Report,
   repairers: Repairers,
   accept: readonly Verdict[] | undefined,
 ): Promise<Result> {
-  try {
-    await reproduceStage(context, bug);
-    if (!bug.noFailure) {
-      await diagnoseStage(context, bug, "quick");
-      await context.journal.put(context.id, "excerpts", excerptsOf(bug.diagnosis, context.workspace));
-      await repairStage(context, bug, repairers);
-    }
-  } catch (error) {
-    if (!(error instanceof OutOfTime)) throw error;
-    bug.repair = { ...bug.repair, stopReason: error.message, stoppedBy: "limit" };
-  }
-  const { result: judged, patch } = await conclude(context, bug);
+  const { result: judged, patch } = await conclude(context, await untilTimeLimit(stagesOf(context, report, repairers)));
   const result = withAcceptance(judged, accept);
   await context.journal.put(context.id, "patch", patch);
   await context.journal.put(context.id, "result", result);
   return result;
+}
+
+async function* stagesOf(context: Context & { journal: Journal }, report: Report, repairers: Repairers): Stages {
+  const reproduced = await reproduceStage(context, report);
+  yield reproduced;
+  if (reproduced.noFailure) return;
+  const diagnosed = await diagnoseStage(context, reproduced, "quick");
+  yield diagnosed;
+  await context.journal.put(context.id, "excerpts", excerptsOf(diagnosed.diagnosis, context.workspace));
+  yield* repairStage(context, diagnosed, repairers);
 }

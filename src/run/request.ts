@@ -3,17 +3,17 @@ import type { Report } from "../core/report.ts";
 import type { Verdict } from "../core/result.ts";
 import type { Settings } from "./settings/schema.ts";
 
-export type Way = "apply" | "branch";
+export type DeliveryMode = "apply" | "branch";
 
 /** What is to become of a run's patch. Neither is a setting, so that no file can give it. */
 export type DeliveryRequest = {
   /** What to do with a verified or accepted patch, besides keeping it. */
-  deliver?: Way;
+  deliver?: DeliveryMode;
   /** Verdicts that a person takes as good enough. */
   accept?: readonly Verdict[];
 };
 
-type Request = {
+type BaseRequest = {
   /** Where the user stands, in the project. */
   folder: string;
   command?: Command;
@@ -23,7 +23,7 @@ type Request = {
 };
 
 /** With no `command`, `script` or `issue`, the project's suite is the check. */
-export type FixRequest = Request &
+export type FixRequest = BaseRequest &
   DeliveryRequest &
   Pick<Report, "background" | "isQuestion"> & {
     script?: string;
@@ -33,7 +33,7 @@ export type FixRequest = Request &
     id?: string;
   };
 
-export type VerifyRequest = Request &
+export type VerifyRequest = BaseRequest &
   Pick<DeliveryRequest, "accept"> & {
     /** A patch file's bytes. Without it, the uncommitted changes are the patch and HEAD is the baseline. */
     patch?: Uint8Array;
@@ -41,11 +41,11 @@ export type VerifyRequest = Request &
     reproducer?: Uint8Array;
   };
 
-export type LocateRequest = Request & { issue?: string };
+export type LocateRequest = BaseRequest & { issue?: string };
 
 /** A fix as the journal keeps it: with its settings resolved, so that a resumed run has the same model and address. */
 export type StoredRequest = Omit<FixRequest, "id" | "settings"> & {
   settings: Settings;
-  /** The steps that each sitting gets, once `maxSteps` has come to count those of earlier sittings too. */
+  /** The steps that each resume adds, once `maxSteps` has come to count the earlier ones too. */
   allowance?: number;
 };

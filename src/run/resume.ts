@@ -3,14 +3,13 @@ import { SetupError } from "../core/errors.ts";
 import type { Result } from "../core/result.ts";
 import { isDeliverable, isDelivered, withAcceptance } from "../deliver/acceptance.ts";
 import type { Journal, RunState } from "../store/journal.ts";
-import { deliverLater } from "./afterwards.ts";
-import { surveySiteAgain } from "./context.ts";
-import { carryOut } from "./fix.ts";
+import { reloadRunSetup } from "./context.ts";
+import { deliverLater } from "./finished-run.ts";
+import { runJob } from "./fix.ts";
 import type { Host } from "./host.ts";
 import { readRequest, withJournal } from "./journal.ts";
-import { stepsAllowed } from "./open-case.ts";
 import type { DeliveryRequest, StoredRequest } from "./request.ts";
-import { KEPT, kebabCase, RENEWABLE, type Settings } from "./settings/schema.ts";
+import { KEPT, kebabCase, RENEWABLE, type Settings, stepsAllowed } from "./settings/schema.ts";
 import { withSecrets } from "./stored-request.ts";
 
 /** `deliver` and `accept` take the place of those that the run was started with. */
@@ -38,10 +37,10 @@ export function resume(asked: ResumeRequest, host: Host): Promise<Result> {
     if (result) await reopen(journal, result);
 
     const { settings, allowance } = renewLimits(request, renewed, state === "finished" ? result : null);
-    const site = await surveySiteAgain(request, settings, host);
+    const setup = await reloadRunSetup(request, settings, host);
     const resumed = state === "finished" || answer !== undefined ? { answer: answer ?? null } : null;
-    return carryOut(
-      { id, site, request: { ...request, allowance, deliver, accept }, journal, resumed, hasCost: Boolean(costUsd) },
+    return runJob(
+      { id, setup, request: { ...request, allowance, deliver, accept }, journal, resumed, hasCost: Boolean(costUsd) },
       host,
     );
   });
@@ -79,7 +78,7 @@ async function reopen(journal: Journal, result: Result): Promise<void> {
       `Run ${id} has been delivered.`,
       `\`darn undo ${id}\` takes that back, and it can then go on.`,
     );
-  // If this sitting is cut short, the next must not take the old result for its end.
+  // If this is cut short, the next resume must not take the old result for its end.
   if (accepted) await journal.put(id, "result", { ...result, accepted: false });
 }
 

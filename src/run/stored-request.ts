@@ -1,11 +1,11 @@
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { type Command, showCommand } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import { MASK, type Mask, masked } from "../core/secrets/index.ts";
 import { escapeRegExp } from "../core/text.ts";
-import { readEnvFile } from "../workspace/env-files.ts";
+import { readProjectEnv } from "../workspace/env-files.ts";
 import { secretsNear } from "../workspace/find-secrets.ts";
-import { type Site, surveySite, textsOf } from "./context.ts";
+import { loadRunSetup, type RunSetup, textsOf } from "./context.ts";
 import type { Host } from "./host.ts";
 import type { LocateRequest, StoredRequest } from "./request.ts";
 import { kebabCase, type Settings } from "./settings/schema.ts";
@@ -13,14 +13,18 @@ import { kebabCase, type Settings } from "./settings/schema.ts";
 const FROM_VARIABLE = new RegExp(`${escapeRegExp(MASK)}\\{(\\w+)\\}`, "g");
 
 /** For what is stored before the workspace opens. */
-export function maskBeforeOpening({ project, settings }: Site, request: Partial<LocateRequest>, { env }: Host): Mask {
+export function maskBeforeOpening(
+  { project, settings }: RunSetup,
+  request: Partial<LocateRequest>,
+  { env }: Host,
+): Mask {
   const given = { environment: env, passed: settings.allowEnv ?? [], texts: textsOf(request, settings) };
   return secretsNear(project.root, relative(project.root, project.cwd), given, request.issue !== undefined).mask;
 }
 
 /** A request without its secrets. Where one is a variable's value, the name is kept, so that the run can be resumed. */
-export function withoutSecrets(request: StoredRequest, mask: Mask, site: Site, host: Host): StoredRequest {
-  const variables = Object.entries(variablesOf(site, host)).filter(([name]) => /^\w+$/.test(name));
+export function withoutSecrets(request: StoredRequest, mask: Mask, setup: RunSetup, host: Host): StoredRequest {
+  const variables = Object.entries(variablesOf(setup, host)).filter(([name]) => /^\w+$/.test(name));
   function byName(text: string): string {
     const shown = mask(text);
     if (shown === text) return text;
@@ -47,8 +51,8 @@ export async function withSecrets(
   host: Host,
 ): Promise<StoredRequest> {
   if (!again.command?.length && !JSON.stringify([stored.command, stored.settings]).includes(MASK)) return stored;
-  const site = await surveySite({ ...stored, settings: again.settings }, { ...host, emit: () => {} });
-  const variables = variablesOf(site, host);
+  const setup = await loadRunSetup({ ...stored, settings: again.settings }, { ...host, emit: () => {} });
+  const variables = variablesOf(setup, host);
   function restore(text: string, candidate: unknown): string | null {
     const filled = text.replace(FROM_VARIABLE, (reference, name: string) => variables[name] ?? reference);
     const pattern = text.replace(FROM_VARIABLE, MASK).split(MASK).map(escapeRegExp).join(".+");
@@ -57,7 +61,7 @@ export async function withSecrets(
   }
 
   const settings = Object.entries(stored.settings).map(([name, value]) => {
-    const restored = typeof value === "string" ? restore(value, site.settings[name as keyof Settings]) : value;
+    const restored = typeof value === "string" ? restore(value, setup.settings[name as keyof Settings]) : value;
     if (restored !== null) return [name, restored];
     throw new SetupError(
       `The \`${kebabCase(name)}\` of run ${id} holds a secret, and darn stores none.`,
@@ -80,6 +84,6 @@ export async function withSecrets(
   return { ...stored, command: line ? line.split("\0") : undefined, settings: Object.fromEntries(settings) };
 }
 
-function variablesOf({ project }: Site, { env }: Host): NodeJS.ProcessEnv {
-  return { ...readEnvFile(join(project.root, ".env")), ...readEnvFile(join(project.cwd, ".env")), ...env };
+function variablesOf({ project }: RunSetup, { env }: Host): NodeJS.ProcessEnv {
+  return { ...readProjectEnv(project), ...env };
 }

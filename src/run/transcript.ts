@@ -4,17 +4,17 @@ import type { Report } from "../core/report.ts";
 import { listOf } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 import type { Transcript } from "../repair/agent/transcript.ts";
-import { adoptPastedFiles } from "../reproduce/pasted.ts";
+import { copiedFromReport } from "../reproduce/pasted.ts";
 import type { Journal } from "../store/journal.ts";
 import { EntryPacker } from "../store/stored-entries.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
 
 export type StoredTranscript = {
   transcript: Transcript;
   /** What each request so far has used. */
   spent: Usage[];
-  /** Makes sure that the edits so far still fit the project. */
-  adoptPast(workspace: Workspace, report: Report): void;
+  /** Adds the code that a model has copied out of the report. Throws unless the edits so far still fit. */
+  restoreBaseline(snapshot: Snapshot, report: Report): Snapshot;
 };
 
 /** A run's conversations, kept in the journal. They are empty unless the run is being resumed. */
@@ -30,13 +30,13 @@ export async function openTranscript(journal: Journal, id: string): Promise<Stor
       append: (thread, entry) => journal.append(id, "transcript", packer.pack(thread, entry)),
     },
     spent: past.flatMap(({ entry }) => (entry.type === "reply" ? entry.usage : [])),
-    adoptPast(workspace, report) {
-      const { snapshot } = workspace;
-      for (const { entry } of past) if (entry.type === "result") adoptPastedFiles(workspace, report, entry.work ?? []);
+    restoreBaseline(today, report) {
+      const edits = past.flatMap(({ entry }) => (entry.type === "result" && entry.work) || []);
+      const snapshot = today.withPasted(copiedFromReport(today, report, edits));
       const moved = [...latestWork.values()]
         .flat()
         .filter(({ path, before }) => !snapshot.pasted.has(path) && !sameState(before, snapshot.read(path)));
-      if (moved.length === 0) return;
+      if (moved.length === 0) return snapshot;
       throw new SetupError(
         `The run had edited ${listOf(moved.map(({ path }) => path))}, which changed since it stopped.`,
         "Undo those changes to resume it, or start a new run.",

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import type { Command } from "../core/command.ts";
 import type { TestResult, TestRun } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { WorkspaceBase } from "../workspace/base.ts";
 import { callsOfRunner, type FoundCall } from "./calls.ts";
 import { runnerNamed } from "./facts.ts";
 import { WorkingFolder } from "./working-folder.ts";
@@ -12,7 +12,7 @@ const MAX_SELECTION_LENGTH = 60_000;
 
 /** `command`, changed to run only these tests of its `run`. Null where that cannot be done. */
 export function narrowTo(
-  workspace: Workspace,
+  workspace: WorkspaceBase,
   command: Command,
   run: TestRun,
   tests: readonly TestResult[],
@@ -23,7 +23,7 @@ export function narrowTo(
 
 /** The same for all tests of these files, which are relative to the project's root. */
 export function narrowToFiles(
-  workspace: Workspace,
+  workspace: WorkspaceBase,
   command: Command,
   run: TestRun,
   files: readonly string[],
@@ -37,7 +37,7 @@ export function narrowToFiles(
 
 /** The runner of `run` as `command` starts it, on files that the run did not reach: one command for each folder. */
 export async function commandsForOtherFiles(
-  workspace: Workspace,
+  workspace: WorkspaceBase,
   command: Command,
   run: TestRun,
   files: readonly string[],
@@ -54,7 +54,7 @@ export async function commandsForOtherFiles(
 }
 
 async function narrow(
-  workspace: Workspace,
+  workspace: WorkspaceBase,
   command: Command,
   run: TestRun,
   files: readonly string[],

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import type { Command } from "../core/command.ts";
 import type { TestRun } from "../core/test-run.ts";
 import type { TimeLimits } from "../core/time-limits.ts";
-import type { Copy, RunOptions } from "../workspace/copy.ts";
+import type { CommandOptions, Copy } from "../workspace/copy.ts";
 import { attachProbes } from "./attach-probes.ts";
 import { buildErrors } from "./build-errors.ts";
 import { EventStream } from "./event-stream.ts";
 import { ReportWatch } from "./junit/report-watch.ts";
 import { ResultCollector } from "./result-collector.ts";
 
-export type TestOptions = TimeLimits & Pick<RunOptions, "env" | "signal">;
+export type TestOptions = TimeLimits & Pick<CommandOptions, "env" | "signal">;
 
 /** Runs any command, and returns what the test runners inside it reported. */
 export async function runTests(copy: Copy, command: Command, options: TestOptions): Promise<TestRun> {

@@ -4,12 +4,12 @@ import { type Command, quoteWord, shellCommand, showCommand } from "../core/comm
 import { withoutBom } from "../core/file-text.ts";
 import { isWithin } from "../core/paths.ts";
 import { findInSandbox } from "../sandbox/find-program.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { WorkspaceBase } from "../workspace/base.ts";
 
 /** The project as a command that starts in one of its folders sees it. */
 export class WorkingFolder {
   constructor(
-    readonly workspace: Workspace,
+    readonly workspace: WorkspaceBase,
     /** Absolute. */
     readonly path: string = workspace.project.cwd,
   ) {}

@@ -1,15 +1,15 @@
 import type { Patch } from "../core/patch.ts";
-import type { Entry } from "../repair/agent/transcript.ts";
+import type { TranscriptEntry } from "../repair/agent/transcript.ts";
 import { afterStep, type PatchStep, stepBetween } from "./patch-steps.ts";
 
 /** Where `steps` is given, the entry's `work` and its attempt's patch are to be had from there. Format 1 has none. */
-export type StoredEntry = { thread: string; entry: Entry; steps?: { work?: PatchStep; attempt?: PatchStep } };
+export type StoredEntry = { thread: string; entry: TranscriptEntry; steps?: { work?: PatchStep; attempt?: PatchStep } };
 
 /** Turns one run's entries into what the journal keeps, and back. It must see them all, in order. */
 export class EntryPacker {
   private readonly work = new Map<string, Patch>();
 
-  pack(thread: string, entry: Entry): StoredEntry {
+  pack(thread: string, entry: TranscriptEntry): StoredEntry {
     if (entry.type !== "result" || !(entry.work || entry.attempt)) return { thread, entry };
     const { work, attempt } = entry;
     const earlier = this.workOf(thread);
@@ -24,7 +24,7 @@ export class EntryPacker {
     };
   }
 
-  unpack({ thread, entry, steps }: StoredEntry): Entry {
+  unpack({ thread, entry, steps }: StoredEntry): TranscriptEntry {
     if (entry.type !== "result") return entry;
     const work = steps?.work ? afterStep(this.workOf(thread), steps.work) : entry.work;
     if (work) this.work.set(thread, work);

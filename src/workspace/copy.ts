@@ -10,20 +10,20 @@ import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
 import { NO_RETRIES } from "../sandbox/environment.ts";
 import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
+import type { WorkspaceBase } from "./base.ts";
 import { isCache, isDebris, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { discardTree, makeEmptyFolder, readState, statsOf, writeState } from "./files.ts";
 import { isVirtualEnvironment } from "./inventory.ts";
-import { Mirror } from "./mirror.ts";
+import { Mirror, type Plan } from "./mirror.ts";
 import { isSecret } from "./secret-files.ts";
 import { standInFor } from "./stand-ins.ts";
 import { Standby } from "./standby.ts";
-import type { Workspace } from "./workspace.ts";
 
 /** A new file above this size, or with a longer path, is a command's output and no part of a fix. */
 const MAX_NEW_FILE_BYTES = 16 * 2 ** 20;
 const MAX_NEW_PATH_LENGTH = 512;
 
-export type RunOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "network" | "beside"> & {
+export type CommandOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "network" | "beside"> & {
   /** Laid over the workspace's environment. */
   env?: Readonly<Record<string, string>>;
   /** Stops this command alone, which then rejects. */
@@ -54,13 +54,14 @@ export class Copy {
   private untilReset: AbortSignal | undefined;
 
   constructor(
-    readonly workspace: Workspace,
-    home: string,
+    readonly workspace: WorkspaceBase,
+    plan: Plan,
   ) {
+    const home = workspace.newCopyDir();
     this.dir = join(home, "tree", basename(workspace.project.root));
     this.exchange = join(home, "exchange");
     this.scratch = join(home, "tmp");
-    this.mirror = new Mirror(this.dir, () => workspace.copyPlan());
+    this.mirror = new Mirror(this.dir, plan);
   }
 
   /** The project's root as commands in this copy see it. */
@@ -115,7 +116,7 @@ export class Copy {
     }
   }
 
-  run(command: Command, options: RunOptions): Promise<Execution> {
+  run(command: Command, options: CommandOptions): Promise<Execution> {
     return this.launch(command, options, this.scratch);
   }
 
@@ -128,7 +129,7 @@ export class Copy {
   }
 
   /** Starts a command to talk to. It has a /tmp of its own, so it outlasts other commands and `reset`. */
-  converse(command: Command, options: RunOptions): Conversation {
+  converse(command: Command, options: CommandOptions): Conversation {
     const [input, output] = [new PassThrough(), new PassThrough()];
     const stopping = new AbortController();
     const hangUp = AbortSignal.any([stopping.signal, this.workspace.closed]);
@@ -197,7 +198,12 @@ export class Copy {
       .filter(({ before, after }) => !sameState(before, after));
   }
 
-  private async launch(command: Command, options: RunOptions, scratch: string, channel?: Channel): Promise<Execution> {
+  private async launch(
+    command: Command,
+    options: CommandOptions,
+    scratch: string,
+    channel?: Channel,
+  ): Promise<Execution> {
     const { env, signal, ...limits } = options;
     const { sandbox, project, mask, environment, surroundings, closed, dir } = this.workspace;
     const isOffline = sandbox.name !== "none" && !this.workspace.exceptions.network && !limits.network;

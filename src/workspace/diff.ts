@@ -2,10 +2,10 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { FileState, Patch } from "../core/patch.ts";
+import type { WorkspaceBase } from "./base.ts";
 import { discardTree } from "./files.ts";
 import { git, makeGitDirectory, WITHOUT_USER_CONFIG } from "./git.ts";
 import { withoutWithheld } from "./stand-ins.ts";
-import type { Workspace } from "./workspace.ts";
 
 export const GIT_MODES: Record<FileState["kind"], string> = { file: "100644", executable: "100755", symlink: "120000" };
 
@@ -26,7 +26,7 @@ export async function renderDiff(patch: Patch): Promise<Buffer> {
 
 /** The patch for a model, a page or a comment. `exact` spares rendering it again. */
 export async function shownDiff(
-  { isWithheld }: Pick<Workspace, "isWithheld">,
+  { isWithheld }: Pick<WorkspaceBase, "isWithheld">,
   patch: Patch,
   exact?: Buffer,
 ): Promise<string> {

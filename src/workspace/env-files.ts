@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { parse } from "dotenv";
+import type { Project } from "./project.ts";
 
 /** The variables in a `.env` file. None if it cannot be read. They are never put into darn's own environment. */
 export function readEnvFile(path: string): Record<string, string> {
@@ -8,4 +10,9 @@ export function readEnvFile(path: string): Record<string, string> {
   } catch {
     return {};
   }
+}
+
+/** Those of the project's root and, over them, of the folder where the user stands. */
+export function readProjectEnv({ root, cwd }: Project): Record<string, string> {
+  return { ...readEnvFile(join(root, ".env")), ...readEnvFile(join(cwd, ".env")) };
 }

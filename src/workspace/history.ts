@@ -9,7 +9,7 @@ import { type GitOptions, git, gitLine, tryGit } from "./git.ts";
 import type { Project, Repository } from "./project.ts";
 
 /** The user's history as a copy gets it: recent commits and their refs, but no secrets, config, remotes or hooks. */
-export type History = {
+export type GitHistory = {
   repository: Repository;
   /** An object folder of darn's own. */
   objects: string;
@@ -29,7 +29,7 @@ export async function lendHistory(
   { root, repository }: Project,
   objects: string,
   withholding: Promise<Withholding>,
-): Promise<History | null> {
+): Promise<GitHistory | null> {
   if (!repository) return null;
   mkdirSync(join(objects, "pack"), { recursive: true });
   const start = repository.head ? [`--max-count=${MAX_COMMITS}`, "--parents", repository.head] : [];

@@ -2,16 +2,16 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type FileChange, type FileState, type Patch, sameState } from "../core/patch.ts";
 import { unique } from "../core/text.ts";
+import type { WorkspaceBase } from "./base.ts";
 import { discardTree } from "./files.ts";
 import { tryGit, WITHOUT_USER_CONFIG } from "./git.ts";
-import type { Snapshot } from "./snapshot.ts";
 
 /** `conflicts` are their changes, from the base, that were left out. `taken` are the paths of the others. */
 export type Merge = { patch: Patch; taken: string[]; conflicts: FileChange[] };
 
 /** Brings into `ours` what `theirs` changed since `base`. All three are patches on the snapshot. */
 export async function mergePatches(
-  snapshot: Snapshot,
+  { snapshot, dir }: Pick<WorkspaceBase, "snapshot" | "dir">,
   sides: Record<"base" | "ours" | "theirs", Patch>,
 ): Promise<Merge> {
   const merge: Merge & { patch: FileChange[] } = { patch: [], taken: [], conflicts: [] };
@@ -21,7 +21,7 @@ export async function mergePatches(
       (patch.find((change) => change.path === path) ?? { after: before }).after;
     const [base, ours, theirs] = [stateIn(sides.base), stateIn(sides.ours), stateIn(sides.theirs)];
 
-    const merged = await mergeStates(join(snapshot.dir, ".."), base, ours, theirs);
+    const merged = await mergeStates(dir, base, ours, theirs);
     if (merged === "conflict") merge.conflicts.push({ path, before: base, after: theirs });
     else if (!sameState(base, theirs)) merge.taken.push(path);
     const after = merged === "conflict" ? ours : merged;

@@ -22,19 +22,18 @@ export class Mirror {
 
   constructor(
     readonly dir: string,
-    private readonly plan: () => Plan,
+    private readonly plan: Plan,
   ) {}
 
   restore(): void {
     mkdirSync(this.dir, { recursive: true });
     chmodSync(this.dir, 0o755);
-    const plan = this.plan();
-    const { strays, touched } = this.survey(plan, () => false);
+    const { strays, touched } = this.survey(() => false);
     for (const path of [...strays, ...touched]) {
       removeTree(`${this.dir}/${path}`);
       this.signatures.delete(path);
     }
-    for (const [path, entry] of plan) {
+    for (const [path, entry] of this.plan) {
       if (this.signatures.has(path)) continue;
       const target = `${this.dir}/${path}`;
       if (entry.kind === "folder") mkdirSync(encodePath(target), { recursive: true });
@@ -48,17 +47,17 @@ export class Mirror {
 
   /** Every file that may differ from the plan: new, touched or gone. New folders that `skips` names are not entered. */
   differences(skips: (folder: string) => boolean): string[] {
-    const { strays, touched } = this.survey(this.plan(), (folder) => !skips(folder));
+    const { strays, touched } = this.survey((folder) => !skips(folder));
     return [...strays, ...touched];
   }
 
-  private survey(plan: Plan, entersStray: (folder: string) => boolean): { strays: string[]; touched: string[] } {
+  private survey(entersStray: (folder: string) => boolean): { strays: string[]; touched: string[] } {
     const strays: string[] = [];
     const intact = new Set<string>();
     const walk = (prefix: string): void => {
       for (const entry of readableEntries(`${this.dir}/${prefix}`)) {
         const path = prefix + entry.name;
-        const planned = plan.has(path) ? this.signatures.get(path) : undefined;
+        const planned = this.signatures.get(path);
         if (planned === undefined) strays.push(path);
         else if (isUntouched(planned, statsOf(`${this.dir}/${path}`))) intact.add(path);
         if (entry.isDirectory() && (intact.has(path) || entersStray(path))) walk(`${path}/`);

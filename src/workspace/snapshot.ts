@@ -80,6 +80,7 @@ export class Snapshot {
 
   /** A snapshot that also holds these files from the report. */
   withPasted(added: Patch): Snapshot {
+    if (added.length === 0) return this;
     return this.withPatch(added).with({ pasted: new Set([...this.pasted, ...added.map(({ path }) => path)]) });
   }
 

@@ -3,7 +3,7 @@ import { type Command, quoteWord } from "../core/command.ts";
 import type { Execution } from "../core/execution.ts";
 import type { Channel, Launch } from "../sandbox/sandbox.ts";
 
-type Start = (
+type StartCommand = (
   command: Command,
   limits: Pick<Launch, "timeoutSeconds" | "overdue">,
   channel: Channel,
@@ -18,7 +18,7 @@ export class Standby {
   private isWaiting = true;
   private overdue = (): number | null => null;
 
-  constructor(start: Start, closed: AbortSignal) {
+  constructor(start: StartCommand, closed: AbortSignal) {
     const hangUp = AbortSignal.any([this.dismissing.signal, closed]);
     this.ended = start(
       ["/bin/sh", "-s"],

@@ -1,13 +1,13 @@
 import { appendFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { git, makeGitDirectory, tryGit, WITHOUT_USER_CONFIG } from "./git.ts";
-import type { History } from "./history.ts";
+import type { GitHistory } from "./history.ts";
 
 const SHA_256 = "[core]\n\trepositoryFormatVersion = 1\n[extensions]\n\tobjectFormat = sha256\n";
 const CONFIG = "[user]\n\tname = darn\n\temail = darn@localhost\n[core]\n\tquotePath = false\n[gc]\n\tauto = 0\n";
 
 /** Makes `folder/.git`, for a copy. Commands may do as they like in it, because darn never reads it again. */
-export function makeThrowawayGit(folder: string, history: History | null): void {
+export function makeThrowawayGit(folder: string, history: GitHistory | null): void {
   const gitDir = join(folder, ".git");
   makeGitDirectory(gitDir);
   writeFileSync(join(gitDir, "config"), history?.repository.head?.length === 64 ? CONFIG + SHA_256 : CONFIG);

@@ -2,20 +2,20 @@ import { SetupError } from "../core/errors.ts";
 import { type FileState, type Patch, sameState } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
 import { listOf } from "../core/text.ts";
+import type { WorkspaceBase } from "./base.ts";
 import { GIT_MODES } from "./diff.ts";
 import { isCache, isDebris } from "./file-kinds.ts";
 import { type GitOptions, git, nulSeparated, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
 import { isSecret } from "./secret-files.ts";
-import type { Workspace } from "./workspace.ts";
 
 const MAX_FILES = 2000;
 const GIVE_A_PATCH = "Or give a patch to judge, with `--patch FILE`.";
 
-type Entry = { kind: FileState["kind"]; id: string };
+type TreeEntry = { kind: FileState["kind"]; id: string };
 
 /** Staged, unstaged and untracked work, as a patch to HEAD. What no patch may change, such as a secret, is left out. */
-export async function uncommittedChanges(workspace: Workspace): Promise<Patch> {
+export async function uncommittedChanges(workspace: WorkspaceBase): Promise<Patch> {
   const patch = await changesIn(workspace, []);
   if (patch.length > 0) return patch;
   const { root } = workspace.project;
@@ -23,7 +23,7 @@ export async function uncommittedChanges(workspace: Workspace): Promise<Patch> {
 }
 
 /** The same, with the edits that the user has told git to overlook. It may be empty. */
-export async function differencesFromHead(workspace: Workspace): Promise<Patch> {
+export async function differencesFromHead(workspace: WorkspaceBase): Promise<Patch> {
   const overlooked = await overlookedFiles(workspace.project);
   return changesIn(
     workspace,
@@ -77,7 +77,7 @@ async function overlookedFiles(project: Project): Promise<string[]> {
   return nulSeparated(stdout).flatMap((line) => (/^[a-zS] /.test(line) ? line.slice("S ".length) : []));
 }
 
-async function changesIn(workspace: Workspace, overlooked: readonly string[]): Promise<Patch> {
+async function changesIn(workspace: WorkspaceBase, overlooked: readonly string[]): Promise<Patch> {
   const { project, snapshot, inventory } = workspace;
   const head = project.repository?.head;
   if (!head) {
@@ -114,8 +114,8 @@ async function changesIn(workspace: Workspace, overlooked: readonly string[]): P
 }
 
 /** Submodules are left out. */
-async function filesOf(commit: string, asGit: GitOptions): Promise<Map<string, Entry>> {
-  const kinds = Object.keys(GIT_MODES) as Entry["kind"][];
+async function filesOf(commit: string, asGit: GitOptions): Promise<Map<string, TreeEntry>> {
+  const kinds = Object.keys(GIT_MODES) as TreeEntry["kind"][];
   const entries = nulSeparated(await git(["ls-tree", "-r", "-z", commit], asGit)).flatMap((line) => {
     const [mode, , id = ""] = line.split(/\s/, 3);
     const kind = kinds.find((candidate) => GIT_MODES[candidate] === mode);
@@ -133,7 +133,7 @@ async function touchedFiles(asGit: GitOptions): Promise<string[]> {
 }
 
 /** The bytes that a checkout would write, so that converted line endings are no part of the patch. */
-async function checkOut(path: string, { kind, id }: Entry, asGit: GitOptions): Promise<FileState> {
+async function checkOut(path: string, { kind, id }: TreeEntry, asGit: GitOptions): Promise<FileState> {
   const form = kind === "symlink" ? ["blob"] : ["--filters", `--path=${path}`];
   return { kind, bytes: await throughFilters(["cat-file", ...form, id], asGit, `${path} as it was committed`) };
 }

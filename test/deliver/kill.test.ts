@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { deliverLater, undo } from "../../src/run/afterwards.ts";
+import { deliverLater, undo } from "../../src/run/finished-run.ts";
 import type { Host } from "../../src/run/host.ts";
 import { withJournal } from "../../src/run/journal.ts";
 import { resume } from "../../src/run/resume.ts";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { type FileState, overlayPatch, type Patch } from "../../src/core/patch.ts";
-import type { Entry } from "../../src/repair/agent/transcript.ts";
+import type { TranscriptEntry } from "../../src/repair/agent/transcript.ts";
 import { decode, encode } from "../../src/store/format.ts";
 import { EntryPacker } from "../../src/store/stored-entries.ts";
 
-function entryWith(work: Patch | undefined, patch?: Patch): Entry {
+function entryWith(work: Patch | undefined, patch?: Patch): TranscriptEntry {
   const attempt = patch && { summary: "", verdict: "not-fixed" as const, reason: "", checks: [], patch };
   return { type: "result", result: { id: "1", name: "patch_file", ok: true, output: "" }, work, attempt };
 }

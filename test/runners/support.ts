@@ -1,7 +1,7 @@
 import { type Command, shellCommand } from "../../src/core/command.ts";
 import type { TestRun } from "../../src/core/test-run.ts";
 import { runTests, type TestOptions } from "../../src/runners/index.ts";
-import type { WorkspaceOptions } from "../../src/workspace/workspace.ts";
+import type { WorkspaceOptions } from "../../src/workspace/base.ts";
 import { type Files, plainFolder } from "../support/project.ts";
 import { openWorkspace } from "../support/workspace.ts";
 

@@ -2,11 +2,11 @@
 import { shellCommand } from "../../src/core/command.ts";
 import { chooseSandbox, type SandboxChoice } from "../../src/sandbox/index.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace } from "../../src/workspace/workspace.ts";
+import { createWorkspace } from "../../src/workspace/workspace.ts";
 
 const [choice, image, folder = "", dir = "", ...lines] = process.argv.slice(2);
 const exceptions = { variables: [], paths: [], network: false };
-const workspace = await Workspace.open({
+const workspace = await createWorkspace({
   project: await findProject(folder),
   chooseSandbox: () => chooseSandbox(choice as SandboxChoice, exceptions, process.env.PATH, async () => false, image),
   exceptions,

@@ -2,15 +2,16 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
 import type { Sandbox } from "../../src/sandbox/sandbox.ts";
+import type { WorkspaceOptions } from "../../src/workspace/base.ts";
 import { findProject } from "../../src/workspace/project.ts";
-import { Workspace, type WorkspaceOptions } from "../../src/workspace/workspace.ts";
+import { createWorkspace } from "../../src/workspace/workspace.ts";
 import { cleanEnvironment } from "./environment.ts";
 import { tempFolder } from "./project.ts";
 
 /** A real workspace on `folder`, in bubblewrap unless told otherwise. */
 export async function openWorkspace(folder: string, options: Partial<WorkspaceOptions> & { sandbox?: Sandbox } = {}) {
   const exceptions = options.exceptions ?? { variables: [], paths: [], network: false };
-  const workspace = await Workspace.open({
+  const workspace = await createWorkspace({
     project: await findProject(folder),
     chooseSandbox: async () =>
       options.sandbox ?? chooseSandbox("bwrap", exceptions, process.env.PATH, async () => false),

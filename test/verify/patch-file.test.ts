@@ -116,10 +116,10 @@ describe("a patch file", () => {
       "```\n",
     );
     const bytes = fc.array(line, { maxLength: 8 }).map((lines) => Buffer.from(lines.join(""), "latin1"));
-    const workspace = await openWorkspace(plainFolder({}));
+    const empty = await openWorkspace(plainFolder({}));
     const property = fc.asyncProperty(bytes, bytes, async (before, after) => {
       fc.pre(!before.equals(after));
-      workspace.snapshot = workspace.snapshot.withPasted([workspace.snapshot.change("a b.txt", before)]);
+      const workspace = empty.withSnapshot(empty.snapshot.withPasted([empty.snapshot.change("a b.txt", before)]));
       const patch = [workspace.snapshot.change("a b.txt", after)];
       expect(await readPatchFile(workspace, await renderDiff(patch))).toEqual(patch);
     });

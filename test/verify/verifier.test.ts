@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createVerifier } from "../../src/verify/index.ts";
+import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
 import { needs } from "../support/tools.ts";
 import { commandOf, patchOf, verifierFor } from "./support.ts";
 
@@ -91,8 +91,10 @@ describe("a true fix", () => {
     await first.verify(patch);
     await createVerifier(first)(patch);
     expect(runsOf(first.ran, "test_half")).toBe(3);
-    first.workspace.snapshot = first.workspace.snapshot.withPasted(patchOf(first.workspace, { "other.py": "" }));
-    await createVerifier(first)(patch);
+    const workspace = first.workspace.withSnapshot(
+      first.workspace.snapshot.withPasted(patchOf(first.workspace, { "other.py": "" })),
+    );
+    await createVerifier({ ...first, workspace, runTests: onFreshCopies(workspace) })(patch);
     expect(runsOf(first.ran, "test_half")).toBe(5);
   });
 });

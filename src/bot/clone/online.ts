@@ -1,5 +1,5 @@
 import type { Command } from "../../core/command.ts";
-import { surveySite, withContext } from "../../run/context.ts";
+import { loadRunSetup, withContext } from "../../run/context.ts";
 import type { Host } from "../../run/host.ts";
 import type { Settings } from "../../run/settings/schema.ts";
 import type { Copy } from "../../workspace/copy.ts";
@@ -17,12 +17,12 @@ export async function withOnlineCopy(
   host: Host,
   use: (copy: Copy, mirrors: Record<string, string>) => Promise<void>,
 ): Promise<void> {
-  const site = await surveySite({ folder: clone.root, ignoreProjectSettings: true }, host);
+  const setup = await loadRunSetup({ folder: clone.root, ignoreProjectSettings: true }, host);
   const mirrors = Object.entries(host.env).flatMap(([name, value]) =>
     MIRRORS.test(name) && !value?.includes("@") ? [[name, value]] : [],
   );
   await withContext(
-    { ...site, settings: { sandbox, image, denyPath, allowNetwork: true } },
+    { ...setup, settings: { sandbox, image, denyPath, allowNetwork: true } },
     { id: `setup-${digestOf(clone.root)}`, host, command },
     ({ workspace }) => use(workspace.newCopy(), Object.fromEntries(mirrors)),
   );

@@ -14,7 +14,7 @@ export function addApply(program: Command, { terminal }: CliInvocation): void {
     .option("--branch", "commit it to a new branch instead")
     .addOption(acceptOption())
     .action(async (id: string, { branch }: { branch?: true }, command: Command) => {
-      const { deliverLater, NotAccepted } = await import("../../run/afterwards.ts");
+      const { deliverLater, NotAccepted } = await import("../../run/finished-run.ts");
       const deliver = branch ? "branch" : "apply";
       try {
         tell(terminal, await deliverLater(id, { deliver, accept: acceptedIn(command) }, terminal));
@@ -31,7 +31,7 @@ export function addUndo(program: Command, { terminal }: CliInvocation): void {
     .description("take back the patch that a run applied, or delete the branch that it made")
     .argument("<id>", "a run's id, or the start of one")
     .action(async (id: string) => {
-      const { undo } = await import("../../run/afterwards.ts");
+      const { undo } = await import("../../run/finished-run.ts");
       tell(terminal, await undo(id, terminal));
     });
 }

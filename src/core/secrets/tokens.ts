@@ -28,7 +28,7 @@ const LONG_WORD = /(?<![\w+/.:=-])[\w+/.:=-]{20,}/g;
 const UNLIKE_A_NAME = /[A-Za-z]\d+[A-Za-z]|[A-Za-z\d]{20}|\d{9}/;
 
 type Scanner = { file?(source: { content: string; filePath: string }): void };
-type Rule = { meta: { id: string }; create(context: unknown, options: object): Scanner };
+type TokenRule = { meta: { id: string }; create(context: unknown, options: object): Scanner };
 
 let scanners: Scanner[] | undefined;
 let reported: Span[] = [];
@@ -53,7 +53,9 @@ function isBase62(word: string): boolean {
 /** secretlint's engine is asynchronous and obeys comments that switch it off, so its rules are called directly. */
 function scan(content: string): Span[] {
   const context = { createTranslator: () => () => "", report: ({ range }: { range: Span }) => reported.push(range) };
-  scanners ??= (rules as Rule[]).filter(({ meta }) => !LEFT_OUT.test(meta.id)).map((rule) => rule.create(context, {}));
+  scanners ??= (rules as TokenRule[])
+    .filter(({ meta }) => !LEFT_OUT.test(meta.id))
+    .map((rule) => rule.create(context, {}));
   reported = [];
   for (const scanner of scanners) scanner.file?.({ content, filePath: "text" });
   return reported;

@@ -10,7 +10,7 @@ import { plainText } from "../../core/markdown.ts";
 import { type Result, VERDICTS, type Verdict } from "../../core/result.ts";
 import { clip, listOf } from "../../core/text.ts";
 import { awaitsAnswer } from "../../deliver/acceptance.ts";
-import { deliverLater, NotAccepted, undo } from "../../run/afterwards.ts";
+import { deliverLater, NotAccepted, undo } from "../../run/finished-run.ts";
 import { fix } from "../../run/fix.ts";
 import type { Host } from "../../run/host.ts";
 import { locate } from "../../run/locate.ts";

@@ -6,7 +6,7 @@ import { SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Result } from "../../core/result.ts";
 import { hasPatchToDeliver, isDeliverable, isDelivered, withAcceptance } from "../../deliver/acceptance.ts";
-import { deliverLater } from "../../run/afterwards.ts";
+import { deliverLater } from "../../run/finished-run.ts";
 import { fix } from "../../run/fix.ts";
 import type { Host } from "../../run/host.ts";
 import { locate } from "../../run/locate.ts";

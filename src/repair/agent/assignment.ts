@@ -4,7 +4,7 @@ import type { Command } from "../../core/command.ts";
 import type { Diagnosis } from "../../core/diagnosis.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Check, Failure, Freezing } from "../../core/failure.ts";
-import type { Verify } from "../../core/judgement.ts";
+import type { Attempt, Verify } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Report } from "../../core/report.ts";
 import type { StaticChecks } from "../../inspect/static-checks.ts";
@@ -12,18 +12,26 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Transcript } from "./transcript.ts";
 import type { SearchEngine } from "./web/engine.ts";
 
-/** Holds one conversation's check and judges against it. The pipeline supplies it; the model can only ask. */
-export type Referee = {
-  readonly failure: Failure | null;
-  reproduce(command: Command, work: Patch): Promise<Freezing>;
-  /** Takes up a check that was frozen before the run was interrupted. */
-  restore(check: Check): Promise<void>;
+/** A baseline, its failure and their verifier. The pipeline supplies it; a new check gives a new target. */
+export type RepairTarget = Readonly<{
+  workspace: Workspace;
+  failure: Failure | null;
   verify: Verify;
-};
+  staticChecks: StaticChecks;
+  /** Even a refusal may change the target: code that `work` copies from the report joins the baseline. */
+  reproduce(command: Command, work: Patch): Promise<Freezing & { target: RepairTarget }>;
+  /** Takes up a check that was frozen before the run was interrupted. */
+  restore(check: Check): Promise<RepairTarget>;
+  movedTo(workspace: Workspace): RepairTarget;
+}>;
+
+/** An attempt, with the workspace whose baseline its patch is for. */
+export type ModelAttempt = Attempt & { workspace: Workspace };
 
 /** All that the agent is given. Other stages come as functions, so that it imports none of them. */
 export type Assignment = {
-  workspace: Workspace;
+  /** What each conversation starts from. */
+  target: RepairTarget;
   report: Report;
   diagnosis: Diagnosis;
   /** What the search, or an earlier try, found. */
@@ -31,12 +39,10 @@ export type Assignment = {
   suite: Command | null;
   allowTestEdits: boolean;
   commandTimeoutSeconds: number | null;
-  newReferee(): Referee;
   /** Places in the code, a line each, that have to do with a question. */
   findRelated(question: string): Promise<string[]>;
   /** Signatures from across the project, those near `focus` first. */
   mapRepository(focus: readonly string[], tokens: number): Promise<string>;
-  staticChecks: StaticChecks;
   searchEngine: SearchEngine | null;
   /** What the settings approve in advance. */
   approved: readonly ApprovalKind[];

@@ -5,40 +5,46 @@ import { patchKey } from "../../core/patch.ts";
 import { headAndTail } from "../../core/text.ts";
 import { ModelOutage, type ToolCall } from "../../models/model.ts";
 import { changesBetween } from "./changes.ts";
-import type { Circles } from "./circles.ts";
+import { saveEdit } from "./edit/save.ts";
 import { syntaxWarnings } from "./edit/syntax-check.ts";
 import { workWithoutMasks } from "./edit/withheld.ts";
+import type { LoopDetector } from "./loop-detector.ts";
 import type { Session } from "./session.ts";
-import { type Ending, type Outcome, type Tool, ToolError } from "./tools/tool.ts";
-import type { PastAttempt } from "./transcript.ts";
+import { type Tool, type ToolContext, ToolError, type ToolOutcome } from "./tools/tool.ts";
+import type { PastAttempt, SessionEnd } from "./transcript.ts";
 
 const INTERRUPTED =
   "This call was interrupted before it finished, and whatever it changed was undone. Make it again if you need it.";
 
 const NOT_JUDGED = "Not judged: the user has something to add.";
 
-export type Dispatch = { tools: readonly Tool[]; circles: Circles; isResumed: boolean };
+export type Dispatcher = { tools: readonly Tool[]; loops: LoopDetector; context(): ToolContext };
 
 /** Answers each open call exactly once, in order. Returns the verifier's ending, which is the only one not stored. */
-export async function answerReply(session: Session, { tools, circles, isResumed }: Dispatch): Promise<Ending | null> {
+export async function answerReply(
+  session: Session,
+  dispatch: Dispatcher,
+  isResumed: boolean,
+): Promise<SessionEnd | null> {
+  const { tools, loops } = dispatch;
   const calls = openCalls(session);
   const effectOf = (call: ToolCall): Tool["effect"] | undefined => tools.find(({ name }) => name === call.name)?.effect;
-  const started = new Map<ToolCall, Promise<Outcome>>();
-  const outcomeOf = (call: ToolCall, index: number): Outcome | Promise<Outcome> => {
+  const started = new Map<ToolCall, Promise<ToolOutcome>>();
+  const outcomeOf = (call: ToolCall, index: number): ToolOutcome | Promise<ToolOutcome> => {
     if (session.history.ending) return { ok: false, output: "Not run: the work had ended." };
     if (isResumed && index === 0 && effectOf(call) === "executes") return { ok: false, output: INTERRUPTED };
     if (isResumed && session.pendingAnswer && call.name === "submit") return { ok: false, output: NOT_JUDGED };
     // Neighbouring calls that only read run together.
     for (const reader of calls.slice(index)) {
       if (effectOf(reader) !== "reads" || started.has(reader)) break;
-      started.set(reader, runCall(session, tools, reader));
+      started.set(reader, runCall(session, dispatch, reader));
       started.get(reader)?.catch(() => {});
     }
-    return started.get(call) ?? runCall(session, tools, call);
+    return started.get(call) ?? runCall(session, dispatch, call);
   };
 
   for (const [index, call] of calls.entries()) {
-    const ending = await settle(session, call, effectOf(call), circles, () => outcomeOf(call, index));
+    const ending = await settle(session, call, effectOf(call), loops, () => outcomeOf(call, index));
     if (ending) return ending;
   }
   return null;
@@ -56,11 +62,10 @@ async function settle(
   session: Session,
   call: ToolCall,
   effect: Tool["effect"] | undefined,
-  circles: Circles,
-  run: () => Outcome | Promise<Outcome>,
-): Promise<Ending | null> {
-  const { history, referee, attempts, workspace } = session;
-  const [attemptCount, failure] = [attempts.length, referee.failure];
+  loops: LoopDetector,
+  run: () => ToolOutcome | Promise<ToolOutcome>,
+): Promise<SessionEnd | null> {
+  const { history, workspace, failure } = session;
   const outcome = await run();
   const ok = outcome.ok ?? true;
   const output = headAndTail(workspace.mask(outcome.output), session.outputLimit + 1000).toWellFormed();
@@ -68,20 +73,20 @@ async function settle(
   // A verdict is never taken from the journal: a run that stops here verifies again when it is resumed.
   if (outcome.ending?.by === "verifier") return outcome.ending;
 
-  const mayHaveFormatted = call.name === "submit" && history.work.length > 0;
-  const mayHaveEdited = effect === "edits" || effect === "executes" || mayHaveFormatted;
-  const { work, undone } = mayHaveEdited ? await workWithoutMasks(session) : { work: history.work, undone: [] };
-  const { warning, ending } = circles.note(call, output, patchKey(work));
+  const mayHaveEdited = effect === "edits" || effect === "executes" || outcome.writes?.length;
+  const { work, undone } = mayHaveEdited
+    ? await workWithoutMasks(await session.copy.get(), history.work)
+    : { work: history.work, undone: [] };
+  const { warning, ending } = loops.note(call, output, patchKey(work));
   const broken =
-    effect === "executes" ? await syntaxWarnings(await session.copy(), changesBetween(history.work, work)) : [];
+    effect === "executes" ? await syntaxWarnings(await session.copy.get(), changesBetween(history.work, work)) : [];
   const told = [output, ...undone, ...broken, ...(warning ? [warning] : [])].join("\n\n");
-  const attempt = attempts[attemptCount];
   await session.record({
     type: "result",
     result: { id: call.id, name: call.name, ok, output: told },
     work: patchKey(work) === patchKey(history.work) ? undefined : work,
-    check: referee.failure === failure ? undefined : referee.failure?.check,
-    attempt: attempt && recordOf(attempt),
+    check: session.failure === failure ? undefined : session.failure?.check,
+    attempt: outcome.attempt && recordOf(outcome.attempt),
     ending: outcome.ending ?? ending,
   });
   return null;
@@ -92,7 +97,7 @@ function recordOf({ summary, judgement: { verdict, reason, patch, checks } }: At
 }
 
 /** An unknown tool, bad arguments and a tool's own failure all come back as results that the model can act on. */
-async function runCall(session: Session, tools: readonly Tool[], call: ToolCall): Promise<Outcome> {
+async function runCall(session: Session, { tools, context }: Dispatcher, call: ToolCall): Promise<ToolOutcome> {
   session.emit({ type: "tool-call", id: call.id, tool: call.name, input: call.input });
   try {
     const tool = tools.find(({ name }) => name === call.name);
@@ -103,13 +108,21 @@ async function runCall(session: Session, tools: readonly Tool[], call: ToolCall)
     if (call.fault) throw new ToolError(call.fault);
     const input = tool.input.safeParse(withoutNulls(call.input));
     if (!input.success) throw new ToolError(`Invalid arguments for ${call.name}:\n${z.prettifyError(input.error)}`);
-    const outcome = await tool.run(input.data, session);
-    return typeof outcome === "string" ? { output: outcome } : outcome;
+    const outcome = await tool.run(input.data, context());
+    return typeof outcome === "string" ? { output: outcome } : await applyEffects(session, context(), outcome);
   } catch (error) {
     session.workspace.signal.throwIfAborted();
     if (error instanceof SetupError || error instanceof ModelOutage) throw error;
     return { ok: false, output: `Error: ${messageOf(error)}` };
   }
+}
+
+async function applyEffects(session: Session, context: ToolContext, outcome: ToolOutcome): Promise<ToolOutcome> {
+  const { output, attempt, target, writes, edit } = outcome;
+  if (attempt) session.attempts.push({ ...attempt, workspace: session.workspace });
+  if (target) await session.changeTarget(target);
+  if (writes?.length) (await session.copy.get()).write(writes);
+  return edit ? { ...outcome, output: output + (await saveEdit(context, edit)) } : outcome;
 }
 
 /** Many models send null for an optional argument that they do not want. */

@@ -1,8 +1,7 @@
 import type { Check } from "../../core/failure.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Message, ToolCall, ToolResult } from "../../models/model.ts";
-import type { Ending } from "./tools/tool.ts";
-import type { Entry, PastAttempt } from "./transcript.ts";
+import type { PastAttempt, SessionEnd, TranscriptEntry } from "./transcript.ts";
 
 /** Low on purpose: code, and scripts other than Latin, take more tokens than English does. */
 export const BYTES_PER_TOKEN = 3;
@@ -18,12 +17,12 @@ export class History {
   hasBegun = false;
   work: Patch = [];
   check: Check | null = null;
-  ending: Ending | null = null;
+  ending: SessionEnd | null = null;
   rejections = 0;
   steps = 0;
   /** These outlast a restart, for the brief. */
   readonly attempts: PastAttempt[] = [];
-  readonly deeds: { call: ToolCall; result: ToolResult }[] = [];
+  readonly toolCalls: { call: ToolCall; result: ToolResult }[] = [];
   readonly remarks: string[] = [];
   readonly answers: string[] = [];
   /** The messages alone, by darn's estimate. */
@@ -36,7 +35,7 @@ export class History {
     return Math.max(prefixTokens + this.estimated, this.counted);
   }
 
-  add(entry: Entry): void {
+  add(entry: TranscriptEntry): void {
     switch (entry.type) {
       case "begin":
         [this.messages, this.estimated, this.counted, this.hasBegun] = [[], 0, 0, true];
@@ -66,11 +65,11 @@ export class History {
     }
   }
 
-  private addResult({ result, work, check, attempt, ending }: Extract<Entry, { type: "result" }>): void {
+  private addResult({ result, work, check, attempt, ending }: Extract<TranscriptEntry, { type: "result" }>): void {
     const call = this.unanswered.shift();
     const last = this.messages.at(-1);
     this.unseen.push(result);
-    if (call) this.deeds.push({ call, result });
+    if (call) this.toolCalls.push({ call, result });
     // A reply without calls stands for a `submit`, whose result has no call to pair with.
     if (!call) this.push({ role: "user", text: result.output });
     else if (last?.role !== "tool") this.push({ role: "tool", results: [result] });

@@ -1,16 +1,17 @@
 import { OutOfTime, SetupError } from "../../core/errors.ts";
+import type { Failure } from "../../core/failure.ts";
 import type { Attempt, Repair } from "../../core/judgement.ts";
 import { type Patch, patchKey } from "../../core/patch.ts";
 import { type Model, ModelOutage } from "../../models/model.ts";
-import type { Assignment } from "./assignment.ts";
-import { converse } from "./loop.ts";
+import type { Assignment, ModelAttempt } from "./assignment.ts";
+import { runSession } from "./loop.ts";
 import { handoverSections } from "./prompts/brief.ts";
 import { fitSections } from "./prompts/section.ts";
 import { resumeMessage } from "./prompts/system.ts";
-import { type Role, Session } from "./session.ts";
-import type { Ending } from "./tools/tool.ts";
+import { type AgentRole, Session } from "./session.ts";
+import type { SessionEnd } from "./transcript.ts";
 
-export type Crew = {
+export type ModelOptions = {
   /** Each takes over from a brief when the one before it has failed. */
   models: readonly Model[];
   /** How many independent repairs race. */
@@ -19,15 +20,18 @@ export type Crew = {
   resumed: { answer: string | null } | null;
 };
 
+/** `failure` is the one that the run began with, or else the first that a model reproduced. */
+export type ModelRepair = Omit<Repair, "attempts"> & { attempts: ModelAttempt[]; failure: Failure | null };
+
 const HANDOVER_BYTES = 12_000;
 
 /** Repairs with a model. When time runs out or the provider fails, it still returns what was tried. */
-export async function repairByModel(assignment: Assignment, crew: Crew): Promise<Repair> {
+export async function repairByModel(assignment: Assignment, options: ModelOptions): Promise<ModelRepair> {
   const sessions: Session[] = [];
-  const names = Array.from({ length: crew.candidates }, (_, index) =>
-    crew.candidates > 1 ? `candidate-${index + 1}` : "main",
+  const names = Array.from({ length: options.candidates }, (_, index) =>
+    options.candidates > 1 ? `candidate-${index + 1}` : "main",
   );
-  const races = names.map((name) => relay(assignment, crew, name, sessions));
+  const races = names.map((name) => runCandidate(assignment, options, name, sessions));
   const endings = (await Promise.allSettled(races)).flatMap((race) => {
     if (race.status === "fulfilled") return [race.value];
     // A quota that one candidate runs into must not cost the patch of another.
@@ -37,7 +41,7 @@ export async function repairByModel(assignment: Assignment, crew: Crew): Promise
   });
 
   const ending =
-    endings.find(({ question }) => question) ?? endings.find(({ by }) => by === "outage") ?? (endings[0] as Ending);
+    endings.find(({ question }) => question) ?? endings.find(({ by }) => by === "outage") ?? (endings[0] as SessionEnd);
   const attempts = sessions.flatMap((session) => session.attempts);
   return {
     attempts,
@@ -46,47 +50,55 @@ export async function repairByModel(assignment: Assignment, crew: Crew): Promise
     question: ending.question,
     draft: draftOf(sessions, attempts),
     ruledOut: [],
+    failure: firstOf(sessions.find(({ failure }) => failure)?.failure ?? null),
   };
 }
 
 /** One candidate: the cheapest model first, then each stronger one. */
-async function relay(
+async function runCandidate(
   assignment: Assignment,
-  { models, candidates, resumed }: Crew,
+  { models, candidates, resumed }: ModelOptions,
   name: string,
   sessions: Session[],
-): Promise<Ending> {
+): Promise<SessionEnd> {
   let handover: string | undefined;
+  let { workspace } = assignment.target;
   for (const [rank, model] of models.entries()) {
     const isLast = rank === models.length - 1;
     const maxSteps = isLast ? undefined : Math.ceil(assignment.budget.limits.maxSteps / candidates / models.length);
-    const role: Role = { thread: rank === 0 ? name : `${name}+${rank}`, model, maxSteps, handover };
-    const session = new Session(assignment, role, assignment.newReferee(), converse);
+    const role: AgentRole = { thread: rank === 0 ? name : `${name}+${rank}`, model, maxSteps, handover };
+    const session = new Session(assignment, role, assignment.target.movedTo(workspace));
     sessions.push(session);
 
     const hasSuccessor = assignment.transcript.entriesOf(`${name}+${rank + 1}`).length > 0;
     const ending = hasSuccessor ? null : await run(session, resumed);
     const isSettled = ending?.by === (session.isAnswering ? "model" : "verifier");
-    const isOver = isLast || assignment.budget.isSpent || assignment.workspace.signal.aborted;
+    const isOver = isLast || assignment.budget.isSpent || workspace.signal.aborted;
     if (ending && (isSettled || isOver || sessions.some(isVerified))) return ending;
     assignment.emit({ type: "note", text: `${models[rank + 1]?.id} takes over from ${model.id}.` });
-    const sections = await handoverSections(session, ending ?? session.history.ending);
-    handover = fitSections(sections, HANDOVER_BYTES, assignment.workspace.mask).replace(/^# /gm, "## ");
+    const sections = await handoverSections(session.history, ending ?? session.history.ending);
+    handover = fitSections(sections, HANDOVER_BYTES, workspace.mask).replace(/^# /gm, "## ");
+    // Code that one model copied out of the report is in the baseline of the next.
+    workspace = session.workspace;
   }
-  throw new Error("A crew needs a model.");
+  throw new Error("A repair by model needs a model.");
 }
 
-async function run(session: Session, resumed: Crew["resumed"]): Promise<Ending> {
-  const { history, referee, workspace } = session;
+async function run(session: Session, resumed: ModelOptions["resumed"]): Promise<SessionEnd> {
+  const { history, target, workspace } = session;
   try {
-    if (history.check) await referee.restore(history.check);
+    if (history.check) await session.changeTarget(await target.restore(history.check));
     if (resumed && (history.hasBegun || resumed.answer)) session.pendingAnswer = resumeMessage(resumed.answer);
-    return await session.run();
+    return await runSession(session);
   } catch (error) {
     if (error instanceof ModelOutage) return { by: "outage", reason: error.message };
     if (workspace.signal.reason instanceof OutOfTime) return { by: "limit", reason: workspace.signal.reason.message };
     throw error;
   }
+}
+
+function firstOf(failure: Failure | null): Failure | null {
+  return failure?.replaces ? firstOf(failure.replaces) : failure;
 }
 
 function isVerified({ attempts }: Session): boolean {

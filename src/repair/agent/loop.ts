@@ -1,44 +1,63 @@
 import { countOf } from "../../core/text.ts";
 import type { Reply, ToolSpec } from "../../models/model.ts";
 import { costOfPrompt } from "../../models/price.ts";
-import { Circles } from "./circles.ts";
 import { answerReply } from "./dispatch.ts";
 import { tokensIn } from "./history.ts";
+import { LoopDetector } from "./loop-detector.ts";
 import { openingMessage } from "./prompts/opening.ts";
 import { NUDGES, systemPrompt } from "./prompts/system.ts";
-import type { Session } from "./session.ts";
+import { Session } from "./session.ts";
 import { specOf, TOOLS } from "./tools/index.ts";
-import type { Ending } from "./tools/tool.ts";
+import type { ToolContext } from "./tools/tool.ts";
+import type { SessionEnd } from "./transcript.ts";
 
 /** Token counts are estimates, so the conversation restarts somewhat before the window is full. */
 const FULL = 0.9;
 /** What is left of the window, at most, after a provider has called a request too long. */
 const SHRINK = 0.7;
-const MAX_BARREN_REPLIES = 3;
+const MAX_UNUSABLE_REPLIES = 3;
 
 /** What every request of a session starts with. It never changes, so that the provider can cache it. */
 type Prefix = { system: string; tools: ToolSpec[] };
 
+/** Runs a conversation to its end, and leaves nothing at work on its copy. */
+export function runSession(session: Session): Promise<SessionEnd> {
+  return converse(session).finally(() => session.copy.close());
+}
+
+/** Threads are named by position, so that a resumed run finds them. */
+async function runDelegates(parent: Session, tasks: readonly string[]): ReturnType<ToolContext["delegate"]> {
+  const { assignment, role, target, history, work } = parent;
+  const runs = tasks.map(async (text, index) => {
+    const thread = `${role.thread}/${history.toolCalls.length + 1}.${index + 1}`;
+    const session = new Session(assignment, { thread, model: role.model, task: { text, work } }, target);
+    return { ending: await runSession(session), work: session.work };
+  });
+  await Promise.allSettled(runs);
+  return Promise.all(runs);
+}
+
 /** Ask, run the calls, append, repeat. Every step is stored, so this also takes up an interrupted session. */
-export async function converse(session: Session): Promise<Ending> {
+async function converse(session: Session): Promise<SessionEnd> {
   const { history, role } = session;
-  const tools = TOOLS.filter((tool) => tool.isOffered?.(session) ?? true);
+  const context = (): ToolContext => session.toolContext((tasks) => runDelegates(session, tasks));
+  const tools = TOOLS.filter((tool) => tool.isOffered?.(context()) ?? true);
   const prefix = { system: systemPrompt(session), tools: tools.map(specOf) };
-  const circles = new Circles(session);
+  const dispatch = { tools, context, loops: new LoopDetector(session) };
   session.window = await role.model.inputWindow();
 
-  let ending = await answerReply(session, { tools, circles, isResumed: true });
+  let ending = await answerReply(session, dispatch, true);
   if (!ending && session.pendingAnswer) await session.record({ type: "resume", text: session.pendingAnswer });
 
-  for (let barrenReplies = 0; !ending; ) {
+  for (let unusableReplies = 0; !ending; ) {
     const stop = history.ending ?? limitReached(session) ?? (await makeRoom(session, prefix));
     if (stop) return stop;
 
     const reply = await ask(session, prefix);
     if (typeof reply === "string") return { by: "limit", reason: reply };
-    barrenReplies = reply.kind === "answer" || reply.kind === "too-long" ? 0 : barrenReplies + 1;
-    if (reply.kind === "answer") ending = await answerReply(session, { tools, circles, isResumed: false });
-    else await recover(session, prefix, reply, barrenReplies);
+    unusableReplies = reply.kind === "answer" || reply.kind === "too-long" ? 0 : unusableReplies + 1;
+    if (reply.kind === "answer") ending = await answerReply(session, dispatch, false);
+    else await recover(session, prefix, reply, unusableReplies);
   }
   return ending;
 }
@@ -58,17 +77,17 @@ async function recover(
     return;
   }
   const fault = reply.kind === "refused" ? "refused" : reply.cause;
-  if (inARow < MAX_BARREN_REPLIES) await session.record({ type: "user", text: NUDGES[fault] });
-  else await session.record({ type: "end", ending: { by: "limit", reason: BARREN[fault] } });
+  if (inARow < MAX_UNUSABLE_REPLIES) await session.record({ type: "user", text: NUDGES[fault] });
+  else await session.record({ type: "end", ending: { by: "limit", reason: UNUSABLE_REASONS[fault] } });
 }
 
-const BARREN = {
+const UNUSABLE_REASONS = {
   refused: "The model refused to work on this.",
   empty: "The model kept sending empty replies.",
   "output-limit": "The model's replies kept running into its output limit.",
 };
 
-function limitReached({ history, role, assignment }: Session): Ending | null {
+function limitReached({ history, role, assignment }: Session): SessionEnd | null {
   const { maxAttempts } = assignment.budget.limits;
   if (history.rejections >= maxAttempts) {
     return { by: "limit", reason: `The verifier rejected ${countOf(maxAttempts, "submission")} (--max-attempts).` };
@@ -80,7 +99,7 @@ function limitReached({ history, role, assignment }: Session): Ending | null {
 }
 
 /** Begins the conversation, and begins it again from a brief when the window is nearly full. */
-async function makeRoom(session: Session, prefix: Prefix): Promise<Ending | null> {
+async function makeRoom(session: Session, prefix: Prefix): Promise<SessionEnd | null> {
   const { history, role } = session;
   session.window = Math.min(session.windowCeiling, await role.model.inputWindow());
   const room = FULL * session.window - tokensIn(prefix);
@@ -104,7 +123,8 @@ async function ask(session: Session, prefix: Prefix): Promise<Reply | string> {
       { ...prefix, messages },
       {
         signal: workspace.signal,
-        onStart: () => session.prepareCopy(),
+        // The copy is made while the model writes. Whoever needs it then hears of a failure.
+        onStart: () => void session.copy.get().catch(() => {}),
         onText: (text) => session.emit({ type: "activity", text }),
         onRetry: (text) => session.emit({ type: "warning", text }),
       },

@@ -1,9 +1,11 @@
 import type { Check } from "../../core/failure.ts";
-import type { Judgement, Unverified } from "../../core/judgement.ts";
+import type { Judgement, Repair, Unverified } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Usage } from "../../core/usage.ts";
 import type { AssistantMessage, ToolResult } from "../../models/model.ts";
-import type { Ending } from "./tools/tool.ts";
+
+/** How a session stopped. `question` is for the person who may resume it. `isStuck` if it saw no way on. */
+export type SessionEnd = { reason: string; by: NonNullable<Repair["stoppedBy"]>; question?: string; isStuck?: boolean };
 
 /** What is kept of a rejected submission. */
 export type PastAttempt = { summary: string; verdict: Unverified } & Pick<Judgement, "reason" | "patch" | "checks">;
@@ -12,17 +14,17 @@ export type PastAttempt = { summary: string; verdict: Unverified } & Pick<Judgem
  * One step of a conversation, stored before the next begins. Replaying a thread's entries restores it exactly, so a
  * call's result and all that the call changed share one entry. This is part of the journal's format.
  */
-export type Entry =
+export type TranscriptEntry =
   | { type: "begin"; text: string }
   | { type: "user"; text: string }
   | { type: "reply"; message: AssistantMessage | null; usage: Usage }
-  | { type: "result"; result: ToolResult; work?: Patch; check?: Check; attempt?: PastAttempt; ending?: Ending }
-  | { type: "end"; ending: Ending }
+  | { type: "result"; result: ToolResult; work?: Patch; check?: Check; attempt?: PastAttempt; ending?: SessionEnd }
+  | { type: "end"; ending: SessionEnd }
   /** A person takes up a conversation that had ended. */
   | { type: "resume"; text: string };
 
 /** The stored conversations of one run. Each agent has a thread of its own. */
 export type Transcript = {
-  entriesOf(thread: string): readonly Entry[];
-  append(thread: string, entry: Entry): Promise<void>;
+  entriesOf(thread: string): readonly TranscriptEntry[];
+  append(thread: string, entry: TranscriptEntry): Promise<void>;
 };

@@ -153,3 +153,7 @@ export function infoOf(name: SettingName): SettingInfo {
 export function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
+
+export function stepsAllowed({ maxSteps, candidates = 1 }: Settings): number {
+  return maxSteps ?? DEFAULTS.maxSteps * candidates;
+}

@@ -13,10 +13,14 @@ import { Home } from "../home.ts";
 import type { Host } from "../host.ts";
 import { carryOutIntent } from "../intent.ts";
 
-type Keeper = Host & { journal: Journal };
+type HostWithJournal = Host & { journal: Journal };
 
 /** Delivers a verified or accepted patch, if the request asks for that, and records what came of it. */
-export async function deliverStage(project: Project, run: Omit<Proposed, "patch">, host: Keeper): Promise<Result> {
+export async function deliverStage(
+  project: Project,
+  run: Omit<Proposed, "patch">,
+  host: HostWithJournal,
+): Promise<Result> {
   const { result, request } = run;
   const { journal, emit } = host;
   if (!request.deliver || !isDeliverable(result)) return result;
@@ -41,7 +45,11 @@ function refuseMasks(patch: Patch): void {
   if (spoilt) throw new SetupError(`The patch would write "${MASK}" into ${spoilt.path}.`, "Start a new run.");
 }
 
-async function toFiles(project: Project, { result, patch }: Proposed, { env, journal }: Keeper): Promise<Result> {
+async function toFiles(
+  project: Project,
+  { result, patch }: Proposed,
+  { env, journal }: HostWithJournal,
+): Promise<Result> {
   const applied: Result = { ...result, delivery: { kind: "applied", files: patch.map(({ path }) => path) } };
   const plan = isInPlace(project, patch) ? null : planWrite(project, patch);
   await journal.put(result.id, "before-delivery", { attributes: plan?.before });
@@ -50,7 +58,7 @@ async function toFiles(project: Project, { result, patch }: Proposed, { env, jou
   return applied;
 }
 
-async function toBranch(project: Project, proposed: Proposed, host: Keeper): Promise<Result> {
+async function toBranch(project: Project, proposed: Proposed, host: HostWithJournal): Promise<Result> {
   const { env, journal } = host;
   const { result: judged, ...content } = await proveCommit(proposed, isDeliverable, host);
   const branch = await prepareBranch(project, content, { name: `darn/${judged.id}`, message: commitMessage(judged) });

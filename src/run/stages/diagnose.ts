@@ -1,15 +1,25 @@
+import type { Diagnosis } from "../../core/diagnosis.ts";
 import { diagnose, type Effort } from "../../diagnose/index.ts";
 import type { SearchOptions } from "../../diagnose/retrieve/index.ts";
-import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
+import type { Reproduced } from "./reproduce.ts";
 
 const SUSPECTS_SHOWN = 10;
 
-export async function diagnoseStage(context: Context, bug: Case, effort: Effort): Promise<void> {
+export type Diagnosed = Reproduced & { diagnosis: Diagnosis };
+
+export async function diagnoseStage(context: Context, bug: Reproduced, effort: Effort): Promise<Diagnosed> {
   const { emit } = context;
   emit({ type: "stage", stage: "diagnose", detail: "" });
-  bug.diagnosis = await diagnose({ ...indexOptions(context), report: bug.report, failure: bug.failure, effort, emit });
-  emit({ type: "suspects", suspects: bug.diagnosis.suspects.slice(0, SUSPECTS_SHOWN) });
+  const diagnosis = await diagnose({
+    ...indexOptions(context),
+    report: bug.report,
+    failure: bug.failure,
+    effort,
+    emit,
+  });
+  emit({ type: "suspects", suspects: diagnosis.suspects.slice(0, SUSPECTS_SHOWN) });
+  return { ...bug, diagnosis };
 }
 
 export function indexOptions({ workspace, home, settings, host }: Context): Omit<SearchOptions, "limit"> {

@@ -1,44 +1,55 @@
 import { type Command, shellCommand, showCommand } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
 import { describeEnding } from "../../core/execution.ts";
-import type { Failure } from "../../core/failure.ts";
+import type { Check, Failure } from "../../core/failure.ts";
+import type { Report } from "../../core/report.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { reproduceFromReport } from "../../reproduce/from-report.ts";
 import { type Reproduction, reproduce } from "../../reproduce/index.ts";
 import { findSuite } from "../../runners/index.ts";
 import { refuseIfNoSourceIsRead } from "../../runners/stand-ins/index.ts";
-import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
+import type { StageResults } from "../stage-results.ts";
 
-/** Finds the failure, from the user's command or else from the report's words. A model may find it later. */
-export async function reproduceStage(context: Context, bug: Case): Promise<void> {
+/** With neither `failure` nor `noFailure`, a model may yet reproduce the report. */
+export type Reproduced = Pick<StageResults, "failure" | "noFailure"> & { report: Report; suite: Command | null };
+
+/** Finds the failure, from the user's command or else from the report's words. */
+export async function reproduceStage(context: Context, report: Report): Promise<Reproduced> {
   const { workspace, settings, emit } = context;
-  const { command, text } = bug.report;
-  const seconds = settings.commandTimeout ?? null;
+  const { command, text } = report;
   emit({ type: "stage", stage: "reproduce", detail: command ? showCommand(command) : "from the report" });
-  bug.suite = await suiteFor(context, command);
-  if (bug.report.isQuestion) return;
+  const suite = await suiteFor(context, command);
+  if (report.isQuestion) return { report, suite, failure: null, noFailure: null };
 
-  const seen = command && (await reproduce(workspace, { command, author: "user", files: [] }, seconds));
-  if (seen?.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
-  if (command && seen && (seen.kind !== "passes" || !text)) return takeReproduction(context, bug, command, seen);
   if (command) {
+    const seen = await runCheck(context, { command, author: "user", files: [] });
+    if (seen.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
+    if (seen.kind !== "passes" || !text) return { report, suite, ...failureIn(context, command, seen) };
     emit({ type: "note", text: "It passes, so the report is of something that it does not test yet." });
-    bug.suite ??= command;
   }
-  bug.failure = await reproduceFromReport(workspace, bug.report, command ? null : bug.suite, seconds);
-  if (bug.failure) announce(context, bug.failure);
+  const failure = await reproduceFromReport(workspace, report, command ? null : suite, settings.commandTimeout ?? null);
+  if (failure) announce(context, failure);
+  return { report, suite: suite ?? command, failure, noFailure: null };
 }
 
-export function takeReproduction(context: Context, bug: Case, command: Command, seen: Reproduction): void {
-  if (seen.kind === "passes") {
-    bug.noFailure = { kind: "passes", command, runs: seen.runs.length };
-    return;
-  }
-  bug.failure = seen.failure;
+export function runCheck(
+  { workspace, settings }: Context,
+  check: Pick<Check, "command" | "author" | "files">,
+): Promise<Reproduction> {
+  return reproduce(workspace, check, settings.commandTimeout ?? null);
+}
+
+/** What the runs of a check come to. A failure is announced. */
+export function failureIn(
+  context: Context,
+  command: Command,
+  seen: Reproduction,
+): Pick<StageResults, "failure" | "noFailure"> {
+  if (seen.kind === "passes") return { failure: null, noFailure: { kind: "passes", command, runs: seen.runs.length } };
   announce(context, seen.failure);
-  if (seen.kind === "flaky") bug.noFailure = { kind: "flaky", command };
+  return { failure: seen.failure, noFailure: seen.kind === "flaky" ? { kind: "flaky", command } : null };
 }
 
 export async function suiteFor({ workspace, settings }: Context, check: Command | null): Promise<Command | null> {

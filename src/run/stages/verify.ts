@@ -1,13 +1,12 @@
 import { shellCommand } from "../../core/command.ts";
-import type { Failure } from "../../core/failure.ts";
-import type { Verify } from "../../core/judgement.ts";
+import type { Judgement, Repair, Verify } from "../../core/judgement.ts";
 import { listOf } from "../../core/text.ts";
 import type { StaticChecks } from "../../inspect/static-checks.ts";
 import type { Model } from "../../models/model.ts";
 import { reviewBy } from "../../repair/agent/review.ts";
 import type { Transcript } from "../../repair/agent/transcript.ts";
-import type { Case } from "../case.ts";
 import type { Context } from "../context.ts";
+import type { Reproduced } from "./reproduce.ts";
 
 /** What the checks of a run with a model need. The settings say whether they run. */
 export type ExtraChecks = { reviewer?: Model | undefined; transcript?: Transcript; staticChecks?: StaticChecks };
@@ -15,20 +14,18 @@ export type ExtraChecks = { reviewer?: Model | undefined; transcript?: Transcrip
 /** The verifier as `darn verify` uses it: it judges a patch exactly as given. */
 export async function judgeFor(
   context: Context,
-  bug: Case,
-  failure: Failure | null,
+  { report, suite, failure }: Reproduced,
   { reviewer: model, transcript, staticChecks }: ExtraChecks,
 ): Promise<Verify> {
   const { createVerifier, onFreshCopies } = await import("../../verify/index.ts");
-  const { workspace, settings, home, emit } = context;
-  const { budget, report } = bug;
+  const { workspace, settings, home, budget, emit } = context;
   const ownSuite = settings.suiteIsUntrusted ? undefined : settings.suite;
   const verify = createVerifier({
     workspace,
     runTests: onFreshCopies(workspace),
     failure,
     suite: ownSuite === "none" ? "none" : ownSuite ? shellCommand(ownSuite) : null,
-    projectSuite: bug.suite,
+    projectSuite: suite,
     untrustedSuite: settings.suiteIsUntrusted ?? false,
     commandTimeoutSeconds: settings.commandTimeout ?? null,
     allowTestEdits: settings.allowTestEdits ?? false,
@@ -47,13 +44,18 @@ export async function judgeFor(
   };
 }
 
+/** A repair whose one attempt is a patch that the user brought. */
+export function repairByUser(judgement: Judgement): Repair {
+  return { attempts: [{ by: "user", summary: "", judgement }], stopReason: "", ruledOut: [] };
+}
+
 /** The verifier as a repairer meets it. It loads with the first patch. */
-export function verifierFor(context: Context, bug: Case, failure: Failure | null, extraChecks: ExtraChecks): Verify {
+export function verifierFor(context: Context, bug: Reproduced, extraChecks: ExtraChecks): Verify {
   const load = async (): Promise<Verify> => {
     const { withTidying } = await import("../../verify/index.ts");
     const { workspace, emit } = context;
     const request = [bug.report.text, bug.report.background].filter(Boolean).join("\n");
-    return withTidying(await judgeFor(context, bug, failure, extraChecks), { workspace, failure, request, emit });
+    return withTidying(await judgeFor(context, bug, extraChecks), { workspace, failure: bug.failure, request, emit });
   };
   let verifier: Promise<Verify> | undefined;
   return async (patch, guess) => {

@@ -1,7 +1,7 @@
 import { shellCommand } from "../../../src/core/command.ts";
 import { chooseSandbox, type SandboxChoice } from "../../../src/sandbox/index.ts";
 import type { Sandbox, SandboxExceptions } from "../../../src/sandbox/sandbox.ts";
-import type { RunOptions } from "../../../src/workspace/copy.ts";
+import type { CommandOptions } from "../../../src/workspace/copy.ts";
 import { cleanEnvironment } from "../../support/environment.ts";
 import { openWorkspace } from "../../support/workspace.ts";
 
@@ -27,7 +27,7 @@ export class Subject {
       programs,
     });
     const copy = workspace.newCopy();
-    const sh = (line: string, options: Partial<RunOptions> = {}) =>
+    const sh = (line: string, options: Partial<CommandOptions> = {}) =>
       copy.run(shellCommand(line), { timeoutSeconds: 200, ...options });
     return { workspace, copy, sh, says: async (line: string) => (await sh(line)).output };
   }

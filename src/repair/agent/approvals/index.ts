@@ -1,5 +1,5 @@
 import { type Command, showCommand } from "../../../core/command.ts";
-import type { Session } from "../session.ts";
+import type { ToolContext } from "../tools/tool.ts";
 import type { Concern } from "./concern.ts";
 import { isWorthScanning } from "./triggers.ts";
 import { checkRefusalOf, kindsOf, questionOf, refusalOf, termsOf } from "./wording.ts";
@@ -7,11 +7,13 @@ import { checkRefusalOf, kindsOf, questionOf, refusalOf, termsOf } from "./wordi
 /** `terms` tells the model what an approval gave. It is empty where none was needed. */
 export type Clearance = { isAllowed: true; network: boolean; terms: string } | { isAllowed: false; refusal: string };
 
+export type ApprovalContext = Pick<ToolContext, "workspace" | "approved" | "confirm" | "emit">;
+
 /** Scans a model's command, and asks a person where it must. `isCheck` for one that the verifier would repeat. */
-export async function clear(session: Session, command: Command, { isCheck = false } = {}): Promise<Clearance> {
-  const { workspace, assignment } = session;
+export async function clear(context: ApprovalContext, command: Command, { isCheck = false } = {}): Promise<Clearance> {
+  const { workspace, approved, confirm, emit } = context;
   const isSandboxed = workspace.sandbox.name !== "none";
-  const concerns = await concernsAbout(session, command, isSandboxed);
+  const concerns = await concernsAbout(context, command, isSandboxed);
   if (concerns.length === 0) return { isAllowed: true, network: false, terms: "" };
 
   const kinds = kindsOf(concerns);
@@ -21,15 +23,19 @@ export async function clear(session: Session, command: Command, { isCheck = fals
   if (isCheck && network) return { isAllowed: false, refusal: checkRefusalOf(request) };
 
   const terms = termsOf(request, network);
-  const isSettled = kinds.every((kind) => assignment.approved.includes(kind));
+  const isSettled = kinds.every((kind) => approved.includes(kind));
   const question = workspace.mask(questionOf(request, terms));
-  if (!isSettled) session.emit({ type: "approval-asked", kinds, question });
-  const isAllowed = isSettled || (await assignment.confirm(question));
-  session.emit({ type: "approval", kinds, command: request.shown, isAllowed, by: isSettled ? "settings" : "host" });
+  if (!isSettled) emit({ type: "approval-asked", kinds, question });
+  const isAllowed = isSettled || (await confirm(question));
+  emit({ type: "approval", kinds, command: request.shown, isAllowed, by: isSettled ? "settings" : "host" });
   return isAllowed ? { isAllowed, network, terms: `[Approved. ${terms}]` } : { isAllowed, refusal: refusalOf(request) };
 }
 
-async function concernsAbout({ workspace }: Session, command: Command, isSandboxed: boolean): Promise<Concern[]> {
+async function concernsAbout(
+  { workspace }: ApprovalContext,
+  command: Command,
+  isSandboxed: boolean,
+): Promise<Concern[]> {
   if (!isWorthScanning(command, isSandboxed)) return [];
   const { project, environment, exceptions } = workspace;
   const { scan } = await import("./scan.ts");

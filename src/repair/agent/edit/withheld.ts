@@ -1,16 +1,16 @@
 import { type Patch, textOf } from "../../../core/patch.ts";
 import { addsMask, MASK, type Secrets } from "../../../core/secrets/index.ts";
-import type { Session } from "../session.ts";
+import type { Copy } from "../../../workspace/copy.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** A file's text to edit, and the way from the edited text back to the real one. */
-export type Seen = { shown: string; restore(edited: string): string };
+export type MaskedText = { shown: string; restore(edited: string): string };
 
 /**
  * Lets an edit span a masked value, such as a key-shaped fixture. Where the model's text quotes the mask, the edit is
  * made to the masked file, and each value then goes back where it stood.
  */
-export function asTheModelSees(text: string, modelsText: string, secrets: Secrets): Seen {
+export function asTheModelSees(text: string, modelsText: string, secrets: Secrets): MaskedText {
   if (!modelsText.includes(MASK) || text.includes(MASK)) return { shown: text, restore: (edited) => edited };
   const shown = secrets.mask(text);
   const pieces = shown.split(MASK);
@@ -39,15 +39,12 @@ function leadsOf(pieces: readonly string[]): string {
 }
 
 /** What the model has changed. A file into which a command wrote a mask is put back as it was, and `undone` says so. */
-export async function workWithoutMasks(session: Session): Promise<{ work: Patch; undone: string[] }> {
-  const copy = await session.copy();
+export async function workWithoutMasks(copy: Copy, earlier: Patch): Promise<{ work: Patch; undone: string[] }> {
   const work = await copy.changes();
   const spoilt = work.filter(({ before, after }) => addsMask(textOf(before), textOf(after)));
   if (spoilt.length === 0) return { work, undone: [] };
   copy.write(
-    spoilt.map(
-      (change) => session.work.find(({ path }) => path === change.path) ?? { ...change, after: change.before },
-    ),
+    spoilt.map((change) => earlier.find(({ path }) => path === change.path) ?? { ...change, after: change.before }),
   );
   const undone = spoilt.map(
     ({ path }) => `The change to ${path} was undone: "${MASK}" stands for a value that you cannot see. Use patch_file.`,

@@ -1,14 +1,13 @@
 import { readFileSync } from "node:fs";
 import { decodeFile, isBinary } from "../../../core/file-text.ts";
 import { statsOf } from "../../../workspace/files.ts";
-import type { Edit } from "../edit/save.ts";
-import { ToolError } from "../tools/tool.ts";
+import { type FileEdit, ToolError } from "../tools/tool.ts";
 import type { Located } from "./locate.ts";
 
 const MAX_EDITED_MIB = 8;
 
 /** The text of a file that is about to be edited, or null if there is no such file. */
-export function readEditable({ path, file }: Located): Edit["before"] {
+export function readEditable({ path, file }: Located): FileEdit["before"] {
   const stats = statsOf(file);
   if (!stats?.isFile()) return null;
   if (stats.size > MAX_EDITED_MIB * 2 ** 20) {

@@ -2,12 +2,12 @@ import { dirname, join } from "node:path";
 import { findTool, foldersUpFrom } from "../../../inspect/find-tool.ts";
 import { Sources } from "../../../inspect/sources.ts";
 import { allFacts } from "../../../languages/index.ts";
-import type { Workspace } from "../../../workspace/workspace.ts";
+import type { WorkspaceBase } from "../../../workspace/base.ts";
 
 export type Formatting = { name: string; program: string; args: string[]; folder: string };
 
 /** The formatter that the project, as it was, sets up nearest to a file. Null unless it is also installed. */
-export function formattingFor(workspace: Workspace, path: string, rootInside: string): Formatting | null {
+export function formattingFor(workspace: WorkspaceBase, path: string, rootInside: string): Formatting | null {
   const original = new Sources(workspace.snapshot, []);
   const textAt = (file: string): string[] => (original.has(file) ? [original.text(file) ?? ""] : []);
   const folders = foldersUpFrom(dirname(path));

@@ -8,27 +8,32 @@ import { seenFrom } from "../../../inspect/find-tool.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { writeState } from "../../../workspace/files.ts";
 import { replaceAll } from "../edit/replace.ts";
-import type { Session } from "../session.ts";
+import type { ToolContext } from "../tools/tool.ts";
 import { type Formatting, formattingFor } from "./find-formatter.ts";
 import { formatTouchedLines } from "./touched-lines.ts";
 
 const [INPUT, OUTPUT] = ["to-format", "formatted"];
 
-/** The model's work with the lines that it touched in the project's format. Its copy is changed to match. */
-export async function formatWork(session: Session): Promise<Patch> {
-  const frozen = session.referee.failure?.check.files ?? [];
+type FormatContext = Pick<ToolContext, "failure" | "work" | "getCopy" | "emit">;
+
+/** The model's work with the lines that it touched in the project's format. `writes` are the files that this changed. */
+export async function formatWork(context: FormatContext): Promise<{ work: Patch; writes: Patch }> {
+  const frozen = context.failure?.check.files ?? [];
   const work: FileChange[] = [];
-  for (const change of session.work) {
+  for (const change of context.work) {
     const isFrozen = frozen.some(({ path, after }) => path === change.path && sameState(after, change.after));
-    work.push((isFrozen ? null : await formatChange(session, change)) ?? change);
+    work.push((isFrozen ? null : await formatChange(context, change)) ?? change);
   }
-  return work;
+  return { work, writes: work.filter((change) => !context.work.includes(change)) };
 }
 
-async function formatChange(session: Session, { path, before, after }: FileChange): Promise<FileChange | null> {
+async function formatChange(
+  { getCopy, emit }: FormatContext,
+  { path, before, after }: FileChange,
+): Promise<FileChange | null> {
   if (!after || after.kind === "symlink" || !isUtf8(after.bytes)) return null;
-  const copy = await session.copy();
-  const formatting = formattingFor(session.workspace, path, copy.rootInside);
+  const copy = await getCopy();
+  const formatting = formattingFor(copy.workspace, path, copy.rootInside);
   if (!formatting) return null;
 
   const linesIn = (text: string): string[] => withoutBom(text).split(/\r?\n/);
@@ -41,8 +46,7 @@ async function formatChange(session: Session, { path, before, after }: FileChang
   if (text !== whole && (await format(copy, formatting, text)) !== whole) return null;
 
   const change = { path, before, after: { ...after, bytes: Buffer.from(replaceAll(textOf(after), text)) } };
-  copy.write([change]);
-  session.emit({ type: "note", text: `${formatting.name} formatted the new lines of ${path}.` });
+  emit({ type: "note", text: `${formatting.name} formatted the new lines of ${path}.` });
   return change;
 }
 

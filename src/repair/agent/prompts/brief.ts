@@ -2,16 +2,15 @@ import { describeCall } from "../../../core/events.ts";
 import { clip, firstLine } from "../../../core/text.ts";
 import { renderDiff } from "../../../workspace/diff.ts";
 import type { History } from "../history.ts";
-import type { Session } from "../session.ts";
-import type { Ending } from "../tools/tool.ts";
+import type { SessionEnd } from "../transcript.ts";
 import { quoted, type Section } from "./section.ts";
 
-const MAX_DEEDS = 40;
+const MAX_CALLS = 40;
 const MAX_REMARKS = 6;
 const MAX_CHANGED_LINES = 8;
 
 /** The work so far, for a conversation that begins again. Empty at the very start. */
-export async function briefSections({ history }: Session): Promise<Section[]> {
+export async function briefSections(history: History): Promise<Section[]> {
   return [
     ...(await pastSections(history, "Calls made so far (the context was full, so their output is gone)")),
     { title: "Edits now in place", text: await diffOf(history), weight: 4 },
@@ -24,7 +23,7 @@ export async function briefSections({ history }: Session): Promise<Section[]> {
 }
 
 /** The same for a model that takes over, on a clean copy. */
-export async function handoverSections({ history }: Session, ending: Ending | null): Promise<Section[]> {
+export async function handoverSections(history: History, ending: SessionEnd | null): Promise<Section[]> {
   const stop = [ending?.reason, ending?.question && `It asked: ${ending.question}`];
   return [
     { title: "Why it stopped", text: stop.filter(Boolean).join("\n"), weight: 2 },
@@ -45,8 +44,8 @@ async function pastSections(history: History, callsTitle: string): Promise<Secti
       return [`${index + 1}. ${clip(firstLine(summary), 200)}\n   Rejected: ${clip(reason, 240)}`, ...gist].join("\n");
     }),
   );
-  const deeds = history.deeds
-    .slice(-MAX_DEEDS)
+  const calls = history.toolCalls
+    .slice(-MAX_CALLS)
     .map(
       ({ call, result }) =>
         `${describeCall(call)}${call.name === "read_file" && result.ok ? "" : ` → ${clip(firstLine(result.output), 80)}`}`,
@@ -55,7 +54,7 @@ async function pastSections(history: History, callsTitle: string): Promise<Secti
   return [
     // Each attempt has a section of its own, so that a tight fit shortens them all and drops none.
     ...attempts.map((text) => ({ title: "Rejected submission", text, weight: 2 })),
-    { title: callsTitle, text: deeds.join("\n"), weight: 2 },
+    { title: callsTitle, text: calls.join("\n"), weight: 2 },
     { title: "Notes made so far", text: remarks.join("\n"), weight: 2 },
     { title: "From the user", text: history.answers.join("\n"), weight: 8 },
   ];

@@ -19,7 +19,7 @@ const MAP_TOKENS = 1500;
 /** A run that may spend less than this is not sent code that it may not need. */
 const TIGHT_BUDGET_USD = 0.1;
 
-type Place = { file: string; line: number };
+type SourceLine = { file: string; line: number };
 
 /** The original source that a repair most likely needs: what is near the failure, and in a small project all that it leads to. */
 export async function codeSections(session: Session, bytes: number): Promise<Section[]> {
@@ -62,22 +62,22 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
     );
   });
   // The map needs the index, which a run that has a failure to start from does not wait for.
-  if (session.referee.failure || frames.length > 0) return [...excerpts, listing];
+  if (session.failure || frames.length > 0) return [...excerpts, listing];
   const map = await assignment.mapRepository(files, Math.min(MAP_TOKENS, bytes / BYTES_PER_TOKEN / 2));
   return [...excerpts, { title: "Map of the project", text: map, weight: 1 }, listing];
 }
 
 /** The report, the check, and what it said of its failures. */
-function wordsAboutFailure({ referee: { failure }, assignment, role }: Session): string {
+function wordsAboutFailure({ failure, assignment, role }: Session): string {
   const run = failure?.runs[0];
   const failed = run ? testsWith("failed", run).map(({ id }) => id) : [];
   const said = run && (failuresOf(run, MAX_PLACES) ?? run.execution.output);
   return [assignment.report.text, role.task?.text, ...(failure?.check.command ?? []), ...failed, said].join("\n");
 }
 
-function framesOf({ workspace, referee, assignment }: Session): Place[] {
+function framesOf({ workspace, failure, assignment }: Session): SourceLine[] {
   const tree = { ...workspace.project, files: workspace.snapshot.files };
-  const traces = [...(referee.failure?.traces ?? []), ...assignment.report.traces];
+  const traces = [...(failure?.traces ?? []), ...assignment.report.traces];
   return traces.flatMap(({ frames }) =>
     frames.flatMap(({ file, line }) => {
       const path = resolveFrameFile(file, tree);

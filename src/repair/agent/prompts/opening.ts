@@ -20,13 +20,13 @@ const MAX_OUTPUT = 6000;
 
 /** The first message of a conversation: the bug and all that is known of it. After a restart, also the work so far. */
 export async function openingMessage(session: Session, roomInTokens: number): Promise<string> {
-  const { assignment, referee, role, workspace } = session;
+  const { assignment, failure, role, workspace } = session;
   const { report, diagnosis, leads, suite } = assignment;
   const bytes = Math.min(MAX_BYTES, roomInTokens * SHARE_OF_ROOM * BYTES_PER_TOKEN);
   const [code, machine, brief] = await Promise.all([
     session.isDelegate ? [] : codeSections(session, bytes / 2),
-    describeMachine(workspace, referee.failure),
-    briefSections(session),
+    describeMachine(workspace, failure),
+    briefSections(session.history),
   ]);
   const below = relative(workspace.project.root, workspace.project.cwd);
   const setting = [
@@ -41,7 +41,7 @@ export async function openingMessage(session: Session, roomInTokens: number): Pr
   const aboutTheBug: Section[] = [
     { title: "Earlier, and since dealt with", text: quoted(report.background ?? ""), weight: 2 },
     { title: "Report", text: quoted(report.text), weight: 4 },
-    { title: "Failing check", text: session.isAnswering ? "" : describeFailure(referee.failure), weight: 4 },
+    { title: "Failing check", text: session.isAnswering ? "" : describeFailure(failure), weight: 4 },
     { title: "Suspects, likeliest first", text: suspects.join("\n"), weight: 1 },
     ...diagnosis.notes.map(({ title, text }) => ({ title, text, weight: 1 })),
     { title: "Leads from a search of small edits (unverified; they may be wrong)", text: leads.join("\n"), weight: 1 },

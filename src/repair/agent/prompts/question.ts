@@ -4,8 +4,7 @@ import { isTestFile } from "../../../languages/test-files.ts";
 import type { Session } from "../session.ts";
 
 /** What a person could say that would most help a model that is stuck. */
-export function questionFor({ referee, assignment, work }: Session): string {
-  const { failure } = referee;
+export function questionFor({ failure, assignment, work }: Session): string {
   if (!failure) return "Which input or steps show the bug, and what should happen instead?";
   const [suspect] = assignment.diagnosis.suspects;
   const subject = testsWith("failed", failure.runs[0])[0]?.name ?? showCommand(failure.check.command);

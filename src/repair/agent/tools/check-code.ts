@@ -8,12 +8,11 @@ export const checkCode = defineTool({
   description: "Run the project's linters. Lists findings that you added, which submit rejects; or all in `path`.",
   input: z.object({ path: z.string().optional() }),
   effect: "reads",
-  isOffered: ({ assignment }) => assignment.staticChecks.isAvailable,
-  async run({ path }, session) {
-    const { staticChecks } = session.assignment;
+  isOffered: ({ staticChecks }) => staticChecks.isAvailable,
+  async run({ path }, { staticChecks, getCopy, work }) {
     const outcomes = path
-      ? await staticChecks.allIn(locate(await session.copy(), path).path, session.work)
-      : await staticChecks.added(session.work);
+      ? await staticChecks.allIn(locate(await getCopy(), path).path, work)
+      : await staticChecks.added(work);
     const reports = outcomes.map((outcome) => {
       if ("failure" in outcome) return `${outcome.name} ${outcome.failure}.`;
       if (outcome.problems.length === 0) return `${outcome.name}: no ${path ? "" : "new "}findings.`;

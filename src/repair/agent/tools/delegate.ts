@@ -13,18 +13,16 @@ export const delegate = defineTool({
     "Run independent tasks in parallel, each by an agent with its own copy that sees only its task. Their reports come back and their edits are merged into yours.",
   input: z.object({ tasks: z.array(z.string().trim().min(1)).min(1).max(MAX_TASKS) }),
   effect: "edits",
-  isOffered: (session) => !session.isDelegate,
-  async run({ tasks }, session) {
-    const { snapshot } = session.workspace;
-    const [copy, base] = [await session.copy(), session.work];
-    const room = session.outputLimit / tasks.length / 2;
+  isOffered: ({ isDelegate }) => !isDelegate,
+  async run({ tasks }, { workspace, work: base, outputLimit, delegate }) {
+    const room = outputLimit / tasks.length / 2;
     const reports: string[] = [];
     let merged = base;
-    for (const [index, { ending, work }] of (await session.delegate(tasks)).entries()) {
+    for (const [index, { ending, work }] of (await delegate(tasks)).entries()) {
       // The edits of a task that was given up are half done, and no test need notice that.
       const { patch, taken, conflicts } = ending.isStuck
         ? { patch: merged, taken: [], conflicts: changesBetween(base, work) }
-        : await mergePatches(snapshot, { base, ours: merged, theirs: work });
+        : await mergePatches(workspace, { base, ours: merged, theirs: work });
       merged = patch;
       const leftOut = (await renderDiff(conflicts)).toString();
       const why = ending.isStuck ? "Unfinished" : "Conflict with an earlier task";
@@ -36,7 +34,6 @@ export const delegate = defineTool({
       ];
       reports.push(lines.filter(Boolean).join("\n"));
     }
-    copy.write(changesBetween(base, merged));
-    return reports.join("\n\n");
+    return { output: reports.join("\n\n"), writes: changesBetween(base, merged) };
   },
 });

@@ -3,22 +3,25 @@ import { basename, join } from "node:path";
 import type { Command } from "../../../core/command.ts";
 import { describeEnding, succeeded } from "../../../core/execution.ts";
 import { headAndTail } from "../../../core/text.ts";
-import { clear } from "../approvals/index.ts";
-import type { Session } from "../session.ts";
-import type { Outcome } from "./tool.ts";
+import { type ApprovalContext, clear } from "../approvals/index.ts";
+import type { ToolContext, ToolOutcome } from "./tool.ts";
 
 /** Room for the lines around a command's output. */
 const FRAME_CHARACTERS = 400;
 
-/** Runs a command in the session's copy, if it may, and says what came of it. */
-export async function execute(session: Session, command: Command, timeoutSeconds: number): Promise<Outcome> {
-  const clearance = await clear(session, command);
+/** Runs a command in the model's copy, if it may, and says what came of it. */
+export async function execute(
+  context: ApprovalContext & Pick<ToolContext, "runCommand" | "outputLimit" | "getCopy">,
+  command: Command,
+  timeoutSeconds: number,
+): Promise<ToolOutcome> {
+  const clearance = await clear(context, command);
   if (!clearance.isAllowed) return { ok: false, output: clearance.refusal };
-  const execution = await session.runCommand(command, timeoutSeconds, clearance.network);
-  const room = session.outputLimit - FRAME_CHARACTERS;
+  const execution = await context.runCommand(command, timeoutSeconds, clearance.network);
+  const room = context.outputLimit - FRAME_CHARACTERS;
   const lines = [`The command ${describeEnding(execution.ending)}.`, headAndTail(execution.output.trimEnd(), room)];
   if (execution.output.length > room) {
-    const kept = join((await session.copy()).exchange, `output-${basename(execution.logFile)}`);
+    const kept = join((await context.getCopy()).exchange, `output-${basename(execution.logFile)}`);
     renameSync(execution.logFile, kept);
     lines.push(`[All ${execution.outputBytes} bytes are in ${kept}, for read_file or grep.]`);
   }

@@ -7,6 +7,6 @@ export const gitOperation = defineTool({
   description: 'Run git on a throwaway clone, e.g. ["log","-5"], ["blame","FILE"] or ["diff"]. No commit is needed.',
   input: z.object({ args: z.array(z.string()) }),
   effect: "executes",
-  run: ({ args }, session) =>
-    execute(session, ["git", ...args.slice(args[0] === "git" ? 1 : 0)], session.commandSeconds),
+  run: ({ args }, context) =>
+    execute(context, ["git", ...args.slice(args[0] === "git" ? 1 : 0)], context.commandSeconds),
 });

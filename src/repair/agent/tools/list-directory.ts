@@ -12,8 +12,8 @@ export const listDirectory = defineTool({
   description: "List one folder. Folder names end in a slash.",
   input: z.object({ path: z.string() }),
   effect: "reads",
-  async run({ path }, session) {
-    const copy = await session.copy();
+  async run({ path }, { getCopy }) {
+    const copy = await getCopy();
     const { file } = locate(copy, path);
     const stats = statsOf(file);
     if (!stats) throw missingFile(copy.workspace, path);

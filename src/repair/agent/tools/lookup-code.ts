@@ -15,8 +15,8 @@ export const lookupCode = defineTool({
   }),
   effect: "reads",
   isOffered: ({ workspace }) => [...workspace.snapshot.files].some((path) => (languageOf(path) ?? shell) !== shell),
-  async run({ path, symbol, ...rest }, session) {
-    const located = path ? locate(await session.copy(), path) : undefined;
-    return (await session.inspector()).lookUp({ ...rest, symbol: symbol.trim(), path: located?.path }, session.work);
+  async run({ path, symbol, ...rest }, { getCopy, getInspector, work }) {
+    const located = path ? locate(await getCopy(), path) : undefined;
+    return (await getInspector()).lookUp({ ...rest, symbol: symbol.trim(), path: located?.path }, work);
   },
 });

@@ -17,8 +17,8 @@ export const readFile = defineTool({
   description: "Read a file, with line numbers. `offset` is the first line, `limit` the number of lines.",
   input: z.object({ path: z.string(), offset: z.number().optional(), limit: z.number().optional() }),
   effect: "reads",
-  async run({ path, offset = 1, limit = USUAL_LINES }, session) {
-    const copy = await session.copy();
+  async run({ path, offset = 1, limit = USUAL_LINES }, { getCopy, outputLimit }) {
+    const copy = await getCopy();
     const isLog = dirname(path) === copy.exchange;
     const file = isLog ? path : locate(copy, path).file;
     const stats = statsOf(file);
@@ -26,7 +26,7 @@ export const readFile = defineTool({
     if (!stats.isFile()) throw new ToolError(`${path} is not a file. For a folder, use list_directory.`);
 
     const first = Math.max(1, Math.floor(offset));
-    const bytes = session.outputLimit - MAX_LINE_BYTES / 2;
+    const bytes = outputLimit - MAX_LINE_BYTES / 2;
     const { lines, next } = await readLines(file, first, { lines: Math.max(1, limit), bytes });
     if (lines.length === 0) return first === 1 ? "(empty file)" : `The file has fewer than ${first} lines.`;
     if (!isLog && lines.some(isBinary)) return `${path} is a binary file of ${stats.size} bytes.`;

@@ -7,6 +7,6 @@ export const report = defineTool({
   description: "End your work. `summary` is all that its reader will get from you, so leave nothing out.",
   input: z.object({ summary: z.string() }),
   effect: "decides",
-  isOffered: (session) => session.isDelegate || session.isAnswering,
+  isOffered: ({ isDelegate, isAnswering }) => isDelegate || isAnswering,
   run: async ({ summary }) => ({ output: "Reported.", ending: { by: "model", reason: summary } }),
 });

@@ -13,20 +13,22 @@ export const reproduce = defineTool({
   input: z.object({ command: z.string() }),
   // It may make pasted code the baseline, which changes what counts as an edit.
   effect: "edits",
-  isOffered: (session) => !session.isDelegate && !session.isAnswering,
-  async run({ command }, session) {
-    // The referee keeps a user's check without running the model's.
-    const willRun = session.referee.failure?.check.author !== "user";
-    const clearance = willRun ? await clear(session, shellCommand(command), { isCheck: true }) : null;
+  isOffered: ({ isDelegate, isAnswering }) => !isDelegate && !isAnswering,
+  async run({ command }, context) {
+    // A user's check stays, and the model's is then never run.
+    const willRun = context.failure?.check.author !== "user";
+    const clearance = willRun ? await clear(context, shellCommand(command), { isCheck: true }) : null;
     if (clearance?.isAllowed === false) return { ok: false, output: clearance.refusal };
 
-    const outcome = await session.referee.reproduce(shellCommand(command), await formatWork(session));
-    const shown = (output: string): string => headAndTail(output.trimEnd(), session.outputLimit / 2);
+    const { work, writes } = await formatWork(context);
+    const { target, ...outcome } = await context.reproduce(shellCommand(command), work);
+    const shown = (output: string): string => headAndTail(output.trimEnd(), context.outputLimit / 2);
     if (outcome.kind === "refused")
-      return { ok: false, output: `Not accepted. ${outcome.reason}\n${shown(outcome.output)}` };
+      return { ok: false, output: `Not accepted. ${outcome.reason}\n${shown(outcome.output)}`, writes, target };
 
     const { check, runs } = outcome.failure;
     const frozen = check.files.length > 0 ? ` Frozen: ${listOf(check.files.map(({ path }) => path))}.` : "";
-    return `Accepted: it fails on the original code.${frozen} Now make it pass, then submit.\n${shown(failuresOf(runs[0], 3) ?? runs[0].execution.output)}`;
+    const output = `Accepted: it fails on the original code.${frozen} Now make it pass, then submit.\n${shown(failuresOf(runs[0], 3) ?? runs[0].execution.output)}`;
+    return { output, writes, target };
   },
 });

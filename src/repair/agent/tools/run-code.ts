@@ -14,10 +14,10 @@ export const runCode = defineTool({
   description: `Run a ${CHOICE} snippet that can import the project, for up to ${SNIPPET_SECONDS} s.`,
   input: z.object({ language: z.string(), code: z.string() }),
   effect: "executes",
-  run({ language, code }, session) {
+  run({ language, code }, context) {
     const snippet = RUNNABLE.find(({ names }) => names.includes(language.toLowerCase()));
     if (!snippet) throw new ToolError(`\`language\` must be ${CHOICE}. For others, write a file and use run_command.`);
-    const command = snippet.command(code, checkedProject(session.workspace, session.referee.failure));
-    return execute(session, command, session.assignment.commandTimeoutSeconds ?? SNIPPET_SECONDS);
+    const command = snippet.command(code, checkedProject(context.workspace, context.failure));
+    return execute(context, command, context.commandTimeoutSeconds ?? SNIPPET_SECONDS);
   },
 });

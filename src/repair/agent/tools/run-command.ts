@@ -9,5 +9,5 @@ export const runCommand = defineTool({
     "Run a shell command in the sandbox, with no input. Each starts afresh: files stay, but no process or `cd`.",
   input: z.object({ command: z.string() }),
   effect: "executes",
-  run: ({ command }, session) => execute(session, shellCommand(command), session.commandSeconds),
+  run: ({ command }, context) => execute(context, shellCommand(command), context.commandSeconds),
 });

@@ -11,9 +11,9 @@ export const searchCode = defineTool({
   description: "Search the project for text or a regular expression, or ask in plain words where something is done.",
   input: z.object({ query: z.string(), path: z.string().optional() }),
   effect: "reads",
-  async run({ query, path }, session) {
+  async run({ query, path }, { getCopy, findRelated }) {
     if (!query.trim() || /[\n\0]/.test(query)) throw new ToolError("`query` must be one line of text.");
-    const copy = await session.copy();
+    const copy = await getCopy();
     const within = path ? locate(copy, path) : null;
     if (within?.isBorrowed) throw new ToolError("To search installed packages, use grep through run_command.");
 
@@ -22,7 +22,7 @@ export const searchCode = defineTool({
     const rest = matches.length > MAX_MATCHES ? ["[More matches: narrow the query, or give a path.]"] : [];
     if (matches.length > 0) return [...matches.slice(0, MAX_MATCHES), ...rest].join("\n");
 
-    const related = await session.assignment.findRelated(query);
+    const related = await findRelated(query);
     return related.length > 0 ? `No line matches. Code on that subject:\n${related.join("\n")}` : "No matches.";
   },
 });

@@ -3,8 +3,7 @@ import type { Judgement } from "../../../core/judgement.ts";
 import { countOf, headAndTail } from "../../../core/text.ts";
 import { isCode } from "../../../languages/tokens.ts";
 import { formatWork } from "../format/index.ts";
-import type { Session } from "../session.ts";
-import { defineTool, type Outcome } from "./tool.ts";
+import { defineTool, type ToolContext, type ToolOutcome } from "./tool.ts";
 
 const UNPROVEN =
   "Nothing shows that this change fixes anything, so it would end as `unproven`. Write a test that fails without it and call reproduce. If no test can show it, submit again.";
@@ -20,29 +19,33 @@ export const submit = defineTool({
   description: "Hand your changes to the verifier. `summary` gives the root cause and the fix, in two sentences.",
   input: z.object({ summary: z.string() }),
   effect: "decides",
-  isOffered: (session) => !session.isDelegate && !session.isAnswering,
-  async run({ summary }, session) {
-    const wasAskedForProof = session.attempts.some(({ judgement }) => judgement.verdict === "unproven");
-    const judgement = await session.referee.verify(await formatWork(session));
-    session.attempts.push({ by: "model", summary, judgement, failure: session.referee.failure });
-
-    const advice = judgement.verdict === "unproven" && !wasAskedForProof && howToProve(judgement, session);
-    if (advice) return { ok: false, output: advice };
-    if (judgement.verdict === "not-fixed" || judgement.verdict === "suspect") return rejection(judgement, session);
-    return { output: judgement.reason, ending: { by: "verifier", reason: judgement.reason } };
+  isOffered: ({ isDelegate, isAnswering }) => !isDelegate && !isAnswering,
+  async run({ summary }, context) {
+    const { work, writes } = await formatWork(context);
+    const judgement = await context.verify(work);
+    const attempt = { by: "model" as const, summary, judgement, failure: context.failure };
+    return { ...answerTo(judgement, context), attempt, writes };
   },
 });
 
+function answerTo(judgement: Judgement, context: ToolContext): ToolOutcome {
+  const wasAskedForProof = context.attempts.some(({ judgement }) => judgement.verdict === "unproven");
+  const advice = judgement.verdict === "unproven" && !wasAskedForProof && howToProve(judgement, context);
+  if (advice) return { ok: false, output: advice };
+  if (judgement.verdict === "not-fixed" || judgement.verdict === "suspect") return rejection(judgement, context);
+  return { output: judgement.reason, ending: { by: "verifier", reason: judgement.reason } };
+}
+
 /** Null where the model can add no proof: the user's own check is never replaced. */
-function howToProve({ patch, reason, assumptions, checks }: Judgement, { referee }: Session): string | null {
-  if (referee.failure?.check.author === "user") return null;
+function howToProve({ patch, reason, assumptions, checks }: Judgement, { failure }: ToolContext): string | null {
+  if (failure?.check.author === "user") return null;
   if (assumptions.length > 0) return [reason, ...assumptions, UNCHECKED_VALUE].join("\n");
   const weakTest = checks.find(({ name, ok }) => name === "tests-the-patch" && !ok);
   if (weakTest) return `${weakTest.detail} ${BETTER_TEST}`;
   return patch.some(({ path }) => isCode(path, "")) ? UNPROVEN : null;
 }
 
-function rejection({ verdict, reason, findings, output, after }: Judgement, session: Session): Outcome {
+function rejection({ verdict, reason, findings, output, after }: Judgement, context: ToolContext): ToolOutcome {
   const isPrinted = output.trim() !== "" && output === after?.execution.output;
   const lines = [
     `Rejected: ${reason}`,
@@ -51,9 +54,9 @@ function rejection({ verdict, reason, findings, output, after }: Judgement, sess
       .map((it) => `${it.file}:${it.line}: ${it.reason}`),
     isPrinted ? "The check printed:" : "",
     // Where there are findings, the output only lists them again.
-    findings.length === 0 ? headAndTail(output.trimEnd(), session.outputLimit / 2) : "",
+    findings.length === 0 ? headAndTail(output.trimEnd(), context.outputLimit / 2) : "",
     verdict === "suspect" && findings.length === 0 ? PROPOSED_TEST_EDIT : "",
-    `${session.work.length > 0 ? "Your edits are still in place." : NO_EDITS} ${countOf(session.submissionsLeft, "submission")} left.`,
+    `${context.work.length > 0 ? "Your edits are still in place." : NO_EDITS} ${countOf(context.submissionsLeft, "submission")} left.`,
   ];
   return { ok: false, output: lines.filter(Boolean).join("\n") };
 }

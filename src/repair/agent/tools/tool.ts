@@ -1,16 +1,53 @@
 import type { z } from "zod";
-import type { Repair } from "../../../core/judgement.ts";
-import type { Session } from "../session.ts";
+import type { Command } from "../../../core/command.ts";
+import type { Execution } from "../../../core/execution.ts";
+import type { FileText } from "../../../core/file-text.ts";
+import type { Attempt } from "../../../core/judgement.ts";
+import type { Patch } from "../../../core/patch.ts";
+import type { Inspector } from "../../../inspect/inspector.ts";
+import type { Copy } from "../../../workspace/copy.ts";
+import type { Assignment, RepairTarget } from "../assignment.ts";
+import type { SessionEnd } from "../transcript.ts";
 
 /** A mistake that the model can put right. Its message becomes the call's result. */
 export class ToolError extends Error {
   override readonly name = "ToolError";
 }
 
-/** How a session stopped. `question` is for the person who may resume it. `isStuck` if it saw no way on. */
-export type Ending = { reason: string; by: NonNullable<Repair["stoppedBy"]>; question?: string; isStuck?: boolean };
+/** What a tool may read and run. It changes nothing of the session through this: see `ToolOutcome`. */
+export type ToolContext = RepairTarget &
+  Pick<Assignment, "commandTimeoutSeconds" | "searchEngine" | "findRelated" | "approved" | "confirm" | "emit"> & {
+    /** All that the model has changed, as of its last finished call. */
+    work: Patch;
+    attempts: readonly Attempt[];
+    isDelegate: boolean;
+    isAnswering: boolean;
+    /** In characters. */
+    outputLimit: number;
+    commandSeconds: number;
+    /** After the one that is being answered. */
+    submissionsLeft: number;
+    getCopy(): Promise<Copy>;
+    getInspector(): Promise<Inspector>;
+    runCommand(command: Command, timeoutSeconds: number, network: boolean): Promise<Execution>;
+    /** Runs a sub-agent for each task, all at once. */
+    delegate(tasks: readonly string[]): Promise<{ ending: SessionEnd; work: Patch }[]>;
+  };
 
-export type Outcome = { output: string; ok?: boolean; ending?: Ending };
+export type FileEdit = { path: string; before: (FileText & { kind: "file" | "executable" }) | null; text: string };
+
+/** What the model is told, and the effects that the loop then applies. */
+export type ToolOutcome = {
+  output: string;
+  ok?: boolean;
+  /** The model's own text for a file. It is checked, and any warning is added to the output. */
+  edit?: FileEdit;
+  /** Files to write into the copy as they are: formatted work, or that of delegates. */
+  writes?: Patch;
+  attempt?: Attempt;
+  target?: RepairTarget;
+  ending?: SessionEnd;
+};
 
 export type Tool<Input = unknown> = {
   name: string;
@@ -18,8 +55,8 @@ export type Tool<Input = unknown> = {
   input: z.ZodType<Input>;
   /** `reads` may run beside others of its kind. After a crash, `executes` is reported as interrupted, and others run again. */
   effect: "reads" | "edits" | "executes" | "decides";
-  isOffered?(session: Session): boolean;
-  run(input: Input, session: Session): Promise<string | Outcome>;
+  isOffered?(context: ToolContext): boolean;
+  run(input: Input, context: ToolContext): Promise<string | ToolOutcome>;
 };
 
 export function defineTool<Input>(tool: Tool<Input>): Tool {

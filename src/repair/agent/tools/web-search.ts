@@ -6,10 +6,10 @@ export const webSearch = defineTool({
   description: "Search the web about a library or an error message, in a few general words: no paths or project code.",
   input: z.object({ query: z.string() }),
   effect: "reads",
-  isOffered: ({ assignment }) => assignment.searchEngine !== null,
-  async run({ query }, session) {
-    const { searchEngine } = session.assignment;
+  isOffered: ({ searchEngine }) => searchEngine !== null,
+  async run({ query }, context) {
+    const { searchEngine } = context;
     if (!searchEngine) throw new ToolError("Web search is off.");
-    return (await import("../web/index.ts")).searchTheWeb(session, searchEngine, query);
+    return (await import("../web/index.ts")).searchTheWeb(context, searchEngine, query);
   },
 });

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { replaceAll } from "../edit/replace.ts";
-import { saveEdit } from "../edit/save.ts";
 import { asTheModelSees } from "../edit/withheld.ts";
 import { readEditable } from "../files/editable.ts";
 import { locateForWriting } from "../files/locate.ts";
@@ -15,9 +14,8 @@ export const writeFile = defineTool({
   description: "Create a file, or replace all of it. To change part of a file, use patch_file.",
   input: z.object({ path: z.string(), content: z.string() }),
   effect: "edits",
-  async run({ path, content }, session) {
-    const copy = await session.copy();
-    const located = locateForWriting(copy, path);
+  async run({ path, content }, { getCopy, workspace }) {
+    const located = locateForWriting(await getCopy(), path);
     const before = readEditable(located);
     const placeholder = before && placeholderIn(content, before.text);
     if (placeholder) {
@@ -25,9 +23,9 @@ export const writeFile = defineTool({
         `Nothing was changed: "${placeholder.trim()}" would take the place of real code. Use patch_file, or send the whole file.`,
       );
     }
-    const { shown, restore } = asTheModelSees(before?.text ?? "", content, session.workspace.secrets);
-    const warnings = await saveEdit(session, { path: located.path, before, text: restore(replaceAll(shown, content)) });
-    return `${before ? "Rewrote" : "Created"} ${path}.${warnings}`;
+    const { shown, restore } = asTheModelSees(before?.text ?? "", content, workspace.secrets);
+    const edit = { path: located.path, before, text: restore(replaceAll(shown, content)) };
+    return { output: `${before ? "Rewrote" : "Created"} ${path}.`, edit };
   },
 });
 

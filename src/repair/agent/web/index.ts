@@ -1,21 +1,23 @@
 import { clip } from "../../../core/text.ts";
 import { Sources } from "../../../inspect/sources.ts";
 import { quoted } from "../prompts/section.ts";
-import type { Session } from "../session.ts";
-import { ToolError } from "../tools/tool.ts";
+import { type ToolContext, ToolError } from "../tools/tool.ts";
 import type { SearchEngine, SearchHit } from "./engine.ts";
 import { publicWords } from "./query.ts";
 
 const MAX_TEXT_LENGTH = 700;
 const MAX_HEADING_LENGTH = 200;
 
-export async function searchTheWeb(session: Session, engine: SearchEngine, asked: string): Promise<string> {
-  const { workspace } = session;
-  const query = publicWords(asked, new Sources(workspace.snapshot, session.work), workspace.mask);
+export async function searchTheWeb(
+  { workspace, work, emit }: Pick<ToolContext, "workspace" | "work" | "emit">,
+  engine: SearchEngine,
+  asked: string,
+): Promise<string> {
+  const query = publicWords(asked, new Sources(workspace.snapshot, work), workspace.mask);
   if (!query) {
     throw new ToolError("Nothing was sent: paths, secrets and the project's code stay here. Ask in general terms.");
   }
-  session.emit({ type: "note", text: `Searching the web for: ${query}` });
+  emit({ type: "note", text: `Searching the web for: ${query}` });
   const hits = await engine(query, workspace.signal);
   if (hits.length === 0) return `Nothing was found for: ${query}`;
   return [

@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import { SetupError } from "../core/errors.ts";
 import type { Terms } from "../core/events.ts";
 import { chooseModel } from "../models/index.ts";
 import type { Model } from "../models/model.ts";
-import { readEnvFile } from "../workspace/env-files.ts";
-import type { Site } from "./context.ts";
+import { readProjectEnv } from "../workspace/env-files.ts";
+import type { RunSetup } from "./context.ts";
 import type { Host } from "./host.ts";
 import { chooseSearchEngine } from "./search-engine.ts";
 import { kebabCase, maxCostOf, type Settings } from "./settings/schema.ts";
@@ -13,11 +12,11 @@ import { kebabCase, maxCostOf, type Settings } from "./settings/schema.ts";
  * The run's model, then the one that it escalates to. Empty when there is none. `hasCost` for a run whose
  * replies so far had a price, as those of some gateways do.
  */
-export async function chooseModels({ project, settings }: Site, host: Host, hasCost = false): Promise<Model[]> {
+export async function chooseModels({ project, settings }: RunSetup, host: Host, hasCost = false): Promise<Model[]> {
   const { model, baseUrl, escalateTo, escalateBaseUrl, price, contextWindow, toolFormat = "auto", maxCost } = settings;
   const common = {
     env: host.env,
-    projectEnv: { ...readEnvFile(join(project.root, ".env")), ...readEnvFile(join(project.cwd, ".env")) },
+    projectEnv: readProjectEnv(project),
     toolFormat,
     confirm: host.confirm,
   };

@@ -10,14 +10,14 @@ import { renderDiff } from "../workspace/diff.ts";
 import { writeState } from "../workspace/files.ts";
 import type { Context } from "./context.ts";
 
-export type KeptPatch = { file: string; diff: Buffer; repeat: string | null };
+type SavedPatch = { file: string; diff: Buffer; repeat: string | null };
 
 /** Writes the patch into the run's folder, with all else that `darn verify` needs to judge it again. */
-export async function keepPatch(context: Context, failure: Failure | null, patch: Patch): Promise<KeptPatch> {
+export async function savePatch(context: Context, failure: Failure | null, patch: Patch): Promise<SavedPatch> {
   const { workspace, project, settings } = context;
   const { snapshot, exceptions, sandbox } = workspace;
-  const diff = await renderDiff(withPastedFiles(workspace, patch));
-  const file = keep(context, "patch.diff", diff);
+  const diff = await renderDiff(withPastedFiles(snapshot, patch));
+  const file = saveFile(context, "patch.diff", diff);
   if (!failure) return { file, diff, repeat: null };
 
   // Code that came with the report is in no folder of the user's, so the run keeps its own.
@@ -29,8 +29,8 @@ export async function keepPatch(context: Context, failure: Failure | null, patch
   const { command, files } = failure.check;
   const repeat = [
     ...["darn", "verify", "-C", pastedFolder ?? project.cwd],
-    ...["--patch", pastedFolder ? keep(context, "pasted.diff", await renderDiff(patch)) : file],
-    ...(files.length > 0 ? ["--reproducer", keep(context, "reproducer.diff", await renderDiff(files))] : []),
+    ...["--patch", pastedFolder ? saveFile(context, "pasted.diff", await renderDiff(patch)) : file],
+    ...(files.length > 0 ? ["--reproducer", saveFile(context, "reproducer.diff", await renderDiff(files))] : []),
     ...(settings.suite && !settings.suiteIsUntrusted ? ["--suite", settings.suite] : []),
     ...["--sandbox", sandbox.name],
     ...(sandbox.name === "docker" && settings.image ? ["--image", settings.image] : []),
@@ -46,12 +46,12 @@ export async function keepPatch(context: Context, failure: Failure | null, patch
 }
 
 /** Returns the Markdown file's path. The JSON is beside it. */
-export function keepReceipt(context: Context, receipt: Receipt): string {
-  keep(context, "receipt.json", `${JSON.stringify(receipt, null, 2)}\n`);
-  return keep(context, "receipt.md", receiptAsMarkdown(receipt));
+export function saveReceipt(context: Context, receipt: Receipt): string {
+  saveFile(context, "receipt.json", `${JSON.stringify(receipt, null, 2)}\n`);
+  return saveFile(context, "receipt.md", receiptAsMarkdown(receipt));
 }
 
-function keep({ home, id }: Context, name: string, content: string | Buffer): string {
+function saveFile({ home, id }: Context, name: string, content: string | Buffer): string {
   mkdirSync(home.runDir(id), { recursive: true });
   const file = join(home.runDir(id), name);
   writeFileSync(file, content);

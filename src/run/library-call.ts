@@ -31,13 +31,13 @@ const OPTIONS = z.strictObject({
 
 const COMMON = ["settings", "env", "signal", "onEvent", "confirm"] as const;
 
-type Options = z.output<typeof OPTIONS>;
+type CallOptions = z.output<typeof OPTIONS>;
 
 /** Runs a call of the library. Its caller may have no type checker, so a misspelt option is an error here. */
-export async function hosted<Name extends keyof Options, Value>(
+export async function hosted<Name extends keyof CallOptions, Value>(
   given: unknown,
   names: readonly Name[],
-  run: (request: Pick<Options, Name | "settings">, host: Host) => Promise<Value>,
+  run: (request: Pick<CallOptions, Name | "settings">, host: Host) => Promise<Value>,
 ): Promise<Value> {
   const { env = process.env, signal, onEvent, confirm, ...request } = checked(given, [...COMMON, ...names]);
   signal?.throwIfAborted();
@@ -54,10 +54,10 @@ export async function hosted<Name extends keyof Options, Value>(
     },
     confirm: async (question) => (await confirm?.(question)) === true,
   };
-  return run(request as Options, host);
+  return run(request as CallOptions, host);
 }
 
-function checked(given: unknown, names: readonly (keyof Options)[]): Partial<Options> {
+function checked(given: unknown, names: readonly (keyof CallOptions)[]): Partial<CallOptions> {
   const schema = z.strictObject(Object.fromEntries(names.map((name) => [name, OPTIONS.shape[name]])));
   const { data, error } = schema.safeParse(given);
   if (data) return data;

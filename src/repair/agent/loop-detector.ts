@@ -4,7 +4,7 @@ import { patchKey } from "../../core/patch.ts";
 import type { ToolCall } from "../../models/model.ts";
 import { questionFor } from "./prompts/question.ts";
 import type { Session } from "./session.ts";
-import type { Ending } from "./tools/tool.ts";
+import type { SessionEnd } from "./transcript.ts";
 
 const WARN_AT = 3;
 const STOP_AT = 6;
@@ -14,7 +14,7 @@ const WARNING =
 const NOISE = /\d+\.\d+|\d+ ?ms|0x[\da-f]{6,}|\d\d:\d\d:\d\d|output-\d+/g;
 
 /** Notices a model that keeps arriving where it has already been. */
-export class Circles {
+export class LoopDetector {
   private readonly visits = new Map<string, number>();
   private lastWork: string;
   /** The same call twice running is a repeat whatever it prints. */
@@ -27,7 +27,7 @@ export class Circles {
   }
 
   /** `work` is the key of the patch after the call, so that running the tests again after an edit is no repeat. */
-  note(call: ToolCall, output: string, work: string): { warning?: string; ending?: Ending } {
+  note(call: ToolCall, output: string, work: string): { warning?: string; ending?: SessionEnd } {
     const step = call.name === "submit" ? [call.name] : [call.name, call.input, output.replace(NOISE, "")];
     const keys = [
       createHash("sha1")

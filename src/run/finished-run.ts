@@ -10,7 +10,7 @@ import { Home } from "./home.ts";
 import type { Host } from "./host.ts";
 import { carryOutIntent } from "./intent.ts";
 import { readRequest, withJournal } from "./journal.ts";
-import type { DeliveryRequest, Way } from "./request.ts";
+import type { DeliveryMode, DeliveryRequest } from "./request.ts";
 import { deliverStage } from "./stages/deliver.ts";
 import { type Repeated, withSecrets } from "./stored-request.ts";
 
@@ -18,7 +18,7 @@ import { type Repeated, withSecrets } from "./stored-request.ts";
 export class NotAccepted extends SetupError {
   constructor(
     readonly result: Result,
-    way: Way,
+    way: DeliveryMode,
   ) {
     const command = applyCommand(result) + (way === "branch" ? " --branch" : "");
     super(
@@ -31,7 +31,7 @@ export class NotAccepted extends SetupError {
 /** Delivers the patch of a finished run, if it is verified or its verdict is accepted now. */
 export function deliverLater(
   given: string,
-  asked: DeliveryRequest & Repeated & { deliver: Way },
+  asked: DeliveryRequest & Repeated & { deliver: DeliveryMode },
   host: Host,
 ): Promise<Result> {
   const { deliver, accept } = asked;

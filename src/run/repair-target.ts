@@ -1,0 +1,54 @@
+import { showCommand } from "../core/command.ts";
+import { SetupError } from "../core/errors.ts";
+import type { Failure } from "../core/failure.ts";
+import { StaticChecks } from "../inspect/static-checks.ts";
+import type { RepairTarget } from "../repair/agent/assignment.ts";
+import { copiedFromReport } from "../reproduce/pasted.ts";
+import { freezeReproducer } from "../reproduce/reproducer.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Context } from "./context.ts";
+import { type Reproduced, runCheck } from "./stages/reproduce.ts";
+import { type ExtraChecks, verifierFor } from "./stages/verify.ts";
+
+export function targetFor(context: Context, bug: Reproduced, extra: ExtraChecks): RepairTarget {
+  const { workspace, settings, emit } = context;
+  const { failure, report } = bug;
+  const seconds = settings.commandTimeout ?? null;
+  const { staticChecks = new StaticChecks(workspace, seconds) } = extra;
+  const derive = (other: Workspace, frozen?: Failure): RepairTarget => {
+    if (other === workspace && !frozen) return target;
+    return targetFor(
+      { ...context, workspace: other },
+      frozen ? { ...bug, failure: { ...frozen, replaces: failure ?? undefined } } : bug,
+      { ...extra, staticChecks: other === workspace ? staticChecks : undefined },
+    );
+  };
+
+  const target: RepairTarget = {
+    workspace,
+    failure,
+    staticChecks,
+    verify: verifierFor(context, bug, { ...extra, staticChecks }),
+    movedTo: (other) => derive(other),
+    async reproduce(command, work) {
+      if (failure?.check.author === "user") {
+        const reason = `The user's command, \`${showCommand(failure.check.command)}\`, already fails and stays the check. Tests that you add are kept with the patch.`;
+        return { kind: "refused", reason, output: "", target };
+      }
+      emit({ type: "stage", stage: "reproduce", detail: showCommand(command) });
+      const { snapshot } = workspace;
+      const withCode = workspace.withSnapshot(snapshot.withPasted(copiedFromReport(snapshot, report, work)));
+      const outcome = await freezeReproducer(withCode, report, { command, work }, seconds);
+      return { ...outcome, target: derive(withCode, outcome.kind === "frozen" ? outcome.failure : undefined) };
+    },
+    async restore(check) {
+      const seen = await runCheck(context, check);
+      if (seen.kind === "fails") return derive(workspace, seen.failure);
+      throw new SetupError(
+        "The run's reproducer no longer fails on this project.",
+        "If the bug is still there, start a new run.",
+      );
+    },
+  };
+  return target;
+}

@@ -1,0 +1,198 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { promisify } from "node:util";
+import { SetupError } from "../core/errors.ts";
+import { packageFile } from "../core/package-files.ts";
+import { isWithin } from "../core/paths.ts";
+import type { Mask, Secrets } from "../core/secrets/index.ts";
+import { sandboxEnvironment } from "../sandbox/environment.ts";
+import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
+import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
+import { keepBytecode } from "./bytecode.ts";
+import { type FolderMounts, planCopy, planFolderMounts } from "./copy-plan.ts";
+import { denialOf, type IsDenied } from "./denial.ts";
+import { readProjectEnv } from "./env-files.ts";
+import { discardTree } from "./files.ts";
+import { isPrivate, secretsOf, secretsWithin, textOf } from "./find-secrets.ts";
+import { makeGitDirectory, nulSeparated, tryGit } from "./git.ts";
+import { type GitHistory, lendHistory } from "./history.ts";
+import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
+import type { Plan } from "./mirror.ts";
+import type { Project } from "./project.ts";
+import { holdsSecrets, isSecret } from "./secret-files.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { takeSnapshot } from "./take-snapshot.ts";
+import { makeThrowawayGit } from "./throwaway-git.ts";
+
+const GIT_MODEL = "git";
+const PROBES = "probes";
+
+export type WorkspaceOptions = {
+  project: Project;
+  /** Called while the project is being read. */
+  chooseSandbox(): Promise<Sandbox>;
+  exceptions: SandboxExceptions;
+  /** A new folder for everything that the workspace makes. Its parent is never copied. */
+  dir: string;
+  /** Absolute paths inside the project that are no part of it. */
+  leftOut: readonly string[];
+  /** The patterns of `deny-path`. */
+  denied?: readonly string[] | undefined;
+  /** The command lines and the report of the run. A credential in one is masked wherever it turns up. */
+  texts?: readonly string[] | undefined;
+  /** The programs that the user's commands name, whose installations must be visible. */
+  programs: readonly string[];
+  hostEnvironment: NodeJS.ProcessEnv;
+  signal: AbortSignal;
+  /** Spares the copying of files and history, for a short run that only reads the project. */
+  readInPlace?: boolean;
+};
+
+/** All of a workspace but the making of copies: what a copy, and whoever only reads, needs to know. */
+export type WorkspaceBase = Readonly<{
+  project: Project;
+  snapshot: Snapshot;
+  inventory: Inventory;
+  history: GitHistory | null;
+  dir: string;
+  sandbox: Sandbox;
+  exceptions: SandboxExceptions;
+  mounts: FolderMounts;
+  surroundings: Pick<View, "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches">;
+  /** darn's `probes` folder, which commands can read under this path. */
+  probes: string;
+  environment: Readonly<Record<string, string>>;
+  /** Variables that the user has, in the shell or in a `.env` file, and commands do not. */
+  withheldVariables: ReadonlySet<string>;
+  secrets: Secrets;
+  mask: Mask;
+  /** Secret files that are in the copies, because tests may need them. No model reads one. */
+  guarded: ReadonlySet<string>;
+  isDenied: IsDenied | null;
+  /** Whether a path, of today or of the project's history, is kept from models. */
+  isWithheld(path: string): boolean;
+  /** Which of these paths the project's own ignore rules, as they were, leave out. */
+  ignoredAmong(paths: readonly string[]): Promise<Set<string>>;
+  /** What every fresh copy of a snapshot holds. */
+  planCopyOf(snapshot: Snapshot): Plan;
+  newLogFile(): string;
+  newCopyDir(): string;
+  signal: AbortSignal;
+  closed: AbortSignal;
+  /** Kills every command that still runs, and removes all that the workspace made. */
+  close(): void;
+}>;
+
+export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBase> {
+  const { project, exceptions, hostEnvironment, readInPlace } = options;
+  const { root } = project;
+  const inProject = (path: string): string => join(root, path);
+  mkdirSync(join(options.dir, "logs"), { recursive: true, mode: 0o700 });
+  const dir = realpathSync(options.dir);
+  const [probes, gitModel] = [join(dir, PROBES), join(dir, GIT_MODEL)];
+  makeGitDirectory(join(dir, "spare.git"));
+  const asGit = gitOptionsFor(project, join(dir, "spare.git"));
+  const isDenied = denialOf(root, options.denied ?? []);
+  const taken = takeInventory(project, asGit, {
+    leftOut: [dirname(dir), ...options.leftOut],
+    opened: exceptions.paths,
+    isDenied,
+    isPrivate: (path, isFolder) => isPrivate(root, path, isFolder),
+  });
+  const withholding = taken.then((inventory) => ({ isDenied, isWithheld: withheldIn(root, inventory, isDenied) }));
+  const parts = [
+    options.chooseSandbox(),
+    readInPlace ? null : lendHistory(project, join(dir, "objects"), withholding),
+    taken,
+    withholding,
+    copyProbes(probes),
+  ] as const;
+  // Nothing may still be writing when a failure has the folder removed.
+  await Promise.allSettled(parts);
+  const [sandbox, history, inventory, { isWithheld }] = await Promise.all(parts);
+
+  const snapshot = takeSnapshot(project, inventory, readInPlace ? root : join(dir, "baseline"));
+  const bytecode = readInPlace ? [] : keepBytecode(root, snapshot, join(dir, "bytecode"));
+  if (history) makeThrowawayGit(gitModel, history);
+
+  const buried = inventory.ignoredFolders
+    .flatMap((folder) => [
+      ...secretsWithin(root, folder, isDenied),
+      ...inventory.secrets.filter((path) => isWithin(folder, path)),
+    ])
+    .filter((path) => !exceptions.paths.includes(inProject(path)));
+  refuseOpeningDenied(root, exceptions.paths, [...inventory.secrets, ...buried], isDenied);
+  const mounts = planFolderMounts(root, inventory.ignoredFolders, buried, sandbox);
+
+  const known = { ...readProjectEnv(project), ...hostEnvironment };
+  const opened = exceptions.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
+  const environment = sandboxEnvironment(hostEnvironment, { ...keepInstalled(project), ...Object.fromEntries(opened) });
+
+  const present = [...snapshot.files, ...snapshot.ignoredFiles];
+  const guarded = new Set(present.filter((path) => !snapshot.links.has(path) && isWithheld(path)));
+  const secret = [...inventory.secrets, ...buried, ...guarded].filter(
+    (path) => !isDenied?.(path, true) || isSecret(path, false),
+  );
+  const given = { environment: hostEnvironment, passed: exceptions.variables, texts: options.texts ?? [] };
+  const secrets = secretsOf(root, present, secret, given);
+
+  const lent = inventory.ignoredFolders.map(inProject);
+  const toolchains = findToolchains(environment, options.programs, { ...project, lent });
+  const closing = new AbortController();
+  const made = { copies: 0, logs: 0 };
+  return {
+    ...{ project, snapshot, inventory, history, dir, sandbox, exceptions, mounts, probes, environment },
+    ...{ secrets, mask: secrets.mask, guarded, isDenied, isWithheld, signal: options.signal, closed: closing.signal },
+    surroundings: {
+      borrowed: mounts.borrowed,
+      readOnly: [...toolchains.paths, probes, ...(history ? [history.objects] : [])],
+      caches: packageCaches(environment, [...options.programs, ...inventory.files, ...inventory.ignoredFiles], dir),
+      probes,
+      editable: toolchains.editable,
+      hidden: buried.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
+    },
+    withheldVariables: new Set(Object.keys(known).filter((name) => !(name in environment))),
+    async ignoredAmong(paths) {
+      if (paths.length === 0) return new Set();
+      const input = paths.map((path) => `./${path}\0`).join("");
+      const { stdout } = await tryGit(["check-ignore", "-z", "--stdin", "--no-index"], { ...asGit, input });
+      return new Set(nulSeparated(stdout).map((path) => path.slice("./".length)));
+    },
+    planCopyOf: (baseline) => planCopy(root, baseline, mounts, sandbox, gitModel, bytecode),
+    newLogFile: () => join(dir, "logs", `${++made.logs}.log`),
+    newCopyDir: () => join(dir, `copy-${++made.copies}`),
+    close() {
+      closing.abort();
+      discardTree(dir);
+    },
+  };
+}
+
+/** A sandbox shows an opened path as it is, with all that lies in it. */
+function refuseOpeningDenied(
+  root: string,
+  opened: readonly string[],
+  absent: string[],
+  isDenied: IsDenied | null,
+): void {
+  const inProject = opened.filter((path) => isWithin(root, path)).map((path) => relative(root, path));
+  const shown = [...inProject, ...absent.filter((path) => inProject.some((top) => top && isWithin(top, path)))];
+  const denied = shown.find((path) => isDenied?.(path, true));
+  if (denied) throw new SetupError(`\`allow-path\` would show ${denied}, which \`deny-path\` names.`, "Leave one out.");
+}
+
+function withheldIn(root: string, { secrets }: Inventory, isDenied: IsDenied | null): (path: string) => boolean {
+  const absent = new Set(secrets);
+  return (path) => absent.has(path) || (isDenied?.(path) ?? false) || holdsSecrets(path, (file) => textOf(root, file));
+}
+
+/** `fs.cp` would take five times as long, on the one thread that all else is waiting for. */
+async function copyProbes(target: string): Promise<void> {
+  await promisify(execFile)("cp", ["-Rp", packageFile(PROBES), target], { env: { ...process.env, LC_ALL: "C" } });
+}
+
+/** `uv run` takes a copied project for a changed one and would install it again, from the network. */
+function keepInstalled({ root, cwd }: Project): Record<string, string> {
+  return [root, cwd].some((folder) => existsSync(join(folder, ".venv"))) ? { UV_NO_SYNC: "1" } : {};
+}
