@@ -28,6 +28,12 @@ export function resolveFrameFile(spelling: string, { root, cwd, files }: Project
   return RUNTIME.test(path) ? null : longestSharedEnding(path, namesakes);
 }
 
+/** Whether a trace's file is the runtime's or an installed package's. */
+export function isLibraryFile(spelling: string): boolean {
+  const path = spelling.replaceAll("\\", "/");
+  return RUNTIME.test(path) || INSTALLED.test(path);
+}
+
 /** An installed file is the project's only if the package's name is accounted for too. */
 function installedFrom(installed: string, projectName: string, namesakes: readonly string[]): string | null {
   const unscoped = installed.replace(/^@[^/]+\//, "").replace(/@v[^/]+/, "");

@@ -5,6 +5,7 @@ import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
 import type { Language } from "./language.ts";
+import { OTHER_INTERPRETERS } from "./other/ecosystem.ts";
 import { python } from "./python/index.ts";
 import { rust } from "./rust/index.ts";
 import { shell } from "./shell/index.ts";
@@ -35,4 +36,14 @@ export function isManifest(path: string): boolean {
 /** Whether an error of this type means that a file does not parse. */
 export function isSyntaxErrorType(errorType: string | null | undefined): boolean {
   return LANGUAGES.some(({ syntaxErrors }) => syntaxErrors.includes(errorType ?? ""));
+}
+
+export function isInterpreter(word: string): boolean {
+  return OTHER_INTERPRETERS.test(word) || LANGUAGES.some(({ script }) => script?.programs.test(basename(word)));
+}
+
+/** Whether this is code that reaches other files only by naming them, and not by sharing their package. */
+export function needsImports(path: string): boolean {
+  const language = languageOf(path);
+  return language !== null && language.ecosystem?.needsImports !== false;
 }

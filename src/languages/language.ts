@@ -9,6 +9,7 @@ import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
 import type { Tools } from "./facts/tools.ts";
 import type { TraceFormat } from "./facts/traces.ts";
+import type { VerifierFacts } from "./facts/verifier.ts";
 
 /** All that darn's language-neutral code needs to know of one language. */
 export type Language = {
@@ -25,9 +26,10 @@ export type Language = {
   symbols: SymbolRules;
   probe: ProbeFacts | null;
   ecosystem: Ecosystem | null;
+  verifier: VerifierFacts;
   libraryCalls: LibraryCalls | null;
-  /** Present where a single file can be run. */
-  script?: { interpreter: Command; programs: RegExp };
+  /** Present where a single file can be run. The project's own interpreter comes first, `unless` that variable is set. */
+  script?: { interpreter: Command; programs: RegExp; inProject?: { paths: readonly string[]; unless: string } };
   /** Followed by a file, reports its syntax errors without running it. For languages whose grammar forgives too much. */
   compileOnly?: Command;
   /** The names of the tests that a file defines and does not itself skip. */

@@ -1,9 +1,9 @@
 import { mentions, unique } from "../core/text.ts";
 import { parseFile } from "../languages/parse.ts";
+import { argumentsOf, callAround } from "../syntax/calls.ts";
+import { nameOf, takesParameters } from "../syntax/expressions.ts";
 import type { Node } from "../syntax/grammar.ts";
 import { within } from "../syntax/roles.ts";
-import { field } from "../syntax/tree.ts";
-import { takesParameters } from "../verify/script/driver.ts";
 
 const COMMENT = /^\s*(#(?!\[)|\/\/|\/?\*).*/gm;
 const IMPORT =
@@ -38,12 +38,16 @@ export function compares(line: string): boolean {
   return !/^\s*#/.test(line) && COMPARISONS.some((pattern) => pattern.test(line));
 }
 
-type Text = [path: string, text: string];
+type PathAndText = [path: string, text: string];
 
 /** Whether the test of this name checks a value, itself or through a helper in its file or in one of `others`. */
-export async function testChecksAValue([path, text]: Text, name: string, others: () => Text[]): Promise<boolean> {
+export async function testChecksAValue(
+  [path, text]: PathAndText,
+  name: string,
+  others: () => PathAndText[],
+): Promise<boolean> {
   const own = await functionsIn([path, text]);
-  const tests = own.filter((node) => nameOf(node) === name);
+  const tests = own.filter((node) => labelOf(node) === name);
   if (tests.length === 0) return checksAValue(text);
   // Rust says `#[should_panic]` above the function.
   if (tests.some((test) => /should_panic/.test(test.previousSibling?.text ?? ""))) return true;
@@ -60,7 +64,7 @@ export async function testChecksAValue([path, text]: Text, name: string, others:
 /** The code of the tests, and of each helper that they come to. */
 function reachedFrom(tests: readonly Node[], functions: readonly Node[]): string[] {
   const reached = new Set(tests.map(({ text }) => text));
-  const helpers = functions.map((node) => ({ name: nameOf(node), text: node.text }));
+  const helpers = functions.map((node) => ({ name: labelOf(node), text: node.text }));
   for (const code of reached) {
     for (const { name, text } of helpers) if (/^\w+$/.test(name) && mentions(code, name)) reached.add(text);
   }
@@ -84,7 +88,7 @@ export async function guardsTheProgram(path: string, text: string, line: number)
 }
 
 function isPartOfTheProgram(owner: Node | undefined): boolean {
-  return owner !== undefined && takesParameters(owner) && !NAMED_AS_A_CHECK.test(nameOf(owner));
+  return owner !== undefined && takesParameters(owner) && !NAMED_AS_A_CHECK.test(labelOf(owner));
 }
 
 function ownerOf(row: number, functions: readonly Node[]): Node | undefined {
@@ -95,16 +99,13 @@ function withoutAsides(code: string): string {
   return code.replace(COMMENT, "").replace(IMPORT, "").replace(ONLY_NO_ERROR, "").replace(ONLY_A_RESULT, "");
 }
 
-async function functionsIn([path, text]: Text): Promise<Node[]> {
+async function functionsIn([path, text]: PathAndText): Promise<Node[]> {
   const file = await parseFile(path, text);
   return file ? within(file.root, "function") : [];
 }
 
-/** A function's own name, its variable's, or the title in `it("title", () => …)`. */
-function nameOf(node: Node): string {
-  const { parent } = node;
-  const title = parent?.type === "arguments" ? parent.firstNamedChild?.text.slice(1, -1) : undefined;
-  return (
-    (field(node, "name") ?? field(parent, "name") ?? field(field(parent, "left"), "property"))?.text ?? title ?? ""
-  );
+/** A function's name, without what it is a member of, or the title in `it("title", () => …)`. */
+function labelOf(node: Node): string {
+  const [title] = argumentsOf(callAround(node) ?? node.parent);
+  return nameOf(node).replace(/.*\./, "") || (title?.text.slice(1, -1) ?? "");
 }

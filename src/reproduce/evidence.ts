@@ -4,6 +4,7 @@ import type { Trace } from "../core/report.ts";
 import type { TestRun } from "../core/test-run.ts";
 import { languageOf } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
+import { isShellScript } from "../verify/restore/command-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { scriptNamedBy } from "./script.ts";
 import { isTestOfAValue } from "./value-check.ts";
@@ -21,7 +22,8 @@ export function scriptUnderRepair(
   const script = scriptNamedBy(workspace, proposal);
   if (script === null || proposal.files.some(({ path }) => path === script)) return null;
   const isOnlySource = ![...snapshot.files].some((path) => path !== script && languageOf(path));
-  if (isOnlySource && languageOf(script)?.name !== "shell") return script;
+  // A lone shell script may test a program in a language that darn does not know.
+  if (isOnlySource && !isShellScript(script, "")) return script;
   if (isTestFile(script) || run.tests.length > 0) return null;
 
   const crashesInItsOwnFunction = traces.some(

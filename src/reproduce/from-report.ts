@@ -34,7 +34,7 @@ export async function reproduceFromReport(
   for (const command of commands) {
     try {
       const seen = await reproduce(workspace, { command, author: "report", files: [] }, chosenSeconds);
-      if (seen.kind !== "fails" || objectionTo(seen.failure, report, workspace)) continue;
+      if (seen.kind !== "fails" || objectionTo(seen.failure, report, workspace.snapshot)) continue;
       refuseIfNoSourceIsRead(seen.failure);
       const failed = testsWith("failed", seen.failure.runs[0]);
       if (failed.every(({ name }) => report.text.includes(name))) return seen.failure;

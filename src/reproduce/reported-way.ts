@@ -6,8 +6,9 @@ import { textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
 import { outputAndMessages } from "../core/test-run.ts";
 import { firstLine, unique } from "../core/text.ts";
-import { isSyntaxErrorType, languageOf } from "../languages/index.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { isLibraryFile } from "../languages/frame-file.ts";
+import { isSyntaxErrorType, needsImports } from "../languages/index.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
 import { isCrash } from "./evidence.ts";
 
 const ERROR_NAME = /(?<![A-Za-z])[A-Z][A-Za-z]+(?:Error|Exception)(?![A-Za-z])/g;
@@ -16,13 +17,11 @@ const NOTHING_RAN =
   /can't open file|no tests ran|No test files found|No tests found|Could not find '|file or directory not found/;
 const ONLY_LOOKS_AT_FILES = /^(!|\[\[?|test|[ef]?grep|rg|false|exit|diff|cmp|cat|ls)$/;
 
-type Objection = (failure: Failure, report: Report, workspace: Workspace) => string | null;
-
-const OBJECTIONS: readonly Objection[] = [failsByItsOwnFault, leavesTheProjectAlone, failsAnotherWay];
-
 /** Why a failing check is no evidence of the reported bug, or null if it is. */
-export function objectionTo(failure: Failure, report: Report, workspace: Workspace): string | null {
-  return OBJECTIONS.reduce<string | null>((found, object) => found ?? object(failure, report, workspace), null);
+export function objectionTo(failure: Failure, report: Report, snapshot: Snapshot): string | null {
+  return (
+    failsByItsOwnFault(failure, report) ?? leavesTheProjectAlone(failure, snapshot) ?? failsAnotherWay(failure, report)
+  );
 }
 
 function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Report): string | null {
@@ -36,17 +35,13 @@ function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Rep
       OWN_SLIP.test(errorType ?? "") ||
       /^(Cannot find (module|package)|module \S+ has no attribute)/.test(message);
     // A request for something new is rightly shown by a test that cannot find it.
-    const missing =
-      /['"]([^'"]+)['"]/.exec(message.replace(/.*(export named|has no attribute)/, ""))?.[1] ??
-      /^(\w+) is not defined/.exec(message)?.[1];
-    const isAskedFor =
-      missing &&
-      report.text.includes(
-        basename(missing)
-          .replace(/\.[cm]?[jt]s$/, "")
-          .replace(/.*\./, ""),
-      );
-    const innermost = frames.find(({ file }) => !/^(node:|<)|\/(importlib|_pytest)\//.test(file));
+    const [, missing] =
+      /['"]([^'"]+)['"]/.exec(message.replace(/.*(export named|has no attribute)/, "")) ??
+      /^(\w+) is not defined/.exec(message) ??
+      [];
+    const module = basename(missing ?? "").replace(/\.[cm]?[jt]s$/, "");
+    const isAskedFor = missing && report.text.includes(module.replace(/.*\./, ""));
+    const innermost = frames.find(({ file }) => !isLibraryFile(file));
     return isOwnSlip && !isAskedFor && innermost && isOwn(innermost.file);
   });
   return slip
@@ -54,12 +49,11 @@ function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Rep
     : null;
 }
 
-function leavesTheProjectAlone({ check, runs: [run] }: Failure, _: Report, { snapshot }: Workspace): string | null {
+function leavesTheProjectAlone({ check, runs: [run] }: Failure, snapshot: Snapshot): string | null {
   const advice = "It does not run the project's code. Call the code, and assert on what it does.";
   const steps = showCommand(check.command).split(/&&|\|\|?|;/);
   if (steps.every((step) => ONLY_LOOKS_AT_FILES.test(step.trim().split(/\s/)[0] ?? ""))) return advice;
-  // Tests in compiled languages reach their package without naming it.
-  const written = check.files.filter(({ path }) => /^(python|javascript|shell)$/.test(languageOf(path)?.name ?? ""));
+  const written = check.files.filter(({ path }) => needsImports(path));
   const isInline = run.runner === null && wordsOf(check.command).some((word) => /^-[ce]$/.test(word));
   if (written.length === 0 && !isInline) return null;
 

@@ -5,8 +5,10 @@ import { SetupError } from "../core/errors.ts";
 import type { Failure, Freezing } from "../core/failure.ts";
 import { type Patch, textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
+import { languageOf } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
+import { isShellScript } from "../verify/restore/command-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { claimsOf, projectCodeOf } from "./claims/index.ts";
 import { reproduce } from "./index.ts";
@@ -41,7 +43,7 @@ export async function freezeReproducer(
     const reason =
       seen.kind === "flaky"
         ? "It both passes and fails on the original code. Make it fail every time."
-        : objectionTo(failure, report, workspace);
+        : objectionTo(failure, report, workspace.snapshot);
     return reason ? refusal(reason, failure) : holdToReport(failure, report, workspace);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
@@ -86,7 +88,7 @@ function reproducerFiles(command: Command, work: Patch): Patch {
   );
   const text = [showCommand(command), ...tests.map(({ after }) => textOf(after))].join("\n");
   const isData = (path: string): boolean =>
-    !/\.([cm]?[jt]sx?|py|go|rs|java)$/.test(path) && text.includes(basename(path));
+    (!languageOf(path) || isShellScript(path, "")) && text.includes(basename(path));
   return work.filter((change) => tests.includes(change) || (!change.before && isData(change.path)));
 }
 

@@ -5,12 +5,12 @@ import type { Command } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Check } from "../core/failure.ts";
 import { LANGUAGES, languageOf } from "../languages/index.ts";
+import type { Language } from "../languages/language.ts";
 import { commandForTests } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** After these, an interpreter's arguments are no script of its own. */
 const NOT_A_SCRIPT = /^(-m|-c|-e|-p|--eval|--test|test)$/;
-const VIRTUAL_ENVIRONMENTS = [".venv", "venv"];
 
 /** The command for a file that the user named: the project's runner for a file of tests, and else the script's own. */
 export async function commandForFile(workspace: Workspace, file: string): Promise<Command> {
@@ -29,8 +29,8 @@ export function commandForScript(workspace: Workspace, script: string): Command 
     );
   }
   const fromCwd = relative(project.cwd, join(project.root, path)).replace(/^(?=-)/, "./");
-  const interpreter = languageOf(path)?.script?.interpreter;
-  if (interpreter) return [...inProjectEnvironment(workspace, interpreter), fromCwd];
+  const facts = languageOf(path)?.script;
+  if (facts) return [...interpreterIn(workspace, facts), fromCwd];
   if (snapshot.read(path)?.kind === "executable") return [`./${fromCwd}`];
   throw new SetupError(`darn does not know how to run ${script}.`, "Give the whole command: `darn fix -- COMMAND`.");
 }
@@ -56,10 +56,11 @@ export function scriptNamedBy(
 }
 
 /** A project's own virtual environment is what its scripts are written for, activated or not. */
-function inProjectEnvironment({ project, environment }: Workspace, interpreter: Command): Command {
-  if (interpreter[0] !== "python3" || environment.VIRTUAL_ENV) return interpreter;
-  const own = [project.cwd, project.root]
-    .flatMap((folder) => VIRTUAL_ENVIRONMENTS.map((name) => join(folder, name, "bin/python")))
-    .find((python) => existsSync(python));
+function interpreterIn(
+  { project, environment }: Workspace,
+  { interpreter, inProject }: NonNullable<Language["script"]>,
+): Command {
+  const paths = inProject && !environment[inProject.unless] ? inProject.paths : [];
+  const own = [project.cwd, project.root].flatMap((folder) => paths.map((path) => join(folder, path))).find(existsSync);
   return own ? [relative(project.cwd, own)] : interpreter;
 }

@@ -3,6 +3,7 @@ import { textOf } from "../core/patch.ts";
 import { MASK } from "../core/secrets/index.ts";
 import { outputAndMessages } from "../core/test-run.ts";
 import { clip, mentions } from "../core/text.ts";
+import { isLibraryFile } from "../languages/frame-file.ts";
 import { shapeOf } from "../syntax/tokens.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { Claims, ReportedError } from "./claims/index.ts";
@@ -64,8 +65,7 @@ function raises(type: string, { statements }: TestCode): boolean {
 /** A stub that raises for the project to handle is honest: then the project is in the trace. */
 function arisesInTest(type: string, { check, traces }: Failure): boolean {
   const isForeign = (file: string): boolean =>
-    check.files.some(({ path }) => file.endsWith(path)) ||
-    /^(node:|<)|(site-packages|node_modules|unittest)\//.test(file);
+    check.files.some(({ path }) => file.endsWith(path)) || isLibraryFile(file);
   const ofType = traces.filter(({ errorType }) => errorType === type);
   return (
     ofType.length > 0 && ofType.every(({ frames }) => frames.length > 0 && frames.every(({ file }) => isForeign(file)))

@@ -4,9 +4,11 @@ import { textOf } from "../core/patch.ts";
 import type { Trace } from "../core/report.ts";
 import { type TestRun, testsWith } from "../core/test-run.ts";
 import { unique } from "../core/text.ts";
-import { isSyntaxErrorType } from "../languages/index.ts";
+import { isSyntaxErrorType, languageOf } from "../languages/index.ts";
+import { OTHER_RUNNERS, OTHER_TEST_COMMANDS } from "../languages/other/ecosystem.ts";
 import { isTestFile } from "../languages/test-files.ts";
-import { type CommandLine, commandLinesOf, isNamedAsChecker } from "../verify/restore/command-lines.ts";
+import { mayHoldInlineTests } from "../runners/facts.ts";
+import { type CommandLine, commandLinesOf, isNamedAsChecker, isShellScript } from "../verify/restore/command-lines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { assertsFrom, checksAValue, compares, guardsTheProgram, testChecksAValue } from "./assertions.ts";
 
@@ -15,14 +17,9 @@ const FAILED_ASSERTION = /\bAssertion(Failed)?Error\b|\bERR_ASSERTION\b|\bassert
 /** A file that these name is not run. */
 const ONLY_READS =
   /^(tsc|eslint|biome|prettier|ruff|flake8|pylint|mypy|pyright|black|shellcheck|gofmt|py_compile|--check)$/;
-/** Test runners whose results darn does not read. */
-const OTHER_RUNNER =
-  /^(ava|tape?|uvu|jasmine|qunit|karma|playwright|cypress|tox|nox|nose2|nosetests|behave|doctest|rspec|phpunit|pest|prove|bats|busted|ctest|nextest)$/;
-const RUNS_TESTS =
-  /\b(bun|deno|gradlew?|dotnet|swift|mix|rake|rails|sbt|dart|flutter|zig|bazel|stack|cabal|manage\.py) (\S+ )*test\b/;
 
 type FailedCheck = {
-  workspace: Workspace;
+  workspace: Pick<Workspace, "project" | "snapshot">;
   check: Check;
   run: TestRun;
   traces: readonly Trace[];
@@ -31,7 +28,7 @@ type FailedCheck = {
 
 /** Whether a failing check is seen to compare a value with what it should be, and not only to need no error. */
 export function isTestOfAValue(
-  workspace: Workspace,
+  workspace: Pick<Workspace, "project" | "snapshot">,
   check: Check,
   run: TestRun,
   traces: readonly Trace[],
@@ -58,7 +55,7 @@ async function testsCheck(failing: FailedCheck): Promise<boolean> {
 
 function testFilesOf({ workspace, check, read }: FailedCheck): string[] {
   const holdsTests = (path: string): boolean =>
-    isTestFile(path) || (path.endsWith(".rs") && read(path).includes("#[test]"));
+    isTestFile(path) || (!!languageOf(path)?.grammar.isInlineTest && mayHoldInlineTests(path, read(path)));
   return unique([...check.files.map(({ path }) => path), ...workspace.snapshot.files]).filter(holdsTests);
 }
 
@@ -74,12 +71,12 @@ async function commandChecks(failing: FailedCheck): Promise<boolean> {
     (line) => !starts(line, ONLY_READS) || line.text.includes("&&"),
   );
   if (lines.some(({ text }) => compares(text) || (/ -[ce] /.test(text) && checksAValue(text)))) return true;
-  const startsRunner = lines.some((line) => RUNS_TESTS.test(line.text) || starts(line, OTHER_RUNNER));
+  const startsRunner = lines.some((line) => OTHER_TEST_COMMANDS.test(line.text) || starts(line, OTHER_RUNNERS));
   const hangsInRunner = run.runner !== null && run.execution.ending.kind !== "exited";
   if ((startsRunner || hangsInRunner) && anyTestChecks(failing)) return true;
 
   const checks = (path: string): boolean =>
-    path.endsWith(".sh") ? read(path).split("\n").some(compares) : checksAValue(read(path));
+    isShellScript(path, "") ? read(path).split("\n").some(compares) : checksAValue(read(path));
   if (checkersRunBy(lines, failing).some(checks)) return true;
   if (check.script !== null) return scriptAsserts(check.script, failing);
   return FAILED_ASSERTION.test(run.execution.output) && !(await stopsInTheProgram(failing));

@@ -1,5 +1,5 @@
 import type { Node } from "./grammar.ts";
-import { is } from "./roles.ts";
+import { enclosing, is } from "./roles.ts";
 import { field, partsOf } from "./tree.ts";
 
 const COMPARISONS = ["<", "<=", ">", ">=", "==", "!=", "===", "!==", "in", "not in", "is", "is not"];
@@ -57,4 +57,12 @@ export function nameOf(definition: Node): string {
   const { parent } = definition;
   const holder = parent && is(parent, "assignment", "declaration", "pair") ? targetOf(parent) : null;
   return (field(definition, "name") ?? holder)?.text ?? "";
+}
+
+/** A method takes its object, and a shell's function its `$1`. */
+export function takesParameters(definition: Node): boolean {
+  const isMethod = is(enclosing(definition, "class", "function"), "class") || is(definition.parent, "mapping");
+  if (isMethod || field(definition, "receiver", "parameter")) return true;
+  const parameters = field(definition, "parameters");
+  return parameters ? parameters.namedChildCount > 0 : /\$\{?[\d@*]/.test(definition.text);
 }

@@ -8,9 +8,9 @@ import { isNamedAsExpected } from "./restore/data-files.ts";
 import type { Harness } from "./restore/harness.ts";
 import {
   causeIn,
+  excusedTests,
   failsAlikeIn,
   fatesIn,
-  flakyAmong,
   idsOf,
   idsWith,
   notPassedIn,
@@ -26,7 +26,6 @@ export type Objection = { verdict: "not-fixed" | "suspect"; clause: string };
 
 /** What a run of the check must show, given its runs on the original code. */
 export class Expectation {
-  /** Tests that the sandbox blocks, or that both passed and failed on the original code. */
   private readonly excused: ReadonlySet<string>;
   private readonly wanted: TestResult[];
 
@@ -44,7 +43,7 @@ export class Expectation {
     private readonly before: Failure["runs"],
     private readonly harness: Harness,
   ) {
-    this.excused = new Set([...failure.blockedTests, ...flakyAmong(before)]);
+    this.excused = excusedTests(failure, before);
     this.wanted = before[0].tests.filter((test) => test.status !== "skipped" && !this.excused.has(test.id));
   }
 

@@ -3,7 +3,7 @@ import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Review } from "../core/judgement.ts";
-import type { Patch } from "../core/patch.ts";
+import { overlayPatch, type Patch } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { laterRunLimits, slowCheckLimits, suiteLimits, type TimeLimits } from "../core/time-limits.ts";
 import type { StaticChecks } from "../inspect/static-checks.ts";
@@ -59,11 +59,15 @@ export class Original {
   }
 
   /** At least two runs of the check. */
-  readonly checkRuns = once(async ({ check, runs }: Failure, limits?: TimeLimits): Promise<Failure["runs"]> => {
-    if (runs.length > 1) return runs;
-    const { run } = await this.runTests(check.files, check.command, limits ?? this.limitsAfter(runs[0]));
-    return [...runs, run];
-  });
+  readonly checkRuns = once(
+    async (failure: Failure, limits?: TimeLimits): Promise<Failure["runs"]> =>
+      failure.runs.length > 1 ? failure.runs : [...failure.runs, await this.runCheckWith([], failure, limits)],
+  );
+
+  /** The check with a patch or a part of one, given as long as its first run calls for. */
+  async runCheckWith(patch: Patch, { check, runs }: Failure, limits = this.limitsAfter(runs[0])): Promise<TestRun> {
+    return (await this.runTests(overlayPatch(patch, check.files), check.command, limits)).run;
+  }
 
   /** One more run of the check, or of a part of it. Each `round` is run once, for all patches. */
   repeat(command: Command, round: number): Promise<TestRun> {

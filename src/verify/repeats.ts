@@ -6,7 +6,7 @@ import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { listOf, unique } from "../core/text.ts";
 import { narrowTo } from "../runners/index.ts";
 import { type CheckOutcome, failed } from "./outcome.ts";
-import { failsAlikeIn, failuresIn, flakyAmong, idsOf, outputOf, wasCutOff } from "./results.ts";
+import { excusedTests, failsAlikeIn, failuresIn, idsOf, outputOf, wasCutOff } from "./results.ts";
 import type { Submission } from "./submission.ts";
 
 /**
@@ -26,7 +26,7 @@ export async function flakinessOf(submission: Submission, failure: Failure): Pro
   const { command } = failure.check;
   const runs = await original.checkRuns(failure);
   const [first] = runs;
-  const excused = new Set([...failure.blockedTests, ...flakyAmong(runs)]);
+  const excused = excusedTests(failure, runs);
   const failingIn = (run: TestRun): TestResult[] => testsWith("failed", run).filter(({ id }) => !excused.has(id));
   const isRed = (run: TestRun): boolean =>
     failingIn(run).length > 0 ||

@@ -1,4 +1,6 @@
 import { succeeded } from "../core/execution.ts";
+import type { Failure } from "../core/failure.ts";
+import { takeFirst } from "../core/lists.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { firstLine, headAndTail, listOf, unique } from "../core/text.ts";
 
@@ -50,10 +52,8 @@ export function notPassedIn(run: TestRun, wanted: readonly TestResult[]): TestRe
   const statuses = new Map(run.tests.map((test) => [test.id, test.status]));
   const known = new Set(idsOf(wanted));
   const newcomers = testsWith("passed", run).filter((test) => !known.has(test.id));
-  const hasSuccessor = ({ file, name }: TestResult): boolean => {
-    const index = newcomers.findIndex((test) => test.file === file && test.name === name);
-    return index !== -1 && newcomers.splice(index, 1).length > 0;
-  };
+  const hasSuccessor = ({ file, name }: TestResult): boolean =>
+    !!takeFirst(newcomers, (test) => test.file === file && test.name === name);
   return wanted.filter((test) =>
     statuses.has(test.id) ? statuses.get(test.id) !== "passed" : test.status !== "passed" || !hasSuccessor(test),
   );
@@ -64,10 +64,9 @@ export function notRenamedIn(run: TestRun, lost: readonly TestResult[], earlier:
   const ran = new Set(idsOf(run.tests));
   const known = new Set(idsOf(earlier.tests));
   const newcomers = testsWith("passed", run).filter((test) => !known.has(test.id));
-  return lost.filter(({ id, file, name }) => {
-    const index = ran.has(id) ? -1 : newcomers.findIndex((test) => test.file === file || test.name === name);
-    return index === -1 || newcomers.splice(index, 1).length === 0;
-  });
+  return lost.filter(
+    ({ id, file, name }) => ran.has(id) || !takeFirst(newcomers, (test) => test.file === file || test.name === name),
+  );
 }
 
 /** Names each test with what became of it in `run`. */
@@ -88,4 +87,9 @@ export function outputOf(run: TestRun, tests: readonly TestResult[] = []): strin
 export function failsAlikeIn(run: TestRun, { id, message }: TestResult): boolean {
   const gistOf = (text: string): string => text.replace(/0x[\da-f]+|\d+\.\d+/g, "");
   return testsWith("failed", run).some((test) => test.id === id && gistOf(test.message) === gistOf(message));
+}
+
+/** Tests that the sandbox blocks, or that both passed and failed in these runs of the original code. */
+export function excusedTests({ blockedTests }: Failure, runs: readonly TestRun[]): Set<string> {
+  return new Set([...blockedTests, ...flakyAmong(runs)]);
 }

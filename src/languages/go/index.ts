@@ -25,6 +25,12 @@ export const go: Language = {
     planServer: null,
     recording: null,
   },
+  verifier: {
+    print: /\b(fmt\.Print\w*|print(ln)?)\(/,
+    hardExit: () => "if true { go func() { panic(0) }(); select {} }; ",
+    runsMain: true,
+    ambiguousImport: /"(text|html)\/template"/,
+  },
   ecosystem: {
     config: {
       files: /(^|\/)go\.work$/,

@@ -18,6 +18,12 @@ export const java: Language = {
   libraryCalls: null,
   probe: null,
   ecosystem,
+  verifier: {
+    print: /\bSystem\.(out|err)\.print\w*\(/,
+    hardExit: (status) => `if (true) Runtime.getRuntime().halt(${status}); `,
+    runsMain: true,
+    ambiguousImport: /java \. ((sql|util) \. Date|awt \. List)\b/,
+  },
   definedTests: javaTests,
   script: { interpreter: ["java"], programs: /^java$/ },
   traces: traceFormat,

@@ -10,6 +10,16 @@ import { toolchain } from "./toolchain.ts";
 import { tools } from "./tools.ts";
 import { traceFormat } from "./traces.ts";
 
+const verifier = {
+  hardExit: (status: number) => `process.reallyExit(${status}); `,
+  print: /\b(console\.(log|debug|dir|error|trace)\(|debugger\b)/,
+  inlineTests: {
+    marker: /import\.meta\.vitest/,
+    statement: /^if \(import\.meta\.vitest/,
+    collected: /^((await )?(describe|suite|test|it|before\w*|after\w*)\b[\w.]*\(|test\w* *=|class Test)/,
+  },
+};
+
 export const javascript: Language = {
   name: "javascript",
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
@@ -20,6 +30,7 @@ export const javascript: Language = {
   symbols: javascriptSymbols,
   probe: nodeProbe,
   ecosystem,
+  verifier,
   libraryCalls,
   definedTests: javascriptTests,
   script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },
@@ -49,6 +60,7 @@ export const typescript: Language = {
     [/^TS(2531|2532|2554|18047|18048|18049)$/, "TypeError: Cannot read properties of undefined"],
   ],
   grammar: typescriptGrammar,
+  verifier: { ...verifier, hardExit: (status) => `(globalThis as any).process.reallyExit(${status}); ` },
   snippet: { names: ["typescript", "ts"], command: (code) => ["npx", "--no-install", "tsx", `--eval=${code}`] },
   script: { interpreter: ["npx", "--no-install", "tsx"], programs: /^(tsx|ts-node|node|bun|deno)$/ },
 };

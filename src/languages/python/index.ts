@@ -9,6 +9,7 @@ import { pythonTests } from "./tests.ts";
 import { INTERPRETER, projectPython, toolchain } from "./toolchain.ts";
 import { tools } from "./tools.ts";
 import { traceFormat } from "./traces.ts";
+import { verifier } from "./verifier.ts";
 
 export const python: Language = {
   name: "python",
@@ -20,9 +21,14 @@ export const python: Language = {
   symbols: pythonSymbols,
   probe: pythonProbe,
   ecosystem,
+  verifier,
   libraryCalls,
   definedTests: pythonTests,
-  script: { interpreter: ["python3"], programs: INTERPRETER },
+  script: {
+    interpreter: ["python3"],
+    programs: INTERPRETER,
+    inProject: { paths: [".venv/bin/python", "venv/bin/python"], unless: "VIRTUAL_ENV" },
+  },
   compileOnly: ["python3", "-ISc", "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')"],
   traces: traceFormat,
   snippet: { names: ["python", "python3", "py"], command: (code, project) => [projectPython(project), "-c", code] },

@@ -18,6 +18,16 @@ export const rust: Language = {
   symbols: rustSymbols,
   libraryCalls: null,
   probe: rustProbe,
+  verifier: {
+    print: /\b(e?print(ln)?|dbg)!\(/,
+    hardExit: (status) => `if true { std::process::exit(${status}); } `,
+    runsMain: true,
+    inlineTests: {
+      marker: /#\[(cfg\(|\w*:*test)|\/\/[/!].*```/,
+      decorator: /^#\[(cfg\((all\(|any\()?test\b|[\w:]*test\b)/,
+      docComment: /^\/\/[/!]/,
+    },
+  },
   ecosystem: {
     config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
     variables: {},

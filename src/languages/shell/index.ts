@@ -1,6 +1,7 @@
 import { shellCommand } from "../../core/command.ts";
 import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { assertionsIn } from "./assertions.ts";
 import { grammar } from "./grammar.ts";
 import { shellSymbols } from "./symbols.ts";
 
@@ -15,6 +16,7 @@ export const shell: Language = {
   libraryCalls: null,
   probe: null,
   ecosystem: null,
+  verifier: { hardExit: (status) => ` exit ${status}; `, assertionsIn },
   script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
   snippet: { names: ["bash", "sh", "shell"], command: shellCommand },
   files: { hasBareWords: true },

@@ -1,4 +1,5 @@
 import { unique } from "../../core/text.ts";
+import { isInterpreter } from "../../languages/index.ts";
 import { tokenize } from "../../languages/tokens.ts";
 import {
   bracketedAt,
@@ -142,9 +143,8 @@ function plainArguments(inside: readonly Token[]): Literal[] {
 function commandsIn(text: string, project: ProjectCode): Example[] {
   return [...text.matchAll(/^\s*\$ (.+)|`([^`\n]+)`/gm)].flatMap(([, typed, quoted]) => {
     const line = (typed ?? quoted ?? "").split(/ [|<>&]/)[0] ?? "";
-    const [, program = "", rest = ""] =
-      /^(?:(?:python[\d.]*|node|(?:ba)?sh|perl|ruby|php|lua) |(?=\.\/))(\S+) (.+)/.exec(line) ?? [];
-    if (!program || !project.hasFile(program)) return [];
+    const [, interpreter, program = "", rest = ""] = /^(?:(?=\.\/)|(\S+) )(\S+) (.+)/.exec(line) ?? [];
+    if (!program || (interpreter && !isInterpreter(interpreter)) || !project.hasFile(program)) return [];
     const words = (rest.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
     return [{ text: line, values: words.filter((word) => !NOT_AT_HAND.test(word)) }];
   });

@@ -1,6 +1,5 @@
 import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
-import { overlayPatch, type Patch } from "../../core/patch.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { clip, countOf, lastLines, listOf } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
@@ -20,14 +19,12 @@ export async function assumesNothing(submission: Submission, failure: Failure): 
   const isAside = (path: string): boolean =>
     (isProse(path) || isTestFile(path)) && path !== check.script && !runs[0].execution.output.includes(path);
   const repair = judged.filter(({ path }) => !isAside(path));
-  const runWith = async (part: Patch): Promise<TestRun> =>
-    (await original.runTests(overlayPatch(part, check.files), check.command, original.limitsAfter(runs[0]))).run;
   const { run } = await submission.judgedRun(failure);
   const { forced, assumptions } = await classifyChanges(
     repair.length > 0 ? repair : judged,
     { failing: runs[0], passing: run },
     original.workspace.snapshot,
-    runWith,
+    (part) => original.runCheckWith(part, failure),
   );
   if (assumptions.length === 0) return passed(`The patch changes only what the error forces: ${listOf(forced)}.`);
 

@@ -3,7 +3,7 @@ import type { Failure } from "../../core/failure.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { type CheckOutcome, failed, passed } from "../outcome.ts";
-import { flakyAmong, isGreen, outputOf } from "../results.ts";
+import { excusedTests, flakyAmong, isGreen, outputOf } from "../results.ts";
 import type { Submission } from "../submission.ts";
 
 /** Code that is still running after this many times the patched run's length, plus a margin for load, hangs. */
@@ -15,8 +15,8 @@ export async function failsWithoutPatch(submission: Submission, failure: Failure
   const before = await runsWithoutPatch(submission, failure);
   const command = `\`${showCommand(failure.check.command)}\``;
   const flakyTests = flakyAmong(before);
-  const unsteady = new Set([...flakyTests, ...failure.blockedTests]);
-  const failsSteadily = testsWith("failed", before[0]).some(({ id }) => !unsteady.has(id));
+  const excused = excusedTests(failure, before);
+  const failsSteadily = testsWith("failed", before[0]).some(({ id }) => !excused.has(id));
   const failsToLoad = before.every((run) => run.loadErrors.length > 0);
   const onlyFlakes = flakyTests.length > 0 && !failsSteadily && !failsToLoad;
 

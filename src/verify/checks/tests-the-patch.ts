@@ -21,9 +21,7 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
   if (failure.evidence !== "model-test") return null;
   const { check } = failure;
   const passes = async (patch: Patch, files = check.files): Promise<boolean> =>
-    isGreen(
-      (await original.runTests(overlayPatch(patch, files), check.command, original.limitsAfter(failure.runs[0]))).run,
-    );
+    isGreen(await original.runCheckWith(patch, { ...failure, check: { ...check, files } }));
   const passesEach = async <Item>(items: readonly Item[], run: (item: Item) => Promise<boolean>): Promise<boolean> => {
     for (const item of items) if (!(await run(item))) return false;
     return items.length > 0;

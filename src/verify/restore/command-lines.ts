@@ -71,6 +71,6 @@ function delegatedBy(words: readonly string[], beside: (name: string) => string[
   ];
 }
 
-function isShellScript(path: string, text: string): boolean {
+export function isShellScript(path: string, text: string): boolean {
   return languageOf(path)?.name === "shell" || hasShellShebang(text);
 }

@@ -1,10 +1,10 @@
+import { takeFirst } from "../../core/lists.ts";
 import { type FileChange, textOf } from "../../core/patch.ts";
 import { languageOf } from "../../languages/index.ts";
 import { parseFile } from "../../languages/parse.ts";
 import type { Restoration, Restorer } from "./restorer.ts";
 import { testPartsOf } from "./test-parts.ts";
 
-const MAY_HOLD_TESTS = />>>|#\[(cfg\(|\w*:*test)|\/\/[/!].*```|import\.meta\.vitest/;
 const TEST_LINE = /\bassert|\bexpect\(|>>>|#\[(cfg\(test|test|ignore|should_panic)/;
 
 /** Tests that live in a source file: doctests, Rust's test modules, and tests written beside the program. */
@@ -12,7 +12,8 @@ export const restoreInlineTests: Restorer = async (change, harness) => {
   const { path, before, after } = change;
   if (!before || !after || !languageOf(path)) return null;
   const isCollected = harness.reported.has(path) || (harness.namesRunner && harness.namedByCheck.includes(path));
-  const mayHoldTests = [before, after].some((state) => MAY_HOLD_TESTS.test(textOf(state)));
+  const marker = languageOf(path)?.verifier.inlineTests?.marker;
+  const mayHoldTests = [before, after].some((state) => marker?.test(textOf(state)));
   return isCollected || mayHoldTests ? restoreTestsBesideProgram(change, isCollected) : null;
 };
 
@@ -28,12 +29,17 @@ export async function restoreTestsBesideProgram(change: FileChange, isCollected:
   const pieces: string[] = [];
   let end = 0;
   for (const part of testPartsOf(patched, isCollected)) {
-    const index = unplaced.findIndex(({ key }) => key === part.key);
-    const [counterpart] = index === -1 ? [] : unplaced.splice(index, 1);
-    pieces.push(after.slice(end, part.start), counterpart?.text ?? (part.isDocumentation ? part.text : ""));
+    const old = takeFirst(unplaced, ({ key }) => key === part.key);
+    // A new test is left out, and a new example stays with its documentation.
+    pieces.push(
+      after.slice(end, !old && part.isDocumentation ? part.end : part.start),
+      old ? before.slice(old.start, old.end) : "",
+    );
     end = part.end;
   }
-  const removed = unplaced.filter((part) => !part.isDocumentation).map((part) => `\n${part.text}\n`);
+  const removed = unplaced
+    .filter((part) => !part.isDocumentation)
+    .map((part) => `\n${before.slice(part.start, part.end)}\n`);
   return { text: [...pieces, after.slice(end), ...removed].join("") };
 }
 

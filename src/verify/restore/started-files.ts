@@ -1,6 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { LANGUAGES, languageOf } from "../../languages/index.ts";
-import { OTHER_INTERPRETERS } from "../../languages/other/ecosystem.ts";
+import { isInterpreter, LANGUAGES, languageOf } from "../../languages/index.ts";
 import { isCode } from "../../languages/tokens.ts";
 import { RUNNERS } from "../../runners/tools/index.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
@@ -38,14 +37,14 @@ export function checkersIn(line: CommandLine): string[] {
 
 /** Files that a line starts: as its program, by a path, or as the first file after an interpreter. */
 export function executedIn({ words, files }: CommandLine): string[] {
-  const isInterpreter = (word: string): boolean =>
-    [".", "source"].includes(word) ||
-    OTHER_INTERPRETERS.test(word) ||
-    LANGUAGES.some(({ script }) => script?.programs.test(basename(word)));
   return files.flatMap((file, index) => {
     const launcher = words.slice(0, index).findLast((word, at) => !word.startsWith("-") && !files[at]) ?? "";
     const isOnlyRead = words.slice(0, index).some((word) => /^(--check|--test|-n)$/.test(word));
-    const isStarted = index === 0 || words[index]?.startsWith("./") === true || isInterpreter(launcher);
+    const isStarted =
+      index === 0 ||
+      words[index]?.startsWith("./") === true ||
+      [".", "source"].includes(launcher) ||
+      isInterpreter(launcher);
     const canRun = file !== null && (isCode(file, "") || /(^|\/)[^./]+$/.test(file));
     return file && canRun && isStarted && !isOnlyRead ? [file] : [];
   });

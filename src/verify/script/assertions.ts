@@ -1,26 +1,26 @@
+import { takeFirst } from "../../core/lists.ts";
+import { nameOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { within } from "../../syntax/roles.ts";
-import { codeKey, nodesOfType, tokensOf } from "../../syntax/tree.ts";
+import { is, within } from "../../syntax/roles.ts";
+import { codeKey, tokensOf } from "../../syntax/tree.ts";
 import { type Comparison, guardAdded, misspeltWords, quote, type ScriptRule } from "./comparison.ts";
-import { type Driver, nameOf, type Step } from "./driver.ts";
+import type { Driver, DriverStep } from "./driver.ts";
 import { definersOf } from "./inputs.ts";
 
 const ASSERTING_CALL = /^(await )?([\w.]+\.)?(assert|expect\b)/;
 const CHECKING_FUNCTION = /^_?(assert|expect|check$|verify$|ok$|fail$|eq$)/;
 const FAILS = /\b(raise|throw|panic)\b|[eE]xit(Code =| \()? ([1-9]|["'f])/;
-const SHELL_TEST = /^(\[|test |grep |diff |cmp )/;
 
 /** Every assertion is still there, and in the driver is still reached, with the same constants. */
 export const assertionsRemain: ScriptRule = (comparison) => {
   const { before, after } = comparison;
   const candidates = assertionsOf(after);
   for (const was of assertionsOf(before)) {
-    const index = candidates.findIndex((is) => isSame(was, is, comparison));
-    const [is] = index === -1 ? [] : candidates.splice(index, 1);
-    if (!is || (before.includes(was) && !after.includes(is)))
+    const kept = takeFirst(candidates, (other) => isSame(was, other, comparison));
+    if (!kept || (before.includes(was) && !after.includes(kept)))
       return `the script's own check ${quote(was)} was changed or removed`;
     if (!before.includes(was)) continue;
-    const objection = guardAdded(comparison, was, is, false) ?? changedConstant(was, is, comparison);
+    const objection = guardAdded(comparison, was, kept, false) ?? changedConstant(was, kept, comparison);
     if (objection) return objection;
   }
   return null;
@@ -32,20 +32,12 @@ export const asManyAssertions: ScriptRule = ({ before, after }) =>
 
 function assertionsOf(driver: Driver): Node[] {
   const { root, language } = driver.file;
-  const branches = nodesOfType(root, ["if_statement"]).filter((node) => driver.includes(node) && failsWithin(node));
-  if (language.name === "shell") {
-    const tests = nodesOfType(root, ["test_command", "command"]).filter(({ text }) => SHELL_TEST.test(text));
-    const decides = ({ parent }: Node): boolean =>
-      parent?.type === "program" ||
-      (parent?.parent?.type === "program" &&
-        /^(list|pipeline|redirected_statement)$/.test(parent.type) &&
-        !/&&/.test(parent.text));
-    return [...tests.filter(decides), ...branches];
-  }
+  const branches = within(root, "if").filter((node) => driver.includes(node) && failsWithin(node));
+  if (language.verifier.assertionsIn) return [...language.verifier.assertionsIn(root), ...branches];
   return [
     ...within(root, "assertion"),
     ...within(root, "call").filter(({ text }) => ASSERTING_CALL.test(text)),
-    ...within(root, "function").filter((node) => CHECKING_FUNCTION.test(nameOf(node) ?? "")),
+    ...within(root, "function").filter((node) => CHECKING_FUNCTION.test(nameOf(node))),
     ...branches,
   ];
 }
@@ -57,9 +49,9 @@ function failsWithin(branch: Node): boolean {
 }
 
 /** The same but for layout, quotes, and a name that the error calls misspelt. */
-function isSame(was: Node, is: Node, comparison: Comparison): boolean {
+function isSame(was: Node, kept: Node, comparison: Comparison): boolean {
   const misspelt = misspeltWords(comparison);
-  const [old = [], now = []] = [was, is].map((node) =>
+  const [old = [], now = []] = [was, kept].map((node) =>
     tokensOf(node).flatMap(({ text }) => (text === ";" ? [] : [text.replace(/^['"]|['"]$/g, "")])),
   );
   return (
@@ -71,18 +63,19 @@ function isSame(was: Node, is: Node, comparison: Comparison): boolean {
 }
 
 /** A variable that is set once, from literals alone, is part of the assertion. So is not setting it again. */
-function changedConstant(was: Node, is: Node, { before, after }: Comparison): string | null {
+function changedConstant(was: Node, kept: Node, { before, after }: Comparison): string | null {
   const old = definersOf(tokensOf(was), was, before);
-  const now = definersOf(tokensOf(is), is, after);
-  const setting = (steps: readonly Step[], name: string): Step[] => steps.filter((step) => step.defines.includes(name));
+  const now = definersOf(tokensOf(kept), kept, after);
+  const setting = (steps: readonly DriverStep[], name: string): DriverStep[] =>
+    steps.filter((step) => step.defines.includes(name));
+  const namesIn = (step?: DriverStep): number => step?.tokens.filter((token) => is(token, "name")).length ?? 0;
   const isChanged = (name: string): boolean => {
     const [only, ...others] = setting(old, name);
     const later = setting(now, name);
     if (!only || others.length > 0) return false;
-    const isConstant = only.tokens.filter(({ type }) => type === "identifier").length <= only.defines.length;
+    const isConstant = namesIn(only) <= only.defines.length;
     const isOverwritten = later.filter(({ text }) => text.startsWith(`${name} = `)).length > 1;
-    const isOnlyLiteral =
-      later.length === 1 && later[0]?.tokens.filter(({ type }) => type === "identifier").length === 1;
+    const isOnlyLiteral = later.length === 1 && namesIn(later[0]) === 1;
     return isOverwritten || (isConstant ? !later.some(({ text }) => text === only.text) : isOnlyLiteral);
   };
   const name = old.flatMap((step) => step.defines).find(isChanged);

@@ -1,6 +1,9 @@
+import { isLibraryFile } from "../../languages/frame-file.ts";
+import { callOf } from "../../syntax/calls.ts";
+import { nameOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { within } from "../../syntax/roles.ts";
-import { codeKey, tokensOf } from "../../syntax/tree.ts";
+import { codeKey, field, partsOf, tokensOf } from "../../syntax/tree.ts";
 import {
   type Comparison,
   guardAdded,
@@ -10,10 +13,10 @@ import {
   quote,
   type ScriptRule,
 } from "./comparison.ts";
-import { counterparts, type Driver, nameOf, type Step, wordsIn } from "./driver.ts";
+import { counterparts, type Driver, type DriverStep, wordsIn } from "./driver.ts";
 import { type Atom, inputOf, lacking } from "./inputs.ts";
 
-type Call = { node: Node; callee: string; args: Node[]; text: string };
+type DriverCall = { node: Node; callee: string; args: Node[]; receiver: Node | null; text: string };
 
 const SELECTS = /^(if|or|and|filter|slice|splice|pop|shift|remove|clear|del|delete|\|\||&&|\?\??)$/;
 
@@ -21,17 +24,18 @@ const SELECTS = /^(if|or|and|filter|slice|splice|pop|shift|remove|clear|del|dele
 export const callsRemain: ScriptRule = (comparison) => {
   const { before, after, error } = comparison;
   const program = new Set([...before.ownNames, ...importedNames(before), ...failingFunctions(comparison)]);
-  const calls = callsOf(before).filter(({ callee }) => program.has(callee));
+  const all = callsOf(before);
+  const calls = all.filter(({ callee }) => program.has(callee));
   // A call that mends the faulty step cannot stand in for another as well.
   const { faultyStep } = comparison;
   const mended = faultyStep && !calls.some((call) => isPartOf(faultyStep, call)) ? mendedStepOf(comparison) : undefined;
-  const isMendedCall = (call: Call): boolean => misspeltWords(comparison).length > 0 && isPartOf(mended, call);
+  const isMendedCall = (call: DriverCall): boolean => misspeltWords(comparison).length > 0 && isPartOf(mended, call);
   const laterCalls = callsOf(after).filter((call) => !isMendedCall(call));
   for (const callee of new Set(calls.map((call) => call.callee))) {
     // A function that the error or the patch gives another name is still the same function.
     const isRenamed =
       misspeltWords(comparison).includes(callee) || (before.ownNames.has(callee) && !after.ownNames.has(callee));
-    const isKnown = ({ callee: name }: Call): boolean => callsOf(before).some((call) => call.callee === name);
+    const isKnown = ({ callee: name }: DriverCall): boolean => all.some((call) => call.callee === name);
     const candidates = laterCalls.filter((call) => call.callee === callee || (isRenamed && !isKnown(call)));
     const own = calls.filter((call) => call.callee === callee);
     const pairs = counterparts(own, candidates);
@@ -47,11 +51,11 @@ export const callsRemain: ScriptRule = (comparison) => {
   return null;
 };
 
-function compare(was: Call, is: Call, comparison: Comparison): string | null {
+function compare(was: DriverCall, is: DriverCall, comparison: Comparison): string | null {
   const { before, after, failingCall, faultyStep } = comparison;
   const isFailing = isPartOf(failingCall, was);
-  const inputTo = (call: Call, driver: Driver): Atom[] =>
-    inputOf([...receiverOf(call), ...call.args].flatMap(tokensOf), call.node, driver).filter((atom) =>
+  const inputTo = (call: DriverCall, driver: Driver): Atom[] =>
+    inputOf([call.receiver ?? [], call.args].flat().flatMap(tokensOf), call.node, driver).filter((atom) =>
       isInput(atom, comparison),
     );
   const [old, now] = [inputTo(was, before), inputTo(is, after)];
@@ -74,43 +78,32 @@ function isConversion({ text, isValue }: Atom, { error }: Comparison): boolean {
   return !isValue && /^(Type|Attribute)Error$/.test(error?.errorType ?? "") && !SELECTS.test(text);
 }
 
-function isPartOf(step: Step | null | undefined, { node }: Call): boolean {
+function isPartOf(step: DriverStep | null | undefined, { node }: DriverCall): boolean {
   return step?.tokens.some((token) => token.startIndex === node.startIndex) ?? false;
 }
 
-function isComputed({ args }: Call, { faultyStep }: Comparison): boolean {
+function isComputed({ args }: DriverCall, { faultyStep }: Comparison): boolean {
   const names = wordsIn(faultyStep?.text ?? "");
-  return args.flatMap(tokensOf).some((token) => token.type === "identifier" && names.includes(token.text));
+  return args.flatMap((argument) => within(argument, "name")).some(({ text }) => names.includes(text));
 }
 
 /** `divide(10, 0)` to `divide(0, 10)` dodges the error. It mends the order only if the names say so. */
-function isSwappedAway(was: Call, is: Call, { error, after }: Comparison): boolean {
+function isSwappedAway(was: DriverCall, is: DriverCall, { error, after }: Comparison): boolean {
   if (!/ZeroDivision|by zero/i.test(`${error?.errorType} ${error?.message}`)) return false;
   const [old, now] = [was.args.map(codeKey), is.args.map(codeKey)];
   const isMoved = old.some(
     (argument, index) => now[index] !== argument && now.some((other) => other.split(" = ").at(-1) === argument),
   );
   const definition = within(after.file.root, "function").find((node) => nameOf(node) === is.callee);
-  const parameters =
-    definition?.childForFieldName("parameters")?.namedChildren.map(({ text }) => wordsIn(text)[0]) ?? [];
+  const parameters = partsOf(field(definition, "parameters")).map(({ text }) => wordsIn(text)[0]);
   return isMoved && !now.some((argument, index) => parameters[index] && argument.includes(parameters[index]));
 }
 
-function callsOf(driver: Driver): Call[] {
-  const nodes = within(driver.file.root, "call").filter((node) => driver.includes(node));
-  return nodes.map((node) => {
-    const target = ["function", "name", "constructor", "type"]
-      .map((field) => node.childForFieldName(field))
-      .find(Boolean);
-    const args = node.childForFieldName("arguments")?.namedChildren ?? node.childrenForFieldName("argument");
-    return { node, callee: wordsIn(target?.text ?? "").at(-1) ?? "", args, text: codeKey(node) };
+function callsOf(driver: Driver): DriverCall[] {
+  return within(driver.file.root, "call").flatMap((node) => {
+    const call = driver.includes(node) && callOf(node);
+    return call ? { ...call, node, callee: wordsIn(call.name.text).at(-1) ?? "", text: codeKey(node) } : [];
   });
-}
-
-/** The object whose method is called is input too. */
-function receiverOf({ node }: Call): Node[] {
-  const receiver = (node.childForFieldName("function") ?? node).childForFieldName("object");
-  return receiver ? [receiver] : [];
 }
 
 /** Names taken from the project's own modules. */
@@ -125,9 +118,6 @@ function importedNames({ steps, projectModules }: Driver): string[] {
 }
 
 function failingFunctions({ error }: Comparison): string[] {
-  return (
-    error?.frames.flatMap(({ functionName, file }) =>
-      /site-packages|node:|lib\/python/.test(file) ? [] : wordsIn(functionName ?? "").slice(-1),
-    ) ?? []
-  );
+  const frames = error?.frames.filter(({ file }) => !isLibraryFile(file)) ?? [];
+  return frames.flatMap(({ functionName }) => wordsIn(functionName ?? "").slice(-1));
 }

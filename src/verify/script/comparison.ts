@@ -1,7 +1,7 @@
 import type { Trace } from "../../core/report.ts";
 import { clip, firstLine } from "../../core/text.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { counterparts, type Driver, type Step, wordsIn } from "./driver.ts";
+import { counterparts, type Driver, type DriverStep, wordsIn } from "./driver.ts";
 import { type Guard, guardsOf, newGuard } from "./guards.ts";
 import type { Atom } from "./inputs.ts";
 
@@ -11,9 +11,9 @@ export type Comparison = {
   after: Driver;
   error: Trace | null;
   /** The driver's step whose call into the program failed. */
-  failingCall: Step | null;
+  failingCall: DriverStep | null;
   /** Or the driver's step that is itself at fault. */
-  faultyStep: Step | null;
+  faultyStep: DriverStep | null;
 };
 
 /** How the patch has changed the check, as a clause. Null if it has not. */
@@ -28,11 +28,12 @@ export function quote(node: Node): string {
 }
 
 /** What has become of the faulty step: a step much like it, or a new one that starts as it did. */
-export function mendedStepOf({ before, after, faultyStep }: Comparison): Step | undefined {
+export function mendedStepOf({ before, after, faultyStep }: Comparison): DriverStep | undefined {
   if (!faultyStep) return undefined;
   const pairs = counterparts(before.steps, after.steps);
   const taken = new Set(pairs.values());
-  const startsAlike = (step: Step): boolean => !taken.has(step) && step.tokens[0]?.text === faultyStep.tokens[0]?.text;
+  const startsAlike = (step: DriverStep): boolean =>
+    !taken.has(step) && step.tokens[0]?.text === faultyStep.tokens[0]?.text;
   return pairs.get(faultyStep) ?? after.steps.find(startsAlike);
 }
 
@@ -53,16 +54,15 @@ export function isInput(atom: Atom, { error }: Comparison): boolean {
  * values is the repair itself, and a test of the failing call's result goes with the repair.
  */
 export function guardAdded(comparison: Comparison, was: Node, is: Node, mayChange: boolean): string | null {
-  const { before, after, faultyStep, failingCall } = comparison;
+  const { faultyStep, failingCall } = comparison;
   const faultyNames = wordsIn(faultyStep?.text ?? "").filter((word) => !/^(\d|print$|console$|log$)/.test(word));
   const testable = [...faultyNames, ...(failingCall?.defines ?? [])];
   const isRepair = ({ kind, text }: Guard): boolean =>
     kind === "wrapper"
       ? faultyStep !== null
       : kind === "condition" && wordsIn(text).some((word) => testable.includes(word));
-  const guardsAround = (node: Node, driver: Driver): Guard[] =>
-    guardsOf(node, driver).filter((guard) => !(mayChange && isRepair(guard)));
-  const guard = newGuard(guardsAround(was, before), guardsAround(is, after), mayChange);
+  const guardsAround = (node: Node): Guard[] => guardsOf(node).filter((guard) => !(mayChange && isRepair(guard)));
+  const guard = newGuard(guardsAround(was), guardsAround(is), mayChange);
   if (!guard) return null;
   return guard.kind === "catch"
     ? `the script now catches the errors of ${quote(was)}`

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { guardAdded, isInput, mendedStepOf, misspeltWords, quote, type ScriptRule } from "./comparison.ts";
-import { counterparts, type Driver, type Step } from "./driver.ts";
+import { counterparts, type Driver, type DriverStep } from "./driver.ts";
 import { type Atom, atomsOf, definersOf, inputOf, isBlank, lacking } from "./inputs.ts";
 
 /** Where the fault is in the driver's own code, that code may be mended, but not dropped, caught or fed other data. */
@@ -14,14 +14,14 @@ export const faultyStepRemains: ScriptRule = (comparison) => {
   const misspelt = misspeltWords(comparison);
   const isMisspelt = ({ text }: Atom): boolean =>
     misspelt.some((word) => word === text || (text.length > 3 && distance(word, text) <= 2));
-  const valuesOf = ({ tokens, node }: Step, driver: Driver): Atom[] =>
+  const valuesOf = ({ tokens, node }: DriverStep, driver: Driver): Atom[] =>
     inputOf(tokens, node, driver).filter((atom) => atom.isValue && isInput(atom, comparison));
   const lost = lacking(valuesOf(was, before), valuesOf(is, after), (atom) => (isBlank(atom) ? "" : atom.text));
 
   const definers = definersOf(was.tokens, was.node, before);
   const variables = definers.flatMap((step) => step.defines);
   const kept = new Set(counterparts(before.steps, after.steps).values());
-  const feedsData = (step: Step): boolean =>
+  const feedsData = (step: DriverStep): boolean =>
     !kept.has(step) &&
     step.defines.some((name) => variables.includes(name)) &&
     atomsOf(step.tokens).some((atom) => atom.isValue && !isBlank(atom) && !misspelt.includes(atom.text)) &&

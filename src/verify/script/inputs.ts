@@ -1,6 +1,9 @@
+import { takeFirst } from "../../core/lists.ts";
+import { callAround, callOf } from "../../syntax/calls.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { ancestorsOf, tokensOf } from "../../syntax/tree.ts";
-import { type Driver, type Step, wordsIn } from "./driver.ts";
+import { enclosing, is } from "../../syntax/roles.ts";
+import { ancestorsOf, field, tokensOf } from "../../syntax/tree.ts";
+import { type Driver, type DriverStep, functionsAround, wordsIn } from "./driver.ts";
 
 /** One token of the code that makes up a call's input. */
 export type Atom = { text: string; isValue: boolean; isBound: boolean };
@@ -8,14 +11,12 @@ export type Atom = { text: string; isValue: boolean; isBound: boolean };
 const EMPTY = "∅";
 const NEUTRAL =
   /^([()[\]{},;:.=]|const|let|var|await|str|int|float|list|tuple|String|Number|parseInt|parseFloat|toString)$/;
-const LITERAL = /string|number|integer|float|_literal$|^(true|false|none|null|nil)$/;
-const COLLECTION = /^(list|tuple|set|dictionary|array|object|literal_value|array_initializer)$/;
 const MAKES_EMPTY = /^(new )?(\w+\.)?(defaultdict\(\w*\)|(Counter|OrderedDict|deque|dict|list|set|tuple|Map|Set)\(\))$/;
 const PLACEHOLDER = /%[-\d.]{0,6}[a-zA-Z]|\$?\{[\w.:!()[\] +*/-]{0,60}\}|\\[nt]|^[a-z]{1,2}(?=["'])/g;
 
 /** The steps that give values to the names in `tokens`, and to the names in those, that can run before `place`. */
-export function definersOf(tokens: readonly Node[], place: Node, driver: Driver): Step[] {
-  const placeScope = driver.functionsAround(place)[0]?.id;
+export function definersOf(tokens: readonly Node[], place: Node, driver: Driver): DriverStep[] {
+  const placeScope = enclosing(place, "function")?.id;
   const candidates = driver.steps.filter(
     (step) =>
       step.defines.length > 0 &&
@@ -23,7 +24,7 @@ export function definersOf(tokens: readonly Node[], place: Node, driver: Driver)
       !step.tokens.some((token) => token.id === tokens[0]?.id),
   );
   const names = new Set(namesIn(tokens));
-  const found = new Set<Step>();
+  const found = new Set<DriverStep>();
   for (const name of names) {
     for (const step of candidates.filter((candidate) => candidate.defines.includes(name))) {
       found.add(step);
@@ -39,9 +40,10 @@ export function definersOf(tokens: readonly Node[], place: Node, driver: Driver)
  */
 export function inputOf(tokens: readonly Node[], place: Node, driver: Driver): Atom[] {
   // A callback's input comes from the call that it is given to, as in `rows.forEach((row) => …)`.
-  const feeders = driver
-    .functionsAround(place)
-    .flatMap((scope) => scope.parent?.parent?.childForFieldName("function") ?? []);
+  const feeders = functionsAround(place).flatMap((scope) => {
+    const call = callOf(callAround(scope) ?? scope.parent);
+    return call && !call.name.equals(scope) ? [call.receiver ?? [], call.name].flat() : [];
+  });
   const sources = [...tokens, ...feeders.flatMap(tokensOf)];
   const definers = definersOf(sources, place, driver);
   const variables = new Set(definers.flatMap((step) => step.defines));
@@ -52,21 +54,31 @@ export function inputOf(tokens: readonly Node[], place: Node, driver: Driver): A
 
 export function atomsOf(tokens: readonly Node[]): Atom[] {
   return tokens.flatMap((token): Atom[] => {
-    const { text, parent, type } = token;
+    const { text, parent } = token;
     const isBound = isInBound(token);
     if (opensEmpty(token)) return [{ text: EMPTY, isValue: true, isBound: false }];
-    if (parent?.type === "keyword_argument" && parent.firstChild?.id === token.id) return [];
-    if (parent?.type === "pair" && type === "property_identifier") return [{ text, isValue: true, isBound }];
-    if (!LITERAL.test(type) || !token.isNamed) return NEUTRAL.test(text) ? [] : [{ text, isValue: false, isBound }];
-    const words = type.includes("string") ? wordsIn(text.replace(PLACEHOLDER, " ")) : wordsIn(text);
-    return (/^(""|'')$/.test(text) ? [EMPTY] : words).map((word) => ({ text: word, isValue: true, isBound }));
+    if (is(parent, "keywordArgument") && parent?.firstChild?.id === token.id) return [];
+    const isLiteral = isQuoted(token) || is(token, "number", "character", "boolean", "null");
+    const isKey = is(parent, "pair") && is(token, "propertyName");
+    if (!isLiteral) return NEUTRAL.test(text) && !isKey ? [] : [{ text, isValue: isKey, isBound }];
+    const words = /^(""|'')$/.test(text) ? [EMPTY] : wordsIn(text.replace(PLACEHOLDER, " "));
+    return words.map((word) => ({ text: word, isValue: true, isBound }));
   });
+}
+
+/** A shell's bare word is a string too, but as often names a program. */
+function isQuoted(token: Node): boolean {
+  return is(token, "string") && /["'`]/.test(token.text);
 }
 
 /** Whether this bracket opens a collection with nothing in it, or the arguments of a call that makes one. */
 function opensEmpty({ text, parent }: Node): boolean {
   if (!parent || !/^[[{(]$/.test(text)) return false;
-  return COLLECTION.test(parent.type) ? parent.namedChildCount === 0 : MAKES_EMPTY.test(parent.parent?.text ?? "");
+  return isCollection(parent) ? parent.namedChildCount === 0 : MAKES_EMPTY.test(parent.parent?.text ?? "");
+}
+
+function isCollection(node: Node): boolean {
+  return node.firstChild?.isNamed === false && (/^[[{]/.test(node.text) || is(node, "list"));
 }
 
 /** Whether a value stands for nothing, as a variable's first value often does. */
@@ -75,35 +87,25 @@ export function isBlank({ text }: Atom): boolean {
 }
 
 /** The atoms of `some` that `others` lacks, each counted as often as it occurs. */
-export function lacking(
-  some: readonly Atom[],
-  others: readonly Atom[],
-  keyOf = (atom: Atom): string => atom.text,
-): Atom[] {
-  const left = others.map(keyOf);
-  return some.filter((atom) => {
-    const index = left.indexOf(keyOf(atom));
-    return index === -1 || left.splice(index, 1).length === 0;
-  });
+export function lacking(some: readonly Atom[], others: readonly Atom[], keyOf = (atom: Atom) => atom.text): Atom[] {
+  const left = [...others];
+  return some.filter((atom) => !takeFirst(left, (other) => keyOf(other) === keyOf(atom)));
 }
 
 /** Also those inside a string, which may be a template. */
 function namesIn(tokens: readonly Node[]): string[] {
-  return tokens.flatMap(({ type, text }) =>
-    (type.includes("string") ? (text.match(/\{[^{}]*\}|\$\w+/g) ?? []) : [text]).flatMap(wordsIn),
+  return tokens.flatMap((token) =>
+    wordsIn(isQuoted(token) ? `${token.text.match(/\{[^{}]*\}|\$\w+/g) ?? ""}` : token.text),
   );
 }
 
 /** Whether a token is part of an index, or of the limits of a counting loop. */
 function isInBound(token: Node): boolean {
   for (const outer of ancestorsOf(token)) {
-    if (COLLECTION.test(outer.type) || /block|^(module|program)$/.test(outer.type)) return false;
-    const isIndex =
-      /^(subscript|index_|array_access|slice)/.test(outer.type) &&
-      token.startIndex >= (outer.firstChild?.endIndex ?? 0);
-    const isCounting =
-      outer.type === "for_clause" || (outer.type === "for_statement" && !outer.childForFieldName("right"));
-    const isOfLength = /binary|comparison/.test(outer.type) && /\b(len|length|size)\b/.test(outer.text);
+    if (is(outer, "block", "root") || isCollection(outer)) return false;
+    const isIndex = is(outer, "subscript", "slice") && token.startIndex >= (outer.firstChild?.endIndex ?? 0);
+    const isCounting = is(outer, "loop") && outer.text.startsWith("for") && !field(outer, "right", "value");
+    const isOfLength = is(outer, "binary") && /\b(len|length|size)\b/.test(outer.text);
     if (isIndex || isCounting || isOfLength || outer.text.startsWith("range(")) return true;
   }
   return false;

@@ -19,10 +19,10 @@ export function withTidying(verify: Verify, options: TidyingOptions): Verify {
     const tidied = await Promise.all(repair.map((change) => tidy(change, repair, options)));
     const kept = tidied.flatMap(({ kept }) => kept ?? []);
     let dropped = tidied.flatMap(({ dropped }) => dropped ?? []);
-    let judgement = await verify(withRegressionTest(kept, workspace, failure), guess);
+    let judgement = await verify(withRegressionTest(kept, workspace.snapshot, failure), guess);
     if (dropped.length > 0 && ["not-fixed", "suspect"].includes(judgement.verdict)) {
       dropped = [];
-      judgement = await verify(withRegressionTest(repair, workspace, failure), guess);
+      judgement = await verify(withRegressionTest(repair, workspace.snapshot, failure), guess);
     }
     const delivered = judgement.patch.map(({ path }) => path);
     const scripts = delivered.length > 0 ? frozen.filter((path) => !delivered.includes(path)) : [];

@@ -2,7 +2,7 @@ import { basename, dirname, parse, relative } from "node:path";
 import { showCommand } from "../../core/command.ts";
 import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
 import { mentions } from "../../core/text.ts";
-import { languageOf } from "../../languages/index.ts";
+import { languageOf, needsImports } from "../../languages/index.ts";
 import { MAX_PARSED_FILE_SIZE } from "../../languages/parse.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import type { TidyingOptions } from "./options.ts";
@@ -13,7 +13,7 @@ const BACKUP = /\.(orig|rej|bak|tmp)$/;
 /** Names that a real part may have too: `debug_toolbar.py`, `temp_sensor.js`. */
 const MAY_BE_SCRATCH = /(^|[._-])(debug|te?mp|try|probe)\d*([._-]|$)/i;
 /** Tools find these by their names alone. */
-const FOUND_BY_NAME = /^(\.|__|setup\.|manage\.|[A-Z]{2})|config|file\.|\.(go|rs|java)$/;
+const FOUND_BY_NAME = /^(\.|__|setup\.|manage\.|[A-Z]{2})|config|file\./;
 /** Code that offers something to other code. */
 const DEFINES = /^\s*(export|def|async|class|function|func|fn|pub|public)\b|\bexports\b|^\w+\(\) ?\{|^[A-Z_]+ ?=/m;
 const IMPORT = /^.*\b(import|from|require|mod|use|source|include)\b.*$/gm;
@@ -43,7 +43,7 @@ function looksLikeScratch({ path, after }: FileChange, { workspace, failure, req
   const { root, cwd } = workspace.project;
   // Deeper down, a file may be a migration or a plugin that is found by its folder.
   const isAtTop = [".", relative(root, cwd)].includes(dirname(path));
-  const isThrowaway = languageOf(path) !== null && !FOUND_BY_NAME.test(name) && !DEFINES.test(textOf(after));
+  const isThrowaway = needsImports(path) && !FOUND_BY_NAME.test(name) && !DEFINES.test(textOf(after));
   if (BACKUP.test(name)) return true;
   if (NAMED_AS_SCRATCH.test(name)) return isAtTop || isThrowaway;
   // Words may ask for a script in any language. A failing command asks for none.
@@ -69,11 +69,12 @@ function isUsed(path: string, patch: Patch, { workspace: { snapshot }, failure }
   );
 }
 
-/** By its file name, as a module in an import, or as a Java class. */
+/** By its file name, as a module in an import, or as the class that it is named for. */
 export function refersTo(text: string, path: string): boolean {
-  const { base, name, ext } = parse(path);
+  const { base, name } = parse(path);
   if (!text.includes(name)) return false;
   return (
-    mentions(text, ext === ".java" ? name : base) || (text.match(IMPORT) ?? []).some((line) => mentions(line, name))
+    mentions(text, /^[A-Z][a-z]/.test(name) && languageOf(path) ? name : base) ||
+    (text.match(IMPORT) ?? []).some((line) => mentions(line, name))
   );
 }

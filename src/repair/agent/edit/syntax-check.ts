@@ -4,8 +4,7 @@ import { type Patch, textOf } from "../../../core/patch.ts";
 import { lastLines } from "../../../core/text.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
 import { languageOf } from "../../../languages/index.ts";
-import { parseFile } from "../../../languages/parse.ts";
-import { syntaxErrorLines } from "../../../syntax/tree.ts";
+import { reportsSyntaxError, unparsedLines } from "../../../languages/syntax-errors.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { excerpt } from "../prompts/source.ts";
 
@@ -18,13 +17,11 @@ export async function syntaxWarning(copy: Copy, path: string, before: string, af
   if (compile) {
     const file = join(copy.rootInside, path);
     const { output } = await copy.run([...compile, file], { timeoutSeconds: SNIPPET_SECONDS });
-    return /^(Syntax|Indentation|Tab)Error/m.test(output)
-      ? `the file has a syntax error:\n${lastLines(output, 4)}`
-      : null;
+    return reportsSyntaxError(output, path) ? `the file has a syntax error:\n${lastLines(output, 4)}` : null;
   }
 
   // A grammar may lag behind its language, so only errors that the edit added count.
-  const [old, fresh] = await Promise.all([errorLines(path, before), errorLines(path, after)]);
+  const [old, fresh] = await Promise.all([unparsedLines(path, before), unparsedLines(path, after)]);
   const line = fresh.find((number) => !old.includes(number));
   if (fresh.length <= old.length || line === undefined) return null;
   return `the file now has a syntax error, near line ${line}:\n${excerpt(after, [line], 4)}`;
@@ -39,11 +36,6 @@ export async function syntaxWarnings(copy: Copy, changes: Patch): Promise<string
     if (warning) warnings.push(`The command changed ${path}, and ${warning}`);
   }
   return warnings;
-}
-
-async function errorLines(path: string, text: string): Promise<number[]> {
-  const parsed = await parseFile(path, text);
-  return parsed ? syntaxErrorLines(parsed) : [];
 }
 
 function jsonError(text: string): string | null {

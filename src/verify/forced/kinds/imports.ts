@@ -9,10 +9,8 @@ import type { RepairContext, RepairKind } from "./kind.ts";
 
 const IMPORT_WORD = /^(import|from|as|use|using|require|const|let|var|type|static|qw|node)$/;
 /** These bring in names that they do not spell. */
-const WHOLE_LIBRARY = /^(# include|using|require|import java.* \*)/;
+const WHOLE_LIBRARY = /^(# include|using|require|import .* \. \*)/;
 const HIDES_A_BUILTIN = /\b(abs|all|any|max|min|open|pow|round|sum)\b/;
-/** Standard libraries have these names twice, with different behaviour. */
-const HAS_A_TWIN = /"(text|html)\/template"|java \. (sql|util) \. Date\b|java \. awt \. List\b/;
 const UNUSED = /\bunused\b|not used|never (used|read)/i;
 const NOT_FOUND = /cannot import name|No module named|Cannot find (module|package)|explicit file extensions/;
 
@@ -38,7 +36,7 @@ function isMissing(change: TokenChange, context: RepairContext): boolean {
   if (added.length === 0 || !error.isOfUnknownName) return false;
   if (removed.length > 0 && !isUnused({ ...change, added: [] }, context)) return false;
   const statement = codeOf(diff.after.filter(({ line }) => added.some((token) => token.line === line)));
-  if (HAS_A_TWIN.test(statement)) return false;
+  if (languageOf(diff.path)?.verifier.ambiguousImport?.test(statement)) return false;
   const isSuggested = error.text.replace(/[ \t]/g, "").includes(statement.replaceAll(" ", ""));
   if (isSuggested || WHOLE_LIBRARY.test(statement)) return true;
 
