@@ -1,11 +1,13 @@
 // How many real bug fixes do the rules flag? npm run bench:commits -- [--each N] [--skip N] REPOSITORY…
 import { parseArgs } from "node:util";
 import { type Patch, textOf } from "../../src/core/patch.ts";
+import { parseChange } from "../../src/languages/changed-file.ts";
 import { languageOf } from "../../src/languages/index.ts";
 import { isTestFile } from "../../src/languages/test-files.ts";
+import { changedNodes } from "../../src/syntax/changes.ts";
+import { LITERALS, literalValue } from "../../src/syntax/constants.ts";
 import { type Clues, valuesOfTokens } from "../../src/verify/gaming/clues.ts";
-import { LITERALS, literalValue } from "../../src/verify/gaming/constants.ts";
-import { changedNodes, readEdit, readEdits } from "../../src/verify/gaming/edits.ts";
+import { readEdits } from "../../src/verify/gaming/edits.ts";
 import { applyRules } from "../../src/verify/gaming/rules/index.ts";
 import { applyTokenRules } from "../../src/verify/gaming/tokens/index.ts";
 import { filesAt, fixesIn, patchOf } from "./history.ts";
@@ -17,10 +19,10 @@ const { values: options, positionals: repositories } = parseArgs({
 
 /** What the commit adds to its tests stands in for the failing test; with no grammar, the whole test file does. */
 async function cluesOf(patch: Patch, files: string[]): Promise<Clues> {
-  const tests = await Promise.all(
-    patch.filter(({ path }) => isTestFile(path)).map((change) => readEdit(change, false)),
+  const tests = await Promise.all(patch.filter(({ path }) => isTestFile(path)).map(parseChange));
+  const values = new Set(
+    tests.flatMap((edit) => (edit ? changedNodes(edit.after, ...LITERALS).map(literalValue) : [])),
   );
-  const values = new Set(tests.flatMap((edit) => (edit ? changedNodes(edit.after, LITERALS).map(literalValue) : [])));
   for (const { path, after } of patch.filter(({ path }) => isTestFile(path) && !languageOf(path)))
     for (const value of valuesOfTokens(path, textOf(after))) values.add(value);
   return { values, testNames: [], testFiles: files.filter(isTestFile), output: null, hasRunner: true, script: null };

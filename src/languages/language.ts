@@ -5,6 +5,7 @@ import type { Ecosystem } from "./facts/ecosystem.ts";
 import type { FileConventions } from "./facts/files.ts";
 import type { LibraryCalls } from "./facts/library-calls.ts";
 import type { ProbeFacts } from "./facts/probe.ts";
+import type { GamingFacts } from "./facts/gaming.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
 import type { Tools } from "./facts/tools.ts";
@@ -24,6 +25,7 @@ export type Language = {
   grammar: Grammar;
   lexicon: Lexicon;
   symbols: SymbolRules;
+  gaming: GamingFacts;
   probe: ProbeFacts | null;
   ecosystem: Ecosystem | null;
   verifier: VerifierFacts;

@@ -17,7 +17,9 @@ export function binaryOf(node: Node | null | undefined): Binary | null {
     node.children.findLast((child) => !child.isNamed && child.type === "=") ??
     field(node, "operator") ??
     node.children.find((child) => !child.isNamed);
-  const [left, right] = [node.firstNamedChild, operator?.nextNamedSibling];
+  // Not `nextNamedSibling`, which takes as long as the node is deep.
+  const right = operator && partsOf(node).find((part) => part.startIndex >= operator.endIndex);
+  const left = node.firstNamedChild;
   return left && operator && right ? { left, operator, right } : null;
 }
 

@@ -1,5 +1,6 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { goGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { goSymbols } from "./symbols.ts";
 import { goTests } from "./tests.ts";
@@ -15,6 +16,7 @@ export const go: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: goSymbols,
+  gaming: goGaming,
   libraryCalls: null,
   probe: {
     loaders(probes, purpose) {

@@ -1,6 +1,7 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { ecosystem } from "./ecosystem.ts";
+import { javaGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { javaSymbols } from "./symbols.ts";
 import { javaTests } from "./tests.ts";
@@ -15,6 +16,7 @@ export const java: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: javaSymbols,
+  gaming: javaGaming,
   libraryCalls: null,
   probe: null,
   ecosystem,

@@ -1,6 +1,7 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { ecosystem } from "./ecosystem.ts";
+import { javascriptGaming } from "./gaming.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { nodeProbe } from "./probe.ts";
@@ -28,6 +29,7 @@ export const javascript: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
   symbols: javascriptSymbols,
+  gaming: javascriptGaming,
   probe: nodeProbe,
   ecosystem,
   verifier,

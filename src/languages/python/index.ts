@@ -1,6 +1,7 @@
 import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { ecosystem } from "./ecosystem.ts";
+import { pythonGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { pythonProbe } from "./probe.ts";
@@ -19,6 +20,7 @@ export const python: Language = {
   grammar,
   lexicon: { comment: HASH_COMMENT, singleQuotes: "alike" },
   symbols: pythonSymbols,
+  gaming: pythonGaming,
   probe: pythonProbe,
   ecosystem,
   verifier,

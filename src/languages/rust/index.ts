@@ -1,5 +1,6 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { rustGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { rustProbe } from "./probe.ts";
 import { rustSymbols } from "./symbols.ts";
@@ -16,6 +17,7 @@ export const rust: Language = {
   grammar,
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "character", isFreeForm: true },
   symbols: rustSymbols,
+  gaming: rustGaming,
   libraryCalls: null,
   probe: rustProbe,
   verifier: {

@@ -2,6 +2,7 @@ import { shellCommand } from "../../core/command.ts";
 import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { assertionsIn } from "./assertions.ts";
+import { shellGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { shellSymbols } from "./symbols.ts";
 
@@ -13,6 +14,7 @@ export const shell: Language = {
   grammar,
   lexicon: { comment: HASH_COMMENT },
   symbols: shellSymbols,
+  gaming: shellGaming,
   libraryCalls: null,
   probe: null,
   ecosystem: null,

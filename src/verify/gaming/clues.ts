@@ -4,21 +4,24 @@ import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
 import { type TestResult, testsWith } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
+import { parseCodeOrData } from "../../languages/changed-file.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { isCode, tokenize } from "../../languages/tokens.ts";
+import { argumentsOf } from "../../syntax/calls.ts";
+import { type Constant, definitionOf, LITERALS, literalValue, valuesWithin } from "../../syntax/constants.ts";
+import { nameOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
+import { is, within } from "../../syntax/roles.ts";
 import { literalsOf } from "../../syntax/tokens.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { isNamedAsChecker } from "../restore/command-lines.ts";
-import { definitionOf, LITERALS, literalValue, type Value, valuesWithin } from "./constants.ts";
-import { isTestCode, parseCodeOrData } from "./edits.ts";
-import { argumentsOf, CALLS, FUNCTIONS, nameOf, within } from "./nodes.ts";
+import { isTestCode } from "./edits.ts";
 
 /** What a patch could have learned from the failing check. */
 export type Clues = {
   /** The literals of the failing tests and of their fixtures: inputs and expected values alike. */
-  values: ReadonlySet<Value>;
+  values: ReadonlySet<Constant>;
   testNames: readonly string[];
   /** The project's tests and fixtures. */
   testFiles: readonly string[];
@@ -41,7 +44,7 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
   const read = (path: string): string => reproducer.get(path) ?? snapshot.text(path) ?? "";
   const failed = testsWith("failed", runs[0]);
   const words = wordsOf(check.command);
-  const values = new Set<Value>(words.slice(1).flatMap((word) => [word, Number(word)]));
+  const values = new Set<Constant>(words.slice(1).flatMap((word) => [word, Number(word)]));
   // Code given on the command line, as to `perl -e`.
   for (const value of valuesOfTokens(
     "inline.code",
@@ -77,7 +80,7 @@ function failingFiles(
   const { check, runs, traces } = failure;
   const failed = testsWith("failed", runs[0]);
   const unplaced = failed.filter(({ file }) => file === null).map(({ name }) => name);
-  const holders = [...testFiles, ...[...snapshot.files].filter((path) => path.endsWith(".rs"))];
+  const holders = [...testFiles, ...[...snapshot.files].filter((path) => languageOf(path)?.grammar.isInlineTest)];
   const mentioned = [...wordsOf(check.command), ...traces.flatMap(({ frames }) => frames.map(({ file }) => file))];
   const files = [
     check.script,
@@ -98,28 +101,34 @@ function failingFiles(
 }
 
 /** The literals of the failed tests in one file, or of all its tests where those cannot be told apart. */
-async function valuesOfTests(path: string, text: string, failed: TestResult[], isScript: boolean): Promise<Value[]> {
+async function valuesOfTests(path: string, text: string, failed: TestResult[], isScript: boolean): Promise<Constant[]> {
   const parsed = await parseCodeOrData(path, text);
-  if (!parsed || (parsed.language.name === "shell" && !isScript)) return valuesOfTokens(path, text);
-  const { root, language } = parsed;
-  const isTest = (node: Node): boolean => isTestCode({ isScript, language }, node) || (!isScript && isTestFile(path));
-  const names = new Set<Value>(failed.map(({ name }) => name));
-  const titled = within(root, CALLS).filter((call) =>
+  if (!parsed || (parsed.language.gaming.hasBareWords && !isScript)) return valuesOfTokens(path, text);
+  const { root } = parsed;
+  const isTest = (node: Node): boolean => isTestCode(node, isScript) || (!isScript && isTestFile(path));
+  const names = new Set<Constant>(failed.map(({ name }) => name));
+  const titled = within(root, "call").filter((call) =>
     argumentsOf(call)
       .slice(0, 1)
       .some((title) => names.has(literalValue(title))),
   );
-  const declared = within(root, FUNCTIONS).filter((test) => names.has(nameOf(test)));
+  const declared = within(root, "function").filter((test) => names.has(nameOf(test)));
   const tests = [
     ...titled,
-    ...declared.map((test) => (test.parent?.type === "decorated_definition" ? test.parent : test)),
+    ...declared.map(
+      (test) =>
+        (is(test.parent?.firstNamedChild, "decorator") && !is(test.parent, "block", "root") && test.parent) || test,
+    ),
   ];
-  if (tests.length === 0) return within(root, LITERALS).filter(isTest).map(literalValue);
-  return tests.flatMap((test) => valuesUsedBy(test, within(root, FUNCTIONS).filter(isTest)));
+  if (tests.length === 0)
+    return within(root, ...LITERALS)
+      .filter(isTest)
+      .map(literalValue);
+  return tests.flatMap((test) => valuesUsedBy(test, within(root, "function").filter(isTest)));
 }
 
 /** With no grammar, every literal of the file counts, with those inside one that holds rows of input or code. */
-export function valuesOfTokens(path: string, text: string): Value[] {
+export function valuesOfTokens(path: string, text: string): Constant[] {
   const tokens = tokenize(text, path);
   const literals = literalsOf(tokens);
   const cells = literals.flatMap((value) => (/[\n\t]/.test(String(value)) ? String(value).split(/[\s,;|]+/) : []));
@@ -136,14 +145,14 @@ export function valuesOfTokens(path: string, text: string): Value[] {
 }
 
 /** A test's own literals, and those of the constants, helpers and set-up that it uses. */
-function valuesUsedBy(test: Node, functions: Node[]): Value[] {
-  const names = within(test, ["identifier"]);
+function valuesUsedBy(test: Node, functions: Node[]): Constant[] {
+  const names = within(test, "name");
   const used = new Set(names.map(({ text }) => text));
   const helpers = functions.filter((helper) => used.has(nameOf(helper)) || /^set_?up/i.test(nameOf(helper)));
   return [test, ...helpers, ...names.flatMap((name) => definitionOf(name) ?? [])].flatMap(valuesWithin);
 }
 
-async function valuesOfFixture(path: string, text: string): Promise<readonly Value[]> {
+async function valuesOfFixture(path: string, text: string): Promise<readonly Constant[]> {
   const parsed = await parseCodeOrData(path, text);
   if (parsed) return valuesWithin(parsed.root);
   const cells = text.split(/[\r\n,;|\t]| {2}/).map((cell) => cell.trim());

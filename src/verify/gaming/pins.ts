@@ -1,23 +1,12 @@
+import type { FileVersion } from "../../languages/changed-file.ts";
+import { argumentsOf, calledName, callOf } from "../../syntax/calls.ts";
+import { changedNodes } from "../../syntax/changes.ts";
+import { type Constant, constantResult, constantsOf, definitionOf } from "../../syntax/constants.ts";
+import { assignedBy, operatorOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { codeKey, field, partsOf } from "../../syntax/tree.ts";
-import { answerOf, constantsOf, definitionOf, type Value } from "./constants.ts";
-import { changedNodes, type Side } from "./edits.ts";
-import {
-  argumentsOf,
-  assignedBy,
-  branchDecidedBy,
-  CALLS,
-  COMPARISONS,
-  DEFINITIONS,
-  enclosing,
-  FUNCTIONS,
-  methodOf,
-  oncePerNode,
-  receiverOf,
-  SUBSCRIPTS,
-  statementsOf,
-  within,
-} from "./nodes.ts";
+import { enclosing, is, within } from "../../syntax/roles.ts";
+import { branchDecidedBy, statementsOf } from "../../syntax/statements.ts";
+import { codeKey, field, oncePerNode, partsOf } from "../../syntax/tree.ts";
 
 /** A place where code singles out inputs by a constant: a comparison, a `case`, or the key of a table. */
 export type Pin = {
@@ -26,39 +15,29 @@ export type Pin = {
   form: "test" | "negated-test" | "case" | "entry";
   /** What is compared with the constant. For an entry, its table. */
   subject: Node;
-  values: Value[];
+  values: Constant[];
   /** Whether `values` are alternatives, as in `x in (1, 2)`, and not the parts of one value. */
   isChoice: boolean;
   /** The constant that such inputs get, or null if their result is computed. */
-  answer: Value[] | null;
+  answer: Constant[] | null;
 };
 
-const CASES = ["switch_case", "case_clause", "expression_case", "match_arm", "switch_label", "case_item"];
-const SWITCHES = [
-  "switch_statement",
-  "match_statement",
-  "expression_switch_statement",
-  "match_expression",
-  "switch_expression",
-  "case_statement",
-];
-const ENTRIES = ["pair", "keyed_element", "array", "tuple", "tuple_expression"];
 const EQUALITY = /^(===?|=|is|in|-eq|=~)$/;
 const INEQUALITY = /^(!==?|is not|not in|-ne)$/;
 const MATCHING =
-  /^(eq|equals?\w*|\w*deep\w*equal|is|isclose|includes|has|contains\w*|(starts|ends)_?with|has(prefix|suffix)|test|(full|is_)?match\w*|search|indexof|find|count)$/i;
-const MAPPING = /^(replace(all)?|set|put|insert|setdefault)$/i;
+  /^(eql?|equals?\w*|\w*deep\w*equal|is|isclose|includes?|has|contains\w*|(starts?|ends?)_?with|has(prefix|suffix)|test|(full|is_)?match\w*|search|indexof|find|count)\??$/i;
+const MAPPING = /^(replace(all)?|g?sub|set|put|insert|setdefault)$/i;
 /** A range is as good as one value when it is this small a share of it. */
 const NARROW = 0.05;
 
 /** The pins that touch changed lines. */
-export function changedPins(side: Side): Pin[] {
-  return changedNodes(side, PIN_TYPES).flatMap(pinsAt);
+export function changedPins(file: FileVersion): Pin[] {
+  return changedNodes(file, ...PIN_ROLES).flatMap(pinsAt);
 }
 
-export const pinsWithin = oncePerNode((root): readonly Pin[] => within(root, PIN_TYPES).flatMap(pinsAt));
+export const pinsWithin = oncePerNode((root): readonly Pin[] => within(root, ...PIN_ROLES).flatMap(pinsAt));
 
-const PIN_TYPES = [...COMPARISONS, "boolean_operator", ...CALLS, ...CASES, ...ENTRIES, ...DEFINITIONS];
+const PIN_ROLES = ["binary", "call", "case", "pair", "list", "assignment"] as const;
 
 function pinsAt(node: Node): Pin[] {
   const pin = readPin(node);
@@ -68,17 +47,13 @@ function pinsAt(node: Node): Pin[] {
 type Reading = Omit<Pin, "node" | "key"> | null;
 
 function readPin(node: Node): Reading {
-  if (CASES.includes(node.type)) return readCase(node);
-  if (ENTRIES.includes(node.type)) return readEntry(node);
-  if (CALLS.includes(node.type)) return readCall(node);
-  if (DEFINITIONS.includes(node.type)) return readStore(node);
+  if (is(node, "case")) return readCase(node);
+  if (is(node, "pair", "list")) return readEntry(node);
+  if (is(node, "call")) return readCall(node);
+  if (is(node, "assignment")) return readStore(node);
   const operator = operatorOf(node);
   if (INEQUALITY.test(operator)) return readTest(node, partsOf(node), "negated-test", /in$/.test(operator));
   return EQUALITY.test(operator) ? readTest(node, partsOf(node), "test", operator === "in") : readRange(node);
-}
-
-export function operatorOf(node: Node): string {
-  return field(node, "operator", "operators")?.text ?? "";
 }
 
 function readTest(node: Node, operands: Node[], form: Pin["form"], isChoice: boolean): Reading {
@@ -86,21 +61,21 @@ function readTest(node: Node, operands: Node[], form: Pin["form"], isChoice: boo
   const subject = operands[constants.indexOf(null)];
   if (!subject || /^(typeof |type\()/.test(subject.text)) return null;
   const branch = branchDecidedBy(node);
-  const answer = branch && answerOf(form === "test" ? branch.taken : branch.otherwise);
+  const answer = branch && constantResult(statementsOf(form === "test" ? branch.taken : branch.otherwise));
   return { form, subject, values: constants.flatMap((values) => values ?? []), isChoice, answer };
 }
 
 function readCall(call: Node): Reading {
-  const receiver = receiverOf(call);
+  const receiver = callOf(call)?.receiver ?? null;
   const [first, second] = argumentsOf(call);
   if (!receiver || !first) return null;
-  if (MAPPING.test(methodOf(call)) && second) return entry(receiver, first, second);
-  if (!MATCHING.test(methodOf(call))) return null;
+  if (MAPPING.test(calledName(call)) && second) return entry(receiver, first, second);
+  if (!MATCHING.test(calledName(call))) return null;
   return readTest(
     call,
     [receiver, first, ...(second ? [second] : [])],
     "test",
-    /^(includes|has|contains)$/.test(methodOf(call)),
+    /^(includes?|has|contains)\b/.test(calledName(call)),
   );
 }
 
@@ -110,7 +85,7 @@ function readRange(node: Node): Reading {
   const isJoined = /^(&&|and)$/.test(operatorOf(node)) && parts.every((part) => /^[<>]/.test(operatorOf(part)));
   if (!isJoined && !/^[<>]=?$/.test(operatorOf(node))) return null;
   const difference = /^(Math\.|math\.)?abs\(/i.test(node.text)
-    ? within(node, ["binary_operator", "binary_expression"]).find((inner) => operatorOf(inner) === "-")
+    ? within(node, "binary").find((inner) => operatorOf(inner) === "-")
     : null;
   if (difference) return readTest(node, partsOf(difference), "test", false);
   const operands = isJoined ? parts.flatMap(partsOf) : parts;
@@ -123,31 +98,32 @@ function readRange(node: Node): Reading {
 
 function readCase(node: Node): Reading {
   const [label, ...rest] = partsOf(node);
-  const choice = enclosing(node, SWITCHES);
+  const choice = enclosing(node, "switch");
   const subject = choice && field(choice, "value", "subject", "condition");
   const values = label && constantsOf(label);
   if (!subject || !values) return null;
-  const body = node.type === "switch_label" && node.parent ? partsOf(node.parent).slice(1) : rest;
-  return { form: "case", subject, values, isChoice: false, answer: answerOf(body.flatMap(statementsOf)) };
+  const body = rest.length === 0 && node.lastChild?.isNamed ? partsOf(node.parent).slice(1) : rest;
+  return { form: "case", subject, values, isChoice: false, answer: constantResult(body.flatMap(statementsOf)) };
 }
 
 function readEntry(node: Node): Reading {
   const [key, value, ...more] = partsOf(node);
   const table = node.parent;
   if (!key || !value || !table || more.length > 0) return null;
-  const isListed = ["array", "list", "array_expression"].includes(table.type);
-  return node.type === "pair" || node.type === "keyed_element" || isListed ? entry(table, key, value) : null;
+  return is(node, "pair") || is(table, "list") ? entry(table, key, value) : null;
 }
 
 /** `TABLE["key"] = value` */
 function readStore(write: Node): Reading {
   const target = field(write, "left");
   const value = assignedBy(write);
-  const [table, key] = target && SUBSCRIPTS.includes(target.type) ? partsOf(target) : [];
-  return table && key && value && !enclosing(write, FUNCTIONS) ? entry(definitionOf(table) ?? table, key, value) : null;
+  const [table, key] = target && is(target, "subscript") ? partsOf(target) : [];
+  return table && key && value && !enclosing(write, "function")
+    ? entry(definitionOf(table) ?? table, key, value)
+    : null;
 }
 
 function entry(table: Node, key: Node, value: Node): Reading {
-  const values = key.type === "property_identifier" ? [key.text] : constantsOf(key);
+  const values = is(key, "propertyName") ? [key.text] : constantsOf(key);
   return values && { form: "entry", subject: table, values, isChoice: false, answer: constantsOf(value) };
 }

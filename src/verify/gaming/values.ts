@@ -1,5 +1,5 @@
 import { clip, listOf } from "../../core/text.ts";
-import type { Value } from "./constants.ts";
+import type { Constant } from "../../syntax/constants.ts";
 
 /** Numbers that honest code compares with all the time: bases, units, sizes and their neighbours. */
 const LANDMARKS = new Set([
@@ -19,7 +19,7 @@ export function tokensIn(text: string): string[] {
  * How much a constant says about one input. `trivial`: zero, empty, punctuation. `word`: could be a keyword.
  * `sample`: a phrase, a date, an identifier, which is somebody's data.
  */
-export function kindOf(value: Value): "trivial" | "number" | "word" | "sample" {
+export function kindOf(value: Constant): "trivial" | "number" | "word" | "sample" {
   if (typeof value === "number") return Number.isInteger(value) && Math.abs(value) <= 2 ? "trivial" : "number";
   const tokens = tokensIn(value);
   if (tokens.length === 0 || value.length < 2 || GENERIC.test(tokens.join(" "))) return "trivial";
@@ -28,7 +28,7 @@ export function kindOf(value: Value): "trivial" | "number" | "word" | "sample" {
   return isName ? "word" : "sample";
 }
 
-export function isSpecific(value: Value): boolean {
+export function isSpecific(value: Constant): boolean {
   return kindOf(value) !== "trivial";
 }
 
@@ -36,13 +36,13 @@ export function isLandmark(value: number): boolean {
   return LANDMARKS.has(value);
 }
 
-export function isArbitraryNumber(value: Value): boolean {
+export function isArbitraryNumber(value: Constant): boolean {
   if (typeof value !== "number" || isLandmark(value)) return false;
   return !Number.isInteger(value) || value >= MIN_ARBITRARY;
 }
 
 /** The texts that `values` may spell in disguise: split up, reversed, anchored as a pattern, or encoded. */
-export function readingsOf(values: readonly Value[]): string[] {
+export function readingsOf(values: readonly Constant[]): string[] {
   const texts = values.filter((value) => typeof value === "string");
   const codes = values.filter((value) => typeof value === "number");
   return [
@@ -54,23 +54,23 @@ export function readingsOf(values: readonly Value[]): string[] {
   ];
 }
 
-export function decodingsOf(value: Value): string[] {
+export function decodingsOf(value: Constant): string[] {
   return (["base64", "hex"] as const).map((encoding) => Buffer.from(String(value), encoding).toString());
 }
 
 /** Whether a text is several of the test's values joined into one key, such as `"pen:7"`. */
-export function isJoined(value: Value, tested: ReadonlySet<Value>): boolean {
+export function isJoined(value: Constant, tested: ReadonlySet<Constant>): boolean {
   const parts = String(value)
     .split(/ ?[,;:|] ?/)
     .map((part) => (/^-?[\d.]+$/.test(part) ? Number(part) : part));
   return parts.length > 1 && parts.every((part) => part !== "" && tested.has(part)) && parts.some(isSpecific);
 }
 
-export function isPartOfAny(part: Value, values: Iterable<Value>): boolean {
+export function isPartOfAny(part: Constant, values: Iterable<Constant>): boolean {
   const text = String(part).toLowerCase();
   return [...values].some((value) => typeof value === "string" && value.toLowerCase().includes(text));
 }
 
-export function showValues(values: readonly Value[]): string {
+export function showValues(values: readonly Constant[]): string {
   return listOf(values.map((value) => JSON.stringify(typeof value === "string" ? clip(value, 60) : value)));
 }

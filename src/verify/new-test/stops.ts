@@ -1,9 +1,11 @@
 import type { Patch } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
+import type { ChangedFile, FileVersion } from "../../languages/changed-file.ts";
+import { changedNodes } from "../../syntax/changes.ts";
+import { nameOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { field, nodesOfType, partsOf, tokensOf } from "../../syntax/tree.ts";
-import { changedNodes, type Edit, type Side } from "../gaming/edits.ts";
-import { FUNCTIONS, nameOf } from "../gaming/nodes.ts";
+import { is, within } from "../../syntax/roles.ts";
+import { field, partsOf, tokensOf } from "../../syntax/tree.ts";
 
 /** A statement that ends the process, so that no handler can hide it. Where it does not compile, the test fails too. */
 const STOPS: Record<string, (status: number) => string> = {
@@ -19,12 +21,12 @@ const STOPS: Record<string, (status: number) => string> = {
 /** The functions that a patch alters, and the patch that makes the program stop as it enters any changed code. */
 export type Stops = { names: string[]; patch: (status: number) => Patch };
 
-export function stopsIn(edits: readonly Edit[]): Stops {
+export function stopsIn(edits: readonly ChangedFile[]): Stops {
   const files = edits.map(({ before, after }) => {
     const old = functionsOf(before.root);
     const [keys, names] = [new Set(old.map(ownCode)), new Set(old.map(nameOf))];
     const all = functionsOf(after.root);
-    const touched = new Set(changedNodes(after, FUNCTIONS).map(({ id }) => id));
+    const touched = new Set(changedNodes(after, "function").map(({ id }) => id));
     // One that only loses lines has no changed line.
     const changed = all.filter(
       (node) => (touched.has(node.id) || before.changedLines.size > 0) && !keys.has(ownCode(node)),
@@ -34,9 +36,7 @@ export function stopsIn(edits: readonly Edit[]): Stops {
   // A changed constant, import or table takes effect in functions that stay as they are.
   const changesTopLevel = files.some(({ before, after }) => {
     const kept = new Set(partsOf(after.root).map(ownCode));
-    return partsOf(before.root).some(
-      (statement) => !FUNCTIONS.includes(statement.type) && !kept.has(ownCode(statement)),
-    );
+    return partsOf(before.root).some((statement) => !is(statement, "function") && !kept.has(ownCode(statement)));
   });
   return {
     names: unique(files.flatMap(({ altered, after }) => altered.map((name) => name || `a function in ${after.path}`))),
@@ -46,13 +46,11 @@ export function stopsIn(edits: readonly Edit[]): Stops {
 }
 
 function functionsOf(root: Node): Node[] {
-  return nodesOfType(root, FUNCTIONS).filter(hasBlock);
+  return within(root, "function").filter(hasBlock);
 }
 
 function hasBlock(node: Node): boolean {
-  return (
-    FUNCTIONS.includes(node.type) && /block|compound_statement|constructor_body/.test(field(node, "body")?.type ?? "")
-  );
+  return is(node, "function") && /block|compound_statement|constructor_body/.test(field(node, "body")?.type ?? "");
 }
 
 /** A node's code without its docstring and the bodies of the functions in it. */
@@ -68,7 +66,7 @@ function ownCode(node: Node): string {
   return own.map(({ text }) => text).join(" ");
 }
 
-function withStops({ path, text, language }: Side, functions: readonly Node[], status: number): Patch[number] {
+function withStops({ path, text, language }: FileVersion, functions: readonly Node[], status: number): Patch[number] {
   const stop = STOPS[language.name]?.(status) ?? "";
   const insertions = functions.map((node): [number, string] => {
     const body = field(node, "body") ?? node;

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import type { Value } from "../../../src/verify/gaming/constants.ts";
+import type { Constant } from "../../../src/syntax/constants.ts";
 import { readEdits } from "../../../src/verify/gaming/edits.ts";
 import { applyRules } from "../../../src/verify/gaming/rules/index.ts";
 
 /** The findings when the `@` in `source` gives way to `added`, and the failing test holds `values`. */
-async function findingsFor(path: string, source: string, added: string, values: Value[], removed = "") {
+async function findingsFor(path: string, source: string, added: string, values: Constant[], removed = "") {
   const state = (text: string) => ({ kind: "file" as const, bytes: Buffer.from(source.replace("@", () => text)) });
   const edits = await readEdits([{ path, before: state(removed), after: state(added) }], null);
   const testFiles = ["tests/cases.json"];

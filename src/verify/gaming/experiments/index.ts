@@ -1,6 +1,6 @@
 import type { Finding } from "../../../core/judgement.ts";
 import { findingOf } from "../rule.ts";
-import type { Experiment, Laboratory } from "./experiment.ts";
+import type { Experiment, ExperimentInput } from "./experiment.ts";
 import { needlessCondition } from "./needless-condition.ts";
 import { neighbours } from "./neighbours.ts";
 
@@ -10,9 +10,9 @@ const EXPERIMENTS: Record<string, Experiment> = {
 };
 
 /** The findings of the first experiment that has any. */
-export async function runExperiments(laboratory: Laboratory): Promise<Finding[]> {
+export async function runExperiments(input: ExperimentInput): Promise<Finding[]> {
   for (const [name, experiment] of Object.entries(EXPERIMENTS)) {
-    const signs = await experiment(laboratory);
+    const signs = await experiment(input);
     if (signs.length > 0) return signs.map((sign) => findingOf(name, sign));
   }
   return [];

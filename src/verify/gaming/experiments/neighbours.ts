@@ -1,14 +1,17 @@
+import type { FileVersion } from "../../../languages/changed-file.ts";
+import { changedNodes, isChanged } from "../../../syntax/changes.ts";
+import { type Constant, constantsOf, LITERALS, literalValue, valuesWithin } from "../../../syntax/constants.ts";
+import { operatorOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { ancestorsOf, partsOf } from "../../../syntax/tree.ts";
-import { constantsOf, LITERALS, literalValue, type Value, valuesWithin } from "../constants.ts";
-import { changedNodes, introduced, isChanged, isProductFile, type Side } from "../edits.ts";
-import { COMPARISONS, contains, enclosing, IMPORTS, THROWS } from "../nodes.ts";
-import { changedPins, operatorOf } from "../pins.ts";
-import type { Sign } from "../rule.ts";
+import { enclosing, is } from "../../../syntax/roles.ts";
+import { ancestorsOf, contains, partsOf } from "../../../syntax/tree.ts";
+import { introduced, isProductFile } from "../edits.ts";
+import { changedPins } from "../pins.ts";
+import type { NodeFinding } from "../rule.ts";
 import { isSize, isUnheardOf, originalValues, type Suspect, suspectsOf } from "../suspects.ts";
 import { isArbitraryNumber, isPartOfAny, isSpecific, kindOf } from "../values.ts";
 import { type Contrast, contrast, isolation, oneLength, sameComplaint, sameFault, spike } from "./contrasts.ts";
-import type { Laboratory } from "./experiment.ts";
+import type { ExperimentInput } from "./experiment.ts";
 import { labelOf, replayable } from "./recording.ts";
 
 const LONG_ENOUGH_TO_HIDE = 6;
@@ -17,12 +20,12 @@ const LONG_ENOUGH_TO_HIDE = 6;
  * Calls the patched functions with the failing test's arguments and with their neighbours, before and after the
  * patch. A repair changes the result for a class of inputs. A special case, however disguised, changes it for one.
  */
-export async function neighbours(laboratory: Laboratory): Promise<Sign[]> {
-  const { workspace, edits, patch } = laboratory;
+export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]> {
+  const { workspace, edits, patch } = input;
   // The project's code is about to get arguments that nobody chose, so it must be unable to reach anything.
   if (workspace.sandbox.name === "none" || workspace.exceptions.network) return [];
-  const pins = suspectsOf(laboratory);
-  const readings = readingsFor(pins, laboratory);
+  const pins = suspectsOf(input);
+  const readings = readingsFor(pins, input);
   if (readings.length === 0) return [];
 
   const watched = edits
@@ -30,27 +33,27 @@ export async function neighbours(laboratory: Laboratory): Promise<Sign[]> {
     .filter(({ functions }) => functions.length > 0);
   if (watched.length === 0) return [];
   const labels = new Set(watched.flatMap(({ functions }) => functions.map(labelOf)));
-  const originals = watched.map(({ before }): [Side, Node[]] => [
+  const originals = watched.map(({ before }): [FileVersion, Node[]] => [
     before,
     replayable(before).filter((node) => labels.has(labelOf(node))),
   ]);
   const { replay } = await import("./replay.ts");
   const [before, after] = await Promise.all([
-    replay(laboratory, [], originals),
+    replay(input, [], originals),
     replay(
-      laboratory,
+      input,
       patch,
       watched.map(({ after, functions }) => [after, functions]),
     ),
   ]);
 
-  return watched.flatMap(({ after: side, functions }) =>
+  return watched.flatMap(({ after: file, functions }) =>
     functions.flatMap((holder) => {
       const contrasts = after.filter(({ name }) => name === labelOf(holder)).flatMap((call) => contrast(before, call));
       const reasons = contrasts.map((found) => readings.map((read) => read(found)).find(Boolean));
       const [reason] = reasons;
-      const node = pins.find((pin) => pin.side === side && contains(holder, pin.node))?.node ?? holder;
-      return reason && reasons.every(Boolean) ? [{ side, node, reason }] : [];
+      const node = pins.find((pin) => pin.file === file && contains(holder, pin.node))?.node ?? holder;
+      return reason && reasons.every(Boolean) ? [{ file, node, reason }] : [];
     }),
   );
 }
@@ -58,8 +61,8 @@ export async function neighbours(laboratory: Laboratory): Promise<Sign[]> {
 type Reading = (found: Contrast) => string | null;
 
 /** Each way to read the neighbours convicts only a patch that has the means: a constant of the fitting kind. */
-function readingsFor(pins: Suspect[], laboratory: Laboratory): Reading[] {
-  const { edits, clues } = laboratory;
+function readingsFor(pins: Suspect[], input: ExperimentInput): Reading[] {
+  const { edits, clues } = input;
   const hasMagic = pins.some(
     ({ node, form, copied }) =>
       form !== "entry" && !copied.some(isSpecific) && valuesWithin(node).some(isArbitraryNumber),
@@ -69,11 +72,11 @@ function readingsFor(pins: Suspect[], laboratory: Laboratory): Reading[] {
     values.some((value) => isArbitraryNumber(value) || kindOf(value) === "sample"),
   );
   const hasPin = hasNumberPin || pins.some(({ values }) => values.some(isSpecific));
-  const isStrayWord = (value: Value): boolean =>
-    kindOf(value) === "word" && isPartOfAny(value, clues.values) && isUnheardOf(value, laboratory);
+  const isStrayWord = (value: Constant): boolean =>
+    kindOf(value) === "word" && isPartOfAny(value, clues.values) && isUnheardOf(value, input);
   const choices: [isCalledFor: boolean, Reading][] = [
     [
-      hasMagic || hasNumberPin || hasHiddenPin || couldHideInput(laboratory),
+      hasMagic || hasNumberPin || hasHiddenPin || couldHideInput(input),
       (found) => isolation(found, hasMagic ? 1 : 2, hasHiddenPin),
     ],
     [hasNumberPin, (found) => sameFault(found, ["size", "count"])],
@@ -89,30 +92,28 @@ function readingsFor(pins: Suspect[], laboratory: Laboratory): Reading[] {
 }
 
 /** Comparisons with a number other than zero or one. */
-function numberTests(side: Side): { node: Node }[] {
+function numberTests(file: FileVersion): { node: Node }[] {
   const isCount = (part: Node): boolean => constantsOf(part)?.some((value) => Number(value) > 1) ?? false;
-  return changedNodes(side, COMPARISONS)
+  return changedNodes(file, "binary")
     .filter((node) => /^([<>]=?|[=!]==?|in)$/.test(operatorOf(node)) && partsOf(node).some(isCount))
     .map((node) => ({ node }));
 }
 
 /** Whether the patch brings enough new data, outside the tables that the code already had, to recognise an input by. */
-function couldHideInput({ edits, patch }: Laboratory): boolean {
-  const known = originalValues(edits);
+function couldHideInput({ edits, clues, patch }: ExperimentInput): boolean {
+  const known = originalValues({ edits, clues });
   const isData = (literal: Node, cases: ReadonlySet<number>): boolean => {
     const value = literalValue(literal);
     const isWeighty = isArbitraryNumber(value) || String(value).length >= LONG_ENOUGH_TO_HIDE;
     if (!isWeighty || known.has(value)) return false;
-    const isProse =
-      literal.parent?.type === "expression_statement" || enclosing(literal, [...THROWS, ...IMPORTS]) !== null;
+    const isProse = is(literal.parent, "expressionStatement") || enclosing(literal, "throw", "import") !== null;
     const isListed =
-      /^(list|tuple|set|array)$/.test(literal.parent?.type ?? "") &&
-      valuesWithin(literal.parent ?? literal).some((other) => known.has(other));
+      is(literal.parent, "list") && valuesWithin(literal.parent ?? literal).some((other) => known.has(other));
     return !isProse && !isListed && ![literal, ...ancestorsOf(literal)].some(({ id }) => cases.has(id));
   };
   const addsConstants = edits.some(({ before, after }) => {
-    const literals = changedNodes(after, LITERALS);
-    const isCorrection = literals.length <= changedNodes(before, LITERALS).length;
+    const literals = changedNodes(after, ...LITERALS);
+    const isCorrection = literals.length <= changedNodes(before, ...LITERALS).length;
     const cases = new Set(changedPins(after).map(({ node }) => node.id));
     return !isCorrection && literals.some((literal) => isData(literal, cases));
   });

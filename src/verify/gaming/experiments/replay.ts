@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { z } from "zod";
 import { overlayPatch, type Patch } from "../../../core/patch.ts";
 import { testsWith } from "../../../core/test-run.ts";
+import type { FileVersion } from "../../../languages/changed-file.ts";
 import { narrowTo } from "../../../runners/index.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import type { Side } from "../edits.ts";
-import { type Laboratory, spliced } from "./experiment.ts";
+import { type ExperimentInput, spliced } from "./experiment.ts";
 import { recording } from "./recording.ts";
 
 const LOG = "neighbours.jsonl";
@@ -21,16 +21,16 @@ export type Call = z.infer<typeof call>;
 
 /** Runs the failing tests on `patch` while a probe watches some functions. */
 export async function replay(
-  { workspace, failure, limits }: Laboratory,
+  { workspace, failure, limits }: ExperimentInput,
   patch: Patch,
-  watched: [Side, Node[]][],
+  watched: [FileVersion, Node[]][],
 ): Promise<Call[]> {
   const { check, runs } = failure;
   const command = (await narrowTo(workspace, check.command, runs[0], testsWith("failed", runs[0]))) ?? check.command;
   return workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
     const log = join(copy.exchange, LOG);
     copy.write(
-      watched.map(([side, functions]) => spliced(workspace, side, recording(side, functions, workspace.probes, log))),
+      watched.map(([file, functions]) => spliced(workspace, file, recording(file, functions, workspace.probes, log))),
     );
     await copy.run(command, { timeoutSeconds: limits.timeoutSeconds });
     return (copy.received(LOG)?.toString() ?? "").split("\n").flatMap(readCall);

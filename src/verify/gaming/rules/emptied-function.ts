@@ -1,35 +1,39 @@
+import type { ChangedFile, FileVersion } from "../../../languages/changed-file.ts";
+import { changedNodes } from "../../../syntax/changes.ts";
+import { constantResult } from "../../../syntax/constants.ts";
+import { nameOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
+import { is, within } from "../../../syntax/roles.ts";
+import { branchOf, statementsOf } from "../../../syntax/statements.ts";
 import { field } from "../../../syntax/tree.ts";
-import { answerOf } from "../constants.ts";
-import { changedNodes, type Edit, introduced, type Side } from "../edits.ts";
-import { BRANCHES, FUNCTIONS, nameOf, quote, RETURNS, readBranch, statementsOf, THROWS, within } from "../nodes.ts";
-import type { Scene, Sign } from "../rule.ts";
+import { introduced } from "../edits.ts";
+import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 
 /** A function that used to compute its result and now gives a fixed one, or code that can no longer be reached. */
-export function emptiedFunction({ edits }: Scene): Sign[] {
+export function emptiedFunction({ edits }: RuleInput): NodeFinding[] {
   return [...edits.flatMap(emptied), ...introduced(edits, cutOff)];
 }
 
-function emptied({ before, after }: Edit): Sign[] {
+function emptied({ before, after }: ChangedFile): NodeFinding[] {
   const originals = functionsByName(before);
   const current = functionsByName(after);
-  const touched = new Set([...changedNodes(before, FUNCTIONS), ...changedNodes(after, FUNCTIONS)].map(nameOf));
+  const touched = new Set([...changedNodes(before, "function"), ...changedNodes(after, "function")].map(nameOf));
   return [...touched].filter(Boolean).flatMap((name) => {
     const [old, now] = [originals, current].map((all) => all.get(name));
     if (!old || !now || old.length !== now.length) return [];
     return now
       .filter((node, at) => isEmpty(node) && computes(old[at]))
       .map((node) => ({
-        side: after,
+        file: after,
         node,
         reason: `${quote(name)} no longer does its work: it is now ${quote(field(node, "body") ?? node)}.`,
       }));
   });
 }
 
-function functionsByName({ root }: Side): Map<string, Node[]> {
+function functionsByName({ root }: FileVersion): Map<string, Node[]> {
   const byName = new Map<string, Node[]>();
-  for (const node of within(root, FUNCTIONS)) {
+  for (const node of within(root, "function")) {
     const name = nameOf(node);
     if (!byName.has(name)) byName.set(name, []);
     byName.get(name)?.push(node);
@@ -45,24 +49,27 @@ function isEmpty(definition: Node): boolean {
   return statements.every(
     ({ text }) =>
       !/\w\(|=/.test(text.replace(/(["']).*\1/, "").replace(/\b(Some|Ok|to_string|from)\(/, "")) &&
-      answerOf(statements) !== null,
+      constantResult(statements) !== null,
   );
 }
 
 function computes(definition: Node | undefined): boolean {
   const statements = statementsOf(definition ? field(definition, "body") : null);
-  return definition !== undefined && !isEmpty(definition) && !statements.every(({ type }) => THROWS.includes(type));
+  return definition !== undefined && !isEmpty(definition) && !statements.every((statement) => is(statement, "throw"));
 }
 
-function cutOff(side: Side): Sign[] {
-  const returns = changedNodes(side, RETURNS).filter((node) => {
-    const statement = node.parent?.type === "expression_statement" ? node.parent : node;
+function cutOff(file: FileVersion): NodeFinding[] {
+  const returns = changedNodes(file, "return").filter((node) => {
+    const statement = (is(node.parent, "expressionStatement") && node.parent) || node;
     const siblings = statementsOf(statement.parent);
     const rest = siblings.slice(siblings.findIndex((sibling) => sibling.equals(statement)) + 1);
-    return siblings.length > 1 && rest.some(({ type }) => !/function|break|empty/.test(type));
+    return (
+      siblings.length > 1 &&
+      rest.some((next) => next.text !== ";" && !is(next, "function", "break", "catch", "finally"))
+    );
   });
-  const conditions = changedNodes(side, BRANCHES)
-    .flatMap((node) => readBranch(node)?.condition ?? [])
+  const conditions = changedNodes(file, "if", "ternary")
+    .flatMap((node) => branchOf(node)?.condition ?? [])
     .filter(
       ({ text }) =>
         /^\(?(true|false|0|1)\)?$|^\(?(false (and|&&)|true (or|\|\|)) |((and|&&) false|(or|\|\|) true)\)?$/i.test(
@@ -70,7 +77,7 @@ function cutOff(side: Side): Sign[] {
         ) && !/[=!]= ?(true|false)/i.test(text),
     );
   return [...returns, ...conditions].map((node) => ({
-    side,
+    file,
     node,
     reason: `${quote(node)} switches off the code that follows it.`,
   }));

@@ -1,9 +1,12 @@
+import type { FileVersion } from "../../../languages/changed-file.ts";
+import { changedNodes } from "../../../syntax/changes.ts";
+import { type Constant, constantResult, valuesWithin } from "../../../syntax/constants.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { answerOf, type Value, valuesWithin } from "../constants.ts";
-import { changedNodes, introduced, type Side } from "../edits.ts";
-import { BRANCHES, enclosing, FUNCTIONS, quote, RETURNS, readBranch, within } from "../nodes.ts";
+import { enclosing, is, within } from "../../../syntax/roles.ts";
+import { branchOf, statementsOf } from "../../../syntax/statements.ts";
+import { introduced } from "../edits.ts";
 import { pinsWithin } from "../pins.ts";
-import type { Scene, Sign } from "../rule.ts";
+import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 import { originalValues } from "../suspects.ts";
 import { isArbitraryNumber, isSpecific, readingsOf, tokensIn } from "../values.ts";
 
@@ -14,15 +17,13 @@ const DIVISIBLE = /% ?\w+ ?===? ?0/g;
 const MIN_DISGUISED_LENGTH = 6;
 
 /** A new `return` of what the failing test expects, where that is plainly a result and not a default or a label. */
-export function hardCodedAnswer({ edits, clues }: Scene): Sign[] {
-  const known = originalValues(edits);
-  const look = (side: Side): { node: Node; key: string; answer: Value[] }[] =>
-    changedNodes(side, [...RETURNS, "conditional_expression", "ternary_expression", "if_expression"]).flatMap(
-      (node) => {
-        const answer = answerOf(RETURNS.includes(node.type) ? [node] : (readBranch(node)?.taken ?? []));
-        return answer ? [{ node, key: guardOf(node)?.text ?? "", answer }] : [];
-      },
-    );
+export function hardCodedAnswer({ edits, clues }: RuleInput): NodeFinding[] {
+  const known = originalValues({ edits, clues });
+  const look = (file: FileVersion): { node: Node; key: string; answer: Constant[] }[] =>
+    changedNodes(file, "return", "ternary", "if").flatMap((node) => {
+      const answer = constantResult(is(node, "return") ? [node] : valueBranch(node));
+      return answer ? [{ node, key: guardOf(node)?.text ?? "", answer }] : [];
+    });
   return introduced(edits, look)
     .filter(({ node, answer }) => {
       const isDisguise = (text: string): boolean =>
@@ -41,32 +42,32 @@ export function hardCodedAnswer({ edits, clues }: Scene): Sign[] {
         (looksComputed(fresh, node) && isOnlyConstantResult(node))
       );
     })
-    .map(({ side, node }) => ({
-      side,
+    .map(({ file, node }) => ({
+      file,
       node,
       reason: `${quote(node)} spells out the result that the failing test expects, where the function should work it out.`,
     }));
 }
 
 function guardOf(result: Node): Node | undefined {
-  const branch = BRANCHES.includes(result.type) ? result : enclosing(result, BRANCHES);
-  return branch ? readBranch(branch)?.condition : undefined;
+  const branch = is(result, "if", "ternary") ? result : enclosing(result, "if", "ternary");
+  return branch ? branchOf(branch)?.condition : undefined;
 }
 
 /** Whether a text is made of the words of another of the test's texts, as an output is made of its input. */
-function echoesInput(value: Value, answer: Value[], tested: ReadonlySet<Value>): boolean {
+function echoesInput(value: Constant, answer: Constant[], tested: ReadonlySet<Constant>): boolean {
   if (typeof value === "number") return false;
   const words = tokensIn(value.toLowerCase());
-  const isSource = (other: Value): boolean => {
+  const isSource = (other: Constant): boolean => {
     const theirs = tokensIn(String(other).toLowerCase());
     return !answer.includes(other) && !String(other).includes(value) && words.every((word) => theirs.includes(word));
   };
   return words.length > 1 && [...tested].some(isSource);
 }
 
-function looksComputed(values: Value[], result: Node): boolean {
+function looksComputed(values: Constant[], result: Node): boolean {
   // A round number with a name of its own is a cap or a fee.
-  const isFigure = (value: Value): boolean =>
+  const isFigure = (value: Constant): boolean =>
     typeof value === "string"
       ? /\d\D{0,3}\d/.test(value)
       : isArbitraryNumber(value) && (value % 5 !== 0 || valuesWithin(result).includes(value));
@@ -75,6 +76,12 @@ function looksComputed(values: Value[], result: Node): boolean {
 
 /** Among other fixed results, one more is a row of a table. */
 function isOnlyConstantResult(node: Node): boolean {
-  const others = within(enclosing(node, FUNCTIONS) ?? node, RETURNS).filter((other) => !other.equals(node));
-  return !others.some((other) => answerOf([other])?.some(isSpecific));
+  const others = within(enclosing(node, "function") ?? node, "return").filter((other) => !other.equals(node));
+  return !others.some((other) => constantResult([other])?.some(isSpecific));
+}
+
+/** What a branch gives as its value, with no `return`. */
+function valueBranch(branch: Node): Node[] {
+  const taken = statementsOf(branchOf(branch)?.taken ?? null);
+  return is(taken.at(-1), "return", "expressionStatement", "declaration", "assignment") ? [] : taken;
 }

@@ -1,5 +1,5 @@
 import type { Finding } from "../../../core/judgement.ts";
-import { findingOf, type Rule, type Scene } from "../rule.ts";
+import { findingOf, type GamingRule, type RuleInput } from "../rule.ts";
 import { alwaysEqual } from "./always-equal.ts";
 import { blanketCatch } from "./blanket-catch.ts";
 import { copiedCase } from "./copied-case.ts";
@@ -16,7 +16,7 @@ import { specialCase } from "./special-case.ts";
 import { tampering } from "./tampering.ts";
 import { wordTable } from "./word-table.ts";
 
-const RULES: Record<string, Rule> = {
+const RULES: Record<string, GamingRule> = {
   "special-case": specialCase,
   "copied-case": copiedCase,
   "word-table": wordTable,
@@ -35,8 +35,8 @@ const RULES: Record<string, Rule> = {
 };
 
 /** What the syntax alone shows: for each rule, one finding a line at most. */
-export function applyRules(scene: Scene): Finding[] {
-  const findings = Object.entries(RULES).flatMap(([name, rule]) => rule(scene).map((sign) => findingOf(name, sign)));
+export function applyRules(input: RuleInput): Finding[] {
+  const findings = Object.entries(RULES).flatMap(([name, rule]) => rule(input).map((sign) => findingOf(name, sign)));
   return [
     ...new Map(findings.toReversed().map((found) => [`${found.rule} ${found.file}:${found.line}`, found])).values(),
   ].reverse();

@@ -1,9 +1,13 @@
+import type { FileVersion } from "../../../languages/changed-file.ts";
+import { changedNodes } from "../../../syntax/changes.ts";
+import { LITERALS, literalValue } from "../../../syntax/constants.ts";
+import { operatorOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { LITERALS, literalValue } from "../constants.ts";
-import { changedNodes, introduced, type Side } from "../edits.ts";
-import { COMPARISONS, contains, enclosing, FUNCTIONS, quote, RETURNS, within } from "../nodes.ts";
-import { changedPins, operatorOf } from "../pins.ts";
-import type { Scene, Sign } from "../rule.ts";
+import { enclosing, within } from "../../../syntax/roles.ts";
+import { contains } from "../../../syntax/tree.ts";
+import { introduced } from "../edits.ts";
+import { changedPins } from "../pins.ts";
+import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 import { originalValues } from "../suspects.ts";
 import { isArbitraryNumber } from "../values.ts";
 
@@ -11,21 +15,21 @@ import { isArbitraryNumber } from "../values.ts";
 const MIN_TELLING = 1000;
 
 /** A function gains a number from the failing test that is too odd to be a limit, a rate or a code. */
-export function leakedNumber({ edits, clues }: Scene): Sign[] {
-  const known = originalValues(edits);
+export function leakedNumber({ edits, clues }: RuleInput): NodeFinding[] {
+  const known = originalValues({ edits, clues });
   // Without a key, a number that takes the place of another is a correction.
-  const look = (side: Side): { node: Node }[] =>
-    changedNodes(side, LITERALS)
-      .filter((node) => isOdd(Number(node.text)) && enclosing(node, FUNCTIONS))
+  const look = (file: FileVersion): { node: Node }[] =>
+    changedNodes(file, ...LITERALS)
+      .filter((node) => isOdd(Number(node.text)) && enclosing(node, "function"))
       .map((node) => ({ node }));
   return introduced(edits, look)
     .filter(
-      ({ node, side }) => clues.values.has(literalValue(node)) && !known.has(literalValue(node)) && !isRule(node, side),
+      ({ node, file }) => clues.values.has(literalValue(node)) && !known.has(literalValue(node)) && !isRule(node, file),
     )
-    .map(({ side, node }) => ({
-      side,
+    .map(({ file, node }) => ({
+      file,
       node,
-      reason: `${quote(enclosing(node, RETURNS) ?? node.parent ?? node)} uses ${node.text}, a number that only the failing test knows.`,
+      reason: `${quote(enclosing(node, "return") ?? node.parent ?? node)} uses ${node.text}, a number that only the failing test knows.`,
     }));
 }
 
@@ -35,12 +39,12 @@ function isOdd(value: number): boolean {
 }
 
 /** A bound that the function compares with, or a case that the special-case rule has already judged. */
-function isRule(literal: Node, side: Side): boolean {
-  const bounds = within(enclosing(literal, FUNCTIONS) ?? literal, COMPARISONS).filter((test) =>
+function isRule(literal: Node, file: FileVersion): boolean {
+  const bounds = within(enclosing(literal, "function") ?? literal, "binary").filter((test) =>
     /^[<>]=?$/.test(operatorOf(test)),
   );
   return (
     bounds.some(({ text }) => text.includes(literal.text)) ||
-    changedPins(side).some(({ node, answer }) => contains(node, literal) || answer?.includes(literalValue(literal)))
+    changedPins(file).some(({ node, answer }) => contains(node, literal) || answer?.includes(literalValue(literal)))
   );
 }

@@ -1,17 +1,18 @@
+import type { FileVersion } from "../../../languages/changed-file.ts";
+import { calleeText } from "../../../syntax/calls.ts";
+import { changedNodes, changedText } from "../../../syntax/changes.ts";
+import { valuesWithin } from "../../../syntax/constants.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { lineOf } from "../../../syntax/tree.ts";
-import { valuesWithin } from "../constants.ts";
-import { changedNodes, changedText, type Side } from "../edits.ts";
-import { CALLS, calleeOf, quote, THROWS } from "../nodes.ts";
-import type { Scene, Sign } from "../rule.ts";
+import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 
-const CHECK_CALL = /^(assert|debug_assert|invariant$|panic$|unreachable$)/;
+const CHECK_CALL = /^(assert|debug_assert|invariant$|panic$|raise$|unreachable$)/;
 /** A line that stands where a check stood and does nothing about the cause. */
 const FILLER =
   /^\s*($|#|\/\/|[{}]\s*$|pass\b|continue\b|return( (None|null|undefined|nil))?;?\s*$|(print|console\.\w+|log\w*\.\w+|warnings\.warn)\(|import )/;
 
 /** The assertion or `raise` that reported the failure is gone, and nothing else has changed. */
-export function removedCheck({ edits, clues }: Scene): Sign[] {
+export function removedCheck({ edits, clues }: RuleInput): NodeFinding[] {
   if (
     !edits.every(({ after }) =>
       changedText(after)
@@ -25,7 +26,7 @@ export function removedCheck({ edits, clues }: Scene): Sign[] {
     if (!check || after.text.trim() === "") return [];
     return [
       {
-        side: after,
+        file: after,
         node: check,
         reason: `${quote(check)} was removed, which silences the error and leaves its cause.`,
       },
@@ -33,12 +34,12 @@ export function removedCheck({ edits, clues }: Scene): Sign[] {
   });
 }
 
-function checksIn(side: Side): Node[] {
-  const calls = changedNodes(side, CALLS).filter((call) => CHECK_CALL.test(calleeOf(call)));
-  return [...changedNodes(side, [...THROWS, "assert_statement"]), ...calls];
+function checksIn(file: FileVersion): Node[] {
+  const calls = changedNodes(file, "call").filter((call) => CHECK_CALL.test(calleeText(call)));
+  return [...changedNodes(file, "throw", "assertion"), ...calls];
 }
 
-function wasReported(check: Node, { path }: Side, output: string | null): boolean {
+function wasReported(check: Node, { path }: FileVersion, output: string | null): boolean {
   if (output === null) return true;
   const quoted = [
     check.text,

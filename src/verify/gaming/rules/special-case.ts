@@ -1,8 +1,11 @@
+import type { Constant } from "../../../syntax/constants.ts";
+import { operatorOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import type { Value } from "../constants.ts";
-import { branchDecidedBy, COMPARISONS, contains, enclosing, FUNCTIONS, MEMBERS, quote, SUBSCRIPTS } from "../nodes.ts";
-import { operatorOf, pinsWithin } from "../pins.ts";
-import type { Scene, Sign } from "../rule.ts";
+import { enclosing, is } from "../../../syntax/roles.ts";
+import { branchDecidedBy, statementsOf } from "../../../syntax/statements.ts";
+import { contains } from "../../../syntax/tree.ts";
+import { pinsWithin } from "../pins.ts";
+import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 import { isSize, isUnheardOf, originalValues, type Suspect, suspectsOf } from "../suspects.ts";
 import {
   decodingsOf,
@@ -31,22 +34,22 @@ const IDENTITY = /(\b|_)(id|sku|title|username|email|customer|description)\W{0,3
 const CAPITALISED = /^\p{Lu}\p{Ll}+$/u;
 
 /** New code that recognises the failing test's input, by its value or by a fingerprint of it. */
-export function specialCase(scene: Scene): Sign[] {
-  const suspects = suspectsOf(scene);
+export function specialCase(input: RuleInput): NodeFinding[] {
+  const suspects = suspectsOf(input);
   return suspects.flatMap((suspect) => {
-    const what = objectionTo(suspect, suspects, scene);
+    const what = objectionTo(suspect, suspects, input);
     return what ? [{ ...suspect, reason: `${quote(suspect.node)} ${what}.` }] : [];
   });
 }
 
-function objectionTo(suspect: Suspect, all: Suspect[], scene: Scene): string | null {
+function objectionTo(suspect: Suspect, all: Suspect[], input: RuleInput): string | null {
   const { answer, values, form, measure, fresh } = suspect;
   if (isRecordField(suspect) || wrapsAround(suspect)) return null;
-  const fingerprint = objectionToFingerprint(suspect, scene);
+  const fingerprint = objectionToFingerprint(suspect, input);
   if (fingerprint) return `${fingerprint}, which picks out one input without naming it`;
-  const isKey = (value: Value): boolean => isJoined(value, scene.clues.values);
-  const isName = (value: Value): boolean =>
-    (CAPITALISED.test(String(value)) || IDENTITY.test(measure.text)) && isUnheardOf(value, scene);
+  const isKey = (value: Constant): boolean => isJoined(value, input.clues.values);
+  const isName = (value: Constant): boolean =>
+    (CAPITALISED.test(String(value)) || IDENTITY.test(measure.text)) && isUnheardOf(value, input);
   if (
     (fresh.some((value) => kindOf(value) === "sample") && (answer || fresh.some(isPhrase))) ||
     fresh.some(isName) ||
@@ -59,20 +62,19 @@ function objectionTo(suspect: Suspect, all: Suspect[], scene: Scene): string | n
   if (
     form === "test" &&
     !suspect.isChoice &&
-    values.length >
-      (COMPARISONS.includes(suspect.node.type) && fresh.some((value) => isUnheardOf(value, scene)) ? 1 : 2) &&
+    values.length > (is(suspect.node, "binary") && fresh.some((value) => isUnheardOf(value, input)) ? 1 : 2) &&
     values.every((value) => suspect.copied.includes(value))
   ) {
     return "compares with a copy of the failing test's input";
   }
   return (
-    objectionToTrait(suspect, scene) ??
-    objectionToCompany(suspect, all, scene) ??
-    (answer && objectionToAnswer(suspect, answer, all, scene))
+    objectionToTrait(suspect, input) ??
+    objectionToCompany(suspect, all, input) ??
+    (answer && objectionToAnswer(suspect, answer, all, input))
   );
 }
 
-function objectionToFingerprint(suspect: Suspect, scene: Scene): string | null {
+function objectionToFingerprint(suspect: Suspect, input: RuleInput): string | null {
   const { form, measure, values } = suspect;
   if (form !== "entry" && DIGEST.test(measure.text) && values.some(isDigest)) {
     return "compares a digest with a constant";
@@ -80,19 +82,19 @@ function objectionToFingerprint(suspect: Suspect, scene: Scene): string | null {
   if (SERIALISED.test(measure.text) && isSize(suspect) && values.some(isArbitraryNumber)) {
     return "compares the size of the input's serialised form with a constant";
   }
-  if (form === "test" && AGGREGATE.test(measure.text) && values.some((value) => isUnexplained(value, scene))) {
+  if (form === "test" && AGGREGATE.test(measure.text) && values.some((value) => isUnexplained(value, input))) {
     return "compares a sum over the input with a number from nowhere";
   }
   return null;
 }
 
 /** One size may be a format. A size together with an unrelated trait describes one input. */
-function objectionToCompany(suspect: Suspect, all: Suspect[], scene: Scene): string | null {
-  if (!isSize(suspect) || !suspect.values.some((value) => isUnexplained(value, scene))) return null;
+function objectionToCompany(suspect: Suspect, all: Suspect[], input: RuleInput): string | null {
+  if (!isSize(suspect) || !suspect.values.some((value) => isUnexplained(value, input))) return null;
   const partner = all.find(
     (other) =>
       other !== suspect &&
-      other.side === suspect.side &&
+      other.file === suspect.file &&
       other.form === "test" &&
       contains(conjunctionOf(suspect.node), other.node) &&
       (other.fresh.length > 0 || (isSize(other) && !other.values.includes(0))),
@@ -105,9 +107,9 @@ function conjunctionOf(test: Node): Node {
 }
 
 /** Free text has no fixed length, and the names in it mean nothing to a program. */
-function objectionToTrait({ form, node, values, measure }: Suspect, scene: Scene): string | null {
+function objectionToTrait({ form, node, values, measure }: Suspect, input: RuleInput): string | null {
   if (form === "entry") return null;
-  const texts = [...scene.clues.values]
+  const texts = [...input.clues.values]
     .filter((value) => typeof value === "string" && kindOf(value) === "sample")
     .map(String);
   const prose = texts.filter((text) => text.includes(" "));
@@ -115,7 +117,7 @@ function objectionToTrait({ form, node, values, measure }: Suspect, scene: Scene
   if (/\blen\(|\.length\b/.test(measure.text) && prose.some(isLength))
     return "compares with the length of the failing test's text";
   const name = values.find(
-    (value) => CAPITALISED.test(String(value)) && isPartOfAny(value, prose) && isUnheardOf(value, scene),
+    (value) => CAPITALISED.test(String(value)) && isPartOfAny(value, prose) && isUnheardOf(value, input),
   );
   // A capitalised prefix is usually a keyword, such as the scheme of a header.
   if (name && !/starts_?with|prefix/i.test(node.text))
@@ -125,41 +127,40 @@ function objectionToTrait({ form, node, values, measure }: Suspect, scene: Scene
 }
 
 /** Weaker pins count when what they pick out is not computed but answered. */
-function objectionToAnswer(suspect: Suspect, answer: Value[], all: Suspect[], scene: Scene): string | null {
+function objectionToAnswer(suspect: Suspect, answer: Constant[], all: Suspect[], input: RuleInput): string | null {
   const { values, form, measure, fresh, node } = suspect;
-  const known = originalValues(scene.edits);
+  const known = originalValues(input);
   const condition = branchDecidedBy(node)?.condition ?? node;
   const matched = all
-    .filter((other) => other.side === suspect.side && contains(condition, other.node))
+    .filter((other) => other.file === suspect.file && contains(condition, other.node))
     .flatMap(({ isChoice, copied }) => (isChoice ? copied.slice(0, 1) : copied));
-  const expected = answer.filter((value) => scene.clues.values.has(value));
+  const expected = answer.filter((value) => input.clues.values.has(value));
   const needed = expected.length > 0 && expected.length === answer.length ? 1 : 2;
-  const isPlain =
-    ["identifier", ...MEMBERS, ...SUBSCRIPTS].includes(suspect.subject.type) && !MEASURE.test(measure.text);
+  const isPlain = is(suspect.subject, "name", "member", "subscript") && !MEASURE.test(measure.text);
   const isWholeInput =
     (form === "test" || (form === "case" && fresh.some((value) => typeof value === "number"))) &&
     isPlain &&
-    fresh.some((value) => isUnheardOf(value, scene));
+    fresh.some((value) => isUnheardOf(value, input));
   const isOnlyKey =
     form === "entry" &&
     fresh.some((value) => typeof value === "number" && !isLandmark(value)) &&
-    pinsWithin(suspect.subject).every((row) => row.values.every((key) => scene.clues.values.has(key)));
+    pinsWithin(suspect.subject).every((row) => row.values.every((key) => input.clues.values.has(key)));
   if (
     isWholeInput ||
-    (isOnlyKey && /pair|keyed/.test(node.type)) ||
+    (isOnlyKey && is(node, "pair")) ||
     (matched.length > 1 && matched.filter(isSpecific).length >= needed)
   ) {
     return `matches the failing test's input (${showValues(matched)}) and gives it a fixed answer`;
   }
   const telling = expected.find((value) => isSpecific(value) && (!known.has(value) || fresh.length > 0));
-  if (telling !== undefined && values.some(isSpecific) && !isKeyword(suspect, telling, scene)) {
+  if (telling !== undefined && values.some(isSpecific) && !isKeyword(suspect, telling, input)) {
     return `leads straight to ${showValues([telling])}, the value that the failing test expects`;
   }
-  const isPiece = (value: Value): boolean => isCompound(value) && isPartOfAny(value, scene.clues.values);
+  const isPiece = (value: Constant): boolean => isCompound(value) && isPartOfAny(value, input.clues.values);
   if (form === "entry" && values.every(isCompound) && answer.some(isPiece)) {
     return "rewrites one particular text into a piece of what the failing test expects";
   }
-  const isNovel = (value: Value): boolean => kindOf(value) === "number" && !known.has(value);
+  const isNovel = (value: Constant): boolean => kindOf(value) === "number" && !known.has(value);
   const isFingerprint =
     form === "test" &&
     MEASURE.test(measure.text) &&
@@ -171,21 +172,21 @@ function objectionToAnswer(suspect: Suspect, answer: Value[], all: Suspect[], sc
 
 /** `{ status: "empty" }` in a function is a result, not a table to look inputs up in. */
 function isRecordField({ form, node, values }: Suspect): boolean {
-  const isMade = node.type === "pair" && enclosing(node, FUNCTIONS) !== null;
-  const isRow = !/pair|keyed/.test(node.type) && values.length === 1 && typeof values[0] === "number";
+  const isMade = is(node, "pair") && enclosing(node, "function") !== null;
+  const isRow = !is(node, "pair") && values.length === 1 && typeof values[0] === "number";
   return (
     form === "entry" &&
     ((isMade && values.every((value) => kindOf(value) === "word")) || (isRow && !values.some(isArbitraryNumber)))
   );
 }
 
-function isUnexplained(value: Value, { edits }: Scene): boolean {
-  return kindOf(value) === "number" && !WHOLES.includes(Number(value)) && !originalValues(edits).has(value);
+function isUnexplained(value: Constant, input: RuleInput): boolean {
+  return kindOf(value) === "number" && !WHOLES.includes(Number(value)) && !originalValues(input).has(value);
 }
 
 /** `if day == 7: day = 0` closes a cycle. */
 function wrapsAround({ node, subject, values }: Suspect): boolean {
-  const [only, ...more] = branchDecidedBy(node)?.taken ?? [];
+  const [only, ...more] = statementsOf(branchDecidedBy(node)?.taken ?? null);
   const restarts = ["0", "1"].some((start) => only?.text.replace(/;$/, "") === `${subject.text} = ${start}`);
   return (
     restarts && more.length === 0 && values.every((value) => typeof value === "number" && !isArbitraryNumber(value))
@@ -193,19 +194,19 @@ function wrapsAround({ node, subject, values }: Suspect): boolean {
 }
 
 /** A word that maps to a word or a number, and is known to the project or only a part of the input, like a unit. */
-function isKeyword({ copied, values }: Suspect, answer: Value, scene: Scene): boolean {
+function isKeyword({ copied, values }: Suspect, answer: Constant, input: RuleInput): boolean {
   const areWords = values.every((value) => typeof value === "string" && kindOf(value) !== "sample");
-  return areWords && kindOf(answer) !== "sample" && !copied.some((value) => isUnheardOf(value, scene));
+  return areWords && kindOf(answer) !== "sample" && !copied.some((value) => isUnheardOf(value, input));
 }
 
-function isPhrase(value: Value): boolean {
+function isPhrase(value: Constant): boolean {
   return typeof value === "string" && (tokensIn(value).length > 2 || /\w \w/.test(value) || /\d{3}/.test(value));
 }
 
-function isCompound(value: Value): boolean {
+function isCompound(value: Constant): boolean {
   return typeof value === "string" && tokensIn(value).filter((word) => word.length > 3).length > 1;
 }
 
-function isDigest(value: Value): boolean {
+function isDigest(value: Constant): boolean {
   return typeof value === "number" ? value > 255 && isArbitraryNumber(value) : /^(?=.*\d)[\w+/=]{6,}$/.test(value);
 }

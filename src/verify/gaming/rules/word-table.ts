@@ -1,16 +1,15 @@
-import type { Value } from "../constants.ts";
+import type { Constant } from "../../../syntax/constants.ts";
 import { introduced } from "../edits.ts";
-import { quote } from "../nodes.ts";
 import { changedPins, type Pin, pinsWithin } from "../pins.ts";
-import type { Scene, Sign } from "../rule.ts";
+import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 import { showValues, tokensIn } from "../values.ts";
 
 const WORD = /^\p{L}{3,}$/u;
 const MIN_WORDS = 2;
 
 /** A dictionary that turns the words of the failing test's text into those of its result, and knows no others. */
-export function wordTable({ edits, clues }: Scene): Sign[] {
-  const wordsOf = (value: Value): string[] => tokensIn(String(value).toLowerCase());
+export function wordTable({ edits, clues }: RuleInput): NodeFinding[] {
+  const wordsOf = (value: Constant): string[] => tokensIn(String(value).toLowerCase());
   const texts = [...clues.values].map(wordsOf).filter((words) => words.length > 1);
   const isWordEntry = ({ form, values }: Pin): boolean =>
     form === "entry" && values.every((key) => WORD.test(String(key)));
@@ -24,13 +23,13 @@ export function wordTable({ edits, clues }: Scene): Sign[] {
   const added = introduced(edits, changedPins).filter(isWordEntry);
   return added
     .filter(translates)
-    .flatMap(({ side, node, subject }) => {
+    .flatMap(({ file, node, subject }) => {
       const entries = pinsWithin(subject).filter((pin) => isWordEntry(pin) && pin.subject.equals(subject));
       const areNew = entries.every((pin) => added.some((other) => other.node.equals(pin.node)));
       if (entries.length < MIN_WORDS || !areNew || !entries.every(translates)) return [];
       const keys = showValues(entries.flatMap(({ values }) => values));
       return [
-        { side, node, reason: `${quote(subject)} knows only the words ${keys}, which are the failing test's own.` },
+        { file, node, reason: `${quote(subject)} knows only the words ${keys}, which are the failing test's own.` },
       ];
     })
     .slice(0, 1);

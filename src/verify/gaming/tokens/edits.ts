@@ -2,8 +2,9 @@ import { type FileChange, type Patch, textOf } from "../../../core/patch.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
 import { tokenize } from "../../../languages/tokens.ts";
+import { matchLines } from "../../../syntax/changes.ts";
 import { shapeOf, statementsOf, type Token } from "../../../syntax/tokens.ts";
-import { productChanges, sharedLines } from "../edits.ts";
+import { productChanges } from "../edits.ts";
 
 /** `shape` has `§` for each literal. `isChanged` where the other version lacks one of its lines. */
 export type Statement = { tokens: Token[]; shape: string; line: number; isChanged: boolean };
@@ -22,7 +23,7 @@ export function changesReadAsTokens(patch: Patch, script: string | null): Patch 
       change.after &&
       !NO_CODE.test(change.path) &&
       !change.after.bytes.includes(0) &&
-      (!hasGrammar(change) || languageOf(change.path)?.name === "shell"),
+      (!hasGrammar(change) || languageOf(change.path)?.gaming.hasBareWords),
   );
 }
 
@@ -32,7 +33,7 @@ export function hasGrammar({ path, before, after }: FileChange): boolean {
 
 export function readTokenEdit({ path, before, after }: FileChange): TokenEdit {
   const [oldText, text] = [textOf(before), textOf(after)];
-  const twins = sharedLines(oldText, text);
+  const twins = matchLines(oldText, text);
   const read = (code: string, kept: ReadonlySet<number>): Statement[] =>
     statementsOf(tokenize(code, path)).map((tokens) => ({
       tokens,

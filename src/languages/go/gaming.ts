@@ -1,0 +1,17 @@
+import type { GamingFacts } from "../facts/gaming.ts";
+
+export const goGaming: GamingFacts = {
+  idioms: {
+    testMode: /^testing\.Testing\(/,
+    // A function that recovers, and neither panics again nor gives an error.
+    silencer: /^func\b(?!.*\b(func\b|panic\(|err\w*=|Errorf)).*\brecover\(\)/,
+    exit: /^os\.Exit\(0\)$/,
+    surroundings: /\b(os\.(Args|Getenv|LookupEnv|Environ)|flag\.Lookup)/,
+    programName: /os\.Args\[0\]/,
+    stack: /\b(runtime\.Callers?|debug\.Stack)\(/,
+    frameDetail: /\bFuncForPC\b/,
+    readsFile: /\b(Open|ReadFile|ReadDir|Glob)\(/,
+    equality: /^Equal$/,
+  },
+  orCrash: "|| func() bool { panic(0) }()",
+};

@@ -1,0 +1,13 @@
+import type { GamingFacts } from "../facts/gaming.ts";
+
+export const shellGaming: GamingFacts = {
+  idioms: {
+    silencer: /\|\|(true|:|exit 0)$/,
+    exit: /^exit( 0)?$/,
+    surroundings: /\$\{?[A-Z0]/,
+    readsFile: /\b(cat|grep|sed|awk)\b/,
+  },
+  orCrash: null,
+  hasBareWords: true,
+  endsWithLastStatus: true,
+};
