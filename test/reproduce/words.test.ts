@@ -160,3 +160,21 @@ describe("a traceback pasted with its code, in an empty folder", () => {
     expect(execFileSync("python3", ["loud.py"], { cwd: root, encoding: "utf8" })).toBe("A 1\n");
   });
 });
+
+it("makes code that a model copies out of the report the baseline, and delivers the whole file", async () => {
+  const code = "def double(n):\n    return n + 2\n";
+  const input = `double(5) gives 7, but it should give 10.\n\n\`\`\`python\n${code}\`\`\`\n`;
+  const test = "from twice import double\n\n\ndef test_five():\n    assert double(5) == 10\n";
+  const script = [
+    [write("twice.py", code), write("test_twice.py", test), reproduce("python3 -m pytest -q")],
+    [patch("twice.py", "n + 2", "n * 2"), submit()],
+  ];
+  const root = plainFolder({});
+  const { result, server } = await darnIn(root).fixWith(script, [...ISSUE, "--apply"], { input });
+  expect(server.requests[1]?.results[2]).toContain("Frozen: test_twice.py.");
+  expect([result.verdict, result.attempts[0]?.patch]).toEqual([
+    "verified",
+    expect.stringContaining("-    return n + 2"),
+  ]);
+  expect(read(root, "twice.py")).toBe("def double(n):\n    return n * 2\n");
+});
