@@ -10,8 +10,8 @@ export class Budget {
   usage: Usage;
   private spent: Cost;
   private readonly inFlight = new Set<Cost>();
-  private dearestRequest = NO_COST;
-  private dearestToken = NO_COST;
+  private maxRequestCost = NO_COST;
+  private maxTokenCost = NO_COST;
 
   /** `past` holds what each request used that the run made before it was resumed. */
   constructor(
@@ -32,7 +32,7 @@ export class Budget {
     addedTokens = 0,
     least = NO_COST,
   ): Promise<Reply | string> {
-    const expected = dearer(least, addCost(this.dearestRequest, times(this.dearestToken, addedTokens)));
+    const expected = maxOf(least, addCost(this.maxRequestCost, times(this.maxTokenCost, addedTokens)));
     const refusal = this.refusal(expected);
     if (refusal) return refusal;
     this.inFlight.add(expected);
@@ -47,15 +47,15 @@ export class Budget {
 
   /** Whether no model may be asked any more. The next may have a known price, so tokens do not decide that. */
   get isSpent(): boolean {
-    return this.refusal({ ...this.dearestRequest, unpricedTokens: 0 }) !== null;
+    return this.refusal({ ...this.maxRequestCost, unpricedTokens: 0 }) !== null;
   }
 
   private count(usage: Usage): void {
     const cost = costOf(usage);
     this.usage = addUsage(this.usage, usage);
     this.spent = addCost(this.spent, cost);
-    this.dearestRequest = dearer(this.dearestRequest, cost);
-    this.dearestToken = dearer(this.dearestToken, times(cost, 1 / Math.max(1, usage.inputTokens + usage.outputTokens)));
+    this.maxRequestCost = maxOf(this.maxRequestCost, cost);
+    this.maxTokenCost = maxOf(this.maxTokenCost, times(cost, 1 / Math.max(1, usage.inputTokens + usage.outputTokens)));
     this.emit({ type: "spent", cost, total: this.usage });
   }
 
@@ -65,7 +65,7 @@ export class Budget {
     if (this.usage.steps + this.inFlight.size >= maxSteps) {
       return `The run used all of its ${countOf(maxSteps, "step")} (--max-steps).`;
     }
-    const underWay = [...this.inFlight].map((each) => dearer(each, expected));
+    const underWay = [...this.inFlight].map((each) => maxOf(each, expected));
     const after = [...underWay, expected].reduce(addCost, this.spent);
     if (this.spent.costUsd >= maxCost.costUsd || after.costUsd > maxCost.costUsd) {
       return `Another request would go past the cost limit of $${maxCost.costUsd} (--max-cost).`;
@@ -78,7 +78,7 @@ export class Budget {
   }
 }
 
-function dearer(one: Cost, other: Cost): Cost {
+function maxOf(one: Cost, other: Cost): Cost {
   return {
     costUsd: Math.max(one.costUsd, other.costUsd),
     unpricedTokens: Math.max(one.unpricedTokens, other.unpricedTokens),

@@ -7,7 +7,7 @@ import type { Cost, Usage } from "./usage.ts";
 export type Stage = "reproduce" | "diagnose" | "repair" | "verify" | "deliver";
 
 /** All that a run says while it works. The terminal and the journal are both readers of this stream. */
-export type RunEvent = Happening & {
+export type RunEvent = EventBody & {
   /** Which agent it comes from, if from any: `main`, `candidate-2`, or a path such as `main/3.1` for a sub-agent. */
   thread?: string;
 };
@@ -15,7 +15,7 @@ export type RunEvent = Happening & {
 /** Who will be sent the project's code, and the most that may be spent: null where no model is to be asked. */
 export type Terms = { recipients: { model: string; address: string }[]; maxCost: Cost | null };
 
-type Happening =
+type EventBody =
   | ({ type: "started"; id: string } & Partial<Terms>)
   | { type: "stage"; stage: Stage; detail: string }
   | { type: "note"; text: string }

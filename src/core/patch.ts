@@ -23,6 +23,17 @@ export function overlayPatch(bottom: Patch, top: Patch): Patch {
   return [...bottom.filter((change) => !covered.has(change.path)), ...top].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+/** What turns the files of one state of the work into those of a later one. Both are patches on the snapshot. */
+export function changesBetween(earlier: Patch, later: Patch): Patch {
+  const originals = new Map([...earlier, ...later].map(({ path, before }) => [path, before]));
+  const [was, is] = [earlier, later].map(
+    (patch) => new Map([...originals, ...patch.map(({ path, after }) => [path, after] as const)]),
+  );
+  return [...originals.keys()]
+    .map((path) => ({ path, before: was?.get(path) ?? null, after: is?.get(path) ?? null }))
+    .filter(({ before, after }) => !sameState(before, after));
+}
+
 /** Equal for two patches that leave the project in the same state. */
 export function patchKey(patch: Patch): string {
   const hash = createHash("sha256");

@@ -31,13 +31,13 @@ export function testsWith(status: TestResult["status"], run: TestRun): TestResul
 const RUNTIME_FRAME = /^.*(?:\(|at |^\s*)node:[\w/]+:\d+:\d+\)?$\n?/gm;
 
 /** What went wrong in a run, without the passing tests and the runtime's own frames. Null where no runner told. */
-export function failuresOf(run: TestRun, most: number): string | null {
+export function failuresOf(run: TestRun, limit: number): string | null {
   const reports = [
     ...run.loadErrors.map(({ file, message }) => ({ id: file, message })),
     ...testsWith("failed", run),
   ].filter(({ message }) => message.trim());
   const texts = reports
-    .slice(0, most)
+    .slice(0, limit)
     .map(({ id, message }) => `${id ? `${id}\n` : ""}${message.replace(RUNTIME_FRAME, "").trimEnd()}`);
   return texts.join("\n\n") || null;
 }

@@ -7,13 +7,13 @@ import { attributesBefore, type TreeAttributes } from "./attributes.ts";
 import { assertPathsStayInside } from "./patch-paths.ts";
 import { Writer } from "./writer.ts";
 
-type Place = Pick<Project, "root" | "cwd">;
+type ProjectPaths = Pick<Project, "root" | "cwd">;
 
 /** With the patch, all that another process needs to settle a write that was cut short. It is plain JSON. */
-export type WritePlan = Place & { key: string; before: TreeAttributes; restored: TreeAttributes };
+export type WritePlan = ProjectPaths & { key: string; before: TreeAttributes; restored: TreeAttributes };
 
 /** Changes nothing. `restored` is the `before` of the plan that this patch takes back. */
-export function planWrite({ root, cwd }: Place, patch: Patch, restored: TreeAttributes = []): WritePlan {
+export function planWrite({ root, cwd }: ProjectPaths, patch: Patch, restored: TreeAttributes = []): WritePlan {
   assertPathsStayInside(patch);
   const key = randomBytes(8).toString("hex");
   const writer = new Writer({ root, cwd }, patch, key);
@@ -56,7 +56,7 @@ export function settleWrite(plan: WritePlan, patch: Patch): boolean {
   return true;
 }
 
-export function isInPlace(place: Place, patch: Patch): boolean {
+export function isInPlace(place: ProjectPaths, patch: Patch): boolean {
   const reversed = reversePatch(patch);
   const writer = new Writer(place, reversed, "");
   return reversed.every((change) => writer.isDue(change));

@@ -10,7 +10,7 @@ import { assertPathsStayInside } from "./patch-paths.ts";
 import { writePatchedTree } from "./tree.ts";
 import { withoutHooks } from "./user-git.ts";
 
-export type Branch = { branch: string; commit: string };
+export type GitBranch = { branch: string; commit: string };
 
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "reference-transaction", "post-commit"];
 
@@ -39,7 +39,7 @@ export async function prepareBranch(
   project: Project,
   { head, tree }: PatchedHead,
   { name, message }: { name: string; message: string },
-): Promise<Branch & { skippedHooks: string[] }> {
+): Promise<GitBranch & { skippedHooks: string[] }> {
   await assertNameIsFree(project, name);
   const commit = await gitLine(["commit-tree", "--no-gpg-sign", "-p", head, tree], {
     ...withoutHooks(project, await missingIdentity(project)),
@@ -48,7 +48,7 @@ export async function prepareBranch(
   return { branch: name, commit, skippedHooks: await installedHooks(project) };
 }
 
-export async function createBranch(project: Project, { branch, commit }: Branch): Promise<void> {
+export async function createBranch(project: Project, { branch, commit }: GitBranch): Promise<void> {
   // The empty old value makes git refuse if another run has taken the name meanwhile.
   const args = ["update-ref", "-m", "darn: created", `refs/heads/${branch}`, commit, ""];
   await git(args, withoutHooks(project)).catch(explain);
@@ -59,7 +59,7 @@ export async function commitToBranch(
   project: Project,
   patch: Patch,
   naming: { name: string; message: string },
-): Promise<Branch & { skippedHooks: string[] }> {
+): Promise<GitBranch & { skippedHooks: string[] }> {
   const branch = await prepareBranch(project, await headWithPatch(project, patch), naming);
   await createBranch(project, branch);
   return branch;
@@ -72,12 +72,12 @@ function explain(error: unknown): never {
 }
 
 /** A git that was killed while it wrote darn's branch leaves a lock, which would refuse every later try. */
-export function unlockBranch({ repository }: Project, { branch }: Branch): void {
+export function unlockBranch({ repository }: Project, { branch }: GitBranch): void {
   if (repository) discardTree(join(repository.commonDir, `refs/heads/${branch}.lock`));
 }
 
 /** Undoes `commitToBranch`. A branch that is already gone is no error. */
-export async function deleteBranch(project: Project, { branch, commit }: Branch): Promise<void> {
+export async function deleteBranch(project: Project, { branch, commit }: GitBranch): Promise<void> {
   assertCanBranch(project);
   const asGit = withoutHooks(project);
   const tip = await tipOf(project, branch);

@@ -1,13 +1,9 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { FileChange, FileState } from "../core/patch.ts";
 import { GIT_MODES } from "../workspace/diff.ts";
-import { type GitOptions, git, gitLine, tryGit } from "../workspace/git.ts";
-
-export type TreeEntry = { mode: string; id: string };
+import { type GitOptions, git, gitLine, mergeFile, type TreeEntry } from "../workspace/git.ts";
 
 /** What a path holds in the new commit, or that its change cannot be told apart from the user's uncommitted work. */
-export type Carried = TreeEntry | "deleted" | "entangled";
+type CarriedEntry = TreeEntry | "deleted" | "entangled";
 
 /** Makes one change to HEAD's version of a file, which differs from `before` where the user has edited it. */
 export async function carryOntoHead(
@@ -15,7 +11,7 @@ export async function carryOntoHead(
   inHead: TreeEntry | undefined,
   asGit: GitOptions,
   scratch: string,
-): Promise<Carried> {
+): Promise<CarriedEntry> {
   if (Boolean(before) !== Boolean(inHead)) return "entangled";
   if (!after) return "deleted";
 
@@ -34,17 +30,9 @@ export async function carryOntoHead(
   const [head, base] = [await read(inHead.id), await read(beforeId)];
   // A file that was committed with CRLF keeps it, as it does under `git add`.
   const keepsCrlf = head.includes("\r\n") && withLineFeeds(before.bytes).equals(base);
-  const merged = keepsCrlf
-    ? await merge({ head, base: before.bytes, patched: after.bytes }, scratch)
-    : await merge({ head, base, patched: await read(afterId) }, scratch);
+  const [from, to] = keepsCrlf ? [before.bytes, after.bytes] : [base, await read(afterId)];
+  const merged = from.equals(to) ? head : await mergeFile({ ours: head, base: from, theirs: to }, { cwd: scratch });
   return merged ? { mode, id: await store(merged) } : "entangled";
-}
-
-async function merge(versions: Record<"head" | "base" | "patched", Buffer>, scratch: string): Promise<Buffer | null> {
-  if (versions.base.equals(versions.patched)) return versions.head;
-  for (const [name, bytes] of Object.entries(versions)) writeFileSync(join(scratch, name), bytes);
-  const { status, stdout } = await tryGit(["merge-file", "--stdout", "head", "base", "patched"], { cwd: scratch });
-  return status === 0 ? stdout : null;
 }
 
 function withLineFeeds(bytes: Buffer): Buffer {

@@ -1,4 +1,4 @@
-import type { Suspect } from "../core/diagnosis.ts";
+import { placeOf, type Suspect } from "../core/diagnosis.ts";
 import { codeSpan, plainText } from "../core/markdown.ts";
 
 const SHOWN = 5;
@@ -7,8 +7,6 @@ const SHOWN = 5;
 export function suspectsAsMarkdown(suspects: readonly Pick<Suspect, "file" | "line" | "why">[]): string {
   return suspects
     .slice(0, SHOWN)
-    .map(
-      ({ file, line, why }) => `- ${codeSpan(line === null ? file : `${file}:${line}`)}: ${plainText(why.join("; "))}`,
-    )
+    .map((suspect) => `- ${codeSpan(placeOf(suspect))}: ${plainText(suspect.why.join("; "))}`)
     .join("\n");
 }

@@ -1,14 +1,14 @@
-import { existsSync, mkdtempSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SetupError } from "../core/errors.ts";
 import type { Patch } from "../core/patch.ts";
 import { foldersAbove } from "../core/paths.ts";
 import { listOf } from "../core/text.ts";
-import { removeTree } from "../workspace/files.ts";
-import { git, gitLine, nulSeparated } from "../workspace/git.ts";
+import { withTemporaryFolder } from "../workspace/files.ts";
+import { git, gitLine, type TreeEntry, treeEntries } from "../workspace/git.ts";
 import type { Project } from "../workspace/project.ts";
-import { carryOntoHead, type TreeEntry } from "./carry.ts";
+import { carryOntoHead } from "./carry.ts";
 import { withoutHooks } from "./user-git.ts";
 
 type Entries = ReadonlyMap<string, TreeEntry>;
@@ -17,10 +17,9 @@ const SUBMODULE_MODE = "160000";
 
 /** Stores the tree of `head` with only the patch's changes, through an index of its own, and gives its id. */
 export async function writePatchedTree(project: Project, head: string, patch: Patch): Promise<string> {
-  const inHead = await entriesOf(project, head);
+  const inHead = await treeEntries(head, withoutHooks(project));
   refuseNestedRepositories(project, inHead, patch);
-  const scratch = mkdtempSync(join(tmpdir(), "darn-branch-"));
-  try {
+  return withTemporaryFolder(join(tmpdir(), "darn-branch-"), async (scratch) => {
     const asGit = withoutHooks(project, { GIT_INDEX_FILE: join(scratch, "index") });
     await git(["read-tree", head], asGit);
     const entangled = collisions(inHead, patch);
@@ -38,21 +37,8 @@ export async function writePatchedTree(project: Project, head: string, patch: Pa
       );
     }
     await git(["update-index", "-z", "--index-info"], { ...asGit, input: updates.join("") });
-    return await gitLine(["write-tree"], asGit);
-  } finally {
-    removeTree(scratch);
-  }
-}
-
-async function entriesOf(project: Project, commit: string): Promise<Entries> {
-  const lines = nulSeparated(await git(["ls-tree", "-r", "-z", commit], withoutHooks(project)));
-  return new Map(
-    lines.map((line) => {
-      const tab = line.indexOf("\t");
-      const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
-      return [line.slice(tab + 1), { mode, id }];
-    }),
-  );
+    return gitLine(["write-tree"], asGit);
+  });
 }
 
 function refuseNestedRepositories({ root }: Project, inHead: Entries, patch: Patch): void {

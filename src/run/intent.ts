@@ -11,27 +11,28 @@ import {
 import { join } from "node:path";
 import { messageOf, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
+import { parseJson } from "../core/json.ts";
 import { type Patch, reversePatch } from "../core/patch.ts";
 import { hasEnded, thisProcess } from "../core/process-name.ts";
 import type { Result } from "../core/result.ts";
 import { applyPatch, settleWrite, type WritePlan } from "../deliver/apply.ts";
-import { type Branch, createBranch, deleteBranch, tipOf, unlockBranch } from "../deliver/branch.ts";
+import { createBranch, deleteBranch, type GitBranch, tipOf, unlockBranch } from "../deliver/branch.ts";
 import type { Journal } from "../store/journal.ts";
 import { statsOf } from "../workspace/files.ts";
 import { findProject } from "../workspace/project.ts";
 import type { Home } from "./home.ts";
 
 /** A change to the user's project, and the run's result once it is made. */
-export type Intent = { result: Result; root: string } & (
+export type DeliveryIntent = { result: Result; root: string } & (
   | { kind: "apply" | "unapply"; plan: WritePlan }
-  | { kind: "branch" | "unbranch"; branch: Branch }
+  | { kind: "branch" | "unbranch"; branch: GitBranch }
 );
 
 /** A delivery takes moments. This tells of a dead one whose process id is in use again, or is another machine's. */
 const ABANDONED_MILLISECONDS = 60_000;
 
 /** Writes the intent down, makes the change and records it. If darn dies on the way, `settleIntents` does the rest. */
-export async function carryOutIntent(intent: Intent, home: Home, journal: Journal): Promise<Result> {
+export async function carryOutIntent(intent: DeliveryIntent, home: Home, journal: Journal): Promise<Result> {
   const patch = await patchOf(intent, journal);
   const file = writeDown(intent, home);
   try {
@@ -56,7 +57,8 @@ export async function settleIntents(home: Home, journal: Journal, emit?: Emit): 
     const file = fileOf(id, home);
     if (!claim(join(home.intentsDir, name), name.slice(id.length + 1), file)) continue;
     try {
-      const intent = readIntent(file);
+      // One that was never written to its end was never begun.
+      const intent = parseJson(readFileSync(file, "utf8")) as DeliveryIntent | undefined;
       const outcome = intent && (await settle(intent, journal));
       rmSync(file);
       if (outcome === "finished") finished.push(id);
@@ -69,13 +71,13 @@ export async function settleIntents(home: Home, journal: Journal, emit?: Emit): 
   return finished;
 }
 
-async function act(intent: Intent, patch: Patch): Promise<void> {
+async function act(intent: DeliveryIntent, patch: Patch): Promise<void> {
   if ("plan" in intent) return applyPatch(intent.plan, patch);
   await (intent.kind === "branch" ? createBranch : deleteBranch)(await findProject(intent.root), intent.branch);
 }
 
 /** Null where nothing was left to do. */
-async function settle(intent: Intent, journal: Journal): Promise<"finished" | "taken back" | null> {
+async function settle(intent: DeliveryIntent, journal: Journal): Promise<"finished" | "taken back" | null> {
   const { result, root } = intent;
   const recorded = await journal.get(result.id, "result");
   if (!recorded || !existsSync(root)) return null;
@@ -85,7 +87,7 @@ async function settle(intent: Intent, journal: Journal): Promise<"finished" | "t
   return "finished";
 }
 
-async function settleChange(intent: Intent, journal: Journal): Promise<boolean> {
+async function settleChange(intent: DeliveryIntent, journal: Journal): Promise<boolean> {
   if ("plan" in intent) return settleWrite(intent.plan, await patchOf(intent, journal));
   if (await isBranchAsIntended(intent)) return true;
   // The dead darn's git may yet do it, so the only safe way is forward.
@@ -93,19 +95,23 @@ async function settleChange(intent: Intent, journal: Journal): Promise<boolean> 
   return isBranchAsIntended(intent);
 }
 
-async function isBranchAsIntended({ kind, root, branch }: Extract<Intent, { branch: Branch }>): Promise<boolean> {
+async function isBranchAsIntended({
+  kind,
+  root,
+  branch,
+}: Extract<DeliveryIntent, { branch: GitBranch }>): Promise<boolean> {
   const project = await findProject(root);
   unlockBranch(project, branch);
   const exists = (await tipOf(project, branch.branch)) !== null;
   return exists === (kind === "branch");
 }
 
-async function patchOf({ kind, result }: Intent, journal: Journal): Promise<Patch> {
+async function patchOf({ kind, result }: DeliveryIntent, journal: Journal): Promise<Patch> {
   const patch = (await journal.get(result.id, "patch")) ?? [];
   return kind === "unapply" ? reversePatch(patch) : patch;
 }
 
-function describe({ kind, result }: Intent): string {
+function describe({ kind, result }: DeliveryIntent): string {
   return `The ${kind === "apply" || kind === "branch" ? "delivery" : "undoing"} of run ${result.id}`;
 }
 
@@ -114,7 +120,7 @@ function fileOf(id: string, home: Home): string {
 }
 
 /** The file is also a lock: of two darns that write one for the same run, at least one sees the other's. */
-function writeDown(intent: Intent, home: Home): string {
+function writeDown(intent: DeliveryIntent, home: Home): string {
   const { id } = intent.result;
   const file = fileOf(id, home);
   const busy = new SetupError(`Another darn is delivering or undoing run ${id}.`, "Try again in a minute.");
@@ -124,16 +130,6 @@ function writeDown(intent: Intent, home: Home): string {
   if (readdirSync(home.intentsDir).filter((name) => name.startsWith(`${id}_`)).length === 1) return file;
   rmSync(file);
   throw busy;
-}
-
-/** Null for one that was never written to its end, and so never begun. */
-function readIntent(file: string): Intent | null {
-  const text = readFileSync(file, "utf8");
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }
 
 /** Takes over the file of a process that is gone. Of several darns that try, one succeeds. */

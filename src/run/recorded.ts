@@ -4,7 +4,7 @@ import type { Emit, Terms } from "../core/events.ts";
 import type { Result } from "../core/result.ts";
 import type { Journal, RunRow } from "../store/journal.ts";
 import type { Host } from "./host.ts";
-import { Remote } from "./remote.ts";
+import { RemoteControl } from "./remote-control.ts";
 
 export function newRunId(): string {
   return randomBytes(4).toString("hex");
@@ -20,7 +20,7 @@ export async function recorded(
   host: Host,
   work: (host: Host) => Promise<Result>,
 ): Promise<Result> {
-  const remote = await Remote.open(journal, row.id, host);
+  const remote = await RemoteControl.open(journal, row.id, host);
   const emit: Emit = (event) => {
     host.emit(event);
     if (event.type === "activity") return;

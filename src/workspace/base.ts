@@ -16,7 +16,7 @@ import { readProjectEnv } from "./env-files.ts";
 import { discardTree } from "./files.ts";
 import { isPrivate, secretsOf, secretsWithin, textOf } from "./find-secrets.ts";
 import { makeGitDirectory, nulSeparated, tryGit } from "./git.ts";
-import { type GitHistory, lendHistory } from "./history.ts";
+import { type GitHistory, packHistory } from "./history.ts";
 import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
 import type { Plan } from "./mirror.ts";
 import type { Project } from "./project.ts";
@@ -103,7 +103,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
   const withholding = taken.then((inventory) => ({ isDenied, isWithheld: withheldIn(root, inventory, isDenied) }));
   const parts = [
     options.chooseSandbox(),
-    readInPlace ? null : lendHistory(project, join(dir, "objects"), withholding),
+    readInPlace ? null : packHistory(project, join(dir, "objects"), withholding),
     taken,
     withholding,
     copyProbes(probes),
@@ -116,14 +116,14 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
   const bytecode = readInPlace ? [] : keepBytecode(root, snapshot, join(dir, "bytecode"));
   if (history) makeThrowawayGit(gitModel, history);
 
-  const buried = inventory.ignoredFolders
+  const ignoredSecrets = inventory.ignoredFolders
     .flatMap((folder) => [
       ...secretsWithin(root, folder, isDenied),
       ...inventory.secrets.filter((path) => isWithin(folder, path)),
     ])
     .filter((path) => !exceptions.paths.includes(inProject(path)));
-  refuseOpeningDenied(root, exceptions.paths, [...inventory.secrets, ...buried], isDenied);
-  const mounts = planFolderMounts(root, inventory.ignoredFolders, buried, sandbox);
+  refuseAllowingDenied(root, exceptions.paths, [...inventory.secrets, ...ignoredSecrets], isDenied);
+  const mounts = planFolderMounts(root, inventory.ignoredFolders, ignoredSecrets, sandbox);
 
   const known = { ...readProjectEnv(project), ...hostEnvironment };
   const opened = exceptions.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
@@ -131,7 +131,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
 
   const present = [...snapshot.files, ...snapshot.ignoredFiles];
   const guarded = new Set(present.filter((path) => !snapshot.links.has(path) && isWithheld(path)));
-  const secret = [...inventory.secrets, ...buried, ...guarded].filter(
+  const secret = [...inventory.secrets, ...ignoredSecrets, ...guarded].filter(
     (path) => !isDenied?.(path, true) || isSecret(path, false),
   );
   const given = { environment: hostEnvironment, passed: exceptions.variables, texts: options.texts ?? [] };
@@ -150,7 +150,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
       caches: packageCaches(environment, [...options.programs, ...inventory.files, ...inventory.ignoredFiles], dir),
       probes,
       editable: toolchains.editable,
-      hidden: buried.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
+      hidden: ignoredSecrets.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
     },
     withheldVariables: new Set(Object.keys(known).filter((name) => !(name in environment))),
     async ignoredAmong(paths) {
@@ -170,7 +170,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
 }
 
 /** A sandbox shows an opened path as it is, with all that lies in it. */
-function refuseOpeningDenied(
+function refuseAllowingDenied(
   root: string,
   opened: readonly string[],
   absent: string[],

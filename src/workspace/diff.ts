@@ -1,9 +1,8 @@
-import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { FileState, Patch } from "../core/patch.ts";
 import type { WorkspaceBase } from "./base.ts";
-import { discardTree } from "./files.ts";
+import { withTemporaryFolder } from "./files.ts";
 import { git, makeGitDirectory, WITHOUT_USER_CONFIG } from "./git.ts";
 import { withoutWithheld } from "./stand-ins.ts";
 
@@ -12,16 +11,13 @@ export const GIT_MODES: Record<FileState["kind"], string> = { file: "100644", ex
 /** The patch as `git apply` takes it, exact to the byte. */
 export async function renderDiff(patch: Patch): Promise<Buffer> {
   if (patch.length === 0) return Buffer.alloc(0);
-  const gitDir = mkdtempSync(join(tmpdir(), "darn-diff-"));
-  try {
+  return withTemporaryFolder(join(tmpdir(), "darn-diff-"), async (gitDir) => {
     makeGitDirectory(gitDir);
     const options = { cwd: gitDir, env: { ...WITHOUT_USER_CONFIG, GIT_DIR: gitDir } };
     const input = Buffer.concat([...commitOf(patch, "before"), ...commitOf(patch, "after")]);
     await git(["fast-import", "--quiet"], { ...options, input });
-    return await git(["-c", "core.quotePath=false", "diff-tree", "-p", "--binary", "before", "after"], options);
-  } finally {
-    discardTree(gitDir);
-  }
+    return git(["-c", "core.quotePath=false", "diff-tree", "-p", "--binary", "before", "after"], options);
+  });
 }
 
 /** The patch for a model, a page or a comment. `exact` spares rendering it again. */

@@ -6,13 +6,13 @@ import type { FileState } from "../core/patch.ts";
 import { decodeName, encodePath } from "./names.ts";
 
 /**
- * Null for a missing file, for one above `mostBytes`, and for anything but a file or a symlink. Never follows a
+ * Null for a missing file, for one above `maxBytes`, and for anything but a file or a symlink. Never follows a
  * symlink at `path`, even one that a running command puts there meanwhile.
  */
-export function readState(path: string, mostBytes = Number.POSITIVE_INFINITY): FileState | null {
+export function readState(path: string, maxBytes = Number.POSITIVE_INFINITY): FileState | null {
   const stats = statsOf(path);
   if (stats?.isSymbolicLink()) return { kind: "symlink", bytes: fs.readlinkSync(path, "buffer") };
-  if (!stats?.isFile() || stats.size > mostBytes) return null;
+  if (!stats?.isFile() || stats.size > maxBytes) return null;
   const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK);
   try {
     return { kind: stats.mode & 0o100 ? "executable" : "file", bytes: fs.readFileSync(file) };
@@ -94,6 +94,15 @@ export function discardTree(path: string): string | null {
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** Lends a new folder whose path starts with `prefix`, for as long as `use` takes. */
+export async function withTemporaryFolder<Value>(
+  prefix: string,
+  use: (folder: string) => Promise<Value>,
+): Promise<Value> {
+  const folder = fs.mkdtempSync(prefix);
+  return use(folder).finally(() => discardTree(folder));
 }
 
 /** Each folder is moved up to `top` before it is emptied, so that no path gets near PATH_MAX. */

@@ -10,7 +10,7 @@ import { PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { isBuildCache, isVirtualEnvironment, readableEntries } from "./inventory.ts";
 import { holdsSecrets, isEnvFile, isExample, isProgramPart, isSecret, liesAmongSecrets } from "./secret-files.ts";
 
-const MAX_BURIED_ENTRIES = 50_000;
+const MAX_IGNORED_ENTRIES = 50_000;
 const MAX_NEAR_ENTRIES = 300;
 const MAX_FILE_SIZE = 256 * 1024;
 /** For each kind of file, so that a large project does not start slowly. Beyond it, a secret is found by look alone. */
@@ -76,7 +76,7 @@ export function secretsWithin(root: string, ignoredFolder: string, isDenied: IsD
   const folders = [ignoredFolder];
   let seen = 0;
   for (const folder of folders) {
-    if (seen > MAX_BURIED_ENTRIES && !isDenied) break;
+    if (seen > MAX_IGNORED_ENTRIES && !isDenied) break;
     if (isInstalled(join(root, folder))) continue;
     for (const entry of readableEntries(join(root, folder))) {
       seen++;

@@ -60,6 +60,27 @@ export function nulSeparated(output: Buffer): string[] {
   return output.toString().split("\0").filter(Boolean);
 }
 
+export type TreeEntry = { mode: string; id: string };
+
+/** The files and submodules of a commit or a tree, by path. */
+export async function treeEntries(tree: string, options: GitOptions): Promise<Map<string, TreeEntry>> {
+  const entries = nulSeparated(await git(["ls-tree", "-r", "-z", tree], options)).map((line) => {
+    const [mode = "", , id = ""] = line.split(/\s/, 3);
+    return [line.slice(line.indexOf("\t") + 1), { mode, id }] as const;
+  });
+  return new Map(entries);
+}
+
+/** A three-way merge, through files in `cwd`. Null for a conflict. */
+export async function mergeFile(
+  versions: Record<"ours" | "base" | "theirs", Buffer>,
+  options: GitOptions,
+): Promise<Buffer | null> {
+  for (const [name, bytes] of Object.entries(versions)) writeFileSync(join(options.cwd, name), bytes);
+  const { status, stdout } = await tryGit(["merge-file", "--stdout", "ours", "base", "theirs"], options);
+  return status === 0 ? stdout : null;
+}
+
 /** What `git init` makes, without starting git. Files in it are never converted, whatever `.gitattributes` says. */
 export function makeGitDirectory(path: string): void {
   for (const folder of ["objects/info", "refs", "info"]) mkdirSync(join(path, folder), { recursive: true });

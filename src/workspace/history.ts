@@ -25,7 +25,7 @@ const MAX_COMMITS = 1000;
  * Packs what HEAD and the index reach into `objects`. The user's own object folder is never lent: it holds every
  * secret file that was ever committed, staged or stashed.
  */
-export async function lendHistory(
+export async function packHistory(
   { root, repository }: Project,
   objects: string,
   withholding: Promise<Withholding>,

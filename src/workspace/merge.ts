@@ -1,10 +1,9 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type FileChange, type FileState, type Patch, sameState } from "../core/patch.ts";
 import { unique } from "../core/text.ts";
 import type { WorkspaceBase } from "./base.ts";
-import { discardTree } from "./files.ts";
-import { tryGit, WITHOUT_USER_CONFIG } from "./git.ts";
+import { withTemporaryFolder } from "./files.ts";
+import { mergeFile, WITHOUT_USER_CONFIG } from "./git.ts";
 
 /** `conflicts` are their changes, from the base, that were left out. `taken` are the paths of the others. */
 export type Merge = { patch: Patch; taken: string[]; conflicts: FileChange[] };
@@ -40,15 +39,8 @@ async function mergeStates(
   if (sameState(base, ours)) return theirs;
   if (!base || !ours || !theirs || [base, ours, theirs].some(({ kind }) => kind === "symlink")) return "conflict";
 
-  const cwd = mkdtempSync(join(spareFolder, "merge-"));
-  try {
-    for (const [name, state] of Object.entries({ base, ours, theirs })) writeFileSync(join(cwd, name), state.bytes);
-    const { status, stdout } = await tryGit(["merge-file", "--stdout", "ours", "base", "theirs"], {
-      cwd,
-      env: WITHOUT_USER_CONFIG,
-    });
-    return status === 0 ? { kind: ours.kind === base.kind ? theirs.kind : ours.kind, bytes: stdout } : "conflict";
-  } finally {
-    discardTree(cwd);
-  }
+  const bytes = await withTemporaryFolder(join(spareFolder, "merge-"), (cwd) =>
+    mergeFile({ base: base.bytes, ours: ours.bytes, theirs: theirs.bytes }, { cwd, env: WITHOUT_USER_CONFIG }),
+  );
+  return bytes ? { kind: ours.kind === base.kind ? theirs.kind : ours.kind, bytes } : "conflict";
 }

@@ -5,14 +5,14 @@ import { listOf } from "../core/text.ts";
 import type { WorkspaceBase } from "./base.ts";
 import { GIT_MODES } from "./diff.ts";
 import { isCache, isDebris } from "./file-kinds.ts";
-import { type GitOptions, git, nulSeparated, tryGit } from "./git.ts";
+import { type GitOptions, nulSeparated, treeEntries, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
 import { isSecret } from "./secret-files.ts";
 
 const MAX_FILES = 2000;
 const GIVE_A_PATCH = "Or give a patch to judge, with `--patch FILE`.";
 
-type TreeEntry = { kind: FileState["kind"]; id: string };
+type CommittedFile = { kind: FileState["kind"]; id: string };
 
 /** Staged, unstaged and untracked work, as a patch to HEAD. What no patch may change, such as a secret, is left out. */
 export async function uncommittedChanges(workspace: WorkspaceBase): Promise<Patch> {
@@ -114,12 +114,11 @@ async function changesIn(workspace: WorkspaceBase, overlooked: readonly string[]
 }
 
 /** Submodules are left out. */
-async function filesOf(commit: string, asGit: GitOptions): Promise<Map<string, TreeEntry>> {
-  const kinds = Object.keys(GIT_MODES) as TreeEntry["kind"][];
-  const entries = nulSeparated(await git(["ls-tree", "-r", "-z", commit], asGit)).flatMap((line) => {
-    const [mode, , id = ""] = line.split(/\s/, 3);
+async function filesOf(commit: string, asGit: GitOptions): Promise<Map<string, CommittedFile>> {
+  const kinds = Object.keys(GIT_MODES) as CommittedFile["kind"][];
+  const entries = [...(await treeEntries(commit, asGit))].flatMap(([path, { mode, id }]) => {
     const kind = kinds.find((candidate) => GIT_MODES[candidate] === mode);
-    return kind ? [[line.slice(line.indexOf("\t") + 1), { kind, id }] as const] : [];
+    return kind ? [[path, { kind, id }] as const] : [];
   });
   return new Map(entries);
 }
@@ -133,7 +132,7 @@ async function touchedFiles(asGit: GitOptions): Promise<string[]> {
 }
 
 /** The bytes that a checkout would write, so that converted line endings are no part of the patch. */
-async function checkOut(path: string, { kind, id }: TreeEntry, asGit: GitOptions): Promise<FileState> {
+async function checkOut(path: string, { kind, id }: CommittedFile, asGit: GitOptions): Promise<FileState> {
   const form = kind === "symlink" ? ["blob"] : ["--filters", `--path=${path}`];
   return { kind, bytes: await throughFilters(["cat-file", ...form, id], asGit, `${path} as it was committed`) };
 }

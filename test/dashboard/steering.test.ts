@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Cancelled } from "../../src/core/errors.ts";
 import type { Host } from "../../src/run/host.ts";
-import { Remote } from "../../src/run/remote.ts";
+import { RemoteControl } from "../../src/run/remote-control.ts";
 import { darnIn } from "../support/darn.ts";
 import { openDashboard } from "../support/dashboard.ts";
 import { modelServer } from "../support/model-server.ts";
@@ -14,7 +14,7 @@ const QUESTION_KEY = /name="question" value="([\w-]+)"/;
 async function liveRun(confirm: Host["confirm"]) {
   const dashboard = await openDashboard();
   const host = { env: {}, signal: new AbortController().signal, emit() {}, confirm };
-  const remote = await Remote.open(dashboard.journal, "one", host);
+  const remote = await RemoteControl.open(dashboard.journal, "one", host);
   onTestFinished(() => remote.close());
   await dashboard.journal.begin({ id: "one", kind: "fix", folder: "/shop", title: "One" });
   return { ...dashboard, remote };

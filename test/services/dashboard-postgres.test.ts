@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { addLongRun, addRuns } from "../../bench/dashboard/history.ts";
 import { Cancelled } from "../../src/core/errors.ts";
-import { Remote } from "../../src/run/remote.ts";
+import { RemoteControl } from "../../src/run/remote-control.ts";
 import { openBackend } from "../../src/server/backend/index.ts";
 import { startPostgres } from "../server/postgres.ts";
 import { darnIn } from "../support/darn.ts";
@@ -19,7 +19,7 @@ it("gives darn serve the same pages over PostgreSQL, and steers a run through it
   onTestFinished(() => backend.close());
   await addRuns(backend.journal, 60);
   const host = { env, signal: new AbortController().signal, emit() {}, confirm: () => new Promise<boolean>(() => {}) };
-  const remote = await Remote.open(backend.journal, "long", host);
+  const remote = await RemoteControl.open(backend.journal, "long", host);
   onTestFinished(() => remote.close());
   await addLongRun(backend.journal, "long", 3);
   const answer = remote.confirm("May I?").catch((error) => error);

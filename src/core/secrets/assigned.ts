@@ -1,5 +1,5 @@
 import { NAME_PART, type Secrecy, secrecyOf, wordsIn } from "./names.ts";
-import { MASK, type Span, spanOf } from "./spans.ts";
+import { MASK, type SecretSpan, spanOf } from "./spans.ts";
 import { hasLettersAndDigits, isPlaceholder, looksMadeUp, looksRandom } from "./values.ts";
 
 /** Whether a word without quotes is known to be a value. In source code it would be the name of a variable. */
@@ -49,8 +49,8 @@ const FORMS = [
 ] as const;
 
 /** The values that stand under a secret name: in source, settings, logs, query strings and command lines. */
-export function assignedSecrets(text: string, isLiteral: IsLiteral): Span[] {
-  const spans: Span[] = [];
+export function assignedSecrets(text: string, isLiteral: IsLiteral): SecretSpan[] {
+  const spans: SecretSpan[] = [];
   let end = 0;
   for (const { index } of text.matchAll(NAME_PART)) {
     if (index < end) continue;
@@ -69,7 +69,7 @@ export function assignedSecrets(text: string, isLiteral: IsLiteral): Span[] {
 
 type Name = { name: string; start: number; end: number; secrecy: NonNullable<Secrecy> };
 
-function valueAfter(text: string, name: Name, isLiteral: IsLiteral): Span | null {
+function valueAfter(text: string, name: Name, isLiteral: IsLiteral): SecretSpan | null {
   for (const { stands, pattern } of FORMS) {
     pattern.lastIndex = name.end;
     const match = pattern.exec(text);

@@ -1,4 +1,4 @@
-import { type Span, spanOf } from "./spans.ts";
+import { type SecretSpan, spanOf } from "./spans.ts";
 import { hasLettersAndDigits, isPlaceholder, looksMadeUp, looksRandom } from "./values.ts";
 
 type Carrier = { pattern: RegExp; isSecret(value: string, user?: string): boolean };
@@ -64,7 +64,7 @@ const CARRIERS: readonly Carrier[] = [
   },
 ];
 
-export function carriedSecrets(text: string, isKnown: (value: string) => boolean): Span[] {
+export function carriedSecrets(text: string, isKnown: (value: string) => boolean): SecretSpan[] {
   return CARRIERS.flatMap(({ pattern, isSecret }) =>
     [...text.matchAll(pattern)]
       .filter(

@@ -3,7 +3,7 @@ import { carriedSecrets } from "./carried.ts";
 import { finderOf } from "./known.ts";
 import { secrecyOf } from "./names.ts";
 import { privateKeysIn } from "./private-keys.ts";
-import { MASK, type Mask, type Span, tidied, withMasks } from "./spans.ts";
+import { MASK, type Mask, type SecretSpan, tidied, withMasks } from "./spans.ts";
 import { tokensIn } from "./tokens.ts";
 import { hasLettersAndDigits, isPlaceholder, looksMadeUp, looksRandom } from "./values.ts";
 
@@ -37,7 +37,7 @@ const MIN_NAMED_LENGTH = 6;
 /** The one judge of what is a secret. It learns nothing once it is made, so equal texts are masked alike. */
 export class Secrets {
   private readonly literals: ReadonlySet<string>;
-  private readonly findKnown: (text: string) => Span[];
+  private readonly findKnown: (text: string) => SecretSpan[];
 
   constructor(origins: Origins) {
     const { environment = {}, variables = [], code = [], settings = [], secretFiles = [], paths = [] } = origins;
@@ -69,7 +69,7 @@ export class Secrets {
     return this.spansIn(text).map((span) => text.slice(...span));
   }
 
-  private spansIn(text: string): Span[] {
+  private spansIn(text: string): SecretSpan[] {
     return tidied(text, [...this.findKnown(text), ...byLook(text, (word) => this.literals.has(word))]);
   }
 }
@@ -84,7 +84,7 @@ export function addsMask(before: string, after: string): boolean {
   return after.split(MASK).length > before.split(MASK).length;
 }
 
-function byLook(text: string, isLiteral: IsLiteral): Span[] {
+function byLook(text: string, isLiteral: IsLiteral): SecretSpan[] {
   const spans = [
     ...tokensIn(text),
     ...privateKeysIn(text),

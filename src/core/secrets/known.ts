@@ -1,12 +1,12 @@
 import { escapeRegExp, unique } from "../text.ts";
-import { type Span, spanOf } from "./spans.ts";
+import { type SecretSpan, spanOf } from "./spans.ts";
 
 const ELLIPSIS = /(?: \[)?(?:\.\.\.|…)/g;
 const MIN_FRAGMENT_LENGTH = 6;
 const MIN_ENCODED_LENGTH = 12;
 
 /** Finds these values wherever they stand, as programs spell them, and what is left of one that was cut short. */
-export function finderOf(values: readonly string[]): (text: string) => Span[] {
+export function finderOf(values: readonly string[]): (text: string) => SecretSpan[] {
   if (values.length === 0) return () => [];
   const spellings = unique(values.flatMap(spellingsOf)).sort((a, b) => b.length - a.length);
   // V8 refuses a very long literal, so only each one's start is in the pattern.
@@ -41,17 +41,17 @@ function spellingsOf(value: string): string[] {
 }
 
 /** Test runners shorten long values, as in `'hunter2-lo...g-tail'`. */
-function fragmentsAround(text: string, [start, end]: Span, values: readonly string[]): Span[] {
+function fragmentsAround(text: string, [start, end]: SecretSpan, values: readonly string[]): SecretSpan[] {
   const before = text.slice(Math.max(0, start - MIN_FRAGMENT_LENGTH), start);
   const after = text.slice(end, end + MIN_FRAGMENT_LENGTH);
   const isFragment = (part: string): boolean => part.length === MIN_FRAGMENT_LENGTH && !/\s|\.\./.test(part);
-  const heads = (isFragment(before) ? values : []).flatMap((value): Span[] => {
+  const heads = (isFragment(before) ? values : []).flatMap((value): SecretSpan[] => {
     const length = value.indexOf(before) + MIN_FRAGMENT_LENGTH;
     return length >= MIN_FRAGMENT_LENGTH && text.endsWith(value.slice(0, length), start)
       ? [[start - length, start]]
       : [];
   });
-  const tails = (isFragment(after) ? values : []).flatMap((value): Span[] => {
+  const tails = (isFragment(after) ? values : []).flatMap((value): SecretSpan[] => {
     const at = value.lastIndexOf(after);
     return at >= 0 && text.startsWith(value.slice(at), end) ? [[end, end + value.length - at]] : [];
   });

@@ -1,5 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { type Span, spanOf } from "./spans.ts";
+import { type SecretSpan, spanOf } from "./spans.ts";
 import { looksRandom } from "./values.ts";
 
 /** What secretlint lacks, or knows only at one length. A log may have cut a key short. */
@@ -31,10 +31,10 @@ type Scanner = { file?(source: { content: string; filePath: string }): void };
 type TokenRule = { meta: { id: string }; create(context: unknown, options: object): Scanner };
 
 let scanners: Scanner[] | undefined;
-let reported: Span[] = [];
+let reported: SecretSpan[] = [];
 
 /** Keys that say what they are by how they begin. */
-export function tokensIn(text: string): Span[] {
+export function tokensIn(text: string): SecretSpan[] {
   return [...text.matchAll(LONG_WORD)].flatMap(({ index, 0: word }) => {
     if (!UNLIKE_A_NAME.test(word)) return [];
     // The escape before a word may have taken its first characters.
@@ -42,7 +42,7 @@ export function tokensIn(text: string): Span[] {
     const content = word.slice(lead);
     const prefixed = [...content.matchAll(PREFIXED)].filter(({ groups }) => isBase62(groups?.rest ?? ""));
     const spans = [...[...content.matchAll(TOKEN), ...prefixed].map(spanOf), ...scan(content)];
-    return spans.map(([start, end]): Span => [index + lead + start, index + lead + end]);
+    return spans.map(([start, end]): SecretSpan => [index + lead + start, index + lead + end]);
   });
 }
 
@@ -51,8 +51,11 @@ function isBase62(word: string): boolean {
 }
 
 /** secretlint's engine is asynchronous and obeys comments that switch it off, so its rules are called directly. */
-function scan(content: string): Span[] {
-  const context = { createTranslator: () => () => "", report: ({ range }: { range: Span }) => reported.push(range) };
+function scan(content: string): SecretSpan[] {
+  const context = {
+    createTranslator: () => () => "",
+    report: ({ range }: { range: SecretSpan }) => reported.push(range),
+  };
   scanners ??= (rules as TokenRule[])
     .filter(({ meta }) => !LEFT_OUT.test(meta.id))
     .map((rule) => rule.create(context, {}));

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { messageOf, SetupError } from "../../core/errors.ts";
+import { isObject } from "../../core/json.ts";
 import { type Attempt, isUnverified } from "../../core/judgement.ts";
-import { patchKey } from "../../core/patch.ts";
+import { changesBetween, patchKey } from "../../core/patch.ts";
 import { headAndTail } from "../../core/text.ts";
 import { ModelOutage, type ToolCall } from "../../models/model.ts";
-import { changesBetween } from "./changes.ts";
 import { saveEdit } from "./edit/save.ts";
 import { syntaxWarnings } from "./edit/syntax-check.ts";
 import { workWithoutMasks } from "./edit/withheld.ts";
@@ -44,7 +44,7 @@ export async function answerReply(
   };
 
   for (const [index, call] of calls.entries()) {
-    const ending = await settle(session, call, effectOf(call), loops, () => outcomeOf(call, index));
+    const ending = await recordResult(session, call, effectOf(call), loops, () => outcomeOf(call, index));
     if (ending) return ending;
   }
   return null;
@@ -58,7 +58,7 @@ function openCalls({ history: { messages, unanswered } }: Session): ToolCall[] {
 }
 
 /** Stores a call's result together with everything that the call changed. */
-async function settle(
+async function recordResult(
   session: Session,
   call: ToolCall,
   effect: Tool["effect"] | undefined,
@@ -127,6 +127,6 @@ async function applyEffects(session: Session, context: ToolContext, outcome: Too
 
 /** Many models send null for an optional argument that they do not want. */
 function withoutNulls(input: unknown): unknown {
-  if (typeof input !== "object" || input === null || Array.isArray(input)) return input;
+  if (!isObject(input)) return input;
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
 }

@@ -41,8 +41,8 @@ export async function deliverStage(
 
 /** Code that was pasted in a report has masks in it once the run has been resumed from the journal. */
 function refuseMasks(patch: Patch): void {
-  const spoilt = patch.find(({ before, after }) => addsMask(textOf(before), textOf(after)));
-  if (spoilt) throw new SetupError(`The patch would write "${MASK}" into ${spoilt.path}.`, "Start a new run.");
+  const withMask = patch.find(({ before, after }) => addsMask(textOf(before), textOf(after)));
+  if (withMask) throw new SetupError(`The patch would write "${MASK}" into ${withMask.path}.`, "Start a new run.");
 }
 
 async function toFiles(

@@ -1,10 +1,10 @@
 import { diffArrays } from "diff";
 
 /** `ending` is empty only on a last line that has none. */
-export type Line = { text: string; ending: string };
+export type EndedLine = { text: string; ending: string };
 
 /** Always ends with a line that has no ending, which is empty if the text ends in a newline. */
-export function splitLines(text: string): Line[] {
+export function splitLines(text: string): EndedLine[] {
   const parts = text.split(/(\r?\n)/);
   return Array.from({ length: (parts.length + 1) / 2 }, (_, index) => ({
     text: parts[2 * index] ?? "",
@@ -17,7 +17,7 @@ export function indentOf(line: string): string {
 }
 
 /** Lines `start` up to `end` give way to `after`. `before` is how the editor spelt them, which may differ from the file. */
-export type Splice = {
+export type LineSplice = {
   start: number;
   before: readonly string[];
   after: readonly string[];
@@ -25,11 +25,11 @@ export type Splice = {
 };
 
 /** A line that the edit leaves as it was keeps its bytes. A new line takes the ending of its neighbour. */
-export function applySplice(lines: readonly Line[], { start, before, after, adapt }: Splice): string {
+export function applySplice(lines: readonly EndedLine[], { start, before, after, adapt }: LineSplice): string {
   const end = start + before.length;
   const endingNear = (index: number): string =>
     lines[Math.min(index, end - 1)]?.ending || lines[Math.min(index, end - 1) - 1]?.ending || "\n";
-  const written: Line[] = [];
+  const written: EndedLine[] = [];
   let at = start;
   for (const { added, removed, value } of differences(before, after)) {
     if (added) {
@@ -37,7 +37,7 @@ export function applySplice(lines: readonly Line[], { start, before, after, adap
       for (const text of value) written.push({ text: adapt?.(text) ?? text, ending });
       continue;
     }
-    if (!removed) for (let index = at; index < at + value.length; index++) written.push(lines[index] as Line);
+    if (!removed) for (let index = at; index < at + value.length; index++) written.push(lines[index] as EndedLine);
     at += value.length;
   }
   const all = [...lines.slice(0, start), ...written, ...lines.slice(end)];

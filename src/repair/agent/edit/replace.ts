@@ -1,7 +1,7 @@
 import { bomOf, withoutBom } from "../../../core/file-text.ts";
 import { lineAt, listOf } from "../../../core/text.ts";
 import { ToolError } from "../tools/tool.ts";
-import { applySplice, indentOf, type Splice, splitLines } from "./lines.ts";
+import { applySplice, indentOf, type LineSplice, splitLines } from "./lines.ts";
 import { explainMiss } from "./near-misses.ts";
 import { reindenter } from "./reindent.ts";
 
@@ -34,7 +34,7 @@ function plain(text: string): string {
   return withoutBom(text).replaceAll("\r\n", "\n");
 }
 
-function findExactly(file: readonly string[], old: string, fresh: string): Splice | null {
+function findExactly(file: readonly string[], old: string, fresh: string): LineSplice | null {
   const text = file.join("\n");
   const offsets: number[] = [];
   for (let at = text.indexOf(old); at !== -1 && offsets.length < 50; at = text.indexOf(old, at + 1)) offsets.push(at);
@@ -59,7 +59,7 @@ function findExactly(file: readonly string[], old: string, fresh: string): Splic
   };
 }
 
-function findLeniently(file: readonly string[], old: string, fresh: string): Splice | null {
+function findLeniently(file: readonly string[], old: string, fresh: string): LineSplice | null {
   const wholeLines = (text: string): string[] =>
     text.trim()
       ? text

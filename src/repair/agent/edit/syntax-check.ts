@@ -32,7 +32,7 @@ export async function syntaxWarnings(copy: Copy, changes: Patch): Promise<string
   const sources = changes.filter(({ path, after }) => languageOf(path) && after && after.kind !== "symlink");
   const warnings: string[] = [];
   for (const { path, before, after } of sources.length > MAX_FILES ? [] : sources) {
-    const warning = await syntaxWarning(copy, path, before ? textOf(before) : "", after ? textOf(after) : "");
+    const warning = await syntaxWarning(copy, path, textOf(before), textOf(after));
     if (warning) warnings.push(`The command changed ${path}, and ${warning}`);
   }
   return warnings;

@@ -41,12 +41,12 @@ function leadsOf(pieces: readonly string[]): string {
 /** What the model has changed. A file into which a command wrote a mask is put back as it was, and `undone` says so. */
 export async function workWithoutMasks(copy: Copy, earlier: Patch): Promise<{ work: Patch; undone: string[] }> {
   const work = await copy.changes();
-  const spoilt = work.filter(({ before, after }) => addsMask(textOf(before), textOf(after)));
-  if (spoilt.length === 0) return { work, undone: [] };
+  const withMask = work.filter(({ before, after }) => addsMask(textOf(before), textOf(after)));
+  if (withMask.length === 0) return { work, undone: [] };
   copy.write(
-    spoilt.map((change) => earlier.find(({ path }) => path === change.path) ?? { ...change, after: change.before }),
+    withMask.map((change) => earlier.find(({ path }) => path === change.path) ?? { ...change, after: change.before }),
   );
-  const undone = spoilt.map(
+  const undone = withMask.map(
     ({ path }) => `The change to ${path} was undone: "${MASK}" stands for a value that you cannot see. Use patch_file.`,
   );
   return { work: await copy.changes(), undone };

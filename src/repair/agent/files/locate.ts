@@ -58,11 +58,11 @@ function follow(copy: Copy, absolute: string, asked: string, linksLeft = MAX_LIN
 function placeOf(copy: Copy, path: string, asked: string): Located {
   const { project, inventory, guarded, isDenied } = copy.workspace;
   const isBorrowed = inventory.ignoredFolders.some((folder) => isWithin(folder, path));
-  const isBuried =
+  const isIgnoredSecret =
     isBorrowed &&
     (isPrivate(project.root, path, statsOf(join(project.root, path))?.isDirectory() ?? false) ||
       path.endsWith("/.git"));
-  if (inventory.secrets.includes(path) || guarded.has(path) || isDenied?.(path) || isBuried) {
+  if (inventory.secrets.includes(path) || guarded.has(path) || isDenied?.(path) || isIgnoredSecret) {
     throw new ToolError(`${asked} may hold secrets, so darn withholds it.`);
   }
   return { path, file: join(isBorrowed ? project.root : copy.dir, path), isBorrowed };

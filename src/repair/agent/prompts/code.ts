@@ -19,7 +19,7 @@ const MAP_TOKENS = 1500;
 /** A run that may spend less than this is not sent code that it may not need. */
 const TIGHT_BUDGET_USD = 0.1;
 
-type SourceLine = { file: string; line: number };
+type FileLine = { file: string; line: number };
 
 /** The original source that a repair most likely needs: what is near the failure, and in a small project all that it leads to. */
 export async function codeSections(session: Session, bytes: number): Promise<Section[]> {
@@ -75,7 +75,7 @@ function wordsAboutFailure({ failure, assignment, role }: Session): string {
   return [assignment.report.text, role.task?.text, ...(failure?.check.command ?? []), ...failed, said].join("\n");
 }
 
-function framesOf({ workspace, failure, assignment }: Session): SourceLine[] {
+function framesOf({ workspace, failure, assignment }: Session): FileLine[] {
   const tree = { ...workspace.project, files: workspace.snapshot.files };
   const traces = [...(failure?.traces ?? []), ...assignment.report.traces];
   return traces.flatMap(({ frames }) =>

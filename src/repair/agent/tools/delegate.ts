@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { changesBetween } from "../../../core/patch.ts";
 import { clip, headAndTail, listOf } from "../../../core/text.ts";
 import { renderDiff } from "../../../workspace/diff.ts";
 import { mergePatches } from "../../../workspace/merge.ts";
-import { changesBetween } from "../changes.ts";
 import { defineTool } from "./tool.ts";
 
 const MAX_TASKS = 8;

@@ -6,7 +6,7 @@ import type { Host } from "./host.ts";
 const POLL_MILLISECONDS = 250;
 
 /** Lets any process that shares the journal cancel a run, or answer a question that its host is still waiting on. */
-export class Remote {
+export class RemoteControl {
   readonly signal: AbortSignal;
   private readonly key = randomUUID();
   private readonly cancelling = new AbortController();
@@ -24,8 +24,8 @@ export class Remote {
     this.signal = AbortSignal.any([host.signal, this.cancelling.signal]);
   }
 
-  static async open(journal: Journal, id: string, host: Host): Promise<Remote> {
-    const remote = new Remote(journal, id, host);
+  static async open(journal: Journal, id: string, host: Host): Promise<RemoteControl> {
+    const remote = new RemoteControl(journal, id, host);
     await remote.publish();
     remote.pollSoon();
     return remote;
