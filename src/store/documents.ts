@@ -22,10 +22,10 @@ export type Streams = { events: TimedEvent; transcript: StoredEntry; orders: Rem
 export type TimedEvent = RunEvent & { at: string };
 
 /** `score` is the diagnosis' own, from 0 to 1, or null for a line that the failing check was not seen to run. */
-export type SourceLine = { number: number; text: string; score: number | null };
+export type ExcerptLine = { number: number; text: string; score: number | null };
 
 /** The lines around a file's suspects, as they were before any patch. */
-export type SourceExcerpt = { file: string; lines: SourceLine[] };
+export type SourceExcerpt = { file: string; lines: ExcerptLine[] };
 
 export type OpenQuestion = { key: string; text: string };
 

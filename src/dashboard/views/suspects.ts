@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import type { Suspect } from "../../core/diagnosis.ts";
 import { unique } from "../../core/text.ts";
-import type { SourceExcerpt, SourceLine } from "../../store/documents.ts";
+import type { ExcerptLine, SourceExcerpt } from "../../store/documents.ts";
 import type { Html, Markup } from "./page.ts";
 import { card, folded } from "./parts.ts";
 
@@ -27,7 +27,7 @@ export function suspectsCard(suspects: readonly Suspect[], excerpts: readonly So
   return card("Suspects", content, "stronger shading is likelier");
 }
 
-function fileView(file: string, suspects: readonly Ranked[], lines: readonly SourceLine[]): Html {
+function fileView(file: string, suspects: readonly Ranked[], lines: readonly ExcerptLine[]): Html {
   const unplaced = suspects.filter(({ line }) => !lines.some(({ number }) => number === line));
   const rows = lines.map((line, index) => [
     index > 0 &&
@@ -44,7 +44,7 @@ function fileView(file: string, suspects: readonly Ranked[], lines: readonly Sou
   </figure>`;
 }
 
-function lineRows({ number, text, score }: SourceLine, suspect: Ranked | undefined): Markup {
+function lineRows({ number, text, score }: ExcerptLine, suspect: Ranked | undefined): Markup {
   // The top shade is kept for the first suspect, which has more than coverage behind it.
   const shade = suspect?.rank === 1 ? SHADES : Math.max(Math.round((score ?? 0) ** 2 * (SHADES - 1)), suspect ? 1 : 0);
   const title = [score !== null && `score ${score.toFixed(2)}`, ...(suspect?.why ?? [])].filter(Boolean).join("; ");
