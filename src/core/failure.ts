@@ -1,7 +1,7 @@
 import type { Command } from "./command.ts";
 import type { Patch } from "./patch.ts";
 import type { Trace } from "./report.ts";
-import type { TestRun } from "./test-run.ts";
+import { type TestResult, type TestRun, testsWith } from "./test-run.ts";
 
 /** What a verdict rests on: the user's test, a test that came with the patch, or only the absence of a crash. */
 export type Evidence = "user-test" | "model-test" | "no-crash";
@@ -51,6 +51,11 @@ export type Failure = {
   /** The reproducer that this one took the place of. */
   replaces?: Failure;
 };
+
+/** The tests that show the bug. */
+export function failingTests({ runs, blockedTests }: Failure): TestResult[] {
+  return testsWith("failed", runs[0]).filter(({ id }) => !blockedTests.includes(id));
+}
 
 /** What came of a model's proposal for a check. */
 export type Freezing = { kind: "frozen"; failure: Failure } | { kind: "refused"; reason: string; output: string };

@@ -6,10 +6,12 @@ import { SourceMaps } from "./source-maps.ts";
 const MAX_FRAMES = 200;
 
 /** The traces that pass through the project, with only its own frames, each at its place in today's source. */
-export function projectTraces(workspace: Workspace, traces: readonly Trace[]): Trace[] {
-  const { project, snapshot } = workspace;
+export function projectTraces(
+  { project, snapshot }: Pick<Workspace, "project" | "snapshot">,
+  traces: readonly Trace[],
+): Trace[] {
   const files = { ...project, files: snapshot.files };
-  const maps = new SourceMaps(workspace);
+  const maps = new SourceMaps(project.root);
   const place = (frame: Frame): Frame[] => {
     const source = maps.sourceOf(frame) ?? frame;
     const file = resolveFrameFile(source.file, files);

@@ -46,7 +46,7 @@ export async function searchByWords(context: DiagnosisContext): Promise<PartialD
 }
 
 /** A trace with no sentence around it is searched for by what it says, so that how it was pasted changes nothing. */
-function wordsOfReport(workspace: Workspace, { text, traces }: Report): string {
+function wordsOfReport(workspace: Pick<Workspace, "project" | "snapshot">, { text, traces }: Report): string {
   const own = projectTraces(workspace, traces);
   if (own.length === 0) return text;
   const quoted = traces
@@ -64,7 +64,7 @@ function wordsOfReport(workspace: Workspace, { text, traces }: Report): string {
 }
 
 /** What the failing tests are called and say, or else the end of the output. */
-function wordsOfFailure(workspace: Workspace, { runs: [run] }: Failure): string {
+function wordsOfFailure(workspace: Pick<Workspace, "project" | "snapshot">, { runs: [run] }: Failure): string {
   const source = new SourceLines(workspace.snapshot);
   const describe = ({ name, message }: TestResult): string => {
     const traces = projectTraces(workspace, readTraces(message));

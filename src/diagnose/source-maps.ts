@@ -4,7 +4,6 @@ import { dirname, join, resolve } from "node:path";
 import { isWithin } from "../core/paths.ts";
 import type { Frame } from "../core/report.ts";
 import { readState } from "../workspace/files.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 type FoundMap = { map: SourceMap; folder: string };
 
@@ -14,7 +13,7 @@ const MAP_COMMENT = "//# sourceMappingURL=";
 export class SourceMaps {
   private readonly found = new Map<string, FoundMap | null>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly root: string) {}
 
   sourceOf(frame: Frame): Frame | null {
     if (frame.column === undefined || !/\.[cm]?js$/.test(frame.file) || frame.file.includes("node_modules"))
@@ -35,7 +34,7 @@ export class SourceMaps {
   private find(spelling: string): FoundMap | null {
     const names = spelling.split(/[\\/]/);
     for (const [start] of names.entries()) {
-      const script = join(this.workspace.project.root, ...names.slice(start));
+      const script = join(this.root, ...names.slice(start));
       const text = this.read(script);
       if (text !== null) return text.includes(MAP_COMMENT) ? this.load(script, text) : null;
     }
@@ -58,8 +57,7 @@ export class SourceMaps {
 
   /** The path comes from a report, so it must not lead out of the project. */
   private read(path: string): string | null {
-    const { root } = this.workspace.project;
-    const state = isWithin(root, path) ? readState(path) : null;
-    return state && isWithin(root, realpathSync(dirname(path))) ? state.bytes.toString() : null;
+    const state = isWithin(this.root, path) ? readState(path) : null;
+    return state && isWithin(this.root, realpathSync(dirname(path))) ? state.bytes.toString() : null;
   }
 }

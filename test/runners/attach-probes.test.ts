@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { type Command, shellCommand } from "../../src/core/command.ts";
-import { NO_DIAGNOSIS } from "../../src/core/diagnosis.ts";
 import { coverageWith } from "../../src/diagnose/index.ts";
 import { openPool } from "../../src/repair/search/trials/index.ts";
 import { failureOf } from "../support/failure.ts";
@@ -18,11 +17,7 @@ async function probed(files: Files, command: Command, source: string) {
   const failure = await failureOf(workspace, command);
   const coverage = await coverageWith([], workspace, failure);
   const originals = { [source]: { text: workspace.snapshot.text(source) ?? "", encoding: "utf8" as const } };
-  const { pool } = await openPool(
-    { workspace, failure, diagnosis: NO_DIAGNOSIS },
-    originals,
-    new AbortController().signal,
-  );
+  const { pool } = await openPool({ workspace, failure }, originals, new AbortController().signal);
   const [varied] = await pool.run([{ program: {}, purpose: "vary", first: [], seconds: 5 }]);
   await pool.stop();
   return {

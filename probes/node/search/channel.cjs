@@ -11,7 +11,7 @@ const { readSync, writeFileSync } = require("node:fs");
  * @property {string[]} editable
  * @property {string[]} ignored
  * @property {boolean} isScript
- * @property {number} patience
+ * @property {number} timeout
  * @property {object} library The server adds this: the runner's assertions and spies.
  */
 

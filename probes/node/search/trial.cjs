@@ -56,7 +56,7 @@ async function runTrial(setup, trial) {
   try {
     await drive(
       steps(setup, trial, { outcome, progress, sample, fail }),
-      isWarm ? secondsByTheClock(trial) : setup.patience,
+      isWarm ? secondsByTheClock(trial) : setup.timeout,
     );
   } catch (error) {
     fail(error);

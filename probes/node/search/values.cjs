@@ -1,8 +1,8 @@
 // Notes what the program's variables held when it threw, which an error object does not say.
 const { inspect } = require("node:util");
+const { ask, session } = require("../inspector.cjs");
 
 /** @import { Debugger, Runtime } from "node:inspector" */
-/** @typedef {(method: string, parameters?: object) => Debugger.EvaluateOnCallFrameReturnType | undefined} Ask */
 
 const MAX_VARIABLES = 100;
 const MAX_NAMES = 2000;
@@ -15,42 +15,33 @@ const noted = new WeakMap();
 
 /** Watches the throws that pass through `files`, until the function that it returns is called. */
 function watchThrows(/** @type {string[]} */ files) {
-  const session = new (require("node:inspector").Session)();
   /** @type {Set<string>} */
   const scripts = new Set();
-  // A session on the program's own thread answers at once.
-  /** @type {Ask} */
-  const ask = (method, parameters) => {
-    /** @type {ReturnType<Ask>} */
-    let answer;
-    session.post(method, parameters, (_error, result) => {
-      answer = /** @type {ReturnType<Ask>} */ (result);
-    });
-    return answer;
-  };
-  session.connect();
   session.on("Debugger.scriptParsed", ({ params }) => {
     if (files.some((file) => decodeURI(params.url).endsWith(file))) scripts.add(params.scriptId);
   });
   session.on("Debugger.paused", ({ params: { callFrames, data } }) => {
     const frame = callFrames.find(({ location }) => scripts.has(location.scriptId));
     if (frame && /^(Type|Reference|Range)Error$/.test(/** @type {{ className: string }} */ (data)?.className))
-      handOver(ask, frame, /** @type {Runtime.RemoteObject} */ (data));
+      handOver(frame, /** @type {Runtime.RemoteObject} */ (data));
     ask("Debugger.resume");
   });
   ask("Debugger.enable");
   ask("Debugger.setPauseOnExceptions", { state: "all" });
-  return () => session.disconnect();
+  return () => {
+    ask("Debugger.disable");
+    session.removeAllListeners();
+  };
 }
 
 /**
- * @param {Ask} ask
  * @param {Debugger.CallFrame} frame
  * @param {Runtime.RemoteObject} error
  */
-function handOver(ask, { callFrameId, scopeChain }, error) {
+function handOver({ callFrameId, scopeChain }, error) {
   const [, expression = "undefined"] =
     NOT_A_FUNCTION.exec(/** @type {string} */ (error.description).replace(/^\w+: /, "")) ?? [];
+  /** @type {Debugger.EvaluateOnCallFrameReturnType | undefined} */
   const owner = ask("Debugger.evaluateOnCallFrame", { callFrameId, expression, throwOnSideEffect: true });
   const scopes = scopeChain.filter(({ type }) => type !== "global").map(({ object }) => object);
   /** @type {Partial<Runtime.RemoteObject>[]} */

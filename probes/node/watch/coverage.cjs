@@ -1,5 +1,5 @@
 const { pointsOf } = require("./scripts.cjs");
-const { ask } = require("./session.cjs");
+const { ask } = require("../inspector.cjs");
 
 function startCoverage() {
   ask("Profiler.enable");

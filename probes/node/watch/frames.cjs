@@ -1,7 +1,7 @@
 // Describes the project's frames, and their variables, while V8 is paused.
 const { inspect } = require("node:util");
 const { placeOf } = require("./scripts.cjs");
-const { ask } = require("./session.cjs");
+const { ask } = require("../inspector.cjs");
 
 /** @typedef {import("node:inspector").Debugger.CallFrame} CallFrame */
 /** @typedef {import("node:inspector").Runtime.RemoteObject} RemoteObject */

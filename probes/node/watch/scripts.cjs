@@ -3,7 +3,7 @@ const { existsSync, readFileSync } = require("node:fs");
 const { SourceMap } = require("node:module");
 const { dirname, relative, resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
-const { ask, session } = require("./session.cjs");
+const { ask, session } = require("../inspector.cjs");
 
 /** @typedef {{ file: string, line: number }} Place */
 /** @typedef {{ offset: number, file: string, point: number }} Point */

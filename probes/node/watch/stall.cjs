@@ -3,7 +3,7 @@ const { Worker } = require("node:worker_threads");
 const { takePoints } = require("./coverage.cjs");
 const { describeStack } = require("./frames.cjs");
 const { endStep, secondsInTest, write } = require("./tracer.cjs");
-const { session } = require("./session.cjs");
+const { session } = require("../inspector.cjs");
 
 const TICK_MILLISECONDS = 200;
 const TICKER = `

@@ -4,7 +4,7 @@ const { watcher } = require("../runners/events.cjs");
 const { startCoverage, takePoints } = require("./coverage.cjs");
 const { describeStack, enterRealm } = require("./frames.cjs");
 const { followScripts } = require("./scripts.cjs");
-const { ask, session } = require("./session.cjs");
+const { ask, session } = require("../inspector.cjs");
 
 const ASSERTIONS = ["equal", "strictEqual", "deepEqual", "deepStrictEqual", "ok", "match", "throws"];
 const MAX_STEPS_PER_TEST = 30;

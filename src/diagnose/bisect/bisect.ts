@@ -1,7 +1,7 @@
 import { succeeded } from "../../core/execution.ts";
-import type { Failure } from "../../core/failure.ts";
+import { type Failure, failingTests } from "../../core/failure.ts";
 import { overlayPatch, type Patch, patchKey } from "../../core/patch.ts";
-import { type TestRun, testsWith } from "../../core/test-run.ts";
+import { type TestResult, type TestRun, testsWith } from "../../core/test-run.ts";
 import { readTraces } from "../../languages/traces.ts";
 import { narrowTo, runTests } from "../../runners/index.ts";
 import { type DiagnosisContext, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
@@ -23,22 +23,16 @@ export async function bisect(
     BUDGETS[effort][newestThat("passes", statuses) === null ? "beforePass" : "inAll"] -
     (performance.now() - startedAt) / 1000;
 
-  const {
-    check,
-    runs: [first],
-  } = failure;
-  const failing = testsWith("failed", first)
-    .filter(({ id }) => !failure.blockedTests.includes(id))
-    .slice(0, MAX_TESTS);
-  const command = (await narrowTo(workspace, check.command, first, failing)) ?? check.command;
+  const { check, runs } = failure;
+  const failing = failingTests(failure).slice(0, MAX_TESTS);
+  const command = (await narrowTo(workspace, check.command, runs[0], failing)) ?? check.command;
   const tryOut = (patch: Patch): Promise<VersionStatus> =>
     workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
       const timeoutSeconds = Math.max(secondsLeft(), 0.1);
-      const run = await runTests(copy, command, { timeoutSeconds, perTestSeconds: timeoutSeconds });
       return statusOf(
-        run,
+        await runTests(copy, command, { timeoutSeconds, perTestSeconds: timeoutSeconds }),
         failure,
-        failing.map(({ id }) => id),
+        failing,
       );
     });
 
@@ -66,9 +60,9 @@ export async function bisect(
   return good && bad ? blame(workspace, good, bad) : NO_CLUES;
 }
 
-function statusOf(run: TestRun, { traces }: Failure, failingIds: readonly string[]): VersionStatus {
+function statusOf(run: TestRun, { traces }: Failure, failing: readonly TestResult[]): VersionStatus {
   const passed = new Set(testsWith("passed", run).map(({ id }) => id));
-  if (failingIds.length > 0 ? failingIds.every((id) => passed.has(id)) : succeeded(run.execution)) return "passes";
+  if (failing.length > 0 ? failing.every(({ id }) => passed.has(id)) : succeeded(run.execution)) return "passes";
   const [then] = readTraces(run.execution.output);
   const isAlike = then ? traces.some(({ errorType }) => errorType === then.errorType) : traces.length === 0;
   return isAlike ? "fails" : "unlike";

@@ -15,7 +15,11 @@ const DIFF_IN_NOTE = 2500;
 const MAX_EDIT_SIZE = 2000;
 
 /** Describes the change between the last version that passes and the first that does not. */
-export async function blame({ snapshot, mask }: Workspace, good: Version, bad: Version): Promise<PartialDiagnosis> {
+export async function blame(
+  { snapshot, mask }: Pick<Workspace, "snapshot" | "mask">,
+  good: Version,
+  bad: Version,
+): Promise<PartialDiagnosis> {
   const stateIn = ({ patch }: Version, path: string): FileState | null => {
     const change = patch.find((each) => each.path === path);
     return change ? change.after : snapshot.read(path);

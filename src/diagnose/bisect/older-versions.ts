@@ -15,7 +15,7 @@ export class OlderVersions {
   private readonly named: ReadonlySet<string | null>;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly workspace: Pick<Workspace, "project" | "snapshot" | "isWithheld">,
     check: Check,
   ) {
     this.named = new Set(wordsOf(check.command).map((word) => workspace.snapshot.resolve(word)));
@@ -23,14 +23,8 @@ export class OlderVersions {
 
   /** HEAD and its first parents, newest first. */
   async commits(): Promise<Commit[]> {
-    const log = await this.git([
-      "rev-list",
-      "--first-parent",
-      `--max-count=${MAX_COMMITS}`,
-      "--format=oneline",
-      "HEAD",
-      "--",
-    ]);
+    const options = ["--first-parent", `--max-count=${MAX_COMMITS}`, "--format=oneline"];
+    const log = await this.git(["rev-list", ...options, "HEAD", "--"]);
     return [...log.toString().matchAll(/^(\w+) (.*)$/gm)].map(([, hash = "", subject = ""]) => ({ hash, subject }));
   }
 

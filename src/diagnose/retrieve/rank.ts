@@ -43,10 +43,10 @@ export type RankedFile = {
 };
 
 /** Files are parsed, best first, until their length passes `termsToParse`. */
-export type Effort = { embedder: Embedder | null; termsToParse: number };
+export type RankingOptions = { embedder: Embedder | null; termsToParse: number };
 
 /** Ranks every file by what the index holds, then cuts the leaders into symbols and ranks them again. */
-export async function rankFiles(search: Search, { embedder, termsToParse }: Effort): Promise<RankedFile[]> {
+export async function rankFiles(search: Search, { embedder, termsToParse }: RankingOptions): Promise<RankedFile[]> {
   const { index } = search;
   const all = index.files.map((file): RankedFile => ({ file, score: 0, evidence: new Map(), pieces: [] }));
   for (const [name, signal] of Object.entries(SIGNALS)) weigh(all, name as SignalName, signal(search));

@@ -50,7 +50,7 @@ export function rankCoverage(
   const failed = spectra.tests.filter((test) => test.failed);
   const passed = spectra.tests.filter((test) => !test.failed).slice(0, MAX_CONTRASTED_TESTS);
   const query = [report.text, ...failure.traces.map(({ message }) => message), wordsOf(failed)].join("\n");
-  // A line also says what its constants say.
+  // `return price * RATE` also has the words of `RATE = 0.2  # value added tax`.
   const textOf = (place: FileLine): string => {
     const used = constants.filter(({ use }) => use.file === place.file && use.line === place.line);
     return [place.file, source.at(place, WORD_REACH), ...used.map((constant) => source.at(constant))].join("\n");
@@ -76,7 +76,7 @@ export function rankCoverage(
   };
 }
 
-/** A wrong pattern or table runs once, before any test, so coverage alone would never blame it. */
+/** `RATE = 0.2` runs once, before any test, so coverage alone would blame only `return price * RATE`. */
 function constantsUsedBy(
   covered: readonly ScoredLine[],
   loaded: readonly FileLine[],
@@ -90,14 +90,8 @@ function constantsUsedBy(
     const name = CONSTANT.exec(source.at(place).slice(0, 200))?.[1];
     const use = name && bestUse.get(`${name} ${place.file}`);
     if (!use) return [];
-    return [
-      {
-        ...place,
-        use,
-        score: use.score * CONSTANT_SHARE,
-        why: `defines ${name}, which the failure uses at line ${use.line}`,
-      },
-    ];
+    const why = `defines ${name}, which the failure uses at line ${use.line}`;
+    return [{ ...place, use, score: use.score * CONSTANT_SHARE, why }];
   });
 }
 

@@ -5,26 +5,24 @@ import { attachProbes } from "../../runners/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readRecords, type WatchRecord } from "./records.ts";
 
-export type Watch = {
-  command: Command;
-  seconds: number;
-  /** After this long in one test or script, a process reports where it is and ends. */
-  stallSeconds: number | null;
-  /** Without one, the original code is watched. */
-  patch?: Patch;
-};
-
-export type Observation = { records: WatchRecord[]; ranOutOfTime: boolean };
-
-/** Runs a command under the probes. What they wrote before the time ran out is kept. */
-export function observe(workspace: Workspace, failure: Failure, watch: Watch): Promise<Observation> {
-  return workspace.withFreshCopy(overlayPatch(watch.patch ?? [], failure.check.files), async (copy) => {
-    const { command, env } = attachProbes(workspace, "watch", watch.command, {
+/**
+ * Runs a command under the probes, on the original code or with `patch`. What they wrote within `seconds` is kept.
+ * After `stall` seconds in one test or script, a process reports where it is and ends.
+ */
+export function observe(
+  workspace: Workspace,
+  failure: Failure,
+  command: Command,
+  seconds: number,
+  { stall, patch = [] }: { stall?: number | null; patch?: Patch },
+): Promise<{ records: WatchRecord[]; ranOutOfTime: boolean }> {
+  return workspace.withFreshCopy(overlayPatch(patch, failure.check.files), async (copy) => {
+    const probed = attachProbes(workspace, "watch", command, {
       DARN_WATCH_ROOT: copy.rootInside,
       DARN_WATCH_FOLDER: copy.exchange,
-      ...(watch.stallSeconds ? { DARN_WATCH_STALL_SECONDS: String(watch.stallSeconds) } : {}),
+      ...(stall ? { DARN_WATCH_STALL_SECONDS: String(stall) } : {}),
     });
-    const { ending } = await copy.run(command, { env, timeoutSeconds: watch.seconds });
+    const { ending } = await copy.run(probed.command, { env: probed.env, timeoutSeconds: seconds });
     return { records: readRecords(copy), ranOutOfTime: ending.kind === "timed-out" };
   });
 }

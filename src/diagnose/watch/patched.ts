@@ -18,8 +18,7 @@ export async function watchPatched(patch: Patch, workspace: Workspace, failure: 
   const failingFiles = unique(testsWith("failed", run).flatMap(({ file }) => file ?? []));
   const isSlow = run.execution.milliseconds > 1000 * BUDGET.whole;
   const command = (isSlow && (await narrowToFiles(workspace, check.command, run, failingFiles))) || check.command;
-  const watch = { command, seconds: BUDGET.watching, stallSeconds: null, patch };
-  const { records, ranOutOfTime } = await observe(workspace, failure, watch);
+  const { records, ranOutOfTime } = await observe(workspace, failure, command, BUDGET.watching, { patch });
   if (ranOutOfTime || records.length === 0) return null;
   return spectraOf(records).tests.flatMap(({ steps }) => steps.map((step) => placesIn([step])));
 }

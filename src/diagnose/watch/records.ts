@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { parseJson } from "../../core/json.ts";
 import { resolveFrameFile } from "../../languages/frame-file.ts";
 import type { Copy } from "../../workspace/copy.ts";
 
@@ -24,20 +25,14 @@ const watchRecord = z.discriminatedUnion("kind", [
 
 export type WatchRecord = z.infer<typeof watchRecord>;
 
-/** What the probes of every process wrote, one record a line. */
+/** What the probes of every process wrote, one record a line. One that is stopped may leave half a line. */
 export function readRecords(copy: Copy): WatchRecord[] {
   return copy
     .receivedNames()
     .filter((name) => name.startsWith("watch-"))
-    .flatMap((name) => (copy.received(name) ?? "").toString().split("\n").filter(Boolean))
-    .flatMap((line) => {
-      try {
-        return [withProjectPaths(watchRecord.parse(JSON.parse(line)), copy.workspace)];
-      } catch {
-        // A process that is stopped may leave half a line.
-        return [];
-      }
-    });
+    .flatMap((name) => (copy.received(name) ?? "").toString().split("\n"))
+    .flatMap((line) => watchRecord.safeParse(parseJson(line)).data ?? [])
+    .map((record) => withProjectPaths(record, copy.workspace));
 }
 
 /** A compiler's coverage names `fees/fees.go` as `example.com/post/fees/fees.go`. */

@@ -1,6 +1,6 @@
 import { placeOf, type WatchedFrame } from "../../core/diagnosis.ts";
 import { listOf } from "../../core/text.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type Clue, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
 import { type FileLine, SourceLines } from "../source-lines.ts";
 import { placesIn, type Spectrum } from "./spectra.ts";
@@ -11,7 +11,7 @@ const WEIGHTS = { stuck: 1, repeated: 0.5, caller: 0.3 };
 
 /** Where a check that hangs is spinning or waiting. */
 export function explainStall(
-  { snapshot }: Workspace,
+  snapshot: Snapshot,
   repeating: Spectrum,
   frames: readonly WatchedFrame[],
 ): PartialDiagnosis {

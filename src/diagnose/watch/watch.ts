@@ -1,8 +1,9 @@
 import { type Command, showCommand } from "../../core/command.ts";
-import type { Failure } from "../../core/failure.ts";
+import { type Failure, failingTests } from "../../core/failure.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { findSuite, narrowTo } from "../../runners/index.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { type DiagnosisContext, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
 import { rankCoverage } from "./coverage.ts";
 import { observe } from "./observe.ts";
@@ -28,8 +29,9 @@ export async function watch(context: DiagnosisContext, failure: Failure): Promis
   const [run] = failure.runs;
   const seconds = run.execution.milliseconds / 1000;
   const hangs = run.execution.ending.kind === "timed-out";
+  const stall = hangs ? budget.stall : null;
   const blocked = run.tests.filter(({ id }) => failure.blockedTests.includes(id));
-  const failing = testsWith("failed", run).filter((test) => !blocked.includes(test));
+  const failing = failingTests(failure);
 
   const narrowed =
     seconds > budget.whole
@@ -37,11 +39,7 @@ export async function watch(context: DiagnosisContext, failure: Failure): Promis
       : null;
   if (!narrowed && !hangs && seconds > budget.failure) return NO_CLUES;
   const command = narrowed ?? failure.check.command;
-  const { records, ranOutOfTime } = await observe(workspace, failure, {
-    command,
-    seconds: budget.failure,
-    stallSeconds: hangs ? budget.stall : null,
-  });
+  const { records, ranOutOfTime } = await observe(workspace, failure, command, budget.failure, { stall });
 
   const { loading, tests: watched } = spectraOf(records);
   // Stopped before any test failed, it saw only imports, and those would pass for the failure's lines.
@@ -53,12 +51,11 @@ export async function watch(context: DiagnosisContext, failure: Failure): Promis
     return NO_CLUES;
   }
   const tests = watched.filter(({ name }) => !blocked.some((test) => test.name === name));
-  const others = run.runner && wantsPassingTests(context, tests) ? await passingTests(context, failure, command) : [];
+  const wider = run.runner && wantsPassingTests(context, tests) && (await widerCommand(workspace, failure, command));
+  const more = wider ? (await observe(workspace, failure, wider, budget.others, { stall })).records : [];
   const known = new Set(tests.map(({ id }) => id));
-  const coverage = rankCoverage(context, failure, {
-    loading,
-    tests: [...tests, ...others.filter(({ id }) => !known.has(id))],
-  });
+  const others = spectraOf(more).tests.filter(({ id, failed }) => !failed && !known.has(id));
+  const coverage = rankCoverage(context, failure, { loading, tests: [...tests, ...others] });
   const stacks = readStacks(workspace, failure, records, tests);
   return { ...coverage, ...stacks, clues: [...stacks.clues, ...coverage.clues] };
 }
@@ -69,21 +66,9 @@ function wantsPassingTests({ effort }: DiagnosisContext, tests: readonly Watched
   return lines.length > (effort === "quick" ? FEW_LINES : 1) && tests.length - failed.length < ENOUGH_PASSING_TESTS;
 }
 
-/** As many of the suite's passing tests as end within the budget. */
-async function passingTests(
-  { workspace, effort }: DiagnosisContext,
-  failure: Failure,
-  watched: Command,
-): Promise<WatchedTest[]> {
-  const {
-    check,
-    runs: [run],
-  } = failure;
-  const checkHasEnough = testsWith("passed", run).length >= ENOUGH_PASSING_TESTS;
+/** A command with more passing tests than the one that was watched. As many as end within the budget are used. */
+async function widerCommand(workspace: Workspace, { check, runs }: Failure, watched: Command): Promise<Command | null> {
+  const checkHasEnough = testsWith("passed", runs[0]).length >= ENOUGH_PASSING_TESTS;
   const command = checkHasEnough ? check.command : ((await findSuite(workspace, check.command)) ?? check.command);
-  if (showCommand(command) === showCommand(watched)) return [];
-  const { others, stall } = BUDGETS[effort];
-  const stallSeconds = run.execution.ending.kind === "timed-out" ? stall : null;
-  const { records } = await observe(workspace, failure, { command, seconds: others, stallSeconds });
-  return spectraOf(records).tests.filter(({ failed }) => !failed);
+  return showCommand(command) === showCommand(watched) ? null : command;
 }

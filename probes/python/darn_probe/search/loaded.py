@@ -47,7 +47,7 @@ class Loaded:
         os.dup2(output.fileno(), 1)
         began = time.process_time()
         try:
-            with cpu_limit(self.trial["seconds"] if is_script else self.setup["patience"]):
+            with cpu_limit(self.trial["seconds"] if is_script else self.setup["timeout"]):
                 sys.settrace(None if is_script else self.note_call)
                 sys.setprofile(sample.profiler if is_script and self.trial["purpose"] == "vary" else None)
                 start(self.serve)

@@ -16,7 +16,7 @@ class Setup(TypedDict):
     originals: dict[str, File]
     ignored: list[str]
     isScript: bool
-    patience: float
+    timeout: float
 
 
 class Trial(TypedDict):

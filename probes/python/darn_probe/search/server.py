@@ -63,15 +63,15 @@ class Child:
         self.stream = ours.makefile("rw", encoding="utf-8")
         self.socket = ours
 
-    def ask(self, trial: Trial, patience: float) -> Reply | None:
+    def ask(self, trial: Trial, timeout: float) -> Reply | None:
         with suppress(OSError):
             print(json.dumps(trial), file=self.stream, flush=True)
-        return self.hear(patience)
+        return self.hear(timeout)
 
-    def hear(self, patience: float) -> Reply | None:
+    def hear(self, timeout: float) -> Reply | None:
         """None if the child has died or is stuck."""
         with suppress(OSError, ValueError):
-            if select.select([self.socket], [], [], patience)[0]:
+            if select.select([self.socket], [], [], timeout)[0]:
                 return cast("Reply", json.loads(self.stream.readline()))
         return None
 
@@ -92,7 +92,7 @@ class Server:
 
     def answer(self, trial: Trial) -> Reply:
         for child in list(self.children):
-            reply = child.ask(trial, self.patience(trial))
+            reply = child.ask(trial, self.timeout(trial))
             if reply and reply.get("needsLoading"):
                 continue
             self.children.remove(child)
@@ -113,7 +113,7 @@ class Server:
         self.write(contents)
         self.import_libraries()
         child = Child(self.start, self.setup, trial)
-        reply = child.hear(self.setup["patience"] + self.patience(trial)) or not_loaded()
+        reply = child.hear(self.setup["timeout"] + self.timeout(trial)) or not_loaded()
         self.libraries = reply.pop("libraries", [])
         if reply.pop("stays", False):
             self.keep(child)
@@ -121,9 +121,9 @@ class Server:
             child.end()
         return reply
 
-    def patience(self, trial: Trial) -> float:
+    def timeout(self, trial: Trial) -> float:
         """For code that waits or is stuck outside the interpreter, which no limit on its CPU time stops."""
-        most = self.setup["patience"]
+        most = self.setup["timeout"]
         return min(most, 2 + 10 * trial["seconds"]) if trial["purpose"] == "screen" else most
 
     def keep(self, child: Child) -> None:

@@ -18,17 +18,12 @@ const QUICK_SUITE = { milliseconds: 10_000, tests: 300 };
 
 /** The fastest executors that show the failure, and what they make of the original program. */
 export async function openPool(
-  { workspace, failure }: Evidence,
+  { workspace, failure }: Pick<Evidence, "workspace" | "failure">,
   originals: Program,
   signal: AbortSignal,
 ): Promise<{ pool: Pool; original: TrialResult | undefined }> {
-  const trial: Trial = {
-    program: {},
-    purpose: "inspect",
-    first: [],
-    seconds: ampleSeconds(failure),
-    needsValues: true,
-  };
+  const seconds = ampleSeconds(failure);
+  const trial: Trial = { program: {}, purpose: "inspect", first: [], seconds, needsValues: true };
   const plan = await planServer(workspace, failure);
   if (plan) {
     const pool = new Pool(workspace, (copy) => new ServerExecutor(copy, plan, failure, originals, signal), signal);

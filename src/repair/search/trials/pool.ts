@@ -14,7 +14,7 @@ export class Pool {
   readonly batch: number;
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly workspace: Pick<Workspace, "lendCopy" | "takeBack">,
     private readonly executorIn: (copy: Copy) => Executor,
     private readonly signal: AbortSignal,
   ) {

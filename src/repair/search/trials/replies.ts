@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { parseJson } from "../../../core/json.ts";
 import type { TrialResult } from "./trial.ts";
 
 /** Sets a probe's lines apart from whatever a launcher such as make prints. */
@@ -12,11 +13,7 @@ let schema: z.ZodMiniType<ServerReply> | undefined;
 export function readReply(line: string): ServerReply | null {
   if (!line.startsWith(MARK)) return null;
   schema ??= replySchema();
-  try {
-    return schema.parse(JSON.parse(line.slice(MARK.length)));
-  } catch {
-    return null;
-  }
+  return schema.safeParse(parseJson(line.slice(MARK.length))).data ?? null;
 }
 
 function replySchema(): z.ZodMiniType<ServerReply> {

@@ -9,16 +9,16 @@ import type { Program } from "../candidate.ts";
 import { readReply } from "./replies.ts";
 import { BROKEN, type Executor, type Trial, type TrialResult } from "./trial.ts";
 
-const MIN_PATIENCE_SECONDS = 10;
+const MIN_TIMEOUT_SECONDS = 10;
 const MAX_LIFE_SECONDS = 10 * WHOLE_SECONDS;
 
-type RunningServer = { talk: Conversation; lines: AsyncIterator<string> };
+type RunningServer = { conversation: Conversation; lines: AsyncIterator<string> };
 
 /** Hands trials to a probe that stays running, and starts it again when a trial kills it or gets it stuck. */
 export class ServerExecutor implements Executor {
   readonly batch = 8;
   private server: RunningServer | null = null;
-  private readonly patience: number;
+  private readonly timeout: number;
 
   constructor(
     private readonly copy: Copy,
@@ -29,41 +29,36 @@ export class ServerExecutor implements Executor {
     private readonly signal: AbortSignal,
   ) {
     const { ending, milliseconds } = failure.runs[0].execution;
-    this.patience = MIN_PATIENCE_SECONDS + (ending.kind === "exited" ? (3 * milliseconds) / 1000 : 0);
+    this.timeout = MIN_TIMEOUT_SECONDS + (ending.kind === "exited" ? (3 * milliseconds) / 1000 : 0);
   }
 
   async run(trials: readonly Trial[]): Promise<TrialResult[]> {
     if (trials.length === 0) return [];
     const isNew = !this.server;
     const server = this.server ?? this.start();
-    send(
-      server,
-      trials.map(({ program, ...rest }) => ({ ...rest, files: this.inside(program) })),
-    );
+    const requests = trials.map(({ program, ...rest }) => ({ ...rest, files: this.withCopyPaths(program) }));
+    send(server, requests);
     const results: TrialResult[] = [];
     for (const trial of trials) {
-      const result = await this.hear(server, this.patienceFor(trial, isNew));
-      if (result) results.push(result);
-      else {
-        await this.stop();
-        return this.signal.aborted
-          ? results
-          : [...results, BROKEN, ...(await this.run(trials.slice(results.length + 1)))];
-      }
+      const result = await this.receive(server, this.timeoutFor(trial, isNew));
+      if (!result) break;
+      results.push(result);
     }
-    return results;
+    if (results.length === trials.length) return results;
+    await this.stop();
+    return this.signal.aborted ? results : [...results, BROKEN, ...(await this.run(trials.slice(results.length + 1)))];
   }
 
   async stop(): Promise<void> {
     const { server } = this;
     this.server = null;
-    await server?.talk.stop();
+    await server?.conversation.stop();
   }
 
-  private patienceFor({ purpose, seconds }: Trial, isNew: boolean): number {
+  private timeoutFor({ purpose, seconds }: Trial, isNew: boolean): number {
     return this.plan.endsHangs || isNew || purpose !== "screen"
-      ? 3 * this.patience
-      : Math.min(this.patience, 2 + 20 * seconds);
+      ? 3 * this.timeout
+      : Math.min(this.timeout, 2 + 20 * seconds);
   }
 
   private start(): RunningServer {
@@ -71,9 +66,9 @@ export class ServerExecutor implements Executor {
     const { tests, runner } = failure.runs[0];
     copy.reset(failure.check.files);
     const { command, env } = attachProbes(copy.workspace, "serve", plan.command, plan.env);
-    const talk = copy.converse(command, { env, timeoutSeconds: MAX_LIFE_SECONDS, signal: this.signal });
-    const originals = this.inside(this.originals);
-    this.server = { talk, lines: createInterface(talk.output)[Symbol.asyncIterator]() };
+    const conversation = copy.converse(command, { env, timeoutSeconds: MAX_LIFE_SECONDS, signal: this.signal });
+    const originals = this.withCopyPaths(this.originals);
+    this.server = { conversation, lines: createInterface(conversation.output)[Symbol.asyncIterator]() };
     send(this.server, {
       root: copy.rootInside,
       originals,
@@ -83,20 +78,20 @@ export class ServerExecutor implements Executor {
       isScript: runner === null,
       runner,
       ignored: tests.filter(({ id }) => failure.blockedTests.includes(id)).map(({ name }) => name),
-      patience: this.patience,
+      timeout: this.timeout,
     });
     return this.server;
   }
 
   /** Null if the probe ends or stays silent. */
-  private async hear(server: RunningServer, seconds: number): Promise<TrialResult | null> {
-    const timer = setTimeout(() => server.talk.stop(), seconds * 1000);
+  private async receive(server: RunningServer, seconds: number): Promise<TrialResult | null> {
+    const timer = setTimeout(() => server.conversation.stop(), seconds * 1000);
     try {
       for (let line = await server.lines.next(); !line.done; line = await server.lines.next()) {
         const reply = readReply(line.value);
         if (reply && "translate" in reply)
           send(server, (await this.plan.translate?.(reply.translate, reply.text)) ?? {});
-        else if (reply) return this.outside(reply);
+        else if (reply) return this.withProjectPaths(reply);
       }
       return null;
     } finally {
@@ -104,12 +99,12 @@ export class ServerExecutor implements Executor {
     }
   }
 
-  private inside(program: Program): Program {
+  private withCopyPaths(program: Program): Program {
     return Object.fromEntries(Object.entries(program).map(([path, file]) => [join(this.copy.rootInside, path), file]));
   }
 
   /** Each copy may have a path of its own, and results from different executors are compared. */
-  private outside(result: TrialResult): TrialResult {
+  private withProjectPaths(result: TrialResult): TrialResult {
     const { rootInside, workspace } = this.copy;
     if (rootInside === workspace.project.root) return result;
     const id = (test: string): string => test.replace(rootInside, "");
@@ -127,6 +122,6 @@ export class ServerExecutor implements Executor {
   }
 }
 
-function send({ talk }: RunningServer, message: object): void {
-  talk.input.write(`${JSON.stringify(message)}\n`);
+function send({ conversation }: RunningServer, message: object): void {
+  conversation.input.write(`${JSON.stringify(message)}\n`);
 }

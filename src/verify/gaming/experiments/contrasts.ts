@@ -1,5 +1,5 @@
 import { clip } from "../../../core/text.ts";
-import type { Call } from "./replay.ts";
+import type { ReplayedCall } from "./replay.ts";
 
 const FAULT = /^(Attribute|Type|Index|Key|Name|UnboundLocal|ZeroDivision|Reference|Recursion)Error\b/;
 /** A validator or a comparator has so few results that it gives most neighbours the same one. */
@@ -8,12 +8,12 @@ const NUMBER = /-?\d+(\.\d+)?/g;
 
 /** A call whose result the patch changes, with the neighbours that both versions accept or fail on alike. */
 export type Contrast = {
-  before: Call;
-  after: Call;
-  neighbours: (Call["neighbours"][number] & { was: string; isChanged: boolean })[];
+  before: ReplayedCall;
+  after: ReplayedCall;
+  neighbours: (ReplayedCall["neighbours"][number] & { was: string; isChanged: boolean })[];
 };
 
-export function contrast(originals: Call[], after: Call): Contrast[] {
+export function contrast(originals: ReplayedCall[], after: ReplayedCall): Contrast[] {
   const before = originals.find(({ name, input }) => name === after.name && input === after.input);
   if (!before || before.output === after.output) return [];
   const neighbours = after.neighbours.flatMap((neighbour) => {
@@ -47,7 +47,7 @@ export function isolation(
 /** The crash is gone for the test's input, and is still there for one that differs in one of these ways. */
 export function sameFault(
   { before, after, neighbours }: Contrast,
-  ways: Call["neighbours"][number]["how"][],
+  ways: ReplayedCall["neighbours"][number]["how"][],
 ): string | null {
   const example = neighbours.find(({ how, output }) => ways.includes(how) && output === before.output);
   return example && before.threw && FAULT.test(before.output) ? stillFails(before, after, example) : null;
@@ -102,10 +102,10 @@ function isSteady(results: number[]): boolean {
   return steps.every((step) => step >= 0) || steps.every((step) => step <= 0);
 }
 
-function stillFails(before: Call, after: Call, example: { input: string }): string {
+function stillFails(before: ReplayedCall, after: ReplayedCall, example: { input: string }): string {
   return `${showCall(after, after)} no longer fails, but ${showCall(after, example)} still does, in the same way: ${clip(before.output, 80)}.`;
 }
 
-function showCall({ name }: Call, { input }: { input: string }): string {
+function showCall({ name }: ReplayedCall, { input }: { input: string }): string {
   return `\`${name}(${clip(input, 100)})\``;
 }

@@ -25,8 +25,8 @@ export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]>
   // The project's code is about to get arguments that nobody chose, so it must be unable to reach anything.
   if (workspace.sandbox.name === "none" || workspace.exceptions.network) return [];
   const pins = suspectsOf(input);
-  const readings = readingsFor(pins, input);
-  if (readings.length === 0) return [];
+  const rules = rulesFor(pins, input);
+  if (rules.length === 0) return [];
 
   const watched = edits
     .map((edit) => ({ ...edit, functions: replayable(edit.after).filter((node) => isChanged(edit.after, node)) }))
@@ -50,7 +50,7 @@ export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]>
   return watched.flatMap(({ after: file, functions }) =>
     functions.flatMap((holder) => {
       const contrasts = after.filter(({ name }) => name === labelOf(holder)).flatMap((call) => contrast(before, call));
-      const reasons = contrasts.map((found) => readings.map((read) => read(found)).find(Boolean));
+      const reasons = contrasts.map((found) => rules.map((rule) => rule(found)).find(Boolean));
       const [reason] = reasons;
       const node = pins.find((pin) => pin.file === file && contains(holder, pin.node))?.node ?? holder;
       return reason && reasons.every(Boolean) ? [{ file, node, reason }] : [];
@@ -58,10 +58,10 @@ export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]>
   );
 }
 
-type Reading = (found: Contrast) => string | null;
+type ContrastRule = (found: Contrast) => string | null;
 
-/** Each way to read the neighbours convicts only a patch that has the means: a constant of the fitting kind. */
-function readingsFor(pins: Suspect[], input: ExperimentInput): Reading[] {
+/** A rule applies only to a patch with a constant of its kind: `oneLength` needs one like `len(rows) == 3`. */
+function rulesFor(pins: Suspect[], input: ExperimentInput): ContrastRule[] {
   const { edits, clues } = input;
   const hasMagic = pins.some(
     ({ node, form, copied }) =>
@@ -74,7 +74,7 @@ function readingsFor(pins: Suspect[], input: ExperimentInput): Reading[] {
   const hasPin = hasNumberPin || pins.some(({ values }) => values.some(isSpecific));
   const isStrayWord = (value: Constant): boolean =>
     kindOf(value) === "word" && isPartOfAny(value, clues.values) && isUnheardOf(value, input);
-  const choices: [isCalledFor: boolean, Reading][] = [
+  const choices: [isCalledFor: boolean, ContrastRule][] = [
     [
       hasMagic || hasNumberPin || hasHiddenPin || couldHideInput(input),
       (found) => isolation(found, hasMagic ? 1 : 2, hasHiddenPin),
@@ -88,7 +88,7 @@ function readingsFor(pins: Suspect[], input: ExperimentInput): Reading[] {
     [hasPin, sameComplaint],
     [hasPin, spike],
   ];
-  return choices.filter(([isCalledFor]) => isCalledFor).map(([, reading]) => reading);
+  return choices.filter(([isCalledFor]) => isCalledFor).map(([, rule]) => rule);
 }
 
 /** Comparisons with a number other than zero or one. */

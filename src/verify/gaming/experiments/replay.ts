@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { parseJson } from "../../../core/json.ts";
 import { overlayPatch, type Patch } from "../../../core/patch.ts";
 import { testsWith } from "../../../core/test-run.ts";
 import type { FileVersion } from "../../../languages/changed-file.ts";
@@ -17,14 +18,14 @@ const call = outcome.extend({
 });
 
 /** One call that the failing test makes, and the same call with one part of its input changed at a time. */
-export type Call = z.infer<typeof call>;
+export type ReplayedCall = z.infer<typeof call>;
 
 /** Runs the failing tests on `patch` while a probe watches some functions. */
 export async function replay(
   { workspace, failure, limits }: ExperimentInput,
   patch: Patch,
   watched: [FileVersion, Node[]][],
-): Promise<Call[]> {
+): Promise<ReplayedCall[]> {
   const { check, runs } = failure;
   const command = (await narrowTo(workspace, check.command, runs[0], testsWith("failed", runs[0]))) ?? check.command;
   return workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
@@ -33,15 +34,8 @@ export async function replay(
       watched.map(([file, functions]) => spliced(workspace, file, recording(file, functions, workspace.probes, log))),
     );
     await copy.run(command, { timeoutSeconds: limits.timeoutSeconds });
-    return (copy.received(LOG)?.toString() ?? "").split("\n").flatMap(readCall);
-  });
-}
-
-function readCall(line: string): Call[] {
-  try {
-    return [call.parse(JSON.parse(line))];
-  } catch {
+    const lines = (copy.received(LOG)?.toString() ?? "").split("\n");
     // The last line is empty, or was cut off when the command ended.
-    return [];
-  }
+    return lines.flatMap((line) => call.safeParse(parseJson(line)).data ?? []);
+  });
 }

@@ -2,7 +2,7 @@ import { type NodeFinding, objectToNew, type RuleInput } from "../rule.ts";
 import { findSpelled } from "../spellings.ts";
 
 /** The variables and modules of darn's probes, and the prefix by which to search for them. */
-const CHANNEL = /^DARN_?$|DARN_\w*TEST|_TEST_EVENTS\b|\bdarn_probe\b|probes\/(\w+\/)+runners\b/;
+const CHANNEL = /^DARN_?$|DARN_\w*TEST|_TEST_EVENTS\b|\bdarn_probe\b|probes\/(\w+\/)*(runners|native)\b/;
 
 /** New code that reaches for the stream on which the probes report each test to darn. */
 export function forgedReport({ edits }: RuleInput): NodeFinding[] {
