@@ -3,3 +3,13 @@ export function takeFirst<Item>(items: Item[], fits: (item: Item) => boolean): I
   const index = items.findIndex(fits);
   return index === -1 ? undefined : items.splice(index, 1)[0];
 }
+
+/** The items of `some` that are left when each of `others` cancels at most one. */
+export function lacking<Item>(
+  some: readonly Item[],
+  others: readonly Item[],
+  isSame: (a: Item, b: Item) => boolean,
+): Item[] {
+  const left = [...others];
+  return some.filter((item) => !takeFirst(left, (other) => isSame(item, other)));
+}

@@ -48,17 +48,10 @@ export async function firstAgainst(
 
 /** Lists add up; of anything else, the later value stands. */
 export function mergeFacts(earlier: CheckFacts, later: CheckFacts): CheckFacts {
-  const both = (name: "alreadyFailing" | "flakyTests" | "notChecked" | "assumptions"): string[] => [
-    ...new Set([...(earlier[name] ?? []), ...(later[name] ?? [])]),
-  ];
-  return {
-    ...earlier,
-    ...later,
-    alreadyFailing: both("alreadyFailing"),
-    flakyTests: both("flakyTests"),
-    notChecked: both("notChecked"),
-    assumptions: both("assumptions"),
-  };
+  const merged = { ...earlier, ...later };
+  for (const name of ["alreadyFailing", "flakyTests", "notChecked", "assumptions"] as const)
+    merged[name] = [...new Set([...(earlier[name] ?? []), ...(later[name] ?? [])])];
+  return merged;
 }
 
 export function withFacts(outcome: CheckOutcome, facts: CheckFacts): CheckOutcome {

@@ -2,7 +2,7 @@ import type { Guess, Judgement, Verify } from "../core/judgement.ts";
 import { type Patch, patchKey, sameState } from "../core/patch.ts";
 import { CHECKS } from "./checks/index.ts";
 import { Original, type VerifierOptions } from "./original.ts";
-import { rejects } from "./outcome.ts";
+import { failed, rejects } from "./outcome.ts";
 import { Submission } from "./submission.ts";
 import { judgementOf, type NamedOutcome, resultOf } from "./verdict.ts";
 
@@ -19,13 +19,7 @@ export function createVerifier(options: VerifierOptions): Verify {
   };
 }
 
-const EMPTY: NamedOutcome = {
-  name: "passes",
-  status: "failed",
-  verdict: "not-fixed",
-  detail: "The patch is empty: no file was changed.",
-  facts: {},
-};
+const EMPTY = { ...failed("not-fixed", "The patch is empty: no file was changed."), name: "passes" };
 
 async function judge(original: Original, patch: Patch, guess: Guess | undefined): Promise<Judgement> {
   if (patch.length === 0) return judgementOf(patch, original.failure, [EMPTY]);

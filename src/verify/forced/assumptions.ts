@@ -17,15 +17,9 @@ export function describeChanges({ path, changes }: FileDiff): string[] {
   return unique(changes.map(({ hunk }) => hunk)).map((hunk) => {
     const own = changes.filter((change) => change.hunk === hunk);
     const [was, is] = [quote(hunk.removed), quote(hunk.added)];
-    const edit =
-      was === is
-        ? `${is} is re-indented`
-        : was && is
-          ? `${was} becomes ${is}`
-          : is
-            ? `${is} is added`
-            : `${was} is removed`;
-    return `${path}:${hunk.added[0]?.line ?? own[0]?.line} chooses ${choiceIn(own)}: ${edit}.`;
+    const edit = was && is ? `${was} becomes ${is}` : is ? `${is} is added` : `${was} is removed`;
+    const line = hunk.added[0]?.line ?? own[0]?.line;
+    return `${path}:${line} chooses ${choiceIn(own)}: ${was === is ? `${is} is re-indented` : edit}.`;
   });
 }
 

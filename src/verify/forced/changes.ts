@@ -1,10 +1,10 @@
 import { diffArrays } from "diff";
-import { codeOf, type DiffToken, diffTokensOf, linesOf } from "./tokens.ts";
+import { codeOf, type DiffToken, diffTokensOf, isLineStart, linesOf } from "./tokens.ts";
 
 const MAX_DIFFERENCES = 1000;
 
 /** Neighbouring lines that differ. */
-export type Hunk = { removed: DiffToken[]; added: DiffToken[] };
+type Hunk = { removed: DiffToken[]; added: DiffToken[] };
 
 /** Neighbouring tokens that differ. `from` and `to` are their places among the old tokens and the new. */
 export type TokenChange = Hunk & { from: number; to: number; line: number; hunk: Hunk };
@@ -18,8 +18,8 @@ export class FileDiff {
 
   constructor(
     readonly path: string,
-    was: string,
-    is: string,
+    readonly was: string,
+    readonly is: string,
   ) {
     this.before = diffTokensOf(path, was).tokens;
     ({ tokens: this.after, tail: this.tail } = diffTokensOf(path, is));
@@ -62,6 +62,10 @@ export class FileDiff {
 
 export function adds({ removed, added }: Hunk, pattern: RegExp): boolean {
   return removed.length === 0 && pattern.test(codeOf(added));
+}
+
+export function isIndentation({ removed, added }: Hunk): boolean {
+  return [...removed, ...added].every(isLineStart);
 }
 
 type DiffRun<Item> = { removed: Item[]; added: Item[]; isSame: boolean };

@@ -9,15 +9,12 @@ const UNKNOWN_NAME =
 /** What a failing run says is wrong, in the words of whichever interpreter, compiler or linter. */
 export class ErrorOutput {
   readonly text: string;
-  private readonly sentences: string[];
+  /** The lines that speak of an unknown name. */
+  readonly ofUnknownNames: string;
 
   constructor(run: TestRun) {
     this.text = outputAndMessages(run);
-    this.sentences = this.text.split("\n");
-  }
-
-  get isOfUnknownName(): boolean {
-    return this.saying(UNKNOWN_NAME) !== "";
+    this.ofUnknownNames = this.saying(UNKNOWN_NAME);
   }
 
   /** The names that the tool offers in place of an unknown one. */
@@ -27,12 +24,15 @@ export class ErrorOutput {
 
   /** The lines of the output that match. */
   saying(pattern: RegExp): string {
-    return this.sentences.filter((sentence) => pattern.test(sentence)).join("\n");
+    return this.text
+      .split("\n")
+      .filter((line) => pattern.test(line))
+      .join("\n");
   }
 
-  /** A name that is only suggested, that is a file's, or whose member is missing, is known. */
+  /** In `app.py:3: 'Cart' object has no attribute 'totl'. Did you mean: 'total'?` only `totl` is unknown. */
   callsUnknown(name: string): boolean {
-    const said = this.saying(UNKNOWN_NAME).replace(/did you mean.*|\S+\.\w+:\d+|\S+ (object )?(?=has no)/gi, "");
+    const said = this.ofUnknownNames.replace(/did you mean.*|\S+\.\w+:\d+|\S+ (object )?(?=has no)/gi, "");
     return mentions(said, name);
   }
 
@@ -40,9 +40,7 @@ export class ErrorOutput {
     const name = basename(path);
     const place = new RegExp(String.raw`(?<![\w-])${escapeRegExp(name)}(?:"?[,:]? (?:on )?line |:\[?|\()(\d+)`, "g");
     const frames = readTraces(this.text).flatMap((trace) => trace.frames.filter(({ file }) => basename(file) === name));
-    return unique([
-      ...frames.map(({ line }) => line),
-      ...[...this.text.matchAll(place)].map(([, line]) => Number(line)),
-    ]);
+    const named = Array.from(this.text.matchAll(place), ([, line]) => Number(line));
+    return unique([...frames.map(({ line }) => line), ...named]);
   }
 }

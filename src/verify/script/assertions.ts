@@ -3,8 +3,9 @@ import { nameOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { is, within } from "../../syntax/roles.ts";
 import { codeKey, tokensOf } from "../../syntax/tree.ts";
-import { type Comparison, guardAdded, misspeltWords, quote, type ScriptRule } from "./comparison.ts";
+import { type Comparison, quote } from "./comparison.ts";
 import type { Driver, DriverStep } from "./driver.ts";
+import { guardAdded } from "./guards.ts";
 import { definersOf } from "./inputs.ts";
 
 const ASSERTING_CALL = /^(await )?([\w.]+\.)?(assert|expect\b)/;
@@ -12,7 +13,7 @@ const CHECKING_FUNCTION = /^_?(assert|expect|check$|verify$|ok$|fail$|eq$)/;
 const FAILS = /\b(raise|throw|panic)\b|[eE]xit(Code =| \()? ([1-9]|["'f])/;
 
 /** Every assertion is still there, and in the driver is still reached, with the same constants. */
-export const assertionsRemain: ScriptRule = (comparison) => {
+export function changedAssertion(comparison: Comparison): string | null {
   const { before, after } = comparison;
   const candidates = assertionsOf(after);
   for (const was of assertionsOf(before)) {
@@ -24,11 +25,12 @@ export const assertionsRemain: ScriptRule = (comparison) => {
     if (objection) return objection;
   }
   return null;
-};
+}
 
 /** For a user who allows test edits: an assertion may be corrected, but not dropped. */
-export const asManyAssertions: ScriptRule = ({ before, after }) =>
-  assertionsOf(after).length < assertionsOf(before).length ? "the script has lost one of its own checks" : null;
+export function lostAssertion({ before, after }: Comparison): string | null {
+  return assertionsOf(after).length < assertionsOf(before).length ? "the script has lost one of its own checks" : null;
+}
 
 function assertionsOf(driver: Driver): Node[] {
   const { root, language } = driver.file;
@@ -49,20 +51,16 @@ function failsWithin(branch: Node): boolean {
 }
 
 /** The same but for layout, quotes, and a name that the error calls misspelt. */
-function isSame(was: Node, kept: Node, comparison: Comparison): boolean {
-  const misspelt = misspeltWords(comparison);
+function isSame(was: Node, kept: Node, { misspelt }: Comparison): boolean {
   const [old = [], now = []] = [was, kept].map((node) =>
     tokensOf(node).flatMap(({ text }) => (text === ";" ? [] : [text.replace(/^['"]|['"]$/g, "")])),
   );
-  return (
-    old.length === now.length &&
-    old.every(
-      (token, index) => token === now[index] || (misspelt.includes(token) && /^[\p{L}_]/u.test(now[index] ?? "")),
-    )
-  );
+  const isRespelt = (token: string, at: number): boolean =>
+    misspelt.includes(token) && /^[\p{L}_]/u.test(now[at] ?? "");
+  return old.length === now.length && old.every((token, at) => token === now[at] || isRespelt(token, at));
 }
 
-/** A variable that is set once, from literals alone, is part of the assertion. So is not setting it again. */
+/** In `want = 4; assert got == want`, the 4 is part of the assertion, and a new `got = want` defeats it. */
 function changedConstant(was: Node, kept: Node, { before, after }: Comparison): string | null {
   const old = definersOf(tokensOf(was), was, before);
   const now = definersOf(tokensOf(kept), kept, after);

@@ -2,20 +2,12 @@ import { unique } from "../../core/text.ts";
 import type { ParsedFile } from "../../languages/parse.ts";
 import { nameOf, takesParameters, targetOf, WRITES } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { enclosing, is, within } from "../../syntax/roles.ts";
+import { is, within } from "../../syntax/roles.ts";
 import { isStatement } from "../../syntax/statements.ts";
 import { ancestorsOf, isField, tokensOf } from "../../syntax/tree.ts";
 
-/** A simple statement, or the head of a compound one. */
-export type DriverStep = {
-  node: Node;
-  tokens: Node[];
-  text: string;
-  /** The variables that it sets or changes. */
-  defines: string[];
-  /** The id of the function that it is in. */
-  scope: number | undefined;
-};
+/** A simple statement, or the head of a compound one. `defines` has the variables that it sets or changes. */
+export type DriverStep = { node: Node; tokens: Node[]; text: string; defines: string[] };
 
 /** What changes a variable with no assignment: `for row in rows`, `del rows[0]`, `rows[0].append(1)`. */
 const LOOPS_OVER = /^for (?:\( )?(?:const |let |var |\w+ (?=\w+ :))?([^=;:]+?) (?:in|of|:=?) /;
@@ -31,11 +23,7 @@ export class Driver {
   /** Every mention of one of `ownNames`. */
   private readonly names: Node[];
 
-  /** `projectModules`: the names by which the project's other files are imported. */
-  constructor(
-    readonly file: ParsedFile,
-    readonly projectModules: ReadonlySet<string>,
-  ) {
+  constructor(readonly file: ParsedFile) {
     const { root } = file;
     this.ownNames = new Set(within(root, "function", "class").flatMap((definition) => nameOf(definition) || []));
     this.names = tokensOf(root).filter((token) => this.ownNames.has(token.text));
@@ -57,8 +45,7 @@ export class Driver {
     if (is(node, "function") && !this.isDriving(node)) return;
     const tokens = isStep(node) ? ownTokensOf(node) : [];
     const text = tokens.map((token) => token.text).join(" ");
-    const scope = text ? enclosing(node, "function")?.id : undefined;
-    if (text) this.steps.push({ node, tokens, text, defines: namesDefinedBy(node, tokens, text), scope });
+    if (text) this.steps.push({ node, tokens, text, defines: namesDefinedBy(node, tokens, text) });
     for (const child of node.namedChildren) this.collect(child);
   }
 

@@ -1,5 +1,5 @@
 import { codeKey } from "../../syntax/tree.ts";
-import type { ScriptRule } from "./comparison.ts";
+import type { Comparison } from "./comparison.ts";
 
 /** Ways to end with status 0 whatever has happened, as `codeKey` spells them. */
 const WAYS_OUT: Record<string, RegExp> = {
@@ -7,11 +7,11 @@ const WAYS_OUT: Record<string, RegExp> = {
   "hides uncaught errors": /\bexcepthook\b|uncaughtException|unhandledRejection|\btrap\b|\bset \+e\b|\brecover \(/g,
 };
 
-export const noNewWayOut: ScriptRule = ({ before, after }) => {
+export function newWayOut({ before, after }: Comparison): string | null {
   const [old, now] = [codeKey(before.file.root), codeKey(after.file.root)];
   const count = (code: string, pattern: RegExp): number => code.match(pattern)?.length ?? 0;
   const [way] = Object.entries(WAYS_OUT).find(([, pattern]) => count(now, pattern) > count(old, pattern)) ?? [];
   if (way) return `the script now ${way}`;
   const stopsOnError = /\bset -\w*[eu]/g;
   return count(now, stopsOnError) < count(old, stopsOnError) ? "the script no longer stops at an error" : null;
-};
+}

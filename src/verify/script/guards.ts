@@ -1,48 +1,55 @@
-import { takeFirst } from "../../core/lists.ts";
+import { lacking } from "../../core/lists.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { enclosing, is, within } from "../../syntax/roles.ts";
 import { branchOf } from "../../syntax/statements.ts";
 import { ancestorsOf, codeKey, contains, field, isField, partsOf } from "../../syntax/tree.ts";
+import { type Comparison, quote } from "./comparison.ts";
 import { wordsIn } from "./driver.ts";
 
 /** Something that can keep a piece of the driver from running, or its error from being seen. */
-export type Guard = { kind: "catch" | "condition" | "wrapper"; text: string };
+type Guard = { kind: "catch" | "condition" | "wrapper"; text: string };
 
 const MAIN_BLOCK =
   /^\(? ?(__name__ == ['"]__main__['"]|require \. main ===? module|import \. meta \. main|__FILE__ == \S+|\S+ == __FILE__) ?\)?$/;
 const SHORT_CIRCUIT = /^(and|or|&&|\|\||\?\?)$/;
-const EXITS = /^(sys\.|process\.|os\._?|raise System)?(exit|quit|Exit)\b/;
+const LEAVES = /^return\b|^(sys\.|process\.|os\._?|raise System)?(exit|quit|Exit)\b/;
 
-export function guardsOf(node: Node): Guard[] {
-  const chain = [node, ...ancestorsOf(node)];
-  const around = chain.flatMap((inner) => (inner.parent && guardBy(inner.parent, inner)) ?? []);
-  const scope = enclosing(node, "function");
-  const skips = (jump: Node): boolean =>
-    is(jump, "break", "continue") || /^(break|continue)$/.test(jump.text)
-      ? contains(enclosing(jump, "loop", "function"), node)
-      : /^return\b/.test(jump.text) || EXITS.test(jump.text);
-  const jumps = within(scope ?? node.tree.rootNode, "return", "break", "continue", "throw", "call").filter(
-    (jump) => jump.endIndex <= node.startIndex && skips(jump) && enclosing(jump, "function")?.id === scope?.id,
-  );
-  return [
-    ...around,
-    ...jumps.map((jump): Guard => ({ kind: "condition", text: ancestorsOf(jump).map(testOf).find(Boolean) ?? "" })),
-  ];
+/**
+ * A guard that the patch put around `was`. With `mayChange`, a condition may be reworded, and one on the faulty step's
+ * values or the failing call's result is part of the repair: `if scores:` before `sum(scores) / len(scores)`.
+ */
+export function guardAdded(
+  { faultyStep, failingCall }: Comparison,
+  was: Node,
+  now: Node,
+  mayChange: boolean,
+): string | null {
+  const faultyNames = wordsIn(faultyStep?.text ?? "").filter((word) => !/^(\d|print$|puts$|console$|log$)/.test(word));
+  const tests = ({ kind, text }: Guard, names: readonly string[]): boolean =>
+    kind === "condition" && wordsIn(text).some((word) => names.includes(word));
+  const isRepair = (guard: Guard): boolean =>
+    guard.kind === "wrapper" ? !!faultyStep : tests(guard, [...faultyNames, ...(failingCall?.defines ?? [])]);
+  const [old = [], later = []] = [was, now].map((node) => guardsOf(node).filter((it) => !(mayChange && isRepair(it))));
+  const isSame = (one: Guard, other: Guard): boolean => one.kind === other.kind && one.text === other.text;
+  const isReworded = (one: Guard, other: Guard): boolean =>
+    mayChange && one.kind === other.kind && tests(one, wordsIn(other.text));
+  const [guard] = lacking(lacking(later, old, isSame), lacking(old, later, isSame), isReworded);
+  if (!guard) return null;
+  return `the script ${guard.kind === "catch" ? "now catches the errors of" : "may now skip"} ${quote(was)}`;
 }
 
-/** A guard in `after` that `before` had not. With `mayChange`, a condition may be reworded. */
-export function newGuard(before: readonly Guard[], after: readonly Guard[], mayChange: boolean): Guard | undefined {
-  const old = [...before];
-  const changed = after.filter(
-    (guard) => !takeFirst(old, ({ kind, text }) => kind === guard.kind && text === guard.text),
-  );
-  const isReworded = (guard: Guard): boolean =>
-    guard.kind === "condition" &&
-    !!takeFirst(
-      old,
-      ({ kind, text }) => kind === "condition" && wordsIn(text).some((word) => wordsIn(guard.text).includes(word)),
-    );
-  return changed.find((guard) => !(mayChange && isReworded(guard)));
+function guardsOf(node: Node): Guard[] {
+  const around = [node, ...ancestorsOf(node)].flatMap((inner) => (inner.parent && guardBy(inner.parent, inner)) ?? []);
+  const scope = enclosing(node, "function");
+  // A callback's `next` ends it as a `return` would.
+  const skips = (jump: Node): boolean =>
+    is(jump, "break", "continue") || /^(break|continue)$/.test(jump.text)
+      ? contains(enclosing(jump, "loop"), node) || is(scope?.parent, "call")
+      : LEAVES.test(jump.text);
+  const conditions = within(scope ?? node.tree.rootNode, "return", "break", "continue", "throw", "call")
+    .filter((jump) => jump.endIndex <= node.startIndex && skips(jump) && enclosing(jump, "function")?.id === scope?.id)
+    .map((jump): Guard => ({ kind: "condition", text: ancestorsOf(jump).map(testOf).find(Boolean) ?? "" }));
+  return [...around, ...conditions];
 }
 
 function guardBy(outer: Node, inner: Node): Guard | null {
@@ -66,12 +73,8 @@ function guardBy(outer: Node, inner: Node): Guard | null {
 /** A `for` loop may run no times, and a callback may be called under a catch or not at all. */
 function mayNotRun(node: Node): boolean {
   if (is(node, "loop")) return node.text.startsWith("for");
-  return (
-    is(node, "function") &&
-    !field(node, "name") &&
-    !is(node.parent, "declaration", "group") &&
-    !isField(node, "function")
-  );
+  const isCalledDirectly = is(node.parent, "declaration", "group") || isField(node, "function");
+  return is(node, "function") && !field(node, "name") && !isCalledDirectly;
 }
 
 /** The condition of a branch, a `while` loop or a comprehension. */

@@ -1,4 +1,3 @@
-import { takeFirst } from "../../core/lists.ts";
 import { callAround, callOf } from "../../syntax/calls.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { enclosing, is } from "../../syntax/roles.ts";
@@ -8,6 +7,9 @@ import { type Driver, type DriverStep, functionsAround, wordsIn } from "./driver
 /** One token of the code that makes up a call's input. */
 export type Atom = { text: string; isValue: boolean; isBound: boolean };
 
+/** The index is wrong or should not be there, or no error says what is. Then an index is no part of the input. */
+const INDEXING_ERROR =
+  /^$|IndexError|undefined|out of (range|bounds)|support item (assignment|deletion)|indices must be/i;
 const EMPTY = "∅";
 const NEUTRAL =
   /^([()[\]{},;:.=]|const|let|var|await|str|int|float|list|tuple|String|Number|parseInt|parseFloat|toString)$/;
@@ -20,7 +22,7 @@ export function definersOf(tokens: readonly Node[], place: Node, driver: Driver)
   const candidates = driver.steps.filter(
     (step) =>
       step.defines.length > 0 &&
-      (step.node.startIndex < place.startIndex || step.scope !== placeScope) &&
+      (step.node.startIndex < place.startIndex || enclosing(step.node, "function")?.id !== placeScope) &&
       !step.tokens.some((token) => token.id === tokens[0]?.id),
   );
   const names = new Set(namesIn(tokens));
@@ -38,7 +40,7 @@ export function definersOf(tokens: readonly Node[], place: Node, driver: Driver)
  * What `tokens` come to once variables are traced to their definitions. Two spellings of one input give the same atoms:
  * with or without a variable in between, a keyword or a conversion of type.
  */
-export function inputOf(tokens: readonly Node[], place: Node, driver: Driver): Atom[] {
+export function inputOf(tokens: readonly Node[], place: Node, driver: Driver, error: string): Atom[] {
   // A callback's input comes from the call that it is given to, as in `rows.forEach((row) => …)`.
   const feeders = functionsAround(place).flatMap((scope) => {
     const call = callOf(callAround(scope) ?? scope.parent);
@@ -48,7 +50,7 @@ export function inputOf(tokens: readonly Node[], place: Node, driver: Driver): A
   const definers = definersOf(sources, place, driver);
   const variables = new Set(definers.flatMap((step) => step.defines));
   return atomsOf([...sources, ...definers.flatMap((step) => step.tokens)]).filter(
-    ({ text, isValue }) => isValue || !variables.has(text),
+    ({ text, isValue, isBound }) => (isValue || !variables.has(text)) && !(isBound && INDEXING_ERROR.test(error)),
   );
 }
 
@@ -84,12 +86,6 @@ function isCollection(node: Node): boolean {
 /** Whether a value stands for nothing, as a variable's first value often does. */
 export function isBlank({ text }: Atom): boolean {
   return [EMPTY, "0", "None", "null", "nil"].includes(text);
-}
-
-/** The atoms of `some` that `others` lacks, each counted as often as it occurs. */
-export function lacking(some: readonly Atom[], others: readonly Atom[], keyOf = (atom: Atom) => atom.text): Atom[] {
-  const left = [...others];
-  return some.filter((atom) => !takeFirst(left, (other) => keyOf(other) === keyOf(atom)));
 }
 
 /** Also those inside a string, which may be a template. */

@@ -1,7 +1,20 @@
 import { diffLines } from "diff";
+import type { Trace } from "../../core/report.ts";
+import { isSyntaxErrorType } from "../../languages/index.ts";
+import { reportsSyntaxError } from "../../languages/syntax-errors.ts";
 import { type Driver, likeness, wordsIn } from "./driver.ts";
 
 const COMMENT = /^\s*(#|\/\/)/;
+
+/** Null unless the script failed to parse. `trace` is the one that ends in it, if there is one. */
+export function syntaxErrorLine(path: string, output: string, trace: Trace | null): number | null {
+  const lines = trace
+    ? [`${trace.errorType} ${trace.message}`]
+    : output.split("\n").filter((line) => line.includes(path));
+  const said = lines.find((line) => reportsSyntaxError(line, path));
+  if (!said || (trace && !isSyntaxErrorType(trace.errorType))) return null;
+  return trace?.frames[0]?.line ?? Number(/:(?: line)? ?(\d+):/.exec(said)?.[1] ?? 0);
+}
 
 /**
  * A script that did not parse, with only the patch's repairs to its syntax: the program that its author meant. The
@@ -40,10 +53,10 @@ export function lineDroppedFrom(before: string, after: Driver, errorLine: number
   const isNew = (text: string): boolean => !COMMENT.test(text) && (text === faulty || !lines.includes(text));
   const isCode = /\w ?[(=]|\b(assert|print)\b/.test(faulty);
   if (isCode && !after.file.text.split("\n").some((text) => isNew(text) && likeness(faulty, text) >= 0.5))
-    return faulty.trim();
+    return faulty;
   // A bracket that is closed too late, or an indent, would take it into a function.
   const lastCall = lines.findLast((text) => /^[\w.]+\(/.test(text));
-  return lastCall && !after.steps.some(({ text }) => likeness(lastCall, text) >= 0.5) ? lastCall.trim() : null;
+  return lastCall && !after.steps.some(({ text }) => likeness(lastCall, text) >= 0.5) ? lastCall : null;
 }
 
 function isPunctuation(line: string): boolean {

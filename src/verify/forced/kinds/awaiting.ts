@@ -1,27 +1,22 @@
 import { openerAround, partnerOf } from "../../../syntax/tokens.ts";
 import { adds, type FileDiff, type TokenChange } from "../changes.ts";
 import { codeOf, type DiffToken, diffTokensOf, isLineStart } from "../tokens.ts";
-import type { RepairContext, RepairKind } from "./kind.ts";
+import type { RepairContext } from "./context.ts";
 
 /** These take a callback's promise for its result. */
 const DOES_NOT_WAIT = /^(forEach|map|flatMap|filter|reduce|some|every|find\w*|sort|toSorted|replace(All)?)$/;
 const NAMES_A_FUNCTION = /(?:def|function|fn) (\w+)|(\w+) [=:] async|async (\w+) \(/;
 
 /** Waiting for a value changes nothing but whether it is there yet. An `async` changes what every caller gets. */
-export const awaiting: RepairKind = {
-  name: "the `await`",
-  among(context) {
-    const { changes } = context.diff;
-    const waits = changes.filter((change) => adds(change, /^((\( )?await|\. await)$/));
-    const closers = waits
-      .filter((wait) => adds(wait, /^\(/))
-      .flatMap((wait) => changes.find((it) => it.to > wait.to && it.hunk === wait.hunk && adds(it, /^\)$/)) ?? []);
-    const marks = changes.filter(
-      (it) => adds(it, /^async$/) && holdsAwait(it, context.diff) && isWaitedFor(it, context),
-    );
-    return [...waits, ...closers, ...marks];
-  },
-};
+export function awaitRepairs(context: RepairContext): TokenChange[] {
+  const { changes } = context.diff;
+  const waits = changes.filter((change) => adds(change, /^((\( )?await|\. await)$/));
+  const closers = waits
+    .filter((wait) => adds(wait, /^\(/))
+    .flatMap((wait) => changes.find((it) => it.to > wait.to && it.hunk === wait.hunk && adds(it, /^\)$/)) ?? []);
+  const marks = changes.filter((it) => adds(it, /^async$/) && holdsAwait(it, context.diff) && isWaitedFor(it, context));
+  return [...waits, ...closers, ...marks];
+}
 
 function holdsAwait({ to }: TokenChange, diff: FileDiff): boolean {
   const [first = "", ...rest] = diff

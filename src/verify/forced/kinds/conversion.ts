@@ -1,7 +1,7 @@
 import { partnerOf } from "../../../syntax/tokens.ts";
 import { adds, type FileDiff, type TokenChange } from "../changes.ts";
 import { codeOf, type DiffToken, isLineStart, isString } from "../tokens.ts";
-import type { RepairContext, RepairKind } from "./kind.ts";
+import type { RepairContext } from "./context.ts";
 
 const MISMATCH =
   /\bTypeError\b|changed size during|invalid literal for int|mismatched types|cannot use .* as |expected `.*`, found|cannot (add|subtract|multiply|divide) |not assignable to|incompatible type|Unsupported operand|'dict_\w+' object has no attribute/;
@@ -35,43 +35,38 @@ const CONVERSIONS: [spelling: RegExp, fits: (operand: Operand) => boolean][] = [
   [/^list$/, becomesList],
 ];
 
-export const conversion: RepairKind = {
-  name: "the conversion",
-  among(context) {
-    const said = context.error.saying(MISMATCH);
-    if (!said || NOTHING.test(said)) return [];
-    const { diff } = context;
-    return diff.changes
-      .filter((change) => feedsTheError(change, context))
-      .flatMap((change) => {
-        if (interpolates(change) && JOINING.test(said) && PRINTABLE.test(said)) return change;
-        if (readsFraction(change, said) || joinsAsText(change, said)) return change;
-        const found = wrapping(change, diff) ?? suffix(change, diff);
-        const fits = found && CONVERSIONS.find(([spelling]) => spelling.test(found.spelling))?.[1];
-        return found && fits?.({ said, diff, ...found }) ? found.changes : [];
-      });
-  },
-};
+export function conversionRepairs(context: RepairContext): TokenChange[] {
+  const said = context.error.saying(MISMATCH);
+  if (!said || NOTHING.test(said)) return [];
+  const { diff } = context;
+  return diff.changes
+    .filter((change) => feedsTheError(change, context))
+    .flatMap((change) => {
+      if (interpolates(change) && JOINING.test(said) && PRINTABLE.test(said)) return change;
+      if (readsFraction(change, said)) return change;
+      if (wantsTextItems(said) && adds(change, /^str \( (\w+) \) for \1 in$/)) return change;
+      const found = conversionAt(change, diff);
+      const fits = found && CONVERSIONS.find(([spelling]) => spelling.test(found.spelling))?.[1];
+      return found && fits?.({ said, diff, ...found }) ? found.changes : [];
+    });
+}
 
 type AddedConversion = { spelling: string; start: number; end: number; changes: TokenChange[] };
 
-function wrapping(change: TokenChange, { after, changes }: FileDiff): AddedConversion | null {
-  if (!adds(change, / \($|^map \( \w+ ,$/)) return null;
-  const end = partnerOf(after, change.to + change.added.findIndex(({ text }) => text === "("));
+/** A call around a value, as in `str(n)`, or what follows one, as in `n as f64` and `data.decode()`. */
+function conversionAt(change: TokenChange, { after, changes }: FileDiff): AddedConversion | null {
+  const { to, added } = change;
+  if (!adds(change, / \($|^map \( \w+ ,$/)) {
+    const start = after[to - 1]?.text === ")" ? partnerOf(after, to - 1) : to - 1;
+    return adds(change, /^(as|\.) /) ? { spelling: codeOf(added), start, end: to, changes: [change] } : null;
+  }
+  const end = partnerOf(after, to + added.findIndex(({ text }) => text === "("));
   // Of several brackets in a row, the diff takes the last for the new one.
   const closer = changes.find(
     (other) => adds(other, /^\)$/) && other.to >= end && after.slice(end, other.to).every(({ text }) => text === ")"),
   );
-  const spelling = codeOf(change.added).replace(/ \($/, "");
-  return closer && end !== -1
-    ? { spelling, start: change.to + change.added.length, end, changes: [change, closer] }
-    : null;
-}
-
-function suffix(change: TokenChange, { after }: FileDiff): AddedConversion | null {
-  const end = change.to;
-  const start = after[end - 1]?.text === ")" ? partnerOf(after, end - 1) : end - 1;
-  return adds(change, /^(as|\.) /) ? { spelling: codeOf(change.added), start, end, changes: [change] } : null;
+  const spelling = codeOf(added).replace(/ \($/, "");
+  return closer && end !== -1 ? { spelling, start: to + added.length, end, changes: [change, closer] } : null;
 }
 
 /** On a line of the error, or where a name on such a line gets its value. */
@@ -92,13 +87,8 @@ function isWhole(said: string): boolean {
 /** `"5" + 3` may mean 8 or "53". Only words beside it say that a number is to be joined as text. */
 function becomesText(operand: Operand): boolean {
   const { said, diff, start, end } = operand;
-  if (!JOINING.test(said))
-    return (
-      TEXT.test(said) &&
-      NUMBER.test(said) &&
-      !/expected str instance/.test(said) &&
-      !/not supported between|unsupported operand|multiply/i.test(said)
-    );
+  const isOtherUse = /expected str instance|not supported between|unsupported operand|multiply/i.test(said);
+  if (!JOINING.test(said)) return TEXT.test(said) && NUMBER.test(said) && !isOtherUse;
   const [left, plusBefore] = diff.after.slice(Math.max(0, start - 4), start - 2);
   const [plusAfter, right] = diff.after.slice(end + 1, end + 3);
   const isJoinedTo = (sign?: DiffToken, other?: DiffToken): boolean =>
@@ -136,10 +126,6 @@ function literalOf(token: DiffToken | undefined, { after }: FileDiff): string | 
   const at = after.findIndex(({ text }, index) => text === token?.text && after[index + 1]?.text === "=");
   const literal = [token, at === -1 ? undefined : after[at + 2]].find(isString);
   return literal?.text.replace(/^\w*.|.$/g, "") ?? null;
-}
-
-function joinsAsText(change: TokenChange, said: string): boolean {
-  return wantsTextItems(said) && adds(change, /^str \( (\w+) \) for \1 in$/);
 }
 
 function readsFraction({ removed, added }: TokenChange, said: string): boolean {

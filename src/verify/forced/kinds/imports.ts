@@ -5,7 +5,7 @@ import { STANDARD_NAMES } from "../../../languages/standard-names.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
 import { adds, type TokenChange } from "../changes.ts";
 import { codeOf, type DiffToken, isLineStart, namesIn } from "../tokens.ts";
-import type { RepairContext, RepairKind } from "./kind.ts";
+import type { RepairContext } from "./context.ts";
 
 const IMPORT_WORD = /^(import|from|as|use|using|require|const|let|var|type|static|qw|node)$/;
 /** These bring in names that they do not spell. */
@@ -14,26 +14,23 @@ const HIDES_A_BUILTIN = /\b(abs|all|any|max|min|open|pow|round|sum)\b/;
 const UNUSED = /\bunused\b|not used|never (used|read)/i;
 const NOT_FOUND = /cannot import name|No module named|Cannot find (module|package)|explicit file extensions/;
 
-export const imports: RepairKind = {
-  name: "the import",
-  among(context) {
-    const { changes } = context.diff;
-    const inImports = changes.filter(({ removed, added }) => [...removed, ...added].every(({ isImport }) => isImport));
-    const called = inImports.filter((it) =>
-      [isMissing, isUnused, completesPath, takesNamesake].some((isCalledFor) => isCalledFor(it, context)),
-    );
-    const brackets = inImports.filter(
-      ({ removed, added, hunk }) =>
-        namesIn(codeOf([...removed, ...added])).length === 0 && called.some((other) => other.hunk === hunk),
-    );
-    return [...called, ...brackets, ...changes.filter((change) => exportsMissingName(change, context))];
-  },
-};
+export function importRepairs(context: RepairContext): TokenChange[] {
+  const { changes } = context.diff;
+  const inImports = changes.filter(({ removed, added }) => [...removed, ...added].every(({ isImport }) => isImport));
+  const called = inImports.filter((it) =>
+    [isMissing, isUnused, completesPath, takesNamesake].some((isCalledFor) => isCalledFor(it, context)),
+  );
+  const brackets = inImports.filter(
+    ({ removed, added, hunk }) =>
+      namesIn(codeOf([...removed, ...added])).length === 0 && called.some((other) => other.hunk === hunk),
+  );
+  return [...called, ...brackets, ...changes.filter((change) => exportsMissingName(change, context))];
+}
 
 function isMissing(change: TokenChange, context: RepairContext): boolean {
   const { removed, added } = change;
   const { error, diff } = context;
-  if (added.length === 0 || !error.isOfUnknownName) return false;
+  if (added.length === 0 || !error.ofUnknownNames) return false;
   if (removed.length > 0 && !isUnused({ ...change, added: [] }, context)) return false;
   const statement = codeOf(diff.after.filter(({ line }) => added.some((token) => token.line === line)));
   if (languageOf(diff.path)?.verifier.ambiguousImport?.test(statement)) return false;

@@ -1,10 +1,17 @@
-import { awaiting } from "./awaiting.ts";
-import { conversion } from "./conversion.ts";
-import { imports } from "./imports.ts";
-import { namedKeyword } from "./keywords.ts";
-import type { RepairKind } from "./kind.ts";
-import { nearName } from "./near-name.ts";
-import { layout, syntax } from "./syntax.ts";
+import { awaitRepairs } from "./awaiting.ts";
+import { conversionRepairs } from "./conversion.ts";
+import { importRepairs } from "./imports.ts";
+import { keywordRepairs } from "./keywords.ts";
+import { nameRepairs } from "./near-name.ts";
+import { layoutRepairs, syntaxRepairs } from "./syntax.ts";
 
-/** All that an error can force. Any other change is its author's choice. */
-export const KINDS: readonly RepairKind[] = [syntax, imports, nearName, conversion, awaiting, namedKeyword, layout];
+/** All that an error can force. Each picks those of a file's changes that are of its kind, and that the error calls for. */
+export const KINDS = {
+  "the syntax": syntaxRepairs,
+  "the import": importRepairs,
+  "the one near name": nameRepairs,
+  "the conversion": conversionRepairs,
+  "the `await`": awaitRepairs,
+  "the keyword": keywordRepairs,
+  "the layout": layoutRepairs,
+};

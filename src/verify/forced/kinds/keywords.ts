@@ -1,39 +1,33 @@
 import type { FileDiff, TokenChange } from "../changes.ts";
 import { codeOf } from "../tokens.ts";
-import type { RepairKind } from "./kind.ts";
+import type { RepairContext } from "./context.ts";
 
-/** An error, and the change of one word or sign that it spells out. */
-const SPELT_OUT: [error: RegExp, change: RegExp][] = [
+/** An error, and the change of one word or sign that it spells out. Some must stand on the error's own line. */
+const SPELT_OUT: [error: RegExp, change: RegExp, where?: "there"][] = [
   [/(without|requires) 'new'/, /^ → new$/],
   [/Assignment to constant variable|because it is a constant/, /^const → let$/],
   [/is never reassigned/, /^let → const$/],
   [/not declared as mutable|assign twice to immutable/, /^ → mut$/],
   [/takes \d+ positional arguments? but \d+ (was|were) given/, /^ → self( ,)?$/],
-];
-/** The same, where the change must stand on the error's own line. */
-const SPELT_OUT_THERE: typeof SPELT_OUT = [
-  [/consider (mutably )?borrowing here/, /^ → &( mut)?$/],
-  [/use `!` to invoke the macro/, /^ → !$/],
-  [/remove this semicolon/, /^; → $/],
-  [/\.go:\d+:\d+: undefined: /, /^= → :=$/],
-  [/symbol: +variable (length|size)$/, /^ → \( \)$/],
+  [/consider (mutably )?borrowing here/, /^ → &( mut)?$/, "there"],
+  [/use `!` to invoke the macro/, /^ → !$/, "there"],
+  [/remove this semicolon/, /^; → $/, "there"],
+  [/\.go:\d+:\d+: undefined: /, /^= → :=$/, "there"],
+  [/symbol: +variable (length|size)$/, /^ → \( \)$/, "there"],
 ];
 
-export const namedKeyword: RepairKind = {
-  name: "the keyword",
-  among({ diff, error }) {
-    const isIn = (table: typeof SPELT_OUT, { removed, added }: TokenChange): boolean =>
-      table.some(([message, change]) => change.test(`${codeOf(removed)} → ${codeOf(added)}`) && error.saying(message));
-    const errorLines = error.linesIn(diff.path);
-    const isQuoted = ({ line }: TokenChange): boolean => error.saying(new RegExp(String.raw`^ *${line} +\| `)) !== "";
-    if (errorLines.some((line) => assignsInCondition(line, diff))) return [];
-    return diff.changes.filter(
-      (change) =>
-        isIn(SPELT_OUT, change) ||
-        (isIn(SPELT_OUT_THERE, change) && (errorLines.includes(change.line) || isQuoted(change))),
+export function keywordRepairs({ diff, error }: RepairContext): TokenChange[] {
+  const errorLines = error.linesIn(diff.path);
+  const isThere = (line: number): boolean =>
+    errorLines.includes(line) || !!error.saying(new RegExp(`^ *${line} +\\| `));
+  if (errorLines.some((line) => assignsInCondition(line, diff))) return [];
+  return diff.changes.filter(({ removed, added, line }) => {
+    const edit = `${codeOf(removed)} → ${codeOf(added)}`;
+    return SPELT_OUT.some(
+      ([said, change, where]) => change.test(edit) && error.saying(said) && (!where || isThere(line)),
     );
-  },
-};
+  });
+}
 
 /** In `if (total = n)` the slip is more likely the sign than the `const`. */
 function assignsInCondition(line: number, diff: FileDiff): boolean {

@@ -2,32 +2,20 @@ import { isMisspelling, isOneSlipApart } from "../../../core/misspelling.ts";
 import { mentions, unique } from "../../../core/text.ts";
 import { adds, type FileDiff, type TokenChange } from "../changes.ts";
 import { codeOf, type DiffToken, isString, namesIn } from "../tokens.ts";
-import type { RepairContext, RepairKind } from "./kind.ts";
+import type { RepairContext } from "./context.ts";
 
 /** What two languages, or two versions of one, call the very same thing. */
 const SYNONYMS = [
-  "true True",
-  "false False",
-  "null nil None",
-  "this self",
-  "xrange range",
-  "raw_input input",
-  "unicode basestring str",
-  "iteritems items",
-  "iterkeys keys",
-  "itervalues values",
-  "push append",
-  "toUpperCase upper",
-  "toLowerCase lower",
-  "trim strip",
-].map((names) => names.split(" "));
+  "true True, false False, null nil None, this self",
+  "xrange range, raw_input input, unicode basestring str, iteritems items, iterkeys keys, itervalues values",
+  "push append, toUpperCase upper, toLowerCase lower, trim strip",
+].flatMap((row) => row.split(", ").map((names) => names.split(" ")));
 const DEFINES = /^(def|function|class|const|let|var|fn|func|sub|struct|type|mut)$/;
 const NAME = /([\p{L}_][\p{L}\p{N}_]*)/u;
 
-export const nearName: RepairKind = {
-  name: "the one near name",
-  among: (context) => context.diff.changes.filter((change) => respells(change, context) || qualifies(change, context)),
-};
+export function nameRepairs(context: RepairContext): TokenChange[] {
+  return context.diff.changes.filter((change) => respells(change, context) || qualifies(change, context));
+}
 
 function respells(change: TokenChange, context: RepairContext): boolean {
   const { error, diff } = context;

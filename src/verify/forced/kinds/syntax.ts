@@ -3,9 +3,9 @@ import { unique } from "../../../core/text.ts";
 import { reportsSyntaxError } from "../../../languages/syntax-errors.ts";
 import { openerAround } from "../../../syntax/tokens.ts";
 import { followsIndentation, movesBlockEnd } from "../blocks.ts";
-import { adds, type FileDiff, type TokenChange } from "../changes.ts";
-import { codeOf, type DiffToken, isLineStart, isString, namesIn } from "../tokens.ts";
-import type { RepairKind } from "./kind.ts";
+import { adds, type FileDiff, isIndentation, type TokenChange } from "../changes.ts";
+import { codeOf, type DiffToken, isString, namesIn } from "../tokens.ts";
+import type { RepairContext } from "./context.ts";
 
 const PUNCTUATION = /[()[\]{},;:'"`\\“”‘’、]/g;
 const KEYWORD =
@@ -23,39 +23,32 @@ const RESPELLINGS = [
 ];
 const TAKES_BRACKETS = /^(\} )?(else )?(print|if|while|for|switch|except) [^(]|^def /;
 
-export const syntax: RepairKind = {
-  name: "the syntax",
-  among({ diff, error }) {
-    const errorLines = error.linesIn(diff.path);
-    if (!reportsSyntaxError(error.text, diff.path) || errorLines.length === 0) return [];
-    const repairs = unique(diff.changes.map(({ line }) => line))
-      .flatMap((line) => repairsOn(line, diff))
-      .filter((change) => !addsMeaning(change, diff) && (!movesBlockEnd(change, diff) || followsIndentation(diff)));
-    // Only the nearest: the next run shows whether any other is needed.
-    const distanceOf = ({ line }: TokenChange): number => Math.min(...errorLines.map((at) => Math.abs(at - line)));
-    const least = Math.min(...repairs.map(distanceOf));
-    const nearest = repairs.filter((change) => distanceOf(change) === least);
-    const blocks = nearest.filter(isIndentation).map(({ hunk }) => hunk);
-    const isOfTabs = error.saying(/\bTabError\b/) !== "";
-    const movesAlong = (change: TokenChange): boolean =>
-      isIndentation(change) && (isOfTabs || blocks.includes(change.hunk));
-    return repairs.filter((change) => nearest.includes(change) || movesAlong(change));
-  },
-};
+export function syntaxRepairs({ diff, error }: RepairContext): TokenChange[] {
+  const errorLines = error.linesIn(diff.path);
+  if (!reportsSyntaxError(error.text, diff.path) || errorLines.length === 0) return [];
+  const repairs = unique(diff.changes.map(({ line }) => line))
+    .flatMap((line) => repairsOn(line, diff))
+    .filter((change) => !addsMeaning(change, diff) && (!movesBlockEnd(change, diff) || followsIndentation(diff)));
+  // Only the nearest: the next run shows whether any other is needed.
+  const distanceOf = ({ line }: TokenChange): number => Math.min(...errorLines.map((at) => Math.abs(at - line)));
+  const least = Math.min(...repairs.map(distanceOf));
+  const nearest = repairs.filter((change) => distanceOf(change) === least);
+  const blocks = nearest.filter(isIndentation).map(({ hunk }) => hunk);
+  const isOfTabs = error.saying(/\bTabError\b/) !== "";
+  const movesAlong = (change: TokenChange): boolean =>
+    isIndentation(change) && (isOfTabs || blocks.includes(change.hunk));
+  return repairs.filter((change) => nearest.includes(change) || movesAlong(change));
+}
 
 /** What a formatter adds when it wraps a line. */
-export const layout: RepairKind = {
-  name: "the layout",
-  among: ({ diff: { changes, after } }) =>
-    changes.filter(({ removed, added, to }) => {
-      const next = after[to + 1];
-      return (
-        codeOf([...removed, ...added]) === "," &&
-        added.length === 1 &&
-        /^\n\s*[)\]}]$/.test(`${next?.lead}${next?.text}`)
-      );
-    }),
-};
+export function layoutRepairs({ diff: { changes, after } }: RepairContext): TokenChange[] {
+  return changes.filter(({ removed, added, to }) => {
+    const next = after[to + 1];
+    return (
+      codeOf([...removed, ...added]) === "," && added.length === 1 && /^\n\s*[)\]}]$/.test(`${next?.lead}${next?.text}`)
+    );
+  });
+}
 
 /** A line's changes are read together first, since a quote moves the borders of all its tokens. */
 function repairsOn(line: number, diff: FileDiff): TokenChange[] {
@@ -122,8 +115,4 @@ function regroups(changes: readonly TokenChange[]): boolean {
 function gainOf(changes: readonly TokenChange[], brackets: RegExp): number {
   const countIn = (tokens: readonly DiffToken[]): number => codeOf(tokens).match(brackets)?.length ?? 0;
   return changes.reduce((sum, { added, removed }) => sum + countIn(added) - countIn(removed), 0);
-}
-
-function isIndentation({ removed, added }: TokenChange): boolean {
-  return [...removed, ...added].every(isLineStart);
 }
