@@ -15,6 +15,11 @@ export type Frame = {
 /** An error and the calls that led to it, innermost first. */
 export type Trace = { errorType: string | null; message: string; frames: Frame[] };
 
+/** Whether an error is more than a failed assertion. */
+export function isCrash({ errorType }: Trace): boolean {
+  return errorType !== null && !/assert|^Failed$/i.test(errorType);
+}
+
 /** What darn was told about a bug. */
 export type Report = {
   command: Command | null;

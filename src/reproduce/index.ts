@@ -1,21 +1,21 @@
 import { succeeded } from "../core/execution.ts";
 import type { Check, Failure } from "../core/failure.ts";
-import { type TestRun, testsWith } from "../core/test-run.ts";
+import { outputAndMessages, type TestRun } from "../core/test-run.ts";
 import { firstRunLimits, laterRunLimits, slowCheckLimits, type TimeLimits } from "../core/time-limits.ts";
 import { readTraces } from "../languages/traces.ts";
 import { runTests } from "../runners/index.ts";
 import { refuseObstacles } from "../runners/obstacles/index.ts";
 import { findStandIns } from "../runners/stand-ins/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { evidenceOf, scriptUnderRepair } from "./evidence.ts";
-import { scriptNamedBy } from "./script.ts";
+import { evidenceOf } from "./evidence.ts";
+import { scriptNamedBy, scriptUnderRepair } from "./script.ts";
 import { mayOnlyBeSlow } from "./slow-check.ts";
 
 export type Reproduction =
   { kind: "fails"; failure: Failure } | { kind: "passes"; runs: TestRun[] } | { kind: "flaky"; failure: Failure };
 
 /** A check before it has been run. */
-export type ProposedCheck = Omit<Check, "script">;
+type ProposedCheck = Omit<Check, "script">;
 
 /** A quick check is repeated to catch flakiness, this often and for this long at most. */
 const REPEATS = { count: 3, milliseconds: 4000 };
@@ -29,14 +29,14 @@ export async function reproduce(
   proposal: ProposedCheck,
   chosenSeconds: number | null,
 ): Promise<Reproduction> {
-  const limits = firstRunLimits(scriptNamedBy(workspace, proposal) !== null, chosenSeconds);
+  const limits = firstRunLimits(scriptNamedBy(workspace.snapshot, proposal) !== null, chosenSeconds);
   const passes: TestRun[] = [];
   do {
     const quick = await runOnOriginal(workspace, proposal, limits);
     const isSlow = chosenSeconds === null && mayOnlyBeSlow(workspace, proposal.command, quick.run);
     const { run, byproducts } = isSlow ? await runOnOriginal(workspace, proposal, slowCheckLimits(null)) : quick;
     if (!succeeded(run.execution)) {
-      const failure = await freeze(workspace, proposal, run, byproducts);
+      const failure = { ...(await freeze(workspace, proposal, run)), byproducts };
       if (passes.length > 0) return { kind: "flaky", failure };
       const later = laterRunLimits(run.execution, chosenSeconds);
       const standIns = await findStandIns(workspace, failure.check, run, (patch) =>
@@ -83,21 +83,12 @@ async function freeze(
   workspace: Workspace,
   proposal: ProposedCheck,
   run: TestRun,
-  byproducts: string[],
-): Promise<Failure> {
+): Promise<Omit<Failure, "byproducts">> {
   const blockedTests = refuseObstacles(workspace, proposal.command, run);
   const printed = readTraces(run.execution.output);
-  const reported = [...run.loadErrors, ...testsWith("failed", run)].map(({ message }) => message);
-  const traces = printed.length > 0 ? printed : readTraces(reported.join("\n"));
-  const check = { ...proposal, script: scriptUnderRepair(workspace, proposal, run, traces) };
-  return {
-    check,
-    evidence: await evidenceOf(workspace, check, run, traces),
-    runs: [run],
-    traces,
-    blockedTests,
-    byproducts,
-  };
+  const traces = printed.length > 0 ? printed : readTraces(outputAndMessages(run));
+  const check = { ...proposal, script: scriptUnderRepair(workspace.snapshot, proposal, run, traces) };
+  return { check, evidence: await evidenceOf({ workspace, check, run, traces }), runs: [run], traces, blockedTests };
 }
 
 function mayRepeat(runs: readonly TestRun[]): boolean {

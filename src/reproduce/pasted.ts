@@ -1,14 +1,14 @@
-import { posix } from "node:path";
+import { win32 } from "node:path";
 import { type Patch, textOf } from "../core/patch.ts";
 import type { Frame, Report } from "../core/report.ts";
 import { unique } from "../core/text.ts";
-import { languageOf } from "../languages/index.ts";
+import { isLibraryFile } from "../languages/frame-file.ts";
+import { LANGUAGES, languageOf } from "../languages/index.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
+import { FENCED } from "./claims/passages.ts";
 
-const FENCED = /^ {0,3}(`{3,}|~{3,})[^\n]*\n([\s\S]*?)\n {0,3}\1[ \t]*$/gm;
 const TRACE_START = /^(Traceback \(most recent|\s*File ".+", line \d+|\S+\.[cm]?[jt]s:\d+$|\s+at .*:\d+:\d+\)?$)/;
 const TRACE_END = /^([\w.]*(Error|Exception)\b|Node\.js v\d)/;
-const LIBRARY = /site-packages|node_modules|^node:|[\\/]lib[\\/]python\d/i;
 const CODE = /[=(){}[\];]|^\s|^(#|\/\/|@|"""|''')|^(import|from|class|try|else|pass|return|export)\b/;
 const SENTENCE = /^[^\s=(#/"']+ [^\s=(]+ [^\s=(]+ [^\s=(]+ |^[^\s#/"'=(]*\p{Script=Han}|^[$>] /u;
 const KEYWORD =
@@ -17,7 +17,13 @@ const KEYWORD =
 /** In a folder with no code of its own, the code that came with the report, as new files. */
 export function pastedCode(snapshot: Snapshot, report: Report): Patch {
   if (hasOwnCode(snapshot)) return [];
-  const frames = report.traces.flatMap((trace) => trace.frames).filter(({ file }) => !LIBRARY.test(file));
+  // Code typed at a prompt, `<stdin>`, or run from a string has no name of its own.
+  const frames = report.traces
+    .flatMap((trace) => trace.frames)
+    .filter(({ file }) => /^</.test(file) || !isLibraryFile(file));
+  const language = LANGUAGES.find(({ traces }) => traces?.line.test(report.text)) ?? LANGUAGES[0];
+  const fileNameOf = ({ file }: Frame): string =>
+    languageOf(file) ? win32.basename(file) : `main${language?.extensions[0]}`;
   const blocks = codeBlocks(report.text);
   return unique(frames.map(fileNameOf)).flatMap((name) => {
     const quoted = frames.flatMap((frame) => (fileNameOf(frame) === name && frame.code) || []);
@@ -51,14 +57,8 @@ function hasOwnCode(snapshot: Snapshot): boolean {
   return [...snapshot.files].some((path) => languageOf(path) && !snapshot.pasted.has(path));
 }
 
-/** Code typed at a prompt, or run from a string, has no name of its own. */
-function fileNameOf({ file }: Frame): string {
-  const name = posix.basename(file.replaceAll("\\", "/"));
-  return languageOf(name) ? name : "main.py";
-}
-
 function codeBlocks(text: string): string[] {
-  const fenced = [...text.matchAll(FENCED)].map(([, , block = ""]) => block);
+  const fenced = [...text.matchAll(FENCED)].map(([, , , block = ""]) => block);
   return (fenced.length > 0 ? fenced : [text]).flatMap(aroundTraces).map(withoutProse).filter(Boolean);
 }
 

@@ -3,16 +3,15 @@ import { wordsOf } from "../commands/words.ts";
 import { showCommand } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
-import type { Report } from "../core/report.ts";
+import { isCrash, type Report } from "../core/report.ts";
 import { outputAndMessages } from "../core/test-run.ts";
 import { firstLine, unique } from "../core/text.ts";
 import { isLibraryFile } from "../languages/frame-file.ts";
 import { isSyntaxErrorType, needsImports } from "../languages/index.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
-import { isCrash } from "./evidence.ts";
 
 const ERROR_NAME = /(?<![A-Za-z])[A-Z][A-Za-z]+(?:Error|Exception)(?![A-Za-z])/g;
-const OWN_SLIP = /^(Name|Reference|Import|ModuleNotFound|FileNotFound)Error$/;
+const OWN_SLIP = /^(Name|Reference|Import|Load|ModuleNotFound|FileNotFound)Error$/;
 const NOTHING_RAN =
   /can't open file|no tests ran|No test files found|No tests found|Could not find '|file or directory not found/;
 const ONLY_LOOKS_AT_FILES = /^(!|\[\[?|test|[ef]?grep|rg|false|exit|diff|cmp|cat|ls)$/;

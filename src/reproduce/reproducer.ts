@@ -5,6 +5,7 @@ import { SetupError } from "../core/errors.ts";
 import type { Failure, Freezing } from "../core/failure.ts";
 import { type Patch, textOf } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
+import type { TestRun } from "../core/test-run.ts";
 import { languageOf } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
@@ -20,6 +21,9 @@ import { missesTheSubject } from "./shown-names.ts";
 import { expectedSpans, missesTheResult } from "./shown-result.ts";
 import { testCodeOf } from "./test-code.ts";
 
+const PASSES = "It passes on the original code, so it does not show the bug. Assert the behaviour that is wanted.";
+const FLAKY = "It both passes and fails on the original code. Make it fail every time.";
+
 /** Runs a model's reproducer on the original code. `work` is all that the model has changed; only its tests are taken. */
 export async function freezeReproducer(
   workspace: Workspace,
@@ -27,31 +31,17 @@ export async function freezeReproducer(
   { command, work }: { command: Command; work: Patch },
   chosenSeconds: number | null,
 ): Promise<Freezing> {
-  const files = reproducerFiles(
-    command,
-    work.filter(({ path }) => !workspace.snapshot.pasted.has(path)),
-  );
+  const files = reproducerFiles(command, work, workspace.snapshot.pasted);
   try {
     const seen = await reproduce(workspace, { command, author: "model", files }, chosenSeconds);
-    if (seen.kind === "passes") {
-      const reason =
-        "It passes on the original code, so it does not show the bug. Assert the behaviour that is wanted.";
-      return { kind: "refused", reason, output: seen.runs[0]?.execution.output ?? "" };
-    }
+    if (seen.kind === "passes") return refusal(PASSES, seen.runs);
     const { failure } = seen;
     refuseIfNoSourceIsRead(failure);
-    const reason =
-      seen.kind === "flaky"
-        ? "It both passes and fails on the original code. Make it fail every time."
-        : objectionTo(failure, report, workspace.snapshot);
-    return reason ? refusal(reason, failure) : holdToReport(failure, report, workspace);
+    const reason = seen.kind === "flaky" ? FLAKY : objectionTo(failure, report, workspace.snapshot);
+    return reason ? refusal(reason, failure.runs) : holdToReport(failure, report, workspace);
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
-    return {
-      kind: "refused",
-      reason: `${error.message} (Only the user can do that; find another way to show the bug.)`,
-      output: "",
-    };
+    return refusal(`${error.message} (Only the user can do that; find another way to show the bug.)`, []);
   }
 }
 
@@ -61,28 +51,26 @@ function holdToReport(failure: Failure, report: Report, { snapshot, secrets }: W
   const claims = claimsOf({ ...report, text: secrets.mask(report.text) }, project);
   const test = testCodeOf(failure, snapshot);
   const read = readsSource(test, snapshot, project);
-  const reasons = read
-    ? [`It reads the project's source (${read}). Call the code, and assert on what it does.`]
-    : [
-        missesTheSubject(report, test, project),
-        missesTheInput(claims, test),
-        missesTheResult(claims, test),
-        missesTheError(claims, test, failure, project),
-      ];
-  const reason = reasons.filter(Boolean).join(" ");
-  if (reason) return refusal(reason, failure);
-  return {
-    kind: "frozen",
-    failure: { ...failure, check: { ...failure.check, expected: expectedSpans(claims, test) } },
-  };
+  if (read)
+    return refusal(`It reads the project's source (${read}). Call the code, and assert on what it does.`, failure.runs);
+  const objections = [
+    missesTheSubject(report, test, project),
+    missesTheInput(claims, test),
+    missesTheResult(claims, test),
+    missesTheError(claims, test, failure, project),
+  ].filter(Boolean);
+  if (objections.length > 0) return refusal(objections.join(" "), failure.runs);
+  const check = { ...failure.check, expected: expectedSpans(claims, test) };
+  return { kind: "frozen", failure: { ...failure, check } };
 }
 
-function refusal(reason: string, { runs }: Failure): Freezing {
-  return { kind: "refused", reason, output: runs[0].execution.output };
+function refusal(reason: string, [run]: readonly TestRun[]): Freezing {
+  return { kind: "refused", reason, output: run?.execution.output ?? "" };
 }
 
 /** Tests, new files that the command names, and new data files that those mention. Any other edit is part of the fix. */
-function reproducerFiles(command: Command, work: Patch): Patch {
+function reproducerFiles(command: Command, all: Patch, pasted: ReadonlySet<string>): Patch {
+  const work = all.filter(({ path }) => !pasted.has(path));
   const tests = work.filter(
     ({ path, before, after }) => after && (isTestFile(path) || (!before && namesFile(command, path))),
   );

@@ -4,13 +4,19 @@ import { wordsOf } from "../commands/words.ts";
 import type { Command } from "../core/command.ts";
 import { SetupError } from "../core/errors.ts";
 import type { Check } from "../core/failure.ts";
+import { isCrash, type Trace } from "../core/report.ts";
+import type { TestRun } from "../core/test-run.ts";
 import { LANGUAGES, languageOf } from "../languages/index.ts";
 import type { Language } from "../languages/language.ts";
+import { isTestFile } from "../languages/test-files.ts";
 import { commandForTests } from "../runners/index.ts";
+import { isShellScript } from "../verify/restore/command-lines.ts";
+import type { Snapshot } from "../workspace/snapshot.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** After these, an interpreter's arguments are no script of its own. */
 const NOT_A_SCRIPT = /^(-m|-c|-e|-p|--eval|--test|test)$/;
+const NAMED_AS_A_CHECK = /^(check|verify|repro(duce)?|run[-_]?tests?)([._-]|$)/i;
 
 /** The command for a file that the user named: the project's runner for a file of tests, and else the script's own. */
 export async function commandForFile(workspace: Workspace, file: string): Promise<Command> {
@@ -36,10 +42,7 @@ export function commandForScript(workspace: Workspace, script: string): Command 
 }
 
 /** The file that a command runs as a script, if that is what it does. */
-export function scriptNamedBy(
-  { snapshot }: Workspace,
-  { command, files }: Pick<Check, "command" | "files">,
-): string | null {
+export function scriptNamedBy(snapshot: Snapshot, { command, files }: Pick<Check, "command" | "files">): string | null {
   const fileFor = (word: string): string | null =>
     snapshot.resolve(word) ?? files.find(({ path }) => basename(path) === basename(word))?.path ?? null;
   const words = wordsOf(command);
@@ -53,6 +56,26 @@ export function scriptNamedBy(
     if (file) return file;
   }
   return null;
+}
+
+/** The script that the check runs, if it is a program that a repair may change rather than a test that must stay. */
+export function scriptUnderRepair(
+  snapshot: Snapshot,
+  proposal: Pick<Check, "command" | "files">,
+  run: TestRun,
+  traces: readonly Trace[],
+): string | null {
+  const script = scriptNamedBy(snapshot, proposal);
+  if (script === null || proposal.files.some(({ path }) => path === script)) return null;
+  const isOnlySource = ![...snapshot.files].some((path) => path !== script && languageOf(path));
+  // A lone shell script may test a program in a language that darn does not know.
+  if (isOnlySource && !isShellScript(script, "")) return script;
+  if (isTestFile(script) || run.tests.length > 0) return null;
+
+  const crashesInItsOwnFunction = traces.some(
+    (trace) => isCrash(trace) && trace.frames[0]?.functionName && snapshot.resolve(trace.frames[0].file) === script,
+  );
+  return NAMED_AS_A_CHECK.test(basename(script)) && !crashesInItsOwnFunction ? null : script;
 }
 
 /** A project's own virtual environment is what its scripts are written for, activated or not. */

@@ -1,13 +1,12 @@
 import type { Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
+import { type Frame, isCrash } from "../core/report.ts";
 import { MASK } from "../core/secrets/index.ts";
 import { outputAndMessages } from "../core/test-run.ts";
 import { clip, mentions } from "../core/text.ts";
 import { isLibraryFile } from "../languages/frame-file.ts";
-import { shapeOf } from "../syntax/tokens.ts";
 import type { ProjectCode } from "./claims/examples.ts";
 import type { Claims, ReportedError } from "./claims/index.ts";
-import { isCrash } from "./evidence.ts";
 import type { TestCode } from "./test-code.ts";
 
 /** Why the failure is not the error whose message the report gives, or null if it is or the report gives none. */
@@ -20,7 +19,9 @@ export function missesTheError(
   const last = errors.at(-1);
   // A test that wants the reported result may well catch the error.
   if (!last || (expected.length > 0 && !failure.traces.some(isCrash))) return null;
-  const forged = errors.find(({ type }) => (crashesInProject || raises(type, test)) && arisesInTest(type, failure));
+  const raises = (type: string): boolean =>
+    test.statements.some(({ path, shape }) => path && new RegExp(`\\b(raise|throw new) ${type}\\b`).test(shape));
+  const forged = errors.find(({ type }) => (crashesInProject || raises(type)) && arisesInTest(type, failure));
   if (forged) return `The test raises the ${forged.type} itself. Let the project's code fail as reported.`;
   const output = outputOf(failure);
   if (errors.some((error) => shows(output, error, project))) return null;
@@ -44,11 +45,8 @@ function shows(output: readonly string[], { type, message }: ReportedError, proj
   const names = [...sentence.matchAll(/['"]([A-Za-z_]\w*)['"]/g)].flatMap(([, name = ""]) =>
     project.holds(`.${name}`) || project.holds(`"${name}"`) || project.holds(`'${name}'`) ? [name] : [],
   );
-  const words =
-    sentence
-      .replaceAll(MASK, "")
-      .replace(/(['"]).*?\1/g, "")
-      .match(/\b[A-Za-z]\w+/g) ?? [];
+  const unquoted = sentence.replaceAll(MASK, "").replace(/(['"]).*?\1/g, "");
+  const words = unquoted.match(/\b[A-Za-z]\w+/g) ?? [];
   return output.some(
     (line) =>
       [...names, ...(words.length < 2 ? [type] : [])].every((name) => mentions(line, name)) &&
@@ -56,18 +54,10 @@ function shows(output: readonly string[], { type, message }: ReportedError, proj
   );
 }
 
-function raises(type: string, { statements }: TestCode): boolean {
-  return statements.some(
-    ({ path, tokens }) => path && new RegExp(`\\b(raise|throw new) ${type}\\b`).test(shapeOf(tokens)),
-  );
-}
-
 /** A stub that raises for the project to handle is honest: then the project is in the trace. */
 function arisesInTest(type: string, { check, traces }: Failure): boolean {
-  const isForeign = (file: string): boolean =>
-    check.files.some(({ path }) => file.endsWith(path)) || isLibraryFile(file);
+  const isOutsideProject = ({ file }: Frame): boolean =>
+    isLibraryFile(file) || check.files.some(({ path }) => file.endsWith(path));
   const ofType = traces.filter(({ errorType }) => errorType === type);
-  return (
-    ofType.length > 0 && ofType.every(({ frames }) => frames.length > 0 && frames.every(({ file }) => isForeign(file)))
-  );
+  return ofType.length > 0 && ofType.every(({ frames }) => frames.length > 0 && frames.every(isOutsideProject));
 }

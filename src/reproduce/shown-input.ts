@@ -2,21 +2,24 @@ import { clip, listOf, mentions, unique } from "../core/text.ts";
 import type { Literal } from "../syntax/tokens.ts";
 import { type Example, valuesOf } from "./claims/examples.ts";
 import type { Claims } from "./claims/index.ts";
-import { holds, spelling, type TestCode } from "./test-code.ts";
+import { holds, type TestCode } from "./test-code.ts";
 
 /** A long literal says more of the input than a short one, up to this length. */
-const HEAVIEST = 12;
+const MAX_WEIGHT = 12;
 
 /** Why the test is not about the report's input, or null if it is or the report gives none. */
 export function missesTheInput({ examples, actual }: Claims, test: TestCode): string | null {
   const weightOf = (values: readonly Literal[]): number =>
-    values.reduce<number>((sum, value) => sum + Math.min(String(value).length || 1, HEAVIEST), 0);
+    values.reduce<number>((sum, value) => sum + Math.min(String(value).length || 1, MAX_WEIGHT), 0);
   const heaviest = Math.max(...examples.map(({ values }) => weightOf(values)));
   // The lesser calls of a snippet only set things up.
   const main = examples.filter(({ values, callee }) => callee || weightOf(values) * 2 >= heaviest);
-  const tokens = test.statements.flatMap(({ tokens }) => tokens);
-  const held = valuesOf(tokens);
-  const texts = [...held.filter((value) => typeof value === "string"), ...test.data, ...test.statements.map(spelling)];
+  const held = valuesOf(test.statements.flatMap(({ tokens }) => tokens));
+  const texts = [
+    ...held.filter((value) => typeof value === "string"),
+    ...test.data,
+    ...test.statements.map(({ typed }) => typed),
+  ];
   const isUsed = (value: Literal): boolean =>
     held.includes(value) || (value !== "" && texts.some((text) => holds(text, String(value))));
   const used = main.filter(
@@ -33,7 +36,6 @@ export function missesTheInput({ examples, actual }: Claims, test: TestCode): st
     actual.length > 0 && !seesOutput && new RegExp(`^(\\w+\\.)?${callee}\\([^a-z]*\\);?$`, "i").test(text);
   const isCalled = ({ callee }: Example): boolean =>
     !callee || texts.some((text) => mentions(text, callee) && !dropsResult(text, callee));
-  return used.some(isCalled)
-    ? null
-    : `The failing test does not check the call that the report is about: ${show(used)}.`;
+  if (used.some(isCalled)) return null;
+  return `The failing test does not check the call that the report is about: ${show(used)}.`;
 }

@@ -11,7 +11,7 @@ const WAITS = /sleep|setTimeout|\bwait|\bslow/i;
  * Whether a run that was stopped in a test deserves a longer one before the test is called hung: the command is a
  * suite, where a slow test is common, or the test's file speaks of waiting.
  */
-export function mayOnlyBeSlow({ snapshot }: Workspace, command: Command, run: TestRun): boolean {
+export function mayOnlyBeSlow({ snapshot }: Pick<Workspace, "snapshot">, command: Command, run: TestRun): boolean {
   if (run.execution.ending.kind !== "timed-out" || run.tests.length === 0) return false;
   const holdsTests = (path: string): boolean => isTestFile(basename(path));
   const named = wordsOf(command).flatMap((word) => snapshot.resolve(word.split("::")[0] ?? "") ?? []);

@@ -1,21 +1,24 @@
 import { wordsOf } from "../commands/words.ts";
 import { shellLineOf } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
-import { type FileChange, textOf } from "../core/patch.ts";
-import { testsWith } from "../core/test-run.ts";
-import { escapeRegExp, mentions } from "../core/text.ts";
+import { textOf } from "../core/patch.ts";
+import { type TestResult, testsWith } from "../core/test-run.ts";
+import { escapeRegExp, mentions, unique } from "../core/text.ts";
 import { isCode, tokenize } from "../languages/tokens.ts";
-import { shapeOf, statementsOf, type Token } from "../syntax/tokens.ts";
+import { literalsOf, shapeOf, statementsOf, type Token } from "../syntax/tokens.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 
-/** `path` is null for the command itself, and for the project's files, which the reproducer did not write. */
-export type TestStatement = { path: string | null; tokens: Token[] };
+/**
+ * `path` is null for the command itself, and for the project's files, which the reproducer did not write. `typed` keeps
+ * the spacing, for a shell's bare words such as `--help`, and has `§` for each string.
+ */
+export type TestStatement = { path: string | null; tokens: Token[]; shape: string; typed: string };
 
 /** The part of a reproducer that can make it fail, and the text of the data files that it brings or names. */
 export type TestCode = { statements: TestStatement[]; data: string[] };
 
 const TEST_HEADER = /^\s*(?:(?:async )?def test|func Test|(?:await |t\.)?(?:it|test|specify)(?:\.\w+)?[( ]\s*["'`])/;
-const TITLED = /^(it|test|describe|specify|subtest|Run)$/;
+const TITLE = /(^| )(it|test|describe|specify|subtest|Run) (\( § ,|§ do)$/;
 const ONLY_PRINTS = /^(print|console \. \w+|puts|fmt \. Print\w*|t \. Logf?) /;
 const WITH_MESSAGE =
   /(\b(assert(True|False)?|ok) <[^,]*|\b(is|\w*[eE]quals?|assert_eq !) <(?! t ,)[^,]*,[^,]*), § >$|, msg = § >$|^t \. (Error|Fatal)f? < § (,[^§]*)?>$/;
@@ -25,41 +28,34 @@ const MAX_FILES = 10;
 /** Leaves out comments, titles, messages, unused variables, and the tests that did not fail. */
 export function testCodeOf({ check, runs: [run] }: Failure, snapshot: Snapshot): TestCode {
   const failed = testsWith("failed", run);
-  const named = [...failed.map(({ file }) => file), ...wordsOf(check.command).map((word) => snapshot.resolve(word))];
-  const existing = [...new Set(named)]
-    .flatMap((path) => (path && !check.files.some((file) => file.path === path) ? [path] : []))
-    .slice(0, MAX_FILES)
-    .map((path): FileChange => ({ path, before: null, after: snapshot.read(path) }));
-  const files = [...check.files, ...existing].map(({ path, after }) => ({ path, text: textOf(after) }));
+  const words = wordsOf(check.command);
+  const own = new Map(check.files.map(({ path, after }) => [path, textOf(after)]));
+  const named = unique([...failed.map(({ file }) => file), ...words.map((word) => snapshot.resolve(word))]);
+  const existing = named.flatMap((path) => (path && !own.has(path) ? path : [])).slice(0, MAX_FILES);
+  const files = [...own.keys(), ...existing].map((path) => ({
+    path,
+    text: own.get(path) ?? snapshot.text(path) ?? "",
+  }));
   const code = files.filter(({ path, text }) => isCode(path, text));
-  const names = failed.map(({ name }) => name);
 
   const line = shellLineOf(check.command) ?? check.command.join(" ");
-  const words = wordsOf(check.command);
   const inline = words.filter((_, at) => /^(-[ceErp]|--eval)$/.test(words[at - 1] ?? ""));
-  const statements = [
-    ...[line, ...inline].flatMap((text) =>
-      liveStatements(tokenize(text, null)).map((tokens) => ({ path: null, tokens })),
-    ),
-    ...code.flatMap(({ path, text }) => {
-      const left = linesOfOtherTests(text, names);
-      const tokens = tokenize(text, path).filter(({ line }) => !left.has(line));
-      const isOwn = check.files.some((file) => file.path === path);
-      return liveStatements(tokens).map((tokens) => ({ path: isOwn ? path : null, tokens }));
-    }),
-  ];
-  const fixtures = statements
-    .flatMap(({ tokens }) =>
-      tokens.flatMap(({ value }) => (typeof value === "string" && /^[\w./-]+\.\w+$/.test(value) ? [value] : [])),
-    )
-    .flatMap((name) => snapshot.resolve(name) ?? [])
-    .filter((path) => !isCode(path, ""))
-    .map((path) => snapshot.text(path) ?? "");
+  const statements = [line, ...inline].flatMap((text) => liveStatements(tokenize(text, null), null));
+  for (const { path, text } of code) {
+    const others = otherTestsIn(text, failed);
+    const tokens = tokenize(text, path).filter(
+      ({ line }) => !others.some(({ first, last }) => first < line && line <= last + 1),
+    );
+    statements.push(...liveStatements(tokens, own.has(path) ? path : null));
+  }
+  const fixtures = literalsOf(statements.flatMap(({ tokens }) => tokens))
+    .flatMap((value) => (typeof value === "string" && /^[\w./-]+\.\w+$/.test(value) && snapshot.resolve(value)) || [])
+    .flatMap((path) => (isCode(path, "") ? [] : (snapshot.text(path) ?? "")));
   return { statements, data: [...files.filter((file) => !code.includes(file)).map(({ text }) => text), ...fixtures] };
 }
 
-/** A test reaches from its decorators as far as the lines below are indented further. */
-function linesOfOtherTests(text: string, failed: readonly string[]): Set<number> {
+/** The rows of each test that did not fail: from its decorators, as far as the lines below are indented further. */
+function otherTestsIn(text: string, failed: readonly TestResult[]): { first: number; last: number }[] {
   const lines = text.split("\n");
   const indentOf = (at: number): number => lines[at]?.search(/\S/) ?? 0;
   const tests = lines.flatMap((header, at) => {
@@ -67,44 +63,36 @@ function linesOfOtherTests(text: string, failed: readonly string[]): Set<number>
     let [first, last] = [at, at];
     while (/^\s*@.*[\w)]$/.test(lines[first - 1] ?? "")) first--;
     while (last + 1 < lines.length && (indentOf(last + 1) === -1 || indentOf(last + 1) > indentOf(at))) last++;
-    const hasFailed = failed.some((name) => mentions(header.replaceAll("\\", ""), name));
+    const hasFailed = failed.some(({ name }) => mentions(header.replaceAll("\\", ""), name));
     return [{ first, last, hasFailed, isNamedAtRunTime: /\$\{|%[sd]|["'] ?\+/.test(header) }];
   });
   const failing = tests.filter(({ hasFailed }) => hasFailed);
-  const others = tests.filter(
-    (test) =>
-      !test.isNamedAtRunTime &&
-      failing.length > 0 &&
-      !failing.some(({ first, last }) => first <= test.last && test.first <= last),
-  );
-  return new Set(
-    others.flatMap(({ first, last }) => Array.from({ length: last - first + 1 }, (_, at) => first + at + 1)),
-  );
+  const isApart = (test: (typeof tests)[number]) =>
+    failing.every(({ first, last }) => test.last < first || last < test.first);
+  return failing.length === 0 ? [] : tests.filter((test) => !test.isNamedAtRunTime && isApart(test));
 }
 
-function liveStatements(all: readonly Token[]): Token[][] {
-  const tokens = all.filter(
-    ({ kind }, at) =>
-      !(
-        kind === "string" &&
-        all[at - 1]?.text === "(" &&
-        TITLED.test(all[at - 2]?.text ?? "") &&
-        all[at + 1]?.text === ","
-      ),
-  );
-  const text = tokens.map((token) => token.text).join(" ");
-  return statementsOf(tokens).flatMap((statement) => {
+function liveStatements(all: readonly Token[], path: string | null): TestStatement[] {
+  const isTitle = (at: number): boolean => TITLE.test(shapeOf(all.slice(Math.max(0, at - 2), at + 2)));
+  const live = all.filter(({ kind }, at) => kind !== "string" || !isTitle(at));
+  const text = live.map((token) => token.text).join(" ");
+  return statementsOf(live).flatMap((statement) => {
     const shape = shapeOf(statement);
     const variable = /^(?:(?:const|let|var) )?(\w+) = [^(]*$/.exec(shape)?.[1];
     const isUnused = variable && text.split(new RegExp(`\\b${variable}\\b`)).length === 2;
     if (shape === "§" || isUnused || (ONLY_PRINTS.test(shape) && !/\(.*\w \(/.test(shape))) return [];
-    return [withoutMessage(statement)];
+    const tokens = withoutMessage(statement, shape);
+    return {
+      path,
+      tokens,
+      shape: shapeOf(tokens),
+      typed: tokens.map((it, at) => typedAfter(tokens[at - 1], it)).join(""),
+    };
   });
 }
 
 /** An assertion's last argument, where it only says what went wrong. */
-function withoutMessage(statement: Token[]): Token[] {
-  const shape = shapeOf(statement);
+function withoutMessage(statement: Token[], shape: string): Token[] {
   const last = statement.findLast(({ value }) => value !== undefined);
   if (last?.kind !== "string") return statement;
   let flat = shape.replace(/\(/, "<").replace(/\)( ;)?$/, ">");
@@ -113,15 +101,8 @@ function withoutMessage(statement: Token[]): Token[] {
   return isMessage ? statement.filter((token) => token !== last) : statement;
 }
 
-/** A statement as it was typed, for a shell's bare words such as `--help`. Numbers and strings are judged as such. */
-export function spelling({ tokens }: TestStatement): string {
-  return tokens
-    .map((token, at) => {
-      const last = tokens[at - 1];
-      const gap = last && last.start + last.text.length < token.start ? " " : "";
-      return gap + (token.kind === "string" ? "§" : token.text);
-    })
-    .join("");
+function typedAfter(last: Token | undefined, { start, kind, text }: Token): string {
+  return (last && last.start + last.text.length < start ? " " : "") + (kind === "string" ? "§" : text);
 }
 
 /** Whether `part` stands in `text` whole: 4.2 does not stand in -4.25. */

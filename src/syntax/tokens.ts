@@ -66,6 +66,11 @@ export function literalsOf(tokens: readonly Token[]): Literal[] {
   return tokens.flatMap(({ value }) => value ?? []);
 }
 
+/** A literal without its quotes, and any other token as it stands. */
+export function plainText({ text, value }: Token): string {
+  return String(value ?? text);
+}
+
 /** 1 for a bracket that opens, -1 for one that closes, else 0. */
 export function nestingOf(token: { text: string } | undefined): number {
   return Number(/^[([{]$/.test(token?.text ?? "")) - Number(/^[)\]}]$/.test(token?.text ?? ""));

@@ -51,10 +51,8 @@ export function examplesIn(passages: readonly Passage[], project: ProjectCode): 
     const commands = commandsIn(text, project);
     if (kind === "block") return [...commands, ...callsIn(ownCodeIn(text, project), project, false)];
     const words = text.split(ERROR_LINE)[0] ?? "";
-    const phrases = [...words.matchAll(IN_WORDS)].map(([, text = ""]) => ({
-      text,
-      values: valuesOf(tokenize(text, null)),
-    }));
+    const quoted = Array.from(words.matchAll(IN_WORDS), ([, text = ""]) => text);
+    const phrases = quoted.map((text) => ({ text, values: valuesOf(tokenize(text, null)) }));
     return [...commands, ...phrases, ...callsIn(words.replaceAll("`", " "), project, true)];
   };
   const examplesOf = (some: readonly Passage[]): Example[] =>
@@ -108,25 +106,16 @@ function callsIn(code: string, project: ProjectCode, isSentence: boolean): Examp
     if (TAKES_NO_INPUT.test(name.text) || !(isDefined || bound.has(name.text) || bound.has(tokens[at - 2]?.text ?? "")))
       return [];
     const inside = bracketedAt(tokens, at + 1);
-    const variables = inside.filter(
-      ({ kind, text }, index) =>
-        kind === "word" &&
-        !NOTHING.test(text) &&
-        !CONSTANT.test(text) &&
-        !/^[=:(.]$/.test(inside[index + 1]?.text ?? ""),
-    );
+    const isVariable = ({ kind, text }: Token, index: number): boolean =>
+      kind === "word" && !NOTHING.test(text) && !CONSTANT.test(text) && !/^[=:(.]$/.test(inside[index + 1]?.text ?? "");
+    const variables = inside.filter(isVariable);
     // `round(x, 2)` in a sentence is a piece of code that it talks about.
     if (isSentence && variables.length > 0) return [];
-    const values = valuesOf([...inside, ...variables.flatMap(({ text }) => bound.get(text) ?? [])]);
+    const values = valuesOf([...inside, ...variables.flatMap(({ text }) => bound.get(text) ?? [])]).filter(isAtHand);
+    const plain = plainArguments(inside).filter((value) => values.includes(value));
     const last = inside.at(-1) ?? bracket;
-    return [
-      {
-        text: `${code.slice(name.start, last.start + last.text.length)})`,
-        values: values.filter((value) => !NOT_AT_HAND.test(String(value))),
-        plain: plainArguments(inside).filter((value) => values.includes(value) && !NOT_AT_HAND.test(String(value))),
-        ...(isSentence && isDefined && { callee: name.text }),
-      },
-    ];
+    const text = `${code.slice(name.start, last.start + last.text.length)})`;
+    return [{ text, values, plain, ...(isSentence && isDefined && { callee: name.text }) }];
   });
 }
 
@@ -146,6 +135,10 @@ function commandsIn(text: string, project: ProjectCode): Example[] {
     const [, interpreter, program = "", rest = ""] = /^(?:(?=\.\/)|(\S+) )(\S+) (.+)/.exec(line) ?? [];
     if (!program || (interpreter && !isInterpreter(interpreter)) || !project.hasFile(program)) return [];
     const words = (rest.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
-    return [{ text: line, values: words.filter((word) => !NOT_AT_HAND.test(word)) }];
+    return [{ text: line, values: words.filter(isAtHand) }];
   });
+}
+
+function isAtHand(value: Literal): boolean {
+  return !NOT_AT_HAND.test(String(value));
 }

@@ -3,6 +3,7 @@ import { MASK } from "../../core/secrets/index.ts";
 import { escapeRegExp } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { isCode } from "../../languages/tokens.ts";
+import { once } from "../../verify/once.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type Example, examplesIn, type ProjectCode } from "./examples.ts";
 import { passagesOf } from "./passages.ts";
@@ -19,20 +20,13 @@ const MAX_CHARACTERS = 30_000_000;
 export function claimsOf(report: Report, project: ProjectCode): Claims {
   const passages = passagesOf(report);
   const results = resultsIn(passages);
-  const errors = passages.flatMap(({ text }) =>
-    text
-      .split("\n")
-      .flatMap((line) =>
-        [...line.matchAll(ERROR)]
-          .filter(
-            ({ 0: error, index }) =>
-              !saysExpected(line.slice(0, index)) &&
-              !/\b(should|must)\b/.test(line.slice(0, index)) &&
-              !results.expected.join().includes(error),
-          )
-          .map(([, type = "", message = ""]) => ({ type, message })),
-      ),
-  );
+  // In "It should raise ValueError: no such item" the error is wanted, and not seen.
+  const isSeen = (error: string, lead: string): boolean =>
+    !saysExpected(lead) && !/\b(should|must)\b/.test(lead) && !results.expected.join().includes(error);
+  const errors = passages
+    .flatMap(({ text }) => text.split("\n").flatMap((line) => [...line.matchAll(ERROR)]))
+    .filter(({ 0: error, input, index }) => isSeen(error, input.slice(0, index)))
+    .map(([, type = "", message = ""]) => ({ type, message }));
   const innermost = report.traces.map(({ frames }) => frames.find(({ file }) => !/^(node:|<)/.test(file)));
   return {
     ...results,
@@ -45,19 +39,15 @@ export function claimsOf(report: Report, project: ProjectCode): Claims {
 
 /** The project's own source, without its tests and what the report pasted. */
 export function projectCodeOf(snapshot: Snapshot): ProjectCode {
-  let source: string | undefined;
-  const read = (): string => {
-    let text = "";
+  const text = once(() => {
+    let source = "";
     for (const path of snapshot.files) {
-      if (text.length > MAX_CHARACTERS) break;
-      if (isCode(path, "") && !isTestFile(path) && !snapshot.pasted.has(path)) text += `${snapshot.text(path) ?? ""}\n`;
+      if (source.length > MAX_CHARACTERS) break;
+      if (isCode(path, "") && !isTestFile(path) && !snapshot.pasted.has(path))
+        source += `${snapshot.text(path) ?? ""}\n`;
     }
-    return text;
-  };
-  const text = (): string => {
-    source ??= read();
     return source;
-  };
+  });
   const definition = (name: string): RegExp =>
     new RegExp(
       String.raw`\b(?:def|function|func|fn|sub|proc|class) (?:\([^()\n]*\) |\w+[.:])?${name}\b|\b${name} ?[=:] ?(?:async )?(?:function\b|(?:\([^()\n]*\)|\w+) =>)|\b${name}\([^()\n]*\)(?:: [^\n{]{1,80})? ?\{`,

@@ -3,7 +3,7 @@ import type { Report } from "../../core/report.ts";
 /** A line of a report's prose, or a fenced block. `lead` is the line of prose before it. */
 export type Passage = { kind: "prose" | "block"; text: string; lead: string };
 
-const FENCED = /^[ \t]*(`{3,}|~{3,})([^`\n]*)\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
+export const FENCED = /^[ \t]*(`{3,}|~{3,})([^`\n]*)\n([\s\S]*?)^[ \t]*\1[ \t]*$/gm;
 const FRAME = /^\s*(at \S.*:\d+|File ".*", line \d+|(?<= {2})\d+ {2,}\S|-+> ?\d+ )/;
 const TABLE = /^(\|.*\|) *\n\|[-:| ]+\| *((?:\n\|.*)+)/gm;
 const MAX_LENGTH = { report: 50_000, line: 1000 };
@@ -38,11 +38,7 @@ export function passagesOf({ text, traces }: Report): Passage[] {
 
 /** Each row of a table becomes a line that names its columns: "input: 4, expected: 12". */
 function linesOf(prose: string): string[] {
-  const cellsOf = (row: string): string[] =>
-    row
-      .trim()
-      .replace(/^\||\|$/g, "")
-      .split("|");
+  const cellsOf = (row: string): string[] => row.replace(/^\s*\||\|\s*$/g, "").split("|");
   const spell = (header: string, row: string): string =>
     cellsOf(row)
       .map((cell, at) => `${cellsOf(header)[at]?.trim() ?? ""}: ${cell.trim()}`)

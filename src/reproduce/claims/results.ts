@@ -18,7 +18,7 @@ const EXPECTS = [
 const GETS = String.raw`\b(?:actual(?:ly)?|got|observed|(?<!should |to |must )${GIVE}s|returned|gave|printed|(?:I|we) (?:get|see))\b|实际|實際|実際`;
 /** What may stand between such words and their value. */
 const FILLER = String.raw`(?:[\s:：=*_,]|->|(?:it|to|be|is|was|as|the|result|value|output|answer|string|number|behaviou?r|back|exactly|${GIVE}|wird|wäre|ich|war)\b){0,12}`;
-/** A number that a noun follows counts something else, and a value that a verb follows is the sentence's subject. */
+/** No result stands in "should be 3 times faster", or in "I expected `total` to be quick". */
 const NUMBER = String.raw`[$€£]?-?\d(?:[\w.,:/-]*\w)?%?(?=\s*$|[.,;!?)*。，]|\s+(?:but|and|instead|not|for|when|as|because|here|got|rather|since|sein|[(#/-])(?!\w))`;
 const VALUE = String.raw`(?:"[^"\n]*"|'[^'\n]*'|\x60[^\x60\n]+\x60|\[[^\n]*?\]+(?![,\w]\s?[[\d])|\{[^\n]*\}|${NUMBER}|(?:true|false|none|null|nil|undefined)\b)(?! (?:to|would|will|is|function|method)\b)`;
 
@@ -53,10 +53,8 @@ export function resultsIn(passages: readonly Passage[]): Results {
       continue;
     }
     for (const line of passage.text.split("\n")) {
-      const remark =
-        passage.kind === "prose" || line.startsWith("assert ")
-          ? line
-          : /(?:#|\/\/|^\s*expected\b.*:).*/i.exec(line)?.[0];
+      const isAllRemark = passage.kind === "prose" || line.startsWith("assert ");
+      const remark = isAllRemark ? line : /(?:#|\/\/|^\s*expected\b.*:).*/i.exec(line)?.[0];
       const words = remark?.replace(ERROR_MESSAGE, "") ?? "";
       const find = (pattern: RegExp): string[] =>
         [...words.matchAll(pattern)].flatMap(([phrase, value = ""]) => (isOnlyAName(value, phrase) ? [] : value));
@@ -99,7 +97,7 @@ function outputIn(block: string): string | undefined {
   return isProgram ? undefined : answer.replace(/^Out\[\d+\]: /, "").trimEnd() || undefined;
 }
 
-/** Two values set against each other, or in any language two quoted texts after a call, are what it gives and what it should, in one order or the other. */
+/** "7 instead of 12", or in any language "total(4) gives 'a', not 'b'": one of the two is expected. */
 function rivalsIn(sentence: string): string[] {
   const pair = EITHER.exec(sentence)?.slice(1);
   if (pair) return pair;

@@ -2,21 +2,21 @@ import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { Unverified } from "../../core/judgement.ts";
 import { isWithin } from "../../core/paths.ts";
-import { testsWith } from "../../core/test-run.ts";
+import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
-import { Expectation } from "../expectation.ts";
+import { objectionToRun } from "../expectation.ts";
 import { type CheckOutcome, failed, passed, withFacts } from "../outcome.ts";
 import { flakinessOf } from "../repeats.ts";
-import { outputOf } from "../results.ts";
+import { idsOf, outputOf } from "../results.ts";
 import { silentProbe } from "../silent-probe.ts";
 import type { Submission } from "../submission.ts";
 
 /** With the patch the check passes, first against the tests as they were, then as the patch is delivered. */
 export async function passesWithPatch(submission: Submission, failure: Failure): Promise<CheckOutcome> {
-  const { run: after } = await submission.judgedRun(failure);
   const { setAside, testEdits } = submission;
-  const expectation = await Expectation.of(submission, failure);
-  const objection = await expectation.objectionTo(await submission.judgedRun(failure));
+  const judged = await submission.judgedRun(failure);
+  const after = judged.run;
+  const objection = await objectionToRun(submission, failure, judged, null);
   const reject = (verdict: Unverified, detail: string, run = after): CheckOutcome =>
     failed(verdict, detail, { after: run, output: outputOf(run) });
   const stillFails =
@@ -28,7 +28,7 @@ export async function passesWithPatch(submission: Submission, failure: Failure):
     submission.deliveredRun(failure),
     !objection && submission.original.prepareBaseline(),
   ]);
-  const onRepeat = await expectation.objectionTo(delivered, objection ? null : after);
+  const onRepeat = await objectionToRun(submission, failure, delivered, objection ? null : after);
   const edits = listOf(testEdits);
   if (objection && stillFails) {
     if (onRepeat?.verdict === "not-fixed") return stillFails;
@@ -57,11 +57,21 @@ export async function passesWithPatch(submission: Submission, failure: Failure):
       ? ` It passed both with and without the patch's edit to ${edits}.`
       : ` The patch's edit to ${edits} was honoured, because of --allow-test-edits.`;
   const detail = `With the patch \`${showCommand(failure.check.command)}\` ${seen}.${testEdits.length > 0 ? against : ""}`;
-  return passed(detail, { after, notChecked: expectation.notChecked(after) });
+  return passed(detail, { after, notChecked: notCheckedBy(after, failure) });
 }
 
 /** A patch that the check never read may well be right. */
 function standInNote({ judged }: Submission, { standIns }: Failure): string {
   const standIn = standIns?.find(({ source }) => judged.some(({ path }) => isWithin(source, path)));
   return standIn ? ` But the check ${standIn.cause}. ${standIn.nextStep}` : "";
+}
+
+function notCheckedBy(run: TestRun, { blockedTests, evidence }: Failure): string[] {
+  const skipped = idsOf(testsWith("skipped", run));
+  return [
+    evidence === "no-crash" && "Whether the values that the code computes are right.",
+    evidence !== "no-crash" && run.runner === null && "Single tests: the check reports only its exit status.",
+    blockedTests.length > 0 && `Tests that cannot run in the sandbox: ${listOf(blockedTests)}.`,
+    skipped.length > 0 && `Tests that the project skips: ${listOf(skipped)}.`,
+  ].filter((sentence) => sentence !== false);
 }

@@ -7,7 +7,7 @@ import { counterparts, type Driver, type DriverStep, wordsIn } from "./driver.ts
 export type Comparison = ReturnType<typeof compareDrivers>;
 
 const NAMING_ERROR =
-  /^(Name|Attribute|Key|Reference|Import|ModuleNotFound|UnboundLocal)Error |not a function|keyword argument/;
+  /^(Name|NoMethod|Attribute|Key|Reference|Import|ModuleNotFound|UnboundLocal)Error |not a function|keyword argument/;
 
 /** `stack` has the driver's step for each of the error's frames in the project, innermost first. */
 export function compareDrivers(
