@@ -54,6 +54,10 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+export function pairsOf<Item>(items: readonly Item[]): [Item, Item][] {
+  return items.flatMap((one, index) => items.slice(index + 1).map((other): [Item, Item] => [one, other]));
+}
+
 /** Text from a project or a model, with nothing left in it that a terminal would obey or that reorders it. */
 export function printable(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\uFFFD");

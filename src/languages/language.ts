@@ -3,9 +3,10 @@ import type { Grammar, Node } from "../syntax/grammar.ts";
 import type { Lexicon } from "../syntax/tokens.ts";
 import type { Ecosystem } from "./facts/ecosystem.ts";
 import type { FileConventions } from "./facts/files.ts";
+import type { GamingFacts } from "./facts/gaming.ts";
 import type { LibraryCalls } from "./facts/library-calls.ts";
 import type { ProbeFacts } from "./facts/probe.ts";
-import type { GamingFacts } from "./facts/gaming.ts";
+import type { RepairFacts } from "./facts/repair.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
 import type { Tools } from "./facts/tools.ts";
@@ -15,6 +16,8 @@ import type { VerifierFacts } from "./facts/verifier.ts";
 /** All that darn's language-neutral code needs to know of one language. */
 export type Language = {
   name: string;
+  /** As a sentence writes it. */
+  title: string;
   extensions: readonly string[];
   /** The files that mark the top folder of a package, and name what it depends on. */
   manifests: readonly string[];
@@ -25,6 +28,8 @@ export type Language = {
   grammar: Grammar;
   lexicon: Lexicon;
   symbols: SymbolRules;
+  /** Null where the search, which repairs with no model, edits nothing. */
+  repair: RepairFacts | null;
   gaming: GamingFacts;
   probe: ProbeFacts | null;
   ecosystem: Ecosystem | null;

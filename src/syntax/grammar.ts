@@ -14,6 +14,12 @@ export type Role =
   | "decorator"
   | "type"
   | "parameters"
+  /** One with a type or a default. */
+  | "parameter"
+  /** The `a, b` of `a, b = pair`. */
+  | "pattern"
+  /** `global x` */
+  | "outerVariable"
   | "arguments"
   | "keywordArgument"
   | "member"
@@ -23,6 +29,8 @@ export type Role =
   | "shorthand"
   | "subscript"
   | "slice"
+  /** `a..b` */
+  | "range"
   | "self"
   | "binary"
   | "unary"
@@ -42,10 +50,14 @@ export type Role =
   | "regex"
   | "stringContent"
   | "interpolation"
+  /** The words between two tags. */
+  | "markupText"
   | "list"
   | "mapping"
   | "pair"
   | "comprehension"
+  /** The `if` of a comprehension. */
+  | "filter"
   | "expressionStatement"
   | "else"
   | "switch"

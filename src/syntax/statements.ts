@@ -3,7 +3,9 @@ import { enclosing, is } from "./roles.ts";
 import { ancestorsOf, contains, field, isField, partsOf } from "./tree.ts";
 
 export function isStatement(node: Node): boolean {
-  return is(node.parent, "block", "root") && !is(node, "comment") && !isField(node, "value");
+  const { parent } = node;
+  const isUnderCase = is(parent, "case") && parent?.childrenForFieldName("body").some(({ id }) => id === node.id);
+  return (isUnderCase || is(parent, "block", "root")) && !is(node, "comment") && !isField(node, "value");
 }
 
 export function statementOf(node: Node): Node {

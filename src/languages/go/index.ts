@@ -1,5 +1,6 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { C_OPERATORS } from "../operators.ts";
 import { goGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { goSymbols } from "./symbols.ts";
@@ -10,12 +11,14 @@ import { traceFormat } from "./traces.ts";
 
 export const go: Language = {
   name: "go",
+  title: "Go",
   extensions: [".go"],
   manifests: ["go.mod"],
   syntaxErrors: [],
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: goSymbols,
+  repair: { operators: C_OPERATORS },
   gaming: goGaming,
   libraryCalls: null,
   probe: {

@@ -1,5 +1,6 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { C_OPERATORS } from "../operators.ts";
 import { ecosystem } from "./ecosystem.ts";
 import { javaGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
@@ -10,12 +11,14 @@ import { traceFormat } from "./traces.ts";
 
 export const java: Language = {
   name: "java",
+  title: "Java",
   extensions: [".java"],
   manifests: ["pom.xml", "build.gradle", "build.gradle.kts"],
   syntaxErrors: [],
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
   symbols: javaSymbols,
+  repair: { operators: C_OPERATORS },
   gaming: javaGaming,
   libraryCalls: null,
   probe: null,

@@ -12,6 +12,7 @@ export const grammar: Grammar = {
     import: "import_statement",
     decorator: "decorator",
     parameters: "formal_parameters",
+    pattern: "array_pattern object_pattern pair_pattern assignment_pattern object_assignment_pattern rest_pattern",
     call: "call_expression new_expression",
     arguments: "arguments",
     name: "identifier",
@@ -37,6 +38,7 @@ export const grammar: Grammar = {
     regex: "regex_pattern",
     stringContent: "string_fragment escape_sequence",
     interpolation: "template_substitution",
+    markupText: "jsx_text",
     list: "array",
     mapping: "object",
     pair: "pair",
@@ -63,5 +65,6 @@ export const typescriptGrammar: Grammar = {
     ...grammar.roles,
     class: `${grammar.roles.class} abstract_class_declaration`,
     type: "type_annotation type_arguments type_parameters type_alias_declaration interface_declaration",
+    parameter: "required_parameter optional_parameter",
   },
 };

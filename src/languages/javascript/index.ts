@@ -5,6 +5,7 @@ import { javascriptGaming } from "./gaming.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { nodeProbe } from "./probe.ts";
+import { javascriptRepair } from "./repair/index.ts";
 import { javascriptSymbols } from "./symbols.ts";
 import { javascriptTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -23,12 +24,14 @@ const verifier = {
 
 export const javascript: Language = {
   name: "javascript",
+  title: "JavaScript",
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   manifests: ["package.json"],
   syntaxErrors: ["SyntaxError"],
   grammar,
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
   symbols: javascriptSymbols,
+  repair: javascriptRepair,
   gaming: javascriptGaming,
   probe: nodeProbe,
   ecosystem,
@@ -49,6 +52,7 @@ export const javascript: Language = {
 export const typescript: Language = {
   ...javascript,
   name: "typescript",
+  title: "TypeScript",
   extensions: [".ts", ".mts", ".cts"],
   compilerErrors: [
     [/^TS1\d{3}$/, "SyntaxError: invalid syntax"],

@@ -13,6 +13,10 @@ export const grammar: Grammar = {
     decorator: "decorator",
     type: "type",
     parameters: "parameters lambda_parameters",
+    parameter: "default_parameter typed_parameter typed_default_parameter",
+    pattern:
+      "pattern_list tuple_pattern list_pattern list_splat_pattern dictionary_splat_pattern as_pattern_target case_pattern",
+    outerVariable: "global_statement nonlocal_statement",
     call: "call",
     arguments: "argument_list",
     keywordArgument: "keyword_argument",
@@ -38,6 +42,7 @@ export const grammar: Grammar = {
     mapping: "dictionary",
     pair: "pair",
     comprehension: "list_comprehension set_comprehension dictionary_comprehension generator_expression",
+    filter: "if_clause",
     expressionStatement: "expression_statement",
     if: "if_statement elif_clause",
     else: "else_clause",

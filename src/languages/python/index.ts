@@ -5,6 +5,7 @@ import { pythonGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { pythonProbe } from "./probe.ts";
+import { pythonRepair } from "./repair/index.ts";
 import { pythonSymbols } from "./symbols.ts";
 import { pythonTests } from "./tests.ts";
 import { INTERPRETER, projectPython, toolchain } from "./toolchain.ts";
@@ -14,12 +15,14 @@ import { verifier } from "./verifier.ts";
 
 export const python: Language = {
   name: "python",
+  title: "Python",
   extensions: [".py", ".pyi"],
   manifests: ["pyproject.toml", "setup.py", "setup.cfg"],
   syntaxErrors: ["SyntaxError", "IndentationError", "TabError"],
   grammar,
   lexicon: { comment: HASH_COMMENT, singleQuotes: "alike" },
   symbols: pythonSymbols,
+  repair: pythonRepair,
   gaming: pythonGaming,
   probe: pythonProbe,
   ecosystem,

@@ -1,5 +1,6 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
+import { C_OPERATORS } from "../operators.ts";
 import { rustGaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { rustProbe } from "./probe.ts";
@@ -11,12 +12,14 @@ import { traceFormat } from "./traces.ts";
 
 export const rust: Language = {
   name: "rust",
+  title: "Rust",
   extensions: [".rs"],
   manifests: ["Cargo.toml"],
   syntaxErrors: [],
   grammar,
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "character", isFreeForm: true },
   symbols: rustSymbols,
+  repair: { operators: [...C_OPERATORS, ["..", { "..=": 1.8 }], ["..=", { "..": 1.8 }]] },
   gaming: rustGaming,
   libraryCalls: null,
   probe: rustProbe,

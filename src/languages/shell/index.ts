@@ -8,12 +8,14 @@ import { shellSymbols } from "./symbols.ts";
 
 export const shell: Language = {
   name: "shell",
+  title: "Shell",
   extensions: [".sh", ".bash"],
   manifests: [],
   syntaxErrors: [],
   grammar,
   lexicon: { comment: HASH_COMMENT },
   symbols: shellSymbols,
+  repair: null,
   gaming: shellGaming,
   libraryCalls: null,
   probe: null,

@@ -2,14 +2,14 @@ import { createHash } from "node:crypto";
 import { encodeFile, type FileText } from "../../core/file-text.ts";
 import type { Patch } from "../../core/patch.ts";
 import { lineAt } from "../../core/text.ts";
+import { applyEdit, type Edit } from "../../syntax/edit.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
-import { applyEdit, type Edit } from "./edit.ts";
 
 /** The files in which a program differs from the original. */
 export type Program = Readonly<Record<string, FileText>>;
 
 /** An edit as it was made: to `before`, the text that `file` had by then. */
-export type Step = {
+export type EditStep = {
   file: string;
   before: string;
   edit: Edit;
@@ -20,7 +20,7 @@ export type Step = {
 };
 
 /** A program, and the edits that led to it. */
-export type Candidate = { program: Program; steps: readonly Step[]; cost: number };
+export type Candidate = { program: Program; steps: readonly EditStep[]; cost: number };
 
 export const ORIGINAL: Candidate = { program: {}, steps: [], cost: 0 };
 
@@ -35,7 +35,7 @@ export function programKey(program: Program): string {
 }
 
 /** Tells where a line of `file` stood before `steps` moved it. */
-export function originalLines(steps: readonly Step[], file: string): (line: number) => number {
+export function originalLines(steps: readonly EditStep[], file: string): (line: number) => number {
   const shifts = steps
     .filter((step) => step.file === file)
     .map(({ before, edit }) => ({

@@ -1,18 +1,18 @@
+import { applyEdit, between, type TextSpan } from "../../syntax/edit.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import type { Candidate, Step } from "./candidate.ts";
-import { applyEdit, between, type Span } from "./edit.ts";
+import type { Source } from "../../syntax/source.ts";
+import type { Candidate, EditStep } from "./candidate.ts";
 import type { Sources } from "./sources.ts";
-import type { Source } from "./syntax/source.ts";
 
 /** An edit that the error led to, and that costs no more than this, follows from the error. */
 const MAX_REMEDY_COST = 2;
 
 /** A step as it stands in the finished program. `node` is the least that holds its text, or the gap that it left. */
-export type Change = { step: Step; source: Source; node: Node };
+export type WrittenEdit = { step: EditStep; source: Source; node: Node };
 
 /** The steps that the search picked among many. Those that the error left no choice about are not among them. */
-export async function guessedChanges({ program, steps }: Candidate, sources: Sources): Promise<Change[]> {
-  const changes: Change[] = [];
+export async function guessedChanges({ program, steps }: Candidate, sources: Sources): Promise<WrittenEdit[]> {
+  const changes: WrittenEdit[] = [];
   for (const [index, step] of steps.entries()) {
     const source = isGuessed(step) ? await sources.sourceOf(program, step.file) : null;
     if (!source) continue;
@@ -28,19 +28,19 @@ export async function guessedChanges({ program, steps }: Candidate, sources: Sou
   return changes;
 }
 
-function isGuessed({ isErrorLed, edit }: Step): boolean {
+function isGuessed({ isErrorLed, edit }: EditStep): boolean {
   return !isErrorLed || edit.assumes !== undefined || edit.cost > MAX_REMEDY_COST;
 }
 
-function growthOf({ before, edit }: Step): number {
+function growthOf({ before, edit }: EditStep): number {
   return applyEdit(before, edit).length - before.length;
 }
 
-function writtenBy(step: Step): Span {
+function writtenBy(step: EditStep): TextSpan {
   return between(step.edit.startIndex, step.edit.endIndex + growthOf(step));
 }
 
-function movedBy(span: Span, step: Step): Span {
+function movedBy(span: TextSpan, step: EditStep): TextSpan {
   const moved = (index: number): number =>
     index <= step.edit.startIndex ? index : Math.max(step.edit.startIndex, index + growthOf(step));
   return between(moved(span.startIndex), moved(span.endIndex));

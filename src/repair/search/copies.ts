@@ -1,7 +1,7 @@
+import { between, type Edit, replace, together } from "../../syntax/edit.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { between, type Edit, replace, together } from "./edit.ts";
-import { is } from "./syntax/roles.ts";
-import type { Source } from "./syntax/source.ts";
+import { is } from "../../syntax/roles.ts";
+import type { Source } from "../../syntax/source.ts";
 
 const MAX_EDIT_COST = 4.2;
 const COST = 1;

@@ -1,7 +1,7 @@
 import { parsePatch } from "diff";
 import type { Culprit } from "../../core/diagnosis.ts";
-import { between, type Edit, replace } from "./edit.ts";
-import type { Source } from "./syntax/source.ts";
+import { between, type Edit, replace } from "../../syntax/edit.ts";
+import type { Source } from "../../syntax/source.ts";
 
 const COST = 2;
 
@@ -22,7 +22,7 @@ export function* undoCulpritHunks({ commit, diff }: Culprit, { path, text }: Sou
       if (at === -1 || at !== text.lastIndexOf(now)) continue;
       yield {
         ...replace(between(at, at + now.length), then, COST),
-        slip: `a change made in commit ${commit.slice(0, 7)}`,
+        mistake: `a change made in commit ${commit.slice(0, 7)}`,
       };
     }
   }

@@ -1,12 +1,11 @@
 import type { Coverage, Diagnosis } from "../../core/diagnosis.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { ancestorsOf, lineOf } from "../../syntax/tree.ts";
+import { enclosing } from "../../syntax/roles.ts";
+import { isStatement } from "../../syntax/statements.ts";
+import { lineOf } from "../../syntax/tree.ts";
 import { type Candidate, originalLines } from "./candidate.ts";
 import { quote } from "./explain.ts";
 import type { Sources } from "./sources.ts";
-import { isStatement } from "./syntax/parts.ts";
-
-const HANDLER = /^(except|catch)_clause$/;
 
 /** A branch that the failing tests took, and that no test takes with the candidate, said in a clause. */
 export async function findDeadCode(
@@ -25,13 +24,10 @@ export async function findDeadCode(
       source.lines.slice(node.startPosition.row, node.endPosition.row + 1).some(({ number }) => ran.has(number));
     for (const unit of source.units()) {
       // A function that nothing calls any more may only have described the failure. Its caller tells.
-      const statements = [...source.editableIn(unit).values()].flat().filter(isStatement);
+      const statements = source.nodesOf(unit).filter(isStatement);
       if (!statements.some(runs)) continue;
       const dead = statements.find(
-        (node) =>
-          original(lineOf(node)) in ranBefore &&
-          !runs(node) &&
-          !ancestorsOf(node).some(({ type }) => HANDLER.test(type)),
+        (node) => original(lineOf(node)) in ranBefore && !runs(node) && !enclosing(node, "catch"),
       );
       if (dead) return `no test runs \`${quote(dead.text)}\` at ${path}:${lineOf(dead)} any more`;
     }

@@ -1,7 +1,7 @@
 import { diffLines } from "diff";
 import { clip, unique } from "../../core/text.ts";
-import type { Candidate, Step } from "./candidate.ts";
-import { applyEdit } from "./edit.ts";
+import { applyEdit } from "../../syntax/edit.ts";
+import type { Candidate, EditStep } from "./candidate.ts";
 
 const MAX_QUOTE_LENGTH = 120;
 
@@ -18,18 +18,18 @@ export function nameApart(candidates: readonly Candidate[]): string[] {
   return named.map((names) => names.filter((name) => !isShared(name)).join(" with ") || names.join(" with "));
 }
 
-function nameStep(step: Step): string {
+function nameStep(step: EditStep): string {
   const { place, removed, added } = changeOf(step);
   return added === "" ? `removing \`${removed}\` at ${place}` : `\`${added}\` at ${place}`;
 }
 
-function explainStep(step: Step): string {
+function explainStep(step: EditStep): string {
   const { place, removed, added, isReindented } = changeOf(step);
   const change = isReindented ? `\`${added}\` is re-indented` : describeChange(removed, added);
-  return `${step.edit.slip ?? step.family} at ${place}: ${change}`;
+  return `${step.edit.mistake ?? step.family} at ${place}: ${change}`;
 }
 
-function changeOf({ file, before, edit }: Step): {
+function changeOf({ file, before, edit }: EditStep): {
   place: string;
   removed: string;
   added: string;

@@ -1,6 +1,6 @@
 import Queue from "tinyqueue";
-import { type Candidate, ORIGINAL, programKey, type Step } from "./candidate.ts";
-import { applyEdit } from "./edit.ts";
+import { applyEdit } from "../../syntax/edit.ts";
+import { type Candidate, type EditStep, ORIGINAL, programKey } from "./candidate.ts";
 import { costOfGoingOn } from "./progress.ts";
 import type { Proposal, Proposer } from "./proposals.ts";
 import type { Sources } from "./sources.ts";
@@ -13,20 +13,20 @@ const FIRST_ROUND = 4;
 const MIN_SECONDS = { screen: 0.015, inspect: 0.2 };
 const HEADROOM = 5;
 /** How much later a program that was cut off is tried again, with several times as long. */
-const [SLOW_TOLL, HUNG_TOLL] = [3, 7];
+const [SLOW_PENALTY, HUNG_PENALTY] = [3, 7];
 const MORE_TIME = 8;
 
 /** A program that fails, and from which further edits are made. */
 type Base = { candidate: Candidate; outcome: TrialResult };
-type Entry = { cost: number; order: number } & (
+type QueueItem = { cost: number; order: number } & (
   | { base: Base; proposal: Proposal }
-  | { stone: Candidate; seconds: number; hasCrashed: boolean }
+  | { partialFix: Candidate; seconds: number; hasCrashed: boolean }
   | { again: Pending }
 );
 type Pending = { base: Base; candidate: Candidate; seconds?: number };
 
 /** A program that passes, its tests, and time enough for any test of one like it. */
-export type Find = { candidate: Candidate; passed: readonly string[]; seconds: number };
+export type PassingProgram = { candidate: Candidate; passed: readonly string[]; seconds: number };
 
 /** Tries programs from the likeliest to the least likely. One that makes headway becomes the base of further edits. */
 export class Explorer {
@@ -34,7 +34,7 @@ export class Explorer {
   readonly tried = new Map<string, number>();
   /** The program that came closest without passing. */
   closest: Base | null = null;
-  private readonly queue = new Queue<Entry>([], (a, b) => a.cost - b.cost || a.order - b.order);
+  private readonly queue = new Queue<QueueItem>([], (a, b) => a.cost - b.cost || a.order - b.order);
   private readonly seen = new Set<string>();
   private readonly costs: number[] = [];
   private entries = 0;
@@ -67,7 +67,7 @@ export class Explorer {
   }
 
   /** Runs one round of programs that cost no more than `limit`, and returns those that pass. */
-  async advance(limit: number, hasTime: () => boolean): Promise<Find[]> {
+  async advance(limit: number, hasTime: () => boolean): Promise<PassingProgram[]> {
     const round = await this.takeRound(limit, hasTime);
     const outcomes = await this.pool.run(round.map((pending) => this.trialOf(pending)));
     return round.flatMap((pending, index) => {
@@ -93,14 +93,14 @@ export class Explorer {
       const entry = this.queue.pop();
       if (!entry) break;
       this.latest = entry.cost;
-      if ("stone" in entry) {
-        const { program } = entry.stone;
+      if ("partialFix" in entry) {
+        const { program } = entry.partialFix;
         const seconds = MIN_SECONDS.inspect + HEADROOM * entry.seconds;
         const [outcome] = await this.pool.run([
           { program, purpose: "inspect", first: [], seconds, needsValues: entry.hasCrashed },
         ]);
         if (!outcome) break;
-        await this.branchFrom({ candidate: entry.stone, outcome });
+        await this.branchFrom({ candidate: entry.partialFix, outcome });
       } else if ("again" in entry) round.push(entry.again);
       else if ("more" in entry.proposal) this.enqueue(entry.base, entry.proposal.more());
       else round.push(...this.build(entry.base, entry.proposal.step, entry.cost));
@@ -109,7 +109,7 @@ export class Explorer {
   }
 
   /** Nothing, if the step leads to a program that has been tried. */
-  private build(base: Base, step: Step, cost: number): Pending[] {
+  private build(base: Base, step: EditStep, cost: number): Pending[] {
     const { program: from, steps } = base.candidate;
     const text = applyEdit(step.before, step.edit);
     const original = this.sources.fileOf({}, step.file);
@@ -134,18 +134,22 @@ export class Explorer {
     const { seconds } = this.trialOf(pending);
     if (outcome.hung && seconds < this.ampleSeconds) {
       // It may only be slower than the program that failed early.
-      const toll = outcome.failed.length === 1 && outcome.passed.length > 0 ? SLOW_TOLL : HUNG_TOLL;
+      const penalty = outcome.failed.length === 1 && outcome.passed.length > 0 ? SLOW_PENALTY : HUNG_PENALTY;
       const again = { ...pending, seconds: MORE_TIME * seconds };
-      this.queue.push({ cost: Math.max(candidate.cost, this.latest) + toll, order: this.entries++, again });
+      this.queue.push({ cost: Math.max(candidate.cost, this.latest) + penalty, order: this.entries++, again });
     }
     const family = candidate.steps.at(-1)?.family ?? "";
     this.tried.set(family, (this.tried.get(family) ?? 0) + 1);
     if (passes(outcome)) return;
-    const toll = costOfGoingOn(candidate.steps, base.outcome, outcome);
-    if (toll === null) return;
-    const cost = candidate.cost + toll;
-    const stone = { stone: { ...candidate, cost }, seconds: outcome.seconds, hasCrashed: outcome.crash !== null };
-    this.queue.push({ cost, order: this.entries++, ...stone });
+    const penalty = costOfGoingOn(candidate.steps, base.outcome, outcome);
+    if (penalty === null) return;
+    const cost = candidate.cost + penalty;
+    const partialFix = {
+      partialFix: { ...candidate, cost },
+      seconds: outcome.seconds,
+      hasCrashed: outcome.crash !== null,
+    };
+    this.queue.push({ cost, order: this.entries++, ...partialFix });
   }
 
   private async branchFrom(base: Base): Promise<void> {

@@ -1,11 +1,11 @@
 import type { Coverage } from "../../core/diagnosis.ts";
 import type { Guess } from "../../core/judgement.ts";
 import { type Candidate, patchOf } from "./candidate.ts";
-import { type Change, guessedChanges } from "./changes.ts";
+import { guessedChanges, type WrittenEdit } from "./changes.ts";
 import { type Choice, choose } from "./choice.ts";
 import { findDeadCode } from "./dead-code.ts";
 import { nameApart } from "./explain.ts";
-import type { Find } from "./explorer.ts";
+import type { PassingProgram } from "./explorer.ts";
 import type { SearchOptions } from "./options.ts";
 import { costOfOrphans } from "./orphans.ts";
 import type { Sources } from "./sources.ts";
@@ -20,7 +20,7 @@ const SWITCHING_OFF_COST = 2;
 /** A program that passes, and what has been found out about it. */
 type Hit = Candidate & {
   passed: readonly string[];
-  changes: Change[];
+  changes: WrittenEdit[];
   switchesOff: string | null;
   /** Undefined until it has been watched, which takes a run of the check. */
   coverage?: Coverage | null;
@@ -41,13 +41,13 @@ export class Hits {
     return this.all.some(({ switchesOff }) => switchesOff === null);
   }
 
-  async add({ candidate, passed, seconds }: Find): Promise<void> {
+  async add({ candidate, passed, seconds }: PassingProgram): Promise<void> {
     // Where no test checks a value there is nothing to weigh, and the verifier asks whether the error forces the edit.
     const isTested = this.options.failure.evidence !== "no-crash";
     const changes = isTested ? await guessedChanges(candidate, this.sources) : [];
     const switchesOff = await findIdleChange(candidate.program, changes, this.pool, seconds);
-    const toll = switchesOff ? SWITCHING_OFF_COST : await costOfOrphans(candidate, this.sources);
-    this.all.push({ ...candidate, cost: candidate.cost + toll, passed, changes, switchesOff });
+    const penalty = switchesOff ? SWITCHING_OFF_COST : await costOfOrphans(candidate, this.sources);
+    this.all.push({ ...candidate, cost: candidate.cost + penalty, passed, changes, switchesOff });
   }
 
   /** Removes the best, and gives it with all that speaks for and against it. */

@@ -1,4 +1,6 @@
 import type { Repair } from "../../core/judgement.ts";
+import { unique } from "../../core/text.ts";
+import { LANGUAGES } from "../../languages/index.ts";
 import type { SearchOptions } from "./options.ts";
 import { Places } from "./places.ts";
 
@@ -6,8 +8,9 @@ import { Places } from "./places.ts";
 export async function repairBySearch(options: SearchOptions): Promise<Repair> {
   const places = Places.named(options) ?? Places.guessed(options);
   if (!places) {
-    const stopReason =
-      "With no model, darn repairs Python, JavaScript, TypeScript, Go, Rust and Java, and found no such code behind this failure.";
+    const titles = unique(LANGUAGES.flatMap(({ repair, title }) => (repair ? title : [])));
+    const languages = new Intl.ListFormat("en-GB").format(titles);
+    const stopReason = `With no model, darn repairs ${languages}, and found no such code behind this failure.`;
     return { attempts: [], stopReason, ruledOut: [] };
   }
   const { searchAlone } = await import("./search.ts");

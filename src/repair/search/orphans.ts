@@ -1,10 +1,12 @@
+import { WRITES } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
+import { is } from "../../syntax/roles.ts";
+import { isBinding, RECEIVER } from "../../syntax/scope.ts";
+import type { Source } from "../../syntax/source.ts";
+import { isField } from "../../syntax/tree.ts";
 import type { Candidate } from "./candidate.ts";
 import type { Sources } from "./sources.ts";
-import { isField } from "./syntax/parts.ts";
-import { is } from "./syntax/roles.ts";
-import { isBinding } from "./syntax/scope.ts";
-import type { Source } from "./syntax/source.ts";
+import { advancedFactsOf } from "./sources.ts";
 
 const COST = 2;
 
@@ -12,7 +14,8 @@ const COST = 2;
 export async function costOfOrphans({ program }: Candidate, sources: Sources): Promise<number> {
   for (const path of Object.keys(program)) {
     const [before, after] = await Promise.all([sources.sourceOf({}, path), sources.sourceOf(program, path)]);
-    if (before?.phrases && after && !before.root.hasError && countUnread(after) > countUnread(before)) return COST;
+    if (before && after && advancedFactsOf(before) && !before.root.hasError && countUnread(after) > countUnread(before))
+      return COST;
   }
   return 0;
 }
@@ -27,8 +30,8 @@ function countUnread(source: Source): number {
 
 function unreadIn(source: Source): Set<string> {
   const [set, read] = [new Set<string>(), new Set<string>()];
-  for (const node of source.all("identifier", "shorthand_property_identifier")) {
-    if (/^(self|cls)$/.test(node.text)) continue;
+  for (const node of source.all("name", "shorthand")) {
+    if (RECEIVER.test(node.text)) continue;
     if (isField(node, "attribute")) read.add(node.text);
     else (isWritten(node) ? set : read).add(keyOf(node, source));
   }
@@ -37,7 +40,7 @@ function unreadIn(source: Source): Set<string> {
 
 function isWritten(node: Node): boolean {
   const { parent } = node;
-  return isBinding(node) || (is(parent, "assignment", "function") && isField(node, "left", "name"));
+  return isBinding(node) || (is(parent, ...WRITES, "function") && isField(node, "left", "name"));
 }
 
 /** The same for every mention of one variable. */

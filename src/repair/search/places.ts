@@ -1,18 +1,17 @@
 import { basename, extname } from "node:path";
 import type { Frame } from "../../core/report.ts";
 import { unique } from "../../core/text.ts";
-import { languageOf } from "../../languages/index.ts";
+import { isManifest, languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { resolveFrameFile } from "../../languages/traces.ts";
 import type { Evidence } from "./options.ts";
 
-const REPAIRED_LANGUAGES = ["python", "javascript", "typescript", "go", "rust", "java"];
-const GENERATED_OR_CONFIG = /\.(d\.ts|pyi|min\.js|config\.[cm]?[jt]s)$|(^|\/)(setup\.py$|vendor\/|node_modules\/)/;
+const NOT_PRODUCT_CODE = /\.(min|config)\.([cm]?[jt]s)$|(^|\/)(vendor|node_modules)\//;
 const MAX_FILES = 30;
 /** What it costs to edit a line that nothing points at, beside a line that everything does. */
 const UNSUSPECTED_COST = 2.5;
 
-export type Place = { file: string; line: number };
+export type FileLine = { file: string; line: number };
 
 /** Where the search may edit, and how unlikely each line is to hold the bug. */
 export class Places {
@@ -58,7 +57,7 @@ export class Places {
   }
 
   /** Those of `frames` that may be edited, in the same order. */
-  resolve(frames: readonly Pick<Frame, "file" | "line">[]): Place[] {
+  resolve(frames: readonly Pick<Frame, "file" | "line">[]): FileLine[] {
     return framesIn(this.evidence, frames).filter(({ file }) => isEditable(this.evidence, file));
   }
 
@@ -93,7 +92,7 @@ export class Places {
   }
 }
 
-function framesIn({ workspace }: Evidence, frames: readonly Pick<Frame, "file" | "line">[]): Place[] {
+function framesIn({ workspace }: Evidence, frames: readonly Pick<Frame, "file" | "line">[]): FileLine[] {
   const project = { ...workspace.project, files: workspace.snapshot.files };
   return frames.flatMap(({ file: spelling, line }) => {
     const file = resolveFrameFile(spelling, project);
@@ -110,7 +109,10 @@ export function textOfFailingTests({ failure, workspace }: Evidence): string {
 }
 
 function isEditable({ failure: { check } }: Evidence, file: string): boolean {
-  if (!REPAIRED_LANGUAGES.includes(languageOf(file)?.name ?? "")) return false;
-  if (check.files.some(({ path }) => path === file)) return false;
-  return file === check.script || !(isTestFile(file) || GENERATED_OR_CONFIG.test(file));
+  const language = languageOf(file);
+  if (!language?.repair || check.files.some(({ path }) => path === file)) return false;
+  return (
+    file === check.script ||
+    !(isTestFile(file) || isManifest(file) || NOT_PRODUCT_CODE.test(file) || language.files.generated?.test(file))
+  );
 }

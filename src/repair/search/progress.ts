@@ -1,28 +1,28 @@
-import { originalLines, type Step } from "./candidate.ts";
-import { applyEdit } from "./edit.ts";
-import { isSyntaxError } from "./errors/remedy.ts";
+import { applyEdit } from "../../syntax/edit.ts";
+import { type EditStep, originalLines } from "./candidate.ts";
+import { isSyntaxError } from "./errors/kinds.ts";
 import type { TrialResult } from "./trials/trial.ts";
 
 const MAX_REMEDIES = 8;
 const MAX_SLIPS = 2;
 
 /** What it costs, beyond the edits themselves, to believe in one more bug. */
-const TOLL = { nextError: 0.7, wrongResult: 1.5, moreTestsPass: 2, otherTestsPass: 4 };
+const PENALTY = { nextError: 0.7, wrongResult: 1.5, moreTestsPass: 2, otherTestsPass: 4 };
 
 /** The cost of building on a program that still fails. Null where its last step shows no sign of being right. */
-export function costOfGoingOn(steps: readonly Step[], before: TrialResult, after: TrialResult): number | null {
+export function costOfGoingOn(steps: readonly EditStep[], before: TrialResult, after: TrialResult): number | null {
   const last = steps.at(-1);
   if (!last || steps.length >= MAX_REMEDIES) return null;
   const hasBroken = after.failed.some((test) => before.passed.includes(test));
   if (last.isErrorLed && !hasBroken && isPastError(last, before, after))
-    return after.crash ? TOLL.nextError : TOLL.wrongResult;
+    return after.crash ? PENALTY.nextError : PENALTY.wrongResult;
   const hasMended = after.passed.some((test) => !before.passed.includes(test));
   if (!hasMended || (after.hung && !before.hung) || steps.filter((step) => !step.isErrorLed).length >= MAX_SLIPS)
     return null;
-  return hasBroken ? TOLL.otherTestsPass : TOLL.moreTestsPass;
+  return hasBroken ? PENALTY.otherTestsPass : PENALTY.moreTestsPass;
 }
 
-function isPastError(step: Step, { crash: old }: TrialResult, { crash: next, hung }: TrialResult): boolean {
+function isPastError(step: EditStep, { crash: old }: TrialResult, { crash: next, hung }: TrialResult): boolean {
   if (!next || !old) return !hung || isSyntaxError(old);
   const [was, is] = [old.frames[0], next.frames[0]];
   const moved = was?.file === is?.file ? originalLines([step], step.file)(is?.line ?? 0) - (was?.line ?? 0) : 1;

@@ -1,20 +1,20 @@
+import type { Edit } from "../../syntax/edit.ts";
 import type { Node } from "../../syntax/grammar.ts";
+import { is } from "../../syntax/roles.ts";
+import type { Source } from "../../syntax/source.ts";
+import { statementOf } from "../../syntax/statements.ts";
 import { ancestorsOf, field, lineOf } from "../../syntax/tree.ts";
-import { type Candidate, originalLines, type Step } from "./candidate.ts";
+import { type Candidate, type EditStep, originalLines } from "./candidate.ts";
 import { inEveryCopy } from "./copies.ts";
 import { undoCulpritHunks } from "./culprit.ts";
-import type { Edit } from "./edit.ts";
 import { remediesFor } from "./errors/index.ts";
-import { HANG, isSyntaxError } from "./errors/remedy.ts";
+import { HANG, isSyntaxError } from "./errors/kinds.ts";
 import { isEverSet, missingName, touches } from "./missing-name.ts";
 import type { Evidence } from "./options.ts";
-import { type Place, type Places, textOfFailingTests } from "./places.ts";
-import { SLIPS } from "./slips/index.ts";
-import type { Slip } from "./slips/slip.ts";
+import { type FileLine, type Places, textOfFailingTests } from "./places.ts";
+import type { BoundSlip } from "./slips/index.ts";
+import { slipsFor } from "./slips/index.ts";
 import type { Sources } from "./sources.ts";
-import { statementOf } from "./syntax/parts.ts";
-import { is } from "./syntax/roles.ts";
-import type { Source } from "./syntax/source.ts";
 import type { Crash, TrialResult } from "./trials/trial.ts";
 import { Wording } from "./wording.ts";
 
@@ -29,7 +29,7 @@ const HEADER_COST = 0.2;
 
 /** A step to try, or more proposals that are not worth making until everything cheaper has been tried. */
 export type Proposal = Now | Later;
-type Now = { cost: number; step: Step };
+type Now = { cost: number; step: EditStep };
 type Later = { cost: number; more: () => Now[] };
 
 /** Asks the edit families what could be wrong with a program. */
@@ -65,7 +65,7 @@ export class Proposer {
       const source = await this.sources.sourceOf(program, file);
       if (!source) continue;
       for (const { remedy, edits } of remediesFor(crash, source, line, this.sources.snapshot)) {
-        proposals.push(...stepsOf(edits, source, remedy.slip, depth * OUTER_FRAME_COST, true));
+        proposals.push(...stepsOf(edits, source, remedy.mistake, depth * OUTER_FRAME_COST, true));
       }
     }
     return proposals;
@@ -86,14 +86,14 @@ export class Proposer {
     const crashSites = this.places.resolve(crash?.frames ?? []).slice(0, MAX_FRAMES);
     const sources = await Promise.all(this.places.files.map((file) => this.sources.sourceOf(program, file)));
     const lines = sources.flatMap((source) => (source ? this.linesOf(source, steps, crashSites) : []));
-    const name = missingName(crash);
+    const name = crash && sources.map((source) => source && missingName(crash, source)).find(Boolean);
     if (!name || sources.some((source) => source && isEverSet(name, source))) return lines;
     return lines.map(({ cost, more }) => ({ cost, more: () => concerning(name, more()) }));
   }
 
-  private linesOf(source: Source, steps: readonly Step[], crashSites: readonly Place[]): Later[] {
+  private linesOf(source: Source, steps: readonly EditStep[], crashSites: readonly FileLine[]): Later[] {
     const { path, isScript } = source;
-    const original = originalLines(steps, path);
+    const [original, families] = [originalLines(steps, path), slipsFor(source)];
     const wayToCrash = linesLeadingTo(crashSites, source);
     // The top level of a script holds its input.
     const isOpen = (unit: Node): boolean =>
@@ -111,7 +111,7 @@ export class Proposer {
       const cost = this.places.cost(path, starts.map(original)) + offCrash;
       const respelt = (): Edit[] => nodes.flatMap((node) => [...this.wording.respell(node)]);
       return [
-        ...SLIPS.map((family) => ({
+        ...families.map((family) => ({
           cost: cost + (family.leastCost ?? 0),
           more: () => slipsIn(nodes, family, source, cost),
         })),
@@ -122,7 +122,7 @@ export class Proposer {
 }
 
 /** The lines of a crash's frames and the headers of the branches and loops around them, each with its cost. */
-function linesLeadingTo(sites: readonly Place[], source: Source): Map<number, number> {
+function linesLeadingTo(sites: readonly FileLine[], source: Source): Map<number, number> {
   const costs = new Map<number, number>();
   for (const [depth, { file, line }] of [...sites.entries()].reverse()) {
     const [node] = file === source.path ? source.nodesAround(line) : [];
@@ -146,13 +146,10 @@ function concerning(name: string, proposals: readonly Now[]): Now[] {
     });
 }
 
-function slipsIn(nodes: readonly Node[], family: Slip, source: Source, cost: number): Now[] {
-  const { phrases } = source;
+function slipsIn(nodes: readonly Node[], family: BoundSlip, source: Source, cost: number): Now[] {
   return nodes.flatMap((node) => {
-    const edits = [
-      ...(family.everyLanguage ? family.edits(node, source) : phrases ? family.edits(node, source, phrases) : []),
-    ];
-    return stepsOf([...edits, ...inEveryCopy(edits, node, source)], source, family.slip, cost, false);
+    const edits = family.edits(node);
+    return stepsOf([...edits, ...inEveryCopy(edits, node, source)], source, family.mistake, cost, false);
   });
 }
 

@@ -1,8 +1,15 @@
 import { decodeFile, type FileText } from "../../core/file-text.ts";
+import type { AdvancedRepairFacts } from "../../languages/facts/repair.ts";
+import { languageOf } from "../../languages/index.ts";
 import { parseFile } from "../../languages/parse.ts";
+import { Source } from "../../syntax/source.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import type { Program } from "./candidate.ts";
-import { Source } from "./syntax/source.ts";
+
+/** Absent where only operators and constants are edited. */
+export function advancedFactsOf({ path }: Source): AdvancedRepairFacts | undefined {
+  return languageOf(path)?.repair?.advanced;
+}
 
 /** Reads and parses the files of programs, each text once. */
 export class Sources {

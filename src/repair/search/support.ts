@@ -1,7 +1,7 @@
 import type { Coverage } from "../../core/diagnosis.ts";
 import type { Support } from "../../core/judgement.ts";
 import { lineOf } from "../../syntax/tree.ts";
-import type { Change } from "./changes.ts";
+import type { WrittenEdit } from "./changes.ts";
 import type { Evidence } from "./options.ts";
 import { textOfFailingTests } from "./places.ts";
 import { WHOLE_COMMAND } from "./trials/trial.ts";
@@ -20,7 +20,7 @@ export function expectsYesOrNo(assertion: string): boolean {
 
 /** What the tests say for a hit's changes. Null where it has none that were guessed. */
 export function supportOf(
-  changes: readonly Change[],
+  changes: readonly WrittenEdit[],
   passed: readonly string[],
   coverage: Coverage | null,
   evidence: Evidence,
@@ -42,7 +42,7 @@ export function supportOf(
   };
 }
 
-function countRunning({ source, node }: Change, coverage: Coverage): number {
+function countRunning({ source, node }: WrittenEdit, coverage: Coverage): number {
   const [first, last] = [lineOf(node), node.endPosition.row + 1];
   return coverage.filter((places) =>
     places.some(({ file, line }) => file === source.path && first <= line && line <= last),

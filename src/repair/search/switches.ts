@@ -1,17 +1,24 @@
+import { applyEdit, replace } from "../../syntax/edit.ts";
+import { isConnective } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
+import type { Phrases } from "../../syntax/phrases.ts";
+import { is } from "../../syntax/roles.ts";
+import type { Source } from "../../syntax/source.ts";
+import { isStatement } from "../../syntax/statements.ts";
 import { ancestorsOf, lineOf } from "../../syntax/tree.ts";
+import { isCondition, isValue } from "../../syntax/values.ts";
 import type { Program } from "./candidate.ts";
-import type { Change } from "./changes.ts";
-import { applyEdit, replace } from "./edit.ts";
+import type { WrittenEdit } from "./changes.ts";
 import { quote } from "./explain.ts";
-import { isCondition, isConnective, isStatement, isValue } from "./syntax/parts.ts";
-import { is } from "./syntax/roles.ts";
-import type { Source } from "./syntax/source.ts";
+import { advancedFactsOf } from "./sources.ts";
 import type { Pool } from "./trials/pool.ts";
 import { passes } from "./trials/trial.ts";
 
+/** For a language that gives no phrases of its own. */
+const USUAL = { and: "&&", or: "||", true: "true", false: "false", noStatement: ";" };
+
 /** One way to put code out of action. `state` completes "The tests pass just as well if the code …". */
-type Switch = { node: Node; text: string; state: string };
+type Disabling = { node: Node; text: string; state: string };
 
 /**
  * An edit that merely breaks the code in the tests' way passes as well when that code is put out of action on purpose.
@@ -19,7 +26,7 @@ type Switch = { node: Node; text: string; state: string };
  */
 export async function findIdleChange(
   program: Program,
-  changes: readonly Change[],
+  changes: readonly WrittenEdit[],
   pool: Pool,
   seconds: number,
 ): Promise<string | null> {
@@ -40,29 +47,31 @@ function withText(program: Program, path: string, text: string): Program {
   return file ? { ...program, [path]: { ...file, text } } : program;
 }
 
-function switchesAround(changed: Node, source: Source): Switch[] {
+function switchesAround(changed: Node, source: Source): Disabling[] {
   const outwards = [changed, ...ancestorsOf(changed)];
-  const within = outwards.slice(0, 1 + outwards.findIndex((node) => isStatement(node) || is(node, "block")));
-  return within.flatMap((node) => [...switchesOf(node, source)]);
+  const within = outwards.slice(
+    0,
+    1 + outwards.findIndex((node) => isStatement(node) || is(node, "block", "root", "case")),
+  );
+  return within.flatMap((node) => [...switchesOf(node, advancedFactsOf(source)?.phrases)]);
 }
 
-function* switchesOf(node: Node, { phrases, isPython }: Source): Iterable<Switch> {
+function* switchesOf(node: Node, phrases: Phrases | undefined): Iterable<Disabling> {
+  const { and, or, true: yes, false: no, noStatement } = phrases ?? USUAL;
   // A literal is no more than it says.
-  if (is(node, "number", "boolean", "nothing", "group")) return;
+  if (is(node, "number", "boolean", "null", "group")) return;
   if (isCondition(node) || isConnective(node.parent)) {
     // The condition stays, since a compiler may refuse a variable that nothing reads.
-    const [always, never] = isPython ? ["or True", "and False"] : ["|| true", "&& false"];
-    yield { node, text: `((${node.text}) ${never})`, state: "is never true" };
-    if (!endsLoop(node)) yield { node, text: `((${node.text}) ${always})`, state: "is always true" };
+    yield { node, text: `((${node.text}) ${and} ${no})`, state: "is never true" };
+    if (!endsLoop(node)) yield { node, text: `((${node.text}) ${or} ${yes})`, state: "is always true" };
   } else if (phrases && isValue(node)) {
-    const nothing = isPython ? "None" : "undefined";
-    yield { node, text: nothing, state: `is ${nothing}` };
-  } else if (node.type === "expression_statement" && isStatement(node)) {
-    yield { node, text: isPython ? "pass" : ";", state: "is left out" };
+    yield { node, text: phrases.noValue, state: `is ${phrases.noValue}` };
+  } else if (is(node, "expressionStatement") && isStatement(node)) {
+    yield { node, text: noStatement, state: "is left out" };
   }
 }
 
 function endsLoop(condition: Node): boolean {
   const owner = ancestorsOf(condition).find((node) => !is(node, "group") && !isConnective(node));
-  return /^(while|do|for)_/.test(owner?.type ?? "");
+  return is(owner, "loop") || (is(owner?.parent, "loop") && !is(owner, "if"));
 }

@@ -1,8 +1,8 @@
 import { distance } from "fastest-levenshtein";
 import { unique } from "../../core/text.ts";
+import { between, type Edit, replace } from "../../syntax/edit.ts";
 import type { Node } from "../../syntax/grammar.ts";
-import { between, type Edit, replace } from "./edit.ts";
-import { is } from "./syntax/roles.ts";
+import { is } from "../../syntax/roles.ts";
 
 const WORD = /\p{L}{4,}/gu;
 const LITERAL = /"([^"\n]*)"|'([^'\n]*)'/g;

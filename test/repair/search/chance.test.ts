@@ -50,7 +50,7 @@ test.each([
   ["if (minutes > 60) minutes -= 60;", false],
   ["while (i < items.length) i = next;", false],
 ])("whether `%s` breaks ties", async (code, expected) => {
-  const [comparison] = (await sourceOf("a.js", code)).all("binary_expression");
+  const [comparison] = (await sourceOf("a.js", code)).all("binary");
   expect(comparison && breaksTies(comparison)).toBe(expected);
 });
 

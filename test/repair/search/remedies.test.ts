@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyEdit } from "../../../src/repair/search/edit.ts";
-
+import { LANGUAGES } from "../../../src/languages/index.ts";
 import { REMEDIES, remediesFor } from "../../../src/repair/search/errors/index.ts";
+import { applyEdit } from "../../../src/syntax/edit.ts";
 import type { Snapshot } from "../../../src/workspace/snapshot.ts";
 import { plainFolder } from "../../support/project.ts";
 import { needs } from "../../support/tools.ts";
@@ -197,6 +197,44 @@ const CASES = [
     "TypeError: b.endsWith is not a function",
     'if (a && typeof b === "string" && b.endsWith(c)) f();',
   ],
+  ["py", '@a = """b""', "SyntaxError: unterminated triple-quoted string literal", 'a = """b"""'],
+  ["py", "@else if a:\n  b()", SYNTAX, "elif a:\n  b()"],
+  ["py", "@if a&&b: pass", SYNTAX, "if a and b: pass"],
+  ["py", "@f(a, b):\n  pass", SYNTAX, "def f(a, b):\n  pass"],
+  ["py", "@if a then\n  b()", SYNTAX, "if a:\n  b()"],
+  ["py", "@for i in range(n\n  b()", SYNTAX, "for i in range(n):\n  b()"],
+  ["py", "@print('it's')", SYNTAX, "print('it\\'s')"],
+  ["js", "@if a > 1 {\n}", SYNTAX, "if (a > 1) {\n}"],
+  ["py", "@datetime.now()", "AttributeError: module 'datetime' has no attribute 'now'", "datetime.datetime.now()"],
+  ["py", "@a.sort_items(xs)", "AttributeError: 'A' object has no attribute 'sort_items'", "xs.sort()"],
+  ["py", "@from math import deque", "ImportError: cannot import name 'deque'", "from collections import deque"],
+  ["js", '@require("own");', "Error: Cannot find module 'own'", 'require("./own");'],
+  ["py", "@xs.append(a, b)", "TypeError: list.append() takes exactly one argument (2 given)", "xs.append((a, b))"],
+  [
+    "py",
+    "def f(a):\n  a + 1\n@f(1)[0]",
+    "TypeError: 'NoneType' object is not subscriptable",
+    "def f(a):\n  return a + 1\nf(1)[0]",
+  ],
+  [
+    "py",
+    "class A:\n  n = 1\n  def f(self):\n@    return n",
+    "NameError: name 'n' is not defined",
+    "class A:\n  n = 1\n  def f(self):\n    return self.n",
+  ],
+  [
+    "js",
+    "a = { name: 1 };\n@a.nmae.b;",
+    "TypeError: Cannot read properties of undefined (reading 'b')",
+    "a = { name: 1 };\na.name.b;",
+  ],
+  ["js", "@xs.reduce(f);", "TypeError: Reduce of empty array with no initial value", "xs.reduce(f, 0);"],
+  [
+    "py",
+    "def f(a):\n@  g(a.b)",
+    "AttributeError: 'NoneType' object has no attribute 'c'",
+    "def f(a):\n  if a is None:\n    return\n  g(a.b)",
+  ],
 ] as const;
 
 test("each remedy is among the first edits for its error", async () => {
@@ -212,7 +250,8 @@ test("each remedy is among the first edits for its error", async () => {
       .toContain(meant);
     for (const { remedy, text } of edits) if (text === meant) used.add(remedy);
   }
-  expect(REMEDIES.filter((remedy) => !used.has(remedy)).map(({ slip }) => slip)).toEqual([]);
+  const all = [...REMEDIES, ...LANGUAGES.flatMap(({ repair }) => repair?.advanced?.remedies ?? [])];
+  expect(all.filter((remedy) => !used.has(remedy)).map(({ mistake }) => mistake)).toEqual([]);
 });
 
 const NO_MODULE = "ModuleNotFoundError: No module named 'maths'";

@@ -1,23 +1,19 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyEdit } from "../../../src/repair/search/edit.ts";
-import { SLIPS } from "../../../src/repair/search/slips/index.ts";
+import { slipsFor } from "../../../src/repair/search/slips/index.ts";
+import { applyEdit } from "../../../src/syntax/edit.ts";
 import { sourceOf } from "./support.ts";
 
 /** The texts that each family would make of a file. */
 async function proposed(path: string, text: string) {
   const source = await sourceOf(path, text);
-  const nodes = source.units().flatMap((unit) => [...source.editableIn(unit).values()].flat());
-  return SLIPS.flatMap((family) =>
-    nodes.flatMap((node) => {
-      const { phrases } = source;
-      const edits = family.everyLanguage ? family.edits(node, source) : phrases && family.edits(node, source, phrases);
-      return [...(edits ?? [])].map((edit) => ({
-        slip: family.slip,
-        text: applyEdit(text, edit),
-        isEarly: edit.cost < (family.leastCost ?? 0),
-      }));
-    }),
+  const nodes = source.units().flatMap((unit) => source.nodesOf(unit));
+  return slipsFor(source).flatMap((family) =>
+    nodes.flatMap(family.edits).map((edit) => ({
+      slip: family.mistake,
+      text: applyEdit(text, edit),
+      isEarly: edit.cost < (family.leastCost ?? 0),
+    })),
   );
 }
 
@@ -46,7 +42,7 @@ const CASES = [
   ["a wrong variable", "py", "return a.left or b.right", "return a.right or b.right"],
   ["things in the wrong order", "py", "return f(xs, b, a)", "return f(xs, a, b)"],
   ["a wrong function", "py", "return min(xs)", "return max(xs)"],
-  ["a wrong function", "js", "return xs.sort();", "return xs.sort((a, b) => a - b);"],
+  ["a wrong list of arguments", "js", "return xs.sort();", "return xs.sort((a, b) => a - b);"],
   ["a wrong condition", "py", "if a and b:\n    return 1", "if a:\n    return 1"],
   ["misplaced parentheses", "py", "return a + b / 2", "return (a + b) / 2"],
   [
@@ -60,7 +56,18 @@ const CASES = [
   ["a call that should not be there", "py", "return abs(a)", "return a"],
   ["a term that should not be there", "js", "return a + b + 3;", "return a + b;"],
   ["a missing call", "js", "return a / b;", "return Math.floor(a / b);"],
-  ["a wrong string", "py", 'return "{a} items"', 'return f"{a} items"'],
+  ["a wrong string", "py", 'return "a "', 'return "a"'],
+  ["quotes for backticks", "js", 'return "${a} items";', "return `${a} items`;"],
+  ["a misspelt property", "js", "return xs.lenght;", "return xs.length;"],
+  ["an off-by-one error", "py", "return xs[a + 1:]", "return xs[a + 1:-1]"],
+  ["an off-by-one error", "go", "return len(s[1:b])", "return len(s[1:b - 1])"],
+  [
+    "a missing statement",
+    "js",
+    "switch (a) {\n  case 1:\n    b++;\n}",
+    "switch (a) {\n  case 1:\n    b++;\n    break;\n}",
+  ],
+  ["a missing `f` before a string", "py", 'return "{a} items"', 'return f"{a} items"'],
   ["a slip in a regular expression", "js", 'return a.replace(/ /, "");', 'return a.replace(/ /g, "");'],
   ["a statement that should not be there", "py", "a += 1\nreturn a", "return a"],
   ["a missing condition", "py", "if xs[a]:\n    return 1", "if a < len(xs) and xs[a]:\n    return 1"],
@@ -97,8 +104,9 @@ test.each(CASES)("%s in .%s: %j may become %j", async (slip, extension, written,
   expect(texts.filter(({ isEarly }) => isEarly)).toEqual([]);
 });
 
-test("every family has a case", () => {
-  expect(new Set(CASES.map(([slip]) => slip))).toEqual(new Set(SLIPS.map(({ slip }) => slip)));
+test("every family has a case", async () => {
+  const families = [...slipsFor(await sourceOf("a.py", "")), ...slipsFor(await sourceOf("a.js", ""))];
+  expect(new Set(CASES.map(([slip]) => slip))).toEqual(new Set(families.map(({ mistake }) => mistake)));
 });
 
 test.each([

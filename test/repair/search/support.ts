@@ -4,7 +4,7 @@ import { type Patch, textOf } from "../../../src/core/patch.ts";
 import { coverageWith } from "../../../src/diagnose/index.ts";
 import { parseFile } from "../../../src/languages/parse.ts";
 import { repairBySearch } from "../../../src/repair/search/index.ts";
-import { Source } from "../../../src/repair/search/syntax/source.ts";
+import { Source } from "../../../src/syntax/source.ts";
 import { createVerifier, onFreshCopies } from "../../../src/verify/index.ts";
 import { failureOf } from "../../support/failure.ts";
 import { type Files, plainFolder, tempFolder } from "../../support/project.ts";

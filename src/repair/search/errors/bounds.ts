@@ -1,18 +1,20 @@
+import type { Remedy } from "../../../languages/facts/repair.ts";
+import { culprits } from "../../../languages/repair-helpers.ts";
+import { callAround, calledName, subscriptOf } from "../../../syntax/calls.ts";
+import { between, type Edit, insert, replace, replaceAll } from "../../../syntax/edit.ts";
+import { binaryOf, isComparison, operatorOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
+import { is, within } from "../../../syntax/roles.ts";
+import type { Source } from "../../../syntax/source.ts";
 import { ancestorsOf, field, partsOf } from "../../../syntax/tree.ts";
-import { between, type Edit, insert, replace, together } from "../edit.ts";
-import { binaryOf, callAround, calledName, isComparison, operatorOf, subscriptOf } from "../syntax/parts.ts";
-import { is } from "../syntax/roles.ts";
-import type { Source } from "../syntax/source.ts";
 import { returnEarly } from "./defaults.ts";
-import { culprits, type Remedy } from "./remedy.ts";
 
 export const bounds: Remedy = {
-  slip: "an index that runs past the end",
-  errors: [/^IndexError/, /^TypeError: Cannot (read|set) propert.{1,200} undefined/],
-  *edits(scene) {
-    const { source } = scene;
-    for (const node of culprits(scene, (candidate) => is(candidate, "subscript"))) {
+  mistake: "an index that runs past the end",
+  errors: ["outOfBounds"],
+  *edits(site) {
+    const { source } = site;
+    for (const node of culprits(site, (candidate) => is(candidate, "subscript"))) {
       const index = subscriptOf(node)?.index;
       if (!index) continue;
       const looksAhead = operatorOf(index) === "+";
@@ -20,7 +22,7 @@ export const bounds: Remedy = {
       const scope = source.scopeOf(node);
       yield* countedFromOne(source, node, index);
       if (!source.isScript) yield* shiftedEverywhere(source, node, index);
-      for (const name of [index, ...index.descendantsOfType("identifier")]) {
+      for (const name of within(index, "name")) {
         const start = scope.initialValue(name.text);
         if (start && isLength(start)) yield insert(start.endIndex, " - 1", 1);
       }
@@ -35,15 +37,18 @@ export const bounds: Remedy = {
 };
 
 export const indexGuard: Remedy = {
-  slip: "a missing check of an index",
-  errors: bounds.errors,
-  *edits(scene) {
-    const { source, phrases } = scene;
-    for (const node of culprits(scene, (candidate) => is(candidate, "subscript"))) {
+  mistake: "a missing check of an index",
+  errors: ["outOfBounds"],
+  *edits(site) {
+    const {
+      source,
+      facts: { phrases },
+    } = site;
+    for (const node of culprits(site, (candidate) => is(candidate, "subscript"))) {
       const { object, index } = subscriptOf(node) ?? { object: node, index: node };
       if (!source.scopeOf(node).parameters.includes(index.text)) continue;
       const situation = `\`${index.text}\` is past the end of \`${object.text}\``;
-      yield* returnEarly(source, node, `${index.text} >= ${phrases.length(object.text)}`, situation, 4.1);
+      yield* returnEarly(site, node, `${index.text} >= ${phrases.length(object.text)}`, situation, 4.1);
     }
   },
 };
@@ -61,12 +66,12 @@ function isLength(node: Node): boolean {
 
 function* stopSooner({ isScript }: Source, node: Node, looksAhead: boolean): Iterable<Edit> {
   const parts = binaryOf(node);
-  if (parts?.operator.type === "<=") yield replace(parts.operator, "<", 0.6);
+  if (parts?.operator.text === "<=") yield replace(parts.operator, "<", 0.6);
   const isLimit =
     calledName(callAround(node)) === "range" ||
     (isComparison(node.parent) && binaryOf(node.parent)?.right.id === node.id);
   if (!isLimit) return;
-  if (parts?.operator.type === "+" && parts.right.text === "1")
+  if (parts?.operator.text === "+" && parts.right.text === "1")
     yield replace(between(parts.left.endIndex, node.endIndex), "", 0.6);
   else if (isLength(node) || (!isScript && is(node, "name")))
     yield insert(node.endIndex, " - 1", looksAhead ? 0.9 : 1.8);
@@ -79,10 +84,5 @@ function* shiftedEverywhere(source: Source, subscript: Node, index: Node): Itera
     .nodes.flatMap((node) => (node.text === subscript.text ? (subscriptOf(node)?.index ?? []) : []));
   const sum = operatorOf(index) === "+" ? binaryOf(index) : null;
   const lower = sum?.right.text === "1" ? sum.left.text : is(index, "name") ? `${index.text} - 1` : null;
-  if (lower)
-    yield together(
-      source.text,
-      copies.map((copy) => replace(copy, lower, 0)),
-      2,
-    );
+  if (lower) yield replaceAll(source.text, copies, lower, 2);
 }

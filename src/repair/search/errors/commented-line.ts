@@ -1,6 +1,6 @@
-import { between, replace } from "../edit.ts";
-import { indentationOf } from "../syntax/source.ts";
-import { BAD_SYNTAX, type Remedy } from "./remedy.ts";
+import type { Remedy } from "../../../languages/facts/repair.ts";
+import { between, replace } from "../../../syntax/edit.ts";
+import { indentationOf } from "../../../syntax/source.ts";
 
 const LINES_AROUND = 4;
 const CODE =
@@ -10,8 +10,8 @@ export const COMMENT_MARK = /^(#|\/\/) ?/;
 
 /** A block whose header, or whose only statement, has become a comment. */
 export const commentedLine: Remedy = {
-  slip: "code that was left commented out",
-  errors: BAD_SYNTAX,
+  mistake: "code that was left commented out",
+  errors: ["syntax"],
   *edits({ source, line: number }) {
     for (const { text, startIndex } of source.lines.slice(Math.max(0, number - LINES_AROUND), number + 1)) {
       const [mark] = COMMENT_MARK.exec(text.trim()) ?? [];

@@ -1,17 +1,25 @@
+import type { Remedy } from "../../../languages/facts/repair.ts";
+import { culprits } from "../../../languages/repair-helpers.ts";
+import { callOf, memberOf, subscriptOf } from "../../../syntax/calls.ts";
+import type { Edit } from "../../../syntax/edit.ts";
+import { replace } from "../../../syntax/edit.ts";
+import { binaryOf, operatorOf, ungrouped } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { insert, replace } from "../edit.ts";
-import { binaryOf, callOf, memberOf, operand, operatorOf, subscriptOf, ungrouped } from "../syntax/parts.ts";
-import { is } from "../syntax/roles.ts";
-import type { Source } from "../syntax/source.ts";
+import type { Phrases } from "../../../syntax/phrases.ts";
+import { is } from "../../../syntax/roles.ts";
+import type { Source } from "../../../syntax/source.ts";
+import { operand } from "../../../syntax/values.ts";
 import { returnEarly } from "./defaults.ts";
-import { culprits, type Remedy } from "./remedy.ts";
 
 export const zeroGuard: Remedy = {
-  slip: "a division by zero",
-  errors: [/^(ZeroDivisionError|RangeError: Division by zero|(decimal\.)?DivisionByZero)/],
-  *edits(scene) {
-    const { source, phrases } = scene;
-    for (const division of culprits(scene, (node) => /^(\/\/?|%)=?$/.test(operatorOf(node)))) {
+  mistake: "a division by zero",
+  errors: ["zeroDivision"],
+  *edits(site) {
+    const {
+      source,
+      facts: { phrases },
+    } = site;
+    for (const division of culprits(site, (node) => /^(\/\/?|%)=?$/.test(operatorOf(node)))) {
       const right = binaryOf(division)?.right;
       if (!right) continue;
       const divisor = ungrouped(right);
@@ -19,43 +27,34 @@ export const zeroGuard: Remedy = {
       const [condition, situation] = counted
         ? [phrases.isEmpty(operand(counted)), `\`${counted.text}\` is empty`]
         : [`${comparable(divisor)} ${phrases.equals} 0`, `\`${divisor.text}\` is 0`];
-      if (!is(divisor, "number")) yield* returnEarly(source, division, condition, situation);
-      if (!source.isPython || !is(division, "binary") || is(divisor, "number")) continue;
-      const guarded = `${division.text} if ${comparable(counted ?? divisor)} else 0`;
-      const edit = replace(
-        division,
-        is(division.parent, "binary") ? `(${guarded})` : guarded,
-        division.parent?.type === "return_statement" ? 4.6 : 4.3,
-      );
-      yield { ...edit, assumes: `It assumes that \`${division.text}\` should count as 0 when ${situation}.` };
+      if (!is(divisor, "number")) yield* returnEarly(site, division, condition, situation);
+      if (is(division, "binary") && !is(divisor, "number"))
+        yield* countedAsZero(division, counted ?? divisor, situation, phrases);
     }
   },
 };
 
 export const emptyGuard: Remedy = {
-  slip: "a missing check for an empty collection",
-  errors: [
-    /^(IndexError|StopIteration|(statistics\.)?StatisticsError)/,
-    /^(ValueError|KeyError|TypeError): .{0,40}empty/,
-    /^TypeError: Cannot (read propert.{1,200}|destructure .{1,200}) undefined/,
-  ],
-  *edits({ source, phrases, nodes, crash }) {
+  mistake: "a missing check for an empty collection",
+  errors: ["emptyCollection"],
+  *edits(site) {
+    const { nodes, crash, facts } = site;
     for (const node of nodes) {
       const collection = needsItems(node);
       if (!collection || !is(collection, "name", "member")) continue;
       const seen = crash.variables.find(({ name }) => name === collection.text)?.value;
       if (seen && !/^(\w*\(?[[{'"(]?[\]}'")]?\)?|Array\(0\).*)$/.test(seen)) continue;
-      yield* returnEarly(source, node, phrases.isEmpty(operand(collection)), `\`${collection.text}\` is empty`);
-      const call = callOf(node);
-      if (call?.name.text === "reduce" && call.args.length === 1) {
-        yield {
-          ...insert(call.list.endIndex - 1, ", 0", 3.5),
-          assumes: "It assumes that an empty array should reduce to 0.",
-        };
-      }
+      yield* returnEarly(site, node, facts.phrases.isEmpty(operand(collection)), `\`${collection.text}\` is empty`);
     }
   },
 };
+
+function* countedAsZero(division: Node, test: Node, situation: string, { orElse }: Phrases): Iterable<Edit> {
+  const guarded = orElse(division.text, comparable(test), "0");
+  const text = is(division.parent, "binary") ? `(${guarded})` : guarded;
+  const assumes = `It assumes that \`${division.text}\` should count as 0 when ${situation}.`;
+  yield { ...replace(division, text, is(division.parent, "return") ? 4.6 : 4.3), assumes };
+}
 
 /** Arithmetic binds tighter than a comparison or an `if`. Other operations need parentheses there. */
 function comparable(node: Node): string {

@@ -1,20 +1,21 @@
+import type { Slip } from "../../../languages/facts/repair.ts";
+import { type Edit, replace, together } from "../../../syntax/edit.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { type Edit, replace, together } from "../edit.ts";
+import { is } from "../../../syntax/roles.ts";
+import type { Source } from "../../../syntax/source.ts";
+import { isDocstring, isStatement } from "../../../syntax/statements.ts";
 import { COMMENT_MARK, isCode } from "../errors/commented-line.ts";
-import { isDocstring, isStatement } from "../syntax/parts.ts";
-import type { Source } from "../syntax/source.ts";
-import type { Slip } from "./slip.ts";
 
 export const commentedOut: Slip = {
-  slip: "code that was left commented out",
+  mistake: "code that was left commented out",
   *edits(node, source) {
     if (!isStatement(node)) return;
     // A comment that opens a block hangs on the block's owner.
     const before = node.previousNamedSibling ?? node.parent?.previousNamedSibling;
     for (const neighbour of [before, node.nextNamedSibling]) {
       if (!neighbour || !source.ownLines(neighbour)) continue;
-      if (isDocstring(neighbour)) yield* unquoted(neighbour, source);
-      if (neighbour.type === "comment") yield* uncommented(neighbour, source, neighbour === before);
+      if (isDocstring(neighbour)) yield* unquoted(neighbour);
+      if (is(neighbour, "comment")) yield* uncommented(neighbour, source, neighbour === before);
     }
   },
 };
@@ -22,7 +23,7 @@ export const commentedOut: Slip = {
 /** Each comment of the run that `nearest` begins or ends, and the whole run. */
 function* uncommented(nearest: Node, source: Source, isBefore: boolean): Iterable<Edit> {
   const run: Node[] = [];
-  for (let next: Node | null = nearest; next?.type === "comment" && source.ownLines(next); ) {
+  for (let next: Node | null = nearest; next && is(next, "comment") && source.ownLines(next); ) {
     run.push(next);
     next = isBefore ? next.previousNamedSibling : next.nextNamedSibling;
   }
@@ -32,7 +33,7 @@ function* uncommented(nearest: Node, source: Source, isBefore: boolean): Iterabl
   if (edits.length > 1) yield together(source.text, edits, 3);
 }
 
-function* unquoted(string: Node, source: Source): Iterable<Edit> {
+function* unquoted(string: Node): Iterable<Edit> {
   const inside = string.text.slice(3, -3).trim();
-  if (source.isPython && isCode(inside.split("\n")[0] ?? "")) yield replace(string, inside, 2.5);
+  if (/^("""|''')/.test(string.text) && isCode(inside.split("\n")[0] ?? "")) yield replace(string, inside, 2.5);
 }

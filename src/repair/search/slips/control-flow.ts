@@ -1,56 +1,43 @@
+import type { Slip } from "../../../languages/facts/repair.ts";
+import { callOf } from "../../../syntax/calls.ts";
+import { between, type Edit, insert, replace, together } from "../../../syntax/edit.ts";
 import type { Node } from "../../../syntax/grammar.ts";
+import type { Rewrite } from "../../../syntax/rewrite.ts";
+import { rewriteSigns } from "../../../syntax/rewrite.ts";
+import { is } from "../../../syntax/roles.ts";
+import type { Source } from "../../../syntax/source.ts";
+import { addAfter, addBefore, linesOf } from "../../../syntax/statement-edits.ts";
+import { isStatement } from "../../../syntax/statements.ts";
 import { field, partsOf } from "../../../syntax/tree.ts";
-import { between, type Edit, insert, replace, together } from "../edit.ts";
-import { callOf, isStatement } from "../syntax/parts.ts";
-import { is } from "../syntax/roles.ts";
-import type { Source } from "../syntax/source.ts";
-import { addAfter, addBefore, linesOf } from "../syntax/statements.ts";
-import type { Slip } from "./slip.ts";
 
-const OTHER_KEYWORDS: Record<string, [string, number][]> = {
-  break: [["continue", 3]],
-  continue: [["break", 3]],
-  if: [
-    ["while", 4],
-    ["elif", 4],
-  ],
-  while: [["if", 4.5]],
-  elif: [["if", 4]],
-  var: [["let", 4]],
-  in: [["of", 2]],
-  of: [["in", 4]],
-};
+const OTHER_KEYWORDS: readonly Rewrite[] = [
+  ["break", { continue: 3 }],
+  ["continue", { break: 3 }],
+  ["if", { while: 4 }],
+  ["while", { if: 4.5 }],
+];
 
 export const controlFlow: Slip = {
-  slip: "a slip in the flow of control",
+  mistake: "a slip in the flow of control",
   *edits(node, source) {
-    if (/_(statement|clause|declaration)$/.test(node.type)) yield* otherKeywords(node, source);
+    if (is(node, "if", "loop", "break", "continue")) yield* rewriteSigns(source, node, OTHER_KEYWORDS);
     if (!isStatement(node)) return;
-    const value = node.type === "expression_statement" ? node.firstNamedChild : null;
+    const value = is(node, "expressionStatement") ? node.firstNamedChild : null;
     const receiver = callOf(value)?.receiver ?? callOf(value)?.args[0];
-    if (is(value, "member")) yield { ...insert(value?.endIndex ?? 0, "()", 1.5), slip: "a missing call" };
+    if (is(value, "member")) yield { ...insert(value?.endIndex ?? 0, "()", 1.5), mistake: "a missing call" };
     if (is(receiver, "name", "member"))
-      yield { ...insert(node.startIndex, `${receiver?.text} = `, 3.2), slip: "a result that is thrown away" };
+      yield { ...insert(node.startIndex, `${receiver?.text} = `, 3.2), mistake: "a result that is thrown away" };
     yield* moved(node, source);
   },
 };
 
-function otherKeywords(node: Node, { isPython }: Source): Edit[] {
-  const foreign = isPython ? "of" : "elif";
-  return node.children.flatMap((token) =>
-    (OTHER_KEYWORDS[token.type] ?? [])
-      .filter(([word]) => word !== foreign)
-      .map(([word, cost]) => replace(token, word, cost)),
-  );
-}
-
 /** Out of the block that it begins or ends, or into the block before it. */
 function* moved(node: Node, source: Source): Iterable<Edit> {
-  const slip = "a statement in the wrong block";
+  const mistake = "a statement in the wrong block";
   const siblings = partsOf(node.parent);
   const owner = node.parent?.parent;
   const move = (added: Edit[], cost: number): Edit[] =>
-    added.length > 0 ? [{ ...together(source.text, [...added, lineRemoval(source, node)], cost), slip }] : [];
+    added.length > 0 ? [{ ...together(source.text, [...added, lineRemoval(source, node)], cost), mistake }] : [];
   const lines = linesOf(source, node);
   if (!source.ownLines(node)) return;
   if (owner && isStatement(owner) && !is(owner, "function", "class") && siblings.length > 1) {
@@ -66,9 +53,6 @@ function* moved(node: Node, source: Source): Iterable<Edit> {
 
 /** With the line break before it, so that the end of its line stays free for an insertion. */
 function lineRemoval({ lines }: Source, node: Node): Edit {
-  return replace(
-    between(lines[node.startPosition.row - 1]?.endIndex ?? 0, lines[node.endPosition.row]?.endIndex ?? node.endIndex),
-    "",
-    0,
-  );
+  const start = lines[node.startPosition.row - 1]?.endIndex ?? 0;
+  return replace(between(start, lines[node.endPosition.row]?.endIndex ?? node.endIndex), "", 0);
 }

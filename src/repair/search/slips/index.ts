@@ -1,3 +1,8 @@
+import type { RepairFacts, Slip } from "../../../languages/facts/repair.ts";
+import { languageOf } from "../../../languages/index.ts";
+import type { Edit } from "../../../syntax/edit.ts";
+import type { Node } from "../../../syntax/grammar.ts";
+import type { Source } from "../../../syntax/source.ts";
 import { boundaries } from "./boundaries.ts";
 import { missingCall, surplusCall, wrongCall } from "./calls.ts";
 import { commentedOut } from "./commented-out.ts";
@@ -9,27 +14,21 @@ import { missingStatement } from "./missing-statement.ts";
 import { operators } from "./operators.ts";
 import { order } from "./order.ts";
 import { returns } from "./returns.ts";
-import { sharing } from "./sharing.ts";
-import type { Slip } from "./slip.ts";
 import { patterns, strings } from "./strings.ts";
 import { surplusStatement } from "./surplus-statement.ts";
 import { borrowedExpression, missingTerm, precedence, surplusTerm } from "./terms.ts";
 import { variables } from "./variables.ts";
 
-/** The families that the suspects lead to. Each edit's cost sets its turn; this order only breaks ties. */
-export const SLIPS: readonly Slip[] = [
-  operators,
-  boundaries,
-  constants,
+/** The families that need no more of a language than its roles and its operators. */
+const BASIC_SLIPS: readonly Slip<RepairFacts>[] = [operators, boundaries, constants, order, precedence];
+
+const ADVANCED_SLIPS: readonly Slip[] = [
   variables,
-  order,
   wrongCall,
   wrongCondition,
-  precedence,
   controlFlow,
   returns,
   commentedOut,
-  sharing,
   surplusCall,
   surplusTerm,
   missingCall,
@@ -42,3 +41,17 @@ export const SLIPS: readonly Slip[] = [
   missingTerm,
   borrowedExpression,
 ];
+
+/** A family with the facts of one file's language. */
+export type BoundSlip = Omit<Slip, "edits"> & { edits(node: Node): Edit[] };
+
+/** The families that the suspects lead to in a file. Each edit's cost sets its turn; this order only breaks ties. */
+export function slipsFor(source: Source): BoundSlip[] {
+  const bind = <Facts>(slips: readonly Slip<Facts>[], facts: Facts | null | undefined): BoundSlip[] =>
+    facts ? slips.map((slip) => ({ ...slip, edits: (node) => [...slip.edits(node, source, facts)] })) : [];
+  const facts = languageOf(source.path)?.repair;
+  return [
+    ...bind(BASIC_SLIPS, facts),
+    ...bind([...(facts?.advanced?.slips ?? []), ...ADVANCED_SLIPS], facts?.advanced),
+  ];
+}

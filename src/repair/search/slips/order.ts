@@ -1,23 +1,25 @@
+import { pairsOf } from "../../../core/text.ts";
+import type { RepairFacts, Slip } from "../../../languages/facts/repair.ts";
+import { callOf, subscriptOf } from "../../../syntax/calls.ts";
+import { type Edit, swap } from "../../../syntax/edit.ts";
+import { binaryOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { field, partsOf } from "../../../syntax/tree.ts";
-import { type Edit, swap } from "../edit.ts";
-import { binaryOf, callOf, isStatement, pairsOf, subscriptOf } from "../syntax/parts.ts";
-import { is } from "../syntax/roles.ts";
-import type { Source } from "../syntax/source.ts";
-import type { Slip } from "./slip.ts";
+import { is } from "../../../syntax/roles.ts";
+import type { Source } from "../../../syntax/source.ts";
+import { branchOf, isStatement } from "../../../syntax/statements.ts";
+import { partsOf } from "../../../syntax/tree.ts";
 
 const MAX_ITEMS = 5;
 
-export const order: Slip = {
-  slip: "things in the wrong order",
-  everyLanguage: true,
-  *edits(node, source) {
+export const order: Slip<RepairFacts> = {
+  mistake: "things in the wrong order",
+  *edits(node, source, { advanced }) {
     const parts = partsOf(node);
     const operation = is(node, "binary", "assignment") ? binaryOf(node) : null;
-    if (operation && /^(-|\/\/?|%|\*\*|\+|<<|>>|in|=)$/.test(operation.operator.type)) {
-      yield swap(source.text, operation.left, operation.right, operation.operator.type === "=" ? 4.5 : 3);
+    if (operation && /^(-|\/\/?|%|\*\*|\+|<<|>>|in|=)$/.test(operation.operator.text)) {
+      yield swap(source.text, operation.left, operation.right, operation.operator.text === "=" ? 4.5 : 3);
     }
-    if ((is(node, "arguments", "list") || /pattern(_list)?$/.test(node.type)) && parts.length <= MAX_ITEMS) {
+    if (is(node, "arguments", "list", "pattern") && parts.length <= MAX_ITEMS) {
       for (const [one, other] of pairsOf(parts)) yield swap(source.text, one, other, 2.6);
     }
     const call = callOf(node);
@@ -26,17 +28,13 @@ export const order: Slip = {
       yield swap(source.text, call.receiver, only, 3.2);
     const [outer, inner] = [subscriptOf(node), subscriptOf(subscriptOf(node)?.object)];
     if (outer && inner) yield swap(source.text, inner.index, outer.index, 3);
-    const [one, other] =
-      node.type === "conditional_expression"
-        ? [parts[0], parts[2]]
-        : [field(node, "consequence"), field(node, "alternative")];
-    if (is(node, "choice") && one && other) yield swap(source.text, one, other, 2.8);
-    if (source.phrases && isStatement(node)) yield* withNextStatement(node, source);
+    const { taken, otherwise } = (is(node, "ternary") && branchOf(node)) || {};
+    if (taken && otherwise) yield swap(source.text, taken, otherwise, 2.8);
+    if (advanced && isStatement(node)) yield* withNextStatement(node, source);
   },
 };
 
 function* withNextStatement(statement: Node, source: Source): Iterable<Edit> {
   const next = partsOf(statement.parent).find((sibling) => sibling.startIndex > statement.startIndex);
-  if (next && next.type !== "return_statement" && !is(next, "function", "class"))
-    yield swap(source.text, statement, next, 4.4);
+  if (next && !is(next, "return", "function", "class")) yield swap(source.text, statement, next, 4.4);
 }

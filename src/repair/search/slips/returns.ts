@@ -1,27 +1,28 @@
 import { unique } from "../../../core/text.ts";
+import type { Slip } from "../../../languages/facts/repair.ts";
+import { between, type Edit, insert, replace, together } from "../../../syntax/edit.ts";
+import { WRITES } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
+import type { Phrases } from "../../../syntax/phrases.ts";
+import { enclosing, is } from "../../../syntax/roles.ts";
+import type { Source } from "../../../syntax/source.ts";
+import { addAfter, terminated } from "../../../syntax/statement-edits.ts";
+import { isStatement } from "../../../syntax/statements.ts";
 import { partsOf } from "../../../syntax/tree.ts";
-import { between, type Edit, insert, replace, together } from "../edit.ts";
-import { missingReturn, returnedInsteadOfPrinted } from "../errors/nothing.ts";
-import { enclosing, isStatement } from "../syntax/parts.ts";
-import type { Phrases } from "../syntax/phrases.ts";
-import { is } from "../syntax/roles.ts";
-import type { Source } from "../syntax/source.ts";
-import { addAfter, terminated } from "../syntax/statements.ts";
-import type { Slip } from "./slip.ts";
+import { missingReturn, returnedInsteadOfPrinted } from "../errors/null-values.ts";
 
 export const returns: Slip = {
-  slip: "a missing `return`",
-  *edits(node, source, phrases) {
+  mistake: "a missing `return`",
+  *edits(node, source, { phrases }) {
     const scope = source.scopeOf(node);
-    if (node.type === "else_clause") yield* afterTheLoop(node, source);
+    if (is(node, "else")) yield* afterTheLoop(node, source);
     if (!isStatement(node) || !scope.outer) return;
-    const value = node.type === "expression_statement" ? node.firstNamedChild : null;
-    if (value && !is(value, "assignment", "update")) yield insert(node.startIndex, "return ", 3.5);
-    yield* returnedInsteadOfPrinted(source, node, 3);
-    if (node.type === "return_statement") yield* oppositeAnswers(node, source, phrases);
-    if (scope.body.at(-1)?.id !== node.id || node.type === "return_statement") return;
-    yield* missingReturn(source, scope.unit, 2.5);
+    const value = is(node, "expressionStatement") ? node.firstNamedChild : null;
+    if (value && !is(value, ...WRITES, "update")) yield insert(node.startIndex, "return ", 3.5);
+    yield* returnedInsteadOfPrinted(source, phrases, node, 3);
+    if (is(node, "return")) yield* oppositeAnswers(node, source, phrases);
+    if (scope.body.at(-1)?.id !== node.id || is(node, "return")) return;
+    yield* missingReturn(source, phrases, scope.unit, 2.5);
     const sizes = scope.parameters.map(phrases.length);
     for (const result of unique([phrases.false, phrases.true, ...scope.parameters, ...sizes, "-1", "0"]))
       yield* addAfter(source, node, [terminated(source, `return ${result}`)], 4);
@@ -33,11 +34,11 @@ function* afterTheLoop(clause: Node, source: Source): Iterable<Edit> {
   const loop = enclosing(clause, "loop", "function");
   const [only, ...others] = partsOf(clause).flatMap((part) => (is(part, "block") ? partsOf(part) : part));
   const branch = clause.previousNamedSibling;
-  if (!loop || !is(loop, "loop") || !branch || only?.type !== "return_statement" || others.length > 0) return;
+  if (!loop || !is(loop, "loop") || !branch || !only || !is(only, "return") || others.length > 0) return;
   const moved = addAfter(source, loop, [only.text], 0);
   const removal = replace(between(branch.endIndex, clause.endIndex), "", 0);
   if (moved.length > 0)
-    yield { ...together(source.text, [removal, ...moved], 2.8), slip: "a loop that returns too soon" };
+    yield { ...together(source.text, [removal, ...moved], 2.8), mistake: "a loop that returns too soon" };
 }
 
 function* oppositeAnswers(statement: Node, source: Source, phrases: Phrases): Iterable<Edit> {
@@ -47,5 +48,5 @@ function* oppositeAnswers(statement: Node, source: Source, phrases: Phrases): It
     .filter((value) => is(value, "boolean"));
   if (answers.length < 2 || answers[0]?.parent?.id !== statement.id) return;
   const flipped = answers.map((value) => replace(value, value.text === phrases.true ? phrases.false : phrases.true, 0));
-  yield { ...together(source.text, flipped, 3), slip: "answers that are the wrong way round" };
+  yield { ...together(source.text, flipped, 3), mistake: "answers that are the wrong way round" };
 }

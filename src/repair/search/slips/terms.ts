@@ -1,22 +1,16 @@
 import { unique } from "../../../core/text.ts";
+import type { RepairFacts, Slip } from "../../../languages/facts/repair.ts";
+import { subscriptOf } from "../../../syntax/calls.ts";
+import { asRemoval, between, type Edit, insert, replace } from "../../../syntax/edit.ts";
+import { binaryOf, isArithmetic, isComparison, isConnective, operatorOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
+import type { Phrases } from "../../../syntax/phrases.ts";
+import { is } from "../../../syntax/roles.ts";
+import type { Scope } from "../../../syntax/scope.ts";
+import type { Source } from "../../../syntax/source.ts";
+import { removeItem } from "../../../syntax/statement-edits.ts";
 import { partsOf } from "../../../syntax/tree.ts";
-import { asRemoval, between, type Edit, insert, replace } from "../edit.ts";
-import {
-  binaryOf,
-  isArithmetic,
-  isComparison,
-  isConnective,
-  isField,
-  isValue,
-  operand,
-  operatorOf,
-  subscriptOf,
-} from "../syntax/parts.ts";
-import { is } from "../syntax/roles.ts";
-import type { Source } from "../syntax/source.ts";
-import { removeItem } from "../syntax/statements.ts";
-import type { Slip } from "./slip.ts";
+import { isAccessed, isValue, operand } from "../../../syntax/values.ts";
 
 const MAX_VARIABLES = 6;
 const MAX_BORROWED = 12;
@@ -25,50 +19,44 @@ const MAX_BORROWED_LENGTH = 60;
 const FARTHEST_BORROWED = 1000;
 
 export const surplusTerm: Slip = {
-  slip: "a term that should not be there",
+  mistake: "a term that should not be there",
   *edits(node) {
     if (isArithmetic(node)) yield* withFewerTerms(node);
-    const answer = isComparison(node) && node.parent?.type === "return_statement" ? binaryOf(node) : null;
+    const answer = isComparison(node) && is(node.parent, "return") ? binaryOf(node) : null;
     if (answer) yield* [answer.left, answer.right].map((side) => replace(node, side.text, 4.4));
     const subscript = isValue(node) ? subscriptOf(node) : null;
     if (subscript) yield* [replace(node, subscript.object.text, 4), replace(node, subscript.index.text, 4.5)];
-    if (is(node, "choice")) for (const branch of partsOf(node)) yield asRemoval(replace(node, branch.text, 4.8));
+    if (is(node, "ternary")) for (const branch of partsOf(node)) yield asRemoval(replace(node, branch.text, 4.8));
     const elements = is(node, "list", "mapping") ? partsOf(node) : [];
     if (elements.length <= MAX_ELEMENTS) for (const element of elements) yield asRemoval(removeItem(element, 4.4));
-    if (node.type === "if_clause")
+    if (is(node, "filter"))
       yield asRemoval(replace(between(node.previousSibling?.endIndex ?? node.startIndex, node.endIndex), "", 4.2));
   },
 };
 
 export const missingTerm: Slip = {
-  slip: "a missing term",
+  mistake: "a missing term",
   leastCost: 4,
-  *edits(node, source) {
-    const isWhole =
-      !isArithmetic(node.parent) &&
-      !is(node.parent, "group") &&
-      !isField(node, "object") &&
-      subscriptOf(node.parent)?.object.id !== node.id;
+  *edits(node, source, { phrases }) {
+    const isWhole = !isArithmetic(node.parent) && !is(node.parent, "group") && !isAccessed(node);
     if (is(node, "name") && /^[-+]$/.test(operatorOf(node.parent)))
       for (const term of ["* 2", "** 2", "/ 2"]) yield insert(node.endIndex, ` ${term}`, 5.8);
     if (!isValue(node) || !isWhole || !(is(node, "name", "member", "subscript", "call", "group") || isArithmetic(node)))
       return;
     const names = source.scopeOf(node).variablesAt(node).slice(0, MAX_VARIABLES);
     const factor = /^[-+]$/.test(operatorOf(node)) ? operand(node) : node.text;
-    const half = source.isPython ? ["// 2", "/ 2"] : ["/ 2"];
+    const half = phrases.divide.map((sign) => `${sign} 2`);
     for (const term of [...half, "* 2", "** 2", "% 2", "% 10", "* 100"]) yield replace(node, `${factor} ${term}`, 5.4);
     for (const name of names) {
       for (const sign of ["+", "-"]) yield insert(node.endIndex, ` ${sign} ${name}`, 5.6);
       for (const sign of ["*", "/", "%"]) yield replace(node, `${factor} ${sign} ${name}`, 6.2);
     }
-    if (source.isPython) yield* names.map((name) => replace(node, `${factor} / len(${name})`, 6.2));
-    if (is(node, "name")) yield* partsOfCollection(node, names, source);
+    if (is(node, "name")) yield* partsOfCollection(node, names, source.scopeOf(node), phrases);
   },
 };
 
-export const precedence: Slip = {
-  slip: "misplaced parentheses",
-  everyLanguage: true,
+export const precedence: Slip<RepairFacts> = {
+  mistake: "misplaced parentheses",
   *edits(node, source) {
     const inner = is(node, "group") && is(node.parent, "binary", "unary") ? partsOf(node)[0] : null;
     if (inner && is(inner, "binary")) yield replace(node, inner.text, 3.8);
@@ -83,7 +71,7 @@ export const precedence: Slip = {
 };
 
 export const borrowedExpression: Slip = {
-  slip: "a wrong expression",
+  mistake: "a wrong expression",
   leastCost: 5,
   *edits(node, source) {
     if (!isValue(node) || is(node, "string", "group", "mapping")) return;
@@ -112,14 +100,12 @@ function grouped({ text }: Source, startIndex: number, endIndex: number): Edit {
 }
 
 /** A whole collection where an item or a slice was meant, or an index where its item was. */
-function* partsOfCollection(node: Node, names: readonly string[], source: Source): Iterable<Edit> {
-  const scope = source.scopeOf(node);
+function* partsOfCollection(node: Node, names: readonly string[], scope: Scope, phrases: Phrases): Iterable<Edit> {
   const indexed = unique(scope.nodes.flatMap((other) => subscriptOf(other)?.object.text ?? [])).slice(0, MAX_VARIABLES);
   for (const name of names.filter((other) => other !== node.text)) {
     const cost = scope.isUnread(name) ? 4.4 : 5.8;
-    const slices = source.isPython ? [`[:${name}]`, `[${name}:]`] : [`.slice(0, ${name})`, `.slice(${name})`];
     yield replace(node, `${name}[${node.text}]`, cost);
-    for (const part of [`[${name}]`, ...slices]) yield insert(node.endIndex, part, cost);
+    for (const part of [`[${name}]`, ...phrases.slices(name)]) yield insert(node.endIndex, part, cost);
     for (const collection of indexed) yield replace(node, `${collection}[${name}]`, 6.6);
   }
 }

@@ -1,8 +1,10 @@
 import { mentions } from "../../../core/text.ts";
+import { calledName, memberOf } from "../../../syntax/calls.ts";
+import { binaryOf, operatorOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { ancestorsOf, field, nodesOfType, partsOf } from "../../../syntax/tree.ts";
-import { binaryOf, calledName, isStatement, memberOf, operatorOf } from "../syntax/parts.ts";
-import { is, typesOf } from "../syntax/roles.ts";
+import { is, within } from "../../../syntax/roles.ts";
+import { isStatement } from "../../../syntax/statements.ts";
+import { ancestorsOf, field, partsOf } from "../../../syntax/tree.ts";
 
 /** Whether a comparison picks one of two like things, so that its boundary only says which of two equals wins. */
 export function breaksTies(comparison: Node): boolean {
@@ -21,7 +23,7 @@ function measureOf(side: Node): string {
 function picksOperand(comparison: Node): boolean {
   const { left, right } = binaryOf(comparison) ?? {};
   const choice = ancestorsOf(comparison).find((node) => !is(node, "group"));
-  const parts = is(choice, "choice") ? partsOf(choice).map(({ text }) => text) : [];
+  const parts = is(choice, "ternary") ? partsOf(choice).map(({ text }) => text) : [];
   return [left, right].every((side) => side && parts.includes(side.text));
 }
 
@@ -31,7 +33,7 @@ function keepsWinner(comparison: Node): boolean {
   const isCompared = (node: Node | undefined): boolean =>
     is(node, "name", "member") && mentions(comparison.text, node?.text ?? "");
   const body = field(branch, "consequence");
-  return (body ? nodesOfType(body, typesOf("assignment")) : []).some((assignment) => {
+  return (body ? within(body, "assignment", "declaration") : []).some((assignment) => {
     const { left, right } = binaryOf(assignment) ?? {};
     return operatorOf(assignment) === "=" && isCompared(left) && !is(right, "number", "binary");
   });

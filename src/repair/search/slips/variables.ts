@@ -1,11 +1,12 @@
+import type { Slip } from "../../../languages/facts/repair.ts";
+import { memberOf } from "../../../syntax/calls.ts";
+import { type Edit, replace } from "../../../syntax/edit.ts";
+import { WRITES } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import { partsOf } from "../../../syntax/tree.ts";
-import { type Edit, replace } from "../edit.ts";
-import { nearest } from "../errors/nearest.ts";
-import { isField, isValue, memberOf } from "../syntax/parts.ts";
-import { is } from "../syntax/roles.ts";
-import type { Source } from "../syntax/source.ts";
-import type { Slip } from "./slip.ts";
+import { is } from "../../../syntax/roles.ts";
+import type { Source } from "../../../syntax/source.ts";
+import { isField, partsOf } from "../../../syntax/tree.ts";
+import { isValue } from "../../../syntax/values.ts";
 
 const MAX_SIBLINGS = 12;
 const OPPOSITE_WORDS =
@@ -14,10 +15,10 @@ const OPPOSITE_WORDS =
     .map((pair) => pair.split(" "));
 
 export const variables: Slip = {
-  slip: "a wrong variable",
+  mistake: "a wrong variable",
   *edits(node, source) {
     if (is(node, "member") && !isField(node, "function")) yield* otherMembers(node, source);
-    const isTarget = isField(node, "left") && is(node.parent, "assignment");
+    const isTarget = isField(node, "left") && is(node.parent, ...WRITES);
     if (!is(node, "name", "number") || !(isValue(node) || isTarget || is(node.parent, "update"))) return;
     const scope = source.scopeOf(node);
     const names = scope.variablesAt(node);
@@ -26,13 +27,10 @@ export const variables: Slip = {
     const cost = (is(node, "number") ? 4.2 : isTarget ? 3.2 : 2.4) + Math.log(others.length) / 2;
     // `x - x` and `x < x` are hardly ever meant.
     const isBeside = (name: string): boolean =>
-      is(node.parent, "binary", "assignment") && partsOf(node.parent).some(({ text }) => text === name);
-    for (const name of others)
-      yield replace(
-        node,
-        name,
-        cost - Number(scope.isUnread(name)) - 0.5 * Number(areAkin(node.text, name)) + 2 * Number(isBeside(name)),
-      );
+      is(node.parent, "binary", ...WRITES) && partsOf(node.parent).some(({ text }) => text === name);
+    const discount = (name: string): number =>
+      Number(scope.isUnread(name)) + 0.5 * Number(areAkin(node.text, name)) - 2 * Number(isBeside(name));
+    for (const name of others) yield replace(node, name, cost - discount(name));
     if (is(node, "name") && isValue(node) && !isField(node, "object", "value"))
       yield* ["0", "1"].map((value) => replace(node, value, 5));
   },
@@ -48,11 +46,6 @@ function* otherMembers(node: Node, source: Source): Iterable<Edit> {
   );
   for (const other of opposites.filter((word) => source.text.includes(word))) yield replace(name, other, 3);
   for (const other of siblings) yield replace(name, other, 3 + Math.log(siblings.length) / 2);
-  if (source.isPython) return;
-  const known = ["length", "size", ...source.all("property_identifier").map((property) => property.text)];
-  for (const match of nearest(name.text, known))
-    yield { ...replace(name, match.name, 2 + match.cost), slip: "a misspelt property" };
-  if (/^(size|length|len|count)$/.test(name.text)) yield replace(name, name.text === "length" ? "size" : "length", 3.5);
 }
 
 /** `i` and `j`, `list1` and `list2`, `min_x` and `max_x`. */

@@ -1,7 +1,7 @@
 import { basename, dirname, parse } from "node:path";
 import { escapeRegExp, mentions } from "../../../core/text.ts";
 import { languageOf } from "../../../languages/index.ts";
-import { STANDARD_NAMES } from "../../../languages/standard-names.ts";
+import { homesOf } from "../../../languages/repair-helpers.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
 import { adds, type TokenChange } from "../changes.ts";
 import { codeOf, type DiffToken, isLineStart, namesIn } from "../tokens.ts";
@@ -70,8 +70,7 @@ function hasOneSource(name: string, statement: string, context: RepairContext): 
 }
 
 function usualModulesOf(name: string, path: string): string[] {
-  const modules = Object.entries(STANDARD_NAMES[languageOf(path)?.name ?? ""] ?? {});
-  return modules.flatMap(([module, names]) => (names.split(" ").includes(name) ? module : []));
+  return homesOf(name, languageOf(path)?.repair?.advanced?.standardNames ?? {});
 }
 
 /** As `np` is for `numpy`. */
