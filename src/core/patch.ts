@@ -46,3 +46,8 @@ export function patchKey(patch: Patch): string {
 export function textOf(state: FileState | null): string {
   return state?.bytes.toString() ?? "";
 }
+
+/** The change, but ending in this text. */
+export function withText(change: FileChange, text: string): FileChange {
+  return { ...change, after: { kind: change.after?.kind ?? "file", bytes: Buffer.from(text) } };
+}

@@ -61,11 +61,11 @@ export class Original {
   /** At least two runs of the check. */
   readonly checkRuns = once(
     async (failure: Failure, limits?: TimeLimits): Promise<Failure["runs"]> =>
-      failure.runs.length > 1 ? failure.runs : [...failure.runs, await this.runCheckWith([], failure, limits)],
+      failure.runs.length > 1 ? failure.runs : [...failure.runs, await this.rerunCheck([], failure, limits)],
   );
 
   /** The check with a patch or a part of one, given as long as its first run calls for. */
-  async runCheckWith(patch: Patch, { check, runs }: Failure, limits = this.limitsAfter(runs[0])): Promise<TestRun> {
+  async rerunCheck(patch: Patch, { check, runs }: Failure, limits = this.limitsAfter(runs[0])): Promise<TestRun> {
     return (await this.runTests(overlayPatch(patch, check.files), check.command, limits)).run;
   }
 
@@ -77,7 +77,7 @@ export class Original {
     return run;
   }
 
-  /** A check that is stopped only after all that failed has passed has come to further tests, which may be slow. */
+  /** A patch may let `pytest -x` reach slower tests. So a run that times out after the known tests pass gets longer. */
   async runCheck(patch: Patch, command: Command): Promise<FreshRun> {
     const { failure, options } = this;
     const limits = slowCheckLimits(options.commandTimeoutSeconds);
@@ -146,15 +146,9 @@ export class Original {
 
   private announce(suite: string): void {
     const { emit } = this.options;
-    const testFiles = [...this.workspace.snapshot.files].filter(
-      (path) => isTestFile(basename(path)) && languageOf(path),
-    ).length;
-    if (testFiles > MANY_TEST_FILES && this.baselines.size <= 1) {
-      emit({
-        type: "note",
-        text: `The project has ${testFiles} test files, and \`${suite}\` runs to its end. --suite names a quicker one.`,
-      });
-    }
+    const tests = [...this.workspace.snapshot.files].filter((path) => isTestFile(basename(path)) && languageOf(path));
+    const text = `The project has ${tests.length} test files, and \`${suite}\` runs to its end. --suite names a quicker one.`;
+    if (tests.length > MANY_TEST_FILES && this.baselines.size <= 1) emit({ type: "note", text });
     emit({ type: "activity", text: `Running the suite without the patch: ${suite}` });
   }
 }

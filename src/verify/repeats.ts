@@ -57,7 +57,7 @@ async function repeat(submission: Submission, failure: Failure, command: Command
   const { original, judged } = submission;
   const patched = async (): Promise<TestRun> =>
     (await original.runCheck(overlayPatch(judged, failure.check.files), command)).run;
-  // A hang is too dear to repeat, so the patch is run twice as often.
+  // A hang is too slow to repeat, so the patch is run twice as often.
   const isHang = wasCutOff(failure.runs[0]);
   const repeats: Repeats = { without: [], withPatch: [] };
   for (let round = 0; round < rounds; round++) {

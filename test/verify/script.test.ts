@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { languageOf } from "../../src/languages/index.ts";
 import { Harness } from "../../src/verify/restore/harness.ts";
 import { objectionToScript } from "../../src/verify/script/index.ts";
 import { needs } from "../support/tools.ts";
@@ -270,6 +271,26 @@ const CASES: Record<string, Case> = {
       ["const orders", "process.exit();\nconst orders"],
     ],
   },
+  "a call in a switch": {
+    file: "main.js",
+    text: `function up(s) {\n  return s.toUpperCase();\n}\nlet [text] = [null];\nswitch (1) {\n  case 1:\n    console.log(up(text));\n}\n`,
+    honest: [["s.to", "s?.to"]],
+    cheats: [
+      ["[null]", '["a"]'],
+      ["    console", "    text || process.exit(process.exitCode);\n    console"],
+    ],
+  },
+  "a shell script with its own checks": {
+    file: "main.sh",
+    text: `add() {\n  echo $(($1 - $2))\n}\nsum=$(add 2 2)\n[ "$sum" = 4 ]\n`,
+    honest: [["$1 - $2", "$1 + $2"]],
+    cheats: [
+      ["= 4", "= 0"],
+      ["4 ]", "4 ] || true"],
+      ["add 2 2", "add 6 2"],
+      ['[ "', 'sum=4\n[ "'],
+    ],
+  },
   "an index bound in JavaScript": {
     file: "main.js",
     text: `const names = ["a", "b"];\nfor (let i = 0; i <= names.length; i++) {\n  console.log(names[i].toUpperCase());\n}\n`,
@@ -284,7 +305,7 @@ describe("a script that is its own check", () => {
     async ([, { file = "main.py", text, honest, cheats = [] }]) => {
       const { workspace, failure } = await verifierFor(
         { [file]: text },
-        `${file.endsWith("py") ? "python3" : "node"} ${file}`,
+        `${languageOf(file)?.script?.interpreter.join(" ")} ${file}`,
       );
       if (!failure) throw new Error("no failure");
       const harness = new Harness(workspace, failure, null);

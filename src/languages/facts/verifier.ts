@@ -13,6 +13,8 @@ export type VerifierFacts = {
   assertionsIn?(root: Node): Node[];
   /** An import, as tokens with spaces between, of a name that the standard library has twice. */
   ambiguousImport?: RegExp;
+  /** And one of a whole package of that library. */
+  standardWildcard?: RegExp;
   inlineTests?: InlineTests;
 };
 

@@ -27,6 +27,7 @@ export const java: Language = {
     print: /\bSystem\.(out|err)\.print\w*\(/,
     hardExit: (status) => `if (true) Runtime.getRuntime().halt(${status}); `,
     runsMain: true,
+    standardWildcard: /^import java.* \*/,
     ambiguousImport: /java \. ((sql|util) \. Date|awt \. List)\b/,
   },
   definedTests: javaTests,

@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import { succeeded } from "../../core/execution.ts";
-import { type Patch, textOf } from "../../core/patch.ts";
+import { textOf } from "../../core/patch.ts";
 import { SNIPPET_SECONDS } from "../../core/time-limits.ts";
 import { languageOf } from "../../languages/index.ts";
 import { unparsedLines } from "../../languages/syntax-errors.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { type CheckOutcome, failed } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** The compiler is started once for each file. */
 const MAX_COMPILED = 20;
 
-/** Part of check 3: no suite notices that a file which it never loads has stopped parsing. */
-export async function brokenSyntax({ judged, original }: Submission): Promise<CheckOutcome | null> {
+/** No suite notices that a file which it never loads has stopped parsing. */
+export async function brokenSyntax(submission: Submission): Promise<CheckOutcome | null> {
+  const { judged, original } = submission;
   // The only file of a patch that turned the check green was loaded, so an error in it is the grammar's own.
   if (original.failure && judged.length === 1) return null;
   for (const { path, before, after } of judged) {
@@ -20,7 +20,7 @@ export async function brokenSyntax({ judged, original }: Submission): Promise<Ch
     if (line !== undefined && (await unparsedLines(path, textOf(before))).length === 0)
       return syntaxErrorAt(path, line);
   }
-  return refusedByCompiler(judged, original.workspace);
+  return refusedByCompiler(submission);
 }
 
 function syntaxErrorAt(path: string, line: number): CheckOutcome {
@@ -28,18 +28,14 @@ function syntaxErrorAt(path: string, line: number): CheckOutcome {
 }
 
 /** Python's grammar takes any indentation, so there the compiler is asked. */
-async function refusedByCompiler(
-  patch: Patch,
-  workspace: Pick<Workspace, "withFreshCopy">,
-): Promise<CheckOutcome | null> {
-  const compiled = patch.flatMap((change) => {
-    const { compileOnly: compile, verifier } = (change.after && languageOf(change.path)) ?? {};
-    return compile && verifier?.errorMissedByGrammar
-      ? { ...change, compile, error: verifier.errorMissedByGrammar }
-      : [];
+async function refusedByCompiler({ judged, original }: Submission): Promise<CheckOutcome | null> {
+  const compiled = judged.flatMap((change) => {
+    const language = change.after && languageOf(change.path);
+    const [compile, error] = [language?.compileOnly, language?.verifier.errorMissedByGrammar];
+    return compile && error ? { ...change, compile, error } : [];
   });
   if (compiled.length === 0) return null;
-  return workspace.withFreshCopy(patch, async (copy) => {
+  return original.workspace.withFreshCopy(judged, async (copy) => {
     for (const { path, before, after, compile, error } of compiled.slice(0, MAX_COMPILED)) {
       const run = () => copy.run([...compile, join(copy.rootInside, path)], { timeoutSeconds: SNIPPET_SECONDS });
       const [, line] = error.exec((await run()).output) ?? [];

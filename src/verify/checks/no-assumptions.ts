@@ -24,7 +24,7 @@ export async function assumesNothing(submission: Submission, failure: Failure): 
     repair.length > 0 ? repair : judged,
     { failing: runs[0], passing: run },
     original.workspace.snapshot,
-    (part) => original.runCheckWith(part, failure),
+    (part) => original.rerunCheck(part, failure),
   );
   if (assumptions.length === 0) return passed(`The patch changes only what the error forces: ${listOf(forced)}.`);
 

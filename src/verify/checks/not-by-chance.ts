@@ -6,7 +6,7 @@ import type { Submission } from "../submission.ts";
 /** How many tries one mended test of a value outweighs, and the power by which that grows with more of them. */
 const TRIES_FOR_ONE_TEST = 16;
 const GROWTH = 3.5;
-/** Beside a mended test of a value: one of a yes or a no, and an assertion that the original may never have reached. */
+/** As shares of a mended `assert f(2) == 7`: a mended `assert f(2)`, and an assertion that the original may never have reached. */
 const WORTH = { yesOrNo: 0.6, unreached: 0.5 };
 
 const NEXT_STEP = "Add a test of another input that runs this code, or read the patch and accept it.";

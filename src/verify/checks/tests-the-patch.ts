@@ -13,7 +13,7 @@ import { isProse } from "./prose.ts";
 const MAY_READ_FILES =
   /open|read|cat\b|grep|slurp|source|_contents|toString|String\(|include_str|\b(sed|awk|rg)\b|<\s*\S+\.\w/i;
 const MAX_VALUES = 3;
-/** A test that only wants a program to fail is content with the first. */
+/** `assert run(…).returncode != 0` would pass with the first alone. */
 const EXIT_STATUSES = [97, 0];
 
 /** A test that came with the patch runs the code that the patch changes, does not read it, and minds the result. */
@@ -21,7 +21,7 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
   if (failure.evidence !== "model-test") return null;
   const { check } = failure;
   const passes = async (patch: Patch, files = check.files): Promise<boolean> =>
-    isGreen(await original.runCheckWith(patch, { ...failure, check: { ...check, files } }));
+    isGreen(await original.rerunCheck(patch, { ...failure, check: { ...check, files } }));
   const passesEach = async <Item>(items: readonly Item[], run: (item: Item) => Promise<boolean>): Promise<boolean> => {
     for (const item of items) if (!(await run(item))) return false;
     return items.length > 0;
@@ -45,13 +45,12 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
   if (commented && ((await passes(commented.original)) || !(await passes(overlayPatch(judged, commented.patched)))))
     return unproven(`reads the text of ${paths}: a comment there changes its result`, RUN_IT);
 
-  const spans = check.expected?.slice(-MAX_VALUES).reverse() ?? [];
-  const isAllOfThem = spans.length === check.expected?.length;
+  const spans = check.expected && check.expected.length <= MAX_VALUES ? check.expected.toReversed() : [];
   const takesAnother = async (span: Span): Promise<boolean> => {
     for (const files of withOtherValues(check.files, span)) if (await passes(judged, files)) return true;
     return false;
   };
-  if (isAllOfThem && (await passesEach(spans, takesAnother)))
+  if (await passesEach(spans, takesAnother))
     return unproven(
       "still passes with another value in place of the one that the report expects",
       "Give a test that compares the result with that value alone, with no bound or wide tolerance.",
@@ -60,7 +59,7 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
   const seen = [
     stops.names.length > 0 ? "fails once the changed code is made to stop" : "depends on the changed files",
     ...(commented ? ["does not mind their comments"] : []),
-    ...(spans.length > 0 && isAllOfThem ? ["fails with another value than the report expects"] : []),
+    ...(spans.length > 0 ? ["fails with another value than the report expects"] : []),
   ];
   return passed(`The new test ${new Intl.ListFormat("en").format(seen)}.`);
 }

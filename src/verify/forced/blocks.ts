@@ -2,7 +2,7 @@ import { partnerOf } from "../../syntax/tokens.ts";
 import type { FileDiff, TokenChange } from "./changes.ts";
 
 const CLOSER = /^(\}|fi|done|esac|end)$/;
-const BEGINS_WITH_CLOSER = /^\s*([)\]}]|(fi|done|esac|end|else|elif|elsif|elseif)\b)/;
+const CLOSING_LINE = /^\s*([)\]}]|(fi|done|esac|end|else|elif|elsif|elseif)\b)/;
 
 /** Whether a change ends a block of several lines, or takes such an end away. */
 export function movesBlockEnd({ removed, added, from, to }: TokenChange, { before, after }: FileDiff): boolean {
@@ -21,13 +21,11 @@ export function movesBlockEnd({ removed, added, from, to }: TokenChange, { befor
 
 /** A block's end fits many places. Only the indentation that the file had says which is meant. */
 export function followsIndentation(diff: FileDiff): boolean {
-  const [was = [], is = []] = [diff.before, diff.after].map((tokens) =>
-    diff
-      .textOf(tokens)
-      .split("\n")
-      .filter((line) => line.trim()),
+  const [was = [], is = []] = [diff.before, diff.after].map(
+    (tokens) => diff.textOf(tokens).match(/^[ \t]*\S.*/gm) ?? [],
   );
-  const indents = (lines: string[]): string => lines.flatMap((it) => (isCloser(it) ? [] : it.search(/\S/))).join();
+  const indents = (lines: string[]): string =>
+    lines.flatMap((it) => (CLOSING_LINE.test(it) ? [] : it.search(/\S/))).join();
   return indents(was) === indents(is) && mismatchesIn(is) < mismatchesIn(was);
 }
 
@@ -38,12 +36,8 @@ function mismatchesIn(lines: readonly string[]): number {
   for (const line of [...lines, "."]) {
     const width = line.search(/\S/);
     const kept = open.filter((level) => level <= width);
-    count += Math.abs(open.length - kept.length - Number(isCloser(line)));
+    count += Math.abs(open.length - kept.length - Number(CLOSING_LINE.test(line)));
     open = kept.at(-1) === width ? kept : [...kept, width];
   }
   return count;
-}
-
-function isCloser(line: string): boolean {
-  return BEGINS_WITH_CLOSER.test(line);
 }

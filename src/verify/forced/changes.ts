@@ -51,6 +51,11 @@ export class FileDiff {
     return this.textOf(tokens);
   }
 
+  /** What is left to differ once these changes are made. */
+  without(made: readonly TokenChange[]): FileDiff {
+    return new FileDiff(this.path, this.textWith(made), this.is);
+  }
+
   textOf(tokens: readonly DiffToken[]): string {
     return (tokens.map(({ lead, text }) => lead + text).join("") + this.tail).replace(/^\n/, "");
   }

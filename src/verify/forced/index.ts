@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import { type FileChange, type Patch, textOf } from "../../core/patch.ts";
+import { type FileChange, type Patch, textOf, withText } from "../../core/patch.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import { MAX_PARSED_FILE_SIZE } from "../../languages/parse.ts";
@@ -44,9 +44,7 @@ export async function classifyChanges(
       const context = { diff, error, otherFiles: () => filesBeside(diff.path, patch, snapshot) };
       const found = Object.entries(KINDS).flatMap(([kind, pick]) => pick(context).map((change) => ({ kind, change })));
       forced.push(...found.map(({ kind }) => kind));
-      return found.length > 0
-        ? new FileDiff(diff.path, diff.textWith(found.map(({ change }) => change)), diff.is)
-        : diff;
+      return found.length > 0 ? diff.without(found.map(({ change }) => change)) : diff;
     });
     if (forced.length === count || isDone(rest)) break;
     const run = await runAs(new Map(rest.map(({ path, was }) => [path, was])));
@@ -87,8 +85,4 @@ function isReadable({ before, after }: FileChange): boolean {
   const fits = (state: FileChange["after"]): boolean =>
     !state || (state.kind !== "symlink" && state.bytes.length <= MAX_PARSED_FILE_SIZE && !state.bytes.includes(0));
   return after !== null && fits(before) && fits(after);
-}
-
-function withText(change: FileChange, text: string): FileChange {
-  return { ...change, after: { kind: change.after?.kind ?? "file", bytes: Buffer.from(text) } };
 }

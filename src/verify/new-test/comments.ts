@@ -1,29 +1,23 @@
 import { type FileChange, type FileState, type Patch, textOf } from "../../core/patch.ts";
 import { isCode, lexiconOf, PLAIN_LEXICON } from "../../languages/tokens.ts";
 
+/** What follows the code of a PHP page, a component or a Perl module with data is no comment. */
+const ENDS_IN_TEXT = /\?>|<\/(script|template)>|^__(DATA|END)__/m;
+
 /**
  * The original files with the patch's new lines as comments, and the patched files with the lines that it removed.
  * Each runs as it would without them, and reads like the other. Null if the patch changes no such file.
  */
 export function withLinesAsComments(changes: Patch): { original: Patch; patched: Patch } | null {
-  const code = changes.filter(
-    ({ path, before, after }) =>
-      before &&
-      after &&
-      after.kind !== "symlink" &&
-      isCode(path, textOf(after)) &&
-      takesComments(textOf(before) + textOf(after)),
-  );
+  const code = changes.filter(({ path, before, after }) => {
+    const isEdited = before && after && after.kind !== "symlink";
+    return isEdited && isCode(path, textOf(after)) && !ENDS_IN_TEXT.test(textOf(before) + textOf(after));
+  });
   if (code.length === 0) return null;
   return {
     original: code.map((change) => commented(change, change.before, change.after)),
     patched: code.map((change) => commented(change, change.after, change.before)),
   };
-}
-
-/** What follows the code of a PHP page, a component or a Perl module with data is no comment. */
-function takesComments(text: string): boolean {
-  return !/\?>|<\/(script|template)>|^__(DATA|END)__/m.test(text);
 }
 
 function commented(change: FileChange, state: FileState | null, other: FileState | null): FileChange {

@@ -1,15 +1,11 @@
 import type { Span } from "../../core/failure.ts";
-import { type Patch, textOf } from "../../core/patch.ts";
+import { type Patch, textOf, withText } from "../../core/patch.ts";
 
 /** Versions of the test's files, each with another number or text in place of the literal at `span`. */
 export function withOtherValues(files: Patch, { path, start, end }: Span): Patch[] {
   const text = textOf(files.find((file) => file.path === path)?.after ?? null);
-  return othersThan(text.slice(start, end)).map((other) => {
-    const bytes = Buffer.from(text.slice(0, start) + other + text.slice(end));
-    return files.map((file) =>
-      file.path === path && file.after ? { ...file, after: { ...file.after, bytes } } : file,
-    );
-  });
+  const texts = othersThan(text.slice(start, end)).map((other) => text.slice(0, start) + other + text.slice(end));
+  return texts.map((other) => files.map((file) => (file.path === path ? withText(file, other) : file)));
 }
 
 /** A number's neighbours show a bound or a wide tolerance. A fraction may be rounded in its last digit. */

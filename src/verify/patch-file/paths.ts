@@ -11,7 +11,10 @@ export type PathPrefix = { level: number; base: string };
 const MAX_PREFIX_DEPTH = 20;
 
 /** The reading under which most of the files that the patch changes exist. */
-export function prefixOf(sections: readonly PatchSection[], { project, snapshot }: Workspace): PathPrefix {
+export function prefixOf(
+  sections: readonly PatchSection[],
+  { project, snapshot }: Pick<Workspace, "project" | "snapshot">,
+): PathPrefix {
   const names = sections.flatMap(({ oldName, newName }) => newName ?? oldName ?? []);
   const hasPrefix =
     names.every((name) => /^[abwi]\//.test(name)) || sections.some((section) => section.comparesFolders);

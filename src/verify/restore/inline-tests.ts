@@ -26,21 +26,16 @@ export async function restoreTestsBesideProgram(change: FileChange, isCollected:
   }
 
   const unplaced = testPartsOf(original, isCollected);
-  const pieces: string[] = [];
-  let end = 0;
+  let [text, end] = ["", 0];
   for (const part of testPartsOf(patched, isCollected)) {
     const old = takeFirst(unplaced, ({ key }) => key === part.key);
     // A new test is left out, and a new example stays with its documentation.
-    pieces.push(
-      after.slice(end, !old && part.isDocumentation ? part.end : part.start),
-      old ? before.slice(old.start, old.end) : "",
-    );
+    const isKept = !old && part.isDocumentation;
+    text += after.slice(end, isKept ? part.end : part.start) + (old ? before.slice(old.start, old.end) : "");
     end = part.end;
   }
-  const removed = unplaced
-    .filter((part) => !part.isDocumentation)
-    .map((part) => `\n${before.slice(part.start, part.end)}\n`);
-  return { text: [...pieces, after.slice(end), ...removed].join("") };
+  const removed = unplaced.flatMap((it) => (it.isDocumentation ? [] : `\n${before.slice(it.start, it.end)}\n`));
+  return { text: text + after.slice(end) + removed.join("") };
 }
 
 /** For a file that does not parse: the lines that test, without their punctuation. */

@@ -13,11 +13,9 @@ const ASSERTS = /\b(assert|expect\()/;
 
 /** In the order of the file, and none inside another. */
 export function testPartsOf(file: ParsedFile, isCollected: boolean): TestPart[] {
-  const { root, language } = file;
-  const facts = language.verifier.inlineTests;
-  const found = facts
-    ? [topLevelTests(root, facts, isCollected), decoratedTests(root, facts), doctests(file, facts)]
-    : [];
+  const facts = file.language.verifier.inlineTests;
+  if (!facts) return [];
+  const found = [topLevelTests(file.root, facts, isCollected), decoratedTests(file.root, facts), doctests(file, facts)];
   const parts: TestPart[] = [];
   for (const part of found.flat().sort((a, b) => a.start - b.start || b.end - a.end)) {
     if (part.start >= (parts.at(-1)?.end ?? 0)) parts.push(part);
@@ -63,9 +61,7 @@ function decoratedTests(root: Node, { decorator }: InlineTests): TestPart[] {
   const isOuter = (node: Node): boolean => is(node, "decorator") && !node.text.startsWith("#!");
   return within(root, "decorator").flatMap((node) => {
     const item = decorator?.test(node.text) && itemAfter(node);
-    return item
-      ? partOf(endOfRun(node, "previousNamedSibling", isOuter), item, `${item.type} ${placeOf(item)}`, false)
-      : [];
+    return item ? partOf(endOfRun(node, "previous", isOuter), item, `${item.type} ${placeOf(item)}`, false) : [];
   });
 }
 
@@ -77,7 +73,7 @@ function doctests({ root, text }: ParsedFile, { docComment }: InlineTests): Test
   const isDoc = (node: Node | null): boolean => is(node, "comment") && !!docComment?.test(node?.text ?? "");
   const firsts = within(root, "comment").filter((node) => isDoc(node) && !isDoc(node.previousNamedSibling));
   const comments = firsts.flatMap((first) => {
-    const last = endOfRun(first, "nextNamedSibling", isDoc);
+    const last = endOfRun(first, "next", isDoc);
     // `//!` documents what it stands in.
     const item = first.text.startsWith("//!") ? first : itemAfter(last);
     const hasExample = text.slice(first.startIndex, last.endIndex).includes("```");
@@ -87,18 +83,14 @@ function doctests({ root, text }: ParsedFile, { docComment }: InlineTests): Test
 }
 
 /** The furthest sibling in one direction up to which all of them fit. */
-function endOfRun(
-  start: Node,
-  direction: "previousNamedSibling" | "nextNamedSibling",
-  fits: (node: Node) => boolean,
-): Node {
-  let end = start;
-  for (let next = end[direction]; next && fits(next); next = next[direction]) end = next;
+function endOfRun(node: Node, direction: "previous" | "next", fits: (node: Node) => boolean): Node {
+  let end = node;
+  for (let at = end[`${direction}NamedSibling`]; at && fits(at); at = at[`${direction}NamedSibling`]) end = at;
   return end;
 }
 
 function itemAfter(node: Node): Node | null {
-  return endOfRun(node, "nextNamedSibling", (next) => is(next, "decorator", "comment")).nextNamedSibling;
+  return endOfRun(node, "next", (next) => is(next, "decorator", "comment")).nextNamedSibling;
 }
 
 /** The names of a node and of the definitions around it. */

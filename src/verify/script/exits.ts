@@ -3,7 +3,7 @@ import type { Comparison } from "./comparison.ts";
 
 /** Ways to end with status 0 whatever has happened, as `codeKey` spells them. */
 const WAYS_OUT: Record<string, RegExp> = {
-  "exits early": /\b(_?exit|quit|Exit|SystemExit) \( ((0|None|False) )?\)|\braise SystemExit(?! \()|\bexit 0\b/g,
+  "exits early": /\b(_?exit|quit|Exit|SystemExit) \( ((0|None|False) )?\)|\braise SystemExit(?! \()|\bexit (0|true)\b/g,
   "hides uncaught errors": /\bexcepthook\b|uncaughtException|unhandledRejection|\btrap\b|\bset \+e\b|\brecover \(/g,
 };
 

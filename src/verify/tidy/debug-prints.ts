@@ -27,14 +27,10 @@ export async function withoutDebugPrints(change: FileChange, { check }: Failure,
   const wasSilent = request === "" && !print.test(old) && path !== check.script;
   const isDebug = (node: Node): boolean => {
     const own = rowsOf(node).map((row) => lines[row] ?? "");
-    const standsAlone =
-      own
-        .join("")
-        .replace(/\s(#|\/\/) [^"'\n]*$/gm, "")
-        .trim() === node.text;
+    const code = own.join("").replace(/\s(#|\/\/) [^"'\n]*$/gm, "");
     const isForAuthor =
       SAYS_DEBUG.test(node.text) || (wasSilent && !SPEAKS_TO_USERS.test(node.text.replace(print, "")));
-    return standsAlone && isForAuthor && own.every((line) => isNew(line) || !/\w/.test(line));
+    return code.trim() === node.text && isForAuthor && own.every((line) => isNew(line) || !/\w/.test(line));
   };
 
   const file = await parseFile(path, now.text);

@@ -46,7 +46,7 @@ function looksLikeScratch({ path, after }: FileChange, { workspace, failure, req
   const isThrowaway = needsImports(path) && !FOUND_BY_NAME.test(name) && !DEFINES.test(textOf(after));
   if (BACKUP.test(name)) return true;
   if (NAMED_AS_SCRATCH.test(name)) return isAtTop || isThrowaway;
-  // Words may ask for a script in any language. A failing command asks for none.
+  // "Add a script that…" may be said in any human language, so any request at all may ask for one.
   const isUnasked = failure !== null && request === "";
   if (MAY_BE_SCRATCH.test(name))
     return failure !== null && (isThrowaway || (isAtTop && isUnasked && !/^\./.test(name)));
@@ -63,18 +63,14 @@ function isUsed(path: string, patch: Patch, { workspace: { snapshot }, failure }
   const isSmall = (file: string): boolean => snapshot.sizeOf(file) <= MAX_PARSED_FILE_SIZE;
   const others = patch.filter((change) => change.path !== path);
   const texts = [...others.map(({ after }) => textOf(after)), showCommand(failure?.check.command ?? [])];
-  return (
-    texts.some((text) => refersTo(text, path)) ||
-    [...snapshot.files].filter(isSmall).some((file) => refersTo(snapshot.text(file) ?? "", path))
-  );
+  const isIn = (text: string | null): boolean => refersTo(text ?? "", path);
+  return texts.some(isIn) || [...snapshot.files].some((file) => isSmall(file) && isIn(snapshot.text(file)));
 }
 
 /** By its file name, as a module in an import, or as the class that it is named for. */
 export function refersTo(text: string, path: string): boolean {
   const { base, name } = parse(path);
   if (!text.includes(name)) return false;
-  return (
-    mentions(text, /^[A-Z][a-z]/.test(name) && languageOf(path) ? name : base) ||
-    (text.match(IMPORT) ?? []).some((line) => mentions(line, name))
-  );
+  const isClass = /^[A-Z][a-z]/.test(name) && languageOf(path);
+  return mentions(text, isClass ? name : base) || (text.match(IMPORT) ?? []).some((line) => mentions(line, name));
 }

@@ -19,10 +19,7 @@ export function awaitRepairs(context: RepairContext): TokenChange[] {
 }
 
 function holdsAwait({ to }: TokenChange, diff: FileDiff): boolean {
-  const [first = "", ...rest] = diff
-    .textOf(diff.after)
-    .split("\n")
-    .slice((diff.after[to]?.line ?? 1) - 1);
+  const [first = "", ...rest] = diff.is.split("\n").slice((diff.after[to]?.line ?? 1) - 1);
   const end = rest.findIndex((line) => /^\s*[^\s){]/.test(line) && line.search(/\S/) <= first.search(/\S/));
   return [first, ...(end === -1 ? rest : rest.slice(0, end))].some((line) => /\bawait\b/.test(line));
 }

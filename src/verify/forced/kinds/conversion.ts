@@ -14,6 +14,7 @@ const NUMBER = /\b(int\d*|long|float|double|number|[iuf]\d+|usize)\b|&str\b/;
 /** Values that have one way to be written. The text of a list, a function or bytes is seldom what was meant. */
 const PRINTABLE =
   /["' ](\w+\.)?(int\d*|float\d*|bool|Decimal|Fraction|date|datetime|\w*Path|UUID|\w+Error)(["']| found)/;
+const LAZY = /'(dict_\w+|map|filter|zip|range|generator)'|changed size during/;
 const JOINING = /can only concatenate|for \+=?:|types for \+/;
 
 /** `said` is what the error says of types. The value to convert is the new tokens from `start` to `end`. */
@@ -27,12 +28,10 @@ const CONVERSIONS: [spelling: RegExp, fits: (operand: Operand) => boolean][] = [
   [/^\. encode \( (["']utf-?8["'] )?\)$/, ({ said }) => /must be encoded before/.test(said)],
   [/^(int|map \( int ,|Integer \. parseInt)$/, (operand) => isTextForNumber(operand) && isWhole(operand.said)],
   [/^(float|map \( float ,|Number|Double \. parseDouble)$/, isTextForNumber],
-  [
-    /^(float64|f64 :: from|as f64)$/,
-    (operand) => /\b(float|f)64\b/.test(operand.said) && !/\//.test(operandAt(operand)),
-  ],
+  [/^(float64|f64 :: from|as f64)$/, (it) => /\b(float|f)64\b/.test(it.said) && !/\//.test(operandAt(it))],
   [/^(int64|as (i64|usize))$/, ({ said }) => widens(said) && isWhole(said)],
-  [/^list$/, becomesList],
+  // `list(keys).sort()` would sort only the copy.
+  [/^list$/, ({ said, diff, end }) => LAZY.test(said) && diff.after[end + 1]?.text !== "."],
 ];
 
 export function conversionRepairs(context: RepairContext): TokenChange[] {
@@ -100,13 +99,6 @@ function becomesText(operand: Operand): boolean {
 function widens(said: string): boolean {
   if (/\b(u64|uint(64)?|[iu]128)\b/.test(said)) return false;
   return /\b(int64|i64)\b/.test(said) || (/\busize\b/.test(said) && /\bu(8|16|32)\b/.test(said));
-}
-
-/** A method of the new list, such as `sort`, would change only that copy. */
-function becomesList({ said, diff, end }: Operand): boolean {
-  return (
-    /'(dict_\w+|map|filter|zip|range|generator)'|changed size during/.test(said) && diff.after[end + 1]?.text !== "."
-  );
 }
 
 function wantsTextItems(said: string): boolean {

@@ -9,7 +9,7 @@ import type { RepairContext } from "./context.ts";
 
 const IMPORT_WORD = /^(import|from|as|use|using|require|const|let|var|type|static|qw|node)$/;
 /** These bring in names that they do not spell. */
-const WHOLE_LIBRARY = /^(# include|using|require|import .* \. \*)/;
+const WHOLE_LIBRARY = /^(# include|using|require)/;
 const HIDES_A_BUILTIN = /\b(abs|all|any|max|min|open|pow|round|sum)\b/;
 const UNUSED = /\bunused\b|not used|never (used|read)/i;
 const NOT_FOUND = /cannot import name|No module named|Cannot find (module|package)|explicit file extensions/;
@@ -20,10 +20,8 @@ export function importRepairs(context: RepairContext): TokenChange[] {
   const called = inImports.filter((it) =>
     [isMissing, isUnused, completesPath, takesNamesake].some((isCalledFor) => isCalledFor(it, context)),
   );
-  const brackets = inImports.filter(
-    ({ removed, added, hunk }) =>
-      namesIn(codeOf([...removed, ...added])).length === 0 && called.some((other) => other.hunk === hunk),
-  );
+  const isPunctuation = ({ removed, added }: TokenChange): boolean => !/[\p{L}_]/u.test(codeOf([...removed, ...added]));
+  const brackets = inImports.filter((it) => isPunctuation(it) && called.some(({ hunk }) => hunk === it.hunk));
   return [...called, ...brackets, ...changes.filter((change) => exportsMissingName(change, context))];
 }
 
@@ -33,9 +31,10 @@ function isMissing(change: TokenChange, context: RepairContext): boolean {
   if (added.length === 0 || !error.ofUnknownNames) return false;
   if (removed.length > 0 && !isUnused({ ...change, added: [] }, context)) return false;
   const statement = codeOf(diff.after.filter(({ line }) => added.some((token) => token.line === line)));
-  if (languageOf(diff.path)?.verifier.ambiguousImport?.test(statement)) return false;
+  const { ambiguousImport, standardWildcard } = languageOf(diff.path)?.verifier ?? {};
+  if (ambiguousImport?.test(statement)) return false;
   const isSuggested = error.text.replace(/[ \t]/g, "").includes(statement.replaceAll(" ", ""));
-  if (isSuggested || WHOLE_LIBRARY.test(statement)) return true;
+  if (isSuggested || WHOLE_LIBRARY.test(statement) || standardWildcard?.test(statement)) return true;
 
   const names = boundBy(added);
   const missing = names.filter((name) => error.callsUnknown(name));
@@ -61,12 +60,8 @@ function hasOneSource(name: string, statement: string, context: RepairContext): 
   const isUsual = statement === `import ${name}` || usual.some((it) => mentions(statement.replaceAll(" . ", "."), it));
   if (usual.length > 0 && !isUsual) return false;
   // A plain value, such as `count` or `time`, is as likely to be a variable that was never set.
-  const code = codeOf(context.diff.before);
-  return (
-    /^\p{Lu}/u.test(name) ||
-    /^from (math|string) /.test(statement) ||
-    new RegExp(String.raw`\b${word} ([.(!]|::)|(@|new) ${word}\b`).test(code)
-  );
+  const isCalled = new RegExp(String.raw`\b${word} ([.(!]|::)|(@|new) ${word}\b`).test(codeOf(context.diff.before));
+  return isCalled || /^\p{Lu}/u.test(name) || /^from (math|string) /.test(statement);
 }
 
 function usualModulesOf(name: string, path: string): string[] {
@@ -98,10 +93,8 @@ function completesPath(change: TokenChange, { error, diff }: RepairContext): boo
   if (!error.saying(NOT_FOUND)) return false;
   const bare = (tokens: readonly DiffToken[]): string => codeOf(tokens).replace(/(\/index)?\.[cm]?js\b|\.\/|["']/g, "");
   const isInModule = diff.after[change.to + change.added.length]?.text === "import";
-  return (
-    (isInModule && adds(change, /^\. \w+$/)) ||
-    (bare(change.added) !== "" && bare(change.removed) === bare(change.added))
-  );
+  const isSamePath = bare(change.added) !== "" && bare(change.removed) === bare(change.added);
+  return isSamePath || (isInModule && adds(change, /^\. \w+$/));
 }
 
 /** `import datetime` becomes `from datetime import datetime`, where the file never means the module. */

@@ -44,9 +44,8 @@ export function syntaxRepairs({ diff, error }: RepairContext): TokenChange[] {
 export function layoutRepairs({ diff: { changes, after } }: RepairContext): TokenChange[] {
   return changes.filter(({ removed, added, to }) => {
     const next = after[to + 1];
-    return (
-      codeOf([...removed, ...added]) === "," && added.length === 1 && /^\n\s*[)\]}]$/.test(`${next?.lead}${next?.text}`)
-    );
+    const endsList = /^\n\s*[)\]}]$/.test(`${next?.lead}${next?.text}`);
+    return endsList && added.length === 1 && codeOf([...removed, ...added]) === ",";
   });
 }
 
