@@ -46,7 +46,10 @@ export async function reproduceFromReport(
   return null;
 }
 
-function filesNamedIn({ project, snapshot }: Workspace, { text, traces }: Report): string[] {
+function filesNamedIn(
+  { project, snapshot }: Pick<Workspace, "project" | "snapshot">,
+  { text, traces }: Report,
+): string[] {
   const tree = { ...project, files: snapshot.files };
   const entryPoints = traces.flatMap(({ frames }) =>
     frames.flatMap(({ file }) => resolveFrameFile(file, tree) ?? []).slice(-1),

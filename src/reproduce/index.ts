@@ -51,7 +51,7 @@ export async function reproduce(
 
 /** Whether a quick check that failed once passes when it is run again on the same code. */
 export async function passesOnRepeat(
-  workspace: Workspace,
+  workspace: Pick<Workspace, "withFreshCopy">,
   failure: Failure,
   chosenSeconds: number | null,
 ): Promise<boolean> {
@@ -66,7 +66,7 @@ export async function passesOnRepeat(
 }
 
 function runOnOriginal(
-  workspace: Workspace,
+  workspace: Pick<Workspace, "withFreshCopy">,
   { command, files, author }: ProposedCheck,
   limits: TimeLimits,
 ): Promise<{ run: TestRun; byproducts: string[] }> {

@@ -46,7 +46,11 @@ export async function freezeReproducer(
 }
 
 /** Freezes a test that runs the code on the report's input and wants the report's result. */
-function holdToReport(failure: Failure, report: Report, { snapshot, secrets }: Workspace): Freezing {
+function holdToReport(
+  failure: Failure,
+  report: Report,
+  { snapshot, secrets }: Pick<Workspace, "secrets" | "snapshot">,
+): Freezing {
   const project = projectCodeOf(snapshot);
   const claims = claimsOf({ ...report, text: secrets.mask(report.text) }, project);
   const test = testCodeOf(failure, snapshot);

@@ -80,7 +80,7 @@ export function scriptUnderRepair(
 
 /** A project's own virtual environment is what its scripts are written for, activated or not. */
 function interpreterIn(
-  { project, environment }: Workspace,
+  { project, environment }: Pick<Workspace, "environment" | "project">,
   { interpreter, inProject }: NonNullable<Language["script"]>,
 ): Command {
   const paths = inProject && !environment[inProject.unless] ? inProject.paths : [];

@@ -69,14 +69,17 @@ function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
 }
 
 /** A withheld variable often chooses between a service and a local stand-in. */
-function networkAdvice(workspace: Workspace): string {
+function networkAdvice(workspace: Pick<Workspace, "snapshot" | "withheldVariables">): string {
   const names = withheldFromSetUp(workspace).slice(0, MAX_VARIABLES);
   const flags = names.map((name) => `--allow-env ${name}`).join(" ");
   const otherwise = flags && ` Its set-up also reads variables that the sandbox withholds: try \`${flags}\`.`;
   return `If it needs one, pass \`--allow-network\`.${otherwise}`;
 }
 
-function withheldVariable(output: string, { withheldVariables }: Workspace): Obstacle | null {
+function withheldVariable(
+  output: string,
+  { withheldVariables }: Pick<Workspace, "withheldVariables">,
+): Obstacle | null {
   const name = errorLines(output)
     .filter((line) => MISSING_VARIABLE.test(line))
     .flatMap((line) => line.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [])
@@ -122,7 +125,7 @@ function hiddenPath(output: string, workspace: Workspace): Obstacle | null {
   };
 }
 
-function declaredPackage(output: string, workspace: Workspace): Obstacle | null {
+function declaredPackage(output: string, workspace: Pick<Workspace, "project" | "snapshot">): Obstacle | null {
   const missing = missingPackage(output, workspace);
   if (!missing?.isDeclared) return null;
   return {

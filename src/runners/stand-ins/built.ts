@@ -56,7 +56,7 @@ export function builtCopies(workspace: Workspace, { role, line, words, entries }
   });
 }
 
-function committedBuilds(workspace: Workspace): string[] {
+function committedBuilds(workspace: Pick<Workspace, "snapshot">): string[] {
   const folders = [...workspace.snapshot.files].flatMap((path) => COMMITTED_BUILD.exec(path)?.[0] ?? []);
   return unique(folders).filter((folder) => manifestIn(workspace, dirname(folder)).scripts?.build);
 }

@@ -12,7 +12,7 @@ const MAX_TOUCHED = 15;
 const MAX_MESSAGE_LENGTH = 600;
 
 /** The commits that lead up to the project's HEAD, newest first. */
-export async function recentCommits({ project }: Workspace): Promise<string[]> {
+export async function recentCommits({ project }: Pick<Workspace, "project">): Promise<string[]> {
   const head = project.repository?.head;
   if (!head) return [];
   const listing = await readHistory(["rev-list", "--no-merges", `--max-count=${MAX_COMMITS}`, head], project.root);
@@ -24,7 +24,7 @@ export async function updateCommits(
   db: Database,
   documents: Documents,
   hashes: readonly string[],
-  { project, mask }: Workspace,
+  { project, mask }: Pick<Workspace, "mask" | "project">,
 ): Promise<IndexedCommit[]> {
   const missing = hashes.filter((hash) => !documents.has(hash));
   if (missing.length > 0) {

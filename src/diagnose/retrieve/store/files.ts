@@ -54,13 +54,13 @@ export async function updateFiles(db: Database, documents: Documents, workspace:
 }
 
 /** A file's text with every known secret masked. Empty for a link, and for a binary or very large file. */
-export function searchableText(path: string, { snapshot, mask }: Workspace): string {
+export function searchableText(path: string, { snapshot, mask }: Pick<Workspace, "mask" | "snapshot">): string {
   if (snapshot.sizeOf(path) > MAX_PARSED_FILE_SIZE) return "";
   const state = snapshot.read(path);
   return state && state.kind !== "symlink" && !isBinary(state.bytes) ? mask(state.bytes.toString()) : "";
 }
 
-function addFile(path: string, documents: Documents, workspace: Workspace): string {
+function addFile(path: string, documents: Documents, workspace: Pick<Workspace, "mask" | "snapshot">): string {
   const isCode = isCodeFile(path);
   const text = searchableText(path, workspace).slice(0, isCode ? undefined : MAX_CHARACTERS_OF_PROSE);
   // The extension decides how the same text is read.
@@ -76,7 +76,7 @@ function addFile(path: string, documents: Documents, workspace: Workspace): stri
 }
 
 /** Null where the user's file may differ from the snapshot's. */
-function stampOf(path: string, { project, snapshot }: Workspace): string | null {
+function stampOf(path: string, { project, snapshot }: Pick<Workspace, "project" | "snapshot">): string | null {
   const stats = snapshot.pasted.has(path) ? null : statsOf(join(project.root, path));
   if (!stats) return null;
   const grain = CLOCK_GRAIN_MS[stats.ctimeMs % 1000 === 0 ? "wholeSeconds" : "finer"];
