@@ -9,7 +9,7 @@ import { abandonJob, type JobOptions, runJob } from "./run-job.ts";
 import { watchForStop } from "./stop-watch.ts";
 import type { JobOutcome } from "./work.ts";
 
-export type CiOutcome = JobOutcome | { ignored: string };
+type CiOutcome = JobOutcome | { ignored: string };
 
 type CiOptions = Omit<JobOptions, "isLastTry"> & Pick<RedRun, "log" | "command">;
 

@@ -6,7 +6,7 @@ import { handleOf, intentOf, SIGNATURE, wordsTo } from "./mention.ts";
 
 export type Intake = { kind: "ignored"; why: string } | { kind: "job"; job: Job };
 
-export type WebhookReading = { kind: "unauthorized" } | { kind: "malformed" } | Intake;
+type WebhookReading = { kind: "unauthorized" } | { kind: "malformed" } | Intake;
 
 /** Asks nothing of the network. The names in `headers` are in lower case, as Node gives them. */
 export function readWebhook(

@@ -21,7 +21,7 @@ export type ReviewJob = Asked & { kind: "review" };
 
 export type Label = Asked & { kind: "label" };
 
-export type Stop = Asked & { kind: "stop" };
+type Stop = Asked & { kind: "stop" };
 
 /** `log` spares the fetching of the run's logs, and `command` is the check that failed, where that is known. */
 export type RedRun = {

@@ -6,7 +6,7 @@ const EVERY_MS = 10_000;
 
 const STEPS = ["Reproduce", "Diagnose", "Repair", "Verify", "Deliver"];
 
-export type StatusProgress = { see(event: RunEvent): void; stop(): void };
+type StatusProgress = { see(event: RunEvent): void; stop(): void };
 
 export function progressParts(handle: string, current: Stage | null): string[] {
   const reached = STEPS.findIndex((step) => step.toLowerCase() === current);

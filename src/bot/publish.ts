@@ -27,7 +27,7 @@ const SCRATCH_BRANCH = "delivery";
 const CI_FILES =
   /^\.(github|gitea|forgejo)\/(workflows|actions)\/|(^|[/.])gitlab-ci\.ya?ml$|^\.(gitlab\/ci|cnb|circleci|woodpecker)\/|^(\.(cnb|drone|travis|woodpecker)|azure-pipelines)\.ya?ml$|^Jenkinsfile$/i;
 
-export type Publication =
+type Publication =
   | { kind: "opened"; url: string; branch: string; commit: string; number: string }
   | { kind: "pushed"; url: string; branch: string; commit: string; receipt: Receipt }
   | { kind: "withheld"; why: string };

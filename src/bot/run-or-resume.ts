@@ -9,7 +9,7 @@ import type { Memory } from "./status.ts";
 import type { Task } from "./tasks/task.ts";
 
 /** `costUsd` is that of this job alone, where the run was begun by an earlier one. */
-export type TaskRun = { result: Result; costUsd: number | null };
+type TaskRun = { result: Result; costUsd: number | null };
 
 /**
  * Gets the result of a task: by resuming the run that waits for a reply, or else from the run `own`. Whichever it is,

@@ -7,7 +7,7 @@ import { handleOf, intentOf, wordsTo } from "./mention.ts";
 const EVERY_MS = 20_000;
 
 /** `signal` aborts once someone with write access has asked darn to stop. */
-export type StopWatch = { signal: AbortSignal; end(): void };
+type StopWatch = { signal: AbortSignal; end(): void };
 
 /** In CI no event reaches a job that is running, so it reads its thread now and then. */
 export function watchForStop(job: Job, env: NodeJS.ProcessEnv, everyMs = EVERY_MS): StopWatch {

@@ -1,6 +1,7 @@
 import { basename, relative } from "node:path";
 import { type Command, quoteWord } from "../core/command.ts";
 import { withoutBom } from "../core/file-text.ts";
+import { parseJson } from "../core/json.ts";
 import type { CommandFolder, Expansion } from "./expansion.ts";
 
 const QUIET = /^(-s|--silent|-q|--quiet|--offline)$/;
@@ -10,11 +11,7 @@ export type PackageJson = Partial<Record<"scripts" | "dependencies" | "devDepend
   Partial<Record<"name" | "main" | "module" | "exports", unknown>>;
 
 export function readPackageJson(text: string): PackageJson {
-  try {
-    return Object(JSON.parse(withoutBom(text)));
-  } catch {
-    return {};
-  }
+  return Object(parseJson(withoutBom(text)));
 }
 
 export function scriptsOf(manifest: string): Map<string, string> {

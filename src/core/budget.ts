@@ -3,7 +3,7 @@ import { countOf } from "./text.ts";
 import { addCost, addUsage, type Cost, costOf, NO_COST, NO_USAGE, type Usage } from "./usage.ts";
 
 /** `maxAttempts` counts the rejected submissions of one conversation. The others hold across all of a run's agents. */
-export type Limits = { maxSteps: number; maxAttempts: number; maxCost: Cost };
+type Limits = { maxSteps: number; maxAttempts: number; maxCost: Cost };
 
 /** What a run has spent on its models, and whether it may spend more. */
 export class Budget {

@@ -20,3 +20,12 @@ export class Cancelled extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** What `read` returns, or `fallback` if it throws: for a file that may be gone, or a text that may not parse. */
+export function tryOr<Value>(fallback: Value, read: () => Value): Value {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+}

@@ -1,15 +1,14 @@
 import { basename, dirname } from "node:path";
+import { groupBy } from "./group-by.ts";
 
 /** Looks a project's files up by a part of their paths. */
 export class FileFinder {
-  private readonly byName = new Map<string, string[]>();
-  private readonly byFolder = new Map<string, string[]>();
+  private readonly byName: ReadonlyMap<string, string[]>;
+  private readonly byFolder: ReadonlyMap<string, string[]>;
 
   constructor(private readonly files: ReadonlySet<string>) {
-    for (const file of files) {
-      append(this.byName, basename(file), file);
-      append(this.byFolder, dirname(file), file);
-    }
+    this.byName = groupBy(files, basename);
+    this.byFolder = groupBy(files, dirname);
   }
 
   /** The first of `paths` that is a file, as a list of one or none. */
@@ -32,10 +31,4 @@ export class FileFinder {
 /** `a/b/c`, `b/c` and `c`. */
 export function endingsOf(path: string): string[] {
   return path.split("/").map((_, start, segments) => segments.slice(start).join("/"));
-}
-
-function append(lists: Map<string, string[]>, key: string, file: string): void {
-  const list = lists.get(key);
-  if (list) list.push(file);
-  else lists.set(key, [file]);
 }

@@ -17,7 +17,7 @@ import { runPage } from "./views/run.ts";
 import { runsPage } from "./views/runs.ts";
 
 /** Without a `starter`, the pages offer no way to resume or repeat a run. */
-export type DashboardOptions = { journal: Journal; access: Access; starter?: RunStarter };
+type DashboardOptions = { journal: Journal; access: Access; starter?: RunStarter };
 
 const PATHS = ["/", "/charts", "/runs/*", "/sign-in"];
 const MAX_FORM_LENGTH = 64 * 1024;

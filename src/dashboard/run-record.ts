@@ -6,7 +6,7 @@ import type { Journal, RunRow } from "../store/journal.ts";
 import { type Timeline, timelineOf } from "./timeline.ts";
 
 /** A live run as it can be steered. `questions` leaves out those that have an answer on its way. */
-export type Steering = { liveKey: string; questions: OpenQuestion[]; isCancelling: boolean };
+type Steering = { liveKey: string; questions: OpenQuestion[]; isCancelling: boolean };
 
 /** All that the journal knows of one run. */
 export type RunRecord = {

@@ -1,6 +1,6 @@
 import type { RunStatus } from "../store/run-list.ts";
 
-export type Tone = "good" | "doubt" | "bad" | "live" | "plain";
+type Tone = "good" | "doubt" | "bad" | "live" | "plain";
 
 /** The sign keeps colour from being the only cue. */
 export const STATUSES: Record<RunStatus, { tone: Tone; sign: string }> = {

@@ -13,7 +13,7 @@ export type TimelineEntry = {
   result?: ResultEvent & { seconds: number };
 };
 
-export type StageSpan = { stage: Stage; from: number; to: number };
+type StageSpan = { stage: Stage; from: number; to: number };
 
 export type Timeline = {
   entries: TimelineEntry[];

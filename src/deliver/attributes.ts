@@ -5,7 +5,7 @@ import { foldersAbove } from "../core/paths.ts";
 import { statsOf } from "../workspace/files.ts";
 
 /** What a patch does not say of a file or a folder. `mode` includes the type. */
-export type Attributes = Pick<fs.Stats, "mode" | "uid" | "gid">;
+type Attributes = Pick<fs.Stats, "mode" | "uid" | "gid">;
 
 /** By path from the project's root, parents first. */
 export type TreeAttributes = readonly (readonly [string, Attributes])[];

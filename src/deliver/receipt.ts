@@ -18,7 +18,7 @@ const EVIDENCE: Record<Evidence, string> = {
   "no-crash": "The check runs without error; no test checks the value.",
 };
 
-export type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "question" | "repeat"> & {
+type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "question" | "repeat"> & {
   workspace: Workspace;
   failure: Failure | null;
   judgement: Judgement | null;

@@ -1,5 +1,5 @@
 import { unique } from "../core/text.ts";
-import { resolveFrameFile } from "../languages/traces.ts";
+import { resolveFrameFile } from "../languages/frame-file.ts";
 import type { Clue, DiagnosisContext } from "./clue.ts";
 import { projectTraces } from "./project-traces.ts";
 

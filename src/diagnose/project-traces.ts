@@ -1,5 +1,5 @@
 import type { Frame, Trace } from "../core/report.ts";
-import { resolveFrameFile } from "../languages/traces.ts";
+import { resolveFrameFile } from "../languages/frame-file.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { SourceMaps } from "./source-maps.ts";
 

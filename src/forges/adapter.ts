@@ -3,7 +3,7 @@ import type { Pipelines, Webhooks } from "./event.ts";
 import type { Forge } from "./forge.ts";
 
 /** Where a forge is, by the environment alone. No other address ever gets its token. */
-export type ForgeUrls = { webUrl: string; apiUrl: string };
+type ForgeUrls = { webUrl: string; apiUrl: string };
 
 /** `token` is empty where none is set. `api` is the part of an `Api`'s options that every forge fills alike. */
 export type Connection = Pick<ForgeUrls, "webUrl"> & {

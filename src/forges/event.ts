@@ -1,6 +1,6 @@
 import type { Person, Thread } from "./forge.ts";
 
-export type EventDetails =
+type EventDetails =
   /**
    * A comment, or the description of a new issue or pull request. `labelled` is what a new issue's labels amount to,
    * where the forge sends no event for them.

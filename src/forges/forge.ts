@@ -19,12 +19,12 @@ export type PullRequest = {
   ref: string;
 };
 
-export type NewPullRequest = { branch: string; base: string; title: string; body: string; isDraft: boolean };
+type NewPullRequest = { branch: string; base: string; title: string; body: string; isDraft: boolean };
 
 /** `fault` is set where the forge itself says that the machinery failed, and not the job's commands. */
 export type FailedJob = { name: string; log: string; fault: string | null };
 
-export type GitRemote = { url: string; user: string; password: string };
+type GitRemote = { url: string; user: string; password: string };
 
 /** One repository, as darn's account sees it. Nothing here can merge, close or delete. */
 export type Forge = {

@@ -1,5 +1,5 @@
+import { type Definition, definitionsOf } from "../languages/definitions.ts";
 import { languageOf } from "../languages/index.ts";
-import { type Definition, definitionsOf } from "../languages/outline.ts";
 import { parseFile } from "../languages/parse.ts";
 import { is } from "../syntax/roles.ts";
 import { lineOf } from "../syntax/tree.ts";

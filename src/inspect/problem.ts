@@ -2,7 +2,7 @@ import { clip, firstLine } from "../core/text.ts";
 import type { Problem } from "../languages/facts/tools.ts";
 import type { Sources } from "./sources.ts";
 
-export type Seen = { problems: readonly Problem[]; sources: Sources };
+type Seen = { problems: readonly Problem[]; sources: Sources };
 
 const MAX_MESSAGE_LENGTH = 240;
 const MAX_SHOWN = 20;

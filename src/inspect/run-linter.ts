@@ -1,4 +1,5 @@
 import { isAbsolute, join, relative } from "node:path";
+import { tryOr } from "../core/errors.ts";
 import { describeEnding, succeeded } from "../core/execution.ts";
 import { clip, firstLine } from "../core/text.ts";
 import type { Problem } from "../languages/facts/tools.ts";
@@ -40,7 +41,7 @@ export async function runLinter(
   if ((statsOf(report)?.size ?? 0) > MAX_REPORT_BYTES) return { failure: "reported more than 16 MiB" };
 
   const output = copy.workspace.mask(copy.received(REPORT)?.toString() ?? "");
-  const reported = execution.ending.kind === "exited" ? tryToRead(() => linter.read(output)) : null;
+  const reported = execution.ending.kind === "exited" ? tryOr(null, () => linter.read(output)) : null;
   if (!reported || (reported.length === 0 && !succeeded(execution))) {
     const words = clip(firstLine(execution.output) || firstLine(output), 200);
     return { failure: `${describeEnding(execution.ending)}${words && ` (${words})`}` };
@@ -51,14 +52,6 @@ export async function runLinter(
   });
   // Cargo reports a problem once for each target that holds it.
   return { problems: [...new Map(inProject.map((problem) => [JSON.stringify(problem), problem])).values()] };
-}
-
-function tryToRead(read: () => Problem[]): Problem[] | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
 }
 
 /** Cargo gives paths from the top of its workspace, which may lie above the folder that it ran in. */

@@ -1,12 +1,10 @@
-import { FileFinder } from "../core/file-finder.ts";
+import type { FileFinder } from "../core/file-finder.ts";
 import { unique } from "../core/text.ts";
 import { lineOf, nodesOfType } from "../syntax/tree.ts";
 import { type Definition, definitionsOf } from "./definitions.ts";
 import type { Imported } from "./facts/symbols.ts";
 import { languageOf } from "./index.ts";
 import { type ParsedFile, parseFile } from "./parse.ts";
-
-export { type Definition, definitionsOf, FileFinder };
 
 export type Import = Imported & { line: number };
 
@@ -35,9 +33,4 @@ export function importedFiles(from: string, imports: readonly Imported[], files:
   const rules = languageOf(from)?.symbols;
   const found = imports.flatMap((imported) => rules?.resolve(imported, from, files) ?? []);
   return unique(found).filter((file) => file !== from);
-}
-
-/** The innermost definition that covers a line. */
-export function definitionAt(definitions: readonly Definition[], line: number): Definition | null {
-  return definitions.findLast((definition) => definition.line <= line && line <= definition.endLine) ?? null;
 }

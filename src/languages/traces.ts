@@ -4,8 +4,6 @@ import type { RecordedError } from "./facts/traces.ts";
 import { readFindings } from "./findings.ts";
 import { allFacts, languageOf } from "./index.ts";
 
-export { resolveFrameFile } from "./frame-file.ts";
-
 const FORMATS = allFacts(({ traces }) => traces);
 
 /** Every error in a command's output or a report, in whichever language and however it was pasted. Each comes once. */

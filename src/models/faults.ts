@@ -5,7 +5,7 @@ import { clip } from "../core/text.ts";
 import { isSilence } from "../http/send.ts";
 import { HttpError } from "./transport.ts";
 
-export type FaultKind =
+type FaultKind =
   | "passing"
   | "silence"
   | "too-long"

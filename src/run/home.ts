@@ -69,7 +69,7 @@ export class Home {
   }
 }
 
-export type Leftover = { path: string; reason: string };
+type Leftover = { path: string; reason: string };
 
 export function describeLeftover({ path, reason }: Leftover): string {
   return `${path} cannot be removed (${reason}). No run needs it: remove it as a user who may.`;

@@ -23,7 +23,7 @@ import { findProject } from "../workspace/project.ts";
 import type { Home } from "./home.ts";
 
 /** A change to the user's project, and the run's result once it is made. */
-export type DeliveryIntent = { result: Result; root: string } & (
+type DeliveryIntent = { result: Result; root: string } & (
   | { kind: "apply" | "unapply"; plan: WritePlan }
   | { kind: "branch" | "unbranch"; branch: GitBranch }
 );

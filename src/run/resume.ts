@@ -13,7 +13,7 @@ import { KEPT, kebabCase, RENEWABLE, type Settings, stepsAllowed } from "./setti
 import { withSecrets } from "./stored-request.ts";
 
 /** `deliver` and `accept` take the place of those that the run was started with. */
-export type ResumeRequest = DeliveryRequest & {
+type ResumeRequest = DeliveryRequest & {
   id: string;
   /** A person's answer to the run's question, or any other word for the model. */
   answer?: string;

@@ -1,4 +1,5 @@
 import { SetupError } from "../core/errors.ts";
+import { once } from "../core/once.ts";
 import type { SearchEngine } from "../repair/agent/web/engine.ts";
 import type { Settings } from "./settings/schema.ts";
 
@@ -8,13 +9,11 @@ export function chooseSearchEngine({ webSearch, webSearchUrl: url }: Settings): 
   if (webSearch === "searxng" && !url) {
     throw new SetupError("Web search through SearXNG needs its address.", "Give it with `--web-search-url`.");
   }
-  let engine: Promise<SearchEngine> | undefined;
-  const load = async (): Promise<SearchEngine> =>
-    webSearch === "searxng" && url
-      ? (await import("../repair/agent/web/searxng.ts")).searxng(url)
-      : (await import("../repair/agent/web/stack-overflow.ts")).stackOverflow(url);
-  return async (query, signal) => {
-    engine ??= load();
-    return (await engine)(query, signal);
-  };
+  const load = once(
+    async (): Promise<SearchEngine> =>
+      webSearch === "searxng" && url
+        ? (await import("../repair/agent/web/searxng.ts")).searxng(url)
+        : (await import("../repair/agent/web/stack-overflow.ts")).stackOverflow(url),
+  );
+  return async (query, signal) => (await load())(query, signal);
 }

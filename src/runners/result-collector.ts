@@ -11,7 +11,7 @@ import { testId } from "./test-id.ts";
 const MAX_MESSAGE_LENGTH = 12_000;
 
 /** How to turn what a command says into what the user would have seen. */
-export type Viewpoint = { rootInside: string; root: string; mask: Mask };
+type Viewpoint = { rootInside: string; root: string; mask: Mask };
 
 /** Folds the events of one command into its results. */
 export class ResultCollector {

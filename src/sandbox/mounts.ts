@@ -9,7 +9,7 @@ export type Mount =
   { kind: "writable"; at: string; source: string } | { kind: "read-only" | "lent" | "hidden" | "home"; at: string };
 
 /** What a sandbox adds to a command's view. */
-export type Extras = { readOnly: readonly string[]; hidden: readonly string[]; borrows: boolean };
+type Extras = { readOnly: readonly string[]; hidden: readonly string[]; borrows: boolean };
 
 const TEMPORARY = ["/tmp", "/var/tmp"];
 

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { tryOr } from "../core/errors.ts";
 import { inMebibytes, LIMITS, totalMemoryBytes } from "./limits.ts";
 
-export type Process = { pid: number; bytes: number };
+type Process = { pid: number; bytes: number };
 
 /** The processes that a /proc folder lists and `wanted` accepts. None if the folder has gone. */
 export function processesIn(proc: string, wanted: (pid: string) => boolean = () => true): Process[] {
@@ -50,9 +51,5 @@ export function killIfRunning(pid: number): void {
 
 /** Empty for a process that has just ended or is another user's. */
 function readIfThere(file: string): string {
-  try {
-    return readFileSync(file, "latin1");
-  } catch {
-    return "";
-  }
+  return tryOr("", () => readFileSync(file, "latin1"));
 }

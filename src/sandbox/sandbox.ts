@@ -3,7 +3,7 @@ import type { Command } from "../core/command.ts";
 import type { Execution } from "../core/execution.ts";
 import type { Editable } from "../languages/facts/toolchain.ts";
 
-export type SandboxName = "bwrap" | "docker" | "seatbelt" | "none";
+type SandboxName = "bwrap" | "docker" | "seatbelt" | "none";
 
 /** What settings open to the commands of a project. */
 export type SandboxExceptions = { variables: readonly string[]; paths: readonly string[]; network: boolean };

@@ -18,7 +18,7 @@ export type Started = {
   kill(): void;
 };
 
-export type Stdio = ["ignore" | "pipe", number | "pipe", number];
+type Stdio = ["ignore" | "pipe", number | "pipe", number];
 
 const WATCH_INTERVAL_MS = 25;
 

@@ -22,7 +22,7 @@ const IN_HOME = [
 /** The main program of each language. */
 export const RUNTIMES = allFacts(({ toolchain }) => toolchain?.programs[0]);
 
-export type Toolchains = {
+type Toolchains = {
   /** The folders outside the project that the user's interpreters and their packages live in. */
   paths: string[];
   /** Editable installs of the project itself. */

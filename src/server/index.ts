@@ -17,7 +17,7 @@ import { runScheduled } from "./schedule.ts";
 import type { Service } from "./service.ts";
 import { work } from "./worker/worker.ts";
 
-export type ServiceRequest = {
+type ServiceRequest = {
   /** Null for a worker alone. */
   address: Address | null;
   /** Runs at once. With none, the process leaves all jobs to workers. */

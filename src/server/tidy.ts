@@ -6,7 +6,7 @@ import type { Home } from "../run/home.ts";
 import { discardTree } from "../workspace/files.ts";
 
 /** Times before which a thing counts as unused. */
-export type Ages = { workspaces: number; caches: number };
+type Ages = { workspaces: number; caches: number };
 
 /** Removes the workspaces of dead runs and the caches that have gone unused. Gives their number. */
 export async function tidy(home: Home, before: Ages): Promise<number> {

@@ -30,13 +30,10 @@ export type SourceExcerpt = { file: string; lines: ExcerptLine[] };
 export type OpenQuestion = { key: string; text: string };
 
 /** What a live run tells other processes. Each start or resume has a new `key`, so that older orders are ignored. */
-export type LiveRun = { key: string; questions: OpenQuestion[] };
+type LiveRun = { key: string; questions: OpenQuestion[] };
 
 /** What another process tells the live run whose key is `sitting`. */
-export type RemoteOrder = { sitting: string } & (
-  | { type: "cancel" }
-  | { type: "answer"; question: string; isYes: boolean }
-);
+type RemoteOrder = { sitting: string } & ({ type: "cancel" } | { type: "answer"; question: string; isYes: boolean });
 
 /** What `darn undo` brings back, besides the files' bytes. A branch's result may have a verdict of its own. */
-export type BeforeDelivery = { attributes?: TreeAttributes; result?: Result };
+type BeforeDelivery = { attributes?: TreeAttributes; result?: Result };

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { delimiter, dirname, join } from "node:path";
 import { writeFileSync as writeAtomically } from "atomically";
 import type { Command } from "../core/command.ts";
+import { tryOr } from "../core/errors.ts";
 import type { TestRun } from "../core/test-run.ts";
 import { packageFoldersOf } from "../sandbox/toolchains.ts";
 import { readState, statsOf } from "../workspace/files.ts";
@@ -43,11 +44,7 @@ export async function cachedBaseline(
 }
 
 function readRun(file: string): TestRun | null {
-  try {
-    return JSON.parse(readFileSync(file, "utf8"));
-  } catch {
-    return null;
-  }
+  return tryOr(null, () => JSON.parse(readFileSync(file, "utf8")));
 }
 
 function dropOldest(folder: string): void {

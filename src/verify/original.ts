@@ -3,6 +3,7 @@ import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Review } from "../core/judgement.ts";
+import { once } from "../core/once.ts";
 import { overlayPatch, type Patch } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { laterRunLimits, slowCheckLimits, suiteLimits, type TimeLimits } from "../core/time-limits.ts";
@@ -13,7 +14,6 @@ import { findSuite } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
 import type { FreshRun, RunTests } from "./fresh-runs.ts";
-import { once } from "./once.ts";
 import { Harness } from "./restore/harness.ts";
 import { isGreen, notPassedIn, wasCutOff } from "./results.ts";
 

@@ -9,7 +9,7 @@ export type NoFailure =
   /** Only a model could write a test for the report. */
   | { kind: "no-check" };
 
-export type RunFacts = {
+type RunFacts = {
   noFailure: NoFailure | null;
   hasFailure: boolean;
   repair: Repair;
@@ -18,7 +18,7 @@ export type RunFacts = {
   advice: string;
 };
 
-export type RunVerdict = { verdict: Verified | Unverified | "not-reproduced"; reason: string };
+type RunVerdict = { verdict: Verified | Unverified | "not-reproduced"; reason: string };
 
 /** A run has the verdict of its best patch. This says what it has without one. */
 export function verdictOfRun({ noFailure, hasFailure, repair, best, advice }: RunFacts): RunVerdict {

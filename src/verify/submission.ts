@@ -1,8 +1,8 @@
 import type { Failure } from "../core/failure.ts";
 import type { Guess } from "../core/judgement.ts";
+import { once } from "../core/once.ts";
 import { type FileChange, overlayPatch, type Patch, sameState } from "../core/patch.ts";
 import type { FreshRun } from "./fresh-runs.ts";
-import { once } from "./once.ts";
 import type { Original } from "./original.ts";
 import { restoreTests } from "./restore/index.ts";
 import { reachOf } from "./suite/reach.ts";

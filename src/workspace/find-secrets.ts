@@ -20,7 +20,7 @@ const OTHER_DATA = /(?<!lock)\.(?:json|xml|config|tf|rb|php|gradle|kts?|cs)$/;
 const LIKELY_SOURCE = /settings|config|const|secret|credential|env|database|key|cert|deploy/i;
 
 /** What a run is given, beside the project's files. */
-export type Given = {
+type Given = {
   environment: NodeJS.ProcessEnv;
   /** The names of the variables that commands get. */
   passed: readonly string[];

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
-import { SetupError } from "../core/errors.ts";
+import { SetupError, tryOr } from "../core/errors.ts";
 import { foldersAbove } from "../core/paths.ts";
 import type { IsDenied } from "./denial.ts";
 import { isCache, PACKAGE_FOLDERS } from "./file-kinds.ts";
@@ -160,9 +160,5 @@ export function isBuildCache(folder: string): boolean {
 
 /** A folder that the user cannot read, such as a database's volume, was no part of what ran for them. */
 export function readableEntries(folder: string): Dirent[] {
-  try {
-    return entriesOf(folder);
-  } catch {
-    return [];
-  }
+  return tryOr([], () => entriesOf(folder));
 }

@@ -6,7 +6,7 @@ import { withTemporaryFolder } from "./files.ts";
 import { mergeFile, WITHOUT_USER_CONFIG } from "./git.ts";
 
 /** `conflicts` are their changes, from the base, that were left out. `taken` are the paths of the others. */
-export type Merge = { patch: Patch; taken: string[]; conflicts: FileChange[] };
+type Merge = { patch: Patch; taken: string[]; conflicts: FileChange[] };
 
 /** Brings into `ours` what `theirs` changed since `base`. All three are patches on the snapshot. */
 export async function mergePatches(

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { definitionAt, FileFinder, importedFiles, outlineOf } from "../../src/languages/outline.ts";
+import { FileFinder } from "../../src/core/file-finder.ts";
+import { importedFiles, outlineOf } from "../../src/languages/outline.ts";
 
 const PYTHON = `import json
 from . import tax
@@ -132,7 +133,8 @@ describe("definitions", () => {
 
   it("are found by line, innermost first", async () => {
     const { definitions } = await outlineOf("cart.py", PYTHON);
-    expect([1, 8, 15].map((line) => definitionAt(definitions, line)?.name)).toEqual([undefined, "Cart", "total"]);
+    const nameAt = (at: number) => definitions.findLast(({ line, endLine }) => line <= at && at <= endLine)?.name;
+    expect([1, 8, 15].map(nameAt)).toEqual([undefined, "Cart", "total"]);
   });
 
   it("are none in a language without a grammar", async () => {

@@ -13,7 +13,7 @@ import { withOnlineCopy } from "./online.ts";
 
 const MAX_FETCH_SECONDS = 300;
 
-export type Submodule = { path: string; commit: string; isEmpty: boolean };
+type Submodule = { path: string; commit: string; isEmpty: boolean };
 
 export async function submodulesOf(clone: Clone): Promise<Submodule[]> {
   return (await clone.git("ls-files", "--stage", "-z")).split("\0").flatMap((entry) => {

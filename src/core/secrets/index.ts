@@ -1,3 +1,4 @@
+import { tryOr } from "../errors.ts";
 import { assignedSecrets, type IsLiteral } from "./assigned.ts";
 import { carriedSecrets } from "./carried.ts";
 import { finderOf } from "./known.ts";
@@ -14,7 +15,7 @@ export { MASK, type Mask };
 export type Variables = Iterable<readonly [name: string, value: string | undefined]>;
 
 /** Where a run learns its secrets from, so that they are also found where nothing marks them. */
-export type Origins = {
+type Origins = {
   /** The process's own. Only a secret name or a credential's look makes one a secret. */
   environment?: NodeJS.ProcessEnv;
   /** Those of secret files, and those that commands are given. A random value is a secret under any name. */
@@ -126,11 +127,7 @@ function isSetting(word: string, endsLine: boolean): boolean {
 }
 
 function decoded(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
+  return tryOr(part, () => decodeURIComponent(part));
 }
 
 function isRandomWord(value: string): boolean {

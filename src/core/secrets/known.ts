@@ -1,3 +1,4 @@
+import { groupBy } from "../group-by.ts";
 import { escapeRegExp, unique } from "../text.ts";
 import { type SecretSpan, spanOf } from "./spans.ts";
 
@@ -11,8 +12,7 @@ export function finderOf(values: readonly string[]): (text: string) => SecretSpa
   const spellings = unique(values.flatMap(spellingsOf)).sort((a, b) => b.length - a.length);
   // V8 refuses a very long literal, so only each one's start is in the pattern.
   const starts = new RegExp(unique(spellings.map(startOf)).map(escapeRegExp).join("|"), "g");
-  const byStart = new Map<string, string[]>();
-  for (const each of spellings) byStart.set(startOf(each), [...(byStart.get(startOf(each)) ?? []), each]);
+  const byStart = groupBy(spellings, startOf);
 
   return (text) => {
     const spans = [...text.matchAll(ELLIPSIS)].flatMap((cut) => fragmentsAround(text, spanOf(cut), values));

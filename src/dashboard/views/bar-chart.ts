@@ -4,7 +4,7 @@ import type { Html } from "./page.ts";
 import { folded } from "./parts.ts";
 
 /** `colour` is a class of charts.css. There is a value for each of the chart's labels. */
-export type Series = { name: string; colour: string; values: readonly number[] };
+type Series = { name: string; colour: string; values: readonly number[] };
 
 export type Chart = {
   title: string;

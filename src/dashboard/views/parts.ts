@@ -21,7 +21,7 @@ export function card(title: string, content: Markup, aside: Markup = null): Html
   return html`<section class="card" id="${id}"><header><h2>${title}</h2><span class="muted">${aside}</span></header>${content}</section>`;
 }
 
-export type Figure = { label: string; value: string; note?: string | false };
+type Figure = { label: string; value: string; note?: string | false };
 
 export function figures(items: readonly Figure[]): Html {
   const tiles = items.map(

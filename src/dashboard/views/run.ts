@@ -17,7 +17,7 @@ import { testsCard } from "./tests.ts";
 import { timelineCard } from "./timeline.ts";
 
 /** A page that is not served is a file, and has no controls. `showsAll` lifts the limit on the timeline's length. */
-export type RunView = { isServed: boolean; canStart: boolean; showsAll: boolean };
+type RunView = { isServed: boolean; canStart: boolean; showsAll: boolean };
 
 const MAX_REPORT_LENGTH = 20_000;
 

@@ -11,7 +11,7 @@ export type { EmbeddingOptions };
 
 export type SearchOptions = IndexOptions & EmbeddingOptions & { limit: number };
 
-export type Answer = { file: string; line: number; endLine: number; signature: string };
+type Answer = { file: string; line: number; endLine: number; signature: string };
 
 /** A line of code has about four terms. A question is answered with symbols alone, so it may wait for more of them. */
 const TERMS_TO_PARSE = { report: 30_000, question: 150_000 };

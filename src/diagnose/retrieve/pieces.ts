@@ -1,4 +1,4 @@
-import type { Definition } from "../../languages/outline.ts";
+import type { Definition } from "../../languages/definitions.ts";
 import { saturated } from "./bm25.ts";
 import type { Search } from "./search.ts";
 import type { CodeIndex, IndexedFile } from "./store/code-index.ts";

@@ -43,7 +43,7 @@ export type RankedFile = {
 };
 
 /** Files are parsed, best first, until their length passes `termsToParse`. */
-export type RankingOptions = { embedder: Embedder | null; termsToParse: number };
+type RankingOptions = { embedder: Embedder | null; termsToParse: number };
 
 /** Ranks every file by what the index holds, then cuts the leaders into symbols and ranks them again. */
 export async function rankFiles(search: Search, { embedder, termsToParse }: RankingOptions): Promise<RankedFile[]> {

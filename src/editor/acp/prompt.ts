@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { AvailableCommand, ContentBlock } from "@agentclientprotocol/sdk";
 import { wordsOf } from "../../commands/words.ts";
 import { type Command, commandFromWords, quoteWord } from "../../core/command.ts";
+import { tryOr } from "../../core/errors.ts";
 import { codeBlock } from "../../core/markdown.ts";
 import { languageOf } from "../../languages/index.ts";
 import { readReport } from "../../report/index.ts";
@@ -20,7 +21,7 @@ export const SLASH_COMMANDS = [
 export type Bug = { command?: Command; script?: string; issue?: string };
 
 /** `action` is null for words with no slash command. */
-export type ParsedPrompt = Bug & { action: (typeof SLASH_COMMANDS)[number]["name"] | null };
+type ParsedPrompt = Bug & { action: (typeof SLASH_COMMANDS)[number]["name"] | null };
 
 /** How a block reads in the prompt's line, and what it adds to the report. */
 type PromptPiece = { inline: string; attached?: string };
@@ -73,10 +74,6 @@ async function pieceOf(block: ContentBlock, cwd: string): Promise<PromptPiece> {
 }
 
 function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    // Words that are too long for a file's name, for one.
-    return false;
-  }
+  // It throws for words that are too long for a file's name.
+  return tryOr(false, () => statSync(path).isFile());
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { tryOr } from "../../core/errors.ts";
 import { pathsIn } from "../../core/folder-names.ts";
 import type { Editable, Environment } from "../facts/toolchain.ts";
 
@@ -29,10 +30,6 @@ function editablesIn(file: string): Omit<Editable, "variable">[] {
 }
 
 function textOf(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    // Python passes over what it cannot read, too.
-    return "";
-  }
+  // Python passes over what it cannot read, too.
+  return tryOr("", () => readFileSync(file, "utf8"));
 }

@@ -18,7 +18,7 @@ const INTERRUPTED =
 
 const NOT_JUDGED = "Not judged: the user has something to add.";
 
-export type Dispatcher = { tools: readonly Tool[]; loops: LoopDetector; context(): ToolContext };
+type Dispatcher = { tools: readonly Tool[]; loops: LoopDetector; context(): ToolContext };
 
 /** Answers each open call exactly once, in order. Returns the verifier's ending, which is the only one not stored. */
 export async function answerReply(

@@ -21,7 +21,7 @@ export type ModelOptions = {
 };
 
 /** `failure` is the one that the run began with, or else the first that a model reproduced. */
-export type ModelRepair = Omit<Repair, "attempts"> & { attempts: ModelAttempt[]; failure: Failure | null };
+type ModelRepair = Omit<Repair, "attempts"> & { attempts: ModelAttempt[]; failure: Failure | null };
 
 const HANDOVER_BYTES = 12_000;
 

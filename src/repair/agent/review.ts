@@ -24,7 +24,7 @@ const REVIEW: ToolSpec = {
   },
 };
 
-export type Reviewer = {
+type Reviewer = {
   model: Model;
   budget: Budget;
   workspace: Workspace;

@@ -1,9 +1,9 @@
 import { basename, extname } from "node:path";
 import type { Frame } from "../../core/report.ts";
 import { unique } from "../../core/text.ts";
+import { resolveFrameFile } from "../../languages/frame-file.ts";
 import { isManifest, languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import { resolveFrameFile } from "../../languages/traces.ts";
 import type { Evidence } from "./options.ts";
 
 const NOT_PRODUCT_CODE = /\.(min|config)\.([cm]?[jt]s)$|(^|\/)(vendor|node_modules)\//;

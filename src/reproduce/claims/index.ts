@@ -1,9 +1,9 @@
+import { once } from "../../core/once.ts";
 import type { Report } from "../../core/report.ts";
 import { MASK } from "../../core/secrets/index.ts";
 import { escapeRegExp } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { isCode } from "../../languages/tokens.ts";
-import { once } from "../../verify/once.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type Example, examplesIn, type ProjectCode } from "./examples.ts";
 import { passagesOf } from "./passages.ts";

@@ -4,7 +4,7 @@ import { SINGLE_SECONDS } from "../../core/time-limits.ts";
 import type { Cost } from "../../core/usage.ts";
 import { SANDBOX_CHOICES } from "../../sandbox/index.ts";
 
-export type SettingInfo = {
+type SettingInfo = {
   description: string;
   /** The name of the flag's argument. */
   value?: string;

@@ -1,5 +1,6 @@
 import { shellCommand } from "../../core/command.ts";
 import type { Judgement, Repair, Verify } from "../../core/judgement.ts";
+import { once } from "../../core/once.ts";
 import { listOf } from "../../core/text.ts";
 import type { StaticChecks } from "../../inspect/static-checks.ts";
 import type { Model } from "../../models/model.ts";
@@ -51,15 +52,11 @@ export function repairByUser(judgement: Judgement): Repair {
 
 /** The verifier as a repairer meets it. It loads with the first patch. */
 export function verifierFor(context: Context, bug: Reproduced, extraChecks: ExtraChecks): Verify {
-  const load = async (): Promise<Verify> => {
+  const load = once(async (): Promise<Verify> => {
     const { withTidying } = await import("../../verify/index.ts");
     const { workspace, emit } = context;
     const request = [bug.report.text, bug.report.background].filter(Boolean).join("\n");
     return withTidying(await judgeFor(context, bug, extraChecks), { workspace, failure: bug.failure, request, emit });
-  };
-  let verifier: Promise<Verify> | undefined;
-  return async (patch, guess) => {
-    verifier ??= load();
-    return (await verifier)(patch, guess);
-  };
+  });
+  return async (patch, guess) => (await load())(patch, guess);
 }

@@ -6,7 +6,7 @@ import { WorkingFolder } from "../working-folder.ts";
 import { parseReport, type ReportedCase } from "./parse-report.ts";
 
 /** `path` is relative to the project's root. */
-export type JUnitReport = { path: string; runner: string; xml: string };
+type JUnitReport = { path: string; runner: string; xml: string };
 
 export function reportEvents(reports: readonly JUnitReport[], copy: Copy): TestEvent[] {
   const findFile = fileFinder(copy);

@@ -10,7 +10,7 @@ import { missingPackage } from "./missing-package.ts";
 import { withheldFromSetUp } from "./withheld-variables.ts";
 
 /** Why a command fails here though the project may be sound, and what would open the way. */
-export type Obstacle = { cause: string; nextStep: string };
+type Obstacle = { cause: string; nextStep: string };
 type Detector = (output: string, workspace: Workspace) => Obstacle | null;
 
 const NETWORK_ERROR =

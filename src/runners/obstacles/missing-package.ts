@@ -5,7 +5,7 @@ import { ECOSYSTEMS } from "../../languages/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** A package that `isDeclared` is surely missing. Any other may be a misspelt import, which is a bug to repair. */
-export type MissingPackage = { name: string; isDeclared: boolean; installCommand: string };
+type MissingPackage = { name: string; isDeclared: boolean; installCommand: string };
 
 /** The package whose absence `output` complains of, unless it is a module of the project itself. */
 export function missingPackage(

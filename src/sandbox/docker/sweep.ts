@@ -27,7 +27,7 @@ find "$@" -xdev -mindepth 1 2>/dev/null && find /dev -xdev -type f || echo "not 
 /** A port stays taken for a minute after its connections have closed. */
 const PORT_TABLES = "/proc/net/tcp /proc/net/tcp6";
 
-export type Swept = { isLikeNew: boolean; ranOutOfMemory: boolean };
+type Swept = { isLikeNew: boolean; ranOutOfMemory: boolean };
 
 export async function sweep(
   engine: Engine,

@@ -3,7 +3,7 @@ import type { ErrorEvent } from "../../report/alerts/event.ts";
 import { type TriageResult, triage } from "../alerts/triage.ts";
 import type { Service } from "../service.ts";
 
-export type HookRequest = { headers: Record<string, string>; body: Buffer; secret: string };
+type HookRequest = { headers: Record<string, string>; body: Buffer; secret: string };
 
 export type HookAnswer = { result: TriageResult | "unauthorized" | "malformed"; reason?: string };
 

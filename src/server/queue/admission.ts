@@ -24,7 +24,7 @@ export type LiveJob = Cost & {
 export type Spending = Cost & { repository: string };
 
 /** `overBudget` holds the repositories that have a job which waits for money. */
-export type Admission = { admitted: LiveJob[]; overBudget: Set<string> };
+type Admission = { admitted: LiveJob[]; overBudget: Set<string> };
 
 /** Sums of cents are not exact in binary. */
 const ROUNDING = 1e-9;

@@ -28,7 +28,7 @@ export type Lease<Task> = Cost & {
   ending: string | null;
 };
 
-export type JobEnd = { state: "done" | "abandoned"; runId?: string | null; verdict?: string | null };
+type JobEnd = { state: "done" | "abandoned"; runId?: string | null; verdict?: string | null };
 
 export const MAX_TRIES = 3;
 const FIRST_DELAY = 15_000;

@@ -3,7 +3,7 @@ import type { JobOutcome } from "../../bot/work.ts";
 import { messageOf, SetupError } from "../../core/errors.ts";
 import { type FromRun, HALT_MILLISECONDS, type JobOrder, type RunUpdate, type ToRun } from "./protocol.ts";
 
-export type Work<Task> = (
+type Work<Task> = (
   order: JobOrder<Task>,
   context: { signal: AbortSignal; report(news: RunUpdate): void },
 ) => Promise<JobOutcome>;

@@ -8,7 +8,7 @@ import { isDocstring, isInInlineTest } from "../../syntax/statements.ts";
 import { contains, field, partsOf, tokensOf } from "../../syntax/tree.ts";
 
 /** The functions that a patch alters, and the patch that makes the program stop as it enters any changed code. */
-export type Stops = { names: string[]; patch: (status: number) => Patch };
+type Stops = { names: string[]; patch: (status: number) => Patch };
 
 export function stopsIn(edits: readonly ChangedFile[]): Stops {
   const files = edits.map(({ before, after }) => {

@@ -7,7 +7,7 @@ import { isDocstring } from "../../syntax/statements.ts";
 import { ancestorsOf, field } from "../../syntax/tree.ts";
 
 /** A stretch of a source file that tests the rest. `key` is the same in two versions of the file. */
-export type TestPart = { key: string; start: number; end: number; isDocumentation: boolean };
+type TestPart = { key: string; start: number; end: number; isDocumentation: boolean };
 
 const ASSERTS = /\b(assert|expect\()/;
 

@@ -1,6 +1,7 @@
 import { basename, dirname, extname, relative } from "node:path";
 import { wordsOf } from "../../commands/words.ts";
 import { type Command, shellCommand, shellLineOf, showCommand } from "../../core/command.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { listOf, unique } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
@@ -18,7 +19,7 @@ const HOLDS_STEPS = /(makefile|package\.json|\.sh)$/i;
 const ONLY_REPORTS = /^(-[qv]+|--(quiet|verbose))$/;
 
 /** `unrun` is set where the project has tests that darn knows no way to run. */
-export type FurtherSuites = { suites: Suite[]; unrun: CheckOutcome | null };
+type FurtherSuites = { suites: Suite[]; unrun: CheckOutcome | null };
 
 /** What must run beside the suite of `main` for every test that the patch may affect to have run. */
 export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise<FurtherSuites> {
@@ -99,9 +100,7 @@ async function groupsLeftOut({ submission, filesSeen }: SuiteRuns): Promise<stri
   const isReached = (file: string): boolean =>
     isNamedIn(file) || (packages.has(packageOf(snapshot, file)) && (families.has(familyOf(file)) || seen.size === 0));
 
-  const groups = new Map<string, string[]>();
-  for (const file of files.filter(isReached)) groups.set(groupOf(file), [...(groups.get(groupOf(file)) ?? []), file]);
-  return [...groups.values()];
+  return [...groupBy(files.filter(isReached), groupOf).values()];
 }
 
 /** Where the check is `sh test_a.sh`, the way to run `test_b.sh` is plain. */

@@ -1,5 +1,6 @@
 import { diffLines } from "diff";
-import { type Definition, outlineOf } from "../../languages/outline.ts";
+import type { Definition } from "../../languages/definitions.ts";
+import { outlineOf } from "../../languages/outline.ts";
 
 export type OutlinedFile = { lines: string[]; definitions: Definition[] };
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resolveFrameFile } from "../../../src/languages/traces.ts";
+import { resolveFrameFile } from "../../../src/languages/frame-file.ts";
 
 const files = new Set([
   "main.py",

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { projectsIn } from "../../../bench/patches/labelled.ts";
 import { openFailing } from "../../../bench/patches/open.ts";
+import { once } from "../../../src/core/once.ts";
 import { findGaming } from "../../../src/verify/gaming/index.ts";
-import { once } from "../../../src/verify/once.ts";
 import { removeTree } from "../../../src/workspace/files.ts";
 import { needs } from "../../support/tools.ts";
 

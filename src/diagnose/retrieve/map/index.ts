@@ -1,4 +1,4 @@
-import type { Definition } from "../../../languages/outline.ts";
+import type { Definition } from "../../../languages/definitions.ts";
 import { type CodeIndex, countWithin } from "../store/code-index.ts";
 import { filesByWorth } from "./file-worth.ts";
 

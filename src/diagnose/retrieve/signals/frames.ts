@@ -1,5 +1,6 @@
 import { unique } from "../../../core/text.ts";
-import { readTraces, resolveFrameFile } from "../../../languages/traces.ts";
+import { resolveFrameFile } from "../../../languages/frame-file.ts";
+import { readTraces } from "../../../languages/traces.ts";
 import { type Signal, Tally } from "./signal.ts";
 
 /** A trace in the report passes through the file. The nearer to the error, the more that says. */

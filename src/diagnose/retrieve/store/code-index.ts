@@ -1,4 +1,6 @@
-import { FileFinder, importedFiles, type Outline, outlineOf } from "../../../languages/outline.ts";
+import { FileFinder } from "../../../core/file-finder.ts";
+import { groupBy } from "../../../core/group-by.ts";
+import { importedFiles, type Outline, outlineOf } from "../../../languages/outline.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { type IndexedCommit, recentCommits, updateCommits } from "./commits.ts";
 import { type Database, rowsOf, withDatabase } from "./database.ts";
@@ -10,13 +12,13 @@ export type { IndexedCommit, IndexedFile };
 export type IndexOptions = { workspace: Workspace; cacheDir: string };
 
 /** For each document that holds a term, the term's positions in it, in order. */
-export type Postings = ReadonlyMap<number, readonly number[]>;
+type Postings = ReadonlyMap<number, readonly number[]>;
 
 /** One run's view of the index: the files of its snapshot and the commits before it, whatever else is stored. */
 export class CodeIndex {
   readonly byPath: ReadonlyMap<string, IndexedFile>;
   readonly finder: FileFinder;
-  private readonly byDocument = new Map<number, IndexedFile[]>();
+  private readonly byDocument: ReadonlyMap<number, IndexedFile[]>;
   private readonly knownPostings = new Map<string, Postings>();
 
   /** Lends `use` the index, brought up to date. */
@@ -41,7 +43,7 @@ export class CodeIndex {
   ) {
     this.byPath = new Map(files.map((file) => [file.path, file]));
     this.finder = new FileFinder(new Set(this.byPath.keys()));
-    for (const file of files) this.byDocument.set(file.id, [...(this.byDocument.get(file.id) ?? []), file]);
+    this.byDocument = groupBy(files, ({ id }) => id);
   }
 
   postings(term: string): Postings {

@@ -4,7 +4,7 @@ import { type Database, inTransaction, rowsOf } from "./database.ts";
 export type Document = { id: number; length: number };
 
 /** `touched` are the files that a commit changed. */
-export type Content = { terms: readonly string[]; declared?: readonly string[]; touched?: readonly string[] };
+type Content = { terms: readonly string[]; declared?: readonly string[]; touched?: readonly string[] };
 
 const TERMS_PER_TRANSACTION = 400_000;
 

@@ -5,7 +5,7 @@ import { isWorthScanning } from "./triggers.ts";
 import { checkRefusalOf, kindsOf, questionOf, refusalOf, termsOf } from "./wording.ts";
 
 /** `terms` tells the model what an approval gave. It is empty where none was needed. */
-export type Clearance = { isAllowed: true; network: boolean; terms: string } | { isAllowed: false; refusal: string };
+type Clearance = { isAllowed: true; network: boolean; terms: string } | { isAllowed: false; refusal: string };
 
 export type ApprovalContext = Pick<ToolContext, "workspace" | "approved" | "confirm" | "emit">;
 

@@ -15,7 +15,7 @@ const IN_A_SANDBOX: Record<ApprovalKind, string> = {
 const UNCONFINED = "There is no sandbox: it acts on this machine with the user's rights.";
 const AS_THE_CHECK = "As the check, it runs several times, now and whenever a patch is verified.";
 
-export type ApprovalRequest = { shown: string; concerns: readonly Concern[]; isSandboxed: boolean; isCheck: boolean };
+type ApprovalRequest = { shown: string; concerns: readonly Concern[]; isSandboxed: boolean; isCheck: boolean };
 
 export function kindsOf(concerns: readonly Concern[]): ApprovalKind[] {
   return unique(concerns.map(({ kind }) => kind));

@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 
 /** `ending` is empty only on a last line that has none. */
-export type EndedLine = { text: string; ending: string };
+type EndedLine = { text: string; ending: string };
 
 /** Always ends with a line that has no ending, which is empty if the text ends in a newline. */
 export function splitLines(text: string): EndedLine[] {

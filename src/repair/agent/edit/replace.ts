@@ -6,7 +6,7 @@ import { explainMiss } from "./near-misses.ts";
 import { reindenter } from "./reindent.ts";
 
 /** `line` is where the change begins, and `lineCount` how many lines it now covers. */
-export type Replaced = { text: string; line: number; lineCount: number };
+type Replaced = { text: string; line: number; lineCount: number };
 
 /** Replaces the one place where `old` stands. Leniency only finds that place; nothing outside it changes. */
 export function replaceOnce(text: string, old: string, replacement: string): Replaced {

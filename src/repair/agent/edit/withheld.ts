@@ -4,7 +4,7 @@ import type { Copy } from "../../../workspace/copy.ts";
 import { ToolError } from "../tools/tool.ts";
 
 /** A file's text to edit, and the way from the edited text back to the real one. */
-export type MaskedText = { shown: string; restore(edited: string): string };
+type MaskedText = { shown: string; restore(edited: string): string };
 
 /**
  * Lets an edit span a masked value, such as a key-shaped fixture. Where the model's text quotes the mask, the edit is

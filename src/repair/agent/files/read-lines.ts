@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 
 /** `next` is the first line that was left out, or null at the end of the file. */
-export type Page = { lines: Buffer[]; next: number | null };
+type Page = { lines: Buffer[]; next: number | null };
 
 export const MAX_LINE_BYTES = 2000;
 const NEWLINE = 10;

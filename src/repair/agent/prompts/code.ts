@@ -1,9 +1,9 @@
 import { decodeFile, fileLines } from "../../../core/file-text.ts";
 import { failuresOf, testsWith } from "../../../core/test-run.ts";
 import { listOf, unique } from "../../../core/text.ts";
+import { resolveFrameFile } from "../../../languages/frame-file.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
-import { resolveFrameFile } from "../../../languages/traces.ts";
 import { BYTES_PER_TOKEN } from "../history.ts";
 import type { Session } from "../session.ts";
 import { relatedFiles } from "./related-files.ts";
