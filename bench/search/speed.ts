@@ -6,7 +6,7 @@ import { NO_DIAGNOSIS } from "../../src/core/diagnosis.ts";
 import { Explorer } from "../../src/repair/search/explorer.ts";
 import { Places } from "../../src/repair/search/places.ts";
 import { Proposer } from "../../src/repair/search/proposals.ts";
-import { Sources } from "../../src/repair/search/sources.ts";
+import { ProgramSources } from "../../src/repair/search/sources.ts";
 import { ampleSeconds, openPool } from "../../src/repair/search/trials/index.ts";
 import { reproduce } from "../../src/reproduce/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
@@ -51,7 +51,7 @@ async function searchesPerSecond(workspace: Workspace, { name, command }: Case):
   const evidence = seen.kind === "fails" && { workspace, failure: seen.failure, diagnosis: NO_DIAGNOSIS };
   const places = evidence && Places.guessed(evidence);
   if (!places) throw new Error(`${name} does not fail in code that the search repairs.`);
-  const sources = new Sources(workspace.snapshot, null);
+  const sources = new ProgramSources(workspace.snapshot, null);
   const originals = Object.fromEntries(places.files.map((file) => [file, sources.fileOf({}, file)]));
   const startedAt = performance.now();
   const deadline = AbortSignal.timeout(SECONDS * 1000);

@@ -1,8 +1,7 @@
 import { escapeRegExp } from "../core/text.ts";
 import type { Node } from "../syntax/grammar.ts";
 import type { Phrases } from "../syntax/phrases.ts";
-import type { Rewrite } from "../syntax/rewrite.ts";
-import { rewriteNode } from "../syntax/rewrite.ts";
+import { type Rewrite, rewriteNode } from "../syntax/rewrite.ts";
 import { is } from "../syntax/roles.ts";
 import type { Source } from "../syntax/source.ts";
 import { isField } from "../syntax/tree.ts";

@@ -1,9 +1,7 @@
-import type { Edit, TextSpan } from "./edit.ts";
-import { between, replace } from "./edit.ts";
+import { between, type Edit, replace, type TextSpan } from "./edit.ts";
 import { operatorOf, ungrouped } from "./expressions.ts";
 import type { Node } from "./grammar.ts";
-import type { LineToken } from "./line-tokens.ts";
-import { tokensOn } from "./line-tokens.ts";
+import { type LineToken, tokensOn } from "./line-tokens.ts";
 import type { Phrases } from "./phrases.ts";
 import { is } from "./roles.ts";
 import type { Source } from "./source.ts";
@@ -25,8 +23,8 @@ type RewriteOptions = Pick<Edit, "mistake" | "assumes" | "isCertain"> & {
 };
 
 /** A node, or a token of a line. */
-type Piece = LineToken & { isNamed?: boolean; children?: readonly Piece[] };
-type Holes = Readonly<Record<string, { text: string; pieces: readonly Piece[] }>>;
+type CodePiece = LineToken & { isNamed?: boolean; children?: readonly CodePiece[] };
+type Holes = Readonly<Record<string, { text: string; pieces: readonly CodePiece[] }>>;
 type Matching = { source: string; where: RewriteOptions["where"] };
 
 /** A longer run is data. */
@@ -67,7 +65,7 @@ export function rewriteSigns(source: Source, node: Node, rows: readonly Rewrite[
 export function rewriteLine(file: Source, number: number, phrases: Phrases, rows: readonly Rewrite[]): Edit[] {
   const source = file.text;
   const tokens = file.lines.slice(number - 1, number).flatMap((line) => tokensOn(line, phrases));
-  const edge = (index = 0): Piece => ({ ...between(index, index), text: "\n", isNamed: false });
+  const edge = (index = 0): CodePiece => ({ ...between(index, index), text: "\n", isNamed: false });
   const line = [edge(tokens[0]?.startIndex), ...tokens, edge(tokens.at(-1)?.endIndex)];
   const text = textOf(line, source);
   return rows.flatMap((row) =>
@@ -103,7 +101,7 @@ function alternativesOf(pattern: string): string[] {
 }
 
 /** Tries the first piece whole, and then opened into its children. */
-function match(parts: readonly string[], pieces: readonly Piece[], holes: Holes, matching: Matching): Holes | null {
+function match(parts: readonly string[], pieces: readonly CodePiece[], holes: Holes, matching: Matching): Holes | null {
   const [[part, ...later], [piece, ...rest]] = [parts, pieces];
   if (part === undefined) return piece ? null : holes;
   if (part.startsWith("$")) {
@@ -122,7 +120,7 @@ function match(parts: readonly string[], pieces: readonly Piece[], holes: Holes,
 function matchHole(
   hole: string,
   later: readonly string[],
-  pieces: readonly Piece[],
+  pieces: readonly CodePiece[],
   holes: Holes,
   matching: Matching,
 ): Holes | null {
@@ -140,7 +138,7 @@ function matchHole(
   return null;
 }
 
-function textOf(pieces: readonly Piece[], source: string): string {
+function textOf(pieces: readonly CodePiece[], source: string): string {
   return source.slice(pieces[0]?.startIndex ?? 0, pieces.at(-1)?.endIndex ?? 0);
 }
 
@@ -178,7 +176,7 @@ function filled(template: string, holes: Holes): string {
   });
 }
 
-function isNode(piece: Piece | undefined): piece is Node {
+function isNode(piece: CodePiece | undefined): piece is Node {
   return piece?.children !== undefined;
 }
 

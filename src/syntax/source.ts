@@ -1,8 +1,7 @@
 import { withoutBom } from "../core/file-text.ts";
 import { callOf } from "./calls.ts";
 import { between, type TextSpan } from "./edit.ts";
-import type { Node, Role } from "./grammar.ts";
-import { grammarOf } from "./grammar.ts";
+import { grammarOf, type Node, type Role } from "./grammar.ts";
 import { enclosing, is, within } from "./roles.ts";
 import { RECEIVER, Scope } from "./scope.ts";
 import { isDocstring, isStatement } from "./statements.ts";

@@ -70,7 +70,7 @@ export type Slip<Facts = AdvancedRepairFacts> = {
   /** Completes "Fixes …". */
   mistake: string;
   /** No edit of the family costs less, so it need not be asked until the search has come that far. */
-  leastCost?: number;
+  minCost?: number;
   edits(node: Node, source: Source, facts: Facts): Iterable<Edit>;
 };
 

@@ -2,7 +2,7 @@ import { applyEdit, between, type TextSpan } from "../../syntax/edit.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import type { Source } from "../../syntax/source.ts";
 import type { Candidate, EditStep } from "./candidate.ts";
-import type { Sources } from "./sources.ts";
+import type { ProgramSources } from "./sources.ts";
 
 /** An edit that the error led to, and that costs no more than this, follows from the error. */
 const MAX_REMEDY_COST = 2;
@@ -11,7 +11,7 @@ const MAX_REMEDY_COST = 2;
 export type WrittenEdit = { step: EditStep; source: Source; node: Node };
 
 /** The steps that the search picked among many. Those that the error left no choice about are not among them. */
-export async function guessedChanges({ program, steps }: Candidate, sources: Sources): Promise<WrittenEdit[]> {
+export async function guessedChanges({ program, steps }: Candidate, sources: ProgramSources): Promise<WrittenEdit[]> {
   const changes: WrittenEdit[] = [];
   for (const [index, step] of steps.entries()) {
     const source = isGuessed(step) ? await sources.sourceOf(program, step.file) : null;

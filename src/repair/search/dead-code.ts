@@ -5,14 +5,14 @@ import { isStatement } from "../../syntax/statements.ts";
 import { lineOf } from "../../syntax/tree.ts";
 import { type Candidate, originalLines } from "./candidate.ts";
 import { quote } from "./explain.ts";
-import type { Sources } from "./sources.ts";
+import type { ProgramSources } from "./sources.ts";
 
 /** A branch that the failing tests took, and that no test takes with the candidate, said in a clause. */
 export async function findDeadCode(
   { program, steps }: Candidate,
   coverage: Coverage,
   { lineScores }: Diagnosis,
-  sources: Sources,
+  sources: ProgramSources,
 ): Promise<string | null> {
   const places = coverage.flat();
   for (const [path, ranBefore] of Object.entries(lineScores)) {

@@ -3,7 +3,7 @@ import { applyEdit } from "../../syntax/edit.ts";
 import { type Candidate, type EditStep, ORIGINAL, programKey } from "./candidate.ts";
 import { costOfGoingOn } from "./progress.ts";
 import type { Proposal, Proposer } from "./proposals.ts";
-import type { Sources } from "./sources.ts";
+import type { ProgramSources } from "./sources.ts";
 import type { Pool } from "./trials/pool.ts";
 import { passes, type Trial, type TrialResult } from "./trials/trial.ts";
 
@@ -43,7 +43,7 @@ export class Explorer {
 
   constructor(
     private readonly proposer: Proposer,
-    private readonly sources: Sources,
+    private readonly sources: ProgramSources,
     private readonly pool: Pool,
     private readonly ampleSeconds: number,
   ) {}

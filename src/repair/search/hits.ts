@@ -6,9 +6,9 @@ import { type Choice, choose } from "./choice.ts";
 import { findDeadCode } from "./dead-code.ts";
 import { nameApart } from "./explain.ts";
 import type { PassingProgram } from "./explorer.ts";
-import type { SearchOptions } from "./options.ts";
+import type { RepairSearchOptions } from "./options.ts";
 import { costOfOrphans } from "./orphans.ts";
-import type { Sources } from "./sources.ts";
+import type { ProgramSources } from "./sources.ts";
 import { supportOf } from "./support.ts";
 import { findIdleChange } from "./switches.ts";
 import { ampleSeconds } from "./trials/index.ts";
@@ -31,8 +31,8 @@ export class Hits {
   all: Hit[] = [];
 
   constructor(
-    private readonly options: SearchOptions,
-    private readonly sources: Sources,
+    private readonly options: RepairSearchOptions,
+    private readonly sources: ProgramSources,
     private readonly pool: Pool,
     private readonly triesUpTo: (cost: number) => number,
   ) {}

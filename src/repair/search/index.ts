@@ -1,11 +1,11 @@
 import type { Repair } from "../../core/judgement.ts";
 import { unique } from "../../core/text.ts";
 import { LANGUAGES } from "../../languages/index.ts";
-import type { SearchOptions } from "./options.ts";
+import type { RepairSearchOptions } from "./options.ts";
 import { Places } from "./places.ts";
 
 /** Repairs a failure with no model. */
-export async function repairBySearch(options: SearchOptions): Promise<Repair> {
+export async function repairBySearch(options: RepairSearchOptions): Promise<Repair> {
   const places = Places.named(options) ?? Places.guessed(options);
   if (!places) {
     const titles = unique(LANGUAGES.flatMap(({ repair, title }) => (repair ? title : [])));
@@ -18,7 +18,9 @@ export async function repairBySearch(options: SearchOptions): Promise<Repair> {
 }
 
 /** A short search ahead of a model. Only a repair that leaves no doubt is verified; any other hit is a lead. */
-export async function searchBeforeModel(options: SearchOptions): Promise<{ repair: Repair | null; leads: string[] }> {
+export async function searchBeforeModel(
+  options: RepairSearchOptions,
+): Promise<{ repair: Repair | null; leads: string[] }> {
   const places = Places.named(options);
   const { failure, seconds } = options;
   if (!places || failure.runs[0].execution.milliseconds > seconds * 1000) return { repair: null, leads: [] };

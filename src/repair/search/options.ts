@@ -6,9 +6,9 @@ import type { Patch } from "../../core/patch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** What is known of a bug. */
-export type Evidence = { workspace: Workspace; failure: Failure; diagnosis: Diagnosis };
+export type KnownBug = { workspace: Workspace; failure: Failure; diagnosis: Diagnosis };
 
-export type SearchOptions = Evidence & {
+export type RepairSearchOptions = KnownBug & {
   verify: Verify;
   /** What the check runs with a patch. Null where that cannot be seen. */
   cover(patch: Patch): Promise<Coverage | null>;

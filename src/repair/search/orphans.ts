@@ -5,13 +5,12 @@ import { isBinding, RECEIVER } from "../../syntax/scope.ts";
 import type { Source } from "../../syntax/source.ts";
 import { isField } from "../../syntax/tree.ts";
 import type { Candidate } from "./candidate.ts";
-import type { Sources } from "./sources.ts";
-import { advancedFactsOf } from "./sources.ts";
+import { advancedFactsOf, type ProgramSources } from "./sources.ts";
 
 const COST = 2;
 
 /** An edit that leaves a variable or a function unused has more likely cut a feature out than mended it. */
-export async function costOfOrphans({ program }: Candidate, sources: Sources): Promise<number> {
+export async function costOfOrphans({ program }: Candidate, sources: ProgramSources): Promise<number> {
   for (const path of Object.keys(program)) {
     const [before, after] = await Promise.all([sources.sourceOf({}, path), sources.sourceOf(program, path)]);
     if (before && after && advancedFactsOf(before) && !before.root.hasError && countUnread(after) > countUnread(before))

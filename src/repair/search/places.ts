@@ -4,14 +4,14 @@ import { unique } from "../../core/text.ts";
 import { resolveFrameFile } from "../../languages/frame-file.ts";
 import { isManifest, languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import type { Evidence } from "./options.ts";
+import type { KnownBug } from "./options.ts";
 
 const NOT_PRODUCT_CODE = /\.(min|config)\.([cm]?[jt]s)$|(^|\/)(vendor|node_modules)\//;
 const MAX_FILES = 30;
 /** What it costs to edit a line that nothing points at, beside a line that everything does. */
 const UNSUSPECTED_COST = 2.5;
 
-export type FileLine = { file: string; line: number };
+export type EditableLine = { file: string; line: number };
 
 /** Where the search may edit, and how unlikely each line is to hold the bug. */
 export class Places {
@@ -19,7 +19,7 @@ export class Places {
   readonly files: string[];
 
   /** The files that the failure and the diagnosis point at. Null if none can be repaired. */
-  static named(evidence: Evidence): Places | null {
+  static named(evidence: KnownBug): Places | null {
     const { failure, diagnosis } = evidence;
     return Places.among(evidence, [
       ...framesIn(
@@ -33,7 +33,7 @@ export class Places {
   }
 
   /** For want of any evidence: the project's source files, those that the failing tests mention first. */
-  static guessed(evidence: Evidence): Places | null {
+  static guessed(evidence: KnownBug): Places | null {
     const { snapshot } = evidence.workspace;
     const tests = textOfFailingTests(evidence);
     const isMentioned = (file: string): number => Number(tests.includes(basename(file, extname(file))));
@@ -44,20 +44,20 @@ export class Places {
     );
   }
 
-  private static among(evidence: Evidence, files: readonly string[]): Places | null {
+  private static among(evidence: KnownBug, files: readonly string[]): Places | null {
     const editable = unique(files).filter((file) => isEditable(evidence, file));
     return editable.length === 0 ? null : new Places(evidence, editable);
   }
 
   private constructor(
-    private readonly evidence: Evidence,
+    private readonly evidence: KnownBug,
     files: readonly string[],
   ) {
     this.files = files.slice(0, MAX_FILES);
   }
 
   /** Those of `frames` that may be edited, in the same order. */
-  resolve(frames: readonly Pick<Frame, "file" | "line">[]): FileLine[] {
+  resolve(frames: readonly Pick<Frame, "file" | "line">[]): EditableLine[] {
     return framesIn(this.evidence, frames).filter(({ file }) => isEditable(this.evidence, file));
   }
 
@@ -92,7 +92,7 @@ export class Places {
   }
 }
 
-function framesIn({ workspace }: Evidence, frames: readonly Pick<Frame, "file" | "line">[]): FileLine[] {
+function framesIn({ workspace }: KnownBug, frames: readonly Pick<Frame, "file" | "line">[]): EditableLine[] {
   const project = { ...workspace.project, files: workspace.snapshot.files };
   return frames.flatMap(({ file: spelling, line }) => {
     const file = resolveFrameFile(spelling, project);
@@ -100,7 +100,7 @@ function framesIn({ workspace }: Evidence, frames: readonly Pick<Frame, "file" |
   });
 }
 
-export function textOfFailingTests({ failure, workspace }: Evidence): string {
+export function textOfFailingTests({ failure, workspace }: KnownBug): string {
   const { tests, loadErrors } = failure.runs[0];
   const files = [...tests.filter(({ status }) => status === "failed"), ...loadErrors].flatMap(({ file }) => file ?? []);
   return unique(files)
@@ -108,7 +108,7 @@ export function textOfFailingTests({ failure, workspace }: Evidence): string {
     .join("\n");
 }
 
-function isEditable({ failure: { check } }: Evidence, file: string): boolean {
+function isEditable({ failure: { check } }: KnownBug, file: string): boolean {
   const language = languageOf(file);
   if (!language?.repair || check.files.some(({ path }) => path === file)) return false;
   return (

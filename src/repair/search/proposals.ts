@@ -10,11 +10,10 @@ import { undoCulpritHunks } from "./culprit.ts";
 import { remediesFor } from "./errors/index.ts";
 import { HANG, isSyntaxError } from "./errors/kinds.ts";
 import { isEverSet, missingName, touches } from "./missing-name.ts";
-import type { Evidence } from "./options.ts";
-import { type FileLine, type Places, textOfFailingTests } from "./places.ts";
-import type { BoundSlip } from "./slips/index.ts";
-import { slipsFor } from "./slips/index.ts";
-import type { Sources } from "./sources.ts";
+import type { KnownBug } from "./options.ts";
+import { type EditableLine, type Places, textOfFailingTests } from "./places.ts";
+import { type BoundSlip, slipsFor } from "./slips/index.ts";
+import type { ProgramSources } from "./sources.ts";
 import type { Crash, TrialResult } from "./trials/trial.ts";
 import { Wording } from "./wording.ts";
 
@@ -37,9 +36,9 @@ export class Proposer {
   private readonly wording: Wording;
 
   constructor(
-    private readonly evidence: Evidence,
+    private readonly evidence: KnownBug,
     private readonly places: Places,
-    private readonly sources: Sources,
+    private readonly sources: ProgramSources,
   ) {
     this.wording = new Wording(textOfFailingTests(evidence));
   }
@@ -91,7 +90,7 @@ export class Proposer {
     return lines.map(({ cost, more }) => ({ cost, more: () => concerning(name, more()) }));
   }
 
-  private linesOf(source: Source, steps: readonly EditStep[], crashSites: readonly FileLine[]): Later[] {
+  private linesOf(source: Source, steps: readonly EditStep[], crashSites: readonly EditableLine[]): Later[] {
     const { path, isScript } = source;
     const [original, families] = [originalLines(steps, path), slipsFor(source)];
     const wayToCrash = linesLeadingTo(crashSites, source);
@@ -112,7 +111,7 @@ export class Proposer {
       const respelt = (): Edit[] => nodes.flatMap((node) => [...this.wording.respell(node)]);
       return [
         ...families.map((family) => ({
-          cost: cost + (family.leastCost ?? 0),
+          cost: cost + (family.minCost ?? 0),
           more: () => slipsIn(nodes, family, source, cost),
         })),
         { cost, more: () => stepsOf(respelt(), source, "a misspelt string", cost, false) },
@@ -122,7 +121,7 @@ export class Proposer {
 }
 
 /** The lines of a crash's frames and the headers of the branches and loops around them, each with its cost. */
-function linesLeadingTo(sites: readonly FileLine[], source: Source): Map<number, number> {
+function linesLeadingTo(sites: readonly EditableLine[], source: Source): Map<number, number> {
   const costs = new Map<number, number>();
   for (const [depth, { file, line }] of [...sites.entries()].reverse()) {
     const [node] = file === source.path ? source.nodesAround(line) : [];

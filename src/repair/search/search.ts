@@ -5,10 +5,10 @@ import { RIVAL_MARGIN } from "./choice.ts";
 import { explain } from "./explain.ts";
 import { Explorer } from "./explorer.ts";
 import { Hits } from "./hits.ts";
-import type { SearchOptions } from "./options.ts";
+import type { RepairSearchOptions } from "./options.ts";
 import type { Places } from "./places.ts";
 import { Proposer } from "./proposals.ts";
-import { Sources } from "./sources.ts";
+import { ProgramSources } from "./sources.ts";
 import { ampleSeconds, openPool } from "./trials/index.ts";
 
 const MAX_ATTEMPTS = 5;
@@ -17,7 +17,7 @@ const MIN_SECONDS_FOR_RIVALS = 5;
 /** The part of the budget that is kept for choosing among the programs that pass. */
 const SHARE_FOR_CHOOSING = 0.1;
 
-export function searchAlone(options: SearchOptions, places: Places): Promise<Repair> {
+export function searchAlone(options: RepairSearchOptions, places: Places): Promise<Repair> {
   return withSearch(options, places, async (search) => {
     const attempts: Attempt[] = [];
     while (attempts.length < MAX_ATTEMPTS) {
@@ -35,7 +35,7 @@ export function searchAlone(options: SearchOptions, places: Places): Promise<Rep
 }
 
 export function searchBriefly(
-  options: SearchOptions,
+  options: RepairSearchOptions,
   places: Places,
 ): Promise<{ repair: Repair | null; leads: string[] }> {
   return withSearch(options, places, async (search) => {
@@ -51,7 +51,11 @@ export function searchBriefly(
   });
 }
 
-async function submit({ workspace, verify }: SearchOptions, candidate: Candidate, guess: Guess): Promise<Attempt> {
+async function submit(
+  { workspace, verify }: RepairSearchOptions,
+  candidate: Candidate,
+  guess: Guess,
+): Promise<Attempt> {
   const judgement = await verify(patchOf(candidate.program, workspace.snapshot), guess);
   return {
     by: "search",
@@ -61,13 +65,13 @@ async function submit({ workspace, verify }: SearchOptions, candidate: Candidate
 }
 
 async function withSearch<Value>(
-  options: SearchOptions,
+  options: RepairSearchOptions,
   places: Places,
-  use: (search: Search) => Promise<Value>,
+  use: (search: RepairSearch) => Promise<Value>,
 ): Promise<Value> {
   const { workspace, failure, seconds } = options;
   const startedAt = performance.now();
-  const sources = new Sources(workspace.snapshot, failure.check.script);
+  const sources = new ProgramSources(workspace.snapshot, failure.check.script);
   const originals = Object.fromEntries(places.files.map((file) => [file, sources.fileOf({}, file)]));
   const deadline = AbortSignal.timeout(Math.ceil(seconds * 1000));
   const [{ pool, original }] = await Promise.all([
@@ -78,15 +82,15 @@ async function withSearch<Value>(
     const explorer = new Explorer(new Proposer(options, places, sources), sources, pool, ampleSeconds(failure));
     if (original) await explorer.start(original);
     const hits = new Hits(options, sources, pool, (cost) => explorer.triesUpTo(cost));
-    return await use(new Search(options, places, explorer, hits, startedAt));
+    return await use(new RepairSearch(options, places, explorer, hits, startedAt));
   } finally {
     await pool.stop();
   }
 }
 
-class Search {
+class RepairSearch {
   constructor(
-    private readonly options: SearchOptions,
+    private readonly options: RepairSearchOptions,
     private readonly places: Places,
     private readonly explorer: Explorer,
     readonly hits: Hits,

@@ -12,7 +12,7 @@ export function advancedFactsOf({ path }: Source): AdvancedRepairFacts | undefin
 }
 
 /** Reads and parses the files of programs, each text once. */
-export class Sources {
+export class ProgramSources {
   private readonly originals = new Map<string, FileText>();
   private readonly parsed = new WeakMap<FileText, Source | null>();
 

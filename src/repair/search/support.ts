@@ -2,7 +2,7 @@ import type { Coverage } from "../../core/diagnosis.ts";
 import type { Support } from "../../core/judgement.ts";
 import { lineOf } from "../../syntax/tree.ts";
 import type { WrittenEdit } from "./changes.ts";
-import type { Evidence } from "./options.ts";
+import type { KnownBug } from "./options.ts";
 import { textOfFailingTests } from "./places.ts";
 import { WHOLE_COMMAND } from "./trials/trial.ts";
 
@@ -23,7 +23,7 @@ export function supportOf(
   changes: readonly WrittenEdit[],
   passed: readonly string[],
   coverage: Coverage | null,
-  evidence: Evidence,
+  evidence: KnownBug,
 ): Omit<Support, "tries" | "weakness"> | null {
   const before = changes[0]?.step.passedBefore;
   if (!before) return null;

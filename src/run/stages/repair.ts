@@ -4,7 +4,7 @@ import { coverageWith } from "../../diagnose/index.ts";
 import type { ModelOptions } from "../../repair/agent/index.ts";
 import type { Transcript } from "../../repair/agent/transcript.ts";
 import { repairBySearch, searchBeforeModel } from "../../repair/search/index.ts";
-import type { SearchOptions } from "../../repair/search/options.ts";
+import type { RepairSearchOptions } from "../../repair/search/options.ts";
 import { passesOnRepeat } from "../../reproduce/index.ts";
 import { assignmentFor } from "../assignment.ts";
 import type { Context } from "../context.ts";
@@ -51,8 +51,8 @@ function searchOptions(
   failure: Failure,
   verify: Verify,
   seconds: number,
-): SearchOptions {
-  const cover: SearchOptions["cover"] = (patch) => coverageWith(patch, workspace, failure);
+): RepairSearchOptions {
+  const cover: RepairSearchOptions["cover"] = (patch) => coverageWith(patch, workspace, failure);
   return { workspace, failure, diagnosis, verify, cover, seconds, emit };
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Guess, Support } from "../../../src/core/judgement.ts";
-import { breaksTies } from "../../../src/repair/search/slips/ties.ts";
+import { breaksTies } from "../../../src/repair/search/slips/operators.ts";
 import { expectsYesOrNo } from "../../../src/repair/search/support.ts";
 import { isNotByChance } from "../../../src/verify/checks/not-by-chance.ts";
 import { needs } from "../../support/tools.ts";

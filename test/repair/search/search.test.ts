@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { ORIGINAL } from "../../../src/repair/search/candidate.ts";
 import { repairBySearch, searchBeforeModel } from "../../../src/repair/search/index.ts";
 import { costOfOrphans } from "../../../src/repair/search/orphans.ts";
-import { Sources } from "../../../src/repair/search/sources.ts";
+import { ProgramSources } from "../../../src/repair/search/sources.ts";
 import { needs } from "../../support/tools.ts";
 import { checked, repair, searchOptions, UNITTEST } from "./support.ts";
 
@@ -91,7 +91,7 @@ describe("tests", () => {
   test("an edit that leaves a variable unused yields to one that does not", async () => {
     const code = (sum: string) => `def total(price, tax):\n    extra = price * tax\n    return ${sum}\n`;
     const options = await searchOptions(checked(code("price - extra"), "total(2, 1) == 4"), UNITTEST);
-    const sources = new Sources(options.workspace.snapshot, null);
+    const sources = new ProgramSources(options.workspace.snapshot, null);
     const costOf = (sum: string) =>
       costOfOrphans({ ...ORIGINAL, program: { "code_.py": { text: code(sum), encoding: "utf8" } } }, sources);
     expect(await costOf("price + extra")).toBe(0);

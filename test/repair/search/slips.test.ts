@@ -12,7 +12,7 @@ async function proposed(path: string, text: string) {
     nodes.flatMap(family.edits).map((edit) => ({
       slip: family.mistake,
       text: applyEdit(text, edit),
-      isEarly: edit.cost < (family.leastCost ?? 0),
+      isEarly: edit.cost < (family.minCost ?? 0),
     })),
   );
 }

@@ -1,8 +1,6 @@
-import type { NearName } from "../../../core/nearest.ts";
-import { nearest } from "../../../core/nearest.ts";
+import { type NearName, nearest } from "../../../core/nearest.ts";
 import { calledName, memberOf, subscriptOf } from "../../../syntax/calls.ts";
-import type { Edit } from "../../../syntax/edit.ts";
-import { between, insert, replace } from "../../../syntax/edit.ts";
+import { between, type Edit, insert, replace } from "../../../syntax/edit.ts";
 import { mentionsOn } from "../../../syntax/names.ts";
 import { rewriteLine } from "../../../syntax/rewrite.ts";
 import { is } from "../../../syntax/roles.ts";

@@ -1,5 +1,4 @@
-import type { Edit } from "../../../syntax/edit.ts";
-import { insert, replace } from "../../../syntax/edit.ts";
+import { type Edit, insert, replace } from "../../../syntax/edit.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { functionsNamed } from "../../../syntax/names.ts";
 import { enclosing, is } from "../../../syntax/roles.ts";

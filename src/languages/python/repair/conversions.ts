@@ -1,10 +1,8 @@
 import { callAround, calledName, callOf, subscriptOf } from "../../../syntax/calls.ts";
-import type { Edit } from "../../../syntax/edit.ts";
-import { insert, replace, replaceAll } from "../../../syntax/edit.ts";
+import { type Edit, insert, replace, replaceAll } from "../../../syntax/edit.ts";
 import { binaryOf, isConnective, operatorOf, ungrouped } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
-import type { Rewrite } from "../../../syntax/rewrite.ts";
-import { rewriteNode } from "../../../syntax/rewrite.ts";
+import { type Rewrite, rewriteNode } from "../../../syntax/rewrite.ts";
 import { is } from "../../../syntax/roles.ts";
 import type { Source } from "../../../syntax/source.ts";
 import { fieldText, isField, partsOf } from "../../../syntax/tree.ts";

@@ -1,8 +1,7 @@
 import { nearest } from "../../../core/nearest.ts";
 import { subscriptOf } from "../../../syntax/calls.ts";
 import { between, replace } from "../../../syntax/edit.ts";
-import type { Rewrite } from "../../../syntax/rewrite.ts";
-import { rewriteNode } from "../../../syntax/rewrite.ts";
+import { type Rewrite, rewriteNode } from "../../../syntax/rewrite.ts";
 import { is } from "../../../syntax/roles.ts";
 import { isField } from "../../../syntax/tree.ts";
 import { isValue } from "../../../syntax/values.ts";

@@ -1,7 +1,6 @@
 import { costOfGuessing, nearest } from "../../../core/nearest.ts";
 import { calledName, callOf } from "../../../syntax/calls.ts";
-import type { Edit } from "../../../syntax/edit.ts";
-import { between, replace, replaceAll } from "../../../syntax/edit.ts";
+import { between, type Edit, replace, replaceAll } from "../../../syntax/edit.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { rewriteLine } from "../../../syntax/rewrite.ts";
 import { is } from "../../../syntax/roles.ts";

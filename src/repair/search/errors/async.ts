@@ -1,7 +1,6 @@
 import type { Remedy } from "../../../languages/facts/repair.ts";
 import { calledName, memberOf, subscriptOf } from "../../../syntax/calls.ts";
-import type { Edit } from "../../../syntax/edit.ts";
-import { insert, replace } from "../../../syntax/edit.ts";
+import { type Edit, insert, replace } from "../../../syntax/edit.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { functionsNamed } from "../../../syntax/names.ts";
 import { enclosing, is } from "../../../syntax/roles.ts";

@@ -7,7 +7,6 @@ import type { Node } from "../../../syntax/grammar.ts";
 import { is, within } from "../../../syntax/roles.ts";
 import type { Source } from "../../../syntax/source.ts";
 import { ancestorsOf, field, partsOf } from "../../../syntax/tree.ts";
-import { returnEarly } from "./defaults.ts";
 
 export const bounds: Remedy = {
   mistake: "an index that runs past the end",
@@ -32,23 +31,6 @@ export const bounds: Remedy = {
         );
         for (const part of header) yield* stopSooner(source, part, looksAhead);
       }
-    }
-  },
-};
-
-export const indexGuard: Remedy = {
-  mistake: "a missing check of an index",
-  errors: ["outOfBounds"],
-  *edits(site) {
-    const {
-      source,
-      facts: { phrases },
-    } = site;
-    for (const node of culprits(site, (candidate) => is(candidate, "subscript"))) {
-      const { object, index } = subscriptOf(node) ?? { object: node, index: node };
-      if (!source.scopeOf(node).parameters.includes(index.text)) continue;
-      const situation = `\`${index.text}\` is past the end of \`${object.text}\``;
-      yield* returnEarly(site, node, `${index.text} >= ${phrases.length(object.text)}`, situation, 4.1);
     }
   },
 };

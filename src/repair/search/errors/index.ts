@@ -1,25 +1,22 @@
 import type { CrashSite, Remedy } from "../../../languages/facts/repair.ts";
 import type { Edit } from "../../../syntax/edit.ts";
 import type { Source } from "../../../syntax/source.ts";
+import { commentedLine } from "../slips/commented-out.ts";
+import { lostResult } from "../slips/returns.ts";
 import { advancedFactsOf } from "../sources.ts";
 import type { Crash } from "../trials/trial.ts";
 import { missingAsync, missingAwait } from "./async.ts";
-import { bounds, indexGuard } from "./bounds.ts";
-import { notCallable, notCalled } from "./callables.ts";
-import { argumentCount, argumentOrder, forgottenArgument } from "./calls.ts";
-import { commentedLine } from "./commented-line.ts";
-import { emptyGuard, zeroGuard } from "./empty-guard.ts";
+import { bounds } from "./bounds.ts";
+import { argumentCount, argumentOrder, forgottenArgument, notCallable, notCalled } from "./calls.ts";
 import { missingBaseCase, stalledLoop } from "./endless.ts";
+import { emptyGuard, indexGuard, nullGuard, typeGuard, zeroGuard } from "./guards.ts";
 import { missingImport, misspeltImport } from "./imports.ts";
 import { subjectOf } from "./kinds.ts";
 import { lookalikes } from "./lookalikes.ts";
-import { misspeltName } from "./misspelt-name.ts";
-import { lostResult, nullGuard } from "./null-values.ts";
+import { missingInitialisation, missingSelf, misspeltName } from "./names.ts";
 import { tokenSearch } from "./token-search.ts";
-import { typeGuard } from "./type-guard.ts";
 import { unclosedBlock } from "./unclosed-block.ts";
 import { unknownMember } from "./unknown-member.ts";
-import { missingInitialisation, missingSelf } from "./unset-variable.ts";
 
 /** The families that an error leads to in every language. Each edit's cost sets its turn; this order only breaks ties. */
 export const REMEDIES: readonly Remedy[] = [

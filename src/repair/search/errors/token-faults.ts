@@ -1,5 +1,6 @@
 import type { AdvancedRepairFacts } from "../../../languages/facts/repair.ts";
 import type { LineToken } from "../../../syntax/line-tokens.ts";
+import { nestingOf } from "../../../syntax/tokens.ts";
 
 export const [OPENERS, CLOSERS] = ["([{", ")]}"];
 export const QUOTE = /^["'`]$/;
@@ -11,29 +12,32 @@ const BINARY_SIGN = /^([-+*/%<>=!:&|^]=|[=!]==|[/%<=^.,]|&&?|\|\|?)$/;
 export function faultsIn(tokens: readonly LineToken[], facts: AdvancedRepairFacts): LineToken[] {
   const { open, surplus } = unmatchedIn(tokens);
   const [first] = tokens;
-  const isOutside = ({ startIndex }: LineToken): boolean =>
-    unmatchedIn(tokens.filter((token) => token.startIndex < startIndex)).open.every((token) => open.includes(token));
-  const lacksColon =
-    facts.colonKeywords.includes(first?.text ?? "") && !tokens.some((token) => token.text === ":" && isOutside(token));
+  const lacksColon = first && facts.colonKeywords.includes(first.text) && !hasOuterColon(tokens, [...open, ...surplus]);
   return [
     // A bracket that ends a line may open a block, and one that begins a line may close it.
     ...open.filter((token) => token !== tokens.at(-1)),
     ...surplus.filter((token) => token !== first),
     ...tokens.filter(({ text }) => QUOTE.test(text)).flatMap((quote) => Array<LineToken>(QUOTE_WEIGHT).fill(quote)),
     ...tokens.filter((token, index) => clashes(token, tokens[index + 1], facts)),
-    ...(lacksColon && first ? [first] : []),
+    ...(lacksColon ? [first] : []),
   ];
+}
+
+/** Not that of `xs[1:]`. */
+function hasOuterColon(tokens: readonly LineToken[], unmatched: readonly LineToken[]): boolean {
+  let depth = 0;
+  return tokens.some((token) => {
+    if (!unmatched.includes(token)) depth += nestingOf(token);
+    return depth === 0 && token.text === ":";
+  });
 }
 
 /** Two values with nothing between them, as in `[1 2]`, or a sign with no value on one side, as in `(a +)`. */
 function clashes(token: LineToken, next: LineToken | undefined, facts: AdvancedRepairFacts): boolean {
   if (!next) return false;
   if (!endsValue(token, facts)) {
-    const needsValue =
-      token.text !== "," && token.text !== "." && (BINARY_SIGN.test(token.text) || /^[-+]$/.test(token.text));
-    return isOneOf(CLOSERS, next)
-      ? needsValue
-      : BINARY_SIGN.test(next.text) && next.text !== "." && /^[^\w+-]|^[-+]$/.test(token.text);
+    if (isOneOf(CLOSERS, next)) return !isOneOf(",.", token) && (BINARY_SIGN.test(token.text) || isOneOf("+-", token));
+    return BINARY_SIGN.test(next.text) && next.text !== "." && !/^(\w|\+\+|--)/.test(token.text);
   }
   const startsValue =
     /^[\p{L}\p{N}_"'`]/u.test(next.text) || (isOneOf(OPENERS, next) && next.startIndex > token.endIndex);

@@ -1,19 +1,16 @@
 import { nearest } from "../../../core/nearest.ts";
 import type { CrashSite, Remedy } from "../../../languages/facts/repair.ts";
-import type { Edit } from "../../../syntax/edit.ts";
-import { between, insert, replace } from "../../../syntax/edit.ts";
-import type { LineToken } from "../../../syntax/line-tokens.ts";
-import { hasCode, tokensOn } from "../../../syntax/line-tokens.ts";
+import { between, type Edit, insert, replace } from "../../../syntax/edit.ts";
+import { hasCode, type LineToken, tokensOn } from "../../../syntax/line-tokens.ts";
 import { wholeWord } from "../../../syntax/names.ts";
-import type { Rewrite } from "../../../syntax/rewrite.ts";
-import { rewriteLine } from "../../../syntax/rewrite.ts";
+import { type Rewrite, rewriteLine } from "../../../syntax/rewrite.ts";
 import type { Source, SourceLine } from "../../../syntax/source.ts";
 import { CLOSERS, closersOf, endsValue, faultsIn, isOneOf, OPENERS, QUOTE, unmatchedIn } from "./token-faults.ts";
 
 /** A parser stops at the mistake or soon after it. A mistake that leaves no fault to see is sought only nearby. */
 const [LINES_BACK, NEAR_LINES] = [8, 2];
-/** On a longer line, only the tokens nearest to a fault or to the end are tried. */
-const MAX_PLACES = 80;
+/** Each token that is tried reads its line again, so on a long line only those nearest to a fault are. */
+const MAX_TOKENS_READ = 10_000;
 
 /** The signs that are left out, and what each costs at the end of a line and further in. */
 const MISSING: [signs: string[], atEnd: number, inside: number, mistake: string][] = [
@@ -75,7 +72,7 @@ function isCodeLine(line: SourceLine, { source, facts, line: number }: CrashSite
 
 /** The edits that leave fewer faults on the line. One that leaves more than the best does costs more. */
 function mendingFaults(line: SourceLine, site: CrashSite): Edit[] {
-  const { facts, source } = site;
+  const { facts } = site;
   const faults = faultsIn(tokensOn(line, facts.phrases), facts);
   if (faults.length === 0) return [];
   const isQuoteOpen =
@@ -89,18 +86,18 @@ function mendingFaults(line: SourceLine, site: CrashSite): Edit[] {
   const places = tokens
     .map((token, at) => ({ token, at, distance: distance(token) }))
     .sort((a, b) => a.distance - b.distance);
-  const tried = places.slice(0, MAX_PLACES).flatMap(({ token, at, distance }) => {
+  const tried = places.slice(0, Math.max(3, MAX_TOKENS_READ / tokens.length)).flatMap(({ token, at, distance }) => {
     const edits = isQuoteOpen
-      ? quoteEdits(token, at, tokens, source)
+      ? quoteEdits(token, at, tokens, site)
       : [
           ...bracketEdits(token, at, tokens, distance === 0),
           ...missingSigns(token, at === tokens.length - 1, distance === 0),
         ];
     return Array.from(edits, (edit) => {
       const text =
-        source.text.slice(line.startIndex, edit.startIndex) +
+        line.text.slice(0, edit.startIndex - line.startIndex) +
         edit.text +
-        source.text.slice(edit.endIndex, line.endIndex);
+        line.text.slice(edit.endIndex - line.startIndex);
       return { edit, left: faultsIn(tokensOn({ ...line, text }, facts.phrases), facts).length };
     });
   });
@@ -137,9 +134,12 @@ function bracketEdits(token: LineToken, at: number, tokens: readonly LineToken[]
   return edits.map((edit) => ({ ...edit, mistake: "an unbalanced bracket" }));
 }
 
-function quoteEdits(token: LineToken, at: number, tokens: readonly LineToken[], { text }: Source): Edit[] {
+function quoteEdits(token: LineToken, at: number, tokens: readonly LineToken[], site: CrashSite): Edit[] {
+  const [{ text }, { builtins }] = [site.source, site.facts];
   const isName = (word: LineToken | undefined): boolean =>
-    !!word && /^\w/.test(word.text) && (word.text === "str" || (text.match(wholeWord(word.text))?.length ?? 0) > 1);
+    !!word &&
+    /^\w/.test(word.text) &&
+    (builtins.includes(word.text) || (text.match(wholeWord(word.text))?.length ?? 0) > 1);
   // A string ends where the program's own names begin, as in `"Total: + n)`, or else before the signs that end its line.
   const opening = tokens.findLastIndex((other, index) => index <= at && QUOTE.test(other.text));
   const code = tokens.findIndex(

@@ -1,9 +1,7 @@
 import type { CrashSite, Remedy } from "../../../languages/facts/repair.ts";
-import type { Edit } from "../../../syntax/edit.ts";
-import { insert, replace } from "../../../syntax/edit.ts";
+import { type Edit, insert, replace } from "../../../syntax/edit.ts";
 import { hasCode, tokensOn } from "../../../syntax/line-tokens.ts";
-import type { SourceLine } from "../../../syntax/source.ts";
-import { indentationOf } from "../../../syntax/source.ts";
+import { indentationOf, type SourceLine } from "../../../syntax/source.ts";
 import { CLOSERS, closersOf, isOneOf, unmatchedIn } from "./token-faults.ts";
 import { costOfGoingBack, suspectLines } from "./token-search.ts";
 

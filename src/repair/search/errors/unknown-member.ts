@@ -1,12 +1,10 @@
 import { costOfGuessing, nearest } from "../../../core/nearest.ts";
 import type { CrashSite, Remedy } from "../../../languages/facts/repair.ts";
 import { memberOf } from "../../../syntax/calls.ts";
-import type { Edit } from "../../../syntax/edit.ts";
-import { replace, replaceAll } from "../../../syntax/edit.ts";
+import { type Edit, replace, replaceAll } from "../../../syntax/edit.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { definedNames, renameDefinition } from "../../../syntax/names.ts";
-import type { Rewrite } from "../../../syntax/rewrite.ts";
-import { rewriteNode } from "../../../syntax/rewrite.ts";
+import { type Rewrite, rewriteNode } from "../../../syntax/rewrite.ts";
 import { field, isField } from "../../../syntax/tree.ts";
 import { isValue } from "../../../syntax/values.ts";
 

@@ -51,7 +51,7 @@ export const surplusCall: Slip = {
 
 export const missingCall: Slip = {
   mistake: "a missing call",
-  leastCost: 3,
+  minCost: 3,
   *edits(node, source, { phrases, wrappers }) {
     if (!isValue(node) || !(is(node, "name", "member", "subscript", "call", "comprehension") || isArithmetic(node)))
       return;

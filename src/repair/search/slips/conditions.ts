@@ -2,8 +2,7 @@ import { pairsOf, unique } from "../../../core/text.ts";
 import type { Slip } from "../../../languages/facts/repair.ts";
 import { callOf, subscriptOf } from "../../../syntax/calls.ts";
 import { asRemoval, type Edit, insert, replace } from "../../../syntax/edit.ts";
-import type { Binary } from "../../../syntax/expressions.ts";
-import { binaryOf, isComparison, isConnective, operatorOf } from "../../../syntax/expressions.ts";
+import { type Binary, binaryOf, isComparison, isConnective, operatorOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import type { Phrases } from "../../../syntax/phrases.ts";
 import { is, within } from "../../../syntax/roles.ts";
@@ -36,7 +35,7 @@ export const wrongCondition: Slip = {
 
 export const missingCondition: Slip = {
   mistake: "a missing condition",
-  leastCost: 3,
+  minCost: 3,
   *edits(node, source, { phrases }) {
     if (is(node, "expressionStatement")) yield* madeConditional(node, source, phrases);
     if (!isTest(node)) return;

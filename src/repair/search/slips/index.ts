@@ -9,13 +9,11 @@ import { commentedOut } from "./commented-out.ts";
 import { missingCondition, wrongCondition } from "./conditions.ts";
 import { constants } from "./constants.ts";
 import { controlFlow } from "./control-flow.ts";
-import { missingCase } from "./missing-case.ts";
-import { missingStatement } from "./missing-statement.ts";
 import { operators } from "./operators.ts";
 import { order } from "./order.ts";
 import { returns } from "./returns.ts";
+import { missingCase, missingStatement, surplusStatement } from "./statements.ts";
 import { patterns, strings } from "./strings.ts";
-import { surplusStatement } from "./surplus-statement.ts";
 import { borrowedExpression, missingTerm, precedence, surplusTerm } from "./terms.ts";
 import { variables } from "./variables.ts";
 

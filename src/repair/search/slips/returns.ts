@@ -1,15 +1,16 @@
 import { unique } from "../../../core/text.ts";
-import type { Slip } from "../../../languages/facts/repair.ts";
+import type { Remedy, Slip } from "../../../languages/facts/repair.ts";
+import { calledName, calleeText, callOf } from "../../../syntax/calls.ts";
 import { between, type Edit, insert, replace, together } from "../../../syntax/edit.ts";
-import { WRITES } from "../../../syntax/expressions.ts";
+import { binaryOf, WRITES } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
+import { functionsNamed } from "../../../syntax/names.ts";
 import type { Phrases } from "../../../syntax/phrases.ts";
 import { enclosing, is } from "../../../syntax/roles.ts";
 import type { Source } from "../../../syntax/source.ts";
 import { addAfter, terminated } from "../../../syntax/statement-edits.ts";
 import { isStatement } from "../../../syntax/statements.ts";
 import { partsOf } from "../../../syntax/tree.ts";
-import { missingReturn, returnedInsteadOfPrinted } from "../errors/null-values.ts";
 
 export const returns: Slip = {
   mistake: "a missing `return`",
@@ -49,4 +50,36 @@ function* oppositeAnswers(statement: Node, source: Source, phrases: Phrases): It
   if (answers.length < 2 || answers[0]?.parent?.id !== statement.id) return;
   const flipped = answers.map((value) => replace(value, value.text === phrases.true ? phrases.false : phrases.true, 0));
   yield { ...together(source.text, flipped, 3), mistake: "answers that are the wrong way round" };
+}
+
+export const lostResult: Remedy = {
+  mistake: "a missing `return`",
+  errors: ["nullValue"],
+  edits: ({ source, nodes, facts }) =>
+    unique(nodes.map((node) => calledName(source.originOf(node))))
+      .flatMap((name) => functionsNamed(source, name))
+      .flatMap((definition) => [...missingReturn(source, facts.phrases, definition, 0.6)]),
+};
+
+/** A function that computes its result and does not return it. */
+function* missingReturn(source: Source, phrases: Phrases, definition: Node, cost: number): Iterable<Edit> {
+  const scope = source.scopeOf(definition);
+  const last = scope.body.at(-1);
+  if (!last || scope.unit.id !== definition.id || is(last, "return")) return;
+  const isBareValue =
+    is(last, "expressionStatement") &&
+    !is(last.firstNamedChild, ...WRITES) &&
+    calleeText(last.firstNamedChild) !== phrases.print;
+  if (isBareValue) yield insert(last.startIndex, "return ", cost);
+  yield* returnedInsteadOfPrinted(source, phrases, last, cost + 0.1);
+  const assigned = scope.nodes.flatMap((node) => (is(node, ...WRITES) ? (binaryOf(node)?.left.text ?? []) : []));
+  for (const [rank, name] of unique(assigned.reverse()).slice(0, 5).entries())
+    yield* addAfter(source, last, [terminated(source, `return ${name}`)], cost + 0.2 + 0.8 * rank);
+}
+
+function* returnedInsteadOfPrinted(source: Source, { print }: Phrases, statement: Node, cost: number): Iterable<Edit> {
+  const call = is(statement, "expressionStatement") ? callOf(statement.firstNamedChild) : null;
+  if (call?.args.length !== 1 || call.callee.text !== print) return;
+  const edit = replace(statement, terminated(source, `return ${call.args[0]?.text}`), cost);
+  yield { ...edit, mistake: "a result that is printed and not returned" };
 }

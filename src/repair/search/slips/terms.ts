@@ -36,7 +36,7 @@ export const surplusTerm: Slip = {
 
 export const missingTerm: Slip = {
   mistake: "a missing term",
-  leastCost: 4,
+  minCost: 4,
   *edits(node, source, { phrases }) {
     const isWhole = !isArithmetic(node.parent) && !is(node.parent, "group") && !isAccessed(node);
     if (is(node, "name") && /^[-+]$/.test(operatorOf(node.parent)))
@@ -72,7 +72,7 @@ export const precedence: Slip<RepairFacts> = {
 
 export const borrowedExpression: Slip = {
   mistake: "a wrong expression",
-  leastCost: 5,
+  minCost: 5,
   *edits(node, source) {
     if (!isValue(node) || is(node, "string", "group", "mapping")) return;
     const isTruth = (other: Node): boolean => isComparison(other) || isConnective(other);
@@ -101,12 +101,10 @@ function grouped({ text }: Source, startIndex: number, endIndex: number): Edit {
 
 /** A whole collection where an item or a slice was meant, or an index where its item was. */
 function* partsOfCollection(node: Node, names: readonly string[], scope: Scope, phrases: Phrases): Iterable<Edit> {
-  const indexed = unique(scope.nodes.flatMap((other) => subscriptOf(other)?.object.text ?? [])).slice(0, MAX_VARIABLES);
   for (const name of names.filter((other) => other !== node.text)) {
     const cost = scope.isUnread(name) ? 4.4 : 5.8;
     yield replace(node, `${name}[${node.text}]`, cost);
     for (const part of [`[${name}]`, ...phrases.slices(name)]) yield insert(node.endIndex, part, cost);
-    for (const collection of indexed) yield replace(node, `${collection}[${name}]`, 6.6);
   }
 }
 

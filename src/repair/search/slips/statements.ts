@@ -1,13 +1,15 @@
 import { unique } from "../../../core/text.ts";
 import type { Slip } from "../../../languages/facts/repair.ts";
+import { asRemoval, replace } from "../../../syntax/edit.ts";
 import { WRITES } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import type { Phrases } from "../../../syntax/phrases.ts";
 import { enclosing, is } from "../../../syntax/roles.ts";
 import type { Scope } from "../../../syntax/scope.ts";
-import { addAfter, addBefore, terminated } from "../../../syntax/statement-edits.ts";
+import { addAfter, addBefore, guard, linesOf, removeStatement, terminated } from "../../../syntax/statement-edits.ts";
 import { isDocstring, isStatement } from "../../../syntax/statements.ts";
-import { partsOf } from "../../../syntax/tree.ts";
+import { field, isField, partsOf } from "../../../syntax/tree.ts";
+import { defaultResults } from "../errors/guards.ts";
 
 const MAX_VARIABLES = 6;
 const MAX_BORROWED = 10;
@@ -16,7 +18,7 @@ type StatementGuess = [statement: string, cost: number];
 
 export const missingStatement: Slip = {
   mistake: "a missing statement",
-  leastCost: 3,
+  minCost: 3,
   *edits(node, source, { phrases }) {
     if (!isStatement(node) || is(node, "function", "class") || !source.scopeOf(node).outer) return;
     const siblings = partsOf(node.parent).filter((sibling) => !isDocstring(sibling));
@@ -81,3 +83,45 @@ function* updatesInLoop(name: string, others: readonly string[], scope: Scope): 
   for (const other of others) yield [`${name} = ${other}`, cost + 0.8];
   for (const other of others) yield [`${name} += ${other}`, cost + 1.2];
 }
+
+export const missingCase: Slip = {
+  mistake: "a missing special case",
+  minCost: 4.5,
+  *edits(node, source, { phrases }) {
+    const scope = source.scopeOf(node);
+    const first = scope.body.find((statement) => scope.nodes.some(({ id }) => id === statement.id));
+    if (!scope.outer || first?.id !== node.id) return;
+    for (const name of scope.parameters.slice(0, 3)) {
+      const cases = [
+        [phrases.isEmpty(name), "is empty"],
+        [`${name} ${phrases.equals} 0`, "is 0"],
+        [`${name} < 0`, "is negative"],
+        [`${name} < 2`, "is below 2"],
+        [phrases.isNull(name), "is missing"],
+      ];
+      for (const [rarity, [condition = "", situation]] of cases.entries()) {
+        for (const [rank, result] of [...defaultResults(source, phrases, node), name].entries()) {
+          const assumes = `It assumes that \`${scope.name}\` should return ${result} when \`${name}\` ${situation}.`;
+          const lines = guard(source, phrases, condition, `return ${result}`);
+          for (const edit of addBefore(source, node, lines, 5 + 0.3 * rarity + 0.05 * rank)) yield { ...edit, assumes };
+        }
+      }
+    }
+  },
+};
+
+export const surplusStatement: Slip = {
+  mistake: "a statement that should not be there",
+  *edits(node, source) {
+    const isClause = is(node, "else") || (is(node, "if") && is(node.parent, "if") && !isField(node, "consequence"));
+    if (!(isStatement(node) || isClause) || is(node, "function", "class")) return;
+    // Taking out a refusal or a whole block is how a search deletes a feature, so it comes late or not at all.
+    if (/\b(raise|throw|assert)/.test(node.text) || node.endPosition.row - node.startPosition.row > 4) return;
+    yield asRemoval(removeStatement(source, node, node.endPosition.row > node.startPosition.row ? 4.8 : 4.2));
+    const body = is(node, "if") && !isClause && !field(node, "alternative") ? field(node, "consequence") : null;
+    const lines = (is(body, "block") ? partsOf(body) : body ? [body] : []).flatMap((statement) =>
+      linesOf(source, statement),
+    );
+    if (lines.length > 0) yield asRemoval(replace(node, lines.join(`\n${source.indentOf(node)}`), 4.8));
+  },
+};
