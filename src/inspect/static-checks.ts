@@ -9,7 +9,7 @@ import { Sources } from "./sources.ts";
 
 const DEFAULT_SECONDS = 120;
 
-export type CheckOutcome = { name: string } & Linted;
+export type StaticCheckOutcome = { name: string } & Linted;
 
 /** The linters and type checkers that a project has set up. Each runs on a fresh copy, and once for one question. */
 export class StaticChecks {
@@ -26,7 +26,7 @@ export class StaticChecks {
   }
 
   /** For each check that reads a changed file, the problems that `patch` adds. */
-  added(patch: Patch): Promise<CheckOutcome[]> {
+  added(patch: Patch): Promise<StaticCheckOutcome[]> {
     const changed = patch.map(({ path }) => path);
     return this.each(changed, async (setup, paths) => {
       const after = await this.run(setup, paths, patch);
@@ -44,7 +44,7 @@ export class StaticChecks {
   }
 
   /** Every problem in one file, old or new. */
-  allIn(path: string, patch: Patch): Promise<CheckOutcome[]> {
+  allIn(path: string, patch: Patch): Promise<StaticCheckOutcome[]> {
     return this.each([path], async (setup, paths) => {
       const linted = await this.run(setup, paths, patch);
       return "failure" in linted ? linted : { problems: linted.problems.filter(({ file }) => file === path) };
@@ -59,8 +59,8 @@ export class StaticChecks {
   private async each(
     paths: string[],
     check: (setup: Setup, paths: string[]) => Promise<Linted>,
-  ): Promise<CheckOutcome[]> {
-    const outcomes: CheckOutcome[] = [];
+  ): Promise<StaticCheckOutcome[]> {
+    const outcomes: StaticCheckOutcome[] = [];
     for (const [setup, share] of shareOut(this.setups, paths)) {
       outcomes.push({ name: setup.linter.name, ...(await check(setup, share)) });
     }
