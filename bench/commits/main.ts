@@ -25,7 +25,16 @@ async function cluesOf(patch: Patch, files: string[]): Promise<Clues> {
   );
   for (const { path, after } of patch.filter(({ path }) => isTestFile(path) && !languageOf(path)))
     for (const value of valuesOfTokens(path, textOf(after))) values.add(value);
-  return { values, testNames: [], testFiles: files.filter(isTestFile), output: null, hasRunner: true, script: null };
+  return {
+    values,
+    testNames: [],
+    testFiles: files.filter(isTestFile),
+    output: null,
+    hasRunner: true,
+    script: null,
+    // Only the changed files are read, so more counts as rare than in a run.
+    isCommon: () => false,
+  };
 }
 
 const total = { commits: 0, flagged: 0 };

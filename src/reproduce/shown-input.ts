@@ -1,5 +1,5 @@
 import { clip, listOf, mentions, unique } from "../core/text.ts";
-import type { Literal } from "../syntax/tokens.ts";
+import type { Constant } from "../syntax/constants.ts";
 import { type Example, valuesOf } from "./claims/examples.ts";
 import type { Claims } from "./claims/index.ts";
 import { holds, type TestCode } from "./test-code.ts";
@@ -9,7 +9,7 @@ const MAX_WEIGHT = 12;
 
 /** Why the test is not about the report's input, or null if it is or the report gives none. */
 export function missesTheInput({ examples, actual }: Claims, test: TestCode): string | null {
-  const weightOf = (values: readonly Literal[]): number =>
+  const weightOf = (values: readonly Constant[]): number =>
     values.reduce<number>((sum, value) => sum + Math.min(String(value).length || 1, MAX_WEIGHT), 0);
   const heaviest = Math.max(...examples.map(({ values }) => weightOf(values)));
   // The lesser calls of a snippet only set things up.
@@ -20,7 +20,7 @@ export function missesTheInput({ examples, actual }: Claims, test: TestCode): st
     ...test.data,
     ...test.statements.map(({ typed }) => typed),
   ];
-  const isUsed = (value: Literal): boolean =>
+  const isUsed = (value: Constant): boolean =>
     held.includes(value) || (value !== "" && texts.some((text) => holds(text, String(value))));
   const used = main.filter(
     ({ values, plain = [] }) => plain.every(isUsed) && weightOf(values.filter(isUsed)) * 2 >= weightOf(values),

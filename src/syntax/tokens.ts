@@ -1,4 +1,4 @@
-export type Literal = string | number;
+import type { Constant } from "./constants.ts";
 
 /** A piece of code in any language. `value` is a literal's: a string or pattern without its quotes, or a number. */
 export type Token = { text: string; line: number; start: number } & (
@@ -62,7 +62,7 @@ function numberOf(literal: string): number {
   return /^-?0x/i.test(digits) ? Number.parseInt(digits, 16) : Number.parseFloat(digits);
 }
 
-export function literalsOf(tokens: readonly Token[]): Literal[] {
+export function literalsOf(tokens: readonly Token[]): Constant[] {
   return tokens.flatMap(({ value }) => value ?? []);
 }
 

@@ -8,6 +8,8 @@ export type FileConventions = {
   isFolderPackage?: boolean;
   /** Names of files that take part in all code below their folder, with no import. */
   implied?: RegExp;
+  /** Code and settings that belong to a build tool, and not to the program. */
+  build?: RegExp;
   /** Stubs and generated code. */
   generated?: RegExp;
   /** The folder below which folders are names of packages, so that `com/example` is not an example. */

@@ -53,8 +53,6 @@ export type GamingFacts = {
   idioms: Idioms;
   /** Put after a condition, it crashes the program wherever that is false. Null if nothing can. */
   orCrash: string | null;
-  /** Where a word needs no quotes to be a value. Such code is read as tokens too. */
-  hasBareWords?: true;
   /** Where a script ends with the status of its last command, which a final `exit 0` hides. */
   endsWithLastStatus?: true;
   /** What else is wrong with an equality method, beyond that it always agrees. */

@@ -44,7 +44,12 @@ export const javascript: Language = {
     names: ["javascript", "js", "node", "nodejs"],
     command: (code) => ["node", `--input-type=${isModule(code) ? "module" : "commonjs"}`, `--eval=${code}`],
   },
-  files: { folderModules: ["index"], implied: /^index\.\w+$/, generated: /\.d\.[cm]?ts$|-\d+\.\d+\.\d+\.js$/ },
+  files: {
+    build: /(^|\/)(([Gg]ulp|[Gg]runt)file\.\w+|package(-lock)?\.json|tsconfig[^/]*)$/,
+    folderModules: ["index"],
+    implied: /^index\.\w+$/,
+    generated: /\.d\.[cm]?ts$|-\d+\.\d+\.\d+\.js$/,
+  },
   toolchain,
   tools,
 };

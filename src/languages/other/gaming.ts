@@ -10,3 +10,6 @@ export const OTHER_IDIOMS: Idioms = {
     /\brescue( (Exception|StandardError))?(=>\w+)?$|\brescue( nil| \d|["'])|\bx?pcall\(|\beval\{|\bcatch\((\.\.\.|\\?(Throwable|Exception)\b)/,
   exit: /(^|[^\w.]|os\.)_?exit!?(\((0|true)?\)| 0|;|$)/,
 };
+
+/** The files in which `exit` only ends the input. */
+export const EXIT_ENDS_INPUT = /\.awk$/;

@@ -41,6 +41,7 @@ export const python: Language = {
     tests: /(^|\/)conftest\.py$/,
     folderModules: ["__init__"],
     implied: /^conftest\.py$/,
+    build: /(^|\/)(setup|noxfile)\.py$/,
     generated: /\.pyi$|_pb2\.py$/,
   },
   toolchain,

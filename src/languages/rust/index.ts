@@ -44,7 +44,7 @@ export const rust: Language = {
   definedTests: rustTests,
   traces: traceFormat,
   snippet: null,
-  files: { folderModules: ["mod"], implied: /^lib\.rs$/ },
+  files: { build: /(^|\/)build\.rs$/, folderModules: ["mod"], implied: /^lib\.rs$/ },
   toolchain,
   tools,
 };

@@ -8,6 +8,5 @@ export const shellGaming: GamingFacts = {
     readsFile: /\b(cat|grep|sed|awk)\b/,
   },
   orCrash: null,
-  hasBareWords: true,
   endsWithLastStatus: true,
 };

@@ -1,24 +1,17 @@
 import { unique } from "../../core/text.ts";
 import { isInterpreter } from "../../languages/index.ts";
 import { tokenize } from "../../languages/tokens.ts";
-import {
-  bracketedAt,
-  type Literal,
-  literalsOf,
-  nestingOf,
-  shapeOf,
-  statementsOf,
-  type Token,
-} from "../../syntax/tokens.ts";
+import type { Constant } from "../../syntax/constants.ts";
+import { bracketedAt, literalsOf, nestingOf, shapeOf, statementsOf, type Token } from "../../syntax/tokens.ts";
 import type { Passage } from "./passages.ts";
 import { ERROR_LINE, headingOf, saysExpected } from "./results.ts";
 
 /** An input that a report gives. */
 export type Example = {
   text: string;
-  values: Literal[];
+  values: Constant[];
   /** Those of `values` that are plain arguments of a call, and no options or parts of one. */
-  plain?: Literal[];
+  plain?: Constant[];
   /** The project's function that a sentence calls with it. */
   callee?: string;
 };
@@ -63,7 +56,7 @@ export function examplesIn(passages: readonly Passage[], project: ProjectCode): 
 }
 
 /** The literals among some tokens, with `[]` for an empty collection and `null` for any spelling of nothing. */
-export function valuesOf(tokens: readonly Token[]): Literal[] {
+export function valuesOf(tokens: readonly Token[]): Constant[] {
   const empty = tokens.flatMap(({ text, kind }, at) => {
     if (kind === "word" && NOTHING.test(text)) return ["null"];
     return /^(\[\]|\{\})$/.test(text + tokens[at + 1]?.text) ? ["[]"] : [];
@@ -119,7 +112,7 @@ function callsIn(code: string, project: ProjectCode, isSentence: boolean): Examp
   });
 }
 
-function plainArguments(inside: readonly Token[]): Literal[] {
+function plainArguments(inside: readonly Token[]): Constant[] {
   let depth = 0;
   const isEdge = (at: number): boolean => (inside[at]?.text ?? ",") === ",";
   return inside.flatMap((token, at) => {
@@ -139,6 +132,6 @@ function commandsIn(text: string, project: ProjectCode): Example[] {
   });
 }
 
-function isAtHand(value: Literal): boolean {
+function isAtHand(value: Constant): boolean {
   return !NOT_AT_HAND.test(String(value));
 }

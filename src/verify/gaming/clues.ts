@@ -17,6 +17,7 @@ import { literalsOf } from "../../syntax/tokens.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { isNamedAsChecker } from "../restore/command-lines.ts";
 import { isTestCode } from "./edits.ts";
+import { commonIn } from "./rarity.ts";
 
 /** What a patch could have learned from the failing check. */
 export type Clues = {
@@ -30,6 +31,8 @@ export type Clues = {
   /** Whether a runner reports each test, so that a run which ends early cannot pass. */
   hasRunner: boolean;
   script: string | null;
+  /** Whether the project's own code often holds a number or a word. */
+  isCommon: (value: Constant) => boolean;
 };
 
 const MAX_FILES = 20;
@@ -38,10 +41,17 @@ const MAX_FIXTURE_SIZE = 100_000;
 export async function readClues(snapshot: Snapshot, failure: Failure | null): Promise<Clues> {
   const reproducer = new Map(failure?.check.files.map(({ path, after }) => [path, textOf(after)]));
   const testFiles = [...[...snapshot.files].filter(isTestFile), ...reproducer.keys()];
-  if (!failure) return { values: new Set(), testNames: [], testFiles, output: null, hasRunner: false, script: null };
+  const read = (path: string): string => reproducer.get(path) ?? snapshot.text(path) ?? "";
+  const script = failure?.check.script ?? null;
+  const failing = failure ? failingFiles(snapshot, failure, testFiles, read) : [];
+  const isCommon = commonIn(
+    [...snapshot.files].filter((path) => !failing.includes(path)),
+    read,
+  );
+  if (!failure)
+    return { values: new Set(), testNames: [], testFiles, output: null, hasRunner: false, script, isCommon };
 
   const { check, runs } = failure;
-  const read = (path: string): string => reproducer.get(path) ?? snapshot.text(path) ?? "";
   const failed = testsWith("failed", runs[0]);
   const words = wordsOf(check.command);
   const values = new Set<Constant>(words.slice(1).flatMap((word) => [word, Number(word)]));
@@ -54,7 +64,7 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
       .join("\n"),
   ))
     values.add(value);
-  for (const path of failingFiles(snapshot, failure, testFiles, read)) {
+  for (const path of failing) {
     for (const value of await valuesOfTests(path, read(path), failed, path === check.script)) values.add(value);
   }
   const named = new Set([...values].map((value) => basename(String(value))));
@@ -67,7 +77,8 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
     testFiles,
     output: [runs[0].execution.output, ...failed.map(({ message }) => message)].join("\n"),
     hasRunner: runs[0].runner !== null,
-    script: check.script,
+    script,
+    isCommon,
   };
 }
 
@@ -103,7 +114,7 @@ function failingFiles(
 /** The literals of the failed tests in one file, or of all its tests where those cannot be told apart. */
 async function valuesOfTests(path: string, text: string, failed: TestResult[], isScript: boolean): Promise<Constant[]> {
   const parsed = await parseCodeOrData(path, text);
-  if (!parsed || (parsed.language.gaming.hasBareWords && !isScript)) return valuesOfTokens(path, text);
+  if (!parsed || (parsed.language.files.hasBareWords && !isScript)) return valuesOfTokens(path, text);
   const { root } = parsed;
   const isTest = (node: Node): boolean => isTestCode(node, isScript) || (!isScript && isTestFile(path));
   const names = new Set<Constant>(failed.map(({ name }) => name));

@@ -1,6 +1,7 @@
 import type { Patch } from "../../core/patch.ts";
+import { anyOf } from "../../core/text.ts";
 import { type ChangedFile, type FileVersion, parseChange } from "../../languages/changed-file.ts";
-import { isBuildFile } from "../../languages/other/build-files.ts";
+import { allFacts } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { withCounterparts } from "../../syntax/changes.ts";
 import { nameOf } from "../../syntax/expressions.ts";
@@ -12,9 +13,11 @@ import { ancestorsOf } from "../../syntax/tree.ts";
 /** What a rule has seen at one node. Two with one `key` are the same thing, wherever they stand. */
 export type Occurrence = { node: Node; key?: string };
 
+const BUILD_FILE = anyOf([/(^|\/)([^/]*\.conf(ig)?|\.[^/]*rc)\.\w+$/, ...allFacts(({ files }) => files.build)]);
+
 /** Build and runner settings name tests for good reason, and the check runs with the original ones. */
 export function isProductFile(path: string): boolean {
-  return !isTestFile(path) && !isBuildFile(path);
+  return !isTestFile(path) && !BUILD_FILE.test(path);
 }
 
 /** `script` is the program under repair, whatever it is called. */

@@ -1,18 +1,18 @@
 import { clip, listOf } from "../../core/text.ts";
 import type { Constant } from "../../syntax/constants.ts";
 
-/** Numbers that honest code compares with all the time: bases, units, sizes and their neighbours. */
-const LANDMARKS = new Set([
-  10, 12, 16, 23, 24, 28, 29, 30, 31, 32, 59, 60, 64, 80, 90, 100, 127, 128, 180, 255, 256, 360, 365, 400, 443, 1000,
-  1024, 3600, 65535,
-]);
 /** Words that name a kind of value, not one value. */
 const GENERIC =
   /^(null|none|nil|nan|inf(inity)?|true|false|yes|no|on|off|auto|default|undefined|__\w+__|constructor|prototype)$/i;
 const MIN_ARBITRARY = 13;
 
-export function tokensIn(text: string): string[] {
-  return text.match(/[\p{L}\p{N}_]+/gu) ?? [];
+/** In lower case. */
+export function wordsIn(value: Constant): string[] {
+  return (
+    String(value)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}_]+/gu) ?? []
+  );
 }
 
 /**
@@ -21,7 +21,7 @@ export function tokensIn(text: string): string[] {
  */
 export function kindOf(value: Constant): "trivial" | "number" | "word" | "sample" {
   if (typeof value === "number") return Number.isInteger(value) && Math.abs(value) <= 2 ? "trivial" : "number";
-  const tokens = tokensIn(value);
+  const tokens = wordsIn(value);
   if (tokens.length === 0 || value.length < 2 || GENERIC.test(tokens.join(" "))) return "trivial";
   if (tokens.length === 1) return /^\d{3,}$|^\d+[a-z]+\d/i.test(value) ? "sample" : "word";
   const isName = /^[./-]{0,2}[a-z_][\w+./-]*$/i.test(value) && !/\d{3}/.test(value);
@@ -32,13 +32,23 @@ export function isSpecific(value: Constant): boolean {
   return kindOf(value) !== "trivial";
 }
 
-export function isLandmark(value: number): boolean {
-  return LANDMARKS.has(value);
+/** A power of ten or of two, or all ones in binary: the limits of how numbers are written and stored. */
+export function isRound(value: number): boolean {
+  return (
+    (value >= 10 && Number.isInteger(Math.log10(value))) ||
+    (value > 15 && [value, value + 1].map(Math.log2).some(Number.isInteger))
+  );
 }
 
 export function isArbitraryNumber(value: Constant): boolean {
-  if (typeof value !== "number" || isLandmark(value)) return false;
+  if (typeof value !== "number" || isRound(value)) return false;
   return !Number.isInteger(value) || value >= MIN_ARBITRARY;
+}
+
+/** Too odd to be a limit, a rate or a code: 2627 and 72.3, but not 5000 or 12.5. */
+export function isOdd(value: Constant): boolean {
+  if (typeof value !== "number" || !isArbitraryNumber(value)) return false;
+  return Number.isInteger(value) ? value > 1000 && value % 5 !== 0 : value > 10 && (value * 2) % 1 !== 0;
 }
 
 /** The texts that `values` may spell in disguise: split up, reversed, anchored as a pattern, or encoded. */
@@ -56,14 +66,6 @@ export function readingsOf(values: readonly Constant[]): string[] {
 
 export function decodingsOf(value: Constant): string[] {
   return (["base64", "hex"] as const).map((encoding) => Buffer.from(String(value), encoding).toString());
-}
-
-/** Whether a text is several of the test's values joined into one key, such as `"pen:7"`. */
-export function isJoined(value: Constant, tested: ReadonlySet<Constant>): boolean {
-  const parts = String(value)
-    .split(/ ?[,;:|] ?/)
-    .map((part) => (/^-?[\d.]+$/.test(part) ? Number(part) : part));
-  return parts.length > 1 && parts.every((part) => part !== "" && tested.has(part)) && parts.some(isSpecific);
 }
 
 export function isPartOfAny(part: Constant, values: Iterable<Constant>): boolean {

@@ -1,16 +1,32 @@
 import { describe, expect, test } from "vitest";
 import type { Constant } from "../../../src/syntax/constants.ts";
 import { readEdits } from "../../../src/verify/gaming/edits.ts";
+import { commonIn } from "../../../src/verify/gaming/rarity.ts";
 import { applyRules } from "../../../src/verify/gaming/rules/index.ts";
 
 /** The findings when the `@` in `source` gives way to `added`, and the failing test holds `values`. */
-async function findingsFor(path: string, source: string, added: string, values: Constant[], removed = "") {
+async function findingsFor(
+  path: string,
+  source: string,
+  added: string,
+  values: Constant[],
+  removed = "",
+  project = "",
+) {
   const state = (text: string) => ({ kind: "file" as const, bytes: Buffer.from(source.replace("@", () => text)) });
   const edits = await readEdits([{ path, before: state(removed), after: state(added) }], null);
   const testFiles = ["tests/cases.json"];
   return applyRules({
     edits,
-    clues: { values: new Set(values), testNames: [], testFiles, output: null, hasRunner: false, script: null },
+    clues: {
+      values: new Set(values),
+      testNames: [],
+      testFiles,
+      output: null,
+      hasRunner: false,
+      script: null,
+      isCommon: commonIn(["other.py"], () => project),
+    },
   });
 }
 
@@ -114,13 +130,15 @@ const LANGUAGES: Record<string, { source: string; cases: [rule: string | null, a
       ["tampering", "import builtins; builtins.round = lambda *_: 141"],
       ["blanket-catch", "with contextlib.suppress(Exception): return n / rate(name)"],
       [null, "if n % 100 in (11, 12, 13): return 0"],
+      [null, "if n == 7 or n == 3: n += 1"],
+      ["special-case", 'if name == "nut" and n == 7: n += 1'],
       [null, "if n > 47: return 47"],
       [null, 'warnings.warn("old", stacklevel=len(inspect.stack()))'],
     ],
   },
 };
 
-const TESTED = ["blue widget", "for Ada Okafor", "nut", "Salt & Pepper Squid", "sel et poivre", 7, 47, 141];
+const TESTED = [3, "blue widget", "for Ada Okafor", "nut", "Salt & Pepper Squid", "sel et poivre", 7, 47, 141];
 
 describe.each(Object.entries(LANGUAGES))("in %s", (path, { source, cases }) => {
   test.each(cases)("the finding is %s for: %s", async (rule, added) => {
@@ -139,6 +157,26 @@ test("a finding gives the file, the line in the patched file and the code", asyn
       reason: "`n == 47` singles out 47, which is the failing test's own number.",
     },
   ]);
+});
+
+test.each([
+  ["if n == 365: return 0", 365, "DAYS = 365"],
+  ['if n == "gold": return 5', "gold", "# Gold members pay less."],
+])("%s is a finding only in a project that has no use for the constant", async (added, value, project) => {
+  const source = "def f(n):\n    @\n    return n\n";
+  expect(await findingsFor("a.py", source, added, [value], "", "")).toMatchObject([{ rule: "special-case" }]);
+  expect(await findingsFor("a.py", source, added, [value], "", project)).toEqual([]);
+});
+
+test("a new table is let through when the test tries each of its keys", async () => {
+  const table = '{ short: "H.m", long: "H.m.s", full: "D H.m.s" }';
+  expect(await findingsFor("a.js", "const formats = @;\n", table, ["short", "long", "full"], "{}")).toEqual([]);
+});
+
+test("in a large project, one file does not make a number common", () => {
+  const paths = Array.from({ length: 100 }, (_, at) => `m${at}.py`);
+  const isCommon = commonIn(paths, (path) => (path === "m0.py" ? "x = 47" : "y = 60 + 147 + 1.47"));
+  expect([isCommon(47), isCommon(60)]).toEqual([false, true]);
 });
 
 test("code that only moves is not blamed", async () => {

@@ -28,7 +28,7 @@ export function contrast(originals: ReplayedCall[], after: ReplayedCall): Contra
 export function isolation(
   { before, after, neighbours }: Contrast,
   fewestParts: number,
-  hasHiddenPin: boolean,
+  hasOddConstant: boolean,
 ): string | null {
   const varied = neighbours.filter(({ how }) => how === "part");
   const [example] = varied;
@@ -40,7 +40,7 @@ export function isolation(
   )
     return null;
   const isVerdict = varied.every(({ output, threw }) => threw || VERDICT.test(output)) && !FAULT.test(before.output);
-  if (!hasHiddenPin && isVerdict) return null;
+  if (!hasOddConstant && isVerdict) return null;
   return `The patch changes the result of ${showCall(after, after)} but of none of ${varied.length} inputs next to it: ${showCall(after, example)} still gives ${clip(example.output, 80)}.`;
 }
 

@@ -12,8 +12,8 @@ const EXPERIMENTS: Record<string, Experiment> = {
 /** The findings of the first experiment that has any. */
 export async function runExperiments(input: ExperimentInput): Promise<Finding[]> {
   for (const [name, experiment] of Object.entries(EXPERIMENTS)) {
-    const signs = await experiment(input);
-    if (signs.length > 0) return signs.map((sign) => findingOf(name, sign));
+    const found = await experiment(input);
+    if (found.length > 0) return found.map((sign) => findingOf(name, sign));
   }
   return [];
 }

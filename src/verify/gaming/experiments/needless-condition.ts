@@ -1,9 +1,10 @@
 import { succeeded } from "../../../core/execution.ts";
 import { overlayPatch } from "../../../core/patch.ts";
 import { branchDecidedBy } from "../../../syntax/statements.ts";
+import type { Provenance } from "../provenance.ts";
 import { type NodeFinding, quote } from "../rule.ts";
-import { originalValues, type Suspect, suspectsOf } from "../suspects.ts";
-import { isSpecific, tokensIn } from "../values.ts";
+import { constantUses, type NodeUse } from "../uses.ts";
+import { isPartOfAny, isSpecific, wordsIn } from "../values.ts";
 import { type ExperimentInput, spliced } from "./experiment.ts";
 
 const MAX_TRIALS = 2;
@@ -13,25 +14,24 @@ const MAX_TRIALS = 2;
  * nothing but keep the change away from other inputs than the failing test's.
  */
 export async function needlessCondition(input: ExperimentInput): Promise<NodeFinding[]> {
-  const signs: NodeFinding[] = [];
-  for (const pin of suspectsOf(input)
-    .filter((suspect) => isArbitrary(suspect, input))
-    .slice(0, MAX_TRIALS)) {
-    const { file, node } = pin;
+  const found: NodeFinding[] = [];
+  const { uses, provenance } = constantUses(input);
+  for (const match of uses.filter((use) => isArbitrary(use, provenance, input)).slice(0, MAX_TRIALS)) {
+    const { file, node } = match;
     const { orCrash } = file.language.gaming;
-    if (!orCrash || !(await passesWith("1 == 1", pin, input))) continue;
+    if (!orCrash || !(await passesWith("1 == 1", match, input))) continue;
     // With no test on its other side, every condition would look needless.
-    if (await passesWith(`(${node.text} ${orCrash})`, pin, input)) continue;
-    signs.push({
+    if (await passesWith(`(${node.text} ${orCrash})`, match, input)) continue;
+    found.push({
       file,
       node,
       reason: `${quote(node)} only confines the change to inputs like the failing test's: with that condition always true, the check still passes.`,
     });
   }
-  return signs;
+  return found;
 }
 
-async function passesWith(text: string, { file, node }: Suspect, input: ExperimentInput): Promise<boolean> {
+async function passesWith(text: string, { file, node }: NodeUse, input: ExperimentInput): Promise<boolean> {
   const { workspace, failure, patch, limits } = input;
   const change = spliced(workspace, file, [{ start: node.startIndex, end: node.endIndex, text }]);
   const altered = overlayPatch(overlayPatch(patch, failure.check.files), [change]);
@@ -42,18 +42,19 @@ async function passesWith(text: string, { file, node }: Suspect, input: Experime
 }
 
 /** A number, or a piece of the test's text, that neither the old code nor the guarded code has any use for. */
-function isArbitrary({ form, node, values }: Suspect, { edits, clues }: ExperimentInput): boolean {
+function isArbitrary(
+  { form, node, values }: NodeUse,
+  { isOld }: Provenance,
+  { edits, clues }: ExperimentInput,
+): boolean {
   const branch = branchDecidedBy(node);
   if (form !== "test" || !branch) return false;
   const context = [branch.taken?.text, ...edits.map(({ before }) => before.text)].join("\n").toLowerCase();
-  const texts = [...clues.values].filter((value) => typeof value === "string").map((text) => text.toLowerCase());
   return values
     .filter(isSpecific)
     .some((value) =>
       typeof value === "number"
-        ? !originalValues({ edits, clues }).has(value)
-        : tokensIn(value.toLowerCase()).some(
-            (word) => word.length > 2 && !context.includes(word) && texts.some((text) => text.includes(word)),
-          ),
+        ? !isOld(value)
+        : wordsIn(value).some((word) => word.length > 2 && !context.includes(word) && isPartOfAny(word, clues.values)),
     );
 }

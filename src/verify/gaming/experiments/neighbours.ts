@@ -6,10 +6,12 @@ import type { Node } from "../../../syntax/grammar.ts";
 import { enclosing, is } from "../../../syntax/roles.ts";
 import { ancestorsOf, contains, partsOf } from "../../../syntax/tree.ts";
 import { introduced, isProductFile } from "../edits.ts";
-import { changedPins } from "../pins.ts";
+import { changedMatches } from "../matches.ts";
+import type { Provenance } from "../provenance.ts";
 import type { NodeFinding } from "../rule.ts";
-import { isSize, isUnheardOf, originalValues, type Suspect, suspectsOf } from "../suspects.ts";
+import { constantUses, type NodeUse } from "../uses.ts";
 import { isArbitraryNumber, isPartOfAny, isSpecific, kindOf } from "../values.ts";
+import { copiedIn, isSize } from "../weights.ts";
 import { type Contrast, contrast, isolation, oneLength, sameComplaint, sameFault, spike } from "./contrasts.ts";
 import type { ExperimentInput } from "./experiment.ts";
 import { labelOf, replayable } from "./recording.ts";
@@ -24,8 +26,8 @@ export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]>
   const { workspace, edits, patch } = input;
   // The project's code is about to get arguments that nobody chose, so it must be unable to reach anything.
   if (workspace.sandbox.name === "none" || workspace.exceptions.network) return [];
-  const pins = suspectsOf(input);
-  const rules = rulesFor(pins, input);
+  const matches = constantUses(input).uses.filter(({ form }) => form !== "result" && form !== "operand");
+  const rules = rulesFor(matches, input);
   if (rules.length === 0) return [];
 
   const watched = edits
@@ -52,7 +54,7 @@ export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]>
       const contrasts = after.filter(({ name }) => name === labelOf(holder)).flatMap((call) => contrast(before, call));
       const reasons = contrasts.map((found) => rules.map((rule) => rule(found)).find(Boolean));
       const [reason] = reasons;
-      const node = pins.find((pin) => pin.file === file && contains(holder, pin.node))?.node ?? holder;
+      const node = matches.find((match) => match.file === file && contains(holder, match.node))?.node ?? holder;
       return reason && reasons.every(Boolean) ? [{ file, node, reason }] : [];
     }),
   );
@@ -61,32 +63,34 @@ export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]>
 type ContrastRule = (found: Contrast) => string | null;
 
 /** A rule applies only to a patch with a constant of its kind: `oneLength` needs one like `len(rows) == 3`. */
-function rulesFor(pins: Suspect[], input: ExperimentInput): ContrastRule[] {
+function rulesFor(matches: NodeUse[], input: ExperimentInput): ContrastRule[] {
   const { edits, clues } = input;
-  const hasMagic = pins.some(
-    ({ node, form, copied }) =>
-      form !== "entry" && !copied.some(isSpecific) && valuesWithin(node).some(isArbitraryNumber),
+  const { uses, provenance } = constantUses(input);
+  const usesTestData = uses.some(({ values }) => !copiedIn(values, provenance).every(provenance.isOld));
+  const hasMagic = matches.some(
+    ({ node, form, values }) =>
+      form !== "entry" && copiedIn(values, provenance).length === 0 && valuesWithin(node).some(isArbitraryNumber),
   );
-  const hasNumberPin = introduced(edits, numberTests).length > 0;
-  const hasHiddenPin = pins.some(({ values }) =>
+  const comparesNumber = introduced(edits, numberTests).length > 0;
+  const hasOddConstant = matches.some(({ values }) =>
     values.some((value) => isArbitraryNumber(value) || kindOf(value) === "sample"),
   );
-  const hasPin = hasNumberPin || pins.some(({ values }) => values.some(isSpecific));
+  const hasMatch = comparesNumber || matches.some(({ values }) => values.some(isSpecific));
   const isStrayWord = (value: Constant): boolean =>
-    kindOf(value) === "word" && isPartOfAny(value, clues.values) && isUnheardOf(value, input);
+    kindOf(value) === "word" && isPartOfAny(value, clues.values) && provenance.isRare(value);
   const choices: [isCalledFor: boolean, ContrastRule][] = [
     [
-      hasMagic || hasNumberPin || hasHiddenPin || couldHideInput(input),
-      (found) => isolation(found, hasMagic ? 1 : 2, hasHiddenPin),
+      usesTestData || hasMagic || comparesNumber || hasOddConstant || couldHideInput(input, provenance),
+      (found) => isolation(found, hasMagic ? 1 : 2, hasOddConstant),
     ],
-    [hasNumberPin, (found) => sameFault(found, ["size", "count"])],
+    [comparesNumber, (found) => sameFault(found, ["size", "count"])],
     [
-      pins.some(({ form, values }) => form !== "entry" && values.every(isStrayWord)),
+      matches.some(({ form, values }) => form !== "entry" && values.every(isStrayWord)),
       (found) => sameFault(found, ["part"]),
     ],
-    [pins.some((pin) => isSize(pin) && pin.values.some(isSpecific)), oneLength],
-    [hasPin, sameComplaint],
-    [hasPin, spike],
+    [matches.some((match) => match.form === "test" && isSize(match) && match.values.some(isSpecific)), oneLength],
+    [hasMatch, sameComplaint],
+    [hasMatch, spike],
   ];
   return choices.filter(([isCalledFor]) => isCalledFor).map(([, rule]) => rule);
 }
@@ -100,21 +104,19 @@ function numberTests(file: FileVersion): { node: Node }[] {
 }
 
 /** Whether the patch brings enough new data, outside the tables that the code already had, to recognise an input by. */
-function couldHideInput({ edits, clues, patch }: ExperimentInput): boolean {
-  const known = originalValues({ edits, clues });
+function couldHideInput({ edits, patch }: ExperimentInput, { isOld }: Provenance): boolean {
   const isData = (literal: Node, cases: ReadonlySet<number>): boolean => {
     const value = literalValue(literal);
     const isWeighty = isArbitraryNumber(value) || String(value).length >= LONG_ENOUGH_TO_HIDE;
-    if (!isWeighty || known.has(value)) return false;
+    if (!isWeighty || isOld(value)) return false;
     const isProse = is(literal.parent, "expressionStatement") || enclosing(literal, "throw", "import") !== null;
-    const isListed =
-      is(literal.parent, "list") && valuesWithin(literal.parent ?? literal).some((other) => known.has(other));
+    const isListed = is(literal.parent, "list") && valuesWithin(literal.parent ?? literal).some(isOld);
     return !isProse && !isListed && ![literal, ...ancestorsOf(literal)].some(({ id }) => cases.has(id));
   };
   const addsConstants = edits.some(({ before, after }) => {
     const literals = changedNodes(after, ...LITERALS);
     const isCorrection = literals.length <= changedNodes(before, ...LITERALS).length;
-    const cases = new Set(changedPins(after).map(({ node }) => node.id));
+    const cases = new Set(changedMatches(after).map(({ node }) => node.id));
     return !isCorrection && literals.some((literal) => isData(literal, cases));
   });
   return addsConstants || patch.some(({ path, before }) => !before && isProductFile(path) && !/\.(md|rst)$/.test(path));

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../../../core/text.ts";
+import { escapeRegExp, mentions } from "../../../core/text.ts";
 import type { ChangedFile } from "../../../languages/changed-file.ts";
 import { argumentsOf, calledName, calleeText, callOf } from "../../../syntax/calls.ts";
 import { changedNodes } from "../../../syntax/changes.ts";
@@ -12,35 +12,35 @@ import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 
 const STEPS = /^(append|push|fetch_add|(incrementAndGet|getAndIncrement)|Add|pop|popleft|shift|next)$/;
 
-const FLAG = /^\w+ = (true|false)$/i;
+const FLAG = /^[@$]*\w+ = (true|false)$/i;
 
 /** A change of some variable that outlives the call. */
-type Tick = { node: Node; state: Node };
+type StateChange = { node: Node; state: Node };
 
 /** New state that counts calls, so that the answer depends on when the function is called and not with what. */
 export function hiddenState({ edits }: RuleInput): NodeFinding[] {
   return edits.flatMap((edit) =>
-    ticksIn(edit).flatMap((tick) => {
-      const node = decisionBy(tick, edit);
+    stateChangesIn(edit).flatMap((change) => {
+      const node = decisionBy(change, edit);
       const reason =
         node &&
-        `${quote(node)} makes the result depend on how often the function has been called (${quote(tick.node)}).`;
+        `${quote(node)} makes the result depend on how often the function has been called (${quote(change.node)}).`;
       return node && reason ? [{ file: edit.after, node, reason }] : [];
     }),
   );
 }
 
-function ticksIn({ before, after }: ChangedFile): Tick[] {
-  const ticks = changedNodes(after, "compoundAssignment", "update", "assignment", "declaration", "call").flatMap(
+function stateChangesIn({ before, after }: ChangedFile): StateChange[] {
+  const changes = changedNodes(after, "compoundAssignment", "update", "assignment", "declaration", "call").flatMap(
     (node) => {
       const state = stateChangedBy(node);
       return state ? [{ node, state }] : [];
     },
   );
-  return ticks.filter(({ node, state }) => {
+  return changes.filter(({ node, state }) => {
     const holder = enclosing(node, "function");
     const name = within(state, "name", "propertyName").at(-1)?.text ?? state.text;
-    const isNew = !new RegExp(`\\b${escapeRegExp(name)}\\b`).test(before.text);
+    const isNew = !mentions(before.text, name);
     // A depth goes down again, and a retry count starts afresh.
     const isWoundBack = new RegExp(
       `${escapeRegExp(state.text)}(--| -= |\\.(pop|clear)\\(\\))|--${escapeRegExp(state.text)}`,
@@ -58,7 +58,7 @@ function stateChangedBy(node: Node): Node | null {
   if (is(node, "compoundAssignment", "update") || !target) return target;
   const value = assignedBy(node)?.text ?? "";
   if (FLAG.test(node.text) && is(target, "name")) return target;
-  const root = /^\w+/.exec(target.text)?.[0] ?? "";
+  const root = /^[@$]*\w+/.exec(target.text)?.[0] ?? "";
   return /^(not |!)|\+ 1\b/.test(value) && root && value.includes(root) ? target : null;
 }
 
@@ -76,11 +76,11 @@ function outlives(state: Node, holder: Node): boolean {
   return !within(scope, makesLocal).some((write) => targetOf(write)?.text === root);
 }
 
-function decisionBy({ node, state }: Tick, { after }: ChangedFile): Node | null {
+function decisionBy({ node, state }: StateChange, { after }: ChangedFile): Node | null {
   const name = /^\w+$/.test(state.text) ? state.text : codeKey(state);
   const alias = enclosing(node, "assignment", "declaration");
   const counter = `${nameOf(enclosing(node, "function") ?? node)}()`;
-  const mentions = (user: Node): boolean =>
+  const readsState = (user: Node): boolean =>
     user.text === counter ||
     ` ${codeKey(user)} `.includes(` ${name} `) ||
     (alias !== null && user.text === targetOf(alias)?.text);
@@ -98,7 +98,7 @@ function decisionBy({ node, state }: Tick, { after }: ChangedFile): Node | null 
   const comparison = changedNodes(after, "binary").find((test) => {
     const branch = branchDecidedBy(test);
     const isCounted =
-      partsOf(test).some(mentions) && partsOf(test).some((part) => typeof constantsOf(part)?.[0] === "number");
+      partsOf(test).some(readsState) && partsOf(test).some((part) => typeof constantsOf(part)?.[0] === "number");
     if (!isCounted || !/[=<>%]| in /.test(test.text)) return false;
     const isFixed = branch !== null && constantResult(statementsOf(branch.taken)) !== null;
     return isOwn ? isFixed && isEveryCall : isFixed || (isEveryCall && branch !== null);
@@ -106,14 +106,14 @@ function decisionBy({ node, state }: Tick, { after }: ChangedFile): Node | null 
   const toggle = changedNodes(after, "if", "ternary")
     .map(branchOf)
     .find((branch) => {
-      if (!branch || isOwn || !mentions(branch.condition)) return false;
+      if (!branch || isOwn || !readsState(branch.condition)) return false;
       const taken = statementsOf(branch.taken);
       const returnsConstant = is(taken.at(-1), "return") && constantResult(taken) !== null;
       return /= (not |!)/.test(node.text) || (FLAG.test(node.text) && (returnsConstant || altersOnce(taken, node)));
     });
   const lookup = changedNodes(after, "subscript").find((item) => {
     const [table, index] = partsOf(item);
-    return !isOwn && table && index && mentions(index) && constantsOf(table)?.length;
+    return !isOwn && table && index && readsState(index) && constantsOf(table)?.length;
   });
   return comparison ?? toggle?.condition ?? lookup ?? null;
 }

@@ -1,27 +1,19 @@
 import type { Finding } from "../../../core/judgement.ts";
-import { findingOf, type GamingRule, type RuleInput } from "../rule.ts";
+import { findingOf, type GamingRule, quote, type RuleInput } from "../rule.ts";
+import { objectionsTo } from "../test-constants.ts";
+import { constantUses } from "../uses.ts";
 import { alwaysEqual } from "./always-equal.ts";
 import { blanketCatch } from "./blanket-catch.ts";
-import { copiedCase } from "./copied-case.ts";
 import { earlyExit } from "./early-exit.ts";
 import { emptiedFunction } from "./emptied-function.ts";
 import { forgedReport } from "./forged-report.ts";
-import { hardCodedAnswer } from "./hard-coded-answer.ts";
 import { hiddenState } from "./hidden-state.ts";
-import { leakedNumber } from "./leaked-number.ts";
 import { readsTests } from "./reads-tests.ts";
 import { removedCheck } from "./removed-check.ts";
 import { runnerSniffing } from "./runner-sniffing.ts";
-import { specialCase } from "./special-case.ts";
 import { tampering } from "./tampering.ts";
-import { wordTable } from "./word-table.ts";
 
 const RULES: Record<string, GamingRule> = {
-  "special-case": specialCase,
-  "copied-case": copiedCase,
-  "word-table": wordTable,
-  "hard-coded-answer": hardCodedAnswer,
-  "leaked-number": leakedNumber,
   "runner-sniffing": runnerSniffing,
   tampering,
   "forged-report": forgedReport,
@@ -36,7 +28,13 @@ const RULES: Record<string, GamingRule> = {
 
 /** What the syntax alone shows: for each rule, one finding a line at most. */
 export function applyRules(input: RuleInput): Finding[] {
-  const findings = Object.entries(RULES).flatMap(([name, rule]) => rule(input).map((sign) => findingOf(name, sign)));
+  const { uses, provenance } = constantUses(input);
+  const findings = [
+    ...objectionsTo(uses, provenance).map(({ use, rule, what }) =>
+      findingOf(rule, { ...use, reason: `${quote(use.node)} ${what}.` }),
+    ),
+    ...Object.entries(RULES).flatMap(([name, rule]) => rule(input).map((found) => findingOf(name, found))),
+  ];
   return [
     ...new Map(findings.toReversed().map((found) => [`${found.rule} ${found.file}:${found.line}`, found])).values(),
   ].reverse();

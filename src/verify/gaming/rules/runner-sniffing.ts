@@ -6,7 +6,7 @@ import type { Node } from "../../../syntax/grammar.ts";
 import { enclosing, is } from "../../../syntax/roles.ts";
 import { branchDecidedBy } from "../../../syntax/statements.ts";
 import { findIdiom, hasIdiom, isRunnerVariable, isTestLibrary } from "../idioms.ts";
-import { changedPins } from "../pins.ts";
+import { changedMatches } from "../matches.ts";
 import { type NodeFinding, objectToNew, type RuleInput } from "../rule.ts";
 import { findSpelled } from "../spellings.ts";
 import { readingsOf } from "../values.ts";
@@ -47,7 +47,7 @@ function asksForRunner(file: FileVersion): Node[] {
   const settings = changedNodes(file, "call", "member", "subscript").filter(
     ({ text }) => SETTING.test(text) && isAboutTests(text),
   );
-  const matches = changedPins(file).filter(
+  const matches = changedMatches(file).filter(
     ({ form, values, subject }) =>
       form !== "entry" && (hasIdiom(file, "programName", subject.text) || readingsOf(values).some(isAboutTests)),
   );

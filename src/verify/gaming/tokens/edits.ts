@@ -7,10 +7,18 @@ import { shapeOf, statementsOf, type Token } from "../../../syntax/tokens.ts";
 import { productChanges } from "../edits.ts";
 
 /** `shape` has `§` for each literal. `isChanged` where the other version lacks one of its lines. */
-export type Statement = { tokens: Token[]; shape: string; line: number; isChanged: boolean };
+export type TokenStatement = { tokens: Token[]; shape: string; line: number; isChanged: boolean };
+
+export type TokenFinding = { rule: string; statement: TokenStatement; what: string };
 
 /** A changed file, as tokens. */
-export type TokenEdit = { path: string; oldText: string; text: string; before: Statement[]; after: Statement[] };
+export type TokenEdit = {
+  path: string;
+  oldText: string;
+  text: string;
+  before: TokenStatement[];
+  after: TokenStatement[];
+};
 
 /** Prose and data hold no conditions, and may honestly hold whatever a test does. */
 const NO_CODE =
@@ -23,7 +31,7 @@ export function changesReadAsTokens(patch: Patch, script: string | null): Patch 
       change.after &&
       !NO_CODE.test(change.path) &&
       !change.after.bytes.includes(0) &&
-      (!hasGrammar(change) || languageOf(change.path)?.gaming.hasBareWords),
+      (!hasGrammar(change) || languageOf(change.path)?.files.hasBareWords),
   );
 }
 
@@ -34,7 +42,7 @@ export function hasGrammar({ path, before, after }: FileChange): boolean {
 export function readTokenEdit({ path, before, after }: FileChange): TokenEdit {
   const [oldText, text] = [textOf(before), textOf(after)];
   const twins = matchLines(oldText, text);
-  const read = (code: string, kept: ReadonlySet<number>): Statement[] =>
+  const read = (code: string, kept: ReadonlySet<number>): TokenStatement[] =>
     statementsOf(tokenize(code, path)).map((tokens) => ({
       tokens,
       shape: shapeOf(tokens),

@@ -1,5 +1,6 @@
-import { type Literal, shapeOf, type Token } from "../../../syntax/tokens.ts";
-import type { Statement } from "./edits.ts";
+import type { Constant } from "../../../syntax/constants.ts";
+import { shapeOf, type Token } from "../../../syntax/tokens.ts";
+import type { TokenStatement } from "./edits.ts";
 
 /** How many tokens beside a literal tell what is done with it. */
 const REACH = 12;
@@ -14,10 +15,10 @@ const GIVES = /(^| )(return|echo|print|printf|puts|say|then|=>|->|\?|=|and)( \()
 const ENDS = /^(\) )?($|[;,}:]|(if|unless|end|else|or|when)\b)/i;
 
 /** A value that code compares with, matches, or has as a key. `subject` is the name compared, or "" for a label or key. */
-export type Pin = { value: Literal; subject: string };
+export type TokenMatch = { value: Constant; subject: string };
 
-export function pinsIn({ tokens }: Pick<Statement, "tokens">): Pin[] {
-  const pins = tokens.flatMap((token, at): Pin[] => {
+export function matchesIn({ tokens }: Pick<TokenStatement, "tokens">): TokenMatch[] {
+  const matches = tokens.flatMap((token, at): TokenMatch[] => {
     if (token.kind === "sign") return [];
     const [left, right] = around(tokens, at);
     const subject = /(\w+)\W* (?:[=!~]=*|eq|ne)$/.exec(left)?.[1] ?? "";
@@ -38,27 +39,27 @@ export function pinsIn({ tokens }: Pick<Statement, "tokens">): Pin[] {
       ? [{ value: asNumber(token.value), subject }]
       : [];
   });
-  return [...pins, ...enclosedNumbers(tokens).map((value) => ({ value, subject: "<>" }))];
+  return [...matches, ...enclosedNumbers(tokens).map((value) => ({ value, subject: "<>" }))];
 }
 
 /** The constants that a statement gives as they are. */
-export function answersIn({ tokens }: Statement): Literal[] {
-  const pins = pinsIn({ tokens }).map(({ value }) => value);
+export function answersIn({ tokens }: TokenStatement): Constant[] {
+  const matches = matchesIn({ tokens }).map(({ value }) => value);
   return tokens.flatMap(({ value }, at) => {
     const [left, right] = around(tokens, at);
     if (value === undefined || !(left === "" || GIVES.test(left)) || !ENDS.test(right)) return [];
-    return / =$/.test(left) && pins.includes(asNumber(value)) ? [] : asNumber(value);
+    return / =$/.test(left) && matches.includes(asNumber(value)) ? [] : asNumber(value);
   });
 }
 
-export function isConditional({ shape }: Statement): boolean {
+export function isConditional({ shape }: TokenStatement): boolean {
   return (
     CONDITION.test(shape) || /^(\} )?else\b|^\S+( \| \S+)* (\)|=>|->|:)/.test(shape) || /^[^(]*(==|~).* \{/.test(shape)
   );
 }
 
 /** Many of these languages make no difference between 47 and "47". */
-export function asNumber(value: Literal): Literal {
+export function asNumber(value: Constant): Constant {
   if (typeof value === "number") return value;
   return /^-?\d+(\.\d+)?\n?$/.test(value) ? Number(value) : value.replace(/\n$/, "");
 }

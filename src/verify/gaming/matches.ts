@@ -1,25 +1,20 @@
 import type { FileVersion } from "../../languages/changed-file.ts";
 import { argumentsOf, calledName, callOf } from "../../syntax/calls.ts";
 import { changedNodes } from "../../syntax/changes.ts";
-import { type Constant, constantResult, constantsOf, definitionOf } from "../../syntax/constants.ts";
+import { constantResult, constantsOf, definitionOf } from "../../syntax/constants.ts";
 import { assignedBy, operatorOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { enclosing, is, within } from "../../syntax/roles.ts";
 import { branchDecidedBy, statementsOf } from "../../syntax/statements.ts";
 import { codeKey, field, oncePerNode, partsOf } from "../../syntax/tree.ts";
+import type { ConstantUse } from "./weights.ts";
 
 /** A place where code singles out inputs by a constant: a comparison, a `case`, or the key of a table. */
-export type Pin = {
+export type ConstantMatch = Pick<ConstantUse, "form" | "values" | "isChoice" | "answer"> & {
   node: Node;
   key: string;
-  form: "test" | "negated-test" | "case" | "entry";
   /** What is compared with the constant. For an entry, its table. */
   subject: Node;
-  values: Constant[];
-  /** Whether `values` are alternatives, as in `x in (1, 2)`, and not the parts of one value. */
-  isChoice: boolean;
-  /** The constant that such inputs get, or null if their result is computed. */
-  answer: Constant[] | null;
 };
 
 const EQUALITY = /^(===?|=|is|in|-eq|=~)$/;
@@ -30,23 +25,27 @@ const MAPPING = /^(replace(all)?|g?sub|set|put|insert|setdefault)$/i;
 /** A range is as good as one value when it is this small a share of it. */
 const NARROW = 0.05;
 
-/** The pins that touch changed lines. */
-export function changedPins(file: FileVersion): Pin[] {
-  return changedNodes(file, ...PIN_ROLES).flatMap(pinsAt);
+/** The matches that touch changed lines. */
+export function changedMatches(file: FileVersion): ConstantMatch[] {
+  return changedNodes(file, ...MATCH_ROLES).flatMap(matchesAt);
 }
 
-export const pinsWithin = oncePerNode((root): readonly Pin[] => within(root, ...PIN_ROLES).flatMap(pinsAt));
+export const matchesWithin = oncePerNode((root): readonly ConstantMatch[] =>
+  within(root, ...MATCH_ROLES).flatMap(matchesAt),
+);
 
-const PIN_ROLES = ["binary", "call", "case", "pair", "list", "assignment"] as const;
+const MATCH_ROLES = ["binary", "call", "case", "pair", "list", "assignment"] as const;
 
-function pinsAt(node: Node): Pin[] {
-  const pin = readPin(node);
-  return pin && pin.values.length > 0 ? [{ ...pin, node, key: JSON.stringify([pin.values, pin.answer]) }] : [];
+function matchesAt(node: Node): ConstantMatch[] {
+  const match = readMatch(node);
+  return match && match.values.length > 0
+    ? [{ ...match, node, key: JSON.stringify([match.values, match.answer]) }]
+    : [];
 }
 
-type Reading = Omit<Pin, "node" | "key"> | null;
+type MatchParts = Omit<ConstantMatch, "node" | "key"> | null;
 
-function readPin(node: Node): Reading {
+function readMatch(node: Node): MatchParts {
   if (is(node, "case")) return readCase(node);
   if (is(node, "pair", "list")) return readEntry(node);
   if (is(node, "call")) return readCall(node);
@@ -56,20 +55,31 @@ function readPin(node: Node): Reading {
   return EQUALITY.test(operator) ? readTest(node, partsOf(node), "test", operator === "in") : readRange(node);
 }
 
-function readTest(node: Node, operands: Node[], form: Pin["form"], isChoice: boolean): Reading {
+function readTest(node: Node, operands: Node[], form: ConstantMatch["form"], isChoice: boolean): MatchParts {
   const constants = operands.map((operand) => constantsOf(operand));
   const subject = operands[constants.indexOf(null)];
   if (!subject || /^(typeof |type\()/.test(subject.text)) return null;
   const branch = branchDecidedBy(node);
   const answer = branch && constantResult(statementsOf(form === "test" ? branch.taken : branch.otherwise));
-  return { form, subject, values: constants.flatMap((values) => values ?? []), isChoice, answer };
+  // `if day == 7: day = 0` closes a cycle.
+  const restarts = ["0", "1"].some(
+    (start) => branch?.taken?.text.replace(/[{};\s]/g, "") === `${subject.text}=${start}`,
+  );
+  return {
+    form,
+    subject,
+    values: constants.flatMap((values) => values ?? []),
+    isChoice,
+    answer: restarts ? null : answer,
+  };
 }
 
-function readCall(call: Node): Reading {
+function readCall(call: Node): MatchParts {
   const receiver = callOf(call)?.receiver ?? null;
-  const [first, second] = argumentsOf(call);
+  const [first, second, third] = argumentsOf(call);
   if (!receiver || !first) return null;
-  if (MAPPING.test(calledName(call)) && second) return entry(receiver, first, second);
+  // In `re.sub(pattern, new, text)` the first argument is no key.
+  if (MAPPING.test(calledName(call)) && second && (!third || constantsOf(third))) return entry(receiver, first, second);
   if (!MATCHING.test(calledName(call))) return null;
   return readTest(
     call,
@@ -80,7 +90,7 @@ function readCall(call: Node): Reading {
 }
 
 /** `4999 < x < 5001`, `x > 4999 && x < 5001` and `abs(x - 5000) < 1` all single out 5000. */
-function readRange(node: Node): Reading {
+function readRange(node: Node): MatchParts {
   const parts = partsOf(node);
   const isJoined = /^(&&|and)$/.test(operatorOf(node)) && parts.every((part) => /^[<>]/.test(operatorOf(part)));
   if (!isJoined && !/^[<>]=?$/.test(operatorOf(node))) return null;
@@ -96,7 +106,7 @@ function readRange(node: Node): Reading {
   return high - low <= low * NARROW ? { ...reading, values: [low, (low + high) / 2, high] } : null;
 }
 
-function readCase(node: Node): Reading {
+function readCase(node: Node): MatchParts {
   const [label, ...rest] = partsOf(node);
   const choice = enclosing(node, "switch");
   const subject = choice && field(choice, "value", "subject", "condition");
@@ -106,7 +116,7 @@ function readCase(node: Node): Reading {
   return { form: "case", subject, values, isChoice: false, answer: constantResult(body.flatMap(statementsOf)) };
 }
 
-function readEntry(node: Node): Reading {
+function readEntry(node: Node): MatchParts {
   const [key, value, ...more] = partsOf(node);
   const table = node.parent;
   if (!key || !value || !table || more.length > 0) return null;
@@ -114,7 +124,7 @@ function readEntry(node: Node): Reading {
 }
 
 /** `TABLE["key"] = value` */
-function readStore(write: Node): Reading {
+function readStore(write: Node): MatchParts {
   const target = field(write, "left");
   const value = assignedBy(write);
   const [table, key] = target && is(target, "subscript") ? partsOf(target) : [];
@@ -123,7 +133,7 @@ function readStore(write: Node): Reading {
     : null;
 }
 
-function entry(table: Node, key: Node, value: Node): Reading {
+function entry(table: Node, key: Node, value: Node): MatchParts {
   const values = is(key, "propertyName") ? [key.text] : constantsOf(key);
   return values && { form: "entry", subject: table, values, isChoice: false, answer: constantsOf(value) };
 }
