@@ -13,7 +13,7 @@ export type Experiment = (input: ExperimentInput) => Promise<NodeFinding[]>;
 
 export type Splice = { start: number; end: number; text: string };
 
-/** The change that gives a file its text on `side` with these splices, which must not overlap. */
+/** The change that gives a file its text with these splices, which must not overlap. */
 export function spliced(workspace: Workspace, file: FileVersion, splices: readonly Splice[]): FileChange {
   const text = splices
     .toSorted((a, b) => b.start - a.start)
