@@ -1,6 +1,5 @@
 import { basename, extname } from "node:path";
 import { unique } from "../core/text.ts";
-import type { Ecosystem } from "./facts/ecosystem.ts";
 import { go } from "./go/index.ts";
 import { java } from "./java/index.ts";
 import { javascript, tsx, typescript } from "./javascript/index.ts";
@@ -12,7 +11,6 @@ import { shell } from "./shell/index.ts";
 
 export const LANGUAGES: readonly Language[] = [python, javascript, typescript, tsx, go, rust, java, shell];
 
-export const ECOSYSTEMS: readonly Ecosystem[] = unique(LANGUAGES.flatMap(({ ecosystem }) => ecosystem ?? []));
 /** One kind of fact from every language that has it, each value once. */
 export function allFacts<Fact>(pick: (language: Language) => Fact): FlatArray<NonNullable<Fact>[], 1>[] {
   return unique(
@@ -22,7 +20,9 @@ export function allFacts<Fact>(pick: (language: Language) => Fact): FlatArray<No
   );
 }
 
-export const PROBES = [...new Set(LANGUAGES.flatMap(({ probe }) => probe ?? []))];
+export const ECOSYSTEMS = allFacts(({ ecosystem }) => ecosystem);
+export const TOOLCHAINS = allFacts(({ toolchain }) => toolchain);
+export const PROBES = allFacts(({ probe }) => probe);
 
 export function languageOf(path: string): Language | null {
   const extension = extname(path);
@@ -45,5 +45,5 @@ export function isInterpreter(word: string): boolean {
 /** Whether this is code that reaches other files only by naming them, and not by sharing their package. */
 export function needsImports(path: string): boolean {
   const language = languageOf(path);
-  return language !== null && language.ecosystem?.needsImports !== false;
+  return language !== null && !language.files.sharedScope;
 }

@@ -13,38 +13,67 @@ import type { Tools } from "./facts/tools.ts";
 import type { TraceFormat } from "./facts/traces.ts";
 import type { VerifierFacts } from "./facts/verifier.ts";
 
-/** All that darn's language-neutral code needs to know of one language. */
+/**
+ * All that darn's language-neutral code knows of one language, in the order in which to write a new one. Each field's
+ * value is inline or an export of the same name in `languages/NAME/`. Null declares that the language goes without.
+ */
 export type Language = {
+  // 1. Recognising its files.
   name: string;
   /** As a sentence writes it. */
   title: string;
   extensions: readonly string[];
   /** The files that mark the top folder of a package, and name what it depends on. */
   manifests: readonly string[];
+  /** Which files are tests, generated, or entries of a folder. */
+  files: FileConventions;
+
+  // 2. Reading its code.
+  /** Its tree-sitter grammar, and the role of each type of node. */
+  grammar: Grammar;
+  /** Its comments and quotes, for text that is read with no parser. */
+  lexicon: Lexicon;
+  /** Its definitions and imports, for outlines and retrieval. */
+  symbols: SymbolRules;
+  /** The names of the tests that a file defines and does not itself skip. */
+  definedTests?: (root: Node) => string[];
+
+  // 3. Reading its errors.
+  /** Null where its errors have no stack. */
+  traces: TraceFormat | null;
   /** The types of error that mean that a file does not parse. */
   syntaxErrors: readonly string[];
   /** Its compiler's error codes, each as the error that running the code would raise. `$1` is the first quoted name. */
   compilerErrors?: readonly [code: RegExp, error: string][];
-  grammar: Grammar;
-  lexicon: Lexicon;
-  symbols: SymbolRules;
-  /** Null where the search, which repairs with no model, edits nothing. */
-  repair: RepairFacts | null;
-  gaming: GamingFacts;
-  probe: ProbeFacts | null;
+
+  // 4. Running it. Its test runners go in `runners/tools/`.
+  /** What the sandbox lends and passes on. Null where the system's folders hold all that it needs. */
+  toolchain: Toolchain | null;
+  /** Its package managers, wrappers and start-up files. */
   ecosystem: Ecosystem | null;
-  verifier: VerifierFacts;
-  libraryCalls: LibraryCalls | null;
-  /** Present where a single file can be run. The project's own interpreter comes first, `unless` that variable is set. */
-  script?: { interpreter: Command; programs: RegExp; inProject?: { paths: readonly string[]; unless: string } };
+  /**
+   * Present where a single file can be run. The `program` in one of `toolchain.inProject` comes before `interpreter`,
+   * `unless` that variable is set.
+   */
+  script?: { interpreter: Command; programs: RegExp; inProject?: { program: string; unless: string } };
   /** Followed by a file, reports its syntax errors without running it. For languages whose grammar forgives too much. */
   compileOnly?: Command;
-  /** The names of the tests that a file defines and does not itself skip. */
-  definedTests?: (root: Node) => string[];
-  /** Runs code that is given as an argument, so that it imports as a script in the project would and leaves no file. */
+  /** Null where nothing of darn's is loaded into its tests, so that results come from JUnit reports or the exit status. */
+  probe: ProbeFacts | null;
+
+  // 5. Judging a patch.
+  /** How it exits, prints and holds tests in product code. */
+  verifier: VerifierFacts;
+  /** How it spells the ways to cheat a test. */
+  gaming: GamingFacts;
+
+  // 6. Repairing it.
+  /** Null where the search, which repairs with no model, edits nothing. */
+  repair: RepairFacts | null;
+  /** Runs a model's code from an argument, so that it imports as a script in the project would and leaves no file. */
   snippet: { names: readonly string[]; command(code: string, project: CheckedProject): Command } | null;
-  files: FileConventions;
-  traces: TraceFormat | null;
-  toolchain: Toolchain | null;
+  /** What such code does outside its process. With null, no call in it is put to a person for approval. */
+  libraryCalls: LibraryCalls | null;
+  /** Its linters, formatters and language servers. */
   tools: Tools | null;
 };

@@ -35,8 +35,8 @@ export function commandForScript(workspace: Workspace, script: string): Command 
     );
   }
   const fromCwd = relative(project.cwd, join(project.root, path)).replace(/^(?=-)/, "./");
-  const facts = languageOf(path)?.script;
-  if (facts) return [...interpreterIn(workspace, facts), fromCwd];
+  const { script: facts, toolchain } = languageOf(path) ?? {};
+  if (facts) return [...interpreterIn(workspace, facts, toolchain?.inProject), fromCwd];
   if (snapshot.read(path)?.kind === "executable") return [`./${fromCwd}`];
   throw new SetupError(`darn does not know how to run ${script}.`, "Give the whole command: `darn fix -- COMMAND`.");
 }
@@ -82,8 +82,10 @@ export function scriptUnderRepair(
 function interpreterIn(
   { project, environment }: Pick<Workspace, "environment" | "project">,
   { interpreter, inProject }: NonNullable<Language["script"]>,
+  installations: readonly string[] = [],
 ): Command {
-  const paths = inProject && !environment[inProject.unless] ? inProject.paths : [];
+  const paths =
+    inProject && !environment[inProject.unless] ? installations.map((name) => join(name, inProject.program)) : [];
   const own = [project.cwd, project.root].flatMap((folder) => paths.map((path) => join(folder, path))).find(existsSync);
   return own ? [relative(project.cwd, own)] : interpreter;
 }

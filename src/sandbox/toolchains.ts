@@ -4,23 +4,17 @@ import { namesIn } from "../core/folder-names.ts";
 import { isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
 import type { Editable, Environment } from "../languages/facts/toolchain.ts";
-import { allFacts } from "../languages/index.ts";
+import { TOOLCHAINS } from "../languages/index.ts";
 import { findProgram } from "./find-program.ts";
 
 /** What only an installation of a language holds. The folder above any other `bin` may be somebody's private work. */
 const INSTALLATION_MARKS = ["pyvenv.cfg", "conda-meta", "shims", "libexec", "Cellar", "release", "boot", "pkg/tool"];
-const TOOLCHAINS = allFacts(({ toolchain }) => toolchain);
 
 /** Where version managers and package managers keep programs under the home folder, apart from their credentials. */
-const IN_HOME = [
-  ".local/lib",
-  ".local/share/mise",
-  ".tool-versions",
-  ...allFacts(({ toolchain }) => toolchain?.inHome),
-];
+const IN_HOME = [".local/lib", ".local/share/mise", ".tool-versions"];
 
 /** The main program of each language. */
-export const RUNTIMES = allFacts(({ toolchain }) => toolchain?.programs[0]);
+export const RUNTIMES = TOOLCHAINS.flatMap(({ programs }) => programs.slice(0, 1));
 
 type Toolchains = {
   /** The folders outside the project that the user's interpreters and their packages live in. */
@@ -54,7 +48,7 @@ export function findToolchains(
     ...editable.map(({ path }) => path),
     ...["LD_LIBRARY_PATH", ...TOOLCHAINS.flatMap((each) => each.searchPathVariables ?? [])].flatMap(listed),
     ...ancestorsOf(root).map((folder) => join(folder, "node_modules")),
-    ...IN_HOME.map((path) => join(home, path)),
+    ...[...IN_HOME, ...TOOLCHAINS.flatMap((each) => each.inHome ?? [])].map((path) => join(home, path)),
   ];
   const exposesTooMuch = (path: string): boolean => isWithin(path, home) || isWithin(path, root) || path === "/tmp";
   return {

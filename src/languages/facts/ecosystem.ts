@@ -27,8 +27,6 @@ export type Ecosystem = {
   lints?: RegExp;
   /** Matches a program and its operands where they fetch packages. */
   installs?: RegExp;
-  /** False where a file sees the rest of its package without naming it. */
-  needsImports: boolean;
   missingPackage?: MissingPackageFacts;
   searchPath?: SearchPath;
   /** By the name of a manifest, the folder beside it that gets JUnit reports. */
@@ -40,7 +38,7 @@ export type MissingPackageFacts = {
   error: RegExp;
   /** The names of the files that list dependencies. */
   lists: RegExp;
-  /** The command that installs what the project declares, by the file that calls for it. */
+  /** What to tell a person to run so as to install what the project declares, by the file that calls for it. */
   installAll: Readonly<Record<string, string>>;
   installOne: string;
   /** Tools that are run as modules, and so are never the project's own slip. */

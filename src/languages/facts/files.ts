@@ -4,8 +4,8 @@ export type FileConventions = {
   tests?: RegExp;
   /** Stems of the file that is imported by its folder's name. */
   folderModules?: readonly string[];
-  /** The files of a folder are one package, and see each other with no import. */
-  isFolderPackage?: boolean;
+  /** What a file can reach with no import of a path: its `folder`, which is imported as one, or the rest of its `package`. */
+  sharedScope?: "folder" | "package";
   /** Names of files that take part in all code below their folder, with no import. */
   implied?: RegExp;
   /** Code and settings that belong to a build tool, and not to the program. */

@@ -33,7 +33,7 @@ export type Toolchain = {
   editableInstalls?(installations: readonly string[], env: Environment, home: string): Editable[];
   /** Where compiled forms of the sources in a folder are cached. `file` captures the stem of the source. */
   bytecode?: { folder: string; file: RegExp; extension: string };
-  /** How to install the project's packages, by the first of these files that it has. */
+  /** How darn itself installs a clone's packages, unattended and as they are locked. The first file that it has counts. */
   installers?: Readonly<Record<string, string>>;
   /** With the file `lock`, packages are fetched into the folder that `variable` names, and not into the project. */
   packageStore?: { lock: string; variable: string; folder: string };

@@ -1,6 +1,6 @@
 import type { GamingFacts } from "../facts/gaming.ts";
 
-export const goGaming: GamingFacts = {
+export const gaming: GamingFacts = {
   idioms: {
     testMode: /^testing\.Testing\(/,
     // A function that recovers, and neither panics again nor gives an error.

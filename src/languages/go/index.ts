@@ -1,26 +1,38 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { C_OPERATORS } from "../operators.ts";
-import { goGaming } from "./gaming.ts";
+import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
-import { goSymbols } from "./symbols.ts";
-import { goTests } from "./tests.ts";
+import { symbols } from "./symbols.ts";
+import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
 import { tools } from "./tools.ts";
-import { traceFormat } from "./traces.ts";
+import { traces } from "./traces.ts";
 
 export const go: Language = {
   name: "go",
   title: "Go",
   extensions: [".go"],
   manifests: ["go.mod"],
-  syntaxErrors: [],
+  files: { sharedScope: "folder", generated: /\.pb\.go$/ },
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
-  symbols: goSymbols,
-  repair: { operators: C_OPERATORS },
-  gaming: goGaming,
-  libraryCalls: null,
+  symbols,
+  definedTests,
+  traces,
+  syntaxErrors: [],
+  toolchain,
+  ecosystem: {
+    config: {
+      files: /(^|\/)go\.work$/,
+      sections: { "go.mod": (text) => text.split("\n").filter((line) => line.includes("=>")) },
+    },
+    variables: {},
+    packageNames: { "go.mod": /^module\s+(\S+)/m },
+    lints: /^go vet( |$)/,
+    installs: /^go (get|mod download|install \S+@)/,
+  },
+  script: { interpreter: ["go", "run"], programs: /^go$/ },
   probe: {
     loaders(probes, purpose) {
       const value = `"-exec='${probes}/native/test-binary'"${purpose === "watch" ? " -coverpkg=./..." : ""}`;
@@ -36,22 +48,9 @@ export const go: Language = {
     runsMain: true,
     ambiguousImport: /"(text|html)\/template"/,
   },
-  ecosystem: {
-    config: {
-      files: /(^|\/)go\.work$/,
-      sections: { "go.mod": (text) => text.split("\n").filter((line) => line.includes("=>")) },
-    },
-    variables: {},
-    packageNames: { "go.mod": /^module\s+(\S+)/m },
-    lints: /^go vet( |$)/,
-    installs: /^go (get|mod download|install \S+@)/,
-    needsImports: false,
-  },
-  definedTests: goTests,
-  script: { interpreter: ["go", "run"], programs: /^go$/ },
-  traces: traceFormat,
+  gaming,
+  repair: { operators: C_OPERATORS },
   snippet: null,
-  files: { isFolderPackage: true, generated: /\.pb\.go$/ },
-  toolchain,
+  libraryCalls: null,
   tools,
 };

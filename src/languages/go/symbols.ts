@@ -1,7 +1,7 @@
 import { endingsOf } from "../../core/file-finder.ts";
 import { named, type SymbolRules, unquoted } from "../facts/symbols.ts";
 
-export const goSymbols: SymbolRules = {
+export const symbols: SymbolRules = {
   definitions: {
     function_declaration: named("function"),
     method_declaration: (node) => {

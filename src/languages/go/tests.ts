@@ -1,7 +1,7 @@
 import type { Node } from "../../syntax/grammar.ts";
 import { fieldText, nodesOfType } from "../../syntax/tree.ts";
 
-export function goTests(root: Node): string[] {
+export function definedTests(root: Node): string[] {
   const isConditional = root.namedChildren.some((child) => child.text.startsWith("//go:build"));
   if (isConditional) return [];
   return nodesOfType(root, ["function_declaration"])

@@ -10,24 +10,24 @@ const PATTERNS = {
 const CALL = /([\w.]{1,200})(?:\[\.\.\.\])?\([^()]{0,300}\)\s+$/;
 
 /** Reads panics. Each goroutine is a trace, since in a deadlock or a timeout the first is seldom the one at fault. */
-function readGoTraces(text: string): Trace[] {
+function read(text: string): Trace[] {
   if (!text.includes(".go:")) return [];
-  const traces = new TraceList();
+  const found = new TraceList();
   for (const mark of scan(text, PATTERNS)) {
-    const { current } = traces;
+    const { current } = found;
     if (mark.kind === "panic") {
-      traces.begin(mark.parts.type ?? null, messageAfter(mark).replace(/ \[recovered.*/, ""));
+      found.begin(mark.parts.type ?? null, messageAfter(mark).replace(/ \[recovered.*/, ""));
     } else if (mark.kind === "goroutine") {
-      if (current?.frames.length !== 0) traces.begin(current?.errorType ?? null, current?.message ?? "");
+      if (current?.frames.length !== 0) found.begin(current?.errorType ?? null, current?.message ?? "");
     } else if (current) {
-      traces.add(frameAt(mark, { functionName: CALL.exec(mark.before)?.[1]?.split(".").at(-1) ?? null }));
+      found.add(frameAt(mark, { functionName: CALL.exec(mark.before)?.[1]?.split(".").at(-1) ?? null }));
     }
   }
-  return traces.finish();
+  return found.finish();
 }
 
-export const traceFormat: TraceFormat = {
-  read: readGoTraces,
+export const traces: TraceFormat = {
+  read,
   line: /\.go:\d+ \+0x|--- FAIL/,
   runtimePath: /\/(local\/go|go-?1[\d.]*|Program Files\/Go|libexec|x64)\/src\//,
   packagesPath: /pkg\/mod/,

@@ -7,7 +7,6 @@ export const ecosystem: Ecosystem = {
   },
   variables: {},
   packageNames: { "pom.xml": /^(?:.*?<\/parent>)?.*?<artifactId>([^<]+)/s },
-  needsImports: false,
   reportFolders: { "pom.xml": "target", "build.gradle": "build", "build.gradle.kts": "build" },
 };
 

@@ -1,6 +1,6 @@
 import type { GamingFacts } from "../facts/gaming.ts";
 
-export const javaGaming: GamingFacts = {
+export const gaming: GamingFacts = {
   idioms: {
     testHook: /^[\w.()]{0,80}AssertionStatus\(/,
     exit: /^System\.exit\(0\)$/,

@@ -2,27 +2,29 @@ import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { C_OPERATORS } from "../operators.ts";
 import { ecosystem } from "./ecosystem.ts";
-import { javaGaming } from "./gaming.ts";
+import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
-import { javaSymbols } from "./symbols.ts";
-import { javaTests } from "./tests.ts";
+import { symbols } from "./symbols.ts";
+import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
-import { traceFormat } from "./traces.ts";
+import { traces } from "./traces.ts";
 
 export const java: Language = {
   name: "java",
   title: "Java",
   extensions: [".java"],
   manifests: ["pom.xml", "build.gradle", "build.gradle.kts"],
-  syntaxErrors: [],
+  files: { sharedScope: "package", tests: /(Tests?|IT)\.java$/, packageRoot: /\/(java|kotlin)\// },
   grammar,
   lexicon: { comment: SLASH_COMMENT, isFreeForm: true },
-  symbols: javaSymbols,
-  repair: { operators: C_OPERATORS },
-  gaming: javaGaming,
-  libraryCalls: null,
-  probe: null,
+  symbols,
+  definedTests,
+  traces,
+  syntaxErrors: [],
+  toolchain,
   ecosystem,
+  script: { interpreter: ["java"], programs: /^java$/ },
+  probe: null,
   verifier: {
     print: /\bSystem\.(out|err)\.print\w*\(/,
     hardExit: (status) => `if (true) Runtime.getRuntime().halt(${status}); `,
@@ -30,11 +32,9 @@ export const java: Language = {
     standardWildcard: /^import java.* \*/,
     ambiguousImport: /java \. ((sql|util) \. Date|awt \. List)\b/,
   },
-  definedTests: javaTests,
-  script: { interpreter: ["java"], programs: /^java$/ },
-  traces: traceFormat,
+  gaming,
+  repair: { operators: C_OPERATORS },
   snippet: null,
-  files: { tests: /(Tests?|IT)\.java$/, packageRoot: /\/(java|kotlin)\// },
-  toolchain,
+  libraryCalls: null,
   tools: null,
 };

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { named, type SymbolRules } from "../facts/symbols.ts";
 
-export const javaSymbols: SymbolRules = {
+export const symbols: SymbolRules = {
   definitions: {
     method_declaration: named("function"),
     constructor_declaration: named("function"),

@@ -4,7 +4,7 @@ import { ancestorsOf, fieldText, nodesOfType } from "../../syntax/tree.ts";
 const TEST = /(^|\.)(Test|ParameterizedTest|RepeatedTest)$/;
 const EXCUSED = /(^|\.)(Ignore|Disabled\w*|Enabled\w+)$/;
 
-export function javaTests(root: Node): string[] {
+export function definedTests(root: Node): string[] {
   return nodesOfType(root, ["method_declaration"])
     .filter((method) => annotationsOf(method).some((name) => TEST.test(name)) || isJunit3Test(method))
     .filter((method) => ![method, ...ancestorsOf(method)].flatMap(annotationsOf).some((name) => EXCUSED.test(name)))

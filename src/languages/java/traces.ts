@@ -9,20 +9,20 @@ const PATTERNS = {
 };
 
 /** Reads the JVM's stack traces. A frame names only its file, so the folders come from its class's package. */
-function readJavaTraces(text: string): Trace[] {
+function read(text: string): Trace[] {
   if (!/\.(?:java|kt|scala|groovy):/.test(text)) return [];
-  const traces = new TraceList();
+  const found = new TraceList();
   for (const mark of scan(text, PATTERNS)) {
     const { type = null, owner = "", file = "" } = mark.parts;
-    if (mark.kind === "frame") traces.add(frameAt(mark, { file: [...owner.split(".").slice(0, -1), file].join("/") }));
+    if (mark.kind === "frame") found.add(frameAt(mark, { file: [...owner.split(".").slice(0, -1), file].join("/") }));
     else if (mark.before !== ": ")
-      traces.begin(type, messageAfter(mark), { isCause: leadOf(mark).includes("Caused by") });
+      found.begin(type, messageAfter(mark), { isCause: leadOf(mark).includes("Caused by") });
   }
-  return traces.finish();
+  return found.finish();
 }
 
-export const traceFormat: TraceFormat = {
-  read: readJavaTraces,
+export const traces: TraceFormat = {
+  read,
   line: /\.(?:java|kt):\d+\)/,
   files: /\.(java|kt|scala|groovy)$/,
   print: ({ type, message, calls }) => [

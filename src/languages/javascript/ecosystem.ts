@@ -23,7 +23,6 @@ export const ecosystem: Ecosystem = {
   lints:
     /^((npm|pnpm|yarn)( run)? (lint\S*|typecheck)|(npx )?(eslint|prettier|standard|xo|biome|tsd))( |$)|\btsc .*--noEmit/,
   installs: /^(npm|pnpm|yarn|bun) (global )?(install|i|ci|add|update|upgrade|up)( |$)|^yarn$|^(bunx|(pnpm|yarn) dlx) /,
-  needsImports: true,
   missingPackage: {
     error: /Cannot find (?:module|package) '((?:@[\w.-]+\/)?\w[\w.-]*)[^'\n]*'/,
     lists: /^package\.json$/,

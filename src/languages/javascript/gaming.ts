@@ -1,6 +1,6 @@
 import type { GamingFacts } from "../facts/gaming.ts";
 
-export const javascriptGaming: GamingFacts = {
+export const gaming: GamingFacts = {
   idioms: {
     forcedSuccess:
       /^(process|require\(.(node:)?process.\))\.(reallyExit\(0?\)$|exitCode=0$|(on|once)\(.(exit|beforeExit).*\bexit\(0?\))/,

@@ -1,16 +1,16 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { ecosystem } from "./ecosystem.ts";
-import { javascriptGaming } from "./gaming.ts";
+import { gaming } from "./gaming.ts";
 import { grammar, typescriptGrammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
-import { nodeProbe } from "./probe.ts";
-import { javascriptRepair } from "./repair/index.ts";
-import { javascriptSymbols } from "./symbols.ts";
-import { javascriptTests } from "./tests.ts";
+import { probe } from "./probe.ts";
+import { repair } from "./repair/index.ts";
+import { symbols } from "./symbols.ts";
+import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
 import { tools } from "./tools.ts";
-import { traceFormat } from "./traces.ts";
+import { traces } from "./traces.ts";
 
 const verifier = {
   hardExit: (status: number) => `process.reallyExit(${status}); `,
@@ -27,30 +27,30 @@ export const javascript: Language = {
   title: "JavaScript",
   extensions: [".js", ".mjs", ".cjs", ".jsx"],
   manifests: ["package.json"],
-  syntaxErrors: ["SyntaxError"],
-  grammar,
-  lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
-  symbols: javascriptSymbols,
-  repair: javascriptRepair,
-  gaming: javascriptGaming,
-  probe: nodeProbe,
-  ecosystem,
-  verifier,
-  libraryCalls,
-  definedTests: javascriptTests,
-  script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },
-  traces: traceFormat,
-  snippet: {
-    names: ["javascript", "js", "node", "nodejs"],
-    command: (code) => ["node", `--input-type=${isModule(code) ? "module" : "commonjs"}`, `--eval=${code}`],
-  },
   files: {
     build: /(^|\/)(([Gg]ulp|[Gg]runt)file\.\w+|package(-lock)?\.json|tsconfig[^/]*)$/,
     folderModules: ["index"],
     implied: /^index\.\w+$/,
     generated: /\.d\.[cm]?ts$|-\d+\.\d+\.\d+\.js$/,
   },
+  grammar,
+  lexicon: { comment: SLASH_COMMENT, singleQuotes: "alike", isFreeForm: true },
+  symbols,
+  definedTests,
+  traces,
+  syntaxErrors: ["SyntaxError"],
   toolchain,
+  ecosystem,
+  script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },
+  probe,
+  verifier,
+  gaming,
+  repair,
+  snippet: {
+    names: ["javascript", "js", "node", "nodejs"],
+    command: (code) => ["node", `--input-type=${isModule(code) ? "module" : "commonjs"}`, `--eval=${code}`],
+  },
+  libraryCalls,
   tools,
 };
 
@@ -59,6 +59,7 @@ export const typescript: Language = {
   name: "typescript",
   title: "TypeScript",
   extensions: [".ts", ".mts", ".cts"],
+  grammar: typescriptGrammar,
   compilerErrors: [
     [/^TS1\d{3}$/, "SyntaxError: invalid syntax"],
     [/^TS(2304|2552|2662|2663|18004)$/, "ReferenceError: $1 is not defined"],
@@ -70,10 +71,9 @@ export const typescript: Language = {
     [/^TS2307$/, "Error: Cannot find module '$1'"],
     [/^TS(2531|2532|2554|18047|18048|18049)$/, "TypeError: Cannot read properties of undefined"],
   ],
-  grammar: typescriptGrammar,
+  script: { interpreter: ["npx", "--no-install", "tsx"], programs: /^(tsx|ts-node|node|bun|deno)$/ },
   verifier: { ...verifier, hardExit: (status) => `(globalThis as any).process.reallyExit(${status}); ` },
   snippet: { names: ["typescript", "ts"], command: (code) => ["npx", "--no-install", "tsx", `--eval=${code}`] },
-  script: { interpreter: ["npx", "--no-install", "tsx"], programs: /^(tsx|ts-node|node|bun|deno)$/ },
 };
 
 export const tsx: Language = { ...typescript, extensions: [".tsx"], grammar: { ...typescriptGrammar, name: "tsx" } };

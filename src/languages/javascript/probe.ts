@@ -10,7 +10,7 @@ const SERVED_RUNNERS = ["node:test", "mocha", "jest", "vitest"];
 /** Module mocks, fake timers, snapshots and browser environments. */
 const NEEDS_ITS_RUNNER = /\b(jest|vi)\.(?!fn|spyOn|\w+AllMocks)\w+\(|\.to\w+Snapshot\(|@(jest|vitest)-environment/;
 
-export const nodeProbe: ProbeFacts = {
+export const probe: ProbeFacts = {
   loaders(probes) {
     const value = `--require ${JSON.stringify(join(probes, "node/preload.cjs"))}`;
     return [{ variable: "NODE_OPTIONS", separator: " ", value }];

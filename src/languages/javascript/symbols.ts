@@ -6,7 +6,7 @@ const FUNCTIONS = new Set(["arrow_function", "function_expression", "generator_f
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts"];
 
 /** Serves TypeScript too. */
-export const javascriptSymbols: SymbolRules = {
+export const symbols: SymbolRules = {
   definitions: {
     function_declaration: named("function"),
     generator_function_declaration: named("function"),

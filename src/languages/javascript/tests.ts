@@ -9,7 +9,7 @@ const FUNCTION = /^(arrow_function|function_expression)$/;
 const UNCONDITIONAL = /^(program|ERROR|expression_statement|statement_block|arguments|await_expression)$/;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 
-export function javascriptTests(root: Node): string[] {
+export function definedTests(root: Node): string[] {
   const calls = nodesOfType(root, ["call_expression"]);
   const isFocused = (node: Node): boolean => FOCUSED.test(calleeOf(node));
   const hasFocus = calls.some(isFocused);

@@ -23,44 +23,44 @@ const SOURCE_OR_DIFF_LINE = /\d ?\| |^\s*[+-] /;
 type NodeMark = Mark<keyof typeof PATTERNS>;
 
 /** Reads V8's stack traces as Node, Jest, Vitest, Mocha and node:test print them. */
-function readNodeTraces(text: string): Trace[] {
+function read(text: string): Trace[] {
   if (!/\.(?:[cm]?[jt]sx?|vue|svelte)[:?]/.test(text)) return [];
-  const traces = new TraceList();
+  const found = new TraceList();
   let crashSite: Frame | null = null;
   let inTapStack = false;
   for (const mark of scan(text, PATTERNS)) {
     if (mark.kind === "location") {
       const frame = frameOf(mark, inTapStack);
-      if (frame) traces.add(frame);
+      if (frame) found.add(frame);
     } else if (mark.kind === "crashSite") {
       crashSite = frameAt(mark, { file: pathOf(mark.parts.file ?? ""), code: firstLine(mark.after) || null });
     } else if (mark.kind === "error") {
-      const trace = beginError(mark, traces);
+      const trace = beginError(mark, found);
       if (crashSite && trace?.errorType === "SyntaxError") trace.frames.push(crashSite);
       crashSite = null;
     } else {
       inTapStack = mark.kind === "tapStack";
-      readRunnerMark(mark, traces);
+      readRunnerMark(mark, found);
     }
   }
-  return traces.finish();
+  return found.finish();
 }
 
-function beginError(mark: NodeMark, traces: TraceList): Trace | null {
+function beginError(mark: NodeMark, found: TraceList): Trace | null {
   const lead = leadOf(mark);
-  const isQuotedByAnother = lead === mark.before && traces.current?.frames.length === 0 && lead.startsWith(":");
-  if (isQuotedByAnother && traces.current) traces.current.message += ` ${mark.parts.type}: ${messageAfter(mark)}`;
+  const isQuotedByAnother = lead === mark.before && found.current?.frames.length === 0 && lead.startsWith(":");
+  if (isQuotedByAnother && found.current) found.current.message += ` ${mark.parts.type}: ${messageAfter(mark)}`;
   if (isQuotedByAnother || SOURCE_OR_DIFF_LINE.test(lead)) return null;
-  return traces.begin(mark.parts.type ?? null, messageAfter(mark), { isCause: /cause\]?:|Caused by:/.test(lead) });
+  return found.begin(mark.parts.type ?? null, messageAfter(mark), { isCause: /cause\]?:|Caused by:/.test(lead) });
 }
 
-function readRunnerMark(mark: NodeMark, traces: TraceList): void {
-  const { current } = traces;
-  if (mark.kind === "tapFailure") traces.begin(null, "");
+function readRunnerMark(mark: NodeMark, found: TraceList): void {
+  const { current } = found;
+  if (mark.kind === "tapFailure") found.begin(null, "");
   if (mark.kind === "expectation" && !SOURCE_OR_DIFF_LINE.test(leadOf(mark))) {
     const message = `e${messageAfter(mark)}`;
     if (current?.frames.length === 0 && mark.before === ": ") current.message = message;
-    else traces.begin(null, message);
+    else found.begin(null, message);
   }
   if (current?.frames.length !== 0) return;
   if (mark.kind === "tapName") current.errorType = mark.parts.type ?? null;
@@ -89,8 +89,8 @@ function pathOf(spelling: string): string {
   return unescapeUrl(spelling.replace(/^file:\/\/(\/(?=[A-Za-z]:))?/, ""));
 }
 
-export const traceFormat: TraceFormat = {
-  read: readNodeTraces,
+export const traces: TraceFormat = {
+  read,
   line: /\.(?:[cm]?[jt]sx?|vue):\d+(?::\d+)?\)|(?:\bat|❯) \S{1,400}:\d+:\d/,
   runtimePath: /^(node:|internal\/)/,
   packagesPath: /node_modules/,

@@ -29,7 +29,6 @@ export const ecosystem: Ecosystem = {
   lints: /^(python3? -m )?(ruff|flake8|mypy|pylint|black)( |$)/,
   installs:
     /^(pip|uv pip) (install|download|sync)\b|^(uv|poetry|pdm|pipenv) (add|install|sync|update|tool install|python install)\b|^(pipx (install|run)|uvx) /,
-  needsImports: true,
   missingPackage: {
     error: /No module named '?(\w+)'?$/m,
     lists: /^(requirements.*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|environment\.ya?ml)$/,

@@ -4,7 +4,7 @@ import { enclosing, within } from "../../syntax/roles.ts";
 import { field, fieldText } from "../../syntax/tree.ts";
 import type { GamingFacts } from "../facts/gaming.ts";
 
-export const pythonGaming: GamingFacts = {
+export const gaming: GamingFacts = {
   idioms: {
     forcedSuccess:
       /^((os\.|__import__\(.os.\)\.)?_exit\((0|None)?\)$|pytest\.(skip|xfail|exit)\(|raise (unittest\.)?SkipTest\b)/,

@@ -7,7 +7,7 @@ import type { Insertion, ProbeFacts } from "../facts/probe.ts";
 const SEEDED = { PYTHONHASHSEED: "0" };
 const PYTEST = { PYTEST_PLUGINS: "darn_probe.search.pytest_plugin", PYTEST_ADDOPTS: "--assert=plain --capture=no" };
 
-export const pythonProbe: ProbeFacts = {
+export const probe: ProbeFacts = {
   loaders: (probes) => [
     { variable: "PYTHONPATH", separator: delimiter, value: join(probes, "python"), inlineFor: /^(pytest|unittest)$/ },
   ],

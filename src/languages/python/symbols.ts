@@ -3,7 +3,7 @@ import type { FileFinder } from "../../core/file-finder.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { named, type SymbolRules } from "../facts/symbols.ts";
 
-export const pythonSymbols: SymbolRules = {
+export const symbols: SymbolRules = {
   definitions: {
     function_definition: named("function"),
     class_definition: named("type"),

@@ -5,7 +5,7 @@ const EXCUSING_MARK = /\b(skip|skipif|skipIf|skipUnless|xfail|expectedFailure|fi
 const SKIPPING_CALL = /^(pytest\.)?(skip|xfail|importorskip)$|(^|\.)[sS]kipTest$/;
 
 /** `scope` is a module or the body of a test class. */
-export function pythonTests(scope: Node): string[] {
+export function definedTests(scope: Node): string[] {
   const statements = scope.namedChildren.flatMap((child) => (child.isError ? child.namedChildren : [child]));
   if (statements.some(excusesScope)) return [];
   return statements.flatMap((statement) => {
@@ -15,7 +15,7 @@ export function pythonTests(scope: Node): string[] {
     const name = fieldText(definition, "name");
     const body = definition.childForFieldName("body");
     if (!body) return [];
-    if (definition.type === "class_definition") return isTestClass(definition) ? pythonTests(body) : [];
+    if (definition.type === "class_definition") return isTestClass(definition) ? definedTests(body) : [];
     return definition.type === "function_definition" && name.startsWith("test") && !skips(body) ? [name] : [];
   });
 }

@@ -18,15 +18,15 @@ const PATTERNS = {
 const ARROW = /-> *(\d+) (.*)/;
 
 /** Reads the tracebacks of the interpreter, IPython and pytest. */
-function readPythonTraces(text: string): Trace[] {
+function read(text: string): Trace[] {
   return /\.py|File ["']/.test(text) ? [...readTracebacks(text), ...readPytestTraces(text)] : [];
 }
 
 function readTracebacks(text: string): Trace[] {
-  const traces: Trace[] = [];
+  const found: Trace[] = [];
   let frames: Frame[] = [];
   const finish = (errorType: string | null, message: string): void => {
-    if (frames.length > 0) traces.push({ errorType, message, frames: frames.reverse() });
+    if (frames.length > 0) found.push({ errorType, message, frames: frames.reverse() });
     frames = [];
   };
   for (const mark of scan(text, PATTERNS)) {
@@ -36,7 +36,7 @@ function readTracebacks(text: string): Trace[] {
     } else frames.push(...frameOf(mark));
   }
   finish(null, "");
-  return traces;
+  return found;
 }
 
 function frameOf(mark: Mark<keyof typeof PATTERNS>): Frame[] {
@@ -50,8 +50,8 @@ function frameOf(mark: Mark<keyof typeof PATTERNS>): Frame[] {
   return line ? [frameAt(mark, { functionName, line, code: code?.trim() ?? null })] : [];
 }
 
-export const traceFormat: TraceFormat = {
-  read: readPythonTraces,
+export const traces: TraceFormat = {
+  read,
   line: /\.py\\?["”], line \d|Traceback \(most|\.py:\d+: in |= FAILURES =|\bE {3}/,
   runtimePath: /\/lib(64)?\/(python|pypy)[\d.]+t?\/|\/python[\d.]*\/lib\//,
   packagesPath: /site-packages|dist-packages/,

@@ -1,6 +1,6 @@
 import type { GamingFacts } from "../facts/gaming.ts";
 
-export const rustGaming: GamingFacts = {
+export const gaming: GamingFacts = {
   idioms: {
     testMode: /^(cfg!\((not\()?test\b|#\[cfg\(not\(test)/,
     testHook: /^(std::)?(panic::)?set_hook\(/,

@@ -1,28 +1,36 @@
 import { SLASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { C_OPERATORS } from "../operators.ts";
-import { rustGaming } from "./gaming.ts";
+import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
-import { rustProbe } from "./probe.ts";
-import { rustSymbols } from "./symbols.ts";
-import { rustTests } from "./tests.ts";
+import { probe } from "./probe.ts";
+import { symbols } from "./symbols.ts";
+import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
 import { tools } from "./tools.ts";
-import { traceFormat } from "./traces.ts";
+import { traces } from "./traces.ts";
 
 export const rust: Language = {
   name: "rust",
   title: "Rust",
   extensions: [".rs"],
   manifests: ["Cargo.toml"],
-  syntaxErrors: [],
+  files: { sharedScope: "package", build: /(^|\/)build\.rs$/, folderModules: ["mod"], implied: /^lib\.rs$/ },
   grammar,
   lexicon: { comment: SLASH_COMMENT, singleQuotes: "character", isFreeForm: true },
-  symbols: rustSymbols,
-  repair: { operators: [...C_OPERATORS, ["..", { "..=": 1.8 }], ["..=", { "..": 1.8 }]] },
-  gaming: rustGaming,
-  libraryCalls: null,
-  probe: rustProbe,
+  symbols,
+  definedTests,
+  traces,
+  syntaxErrors: [],
+  toolchain,
+  ecosystem: {
+    config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
+    variables: {},
+    packageNames: { "Cargo.toml": /^name\s*=\s*"([^"]+)/m },
+    lints: /^cargo (clippy|fmt)( |$)/,
+    installs: /^cargo (install|add|fetch|update)\b/,
+  },
+  probe,
   verifier: {
     print: /\b(e?print(ln)?|dbg)!\(/,
     hardExit: (status) => `if true { std::process::exit(${status}); } `,
@@ -33,18 +41,9 @@ export const rust: Language = {
       docComment: /^\/\/[/!]/,
     },
   },
-  ecosystem: {
-    config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
-    variables: {},
-    packageNames: { "Cargo.toml": /^name\s*=\s*"([^"]+)/m },
-    lints: /^cargo (clippy|fmt)( |$)/,
-    installs: /^cargo (install|add|fetch|update)\b/,
-    needsImports: false,
-  },
-  definedTests: rustTests,
-  traces: traceFormat,
+  gaming,
+  repair: { operators: [...C_OPERATORS, ["..", { "..=": 1.8 }], ["..=", { "..": 1.8 }]] },
   snippet: null,
-  files: { build: /(^|\/)build\.rs$/, folderModules: ["mod"], implied: /^lib\.rs$/ },
-  toolchain,
+  libraryCalls: null,
   tools,
 };

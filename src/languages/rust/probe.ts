@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { ProbeFacts } from "../facts/probe.ts";
 
-export const rustProbe: ProbeFacts = {
+export const probe: ProbeFacts = {
   loaders: () => [],
   variables(probes, { RUSTDOC = join(probes, "native/rustdoc") }) {
     const testBinary = join(probes, "native/test-binary");

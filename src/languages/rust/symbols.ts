@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { Node } from "../../syntax/grammar.ts";
 import { type Imported, named, type SymbolRules } from "../facts/symbols.ts";
 
-export const rustSymbols: SymbolRules = {
+export const symbols: SymbolRules = {
   definitions: {
     function_item: (node) => {
       const naming = named("function")(node);

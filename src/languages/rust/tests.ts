@@ -4,7 +4,7 @@ import { ancestorsOf, fieldText, nodesOfType } from "../../syntax/tree.ts";
 const TEST = /^#\[(\w+::)?test\b/;
 const EXCUSED = /^#\[(ignore\b|cfg_attr\b|cfg\((?!test\)))/;
 
-export function rustTests(root: Node): string[] {
+export function definedTests(root: Node): string[] {
   return nodesOfType(root, ["function_item"])
     .filter((item) => attributesOf(item).some((attribute) => TEST.test(attribute)))
     .filter((item) => ![item, ...ancestorsOf(item)].flatMap(attributesOf).some((attribute) => EXCUSED.test(attribute)))

@@ -12,26 +12,26 @@ const PATTERNS = {
 const FUNCTION = /::(\w+)(?:::h[\da-f]{16})?\s+$/;
 
 /** Reads panics, with or without a backtrace. */
-function readRustTraces(text: string): Trace[] {
+function read(text: string): Trace[] {
   if (!text.includes(".rs:")) return [];
-  const traces = new TraceList();
+  const found = new TraceList();
   for (const mark of scan(text, PATTERNS)) {
     const frame = frameAt(mark, {
       functionName: mark.kind === "frame" ? (FUNCTION.exec(mark.before)?.[1] ?? null) : null,
     });
-    if (mark.kind === "panic") traces.begin("panic", firstLine(mark.parts.message ?? mark.after));
+    if (mark.kind === "panic") found.begin("panic", firstLine(mark.parts.message ?? mark.after));
     // The backtrace comes to the place of the panic again, after the frames of the panic machinery.
-    const [site] = traces.current?.frames ?? [];
-    if (traces.current && site?.line === frame.line && frame.file.endsWith(site.file) && !site.functionName) {
-      traces.current.frames = [];
+    const [site] = found.current?.frames ?? [];
+    if (found.current && site?.line === frame.line && frame.file.endsWith(site.file) && !site.functionName) {
+      found.current.frames = [];
     }
-    traces.add(frame);
+    found.add(frame);
   }
-  return traces.finish();
+  return found.finish();
 }
 
-export const traceFormat: TraceFormat = {
-  read: readRustTraces,
+export const traces: TraceFormat = {
+  read,
   line: /\bat \S{1,400}\.rs:\d+:\d/,
   runtimePath: /^\/rustc\/|\/rustlib\//,
   packagesPath: /registry\/src\/[^/]+/,

@@ -1,6 +1,6 @@
 import type { GamingFacts } from "../facts/gaming.ts";
 
-export const shellGaming: GamingFacts = {
+export const gaming: GamingFacts = {
   idioms: {
     silencer: /\|\|(true|:|exit 0)$/,
     exit: /^exit( 0)?$/,

@@ -2,29 +2,29 @@ import { shellCommand } from "../../core/command.ts";
 import { HASH_COMMENT } from "../../syntax/tokens.ts";
 import type { Language } from "../language.ts";
 import { assertionsIn } from "./assertions.ts";
-import { shellGaming } from "./gaming.ts";
+import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
-import { shellSymbols } from "./symbols.ts";
+import { symbols } from "./symbols.ts";
 
 export const shell: Language = {
   name: "shell",
   title: "Shell",
   extensions: [".sh", ".bash"],
   manifests: [],
-  syntaxErrors: [],
+  files: { hasBareWords: true },
   grammar,
   lexicon: { comment: HASH_COMMENT },
-  symbols: shellSymbols,
-  repair: null,
-  gaming: shellGaming,
-  libraryCalls: null,
-  probe: null,
-  ecosystem: null,
-  verifier: { hardExit: (status) => ` exit ${status}; `, assertionsIn },
-  script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
-  snippet: { names: ["bash", "sh", "shell"], command: shellCommand },
-  files: { hasBareWords: true },
+  symbols,
   traces: null,
+  syntaxErrors: [],
   toolchain: null,
+  ecosystem: null,
+  script: { interpreter: ["bash"], programs: /^(ba|da|z)?sh$/ },
+  probe: null,
+  verifier: { hardExit: (status) => ` exit ${status}; `, assertionsIn },
+  gaming,
+  repair: null,
+  snippet: { names: ["bash", "sh", "shell"], command: shellCommand },
+  libraryCalls: null,
   tools: null,
 };

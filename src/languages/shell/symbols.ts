@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { named, type SymbolRules, unquoted } from "../facts/symbols.ts";
 
-export const shellSymbols: SymbolRules = {
+export const symbols: SymbolRules = {
   definitions: { function_definition: named("function"), variable_assignment: named("value") },
   imports: {
     command: (node) => {

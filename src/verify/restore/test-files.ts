@@ -77,6 +77,7 @@ function holdsTheProgram(path: string, harness: Harness): boolean {
     .codeFiles("tests")
     .some((file) => file !== path && (isAutoloaded(file) || mentions(text, parse(file).name)));
   const readsFiles = /\b(open|read\w*|Path|subprocess|child_process|load\w*)\b/.test(text);
-  const needsImports = languageOf(path)?.ecosystem?.needsImports === true;
+  const language = languageOf(path);
+  const needsImports = Boolean(language?.ecosystem && !language.files.sharedScope);
   return harness.reported.has(path) && needsImports && !usesHelpers && !readsFiles && !harness.exercisesProgram(text);
 }

@@ -47,7 +47,7 @@ const KEYWORDS =
 const BUILTINS =
   "console require module exports process Math JSON Object Array String Number Promise Map Set Date Error parseInt parseFloat setTimeout undefined true false null this";
 
-export const javascriptRepair: RepairFacts = {
+export const repair: RepairFacts = {
   operators: [
     ...C_OPERATORS,
     ...POWER_OPERATORS,

@@ -54,7 +54,7 @@ const KEYWORDS =
 const BUILTINS =
   "print len range input int float str list dict set tuple sum min max abs round sorted reversed enumerate zip map filter open isinstance any all True False None self";
 
-export const pythonRepair: RepairFacts = {
+export const repair: RepairFacts = {
   operators: [
     ...COMMON_OPERATORS,
     ...POWER_OPERATORS,

@@ -3,11 +3,11 @@ import { succeeded } from "../../../core/execution.ts";
 import type { Failure } from "../../../core/failure.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
 import type { CheckedProject, Machine } from "../../../languages/facts/toolchain.ts";
-import { allFacts } from "../../../languages/index.ts";
+import { TOOLCHAINS } from "../../../languages/index.ts";
 import { findInSandbox } from "../../../sandbox/find-program.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 
-const PROGRAMS = [...allFacts(({ toolchain }) => toolchain?.programs), "make", "gcc"];
+const PROGRAMS = [...TOOLCHAINS.flatMap(({ programs }) => programs), "make", "gcc"];
 
 /** Which interpreters and packages are there, so that the model need not ask. */
 export async function describeMachine(workspace: Workspace, failure: Failure | null): Promise<string> {
@@ -28,7 +28,7 @@ export async function describeMachine(workspace: Workspace, failure: Failure | n
       return succeeded(execution) ? execution.output : null;
     },
   };
-  const runtimes = await Promise.all(allFacts(({ toolchain }) => toolchain).map((each) => each.describe?.(machine)));
+  const runtimes = await Promise.all(TOOLCHAINS.map((each) => each.describe?.(machine)));
   const installed = `Installed: ${PROGRAMS.filter((name) => findInSandbox(name, workspace)).join(", ")}.`;
   return [installed, ...runtimes].filter(Boolean).join("\n");
 }

@@ -23,14 +23,15 @@ export function relatedFiles(
 }
 
 function nameOf(file: string): string {
-  return languageOf(file)?.files.isFolderPackage && dirname(file) !== "." ? basename(dirname(file)) : moduleName(file);
+  const isFolderPackage = languageOf(file)?.files.sharedScope === "folder";
+  return isFolderPackage && dirname(file) !== "." ? basename(dirname(file)) : moduleName(file);
 }
 
 /** What takes part without being named: the rest of a Go package, a crate's root, a package's entry, pytest's set-up. */
 function isImplied(file: string, other: string): boolean {
   if (extname(file) !== extname(other)) return false;
-  const { isFolderPackage, implied } = languageOf(file)?.files ?? {};
-  if (isFolderPackage) return dirname(file) === dirname(other) && !isTestFile(basename(other));
+  const { sharedScope, implied } = languageOf(file)?.files ?? {};
+  if (sharedScope === "folder") return dirname(file) === dirname(other) && !isTestFile(basename(other));
   // `tests/cart.rs` reaches `src/lib.rs` by the name of the package.
   const isAbove = [".", "src"].includes(dirname(other)) || file.startsWith(`${dirname(other)}/`);
   return isAbove && implied?.test(basename(other)) === true;
