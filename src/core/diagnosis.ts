@@ -1,3 +1,5 @@
+export type FileLine = { file: string; line: number };
+
 /** A place where the bug may be. `file` is relative to the project's root. */
 export type Suspect = { file: string; line: number | null; why: string[] };
 

@@ -1,6 +1,5 @@
+import type { FileLine } from "../core/diagnosis.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
-
-export type FileLine = { file: string; line: number };
 
 /** The baseline's files, line by line. */
 export class SourceLines {

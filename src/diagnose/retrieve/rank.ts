@@ -7,7 +7,7 @@ import type { Search } from "./search.ts";
 import { imports } from "./signals/imports.ts";
 import { SIGNALS } from "./signals/index.ts";
 import { meaning } from "./signals/meaning.ts";
-import type { Evidence, Findings } from "./signals/signal.ts";
+import type { Findings, SignalScore } from "./signals/signal.ts";
 import { symbol } from "./signals/symbol.ts";
 import { countWithin, type IndexedFile } from "./store/code-index.ts";
 
@@ -37,7 +37,7 @@ const MAX_REASONS = 3;
 export type RankedFile = {
   file: IndexedFile;
   score: number;
-  evidence: Map<SignalName, Evidence>;
+  evidence: Map<SignalName, SignalScore>;
   /** Best first, scored from 0 to 1 among those of all files. Empty for a file that was not among the leaders. */
   pieces: ScoredPiece[];
 };

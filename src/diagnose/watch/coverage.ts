@@ -1,9 +1,9 @@
-import type { Diagnosis } from "../../core/diagnosis.ts";
+import type { Diagnosis, FileLine } from "../../core/diagnosis.ts";
 import type { Failure } from "../../core/failure.ts";
 import { countOf } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import type { Clue, DiagnosisContext, PartialDiagnosis } from "../clue.ts";
-import { type FileLine, SourceLines } from "../source-lines.ts";
+import { SourceLines } from "../source-lines.ts";
 import { likenessTo } from "./likeness.ts";
 import { countFailed, type ScoredLine, scoreLines } from "./ochiai.ts";
 import { placesIn, type Spectra, type WatchedTest } from "./spectra.ts";

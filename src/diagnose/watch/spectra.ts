@@ -1,4 +1,4 @@
-import type { FileLine } from "../source-lines.ts";
+import type { FileLine } from "../../core/diagnosis.ts";
 import { POINTS_PER_LINE, type WatchRecord } from "./records.ts";
 
 /** The points that ran, by file. */

@@ -1,8 +1,8 @@
-import { placeOf, type WatchedFrame } from "../../core/diagnosis.ts";
+import { type FileLine, placeOf, type WatchedFrame } from "../../core/diagnosis.ts";
 import { listOf } from "../../core/text.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type Clue, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
-import { type FileLine, SourceLines } from "../source-lines.ts";
+import { SourceLines } from "../source-lines.ts";
 import { placesIn, type Spectrum } from "./spectra.ts";
 
 /** Loops that end by a condition. One over a collection is seldom the one that never ends. */

@@ -2,9 +2,9 @@ import type { Search } from "../search.ts";
 import type { IndexedFile } from "../store/code-index.ts";
 
 /** What a signal says of one file. `strength` runs from 0 to 1. */
-export type Evidence = { strength: number; why: string };
+export type SignalScore = { strength: number; why: string };
 
-export type Findings = ReadonlyMap<IndexedFile, Evidence>;
+export type Findings = ReadonlyMap<IndexedFile, SignalScore>;
 
 /** One way to tell which files a text is about. */
 export type Signal = (search: Search) => Findings;

@@ -1,3 +1,4 @@
+import type { FileLine } from "../../../core/diagnosis.ts";
 import { decodeFile, fileLines } from "../../../core/file-text.ts";
 import { failuresOf, testsWith } from "../../../core/test-run.ts";
 import { listOf, unique } from "../../../core/text.ts";
@@ -18,8 +19,6 @@ const MAX_PLACES = 8;
 const MAP_TOKENS = 1500;
 /** A run that may spend less than this is not sent code that it may not need. */
 const TIGHT_BUDGET_USD = 0.1;
-
-type FileLine = { file: string; line: number };
 
 /** The original source that a repair most likely needs: what is near the failure, and in a small project all that it leads to. */
 export async function codeSections(session: Session, bytes: number): Promise<Section[]> {
