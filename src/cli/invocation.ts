@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { commandFromWords, type Command as Words } from "../core/command.ts";
 import { VERDICTS, type Verdict } from "../core/result.ts";
-import { sentryEventAddress } from "../report/alerts/sentry-address.ts";
 import {
   infoOf,
   kebabCase,
@@ -16,6 +15,8 @@ import type { Terminal } from "./terminal.ts";
 
 /** `words` are those after `--`, which darn does not parse. */
 export type CliInvocation = { terminal: Terminal; words: readonly string[] };
+
+type CommonRequest = { folder: string; command?: Words; accept?: Verdict[]; settings: Settings };
 
 /** For every command that runs a project's code. */
 export const SANDBOX_SETTINGS: SettingName[] = [
@@ -60,33 +61,15 @@ export function commandOf({ words }: CliInvocation): Words | undefined {
   return words.length > 0 ? commandFromWords(words) : undefined;
 }
 
+/** What `fix`, `verify` and `locate` all ask of a run. */
+export function requestOf(cli: Command, invocation: CliInvocation): CommonRequest {
+  return { folder: folderOf(cli), command: commandOf(invocation), accept: acceptedIn(cli), settings: settingsOf(cli) };
+}
+
 /** A file named on the command line: from `-C`'s folder, as git has it, or else from where darn was started. */
 export function fileArgument(command: Command, path: string): string {
   const fromFolder = resolve(folderOf(command), path);
   return existsSync(fromFolder) || !existsSync(path) ? fromFolder : resolve(path);
-}
-
-/** Any address but a Sentry issue's is taken for that of an issue or a pull request on a forge. */
-export function isThreadAddress(source: string | undefined, { env }: Terminal): source is `http${string}` {
-  return source !== undefined && /^https?:\/\//.test(source) && !sentryEventAddress(source, env);
-}
-
-export async function issueText(
-  command: Command,
-  source: string | undefined,
-  terminal: Terminal,
-): Promise<string | undefined> {
-  if (source === undefined) return undefined;
-  if (isThreadAddress(source, terminal)) return (await import("../bot/read-thread.ts")).readThread(source, terminal);
-  if (!sentryEventAddress(source, terminal.env)) return reportText(command, source);
-  return (await import("../report/alerts/sentry-issue.ts")).readSentryIssue(source, terminal.env, terminal.signal);
-}
-
-/** From a file, or for `-` from standard input. */
-export async function reportText(command: Command, source: string): Promise<string> {
-  if (source === "-" && process.stdin.isTTY) process.stderr.write("Paste the report, then press Ctrl-D.\n");
-  const { readReport } = await import("../report/index.ts");
-  return (await readReport(source === "-" ? { stream: process.stdin } : { file: fileArgument(command, source) })).text;
 }
 
 export function addSettings(command: Command, names: readonly SettingName[]): Command {

@@ -24,7 +24,7 @@ export function presentResult(result: Result, colours: Palette): string {
   const answering = awaitsAnswer(result) ? `\n${dim(`Answer with: darn resume ${result.id} "…"`)}` : "";
   const runBlock = (title: string, run: RunSummary | null | undefined, isShownLater = false): string =>
     run
-      ? `${hanging(`${bold(title)}  `, dim(printable(`${receipt.check?.command} ${describeRun(run)}`)), columns)}\n${isShownLater ? "" : indent(printable(gistOf(run)))}`.trimEnd()
+      ? `${hanging(`${bold(title)}  `, dim(printable(`${receipt.check?.command} ${describeRun(run)}`)), columns)}\n${isShownLater ? "" : indent(printable(shownOutput(run)))}`.trimEnd()
       : "";
   const mayResume =
     verdict === "not-fixed" &&
@@ -83,9 +83,9 @@ export function presentDelivery(result: Result, { green, red }: Palette): string
     case "applied":
       return `${green("Applied")} to ${printable(listOf(delivery.files))}. \`darn undo ${id}\` takes it back.`;
     case "branch":
-      return `${green("Committed")} to the new branch ${delivery.branch}.${unrun(delivery.skippedHooks)}`;
+      return `${green("Committed")} to the new branch ${delivery.branch}.${describeSkippedHooks(delivery.skippedHooks)}`;
     case "pull-request":
-      return `${green("Opened")} ${printable(delivery.url)}${delivery.isDraft ? " as a draft" : ""}.${unrun(delivery.skippedHooks)}`;
+      return `${green("Opened")} ${printable(delivery.url)}${delivery.isDraft ? " as a draft" : ""}.${describeSkippedHooks(delivery.skippedHooks)}`;
     case "refused":
       return `${red("Not delivered:")} ${printable(delivery.reason)}`;
     case "undone":
@@ -93,7 +93,7 @@ export function presentDelivery(result: Result, { green, red }: Palette): string
   }
 }
 
-function unrun(hooks: readonly string[] = []): string {
+function describeSkippedHooks(hooks: readonly string[] = []): string {
   return hooks.length > 0 ? ` These commit hooks did not run: ${hooks.join(", ")}.` : "";
 }
 
@@ -103,7 +103,7 @@ function verdictLabel(verdict: Verdict, { bold, green, red, yellow }: Palette): 
 }
 
 /** A runner's counts are in the heading already, so only a failure is worth showing of its output. */
-function gistOf({ failure, tests, output }: RunSummary): string {
+function shownOutput({ failure, tests, output }: RunSummary): string {
   if (!failure) return tests ? "" : lastLines(output, OUTPUT_LINES);
   const lines = failure.split("\n").filter((line) => line.trim());
   return (

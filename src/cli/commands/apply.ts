@@ -17,7 +17,7 @@ export function addApply(program: Command, { terminal }: CliInvocation): void {
       const { deliverLater, NotAccepted } = await import("../../run/finished-run.ts");
       const deliver = branch ? "branch" : "apply";
       try {
-        tell(terminal, await deliverLater(id, { deliver, accept: acceptedIn(command) }, terminal));
+        printDelivery(terminal, await deliverLater(id, { deliver, accept: acceptedIn(command) }, terminal));
       } catch (error) {
         if (!(error instanceof NotAccepted && terminal.mayOffer)) throw error;
         await finish(terminal, { ...error.result, delivery: null }, deliver);
@@ -32,11 +32,11 @@ export function addUndo(program: Command, { terminal }: CliInvocation): void {
     .argument("<id>", "a run's id, or the start of one")
     .action(async (id: string) => {
       const { undo } = await import("../../run/finished-run.ts");
-      tell(terminal, await undo(id, terminal));
+      printDelivery(terminal, await undo(id, terminal));
     });
 }
 
-function tell(terminal: Terminal, result: Result): void {
+function printDelivery(terminal: Terminal, result: Result): void {
   const { delivery, patchFile } = result;
   if (delivery?.kind === "refused") throw new SetupError(delivery.reason, `The patch is kept in ${patchFile}.`);
   terminal.print(result, presentDelivery);

@@ -4,7 +4,8 @@ import { EXIT_STATUS, type Verdict } from "../../core/result.ts";
 import { printable } from "../../core/text.ts";
 import { SETTING_NAMES } from "../../run/settings/schema.ts";
 import { eventLine } from "../event-line.ts";
-import { addSettings, type CliInvocation, commandOf, reportText, settingsOf } from "../invocation.ts";
+import { addSettings, type CliInvocation, commandOf, settingsOf } from "../invocation.ts";
+import { reportText } from "../issue-source.ts";
 import { paletteFor } from "../style.ts";
 
 /** CNB kills a job that has been silent for ten minutes. */

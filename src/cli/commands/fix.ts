@@ -2,22 +2,13 @@ import { type Command, Option } from "commander";
 import { SetupError } from "../../core/errors.ts";
 import { SETTING_NAMES } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
-import {
-  acceptedIn,
-  acceptOption,
-  addSettings,
-  type CliInvocation,
-  commandOf,
-  fileArgument,
-  folderOf,
-  issueText,
-  isThreadAddress,
-  settingsOf,
-} from "../invocation.ts";
+import { acceptOption, addSettings, type CliInvocation, fileArgument, requestOf } from "../invocation.ts";
+import { issueText, isThreadAddress } from "../issue-source.ts";
 
 type FixFlags = { issue?: string; apply?: true; branch?: true; pr?: true };
 
 export function addFix(program: Command, invocation: CliInvocation): void {
+  const { terminal } = invocation;
   const command = program
     .command("fix")
     .description("reproduce a bug, repair it and verify the patch")
@@ -37,21 +28,14 @@ export function addFix(program: Command, invocation: CliInvocation): void {
       }
       const { fix } = await import("../../run/fix.ts");
       const request = {
-        folder: folderOf(command),
-        command: commandOf(invocation),
+        ...requestOf(command, invocation),
         script: script && fileArgument(command, script),
-        issue: await issueText(command, issue, invocation.terminal),
+        issue: await issueText(command, issue, terminal),
         deliver: (apply && ("apply" as const)) ?? (branch && ("branch" as const)),
-        accept: acceptedIn(command),
-        settings: settingsOf(command),
       };
-      const { terminal } = invocation;
+      const thread = isThreadAddress(issue, terminal) ? issue : null;
       const result = pr
-        ? (await import("../../bot/fix-pr.ts")).fixIntoPullRequest(
-            request,
-            isThreadAddress(issue, terminal) ? issue : null,
-            terminal,
-          )
+        ? (await import("../../bot/fix-pr.ts")).fixIntoPullRequest(request, thread, terminal)
         : fix(request, terminal);
       await finish(terminal, await result, request.deliver);
     },

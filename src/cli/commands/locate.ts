@@ -1,15 +1,8 @@
 import type { Command } from "commander";
 import { EXIT_STATUS } from "../../core/result.ts";
 import { printable } from "../../core/text.ts";
-import {
-  addSettings,
-  type CliInvocation,
-  commandOf,
-  folderOf,
-  issueText,
-  SANDBOX_SETTINGS,
-  settingsOf,
-} from "../invocation.ts";
+import { addSettings, type CliInvocation, requestOf, SANDBOX_SETTINGS } from "../invocation.ts";
+import { issueText } from "../issue-source.ts";
 import { presentSuspects } from "../present.ts";
 
 const SHOWN = 10;
@@ -26,12 +19,7 @@ export function addLocate(program: Command, invocation: CliInvocation): void {
   addSettings(command, ["embeddings", "embeddingsUrl", "suite", ...SANDBOX_SETTINGS]).action(
     async ({ issue }: { issue?: string }) => {
       const { locate } = await import("../../run/locate.ts");
-      const request = {
-        folder: folderOf(command),
-        command: commandOf(invocation),
-        issue: await issueText(command, issue, invocation.terminal),
-        settings: settingsOf(command),
-      };
+      const request = { ...requestOf(command, invocation), issue: await issueText(command, issue, terminal) };
       const found = await locate(request, terminal);
       terminal.print(
         found,

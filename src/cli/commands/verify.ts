@@ -5,15 +5,12 @@ import { readStream } from "../../core/read-stream.ts";
 import type { SettingName } from "../../run/settings/schema.ts";
 import { finish } from "../finish.ts";
 import {
-  acceptedIn,
   acceptOption,
   addSettings,
   type CliInvocation,
-  commandOf,
   fileArgument,
-  folderOf,
+  requestOf,
   SANDBOX_SETTINGS,
-  settingsOf,
 } from "../invocation.ts";
 
 const SETTINGS: SettingName[] = [
@@ -47,12 +44,9 @@ export function addVerify(program: Command, invocation: CliInvocation): void {
   addSettings(command, SETTINGS).action(async ({ patch, reproducer }: { patch?: string; reproducer?: string }) => {
     const { verify } = await import("../../run/verify.ts");
     const request = {
-      folder: folderOf(command),
-      command: commandOf(invocation),
+      ...requestOf(command, invocation),
       patch: patch === undefined ? undefined : await bytesOf(command, patch),
       reproducer: reproducer === undefined ? undefined : await bytesOf(command, reproducer),
-      accept: acceptedIn(command),
-      settings: settingsOf(command),
     };
     await finish(invocation.terminal, await verify(request, invocation.terminal));
   });
