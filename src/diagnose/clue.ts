@@ -3,7 +3,7 @@ import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Report } from "../core/report.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { EmbeddingOptions } from "./retrieve/index.ts";
+import type { EmbeddingOptions } from "./retrieve/embeddings/embedder.ts";
 
 export type Effort = "quick" | "thorough";
 

@@ -10,7 +10,3 @@ export function rarity(holders: number, total: number): number {
 export function saturated(count: number, relativeLength = 1): number {
   return count / (count + SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * relativeLength));
 }
-
-export function meanLength(texts: readonly { length: number }[]): number {
-  return texts.reduce((sum, { length }) => sum + length, 0) / texts.length || 1;
-}

@@ -4,7 +4,7 @@ import { OTHER_SOURCE } from "../../languages/other/files.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 
 /** What a file is for. `aside` is code that the project does not ship or did not write. */
-export type Role = "source" | "test" | "aside" | "other";
+export type FileRole = "source" | "test" | "aside" | "other";
 
 const ASIDE =
   /^(docs?|build|dist|out|testing)\/|(^|\/)(examples?|samples?|demos?|tutorials?|bench(marks?|es)?|asv_bench|vendor(ed)?|_vendor|third_?party|c?extern(al)?|generated)\//i;
@@ -14,7 +14,7 @@ const UNREADABLE =
 const TOOLING =
   /(^|\/)(\.[^/]+(\/|$)|(tox\.ini|Makefile|Dockerfile|LICEN[SC]E[^/]*|(README|CHANGE|CONTRIBUTING|HISTORY)[^/]*)$)/;
 
-export function roleOf(path: string): Role {
+export function roleOf(path: string): FileRole {
   if (isTestFile(path)) return "test";
   if (!isCodeFile(path)) return "other";
   const isAside = ASIDE.test(path.replace(PACKAGE_FOLDERS, "/")) || languageOf(path)?.files.generated?.test(path);

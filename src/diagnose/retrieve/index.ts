@@ -7,8 +7,6 @@ import { type RankedFile, rankFiles, reasonsFor } from "./rank.ts";
 import { startSearch } from "./search.ts";
 import { CodeIndex, type IndexOptions } from "./store/code-index.ts";
 
-export type { EmbeddingOptions };
-
 export type SearchOptions = IndexOptions & EmbeddingOptions & { limit: number };
 
 type Answer = { file: string; line: number; endLine: number; signature: string };
@@ -44,6 +42,6 @@ function search(text: string, termsToParse: number, options: SearchOptions): Pro
   const { mask, signal } = options.workspace;
   const embedder = chooseEmbedder({ ...options, signal });
   return CodeIndex.with(options, (index) =>
-    rankFiles(startSearch(index, readQuery(mask(text))), { embedder, termsToParse }),
+    rankFiles(startSearch(index, readQuery(mask(text))), embedder, termsToParse),
   );
 }

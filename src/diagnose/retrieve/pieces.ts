@@ -19,7 +19,7 @@ export type Piece = {
 
 export type ScoredPiece = Piece & { score: number };
 
-const MAX_LOOSE_PIECE_LENGTH = 30;
+const MAX_LOOSE_PIECE_LINES = 30;
 const HAS_WORD = /[\w\u0080-\ufefe]/;
 const USUAL_TERMS = 150;
 const NAME_BONUS = 1;
@@ -39,7 +39,7 @@ export async function piecesOf(file: IndexedFile, index: CodeIndex): Promise<Pie
   for (const [at, text] of lines.entries()) {
     const owner = owners[at];
     owner?.lines.push(text);
-    if (owner || (loose && at + 1 - loose.line >= MAX_LOOSE_PIECE_LENGTH)) loose = undefined;
+    if (owner || (loose && at + 1 - loose.line >= MAX_LOOSE_PIECE_LINES)) loose = undefined;
     if (owner || !HAS_WORD.test(text)) continue;
     if (!loose) {
       loose = { file, definition: null, line: at + 1, endLine: at + 1, heading: text.trim().slice(0, 200), lines: [] };

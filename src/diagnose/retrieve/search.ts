@@ -1,4 +1,4 @@
-import { meanLength, rarity, saturated } from "./bm25.ts";
+import { rarity, saturated } from "./bm25.ts";
 import type { Query } from "./query.ts";
 import type { CodeIndex } from "./store/code-index.ts";
 import type { Document } from "./store/documents.ts";
@@ -29,8 +29,8 @@ export function scoreDocuments(
   index: CodeIndex,
   weights: ReadonlyMap<string, number>,
 ): Map<number, number> {
-  const usual = meanLength(documents);
-  const lengths = new Map(documents.map(({ id, length }) => [id, length / usual]));
+  const meanLength = documents.reduce((sum, { length }) => sum + length, 0) / documents.length || 1;
+  const lengths = new Map(documents.map(({ id, length }) => [id, length / meanLength]));
   const scores = new Map<number, number>();
   for (const [term, weight] of weights) {
     for (const [id, positions] of index.postings(term)) {

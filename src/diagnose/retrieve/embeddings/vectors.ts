@@ -1,12 +1,15 @@
 import { messageOf, SetupError } from "../../../core/errors.ts";
+import { groupBy } from "../../../core/group-by.ts";
 import { type Piece, piecesOf } from "../pieces.ts";
 import type { Search } from "../search.ts";
 import type { CodeIndex, IndexedFile } from "../store/code-index.ts";
-import { type Database, inTransaction, rowsOf } from "../store/database.ts";
+import { type IndexDatabase, inTransaction, rowsOf } from "../store/database.ts";
 import type { Embedder } from "./embedder.ts";
 
 /** For each file that has vectors, the cosine similarity to the query of the piece that starts on each line. */
 export type Similarities = ReadonlyMap<IndexedFile, ReadonlyMap<number, number>>;
+
+type SimilarityRow = [document: number, line: number, similarity: number | null];
 
 /** One search embeds files until it has passed this many pieces, so a large project is embedded a part at a time. */
 const NEW_PIECES_PER_SEARCH = 500;
@@ -28,20 +31,12 @@ export async function searchVectors(
   const model = `${embedder.id} ${target.length}`;
   await embedFiles(index, files, embedder, model);
 
-  const distances = "document, line, 1 - vec_distance_cosine(vector, ?)";
-  const rows = rowsOf<[number, number, number | null]>(
-    index.db,
-    distances,
-    "vectors WHERE model = ?",
-    bytesOf(target),
-    model,
-  );
-  const byDocument = new Map<number, Map<number, number>>();
-  for (const [id, line, similarity] of rows)
-    byDocument.set(id, (byDocument.get(id) ?? new Map()).set(line, similarity ?? 0));
-  return new Map(
-    index.files.filter(({ id }) => byDocument.has(id)).map((file) => [file, byDocument.get(file.id) ?? new Map()]),
-  );
+  const columns = "document, line, 1 - vec_distance_cosine(vector, ?)";
+  const rows = rowsOf<SimilarityRow>(index.db, columns, "vectors WHERE model = ?", bytesOf(target), model);
+  const byDocument = groupBy(rows, ([id]) => id);
+  const byLine = (id: number): Map<number, number> =>
+    new Map(byDocument.get(id)?.map(([, line, similarity]) => [line, similarity ?? 0]));
+  return new Map(index.files.filter(({ id }) => byDocument.has(id)).map((file) => [file, byLine(file.id)]));
 }
 
 async function embedFiles(
@@ -82,7 +77,7 @@ function bytesOf({ buffer, byteOffset, byteLength }: Float32Array): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-async function loadExtension(db: Database): Promise<void> {
+async function loadExtension(db: IndexDatabase): Promise<void> {
   try {
     const { getLoadablePath } = await import("sqlite-vec");
     db.enableLoadExtension(true);

@@ -10,7 +10,7 @@ const MAX_IMPORTERS_TRIED = 6;
 
 /** The focus and the source files, each with how much it matters to the focus, most first. */
 export async function filesByWorth(index: CodeIndex, focus: readonly IndexedFile[]): Promise<Map<IndexedFile, number>> {
-  const worth = standingOfSources(index);
+  const worth = baseWorthOfSources(index);
   for (const [place, file] of focus.entries()) {
     const share = 1 / Math.sqrt(place + 1);
     const importers = place < FILES_WITH_IMPORTERS ? await importersOf(file, index) : [];
@@ -22,12 +22,12 @@ export async function filesByWorth(index: CodeIndex, focus: readonly IndexedFile
 }
 
 /** Large files that often change are a project's core. Always below 1, so that the import graph says more. */
-function standingOfSources({ files, commits }: CodeIndex): Map<IndexedFile, number> {
+function baseWorthOfSources({ files, commits }: CodeIndex): Map<IndexedFile, number> {
   const changes = new Map<string, number>();
   for (const { touched } of commits) for (const path of touched) addTo(changes, path, 1);
-  const standing = ({ path, length }: IndexedFile): number =>
+  const baseWorth = ({ path, length }: IndexedFile): number =>
     1 - 1 / Math.log(Math.E + length * (1 + (changes.get(path) ?? 0)));
-  return new Map(files.filter(({ role }) => role === "source").map((file) => [file, standing(file)]));
+  return new Map(files.filter(({ role }) => role === "source").map((file) => [file, baseWorth(file)]));
 }
 
 /** Only a file that spells the module's name can import it, and only the few that do so most are parsed. */

@@ -3,7 +3,7 @@ import { type CodeIndex, countWithin } from "../store/code-index.ts";
 import { filesByWorth } from "./file-worth.ts";
 
 /** `lineage` is a definition after those that it stands in. */
-type Entry = { path: string; lineage: Definition[]; worth: number };
+type MapEntry = { path: string; lineage: Definition[]; worth: number };
 
 const MAX_IN_FOCUS = 10;
 const MIN_TOKENS_PER_FILE = 40;
@@ -18,7 +18,7 @@ export async function drawMap(index: CodeIndex, focus: readonly string[], tokens
   const files = candidates.slice(0, countWithin(candidates, TERMS_TO_PARSE));
   const usedByFocus = new Set(focused.flatMap((file) => index.text(file).match(/[\w$]+/g) ?? []));
 
-  const entries: Entry[][] = [];
+  const entries: MapEntry[][] = [];
   for (const file of files) {
     const { definitions } = await index.outline(file);
     entries.push(entriesOf(file.path, definitions, worth.get(file) ?? 0, usedByFocus));
@@ -39,14 +39,14 @@ function entriesOf(
   definitions: readonly Definition[],
   fileWorth: number,
   used: ReadonlySet<string>,
-): Entry[] {
+): MapEntry[] {
   const around: Definition[] = [];
   const entries = definitions.map((definition) => {
     const { name, kind, depth, line, endLine } = definition;
     around.splice(depth, Infinity, definition);
     const use = used.has(name) ? WORTH.usedByFocus : 1;
-    const standing = kind === "value" || name.startsWith("_") ? WORTH.privateOrValue : 1;
-    return { path, lineage: [...around], worth: (use * standing * Math.log(3 + endLine - line)) / (1 + depth) };
+    const kindWorth = kind === "value" || name.startsWith("_") ? WORTH.privateOrValue : 1;
+    return { path, lineage: [...around], worth: (use * kindWorth * Math.log(3 + endLine - line)) / (1 + depth) };
   });
   return entries
     .sort((a, b) => b.worth - a.worth)
@@ -54,7 +54,7 @@ function entriesOf(
 }
 
 /** Takes each entry in turn, if what it adds still fits. */
-function fit(entries: readonly Entry[], tokens: number): Map<string, Set<Definition>> {
+function fit(entries: readonly MapEntry[], tokens: number): Map<string, Set<Definition>> {
   const chosen = new Map<string, Set<Definition>>();
   let left = tokens;
   for (const { path, lineage } of entries) {

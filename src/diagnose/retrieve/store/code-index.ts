@@ -3,11 +3,11 @@ import { groupBy } from "../../../core/group-by.ts";
 import { importedFiles, type Outline, outlineOf } from "../../../languages/outline.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { type IndexedCommit, recentCommits, updateCommits } from "./commits.ts";
-import { type Database, rowsOf, withDatabase } from "./database.ts";
+import { type IndexDatabase, rowsOf, withDatabase } from "./database.ts";
 import { Documents } from "./documents.ts";
 import { type IndexedFile, searchableText, updateFiles } from "./files.ts";
 
-export type { IndexedCommit, IndexedFile };
+export type { IndexedFile };
 
 export type IndexOptions = { workspace: Workspace; cacheDir: string };
 
@@ -35,7 +35,7 @@ export class CodeIndex {
   }
 
   private constructor(
-    readonly db: Database,
+    readonly db: IndexDatabase,
     readonly workspace: Workspace,
     readonly files: readonly IndexedFile[],
     /** Newest first. */

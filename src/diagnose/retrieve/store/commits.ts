@@ -1,7 +1,7 @@
 import { tryGit } from "../../../workspace/git.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { termsOf } from "../terms.ts";
-import { type Database, rowsOf } from "./database.ts";
+import { type IndexDatabase, rowsOf } from "./database.ts";
 import type { Document, Documents } from "./documents.ts";
 
 /** `touched` is empty for a sweeping change, which says nothing about any one file. */
@@ -21,7 +21,7 @@ export async function recentCommits({ project }: Pick<Workspace, "project">): Pr
 
 /** Indexes the messages of those commits that are new to the index. */
 export async function updateCommits(
-  db: Database,
+  db: IndexDatabase,
   documents: Documents,
   hashes: readonly string[],
   { project, mask }: Pick<Workspace, "mask" | "project">,

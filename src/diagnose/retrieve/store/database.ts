@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { DatabaseSyncInstance } from "@photostructure/sqlite";
+import { DAY } from "../../../core/time.ts";
 
-export type Database = DatabaseSyncInstance;
+export type IndexDatabase = DatabaseSyncInstance;
 
 /** Part of the file's name. Raise it with any change to the schema or to how text becomes terms, names or outlines. */
 const VERSION = 2;
@@ -26,7 +27,7 @@ const SCHEMA = `
 `;
 
 const LOCK_WAIT_MS = 20_000;
-const KEPT_MS = 30 * 24 * 3600 * 1000;
+const KEPT_MS = 30 * DAY;
 
 /** SQLite's result codes for a damaged file, and for one that is locked, read-only, out of reach or on a full disk. */
 const DAMAGED = [11, 26];
@@ -36,7 +37,7 @@ const UNAVAILABLE = [5, 8, 10, 13, 14];
 export async function withDatabase<Value>(
   cacheDir: string,
   projectRoot: string,
-  use: (db: Database) => Promise<Value>,
+  use: (db: IndexDatabase) => Promise<Value>,
 ): Promise<Value> {
   const file = indexFile(join(cacheDir, "index"), projectRoot);
   if (!file) return useFile(":memory:", use);
@@ -52,7 +53,7 @@ export async function withDatabase<Value>(
 }
 
 /** `write` must not wait for anything: another run in this process would block it while asking for the same lock. */
-export function inTransaction<Value>(db: Database, write: () => Value): Value {
+export function inTransaction<Value>(db: IndexDatabase, write: () => Value): Value {
   db.exec("BEGIN IMMEDIATE");
   try {
     const value = write();
@@ -65,7 +66,7 @@ export function inTransaction<Value>(db: Database, write: () => Value): Value {
 
 /** The rows of a query, each as a list of its columns. One JSON text crosses into JavaScript far quicker than rows. */
 export function rowsOf<Row extends unknown[]>(
-  db: Database,
+  db: IndexDatabase,
   columns: string,
   source: string,
   ...values: (string | Uint8Array)[]
@@ -74,7 +75,7 @@ export function rowsOf<Row extends unknown[]>(
   return JSON.parse(rows);
 }
 
-async function useFile<Value>(file: string, use: (db: Database) => Promise<Value>): Promise<Value> {
+async function useFile<Value>(file: string, use: (db: IndexDatabase) => Promise<Value>): Promise<Value> {
   const { DatabaseSync } = await import("@photostructure/sqlite");
   const db = new DatabaseSync(file, { timeout: LOCK_WAIT_MS, allowExtension: true });
   try {

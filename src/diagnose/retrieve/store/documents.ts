@@ -1,4 +1,4 @@
-import { type Database, inTransaction, rowsOf } from "./database.ts";
+import { type IndexDatabase, inTransaction, rowsOf } from "./database.ts";
 
 /** `length` counts terms. */
 export type Document = { id: number; length: number };
@@ -14,7 +14,7 @@ export class Documents {
   private readonly pending = new Map<string, Content>();
   private pendingTerms = 0;
 
-  constructor(private readonly db: Database) {
+  constructor(private readonly db: IndexDatabase) {
     for (const [hash, id, length] of rowsOf<[string, number, number]>(db, "hash, id, length", "documents")) {
       this.byHash.set(hash, { id, length });
     }
@@ -73,12 +73,8 @@ export class Documents {
     if (this.byHash.size <= 2 * inUse.length) return;
     const oldest = `SELECT id FROM documents WHERE id NOT ${listed} ORDER BY used DESC, id DESC LIMIT -1 OFFSET ?`;
     inTransaction(db, () => {
-      const stale = JSON.stringify(
-        db
-          .prepare(oldest)
-          .all(ids, inUse.length)
-          .map(({ id }) => id),
-      );
+      const rows = db.prepare(oldest).all(ids, inUse.length);
+      const stale = JSON.stringify(rows.map(({ id }) => id));
       for (const table of ["declarations", "outlines", "vectors"]) {
         db.prepare(`DELETE FROM ${table} WHERE document ${listed}`).run(stale);
       }

@@ -6,12 +6,12 @@ import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
 import { statsOf } from "../../../workspace/files.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { declaredNames } from "../declared-names.ts";
-import { isCodeFile, isWorthIndexing, type Role, roleOf } from "../file-roles.ts";
+import { type FileRole, isCodeFile, isWorthIndexing, roleOf } from "../file-roles.ts";
 import { termsOf } from "../terms.ts";
-import { type Database, inTransaction, rowsOf } from "./database.ts";
+import { type IndexDatabase, inTransaction, rowsOf } from "./database.ts";
 import type { Document, Documents } from "./documents.ts";
 
-export type IndexedFile = Document & { path: string; role: Role };
+export type IndexedFile = Document & { path: string; role: FileRole };
 
 /** A file changed this soon before the snapshot could change again without its times showing it. */
 const CLOCK_GRAIN_MS = { wholeSeconds: 2000, finer: 50 };
@@ -19,16 +19,19 @@ const MAX_CHARACTERS_OF_PROSE = 50_000;
 const FILES_BETWEEN_PAUSES = 100;
 
 /** Brings the index up to the snapshot. A file whose size and times are as they were is not read. */
-export async function updateFiles(db: Database, documents: Documents, workspace: Workspace): Promise<IndexedFile[]> {
+export async function updateFiles(
+  db: IndexDatabase,
+  documents: Documents,
+  workspace: Workspace,
+): Promise<IndexedFile[]> {
   const rows = rowsOf<[string, string, string]>(db, "path, stamp, hash", "stamps");
   const stamps = new Map(rows.map(([path, stamp, hash]) => [path, { stamp, hash }]));
   const hashes = new Map<string, string>();
   const restamped: [path: string, stamp: string, hash: string][] = [];
   let filesRead = 0;
 
-  for (const path of [...workspace.snapshot.files]
-    .filter((it) => isWorthIndexing(it) && !workspace.guarded.has(it))
-    .sort()) {
+  const paths = [...workspace.snapshot.files].filter((it) => isWorthIndexing(it) && !workspace.guarded.has(it));
+  for (const path of paths.sort()) {
     const stamp = stampOf(path, workspace);
     const known = stamps.get(path);
     if (known?.stamp === stamp && documents.has(known.hash)) {
@@ -41,11 +44,8 @@ export async function updateFiles(db: Database, documents: Documents, workspace:
     if (++filesRead % FILES_BETWEEN_PAUSES === 0) await setImmediate(null, { signal: workspace.signal });
   }
   documents.flush();
-  saveStamps(
-    db,
-    restamped,
-    [...stamps.keys()].filter((path) => !hashes.has(path)),
-  );
+  const gone = [...stamps.keys()].filter((path) => !hashes.has(path));
+  saveStamps(db, restamped, gone);
 
   return [...hashes].flatMap(([path, hash]) => {
     const document = documents.get(hash);
@@ -83,7 +83,7 @@ function stampOf(path: string, { project, snapshot }: Pick<Workspace, "project" 
   return stats.ctimeMs < snapshot.takenAt - grain ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : null;
 }
 
-function saveStamps(db: Database, restamped: readonly [string, string, string][], gone: readonly string[]): void {
+function saveStamps(db: IndexDatabase, restamped: readonly [string, string, string][], gone: readonly string[]): void {
   if (restamped.length + gone.length === 0) return;
   const save = db.prepare("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?)");
   const forget = db.prepare("DELETE FROM stamps WHERE path = ?");

@@ -1,11 +1,36 @@
 import { extname } from "node:path";
 import { endingsOf } from "../../../core/file-finder.ts";
 import { unique } from "../../../core/text.ts";
+import { resolveFrameFile } from "../../../languages/frame-file.ts";
+import { readTraces } from "../../../languages/traces.ts";
 import type { CodeIndex } from "../store/code-index.ts";
 import { type Signal, Tally } from "./signal.ts";
 
-const MAX_NAMESAKES = 4;
+const MAX_MATCHING_FILES = 4;
 const MODULE_SHARE = 0.5;
+
+/** The file declares a name that the report uses. A name counts less the more files declare it. */
+export const declarations: Signal = ({ index, query }) => {
+  const tally = new Tally();
+  for (const [name, weight] of query.names) {
+    const files = index.filesDeclaring(name);
+    const sources = files.filter(({ role }) => role === "source").length;
+    for (const file of files) tally.add(file, weight / Math.max(1, sources), `defines ${name}, which the report names`);
+  }
+  return tally.findings(0.5);
+};
+
+/** A trace in the report passes through the file. The nearer to the error, the more that says. */
+export const frames: Signal = ({ index, query }) => {
+  const project = { ...index.workspace.project, files: index.workspace.snapshot.files };
+  const tally = new Tally();
+  for (const trace of readTraces(query.text)) {
+    const paths = unique(trace.frames.flatMap(({ file }) => resolveFrameFile(file, project) ?? []));
+    const sources = paths.flatMap((path) => index.byPath.get(path) ?? []).filter(({ role }) => role !== "test");
+    for (const [depth, file] of sources.entries()) tally.add(file, 1 / (1 + depth), "in the report's trace");
+  }
+  return tally.findings(1);
+};
 
 /** The report gives the file's path, a link to it, or its dotted module name. */
 export const mentions: Signal = ({ index, query }) => {
@@ -15,7 +40,7 @@ export const mentions: Signal = ({ index, query }) => {
   for (const spelling of unique(spellings.filter((each) => each.length < 300 && /\w[./]\w/.test(each)))) {
     const asPath = filesEndingLike(spelling.replace(/[./]+$/, ""), index);
     const paths = asPath.length > 0 ? asPath : filesOfModule(spelling, extensions, index);
-    if (paths.length > MAX_NAMESAKES) continue;
+    if (paths.length > MAX_MATCHING_FILES) continue;
     const strength = (asPath.length > 0 ? 1 : MODULE_SHARE) / paths.length;
     for (const path of paths) strengths.set(path, Math.max(strength, strengths.get(path) ?? 0));
   }
