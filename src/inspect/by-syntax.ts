@@ -37,8 +37,9 @@ async function addMentions(found: Mentions, name: string, file: string, text: st
   for (let at = text.indexOf(name); at !== -1; at = text.indexOf(name, at + name.length)) {
     const node = parsed.root.descendantForIndex(at, at + name.length);
     if (node?.startIndex !== at || node.endIndex !== at + name.length || is(node, "stringContent", "comment")) continue;
-    uses.push({ file, line: lineOf(node), column: node.startPosition.column });
-    found.uses.push(uses.at(-1) as Spot);
+    const spot = { file, line: lineOf(node), column: node.startPosition.column };
+    uses.push(spot);
+    found.uses.push(spot);
   }
   for (const definition of definitionsOf(parsed).filter((it) => it.name === name)) {
     const spot = uses.find(({ line }) => line === definition.line);

@@ -8,10 +8,10 @@ import { Sources } from "./sources.ts";
 export const LINTERS = allFacts(({ tools }) => tools?.linters);
 
 /** A linter that one folder of the project has set up, and that is installed. */
-export type Setup = { linter: Linter; folder: string; config: string; program: string };
+export type LinterSetup = { linter: Linter; folder: string; config: string; program: string };
 
 /** From the project as it was, so that a patch cannot drop a check by deleting its configuration. */
-export function findSetups(workspace: Workspace): Setup[] {
+export function findSetups(workspace: Workspace): LinterSetup[] {
   const original = new Sources(workspace.snapshot, []);
   const names = new Set(LINTERS.flatMap(({ configs }) => Object.keys(configs)));
   const candidates = [...workspace.snapshot.files].filter((path) => names.has(basename(path)));
@@ -27,8 +27,8 @@ export function findSetups(workspace: Workspace): Setup[] {
 }
 
 /** Gives each file to the nearest setup of every linter that reads its kind. */
-export function shareOut(setups: readonly Setup[], paths: readonly string[]): Map<Setup, string[]> {
-  const shares = new Map<Setup, string[]>();
+export function filesBySetup(setups: readonly LinterSetup[], paths: readonly string[]): Map<LinterSetup, string[]> {
+  const shares = new Map<LinterSetup, string[]>();
   for (const path of paths) {
     for (const linter of LINTERS.filter(({ files }) => files.test(path))) {
       const [nearest] = foldersUpFrom(dirname(path)).flatMap((folder) =>

@@ -1,3 +1,4 @@
+import { groupBy } from "../core/group-by.ts";
 import { clip, firstLine } from "../core/text.ts";
 import type { Problem } from "../languages/facts/tools.ts";
 import type { Sources } from "./sources.ts";
@@ -19,12 +20,10 @@ export function addedProblems(before: Seen, after: Seen): Problem[] {
   ];
   let [gone, added] = [[...before.problems], [...after.problems]];
   for (const key of keys) {
-    [gone, added] = unmatched(
-      gone,
-      added,
-      (problem) => key(problem, before),
-      (problem) => key(problem, after),
-    );
+    // Problems with equal keys cancel out, one for one.
+    const unmatched = groupBy(gone, (problem) => key(problem, before));
+    added = added.filter((problem) => !unmatched.get(key(problem, after))?.pop());
+    gone = [...unmatched.values()].flat();
   }
   if (gone.length === 0) return added;
 
@@ -35,27 +34,9 @@ export function addedProblems(before: Seen, after: Seen): Problem[] {
   });
 }
 
-type Key = (problem: Problem) => string;
-
-/** What is left of two lists when items with equal keys cancel out, one for one. */
-function unmatched(old: Problem[], fresh: Problem[], oldKey: Key, freshKey: Key): [Problem[], Problem[]] {
-  const waiting = new Map<string, Problem[]>();
-  for (const problem of old) {
-    const key = oldKey(problem);
-    const alike = waiting.get(key) ?? [];
-    alike.push(problem);
-    waiting.set(key, alike);
-  }
-  const added = fresh.filter((problem) => !waiting.get(freshKey(problem))?.pop());
-  return [[...waiting.values()].flat(), added];
-}
-
 export function showProblems(problems: readonly Problem[]): string {
-  const lines = problems
-    .slice(0, MAX_SHOWN)
-    .map(
-      ({ file, line, rule, message }) => `${file}:${line}: ${clip(firstLine(message), MAX_MESSAGE_LENGTH)} [${rule}]`,
-    );
-  const rest = problems.length - lines.length;
-  return [...lines, ...(rest > 0 ? [`[and ${rest} more]`] : [])].join("\n");
+  const show = ({ file, line, rule, message }: Problem): string =>
+    `${file}:${line}: ${clip(firstLine(message), MAX_MESSAGE_LENGTH)} [${rule}]`;
+  const rest = problems.length - MAX_SHOWN;
+  return [...problems.slice(0, MAX_SHOWN).map(show), ...(rest > 0 ? [`[and ${rest} more]`] : [])].join("\n");
 }

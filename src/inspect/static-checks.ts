@@ -1,8 +1,9 @@
+import { once } from "../core/once.ts";
 import { type Patch, patchKey } from "../core/patch.ts";
 import { isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { findSetups, type Setup, shareOut } from "./find-linters.ts";
+import { filesBySetup, findSetups, type LinterSetup } from "./find-linters.ts";
 import { addedProblems } from "./problem.ts";
 import { type Linted, runLinter } from "./run-linter.ts";
 import { Sources } from "./sources.ts";
@@ -13,7 +14,7 @@ export type StaticCheckOutcome = { name: string } & Linted;
 
 /** The linters and type checkers that a project has set up. Each runs on a fresh copy, and once for one question. */
 export class StaticChecks {
-  private found: Setup[] | undefined;
+  private readonly setups = once(() => findSetups(this.workspace));
   private readonly runs = new Map<string, Promise<Linted>>();
 
   constructor(
@@ -22,7 +23,7 @@ export class StaticChecks {
   ) {}
 
   get isAvailable(): boolean {
-    return this.setups.length > 0;
+    return this.setups().length > 0;
   }
 
   /** For each check that reads a changed file, the problems that `patch` adds. */
@@ -51,23 +52,18 @@ export class StaticChecks {
     });
   }
 
-  private get setups(): Setup[] {
-    this.found ??= findSetups(this.workspace);
-    return this.found;
-  }
-
   private async each(
     paths: string[],
-    check: (setup: Setup, paths: string[]) => Promise<Linted>,
+    check: (setup: LinterSetup, paths: string[]) => Promise<Linted>,
   ): Promise<StaticCheckOutcome[]> {
     const outcomes: StaticCheckOutcome[] = [];
-    for (const [setup, share] of shareOut(this.setups, paths)) {
+    for (const [setup, share] of filesBySetup(this.setups(), paths)) {
       outcomes.push({ name: setup.linter.name, ...(await check(setup, share)) });
     }
     return outcomes;
   }
 
-  private run(setup: Setup, paths: readonly string[], patch: Patch): Promise<Linted> {
+  private run(setup: LinterSetup, paths: readonly string[], patch: Patch): Promise<Linted> {
     const key = JSON.stringify([setup.linter.name, setup.folder, paths.toSorted(), patchKey(patch)]);
     const timeoutSeconds = this.timeoutSeconds ?? DEFAULT_SECONDS;
     const linted =

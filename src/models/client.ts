@@ -1,11 +1,10 @@
 import { SetupError } from "../core/errors.ts";
 import type { Usage } from "../core/usage.ts";
 import { setupErrorFor } from "./advice.ts";
-import { alternating } from "./alternate.ts";
 import { type Fault, faultOf } from "./faults.ts";
 import type { AskOptions, Model, Price, Reply, Request } from "./model.ts";
 import { costAt, listedCost, NO_TOKENS, type Tokens } from "./price.ts";
-import { callOptionsOf } from "./prompt.ts";
+import { alternating, callOptionsOf } from "./prompt.ts";
 import type { Provider } from "./providers/index.ts";
 import { dropsTools, LLAMA_CPP } from "./providers/llama-cpp.ts";
 import type { Endpoint, Wire } from "./providers/wire.ts";

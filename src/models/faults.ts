@@ -34,7 +34,7 @@ export type Fault = {
 /** `text` is all that the server said; `message` is the part meant for people. An error in a stream may have no status. */
 type ErrorReply = { status: number | null; headers: IncomingHttpHeaders; text: string; message: string };
 
-const MAX_EVIDENCE_LENGTH = 4000;
+const MAX_TEXT_LENGTH = 4000;
 const MAX_DETAIL_LENGTH = 400;
 
 const anyOf = (...phrases: string[]): RegExp => new RegExp(phrases.join("|"), "i");
@@ -116,15 +116,15 @@ const NAMED_WINDOW = [
 /** What went wrong with a request, from whatever was thrown or sent in place of a reply. */
 export function faultOf(error: unknown, key: string | undefined): Fault {
   const cause = rootCause(error);
-  const evidence = evidenceOf(cause);
-  const message = key ? evidence.message.replaceAll(key, MASK) : evidence.message;
+  const reply = errorReplyOf(cause);
+  const message = key ? reply.message.replaceAll(key, MASK) : reply.message;
   const words = stripAnsi(message).replace(/[\s\p{Cc}]+/gu, " ");
-  const status = evidence.status === null ? "" : `HTTP ${evidence.status}: `;
-  const window = NAMED_WINDOW.map((pattern) => pattern.exec(evidence.text)?.[1]).find(Boolean);
+  const status = reply.status === null ? "" : `HTTP ${reply.status}: `;
+  const window = NAMED_WINDOW.map((pattern) => pattern.exec(reply.text)?.[1]).find(Boolean);
   return {
-    kind: isSilence(cause) ? "silence" : kindOf(evidence),
+    kind: isSilence(cause) ? "silence" : kindOf(reply),
     detail: clip(status + (words.trim().replace(/\.$/, "") || "no reason given"), MAX_DETAIL_LENGTH),
-    waitMs: askedWait(evidence),
+    waitMs: askedWait(reply),
     window: Number(window) || null,
   };
 }
@@ -150,20 +150,15 @@ function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }
 
-function evidenceOf(error: unknown): ErrorReply {
+function errorReplyOf(error: unknown): ErrorReply {
   if (error instanceof HttpError) {
     const { status, headers, body } = error;
     const message = status >= 300 && headers.location ? `moved to ${headers.location}` : messageIn(body);
-    return { status, headers, text: body.slice(0, MAX_EVIDENCE_LENGTH), message };
+    return { status, headers, text: body.slice(0, MAX_TEXT_LENGTH), message };
   }
-  const {
-    message = "",
-    code = "",
-    type = "",
-    responseBody = "",
-    statusCode,
-  } = Object(error) as Record<string, unknown>;
-  const text = `${type} ${code} ${message} ${responseBody}`.slice(0, MAX_EVIDENCE_LENGTH);
+  const fields: Record<string, unknown> = Object(error);
+  const { message = "", code = "", type = "", responseBody = "", statusCode } = fields;
+  const text = `${type} ${code} ${message} ${responseBody}`.slice(0, MAX_TEXT_LENGTH);
   const status = [code, statusCode].find((it): it is number => typeof it === "number" && it >= 400 && it < 600) ?? null;
   return { status, headers: {}, text, message: code === "ECONNRESET" ? "the connection broke" : `${message || code}` };
 }

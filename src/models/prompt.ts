@@ -8,6 +8,8 @@ import type { Message, Request, ToolResult } from "./model.ts";
 import type { Wire } from "./providers/wire.ts";
 import { replayed } from "./replay.ts";
 
+const FILLER_REPLY: Message = { role: "assistant", text: "I see.", calls: [] };
+
 /** A request in the SDK's terms. The same history always gives the same bytes, so that caches hold. */
 export function callOptionsOf(request: Request, model: string, wire: Wire): LanguageModelV3CallOptions {
   const system: LanguageModelV3Message[] = request.system.trim()
@@ -20,6 +22,15 @@ export function callOptionsOf(request: Request, model: string, wire: Wire): Lang
   const strict = wire.options?.openai ? false : undefined;
   const tools = request.tools.map((tool) => ({ type: "function" as const, strict, ...tool }));
   return { prompt, tools, providerOptions: wire.options };
+}
+
+/** The same request for a server that takes a user's turn only after the model's, as Mistral's and Gemma's do. */
+export function alternating(request: Request): Request {
+  const messages = request.messages.flatMap((message, index) => {
+    const before = request.messages[index - 1];
+    return message.role === "user" && before && before.role !== "assistant" ? [FILLER_REPLY, message] : [message];
+  });
+  return { ...request, messages };
 }
 
 function promptOf(message: Message, model: string): LanguageModelV3Message {

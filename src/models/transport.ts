@@ -20,17 +20,15 @@ export class HttpError extends Error {
 }
 
 /** What a local server says of itself at `path`, if anything. */
-export function askServer(
-  { baseUrl, key }: Endpoint,
+export async function askServer(
+  server: Endpoint,
   path: string,
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<unknown> {
-  const options = { credentials: bearer(key?.value), timeoutMs, signal, limit: { bytes: MAX_REPLY_BYTES } };
-  return request(new URL(path, baseUrl), options).then(
-    ({ text }) => parseJson(text),
-    () => null,
-  );
+  const options = { credentials: bearer(server.key?.value), timeoutMs, signal, limit: { bytes: MAX_REPLY_BYTES } };
+  const response = await request(new URL(path, server.baseUrl), options).catch(() => null);
+  return response && parseJson(response.text);
 }
 
 /** As much of `fetch` as the AI SDK uses to stream. */
@@ -40,11 +38,8 @@ export function streamingFetch(silenceMs: () => number): typeof fetch {
     const response = await send(new URL(String(url)), { headers, body, signal, silenceMs: silenceMs() });
     const { statusCode: status = 0, headers: received } = response;
     if (status >= 300 || /json|html/.test(received["content-type"] ?? "")) {
-      throw new HttpError(
-        status,
-        received,
-        String(await readStream(response, { bytes: MAX_ERROR_BYTES, keep: "start" })),
-      );
+      const start = await readStream(response, { bytes: MAX_ERROR_BYTES, keep: "start" });
+      throw new HttpError(status, received, String(start));
     }
     return { ok: true, status, headers: Object.entries(received), body: bodyOf(response) } as unknown as Response;
   };

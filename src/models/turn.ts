@@ -17,8 +17,8 @@ export type Turn = {
   metadata: SharedV3ProviderMetadata | undefined;
 };
 
-/** Stop reasons with which a provider disowns its own reply. */
-const DISOWNED = /^(schema_enforcement_failed|error|insufficient_system_resource|UNEXPECTED_TOOL_CALL)$/;
+/** Stop reasons with which a provider says that its own reply is unusable. */
+const FAILED_STOP = /^(schema_enforcement_failed|error|insufficient_system_resource|UNEXPECTED_TOOL_CALL)$/;
 
 /** Reads a stream to its end. Throws unless the provider said that the reply is whole. */
 export async function readTurn(
@@ -43,7 +43,7 @@ export async function readTurn(
     throw new Error("the reply broke off before its end");
   }
   const { unified, raw = "error" } = end.finish;
-  if (unified === "error" || DISOWNED.test(end.finish.raw ?? "")) throw new Error(`the reply ended with ${raw}`);
+  if (unified === "error" || FAILED_STOP.test(end.finish.raw ?? "")) throw new Error(`the reply ended with ${raw}`);
   return { ...end, parts: parts.all };
 }
 

@@ -3,7 +3,7 @@ import type { Request } from "./model.ts";
 export const MIN_WINDOW = 8000;
 
 const CHARACTERS_PER_TOKEN = 4;
-const MAX_REPLY_LENGTH = 32_000;
+const MAX_REPLY_TOKENS = 32_000;
 
 /** The first match wins. A guess that is too large is put right by the provider's first "too long". */
 const WINDOWS: [id: RegExp, tokens: number][] = [
@@ -22,7 +22,7 @@ export function assumedWindow(id: string): number {
 }
 
 export function replyReserve(window: number): number {
-  return Math.min(MAX_REPLY_LENGTH, Math.floor(window / 4));
+  return Math.min(MAX_REPLY_TOKENS, Math.floor(window / 4));
 }
 
 /** A rough count, for where the server gives none. */

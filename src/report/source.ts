@@ -7,8 +7,8 @@ export type ReportSource = { file: string } | { stream: Readable } | { text: str
 
 const MAX_MEGABYTES = 200;
 const MAX_BYTES = MAX_MEGABYTES * 2 ** 20;
-/** A line longer than this is broken, so that memory stays bounded. */
 const PIECE_LENGTH = 2 ** 16;
+/** A line longer than this is broken, so that memory stays bounded. */
 const MAX_LINE_LENGTH = 2 ** 18;
 /** The share of control codes above which the start of a file is not text. NUL is let through, as terminals log it. */
 const MAX_CONTROL_CODES = 0.03;

@@ -19,8 +19,12 @@ export class Editor {
     this.client.notify<EventNotice>(EVENT_METHOD, { sessionId: this.sessionId, event }).catch(() => {});
   }
 
-  say(markdown: string): void {
-    this.update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text: `${markdown}\n\n` } });
+  say(markdown: string, sessionUpdate: "agent_message_chunk" | "agent_thought_chunk" = "agent_message_chunk"): void {
+    this.update({ sessionUpdate, content: { type: "text", text: `${markdown}\n\n` } });
+  }
+
+  endCall(toolCallId: string, ok: boolean, content?: ToolCallUpdate["content"]): void {
+    this.update({ sessionUpdate: "tool_call_update", toolCallId, status: ok ? "completed" : "failed", content });
   }
 
   /** Whether the person picks the first of two answers. No, once `signal` aborts. */

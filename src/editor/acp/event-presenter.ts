@@ -88,11 +88,7 @@ export class EventPresenter {
 
   /** As plain text, since an editor would fetch an image that a model names. */
   private think(text: string): void {
-    if (!text) return;
-    this.editor.update({
-      sessionUpdate: "agent_thought_chunk",
-      content: { type: "text", text: `${plainText(text)}\n\n` },
-    });
+    if (text) this.editor.say(plainText(text), "agent_thought_chunk");
   }
 
   private open(event: Extract<RunEvent, { type: "tool-call" }>): void {
@@ -111,9 +107,7 @@ export class EventPresenter {
   }
 
   private close(toolCallId: string, ok: boolean, output: string): void {
-    if (!this.openCalls.delete(toolCallId)) return;
-    const status = ok ? "completed" : "failed";
-    this.editor.update({ sessionUpdate: "tool_call_update", toolCallId, status, content: asContent(output) });
+    if (this.openCalls.delete(toolCallId)) this.editor.endCall(toolCallId, ok, asContent(output));
   }
 
   private idOf({ thread = "main", id }: { thread?: string; id: string }): string {

@@ -129,7 +129,7 @@ export class PromptTurn {
     };
     editor.update({ sessionUpdate: "tool_call", ...call, status: "pending" });
     const isAllowed = await editor.permits(call, ["Allow", "Deny"], AbortSignal.any([this.signal, withdrawn]));
-    this.conclude(call, isAllowed);
+    editor.endCall(call.toolCallId, isAllowed);
     this.signal.throwIfAborted();
     return isAllowed;
   }
@@ -158,7 +158,7 @@ export class PromptTurn {
       if (isVerified && (await editor.permits(call, ["Apply", "Not now"], this.signal)))
         outcome = await this.apply(id, []);
     } finally {
-      this.conclude(call, outcome.delivery?.kind === "applied");
+      editor.endCall(call.toolCallId, outcome.delivery?.kind === "applied");
     }
     editor.say(reportOfDelivery(outcome));
   }
@@ -189,14 +189,6 @@ export class PromptTurn {
       `Not applied: ${listOf(unsaved.map((path) => relative(cwd, path)))} is not what darn read, or has unsaved edits.`,
       "Revert them and use `/apply`, or save them and use `/fix` again.",
     );
-  }
-
-  private conclude({ toolCallId }: ToolCall, isDone: boolean): void {
-    this.state.editor.update({
-      sessionUpdate: "tool_call_update",
-      toolCallId,
-      status: isDone ? "completed" : "failed",
-    });
   }
 
   private lastId(): string {

@@ -35,12 +35,12 @@ export class BackgroundRun<Value> {
     void untilAborted(AbortSignal.any([cancelled, over.signal])).then(() => {
       if (!over.signal.aborted) this.stopping.abort(cancelled.reason);
     });
-    const patience = async (limit: number): Promise<null> => {
+    const timeout = async (limit: number): Promise<null> => {
       await Promise.all([this.started, sleep(limit * 1000, null, { signal: over.signal })]);
       return null;
     };
     try {
-      return await Promise.race([this.outcome, ...(seconds === undefined ? [] : [patience(seconds)])]);
+      return await Promise.race([this.outcome, ...(seconds === undefined ? [] : [timeout(seconds)])]);
     } finally {
       over.abort();
       this.listeners.delete(listener);

@@ -47,7 +47,7 @@ export class McpTools {
       if (id !== undefined) return resume({ id, answer, deliver, accept }, host);
       if (bug.script !== undefined && bug.command?.length)
         throw new SetupError("Both `script` and `command` are given.", "Give one of them.");
-      return fix({ ...bug, ...this.site(bug.folder, suite), deliver, accept }, host);
+      return fix({ ...bug, ...this.folderAndSettings(bug.folder, suite), deliver, accept }, host);
     });
   }
 
@@ -59,13 +59,13 @@ export class McpTools {
       if (run.id !== undefined)
         throw new SetupError(`No verification ${run.id} is waiting.`, "Call again without `id`.");
       const bytes = patch === undefined ? undefined : Buffer.from(patch);
-      return verify({ command, patch: bytes, accept: run.accept, ...this.site(folder, suite) }, host);
+      return verify({ command, patch: bytes, accept: run.accept, ...this.folderAndSettings(folder, suite) }, host);
     });
   }
 
   locate({ command, issue, folder }: z.output<typeof LOCATE_INPUT>, call: McpCall): Promise<CallToolResult> {
     return answering(call, async (listener) => {
-      const job = this.start((host) => locate({ command, issue, ...this.site(folder) }, host));
+      const job = this.start((host) => locate({ command, issue, ...this.folderAndSettings(folder) }, host));
       const found = await job.follow(listener, call.signal);
       return reply({ ...found, locations: found?.locations.slice(0, MAX_LOCATIONS) });
     });
@@ -100,7 +100,7 @@ export class McpTools {
     return job;
   }
 
-  private site(folder = ".", suite = this.settings.suite): { folder: string; settings: Settings } {
+  private folderAndSettings(folder = ".", suite = this.settings.suite): { folder: string; settings: Settings } {
     return { folder: resolve(this.folder, folder), settings: { ...this.settings, suite } };
   }
 }
@@ -125,8 +125,8 @@ async function answering(call: McpCall, work: (listener: Emit) => Promise<CallTo
   }
 }
 
-function reply(whole: Record<string, unknown>, gist: object = whole): CallToolResult {
-  return { structuredContent: whole, content: [{ type: "text", text: JSON.stringify(gist) }] };
+function reply(whole: Record<string, unknown>, summary: object = whole): CallToolResult {
+  return { structuredContent: whole, content: [{ type: "text", text: JSON.stringify(summary) }] };
 }
 
 /** Its text is what a model needs of a result, without the runs' output and the rejected patches. */

@@ -33,14 +33,14 @@ const CAPABILITIES: ClientCapabilities = {
   },
 };
 
-type Document = { version: number; text: string; pushed: Diagnostic[] | null };
+type OpenDocument = { version: number; text: string; pushed: Diagnostic[] | null };
 
 /** One language server, running in the sandbox on one copy. Paths are relative to the project's root. */
 export class LanguageClient {
   private readonly conversation: Conversation;
   private readonly connection: ProtocolConnection;
-  private readonly documents = new Map<string, Document>();
-  private readonly news = new EventEmitter();
+  private readonly documents = new Map<string, OpenDocument>();
+  private readonly updates = new EventEmitter();
   private readonly gone = new AbortController();
   private canPull = false;
   private known: Patch = [];
@@ -101,7 +101,7 @@ export class LanguageClient {
       if (this.canPull) return (await this.ask<FullDocumentDiagnosticReport>(PULL, { textDocument: { uri } })).items;
       const pushed = this.documents.get(path)?.pushed;
       if (pushed) return pushed;
-      await once(this.news, "news", { signal: this.gone.signal });
+      await once(this.updates, "update", { signal: this.gone.signal });
     }
   }
 
@@ -144,11 +144,11 @@ export class LanguageClient {
     connection.onNotification("textDocument/publishDiagnostics", (push: PublishDiagnosticsParams) => {
       const document = this.documents.get(this.pathOf(push.uri));
       if (document && (push.version ?? document.version) === document.version) document.pushed = push.diagnostics;
-      this.news.emit("news");
+      this.updates.emit("update");
     });
     connection.onRequest("client/registerCapability", ({ registrations }: RegistrationParams) => {
       this.canPull ||= registrations.some(({ method }) => method === PULL);
-      this.news.emit("news");
+      this.updates.emit("update");
     });
     connection.onRequest("workspace/configuration", ({ items }: ConfigurationParams) =>
       items.map(({ section }) => this.kind.settings?.((tool) => locate(copy, tool))[section ?? ""] ?? {}),

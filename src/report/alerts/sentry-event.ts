@@ -79,7 +79,7 @@ export function readSentryEvent(json: unknown): ErrorEvent | null {
   const error = {
     errorType: reported.type ?? null,
     message: reported.value ?? "",
-    trace: printTrace(exceptions.map(raisedOf)),
+    trace: printTrace(exceptions.map(errorOf)),
   };
   const projectSlug = /\/api\/0\/projects\/[^/]+\/([^/]+)\//.exec(event.url ?? "")?.[1];
   const services = [event.tags.service, projectSlug, event.project ?? event.projectID].filter(
@@ -98,13 +98,13 @@ export function readSentryEvent(json: unknown): ErrorEvent | null {
   };
 }
 
-function raisedOf({ type = "Error", value = "", module, stacktrace }: z.output<typeof exceptionSchema>): RecordedError {
-  const calls = (stacktrace?.frames ?? []).flatMap(callOf);
+function errorOf({ type = "Error", value = "", module, stacktrace }: z.output<typeof exceptionSchema>): RecordedError {
+  const calls = (stacktrace?.frames ?? []).flatMap(frameOf);
   const isQualified = module !== undefined && module !== "builtins";
   return { type: isQualified ? `${module}.${type}` : type, message: value, calls };
 }
 
-function callOf(frame: z.output<typeof frameSchema>): RecordedFrame[] {
+function frameOf(frame: z.output<typeof frameSchema>): RecordedFrame[] {
   const file = frame.abs_path ?? frame.absPath ?? frame.filename;
   const line = frame.lineno ?? frame.lineNo;
   if (!file || !line) return [];
