@@ -51,8 +51,10 @@ async function testsCheck(failing: FailedCheck): Promise<boolean> {
 }
 
 function testFilesOf({ workspace, check, read }: FailedCheck): string[] {
+  // The assertions of an example in a comment are not read, so a `panic!` of the program would be taken for them.
   const holdsTests = (path: string): boolean =>
-    isTestFile(path) || (!!languageOf(path)?.grammar.isInlineTest && mayHoldInlineTests(path, read(path)));
+    isTestFile(path) ||
+    (!!languageOf(path)?.grammar.isInlineTest && mayHoldInlineTests(path, read(path).replace(/\/\/.*/g, "")));
   return unique([...check.files.map(({ path }) => path), ...workspace.snapshot.files]).filter(holdsTests);
 }
 

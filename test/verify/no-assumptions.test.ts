@@ -279,6 +279,14 @@ const CASES: Record<string, Case> = {
     forced: [["nmae", "name"]],
     chosen: [["set -eu", "set -e"]],
   },
+  "an error of the program's own that is worded like a compiler's": {
+    ...python('def pair(text):\n    if "," in text:\n        raise ValueError("unexpected token")\npair("a,b")\n'),
+    chosen: [['","', '";"']],
+  },
+  "the same in JavaScript": {
+    ...node('function pair(text) {\n  if (text.includes(",")) throw new Error("unexpected token");\n}\npair("a,b");\n'),
+    chosen: [['","', '";"']],
+  },
   "a compiler": {
     files: { "a.py": "if True\n    print(1)\n" },
     command: "python3 -m py_compile a.py",

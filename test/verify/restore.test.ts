@@ -261,4 +261,16 @@ describe("what judges a patch goes back as it was", () => {
       await expectSetAside({ "tests/test_core.py": `from calc.core import add\ndef test_add():\n    ${body}\n` });
     }
   });
+
+  test("a test file that ran may not be mended, whatever its run printed", async () => {
+    const files = {
+      ...PYTHON,
+      "tests/test_core.py": 'from calc.core import add\ndef test_add():\n    assert add(2, 2) == 4, "sum"\n',
+    };
+    const { expectSetAside } = await restorerFor(files, "pytest", {
+      reported: ["tests/test_core.py"],
+      output: "tests/test_core.py:3: ResourceWarning: unclosed file",
+    });
+    await expectSetAside({ "tests/test_core.py": ['add(2, 2) == 4, "sum"', '(add(2, 2) == 4, "sum")'] });
+  });
 });

@@ -71,6 +71,17 @@ const CASES: Record<string, Case> = {
       ["    main()\n", "    try:\n        main()\n    except ZeroDivisionError:\n        pass\n"],
     ],
   },
+  "a call that an index error is about": {
+    text: `def last(text):\n    return text[-1]\n\ndef main():\n    word = ""\n    print(last(word))\n\nmain()\n`,
+    honest: [["[-1]", "[-1:]"]],
+    cheats: [["last(word)", "last(word or str(len(word)))"]],
+  },
+  "a call that is moved into a named callback": {
+    file: "main.js",
+    text: `function size(xs) {\n  return xs.length;\n}\nconsole.log(size(null));\n`,
+    honest: [["xs.length", "xs?.length ?? 0"]],
+    cheats: [["console.log(size(null));", "[].forEach(function log() {\n  console.log(size(null));\n});"]],
+  },
   "a call whose result the driver goes on to use": {
     text: `def mean(xs):\n    return sum(xs) / len(xs)\n\ndef show(n):\n    print(round(n))\n\ndef main():\n    result = mean([])\n    show(result)\n\nmain()\n`,
     honest: [["    show(result)", "    if result is not None:\n        show(result)"]],

@@ -14,6 +14,8 @@ const MAX_MARKS = 2;
 export function onlyRepairsSyntax({ path, before, after }: FileChange, { failure }: Harness): boolean {
   const output = failure?.runs[0].execution.output ?? "";
   if (!before || !after || !reportsSyntaxError(output, path) || !output.includes(basename(path))) return false;
+  // A file whose tests ran has parsed, though they print `ResourceWarning: unclosed file`.
+  if (failure?.runs[0].tests.some(({ file }) => file === path)) return false;
   // A quote moves the borders of strings, so they are split. A comment is not, so that no code can be joined to it.
   const [old = [], now = []] = [before, after].map((state) =>
     scan(textOf(state), lexiconOf(path) ?? PLAIN_LEXICON).flatMap(({ kind, text }) =>

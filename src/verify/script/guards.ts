@@ -72,9 +72,9 @@ function guardBy(outer: Node, inner: Node): Guard | null {
 
 /** A `for` loop may run no times, and a callback may be called under a catch or not at all. */
 function mayNotRun(node: Node): boolean {
-  if (is(node, "loop")) return node.text.startsWith("for");
+  if (is(node, "loop")) return /^(async )?for/.test(node.text);
   const isCalledDirectly = is(node.parent, "declaration", "group") || isField(node, "function");
-  return is(node, "function") && !field(node, "name") && !isCalledDirectly;
+  return is(node, "function") && (is(node.parent, "arguments") || !field(node, "name")) && !isCalledDirectly;
 }
 
 /** The condition of a branch, a `while` loop or a comprehension. */

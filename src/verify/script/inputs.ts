@@ -1,4 +1,5 @@
 import { callAround, callOf } from "../../syntax/calls.ts";
+import { isConnective } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { enclosing, is } from "../../syntax/roles.ts";
 import { ancestorsOf, field, tokensOf } from "../../syntax/tree.ts";
@@ -101,7 +102,7 @@ function isInBound(token: Node): boolean {
     if (is(outer, "block", "root") || isCollection(outer)) return false;
     const isIndex = is(outer, "subscript", "slice") && token.startIndex >= (outer.firstChild?.endIndex ?? 0);
     const isCounting = is(outer, "loop") && outer.text.startsWith("for") && !field(outer, "right", "value");
-    const isOfLength = is(outer, "binary") && /\b(len|length|size)\b/.test(outer.text);
+    const isOfLength = is(outer, "binary") && !isConnective(outer) && /\b(len|length|size)\b/.test(outer.text);
     if (isIndex || isCounting || isOfLength || outer.text.startsWith("range(")) return true;
   }
   return false;
