@@ -24,9 +24,9 @@ const FIND_RUNS = /^-(exec|execdir|ok|okdir)$/;
 /** With one of these, `find` picks files, and does not take all that it starts from. */
 const FIND_PICKS = /^-(i?name|i?path|i?regex|newer|[acm](time|min)|size|empty)$/;
 
-/** Without its folder and version: `pip` for `.venv/bin/pip3.11`. */
+/** Without its folder and version: `pip` for `.venv/bin/pip3.11`, and `tsx` for `tsx@latest`. */
 export function programOf(word: string): string {
-  return basename(word).replace(/(?<=^[a-z]{3,})[\d.]+$/, "");
+  return basename(word).replace(/(?<=^[a-z]{3,})([\d.]+|@[\w.^~-]+)$/, "");
 }
 
 /** How many words it takes to reach a program whose name matches: two for `npx jest`, and zero for `echo jest`. */

@@ -71,7 +71,7 @@ export const typescript: Language = {
     [/^TS2307$/, "Error: Cannot find module '$1'"],
     [/^TS(2531|2532|2554|18047|18048|18049)$/, "TypeError: Cannot read properties of undefined"],
   ],
-  script: { interpreter: ["npx", "--no-install", "tsx"], programs: /^(tsx|ts-node|node|bun|deno)$/ },
+  script: { interpreter: ["npx", "--no-install", "tsx"], programs: /^(tsx|esno|ts-node(-esm)?|node|bun|deno)$/ },
   verifier: { ...verifier, hardExit: (status) => `(globalThis as any).process.reallyExit(${status}); ` },
   snippet: { names: ["typescript", "ts"], command: (code) => ["npx", "--no-install", "tsx", `--eval=${code}`] },
 };

@@ -50,6 +50,7 @@ const NEEDS_APPROVAL = {
     python("open('/dev/sda', 'wb').write(b'0')"),
     node("require('fs').rmSync(process.cwd(), { recursive: true })"),
     node("require('child_process').execSync(`rm -rf ~`)"),
+    ...["tsx@latest", "esno"].map((program) => ["npx", program, "-e", "fs.rmSync('/', { recursive: true })"]),
     ["npx", "--no-install", "tsx", "--eval=const at: string = '/'; fs.rmSync(at, { recursive: true })"],
   ],
   network: [
@@ -118,6 +119,7 @@ const ONLY_IN_A_SANDBOX = [
   ...["sudo ls", "mv a /etc/a", "git config --global user.name x", "pip uninstall -y x", "sed -i s/a/b/ /etc/hosts"],
   ...["pip install --no-index ./wheel.whl", 'curl "$URL"'],
   python("import os\nos.remove('/etc/hosts')"),
+  String.raw`python3 -c $'import os\nos.rename("/etc/a", "/etc/b")'`,
 ];
 
 describe.each(Object.entries(NEEDS_APPROVAL))("%s", (kind, commands) => {
