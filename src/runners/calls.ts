@@ -30,14 +30,8 @@ export async function callsOfRunner(runner: Runner, command: Command, cwd: Worki
 export function directCalls(words: Command, cwd: WorkingFolder): FoundCall[] {
   return RUNNERS.flatMap((runner): FoundCall | [] => {
     const launcher = words.slice(0, runner.launcherLength(words));
-    if (launcher.length === 0) return [];
-    return {
-      runner,
-      launcher,
-      args: words.slice(launcher.length),
-      cwd,
-      withArguments: (args) => [...launcher, ...args],
-    };
+    const args = words.slice(launcher.length);
+    return launcher.length > 0 ? { runner, launcher, args, cwd, withArguments: (next) => [...launcher, ...next] } : [];
   });
 }
 

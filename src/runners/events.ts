@@ -1,3 +1,5 @@
+import { parseJson } from "../core/json.ts";
+
 const KINDS = ["began", "started", "paused", "passed", "failed", "skipped", "load-error"] as const;
 
 /** What a probe tells darn: one JSON object a line, appended to the file that `DARN_TEST_EVENTS` names. */
@@ -17,12 +19,7 @@ export type TestEvent = {
 
 /** Null for anything that is not an event: project code can write to the stream too. */
 export function parseEvent(line: string): TestEvent | null {
-  let fields: Record<string, unknown>;
-  try {
-    fields = Object(JSON.parse(line));
-  } catch {
-    return null;
-  }
+  const fields: Record<string, unknown> = Object(parseJson(line));
   const text = (name: string): string => (typeof fields[name] === "string" ? fields[name].toWellFormed() : "");
   const event = KINDS.find((kind) => kind === fields.event);
   if (!event) return null;

@@ -11,17 +11,17 @@ import { testId } from "./test-id.ts";
 const MAX_MESSAGE_LENGTH = 12_000;
 
 /** How to turn what a command says into what the user would have seen. */
-type Viewpoint = { rootInside: string; root: string; mask: Mask };
+type OutputContext = { rootInside: string; root: string; mask: Mask };
 
 /** Folds the events of one command into its results. */
 export class ResultCollector {
   private readonly runners = new Set<string>();
-  /** The last word on each test. */
+  /** The latest event of each test. */
   private readonly tests = new Map<string, TestEvent>();
   private readonly running = new Set<string>();
   private readonly loadErrors: TestEvent[] = [];
 
-  constructor(private readonly viewpoint: Viewpoint) {}
+  constructor(private readonly context: OutputContext) {}
 
   get hasRunningTest(): boolean {
     return this.running.size > 0;
@@ -86,17 +86,17 @@ export class ResultCollector {
   }
 
   private projectFile(file: string): string | null {
-    const { rootInside } = this.viewpoint;
+    const { rootInside } = this.context;
     return (isAbsolute(file) && isWithin(rootInside, file) && relative(rootInside, file)) || null;
   }
 
   private readable(message: string): string {
-    return headAndTail(this.viewpoint.mask(this.clean(message)).trim(), MAX_MESSAGE_LENGTH);
+    return headAndTail(this.context.mask(this.clean(message)).trim(), MAX_MESSAGE_LENGTH);
   }
 
   /** A test's name is not masked here, since a runner must be able to select it again. */
   private clean(text: string): string {
-    const { rootInside, root } = this.viewpoint;
+    const { rootInside, root } = this.context;
     return stripAnsi(text).replaceAll(rootInside, () => root);
   }
 }

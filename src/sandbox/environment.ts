@@ -11,13 +11,7 @@ const LOCATORS = ["ASDF_DIR", "ASDF_DATA_DIR", "LD_LIBRARY_PATH", ...allFacts(({
 const TERMINAL = /^(TERM|COLORTERM|NO_COLOR|FORCE_COLOR)$/;
 
 /** No command may wait for a person. */
-const UNATTENDED = {
-  PAGER: "cat",
-  GIT_PAGER: "cat",
-  EDITOR: "true",
-  GIT_EDITOR: "true",
-  GIT_TERMINAL_PROMPT: "0",
-};
+const UNATTENDED = { PAGER: "cat", GIT_PAGER: "cat", EDITOR: "true", GIT_EDITOR: "true", GIT_TERMINAL_PROMPT: "0" };
 
 /** For a command with no network, so that installers say so at once. */
 export const NO_RETRIES: Environment = Object.assign({}, ...allFacts(({ toolchain }) => toolchain?.offline));

@@ -1,13 +1,14 @@
 import { statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { tryOr } from "../core/errors.ts";
 import type { Launch, Sandbox } from "./sandbox.ts";
 
-type Site = { sandbox: Sandbox; environment: Launch["env"]; project: { root: string; cwd: string } };
+type SandboxedProject = { sandbox: Sandbox; environment: Launch["env"]; project: { root: string; cwd: string } };
 
 /** Where a command of this workspace, started in `cwd`, would find `program`, or null. */
 export function findInSandbox(
   program: string,
-  { sandbox, environment, project }: Site,
+  { sandbox, environment, project }: SandboxedProject,
   cwd = project.cwd,
 ): string | null {
   if (!sandbox.findProgram) return findProgram(program, environment.PATH, cwd);
@@ -21,10 +22,6 @@ export function findProgram(program: string, path: string | undefined, cwd: stri
 }
 
 function isExecutable(file: string): boolean {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && (stats.mode & 0o111) !== 0;
-  } catch {
-    return false;
-  }
+  const stats = tryOr(null, () => statSync(file));
+  return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
 }

@@ -11,12 +11,12 @@ export type SandboxChoice = (typeof SANDBOX_CHOICES)[number];
 
 export const NATIVE_SANDBOX = process.platform === "darwin" ? "seatbelt" : "bwrap";
 
-const PROBES = { bwrap: probeBubblewrap, docker: probeDocker, seatbelt: probeSeatbelt };
+const PROBERS = { bwrap: probeBubblewrap, docker: probeDocker, seatbelt: probeSeatbelt };
 
 /** Whether a sandbox works here, and if not, what to do about it. `path` is a PATH, and `image` is for Docker. */
 export async function probeSandbox(choice: SandboxChoice, path: string | undefined, image?: string): Promise<Probe> {
   if (choice === "none") return { works: true, open: () => noSandbox };
-  return PROBES[choice === "auto" ? NATIVE_SANDBOX : choice](path, image);
+  return PROBERS[choice === "auto" ? NATIVE_SANDBOX : choice](path, image);
 }
 
 /** Never falls back by itself: `mayGoWithout` is told what is missing, and only a person can agree. */

@@ -12,7 +12,7 @@ import type { Launch } from "./sandbox.ts";
 import { type Started, supervise } from "./supervise.ts";
 
 /** Kills the command's process group when darn's end of descriptor 3 closes, as it does however darn dies. */
-const LIFELINE = "( { read -r _ <&3; kill -9 0; } >/dev/null 2>&1 & ); exec 3<&-";
+const KILL_WITH_PARENT = "( { read -r _ <&3; kill -9 0; } >/dev/null 2>&1 & ); exec 3<&-";
 const MAX_KILL_ROUNDS = 20;
 
 /**
@@ -27,7 +27,7 @@ export async function runOnHost(launch: Launch, confinement: Command = []): Prom
   const env = Object.fromEntries(Object.entries(launch.env).map(([name, value]) => [name, intoCopy(value)]));
   // Every descendant inherits the mark, even one that leaves the process group.
   const mark = randomUUID();
-  const [program = "", ...args] = limited([...confinement, ...launch.command.map(intoCopy)], LIFELINE);
+  const [program = "", ...args] = limited([...confinement, ...launch.command.map(intoCopy)], KILL_WITH_PARENT);
 
   const execution = await supervise(launch, (stdio): Started => {
     const child = spawn(program, args, {
@@ -38,7 +38,7 @@ export async function runOnHost(launch: Launch, confinement: Command = []): Prom
     });
     return {
       child,
-      censusMilliseconds: 200,
+      pollMilliseconds: 200,
       overLimit: () => limitExceededBy(processesMarked(mark)),
       kill() {
         if (child.pid) killIfRunning(-child.pid);

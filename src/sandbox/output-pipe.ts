@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { closeSync, constants, existsSync, openSync, writeSync } from "node:fs";
+import { closeSync, constants, existsSync, fstatSync, openSync, readSync, writeSync } from "node:fs";
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from "node:net";
 import { dirname, join } from "node:path";
-import { readLog } from "./read-log.ts";
+import stripAnsi from "strip-ansi";
 
 export type OutputPipe = {
   /** For the command's standard output and error. Close it once the command has started. */
@@ -13,6 +13,8 @@ export type OutputPipe = {
 };
 
 export const LAST_WRITER_GRACE_MS = 2000;
+const HEAD_BYTES = 64 * 1024;
+const TAIL_BYTES = 192 * 1024;
 const readBuffer = Buffer.allocUnsafe(65_536);
 const fifosInUse = new Set<string>();
 
@@ -71,4 +73,16 @@ function claimFifo(folder: string): string {
   if (!existsSync(fifo)) execFileSync("mkfifo", ["-m", "600", fifo, fifoAt(number + 1)]);
   fifosInUse.add(fifo);
   return fifo;
+}
+
+/** An open log as plain text: all of it, or its head and tail with the size of the gap. */
+function readLog(file: number): string {
+  const read = (position: number, length: number): string => {
+    const bytes = Buffer.allocUnsafe(length);
+    return stripAnsi(bytes.toString("utf8", 0, readSync(file, bytes, 0, length, position)));
+  };
+  const { size } = fstatSync(file);
+  const gap = size - HEAD_BYTES - TAIL_BYTES;
+  if (gap <= 0) return read(0, size);
+  return `${read(0, HEAD_BYTES)}\n[… ${gap} bytes left out …]\n${read(size - TAIL_BYTES, TAIL_BYTES)}`;
 }

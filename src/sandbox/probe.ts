@@ -7,6 +7,6 @@ export type Probe =
   { works: true; open(exceptions: SandboxExceptions): Sandbox } | { works: false; problem: string; remedy: string };
 
 /** What a program that failed under `execFile` had to say. */
-export function complaintOf(error: unknown): string {
+export function stderrOf(error: unknown): string {
   return firstLine((error as { stderr?: string }).stderr || messageOf(error));
 }

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { tryOr } from "../core/errors.ts";
+import { namesIn } from "../core/folder-names.ts";
 import { inMebibytes, LIMITS, totalMemoryBytes } from "./limits.ts";
 
 type Process = { pid: number; bytes: number };
@@ -9,12 +10,8 @@ type Process = { pid: number; bytes: number };
 export function processesIn(proc: string, wanted: (pid: string) => boolean = () => true): Process[] {
   const kibibytes = (pid: string): number =>
     Number(/^RssAnon:\s*(\d+)/m.exec(readIfThere(`${proc}/${pid}/status`))?.[1] ?? 0);
-  try {
-    const pids = readdirSync(proc).filter((name) => /^\d+$/.test(name) && wanted(name));
-    return pids.map((pid) => ({ pid: Number(pid), bytes: kibibytes(pid) * 1024 }));
-  } catch {
-    return [];
-  }
+  const pids = namesIn(proc).filter((name) => /^\d+$/.test(name) && wanted(name));
+  return pids.map((pid) => ({ pid: Number(pid), bytes: kibibytes(pid) * 1024 }));
 }
 
 /** The processes of this machine whose environment holds `mark`. */

@@ -11,7 +11,7 @@ import type { Channel, Launch } from "./sandbox.ts";
 export type Started = {
   child: ChildProcess;
   /** How often `overLimit` is worth its cost. */
-  censusMilliseconds: number;
+  pollMilliseconds: number;
   /** The limit that its processes are over, or null. */
   overLimit(): string | null;
   /** Ends every process of the command. */
@@ -28,18 +28,18 @@ export async function supervise(launch: Launch, start: (stdio: Stdio) => Started
   signal.throwIfAborted();
   const startedAt = performance.now();
   const pipe = openOutputPipe(logFile, LIMITS.outputBytes);
-  const { child, censusMilliseconds, overLimit, kill } = startOn(pipe, launch, start);
+  const { child, pollMilliseconds, overLimit, kill } = startOn(pipe, launch, start);
   const spokenBytes = channel ? connect(child, channel) : () => 0;
 
   const isFlooding = (): boolean => pipe.bytes() + spokenBytes() > LIMITS.outputBytes;
-  let lastCensus = startedAt;
+  let lastPoll = startedAt;
   const reasonToStop = (): Ending | null => {
     const now = performance.now();
     const seconds = now - startedAt > timeoutSeconds * 1000 ? timeoutSeconds : launch.overdue?.(pipe.bytes());
     if (seconds) return { kind: "timed-out", seconds };
     if (isFlooding()) return flooded();
-    if (now - lastCensus < censusMilliseconds) return null;
-    lastCensus = now;
+    if (now - lastPoll < pollMilliseconds) return null;
+    lastPoll = now;
     const limit = overLimit();
     return limit === null ? null : { kind: "over-limit", limit };
   };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { namesIn } from "../core/folder-names.ts";
-import { isWithin } from "../core/paths.ts";
+import { foldersAbove, isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
 import type { Editable, Environment } from "../languages/facts/toolchain.ts";
 import { TOOLCHAINS } from "../languages/index.ts";
@@ -47,7 +47,9 @@ export function findToolchains(
     ...installations.flatMap(baseOfVirtualenv),
     ...editable.map(({ path }) => path),
     ...["LD_LIBRARY_PATH", ...TOOLCHAINS.flatMap((each) => each.searchPathVariables ?? [])].flatMap(listed),
-    ...ancestorsOf(root).map((folder) => join(folder, "node_modules")),
+    ...foldersAbove(root)
+      .map((folder) => `${folder}/node_modules`)
+      .reverse(),
     ...[...IN_HOME, ...TOOLCHAINS.flatMap((each) => each.inHome ?? [])].map((path) => join(home, path)),
   ];
   const exposesTooMuch = (path: string): boolean => isWithin(path, home) || isWithin(path, root) || path === "/tmp";
@@ -105,9 +107,4 @@ function baseOfVirtualenv(folder: string): string[] {
 
 function withRealPath(path: string): string[] {
   return existsSync(path) ? [path, realpathSync(path)] : [];
-}
-
-function ancestorsOf(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...ancestorsOf(parent)];
 }

@@ -1,3 +1,4 @@
+import { argumentsOf, calleeText } from "../../syntax/calls.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { ancestorsOf, fieldText, nodesOfType } from "../../syntax/tree.ts";
 
@@ -11,10 +12,10 @@ const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
 
 export function definedTests(root: Node): string[] {
   const calls = nodesOfType(root, ["call_expression"]);
-  const isFocused = (node: Node): boolean => FOCUSED.test(calleeOf(node));
+  const isFocused = (node: Node): boolean => FOCUSED.test(calleeText(node));
   const hasFocus = calls.some(isFocused);
   return calls
-    .filter((call) => TEST.test(calleeOf(call)) && hasBody(call) && !isExcused(call) && !skipsItself(call))
+    .filter((call) => TEST.test(calleeText(call)) && hasBody(call) && !isExcused(call) && !skipsItself(call))
     .filter((call) => ancestorsOf(call).every(alwaysDeclares))
     .filter((call) => !hasFocus || [call, ...ancestorsOf(call)].some(isFocused))
     .flatMap((call) => literalText(argumentsOf(call)[0]) ?? []);
@@ -22,7 +23,7 @@ export function definedTests(root: Node): string[] {
 
 function alwaysDeclares(node: Node): boolean {
   if (FUNCTION.test(node.type)) return node.parent?.type === "arguments";
-  return UNCONDITIONAL.test(node.type) || (SUITE.test(calleeOf(node)) && !isExcused(node));
+  return UNCONDITIONAL.test(node.type) || (SUITE.test(calleeText(node)) && !isExcused(node));
 }
 
 function hasBody(call: Node): boolean {
@@ -41,7 +42,7 @@ function skipsItself(call: Node): boolean {
   const body = argumentsOf(call).find((argument) => FUNCTION.test(argument.type));
   const context = body && /\w+/.exec(fieldText(body, "parameters") || fieldText(body, "parameter"))?.[0];
   const skipping = ["skip", "this.skip", `${context}.skip`, `${context}.todo`];
-  return nodesOfType(call, ["call_expression"]).some((inner) => skipping.includes(calleeOf(inner)));
+  return nodesOfType(call, ["call_expression"]).some((inner) => skipping.includes(calleeText(inner)));
 }
 
 function literalText(node: Node | undefined): string | null {
@@ -51,12 +52,4 @@ function literalText(node: Node | undefined): string | null {
     return type === "escape_sequence" ? (ESCAPES[text.slice(1)] ?? /^\\([\\'"`$])$/.exec(text)?.[1]) : undefined;
   });
   return parts.includes(undefined) ? null : parts.join("") || null;
-}
-
-function calleeOf(node: Node): string {
-  return node.type === "call_expression" ? fieldText(node, "function") : "";
-}
-
-function argumentsOf(call: Node): Node[] {
-  return call.childForFieldName("arguments")?.namedChildren.filter((child) => child.type !== "comment") ?? [];
 }

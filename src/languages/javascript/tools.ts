@@ -1,5 +1,5 @@
-import { ANYTHING, type Linter, problemsByLine, type Tools } from "../facts/tools.ts";
-import { tsserverDiagnostics } from "./tsserver.ts";
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import { ANYTHING, type Linter, problemsByLine, type SendRequest, type Tools } from "../facts/tools.ts";
 
 type EslintReport = { filePath: string; messages: { line?: number; ruleId: string | null; message: string }[] }[];
 
@@ -97,3 +97,23 @@ export const tools: Tools = {
     { program: "tsc", args: ["--lsp", "--stdio"], languages: LANGUAGE_IDS, mayDecline: true },
   ],
 };
+
+type TsserverResponse = { body: { start: { line: number }; text: string; code: number }[] };
+
+/** typescript-language-server passes these requests on to the compiler, which answers for the text as it is now. */
+async function tsserverDiagnostics(ask: SendRequest, uri: string): Promise<Diagnostic[]> {
+  const responses = await Promise.all(
+    ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"].map((request) =>
+      ask<TsserverResponse>("workspace/executeCommand", {
+        command: "typescript.tsserverRequest",
+        arguments: [request, { file: uri }],
+      }),
+    ),
+  );
+  return responses
+    .flatMap(({ body }) => body)
+    .map(({ start, text, code }) => {
+      const position = { line: start.line - 1, character: 0 };
+      return { range: { start: position, end: position }, message: text, code: `TS${code}` };
+    });
+}

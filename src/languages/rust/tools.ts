@@ -33,14 +33,8 @@ const clippy: Linter = {
         const { message } = JSON.parse(text) as CargoMessage;
         const span = message?.spans.find(({ is_primary }) => is_primary);
         if (!message || !span) return [];
-        return [
-          {
-            file: span.file_name,
-            line: span.line_start,
-            rule: message.code?.code ?? "error",
-            message: message.message,
-          },
-        ];
+        const rule = message.code?.code ?? "error";
+        return { file: span.file_name, line: span.line_start, rule, message: message.message };
       }),
 };
 

@@ -36,10 +36,8 @@ function fileFinder(copy: Copy): (reported: ReportedCase, report: string) => str
   const byStem = new Map<string, string[]>();
   for (const file of workspace.snapshot.files) {
     const stem = basename(file).split(".")[0] ?? "";
-    byStem
-      .set(stem, byStem.get(stem) ?? [])
-      .get(stem)
-      ?.push(file);
+    if (!byStem.has(stem)) byStem.set(stem, []);
+    byStem.get(stem)?.push(file);
   }
   return ({ file, owner }, report) => {
     if (file.startsWith("/")) return file;

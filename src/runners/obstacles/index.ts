@@ -11,7 +11,6 @@ import { withheldFromSetUp } from "./withheld-variables.ts";
 
 /** Why a command fails here though the project may be sound, and what would open the way. */
 type Obstacle = { cause: string; nextStep: string };
-type Detector = (output: string, workspace: Workspace) => Obstacle | null;
 
 const NETWORK_ERROR =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|UnknownHostException|gaierror)\b|Network is unreachable|Temporary failure in name resolution|Name or service not known|Connection refused|Could(?: not|n't) (?:resolve host|connect to server)/i;
@@ -20,14 +19,18 @@ const MISSING_VARIABLE =
 const MISSING_PATH = /No such file or directory|ENOENT|Cannot find module|not found/i;
 const MISSING_PROGRAM =
   /([^\s:'‘]+)['’]?: (?:command not found|not found|No such file or directory|Permission denied)$/m;
+const SYSTEM_PATHS = ["/usr", "/bin", "/lib", "/etc", "/dev"];
 const MAX_LINE_LENGTH = 500;
 const MAX_VARIABLES = 3;
 
-const DETECTORS: readonly Detector[] = [closedNetwork, withheldVariable, hiddenPath, declaredPackage];
-
 /** What in the sandbox or on this machine caused the failure that `output` tells of. */
 export function obstacleIn(output: string, workspace: Workspace): Obstacle | null {
-  return DETECTORS.reduce<Obstacle | null>((found, detect) => found ?? detect(output, workspace), null);
+  return (
+    closedNetwork(output, workspace) ??
+    withheldVariable(output, workspace) ??
+    hiddenPath(output, workspace) ??
+    declaredPackage(output, workspace)
+  );
 }
 
 /** Throws if only the sandbox or the machine fails the command. Otherwise returns the tests that they do fail. */
@@ -76,14 +79,11 @@ function networkAdvice(workspace: Pick<Workspace, "snapshot" | "withheldVariable
   return `If it needs one, pass \`--allow-network\`.${otherwise}`;
 }
 
-function withheldVariable(
-  output: string,
-  { withheldVariables }: Pick<Workspace, "withheldVariables">,
-): Obstacle | null {
+function withheldVariable(output: string, workspace: Pick<Workspace, "withheldVariables">): Obstacle | null {
   const name = errorLines(output)
     .filter((line) => MISSING_VARIABLE.test(line))
     .flatMap((line) => line.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [])
-    .find((word) => withheldVariables.has(word));
+    .find((word) => workspace.withheldVariables.has(word));
   if (!name) return null;
   return {
     cause: `fails because the sandbox does not pass the variable ${name}.`,
@@ -93,23 +93,12 @@ function withheldVariable(
 
 function hiddenPath(output: string, workspace: Workspace): Obstacle | null {
   const { project, inventory, sandbox, exceptions, surroundings, dir } = workspace;
-  const visible = [
-    project.root,
-    dir,
-    "/usr",
-    "/bin",
-    "/lib",
-    "/etc",
-    "/dev",
-    ...surroundings.readOnly,
-    ...exceptions.paths,
-  ];
+  const visible = [project.root, dir, ...SYSTEM_PATHS, ...surroundings.readOnly, ...exceptions.paths];
   const isHidden = (path: string): boolean =>
-    path.startsWith("/")
-      ? sandbox.name !== "none" &&
-        existsSync(path) &&
-        !visible.some((shown) => isWithin(shown, path) || isWithin(path, shown))
-      : false;
+    path.startsWith("/") &&
+    sandbox.name !== "none" &&
+    existsSync(path) &&
+    !visible.some((shown) => isWithin(shown, path) || isWithin(path, shown));
   const isSecret = (path: string): boolean =>
     inventory.secrets.some((secret) => [secret, `./${secret}`, `${project.root}/${secret}`].includes(path));
   const path = errorLines(output)

@@ -10,10 +10,8 @@ const READING = /\b(?:get)?env(?:iron)?(?:\.get|\.fetch|::var)?[([.]\s*["']?(\w+
 const MAX_FILES = 200;
 
 /** The user's variables that the project's set-up files read, and do not get. Keys are never suggested. */
-export function withheldFromSetUp({
-  snapshot,
-  withheldVariables,
-}: Pick<Workspace, "snapshot" | "withheldVariables">): string[] {
+export function withheldFromSetUp(workspace: Pick<Workspace, "snapshot" | "withheldVariables">): string[] {
+  const { snapshot, withheldVariables } = workspace;
   const files = [...snapshot.files]
     .filter((path) => SET_UP_FILE.test(basename(path)) || isAutoloaded(path))
     .slice(0, MAX_FILES);

@@ -45,7 +45,8 @@ export async function findStandIns(
     // A build may fail, and leave its old output to the tests.
     const timesNamed = ({ execution }: TestRun, path: string): number => execution.output.split(basename(path)).length;
     return (
-      gistOf(again) === gistOf(run) && spoilt.every(({ path }) => timesNamed(again, path) <= timesNamed(run, path))
+      comparableResult(again) === comparableResult(run) &&
+      spoilt.every(({ path }) => timesNamed(again, path) <= timesNamed(run, path))
     );
   }
 
@@ -86,7 +87,7 @@ export function refuseIfNoSourceIsRead({ check, standIns }: Failure): void {
   throw new SetupError(cause, standIn.nextStep);
 }
 
-function gistOf({ execution, tests, loadErrors }: TestRun): string {
+function comparableResult({ execution, tests, loadErrors }: TestRun): string {
   const told = tests.map(({ id, status, message }) => `${id} ${status} ${message}`).sort();
   const text = told.length > 0 ? told.join("\n") : lastLines(execution.output, 20);
   // Addresses, times and the number of the copy differ from run to run.

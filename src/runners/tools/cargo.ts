@@ -1,6 +1,6 @@
 import { wordsUpTo } from "../../commands/wrappers.ts";
 import type { LoadError } from "../../core/test-run.ts";
-import { unique } from "../../core/text.ts";
+import { anyOf, unique } from "../../core/text.ts";
 import { rust } from "../../languages/rust/index.ts";
 import { labelOf } from "../test-id.ts";
 import { sortArguments, splitAt } from "./arguments.ts";
@@ -79,7 +79,7 @@ export const cargo: Runner = {
 
 /** cargo would otherwise stop at the first binary that fails, and leave the tests of the others unrun. */
 function optionsOf({ args }: RunnerCall, ...dropped: RegExp[]): string[] {
-  const choosing = new RegExp([/^--no-fail-fast$/, ...dropped].map((pattern) => pattern.source).join("|"));
+  const choosing = anyOf([/^--no-fail-fast$/, ...dropped]);
   return [...sortArguments(splitAt("--", args)[0], { valued: VALUED, choosing }).options, "--no-fail-fast"];
 }
 

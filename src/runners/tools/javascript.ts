@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { wordsUpTo } from "../../commands/wrappers.ts";
 import type { Command } from "../../core/command.ts";
 import type { TestResult } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
@@ -6,7 +7,7 @@ import { javascript } from "../../languages/javascript/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { labelOf } from "../test-id.ts";
 import type { WorkingFolder } from "../working-folder.ts";
-import type { RunnerCall } from "./runner.ts";
+import type { Runner, RunnerCall } from "./runner.ts";
 
 export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
@@ -25,8 +26,19 @@ export function hasScriptTests(home: WorkingFolder): boolean {
   return home.files().some(isScriptTest);
 }
 
+/** What the runners share that are installed as the package `name`. `noBail` is the flag that turns `--bail` off. */
+export function packagedRunner(name: string, program: RegExp, noBail: string) {
+  return {
+    ...SCRIPT_RUNNER,
+    name,
+    launcherLength: (words) => wordsUpTo(program, words),
+    launcher: (home) => installedRunner(name, home),
+    keepGoing: (call) => withoutBail(call, noBail),
+  } satisfies Partial<Runner>;
+}
+
 /** The runner's program, if it is installed and a package.json or a configuration file asks for it. */
-export function installedRunner(name: string, home: WorkingFolder): Command | null {
+function installedRunner(name: string, home: WorkingFolder): Command | null {
   const folders = home.upwards();
   const configFile = new RegExp(`^(${name}\\.config|\\.${name}rc)\\.`);
   const isWanted =
@@ -53,7 +65,7 @@ const BAIL_FLAG = /^(-b|--bail(=.*)?)$/;
 const SETTINGS_FILE = /(^|\/)(package\.json|\.mocharc\.\w+|mocha\.opts|(jest|vitest|vite)\.config\.\w+)$/;
 
 /** The arguments with `off` in place of any `--bail N`. Null where neither they nor a configuration file bail. */
-export function withoutBail({ args, cwd }: RunnerCall, off: string): string[] | null {
+function withoutBail({ args, cwd }: RunnerCall, off: string): string[] | null {
   const isConfigured = cwd
     .files()
     .some((file) => SETTINGS_FILE.test(file) && /\bbail["']?\s*:|^--bail/m.test(cwd.text(file)));

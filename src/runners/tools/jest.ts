@@ -1,18 +1,9 @@
-import { wordsUpTo } from "../../commands/wrappers.ts";
 import { filesOf, sortArguments } from "./arguments.ts";
-import {
-  hasScriptTests,
-  installedRunner,
-  looksLikeTests,
-  namePattern,
-  SCRIPT_RUNNER,
-  withoutBail,
-} from "./javascript.ts";
+import { hasScriptTests, looksLikeTests, namePattern, packagedRunner } from "./javascript.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 
 export const jest: Runner = {
-  ...SCRIPT_RUNNER,
-  name: "jest",
+  ...packagedRunner("jest", /^jest(\.js)?$/, "--bail=0"),
   config: { brings: { jest: "babel" } },
   autoloaded: /^setupTests\./i,
   preloads: [
@@ -22,13 +13,10 @@ export const jest: Runner = {
   modules: /^(jest|@jest\/\w+|expect)$/,
   selector: / (-t( |$)|--test-?name)/i,
   watches: { outsideCI: /\breact-scripts\b/ },
-  launcherLength: (words) => wordsUpTo(/^jest(\.js)?$/, words),
 
   selectTests: (call, tests) => [...partial(call, filesOf(tests)), "-t", namePattern(tests)],
   selectFiles: partial,
   selectAll: (call, home) => (hasScriptTests(home) ? optionsOf(call) : null),
-  keepGoing: (call) => withoutBail(call, "--bail=0"),
-  launcher: (home) => installedRunner("jest", home),
 };
 
 function partial(call: RunnerCall, files: readonly string[]): string[] {

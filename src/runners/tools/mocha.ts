@@ -1,19 +1,10 @@
 import { join } from "node:path";
-import { wordsUpTo } from "../../commands/wrappers.ts";
 import { sortArguments } from "./arguments.ts";
-import {
-  installedRunner,
-  isScriptTest,
-  looksLikeTests,
-  namePattern,
-  SCRIPT_RUNNER,
-  withoutBail,
-} from "./javascript.ts";
+import { isScriptTest, looksLikeTests, namePattern, packagedRunner } from "./javascript.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 
 export const mocha: Runner = {
-  ...SCRIPT_RUNNER,
-  name: "mocha",
+  ...packagedRunner("mocha", /^(_|ts-)?mocha(\.js)?$/, "--no-bail"),
   config: {},
   preloads: [
     [/^\.mocharc/, /\b(?:require|file)["']?: ?/],
@@ -23,7 +14,6 @@ export const mocha: Runner = {
   modules: /^(mocha|chai)$/,
   selector: / (-[gf]|--f?grep)(=| |$)/,
   watches: { always: /\bmocha\b.{0,200} -w\b/ },
-  launcherLength: (words) => wordsUpTo(/^(_|ts-)?mocha(\.js)?$/, words),
 
   // Every file is still loaded, since Mocha's share one process and may hold each other's hooks.
   selectTests(call, tests) {
@@ -42,8 +32,6 @@ export const mocha: Runner = {
       isConfigured && partsOf(call).targets.length === 0 ? [] : files.filter((file) => isLoadable(file, call));
     return [...call.cwd.routesTo(named.map((file) => join(home.path, file))), ...partsOf(call).options];
   },
-  keepGoing: (call) => withoutBail(call, "--no-bail"),
-  launcher: (home) => installedRunner("mocha", home),
 };
 
 /** Files in another language than those that were named would need a compiler that the command does not load. */

@@ -1,9 +1,9 @@
 import { basename, join } from "node:path";
 import { wordsOf } from "../../commands/words.ts";
 import type { Command } from "../../core/command.ts";
+import { INTERPRETER } from "../../languages/python/toolchain.ts";
 import type { WorkingFolder } from "../working-folder.ts";
 
-export const PYTHON = /^(python|pypy)[\d.]*$/;
 export const PYTHON_MANIFESTS = ["pytest.ini", "tox.ini", "manage.py"];
 
 const ENVIRONMENTS = [".venv", "venv", "env"];
@@ -13,7 +13,7 @@ export function pythonFor(home: WorkingFolder, check: Command): Command | null {
   const { project, environment } = home.workspace;
   const words = wordsOf(check);
   const [first = ""] = words;
-  if (PYTHON.test(basename(first))) {
+  if (INTERPRETER.test(basename(first))) {
     const interpreter = home.at(project.cwd).program(first);
     if (interpreter) return [first.includes("/") ? spelled(interpreter, home) : first];
   }

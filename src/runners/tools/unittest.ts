@@ -2,10 +2,11 @@ import { basename, dirname, join } from "node:path";
 import { wordsUpTo } from "../../commands/wrappers.ts";
 import { unique } from "../../core/text.ts";
 import { python } from "../../languages/python/index.ts";
+import { INTERPRETER } from "../../languages/python/toolchain.ts";
 import { labelOf } from "../test-id.ts";
 import type { WorkingFolder } from "../working-folder.ts";
 import { sortArguments, without } from "./arguments.ts";
-import { PYTHON, PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.ts";
+import { PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 
 const OPTIONS = {
@@ -34,7 +35,7 @@ export const unittest: Runner = {
   },
 
   launcherLength(words) {
-    const length = wordsUpTo(PYTHON, words) || wordsUpTo(/^coverage$/, words);
+    const length = wordsUpTo(INTERPRETER, words) || wordsUpTo(/^coverage$/, words);
     const rest = words.slice(length).join(" ");
     return /(^| )(-m unittest|\S*manage\.py test)( |$)|^(\S*\/)?(test\w*|\w*_test)\.py( |$)/.test(rest) ? length : 0;
   },

@@ -1,31 +1,19 @@
-import { wordsUpTo } from "../../commands/wrappers.ts";
 import { filesOf, sortArguments } from "./arguments.ts";
-import {
-  hasScriptTests,
-  installedRunner,
-  looksLikeTests,
-  namePattern,
-  SCRIPT_RUNNER,
-  withoutBail,
-} from "./javascript.ts";
+import { hasScriptTests, looksLikeTests, namePattern, packagedRunner } from "./javascript.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 
 export const vitest: Runner = {
-  ...SCRIPT_RUNNER,
-  name: "vitest",
+  ...packagedRunner("vitest", /^vitest(\.mjs)?$/, "--bail=0"),
   config: { brings: { vitest: "vite" } },
   preloads: [[/^vite(st)?\.config\./, /\b(?:setupFiles|globalSetup)["']? ?[:=] ?/]],
   variables: /^VITEST\w*$/,
   modules: /^vitest$/,
   selector: / (-t( |$)|--test-?name)/i,
   watches: { always: /\bvitest( (watch|dev)|\b.{0,200} -w)\b/, outsideCI: /\bvitest\b(?! (--)?run\b)/ },
-  launcherLength: (words) => wordsUpTo(/^vitest(\.mjs)?$/, words),
 
   selectTests: (call, tests) => [...partial(call, filesOf(tests)), "-t", namePattern(tests)],
   selectFiles: partial,
   selectAll: (call, home) => (hasScriptTests(home) ? ["run", ...optionsOf(call)] : null),
-  keepGoing: (call) => withoutBail(call, "--bail=0"),
-  launcher: (home) => installedRunner("vitest", home),
 };
 
 function partial(call: RunnerCall, files: readonly string[]): string[] {

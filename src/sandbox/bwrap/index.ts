@@ -69,7 +69,7 @@ export function bubblewrap(program: string, features: Features, exceptions: Sand
         status += chunk;
       });
       const init = (): string | undefined => /"child-pid": (\d+)/.exec(status)?.[1];
-      return { child, censusMilliseconds: 50, overLimit: () => overLimit(init()), kill: () => kill(child, init()) };
+      return { child, pollMilliseconds: 50, overLimit: () => overLimit(init()), kill: () => kill(child, init()) };
     });
 
     if (fault) throw fault;

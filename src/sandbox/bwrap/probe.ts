@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { findProgram } from "../find-program.ts";
-import { complaintOf, type Probe } from "../probe.ts";
+import { type Probe, stderrOf } from "../probe.ts";
 import { bubblewrap, isolationArguments } from "./index.ts";
 import { type Features, systemArguments } from "./mounts.ts";
 
@@ -32,7 +32,7 @@ export async function probeBubblewrap(path: string | undefined): Promise<Probe> 
       await promisify(execFile)(program, [...args, "/bin/sh", "-c", ":"], { env: {} });
       return { works: true, open: (exceptions) => bubblewrap(program, features, exceptions) };
     } catch (error) {
-      complaint = complaintOf(error);
+      complaint = stderrOf(error);
     }
   }
   return { works: false, problem: `bubblewrap cannot start here (${complaint}).`, remedy: ALLOW_NAMESPACES };

@@ -6,7 +6,7 @@ import { LIMITS, limited, totalMemoryBytes } from "../limits.ts";
 import { isFolderMount, type Mount } from "../mounts.ts";
 import type { Launch, SandboxExceptions } from "../sandbox.ts";
 import { buildCacheVariables } from "../toolchains.ts";
-import { type Container, keeperOf, userOf } from "./container.ts";
+import { type Container, supervisorOf, userOf } from "./container.ts";
 import type { Engine } from "./engine.ts";
 
 /** The client copies these from its own settings into every container, unless they are named. */
@@ -29,7 +29,7 @@ export function containerArguments(mounts: readonly Mount[], engine: Engine, sha
   const { uid, gid } = userOf(engine);
   const memory = totalMemoryBytes();
   return [
-    ...[...CONFINED, `--user=${keeperOf(engine)}`, `--network=${sharesNetwork ? "host" : "none"}`],
+    ...[...CONFINED, `--user=${supervisorOf(engine)}`, `--network=${sharesNetwork ? "host" : "none"}`],
     ...[`--memory=${memory}`, `--memory-swap=${memory}`, `--pids-limit=${LIMITS.tasks}`],
     `--shm-size=${LIMITS.sharedMemoryBytes}`,
     ...mounts.map((mount) => mountArgument(mount, `uid=${uid},gid=${gid}`)),

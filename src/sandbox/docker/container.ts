@@ -34,7 +34,7 @@ export function userOf({ isRootless }: Engine): { uid: number; gid: number } {
 }
 
 /** Whom darn's own processes in a container run as. One user lets them end a command; another group bars tracing. */
-export function keeperOf(engine: Engine): string {
+export function supervisorOf(engine: Engine): string {
   const { uid, gid } = userOf(engine);
   return `${uid}:${gid === NOBODY ? NOBODY - 1 : NOBODY}`;
 }

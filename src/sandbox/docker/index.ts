@@ -57,7 +57,7 @@ export function docker(engine: Engine, exceptions: SandboxExceptions): Sandbox {
         isStopped ||= child.exitCode === null;
         if (isStopped) void container.remove();
       };
-      return { child, censusMilliseconds: 500, overLimit: census(engine, container), kill };
+      return { child, pollMilliseconds: 500, overLimit: processLimitCheck(engine, container), kill };
     });
 
     const swept = isStopped ? null : await sweep(engine, container, mounts, exceptions.network);
@@ -91,7 +91,7 @@ export function docker(engine: Engine, exceptions: SandboxExceptions): Sandbox {
 }
 
 /** Asks the engine for the container's processes, and meanwhile answers from its last list. The engine caps memory. */
-function census(engine: Engine, { name }: Container): Started["overLimit"] {
+function processLimitCheck(engine: Engine, { name }: Container): Started["overLimit"] {
   let limit: string | null = null;
   let isAsking = false;
   const count = async (): Promise<void> => {

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { quoteWord } from "../../core/command.ts";
 import { findProgram } from "../find-program.ts";
-import { complaintOf, type Probe } from "../probe.ts";
+import { type Probe, stderrOf } from "../probe.ts";
 import { CONFINED } from "./arguments.ts";
 import { ask, clientOf } from "./engine.ts";
 import { docker } from "./index.ts";
@@ -24,7 +24,7 @@ export async function probeDocker(path: string | undefined, image = DEFAULT_IMAG
     ask(client, ["image", "inspect", "--format", "{{range .Config.Env}}{{println .}}{{end}}", "--", image]),
   ]);
   if (security.status === "rejected") {
-    const problem = `The Docker engine does not answer (${complaintOf(security.reason)}).`;
+    const problem = `The Docker engine does not answer (${stderrOf(security.reason)}).`;
     return { works: false, problem, remedy: "Start it, and make `docker info` work for this user." };
   }
   if (variables.status === "rejected") {
@@ -39,7 +39,7 @@ export async function probeDocker(path: string | undefined, image = DEFAULT_IMAG
     const engine = { ...client, image, imagePath, programs, isRootless: security.value.includes("rootless") };
     return { works: true, open: (exceptions) => docker(engine, exceptions) };
   } catch (error) {
-    const problem = `A container of ${image} does not run (${complaintOf(error)}).`;
+    const problem = `A container of ${image} does not run (${stderrOf(error)}).`;
     return { works: false, problem, remedy: "The image must hold /bin/sh, and be built for this machine." };
   }
 }

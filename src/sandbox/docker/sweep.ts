@@ -1,11 +1,11 @@
 import { isWithin } from "../../core/paths.ts";
 import type { Mount } from "../mounts.ts";
-import { type Container, keeperOf } from "./container.ts";
+import { type Container, supervisorOf } from "./container.ts";
 import { ask, type Engine } from "./engine.ts";
 
 /**
  * Ends every process of a command, empties the folders that live in memory, and prints whatever a new container would
- * not have. Only the keeper's group owns processes that may stay. With `-depth` or `-delete`, BusyBox's `find`
+ * not have. Only the supervisor's group owns processes that may stay. With `-depth` or `-delete`, BusyBox's `find`
  * would ignore `-xdev` and enter the mounts, the copy among them.
  */
 const SWEEP = `
@@ -37,7 +37,7 @@ export async function sweep(
 ): Promise<Swept> {
   const inMemory = ["/dev/shm", "/dev/mqueue", ...mounts.filter(({ kind }) => kind === "home").map(({ at }) => at)];
   const script = ["/bin/sh", "-c", SWEEP, "sh", sharesNetwork ? "" : PORT_TABLES, ...inMemory];
-  const said = await ask(engine, ["exec", `--user=${keeperOf(engine)}`, name, ...script]).catch(() => "not swept");
+  const said = await ask(engine, ["exec", `--user=${supervisorOf(engine)}`, name, ...script]).catch(() => "not swept");
   const leadsToMount = (line: string): boolean => line.startsWith("/") && mounts.some(({ at }) => isWithin(line, at));
   const left = said.split("\n").filter((line) => line && !leadsToMount(line));
   return { isLikeNew: left.length === 0, ranOutOfMemory: left.includes("oom_kill") };

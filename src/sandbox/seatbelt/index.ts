@@ -3,7 +3,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { promisify } from "node:util";
 import type { Execution } from "../../core/execution.ts";
 import { runOnHost } from "../on-host.ts";
-import { complaintOf, type Probe } from "../probe.ts";
+import { type Probe, stderrOf } from "../probe.ts";
 import type { Launch, Sandbox, SandboxExceptions } from "../sandbox.ts";
 import { seatbeltProfile } from "./profile.ts";
 
@@ -18,7 +18,7 @@ export async function probeSeatbelt(): Promise<Probe> {
     return { works: true, open: seatbelt };
   } catch (error) {
     const remedy = "It cannot start inside another sandbox: run darn from a plain terminal, or use Docker.";
-    return { works: false, problem: `Seatbelt cannot start here (${complaintOf(error)}).`, remedy };
+    return { works: false, problem: `Seatbelt cannot start here (${stderrOf(error)}).`, remedy };
   }
 }
 

@@ -4,7 +4,7 @@ import type { Failure } from "../../core/failure.ts";
 import { textOf } from "../../core/patch.ts";
 import { unique } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
-import { OTHER_SOURCES } from "../../languages/other/ecosystem.ts";
+import { OTHER_CODE } from "../../languages/other/files.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { mayHoldInlineTests } from "../../runners/facts.ts";
 import { RUNNERS } from "../../runners/tools/index.ts";
@@ -76,7 +76,7 @@ export class Harness {
   }
 
   isCode(path: string): boolean {
-    if (languageOf(path) || OTHER_SOURCES.test(path)) return true;
+    if (languageOf(path) || OTHER_CODE.test(path)) return true;
     return !basename(path).includes(".") && this.textOf(path).startsWith("#!");
   }
 

@@ -5,12 +5,16 @@ import { isWorthScanning } from "./triggers.ts";
 import { checkRefusalOf, kindsOf, questionOf, refusalOf, termsOf } from "./wording.ts";
 
 /** `terms` tells the model what an approval gave. It is empty where none was needed. */
-type Clearance = { isAllowed: true; network: boolean; terms: string } | { isAllowed: false; refusal: string };
+type ApprovalResult = { isAllowed: true; network: boolean; terms: string } | { isAllowed: false; refusal: string };
 
 export type ApprovalContext = Pick<ToolContext, "workspace" | "approved" | "confirm" | "emit">;
 
 /** Scans a model's command, and asks a person where it must. `isCheck` for one that the verifier would repeat. */
-export async function clear(context: ApprovalContext, command: Command, { isCheck = false } = {}): Promise<Clearance> {
+export async function approvalFor(
+  context: ApprovalContext,
+  command: Command,
+  { isCheck = false } = {},
+): Promise<ApprovalResult> {
   const { workspace, approved, confirm, emit } = context;
   const isSandboxed = workspace.sandbox.name !== "none";
   const concerns = await concernsAbout(context, command, isSandboxed);

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { Command } from "../../../core/command.ts";
 import { describeEnding, succeeded } from "../../../core/execution.ts";
 import { headAndTail } from "../../../core/text.ts";
-import { type ApprovalContext, clear } from "../approvals/index.ts";
+import { type ApprovalContext, approvalFor } from "../approvals/index.ts";
 import type { ToolContext, ToolOutcome } from "./tool.ts";
 
 /** Room for the lines around a command's output. */
@@ -15,9 +15,9 @@ export async function execute(
   command: Command,
   timeoutSeconds: number,
 ): Promise<ToolOutcome> {
-  const clearance = await clear(context, command);
-  if (!clearance.isAllowed) return { ok: false, output: clearance.refusal };
-  const execution = await context.runCommand(command, timeoutSeconds, clearance.network);
+  const approval = await approvalFor(context, command);
+  if (!approval.isAllowed) return { ok: false, output: approval.refusal };
+  const execution = await context.runCommand(command, timeoutSeconds, approval.network);
   const room = context.outputLimit - FRAME_CHARACTERS;
   const lines = [`The command ${describeEnding(execution.ending)}.`, headAndTail(execution.output.trimEnd(), room)];
   if (execution.output.length > room) {
@@ -25,5 +25,5 @@ export async function execute(
     renameSync(execution.logFile, kept);
     lines.push(`[All ${execution.outputBytes} bytes are in ${kept}, for read_file or grep.]`);
   }
-  return { ok: succeeded(execution), output: [...lines, clearance.terms].filter(Boolean).join("\n") };
+  return { ok: succeeded(execution), output: [...lines, approval.terms].filter(Boolean).join("\n") };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { shellCommand } from "../../../core/command.ts";
 import { failuresOf } from "../../../core/test-run.ts";
 import { headAndTail, listOf } from "../../../core/text.ts";
-import { clear } from "../approvals/index.ts";
+import { approvalFor } from "../approvals/index.ts";
 import { formatWork } from "../format/index.ts";
 import { defineTool } from "./tool.ts";
 
@@ -17,8 +17,8 @@ export const reproduce = defineTool({
   async run({ command }, context) {
     // A user's check stays, and the model's is then never run.
     const willRun = context.failure?.check.author !== "user";
-    const clearance = willRun ? await clear(context, shellCommand(command), { isCheck: true }) : null;
-    if (clearance?.isAllowed === false) return { ok: false, output: clearance.refusal };
+    const approval = willRun ? await approvalFor(context, shellCommand(command), { isCheck: true }) : null;
+    if (approval?.isAllowed === false) return { ok: false, output: approval.refusal };
 
     const { work, writes } = await formatWork(context);
     const { target, ...outcome } = await context.reproduce(shellCommand(command), work);
