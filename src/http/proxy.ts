@@ -6,15 +6,9 @@ const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ff
 
 const agents = new Map<string, Dispatcher>();
 
-/** Whether a request may have to go through a proxy. If not, nothing more is loaded. */
-export function mayUseProxy(url: URL): boolean {
-  return proxyFor(url) !== null;
-}
-
-/** What sends a request through the environment's proxy, or past it where NO_PROXY says so. */
-export async function proxyAgentFor(url: URL): Promise<Dispatcher> {
+/** What sends a request through `proxy`, or past it where NO_PROXY says so. */
+export async function agentFor(proxy: string): Promise<Dispatcher> {
   const { EnvHttpProxyAgent } = await import("./undici.lazy.ts");
-  const proxy = proxyFor(url) ?? "";
   // Many proxies allow a tunnel only to port 443, so plain HTTP is forwarded instead.
   const agent = agents.get(proxy) ?? new EnvHttpProxyAgent({ httpProxy: proxy, httpsProxy: proxy, proxyTunnel: false });
   agents.set(proxy, agent);
@@ -32,7 +26,8 @@ export function proxyRefusalIn(error: unknown): SetupError | null {
   );
 }
 
-function proxyFor({ protocol, hostname }: URL): string | null {
+/** The address of the proxy that the environment names for a request, if any. */
+export function proxyFor({ protocol, hostname }: URL): string | null {
   const lower = `${protocol.slice(0, -1)}_proxy`;
   const variable = [lower, lower.toUpperCase()].find((name) => process.env[name]?.trim());
   if (!variable || LOOPBACK.test(hostname)) return null;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
-import { mayUseProxy, proxyAgentFor, proxyRefusalIn } from "./proxy.ts";
+import { agentFor, proxyFor, proxyRefusalIn } from "./proxy.ts";
 
 export type ResponseStream = Readable & Pick<IncomingMessage, "statusCode" | "headers">;
 
@@ -28,7 +28,8 @@ export function bearer(key: string | null | undefined): Record<string, string> {
  */
 export async function send(url: URL, options: SendOptions): Promise<ResponseStream> {
   const { method = options.body === undefined ? "GET" : "POST" } = options;
-  return (mayUseProxy(url) ? sendByProxy : sendDirectly)(url, { ...options, method });
+  const proxy = proxyFor(url);
+  return proxy ? sendByProxy(url, proxy, { ...options, method }) : sendDirectly(url, { ...options, method });
 }
 
 async function sendDirectly(url: URL, options: SendOptions): Promise<ResponseStream> {
@@ -50,15 +51,18 @@ async function sendDirectly(url: URL, options: SendOptions): Promise<ResponseStr
   });
 }
 
-async function sendByProxy(url: URL, { silenceMs, connectMs: _, ...rest }: SendOptions): Promise<ResponseStream> {
+async function sendByProxy(url: URL, proxy: string, options: SendOptions): Promise<ResponseStream> {
+  const { silenceMs, connectMs: _, ...rest } = options;
   const { request } = await import("./undici.lazy.ts");
-  const dispatcher = await proxyAgentFor(url);
+  const dispatcher = await agentFor(proxy);
   const timeouts = { headersTimeout: Math.ceil(silenceMs), bodyTimeout: Math.ceil(silenceMs) };
   try {
     const { body, statusCode, headers } = await request(url, { ...rest, ...timeouts, dispatcher });
     // Its reader learns of an error from the stream. One that nobody reads any more must not end the process.
     body.on("error", () => {});
-    return Object.assign(body, { statusCode, headers: headers as ResponseStream["headers"] });
+    // undici gives a repeated header, such as `Link`, as a list. Node joins it.
+    const joined = Object.entries(headers).map(([name, value]) => [name, [value].flat().join(", ")]);
+    return Object.assign(body, { statusCode, headers: Object.fromEntries(joined) });
   } catch (error) {
     throw proxyRefusalIn(error) ?? error;
   }

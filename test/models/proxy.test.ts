@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { mayUseProxy } from "../../src/http/proxy.ts";
+import { proxyFor } from "../../src/http/proxy.ts";
 import { send } from "../../src/http/send.ts";
 import { ModelClient } from "../../src/models/client.ts";
 import { PROVIDERS } from "../../src/models/providers/index.ts";
@@ -81,6 +81,15 @@ test("errors, broken streams and silence are survived behind a proxy too", async
   await expect(talkTo(await farModel([{ stall: true }]), 20).ask()).rejects.toThrow("no reply in 3 tries");
 });
 
+test("a repeated header is joined behind a proxy, as it is without one", async () => {
+  const proxy = createServer((_, reply) => reply.setHeader("link", ['<a>; rel="next"', '<b>; rel="last"']).end());
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close().closeAllConnections());
+  vi.stubEnv("http_proxy", `127.0.0.1:${(proxy.address() as AddressInfo).port}`);
+  const { headers } = await send(new URL("http://forge.test/"), { silenceMs: 60_000 });
+  expect(headers.link).toBe('<a>; rel="next", <b>; rel="last"');
+});
+
 test("an https address is reached through a tunnel, in which TLS begins", async () => {
   const proxy = await startProxy();
   vi.stubEnv("HTTPS_PROXY", `http://${proxy.address}`);
@@ -117,7 +126,7 @@ test.each(["localhost:11434", "a.localhost", "127.1", "127.8.0.1", "[::1]", "[::
   "%s is never proxied",
   (host) => {
     vi.stubEnv("HTTP_PROXY", "proxy.test:3128");
-    expect([host, "127.example", "notlocalhost"].map((it) => mayUseProxy(new URL(`http://${it}`)))).toEqual([
+    expect([host, "127.example", "notlocalhost"].map((it) => proxyFor(new URL(`http://${it}`)) !== null)).toEqual([
       false,
       true,
       true,
