@@ -39,30 +39,21 @@ export async function fixIntoPullRequest(request: FixRequest, address: string | 
   const lead = [isOwnIssue && `Fixes #${issue.thread.number}.`, isDirty && UNCOMMITTED].filter(Boolean).join("\n\n");
 
   const forge = connectToWrite(repository, host.env, host.signal);
-  return withJobContext(
-    { repository, forge, host, given: request.settings ?? {}, seed: project.root },
-    async (context) => {
-      const base = await baseFor(context, project);
-      const judgedAt = await headIfClean(project);
-      const result = await fix(request, context.host);
-      if (!isPublishable(result)) return result;
-      const { journal } = context.host;
-      const stored = await readRequest(journal, result.id);
-      const proposed: Proposed = {
-        request: {
-          ...request,
-          settings: { ...stored?.settings, ...request.settings },
-        },
-        result,
-        patch: (await journal.get(result.id, "patch")) ?? [],
-        judgedAt,
-      };
-      const subfolder = relative(project.root, project.cwd);
-      const delivered = await deliver({ ...context, subfolder }, project, proposed, { base, lead });
-      await journal.finish(delivered);
-      return delivered;
-    },
-  ).catch(asSetupError);
+  const options = { repository, forge, host, given: request.settings ?? {}, seed: project.root };
+  return withJobContext(options, async (context) => {
+    const base = await baseFor(context, project);
+    const judgedAt = await headIfClean(project);
+    const result = await fix(request, context.host);
+    if (!isPublishable(result)) return result;
+    const { journal } = context.host;
+    const settings = { ...(await readRequest(journal, result.id))?.settings, ...request.settings };
+    const patch = (await journal.get(result.id, "patch")) ?? [];
+    const proposed = { request: { ...request, settings }, result, patch, judgedAt };
+    const subfolder = relative(project.root, project.cwd);
+    const delivered = await deliver({ ...context, subfolder }, project, proposed, { base, lead });
+    await journal.finish(delivered);
+    return delivered;
+  }).catch(asSetupError);
 }
 
 async function deliver(

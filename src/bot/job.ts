@@ -9,19 +9,15 @@ export type Job = {
   /** Equal for all jobs of one issue, pull request, branch's CI or alert. Only one of them may be live at a time. */
   subject: string;
   repository: ForgeRepository;
-} & (Mention | ReviewJob | Label | Stop | RedRun | Alert);
+} & (ThreadJob | RedRun | Alert);
 
-/** `at` is the time of the asking, where the forge gives it. */
-type Asked = { thread: Thread; actor: Person; at?: number };
-
-export type Mention = Asked & { kind: "mention"; text: string; place: string | null };
-
-/** A review that may or may not mention darn. Only the forge can tell. */
-export type ReviewJob = Asked & { kind: "review" };
-
-export type Label = Asked & { kind: "label" };
-
-type Stop = Asked & { kind: "stop" };
+/** `at` is the time of the asking, where the forge gives it. Only the forge can tell whether a `review` mentions darn. */
+export type ThreadJob = { thread: Thread; actor: Person; at?: number } & (
+  | { kind: "mention"; text: string; place: string | null }
+  | { kind: "review" }
+  | { kind: "label" }
+  | { kind: "stop" }
+);
 
 /** `log` spares the fetching of the run's logs, and `command` is the check that failed, where that is known. */
 export type RedRun = {

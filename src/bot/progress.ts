@@ -1,4 +1,4 @@
-import type { RunEvent, Stage } from "../core/events.ts";
+import type { Emit, Stage } from "../core/events.ts";
 import type { Status } from "./status.ts";
 
 /** Forges ration edits, and nobody watches a comment by the second. */
@@ -6,9 +6,7 @@ const EVERY_MS = 10_000;
 
 const STEPS = ["Reproduce", "Diagnose", "Repair", "Verify", "Deliver"];
 
-type StatusProgress = { see(event: RunEvent): void; stop(): void };
-
-export function progressParts(handle: string, current: Stage | null): string[] {
+export function progressParts(handle: string, current?: Stage): string[] {
   const reached = STEPS.findIndex((step) => step.toLowerCase() === current);
   const steps = STEPS.map((step, index) => {
     const ahead = index - reached;
@@ -18,10 +16,11 @@ export function progressParts(handle: string, current: Stage | null): string[] {
 }
 
 /** Keeps the status comment at the run's stage. An edit that fails is no reason to stop the run. */
-export function showProgress(status: Status, handle: string): StatusProgress {
-  let [shown, current]: (Stage | null)[] = [null, null];
+export function showProgress(status: Status, handle: string): { see: Emit; stop(): void } {
+  let shown: Stage | undefined;
+  let current: Stage | undefined;
   const timer = setInterval(() => {
-    if (current !== shown) status.progress(progressParts(handle, current ?? null)).catch(() => {});
+    if (current !== shown) status.progress(progressParts(handle, current)).catch(() => {});
     shown = current;
   }, EVERY_MS).unref();
   return {

@@ -32,8 +32,6 @@ type Publication =
   | { kind: "pushed"; url: string; branch: string; commit: string; receipt: Receipt }
   | { kind: "withheld"; why: string };
 
-type Pushable = Exclude<PatchTarget, { kind: "comment" }>;
-
 /** An unproven patch needs no acceptance here, since it goes out as a draft for a person to judge. */
 export function isPublishable(result: Result): boolean {
   return isDeliverable(result) || result.verdict === "unproven";
@@ -66,20 +64,15 @@ export async function publish(context: JobContext, result: Result, target: Patch
 export function deliveryOf(publication: Publication, result: Result): Delivery {
   if (publication.kind === "withheld") return { kind: "refused", reason: publication.why };
   const { url, branch, commit } = publication;
-  return {
-    kind: "pull-request",
-    url,
-    branch,
-    commit,
-    isDraft: publication.kind === "opened" && doubtAbout(result) !== null,
-  };
+  const isDraft = publication.kind === "opened" && doubtAbout(result) !== null;
+  return { kind: "pull-request", url, branch, commit, isDraft };
 }
 
 async function push(
   context: JobContext,
   result: Result,
   patch: Patch,
-  target: Pushable,
+  target: Exclude<PatchTarget, { kind: "comment" }>,
 ): Promise<{ commit: string; receipt: Receipt }> {
   const { clone } = context;
   const existing = await clone.fetchBranch(target.branch);
@@ -100,10 +93,7 @@ async function push(
 
 async function commitOnto({ clone }: JobContext, parent: string, patch: Patch, result: Result): Promise<string> {
   await clone.checkOut(parent);
-  const beyond = await beyondCommit(
-    clone,
-    patch.map(({ path }) => path),
-  );
+  const beyond = await beyondCommit(clone, patch);
   if (beyond.length > 0)
     throw new SetupError(
       `darn commits nothing to a submodule or to Git LFS, and the patch changes ${listOf(beyond)}.`,
@@ -112,7 +102,7 @@ async function commitOnto({ clone }: JobContext, parent: string, patch: Patch, r
   await clone.git("update-ref", "-d", `refs/heads/${SCRATCH_BRANCH}`);
   const project = await findProject(clone.root);
   try {
-    return (await commitToBranch(project, patch, { name: SCRATCH_BRANCH, message: messageOf(result) })).commit;
+    return (await commitToBranch(project, patch, { name: SCRATCH_BRANCH, message: commitMessageOf(result) })).commit;
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     throw new SetupError("The patch does not fit the branch as it is now.", "Ask again to start from there.");
@@ -155,7 +145,13 @@ async function propose(
 ): Promise<PullRequest> {
   const { forge, host } = context;
   const body = post(pullRequestParts(result, receipt, lead));
-  const proposal = { branch, base, title: firstLine(messageOf(result)), body, isDraft: doubtAbout(result) !== null };
+  const proposal = {
+    branch,
+    base,
+    title: firstLine(commitMessageOf(result)),
+    body,
+    isDraft: doubtAbout(result) !== null,
+  };
   const pullRequest =
     (await forge.pullRequestFrom(branch)) ?? (await forge.createPullRequest(proposal).catch(withAdvice(context)));
   await forge.labelPullRequest(pullRequest.number, LABEL).catch((error: unknown) => {
@@ -166,7 +162,7 @@ async function propose(
 }
 
 /** A forge acts on the mentions and closing words of a commit too. */
-function messageOf(result: Result): string {
+function commitMessageOf(result: Result): string {
   return withoutReferences(commitMessage(result));
 }
 

@@ -1,5 +1,4 @@
 import { maskOf } from "../core/secrets/index.ts";
-import type { Forge } from "../forges/forge.ts";
 import type { Job } from "./job.ts";
 import { intentOf, SIGNATURE, wordsTo } from "./mention.ts";
 import type { Status } from "./status.ts";
@@ -10,7 +9,7 @@ const BARE = /^(please,? )?@\S+( please,?)?( fix( this| it)?)?(,? please)?[.!]*$
  * Whether a request is one that darn has just served: it came before the last run ended, and brings no word that the
  * run had not read. An issue that is opened with both a mention and the label makes two such requests.
  */
-export async function isRepeat(forge: Forge, job: Job, { memory, comments }: Status, handle: string): Promise<boolean> {
+export async function isRepeat(job: Job, { forge, memory, comments }: Status, handle: string): Promise<boolean> {
   if ((job.kind !== "label" && job.kind !== "mention") || !job.at || job.at > memory.servedAt) return false;
   // A run reads the thread just before it makes its comment.
   const unread = comments.slice(comments.findLastIndex(({ body }) => body.startsWith(SIGNATURE)) + 1);

@@ -2,7 +2,6 @@ import { Cancelled, messageOf, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { plainText } from "../core/markdown.ts";
 import { maskOf } from "../core/secrets/index.ts";
-import type { Forge } from "../forges/forge.ts";
 import { connectToWrite } from "../forges/index.ts";
 import type { Host } from "../run/host.ts";
 import type { Settings } from "../run/settings/schema.ts";
@@ -12,7 +11,7 @@ import { digestOf, type Job } from "./job.ts";
 import { handleOf } from "./mention.ts";
 import { progressParts, showProgress } from "./progress.ts";
 import { isRepeat } from "./repeat.ts";
-import type { Memory, Status } from "./status.ts";
+import type { Status } from "./status.ts";
 import { openReport, openStatus } from "./status-thread.ts";
 import { alertTask } from "./tasks/alert.ts";
 import { askedTask, type ThreadRequest } from "./tasks/asked.ts";
@@ -39,17 +38,16 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
   const status = await openStatus(forge, job);
   if (status.hasDone(job.key)) return idle(emit, "This event has been seen to already.");
   try {
-    const request =
-      "thread" in job && job.kind !== "stop" ? await requestOf(forge, job, status, handleOf(env)) : undefined;
+    const request = "thread" in job && job.kind !== "stop" ? await requestOf(job, status, handleOf(env)) : undefined;
     if (request === null) return idle(emit, "The review has nothing new for darn.");
-    if (await isRepeat(forge, job, status, handleOf(env))) return idle(emit, "The last run was for this request too.");
+    if (await isRepeat(job, status, handleOf(env))) return idle(emit, "The last run was for this request too.");
     if ("actor" in job && !(await forge.mayWrite(job.actor)))
       return idle(emit, `${job.actor.name} has no write access, so nothing is done.`);
     const final =
       job.kind === "stop"
         ? stopping(status, job.actor.name)
-        : await workOnJob(forge, job, request, status, { ...options, emit });
-    return await end(forge, job, status, final, request?.keys).catch((error: unknown) => {
+        : await workOnJob(job, request, status, { ...options, emit });
+    return await end(job, status, final, request?.keys).catch((error: unknown) => {
       // In CI, the job's log is then the only place where a patch survives.
       if (error instanceof SetupError) emit({ type: "note", text: `Could not post:\n${textOf(final)}` });
       throw error;
@@ -57,13 +55,13 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof Cancelled) {
-      await end(forge, job, status, { parts: [`**darn stopped.** ${error.message}`] });
+      await end(job, status, { parts: [`**darn stopped.** ${error.message}`] });
       return { ...soFar, verdict: "cancelled" };
     }
     if (!(error instanceof SetupError) && !isLastTry) throw error;
     const reason = maskOf(env)(refusalForThread(messageOf(error)));
     emit({ type: "warning", text: reason });
-    const outcome = await end(forge, job, status, { parts: ["**darn could not go on.**", plainText(reason)] });
+    const outcome = await end(job, status, { parts: ["**darn could not go on.**", plainText(reason)] });
     if (!(error instanceof SetupError)) throw error;
     return { ...outcome, ...soFar, verdict: "refused" };
   }
@@ -88,14 +86,13 @@ export async function abandonJob(job: Job, reason: string, { env }: Pick<Host, "
   if (!status.memory.isWorking) {
     // Only someone who asked, and who may ask, is owed a word about a job that never began.
     const isOwed =
-      "thread" in job && (await requestOf(forge, job, status, handleOf(env))) && (await forge.mayWrite(job.actor));
+      "thread" in job && (await requestOf(job, status, handleOf(env))) && (await forge.mayWrite(job.actor));
     if (!isOwed) return;
   }
   await status.settle([`**darn stopped.** ${plainText(reason)}`], [job.key]);
 }
 
 async function workOnJob(
-  forge: Forge,
   job: Job,
   request: ThreadRequest | undefined,
   status: Status,
@@ -107,36 +104,25 @@ async function workOnJob(
     return { parts: ["Nothing here is waiting for an approval."] };
   const granted = [...status.memory.granted, ...(request?.intent === "approve" ? status.asked : [])];
   const memory = { ...status.memory, granted };
-  if (request) await status.progress(progressParts(handle, null));
+  if (request) await status.progress(progressParts(handle));
   const progress = showProgress(status, handle);
   const emit: Emit = (event) => {
     if (request) progress.see(event);
     options.emit(event);
   };
   const host = { env: options.env, signal: options.signal, journal: options.journal, emit, confirm: async () => false };
-  try {
-    return await withJobContext(
-      { repository: job.repository, forge, host, given: options.settings ?? {} },
-      async (context) => {
-        const task = await taskFor(context, job, request, memory, run);
-        return "parts" in task ? task : work(context, task, { run, memory, handle });
-      },
-    );
-  } finally {
-    progress.stop();
-  }
-}
+  const contextOptions = { repository: job.repository, forge: status.forge, host, given: options.settings ?? {} };
 
-async function taskFor(
-  context: JobContext,
-  job: Job,
-  request: ThreadRequest | undefined,
-  { waiting, mended }: Memory,
-  run: string,
-): Promise<Task | CommentOnly> {
-  if (job.kind === "red-run") return redRunTask(context, job, [run]);
-  if (job.kind === "alert") return alertTask(context, job, [run]);
-  return request ? askedTask(context, request, waiting ? [run, waiting.run] : [run], mended) : { parts: [] };
+  async function taskIn(context: JobContext): Promise<Task | CommentOnly> {
+    if (job.kind === "red-run") return redRunTask(context, job, [run]);
+    if (job.kind === "alert") return alertTask(context, job, [run]);
+    const runs = memory.waiting ? [run, memory.waiting.run] : [run];
+    return request ? askedTask(context, request, runs, memory.mended) : { parts: [] };
+  }
+  return withJobContext(contextOptions, async (context) => {
+    const task = await taskIn(context);
+    return "parts" in task ? task : work(context, task, { run, memory, handle });
+  }).finally(progress.stop);
 }
 
 /** Whoever runs jobs aborts the live one. What is left is a comment that still says that darn is working. */
@@ -144,16 +130,10 @@ function stopping({ memory }: Status, name: string): FinalStatus {
   return { parts: memory.isWorking ? [`**darn stopped**, as ${plainText(name)} asked.`] : [] };
 }
 
-async function end(
-  forge: Forge,
-  job: Job,
-  status: Status,
-  final: FinalStatus,
-  keys: string[] = [],
-): Promise<JobOutcome> {
+async function end(job: Job, status: Status, final: FinalStatus, keys: string[] = []): Promise<JobOutcome> {
   const { parts, change, opened, outcome = NO_RUN } = final;
   if (parts.length === 0) return outcome;
-  if (!status.thread) await status.join(opened ?? (await openReport(forge, job)));
+  if (!status.thread) await status.join(opened ?? (await openReport(status.forge, job)));
   await status.settle(parts, [job.key, ...keys], change);
   return { ...outcome, comment: textOf(final) };
 }

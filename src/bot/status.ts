@@ -18,7 +18,7 @@ const memory = z.object({
   isWorking: z.boolean().default(false),
   /** When the latest run for a change ended. */
   servedAt: z.number().default(0),
-  /** Digests of the review comments that were there when darn last delivered a patch. */
+  /** Digests of the review comments that were there when darn last delivered a patch. Posted comments hold this key. */
   mended: z.array(z.string()).default([]),
   /** A run that stopped short, as far as it got. A reply resumes it. */
   waiting: z
@@ -48,7 +48,7 @@ export class Status {
   private readonly tag: string;
 
   constructor(
-    private readonly forge: Forge,
+    readonly forge: Forge,
     subject: string,
     private readonly isReply: boolean,
   ) {

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Thread } from "../forges/forge.ts";
-import { connect, type ForgeRepository } from "../forges/index.ts";
-import type { Job } from "./job.ts";
+import { connect } from "../forges/index.ts";
+import type { Job, ThreadJob } from "./job.ts";
 import { handleOf, intentOf, wordsTo } from "./mention.ts";
 
 const EVERY_MS = 20_000;
@@ -23,7 +22,7 @@ export function watchForStop(job: Job, env: NodeJS.ProcessEnv, everyMs = EVERY_M
 }
 
 async function awaitStop(
-  { key, repository, thread }: { key: string; repository: ForgeRepository; thread: Thread },
+  { key, repository, thread }: Job & ThreadJob,
   env: NodeJS.ProcessEnv,
   everyMs: number,
   signal: AbortSignal,

@@ -1,24 +1,19 @@
-import type { Forge } from "../forges/forge.ts";
-import type { Label, Mention, ReviewJob } from "./job.ts";
+import type { ThreadJob } from "./job.ts";
 import { intentOf, wordsTo } from "./mention.ts";
 import type { Status } from "./status.ts";
 import type { ThreadRequest } from "./tasks/asked.ts";
 
-/** What a job asks for, with the keys of the review comments that it covers. Null for a review that is not for darn. */
-export async function requestOf(
-  forge: Forge,
-  job: Mention | ReviewJob | Label,
-  status: Status,
-  handle: string,
-): Promise<(ThreadRequest & { keys: string[] }) | null> {
+/** What a job asks for. Null for a stop, and for a review that is not for darn. */
+export async function requestOf(job: ThreadJob, status: Status, handle: string): Promise<ThreadRequest | null> {
   const { thread, actor } = job;
   const common = { thread, comments: status.comments, keys: [] };
   const intentIn = (text: string): ThreadRequest["intent"] => intentOf(wordsTo(handle, text) ?? "");
+  if (job.kind === "stop") return null;
   if (job.kind === "label") return { ...common, intent: "change", said: [] };
   if (job.kind === "mention")
     return { ...common, intent: intentIn(job.text), said: [{ body: job.text, place: job.place }] };
 
-  const own = (await forge.reviewComments(thread.number)).filter(
+  const own = (await status.forge.reviewComments(thread.number)).filter(
     ({ author, id }) => author.name === actor.name && !status.hasDone(id),
   );
   const said = own.filter(({ body }) => wordsTo(handle, body) !== null && intentIn(body) !== "stop");

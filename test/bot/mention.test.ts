@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { intentOf, wordsTo } from "../../src/bot/mention.ts";
 import { MAX_POST_LENGTH, post } from "../../src/bot/post.ts";
-import { infrastructureFault } from "../../src/bot/tasks/infrastructure.ts";
-import { withoutRunnerMarks } from "../../src/bot/tasks/job-log.ts";
+import { infrastructureFault, withoutRunnerMarks } from "../../src/bot/tasks/job-log.ts";
 import { threadText } from "../../src/bot/tasks/thread-text.ts";
 
 test.each([

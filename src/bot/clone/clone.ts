@@ -5,7 +5,7 @@ import { clip, lastLines } from "../../core/text.ts";
 import { MOVED, Outage } from "../../forges/api.ts";
 import type { Forge } from "../../forges/forge.ts";
 import type { ForgeRepository } from "../../forges/index.ts";
-import { LANGUAGES } from "../../languages/index.ts";
+import { allFacts } from "../../languages/index.ts";
 import type { Home } from "../../run/home.ts";
 import type { Settings } from "../../run/settings/schema.ts";
 import { removeTree } from "../../workspace/files.ts";
@@ -17,7 +17,7 @@ import { withSlot } from "./slots.ts";
 export const PACKAGE_STORE = ".darn-packages";
 
 /** Where each language's packages are installed in a project, such as `node_modules`. */
-export const INSTALL_FOLDERS = LANGUAGES.flatMap(({ toolchain }) => toolchain?.inProject?.[0] ?? []);
+export const INSTALL_FOLDERS = allFacts(({ toolchain }) => toolchain?.inProject?.[0]);
 const EXCLUDED = [...INSTALL_FOLDERS, "*.egg-info", `/${PACKAGE_STORE}`].map((folder) => `${folder}/\n`).join("");
 
 const DENIED = /returned error: 40[134]|Authentication failed|could not read Username|not found|\[remote rejected\]/;

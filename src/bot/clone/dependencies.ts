@@ -30,13 +30,8 @@ export async function prepare(clone: Clone, checkout: Checkout, host: Host): Pro
 
   const stampFile = join(root, ".git/darn-packages");
   const named = wordsOf(shellCommand(line ?? "")).filter((word) => /^\w[\w./-]*$/.test(word) && !word.includes(".."));
-  const inputs = await clone.git(
-    "ls-files",
-    "--stage",
-    "--",
-    ...MANIFESTS.map((name) => `:(glob)**/${name}`),
-    ...named,
-  );
+  const pathspecs = [...MANIFESTS.map((name) => `:(glob)**/${name}`), ...named];
+  const inputs = await clone.git("ls-files", "--stage", "--", ...pathspecs);
   const submodules = (await submodulesOf(clone)).map((it) => JSON.stringify(it));
   const stamp = digestOf([line, inputs, process.version, ...submodules].join("\0"));
   if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
@@ -59,7 +54,7 @@ async function install(clone: Clone, line: string, settings: Settings, host: Hos
       timeoutSeconds: MAX_SET_UP_SECONDS,
       env: { ...mirrors, ...stores },
     });
-    if (succeeded(execution)) return adopt(clone, copy);
+    if (succeeded(execution)) return moveIntoClone(clone, copy);
     const missing = await MissingContent.of(clone);
     throw new SetupError(
       `The set-up command \`${line}\` ${describeEnding(execution.ending)}: ${clip(lastLines(execution.output, 8), 1000)}`,
@@ -69,23 +64,15 @@ async function install(clone: Clone, line: string, settings: Settings, host: Hos
 }
 
 /** Moves what the command made into the clone, as far as git ignores it there. */
-async function adopt(clone: Clone, copy: Copy): Promise<void> {
-  const listing = await clone.git(
-    "--work-tree",
-    copy.dir,
-    "ls-files",
-    "-z",
-    "--others",
-    "--ignored",
-    "--directory",
-    "--exclude-standard",
-  );
+async function moveIntoClone(clone: Clone, copy: Copy): Promise<void> {
+  const flags = ["-z", "--others", "--ignored", "--directory", "--exclude-standard"];
+  const listing = await clone.git("--work-tree", copy.dir, "ls-files", ...flags);
   const ignored = await copy.workspace.ignoredAmong(listing.split("\0").filter(Boolean));
   for (const path of [...ignored].map((entry) => entry.replace(/\/$/, ""))) {
-    const isPlace = foldersAbove(path).every((folder) =>
+    const hasParent = foldersAbove(path).every((folder) =>
       [clone.root, copy.dir].every((root) => statsOf(join(root, folder))?.isDirectory()),
     );
     const isFree = basename(path) !== ".git" && !statsOf(join(clone.root, path));
-    if (isPlace && isFree) renameSync(join(copy.dir, path), join(clone.root, path));
+    if (hasParent && isFree) renameSync(join(copy.dir, path), join(clone.root, path));
   }
 }

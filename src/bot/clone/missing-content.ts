@@ -1,3 +1,4 @@
+import type { Patch } from "../../core/patch.ts";
 import { foldersAbove } from "../../core/paths.ts";
 import type { Receipt } from "../../core/result.ts";
 import { escapeRegExp, listOf, unique } from "../../core/text.ts";
@@ -43,7 +44,8 @@ export class MissingContent {
 }
 
 /** The paths that a plain commit cannot change: those in a submodule, and those that belong in Git LFS. */
-export async function beyondCommit(clone: Clone, paths: readonly string[]): Promise<string[]> {
+export async function beyondCommit(clone: Clone, patch: Patch): Promise<string[]> {
+  const paths = patch.map(({ path }) => path);
   if (paths.length === 0) return [];
   const submodules = new Set((await submodulesOf(clone)).map(({ path }) => path));
   const attributes = `\0${await clone.git("check-attr", "-z", "filter", "--", ...paths)}`;

@@ -47,7 +47,7 @@ export async function fillSubmodules(clone: Clone, { settings, isTrusted }: Chec
       const env = { ...mirrors, GIT_ALLOW_PROTOCOL: "http:https", GIT_TERMINAL_PROMPT: "0", GIT_LFS_SKIP_SMUDGE: "1" };
       await copy.run(command, { timeoutSeconds: MAX_FETCH_SECONDS, env });
       wanted.forEach(({ path }, index) => {
-        adopt(copy.dir, `${folder}/${index}.done/${path}`, join(clone.root, path));
+        moveIntoClone(copy.dir, `${folder}/${index}.done/${path}`, join(clone.root, path));
       });
     });
   }
@@ -77,7 +77,7 @@ function scriptFor(folder: string, submodules: readonly Submodule[], addresses: 
   return lines.join("\n");
 }
 
-function adopt(root: string, path: string, destination: string): void {
+function moveIntoClone(root: string, path: string, destination: string): void {
   if (![...foldersAbove(path), path].every((folder) => statsOf(join(root, folder))?.isDirectory())) return;
   removeRepositories(join(root, path));
   renameSync(join(root, path), destination);

@@ -15,6 +15,8 @@ export type ThreadRequest = {
   intent: MentionIntent;
   said: Pick<Comment, "body" | "place">[];
   comments: Comment[];
+  /** Of the review comments that it covers. */
+  keys: string[];
 };
 
 const REQUEST = "The request, from a maintainer";

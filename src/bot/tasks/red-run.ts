@@ -2,8 +2,7 @@ import { codeSpan } from "../../core/markdown.ts";
 import type { JobContext } from "../context.ts";
 import { digestOf, type RedRun } from "../job.ts";
 import { branchFor, OWN_BRANCHES } from "./branches.ts";
-import { infrastructureFault } from "./infrastructure.ts";
-import { withoutRunnerMarks } from "./job-log.ts";
+import { infrastructureFault, withoutRunnerMarks } from "./job-log.ts";
 import type { CommentOnly, Task } from "./task.ts";
 
 const NO_FAILED_JOB =
