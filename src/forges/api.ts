@@ -153,7 +153,7 @@ export function asSetupError(error: unknown): never {
 }
 
 /** For the `catch` of a request for someone's rights. */
-export function lacking(right: string): (error: unknown) => never {
+export function needsRight(right: string): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof Refusal) || error.status !== 403) throw error;
     throw new SetupError(

@@ -18,19 +18,6 @@ export type ForgeEvent = IdentifiedEvent & { slug: string; actor: Person };
 
 export type WebhookHeaders = Readonly<Record<string, string | string[] | undefined>>;
 
-/** The readers of events give null for what is of no concern to darn, and throw at a payload of the wrong shape. */
-export type Webhooks = {
-  isAuthentic(headers: WebhookHeaders, body: Buffer, secret: string): boolean;
-  read(headers: WebhookHeaders, payload: unknown): ForgeEvent | null;
-};
-
-export type Pipelines = {
-  /** Whether this process is a job of the forge's CI. */
-  isInside(env: NodeJS.ProcessEnv): boolean;
-  /** What started the job. A job that no comment or label started is taken to follow a failure. */
-  read(env: NodeJS.ProcessEnv): ForgeEvent | null;
-};
-
 export function header(headers: WebhookHeaders, name: string): string {
   return String(headers[name] ?? "");
 }

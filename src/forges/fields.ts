@@ -11,7 +11,7 @@ export const text = z
 
 export const created = z.object({ id });
 
-export function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+export function arrayOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
   return z
     .array(item)
     .nullish()

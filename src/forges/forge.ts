@@ -7,7 +7,7 @@ export type Person = { id: string; name: string; isBot: boolean };
 export type Comment = { id: string; author: Person; body: string; place: string | null };
 
 /** The opening post of a thread. */
-export type Topic = { title: string; body: string; author: Person; isConfidential: boolean };
+export type Topic = { title: string; body: string; isConfidential: boolean };
 
 export type PullRequest = {
   number: string;
@@ -24,15 +24,13 @@ type NewPullRequest = { branch: string; base: string; title: string; body: strin
 /** `fault` is set where the forge itself says that the machinery failed, and not the job's commands. */
 export type FailedJob = { name: string; log: string; fault: string | null };
 
-type GitRemote = { url: string; user: string; password: string };
-
 /** One repository, as darn's account sees it. Nothing here can merge, close or delete. */
 export type Forge = {
   /** The name under which darn's comments appear. */
   ownName(): Promise<string>;
   describe(): Promise<{ defaultBranch: string; isPrivate: boolean }>;
   /** With a password that is good for some minutes at least. */
-  remote(): Promise<GitRemote>;
+  remote(): Promise<{ url: string; user: string; password: string }>;
   /** Throws a SetupError that names the missing right where darn's token cannot find out. */
   mayWrite(person: Person): Promise<boolean>;
 

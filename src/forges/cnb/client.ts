@@ -2,9 +2,9 @@ import { z } from "zod";
 import { SetupError } from "../../core/errors.ts";
 import { bearer } from "../../http/send.ts";
 import type { Connection } from "../adapter.ts";
-import { Api, lacking, orElse } from "../api.ts";
-import { created, id, listOf, placeOf, text } from "../fields.ts";
-import type { Forge, Person, PullRequest, Thread } from "../forge.ts";
+import { Api, needsRight, orElse } from "../api.ts";
+import { arrayOf, created, id, placeOf, text } from "../fields.ts";
+import type { Comment, Forge, Person, PullRequest, Thread } from "../forge.ts";
 
 const PAGE_SIZE = 100;
 const WRITERS = ["Developer", "Master", "Owner"];
@@ -14,15 +14,18 @@ const person = z
   .nullish()
   .transform((user): Person => ({ id: "", name: user?.username ?? "ghost", isBot: user?.is_npc ?? false }));
 const listed = z.object({ number: id, title: z.string() });
-const topic = listed.extend({ body: text, author: person, invisible: z.boolean().optional() });
-const comment = z.object({ id, body: text, author: person });
-const reviewComment = comment.extend({ path: text, end_line: z.int().nullish() });
+const topic = listed.extend({ body: text, invisible: z.boolean().optional() });
+const post = z.object({ id, body: text, author: person });
+const comment = post.transform((it): Comment => ({ ...it, place: null }));
+const reviewComment = post
+  .extend({ path: text, end_line: z.int().nullish() })
+  .transform(({ path, end_line, ...it }): Comment => ({ ...it, place: placeOf(path, end_line) }));
 /** CNB's description promises no field, and one pull request without a side must not spoil the list of all. */
 const side = z.object({ ref: text, repo: z.object({ path: text }).nullish() }).nullish();
 const pull = z.object({ number: id, state: z.string(), is_merged: z.boolean().optional(), head: side, base: side });
-const stages = z.object({ stages: listOf(z.object({ id, name: text, status: text })) });
+const stages = z.object({ stages: arrayOf(z.object({ id, name: text, status: text })) });
 const build = z.object({ pipelinesStatus: z.record(z.string(), stages).nullish() });
-const stageLog = z.object({ content: listOf(z.string()), error: text });
+const stageLog = z.object({ content: arrayOf(z.string()), error: text });
 
 export function connect({ webUrl, slug, env, token, api: common }: Connection): Forge {
   const api = new Api({
@@ -68,45 +71,38 @@ export function connect({ webUrl, slug, env, token, api: common }: Connection): 
       // Only a Developer or above can turn work mode on.
       if (env.CNB_NPC_ENABLE_WORKMODE === "true" && env.CNB_BUILD_USER === name) return true;
       const levels = await api
-        .get(`${repo}/members/${encodeURIComponent(name)}/access-level`, listOf(z.object({ access_level: text })))
+        .get(`${repo}/members/${encodeURIComponent(name)}/access-level`, arrayOf(z.object({ access_level: text })))
         .catch(orElse([], 404))
-        .catch(lacking("the scope repo-manage:r, or for an NPC, work mode"));
+        .catch(needsRight("the scope repo-manage:r, or for an NPC, work mode"));
       return levels.some(({ access_level }) => WRITERS.includes(access_level));
     },
     async topic(thread) {
-      const { title, body, author, invisible = false } = await api.get(routeOf(thread), topic);
-      return { title, body, author, isConfidential: invisible };
+      const { title, body, invisible = false } = await api.get(routeOf(thread), topic);
+      return { title, body, isConfidential: invisible };
     },
     async comments(thread) {
-      const found = await api.list(`${routeOf(thread)}/comments`, listOf(comment));
+      const found = await api.list(`${routeOf(thread)}/comments`, arrayOf(comment));
       // CNB promises no order, and its ids rise with time.
-      found.sort((one, other) => one.id.localeCompare(other.id, "en", { numeric: true }));
-      return found.map((it) => ({ ...it, place: null }));
+      return found.sort((one, other) => one.id.localeCompare(other.id, "en", { numeric: true }));
     },
     async reviewComments(number) {
-      const reviews = await api.list(`${repo}/pulls/${number}/reviews`, listOf(comment));
+      const reviews = await api.list(`${repo}/pulls/${number}/reviews`, arrayOf(comment));
       const found = [];
       for (const review of reviews) {
-        const inline = await api.list(`${repo}/pulls/${number}/reviews/${review.id}/comments`, listOf(reviewComment));
-        if (review.body) found.push({ ...review, place: null });
+        if (review.body) found.push(review);
         found.push(
-          ...inline.map(({ id, author, body, path, end_line }) => ({
-            id,
-            author,
-            body,
-            place: placeOf(path, end_line),
-          })),
+          ...(await api.list(`${repo}/pulls/${number}/reviews/${review.id}/comments`, arrayOf(reviewComment))),
         );
       }
       return found;
     },
     addComment: async (thread, body) => (await api.send("POST", `${routeOf(thread)}/comments`, { body }, created)).id,
     editComment: (thread, commentId, body) => api.write("PATCH", `${routeOf(thread)}/comments/${commentId}`, { body }),
-    openIssuesBy: (name) => api.list(`${repo}/issues?state=open&authors=${encodeURIComponent(name)}`, listOf(listed)),
+    openIssuesBy: (name) => api.list(`${repo}/issues?state=open&authors=${encodeURIComponent(name)}`, arrayOf(listed)),
     createIssue: async (title, body) => (await api.send("POST", `${repo}/issues`, { title, body }, listed)).number,
     pullRequest: (number) => api.get(`${repo}/pulls/${number}`, pullRequest),
     async pullRequestFrom(branch) {
-      const found = await api.list(`${repo}/pulls?state=open`, listOf(pullRequest));
+      const found = await api.list(`${repo}/pulls?state=open`, arrayOf(pullRequest));
       return found.find((it) => it.branch === branch && !it.isFromFork) ?? null;
     },
     createPullRequest: ({ branch: head, base, title, body, isDraft }) =>

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Connection } from "../adapter.ts";
 import { Api, hasNextLink, orElse } from "../api.ts";
-import { created, listOf, placeOf } from "../fields.ts";
+import { arrayOf, created, placeOf } from "../fields.ts";
 import type { Comment, Forge } from "../forge.ts";
 import { commentOf, sharedRoutes, summaryOf } from "../github/routes.ts";
 import { comment, pullRequest, reviewComment } from "../github/shapes.ts";
@@ -20,7 +20,7 @@ export function connect({ webUrl, slug, token, api: common }: Connection): Forge
 
   /** For the lists that are paged and say so with no link. */
   const everyPage = <Item>(path: string, item: z.ZodType<Item>): Promise<Item[]> =>
-    api.list(path, listOf(item), (_, count) => count > 0);
+    api.list(path, arrayOf(item), (_, count) => count > 0);
 
   const shared = sharedRoutes(api, repo, {
     rightToAsk: "an account that is an administrator of the repository",
@@ -38,17 +38,13 @@ export function connect({ webUrl, slug, token, api: common }: Connection): Forge
       for (const each of await everyPage(`${repo}/pulls/${number}/reviews`, review)) {
         if (each.state === "PENDING") continue;
         const path = `${repo}/pulls/${number}/reviews/${each.id}/comments`;
-        const inline = each.comments_count > 0 ? await api.get(path, listOf(reviewComment)) : [];
+        const inline = each.comments_count > 0 ? await api.get(path, arrayOf(reviewComment)) : [];
         comments.push(
           ...summaryOf(each),
           ...inline.map((it) => commentOf(it, placeOf(it.path, it.position, it.diff_hunk))),
         );
       }
       return comments;
-    },
-    async pullRequestFrom(branch) {
-      const found = await api.list(`${repo}/pulls?state=open`, listOf(pullRequest));
-      return found.find((it) => it.branch === branch && !it.isFromFork) ?? null;
     },
     createPullRequest: ({ branch: head, base, title, body, isDraft }) =>
       api.send("POST", `${repo}/pulls`, { head, base, title: isDraft ? `WIP: ${title}` : title, body }, pullRequest),

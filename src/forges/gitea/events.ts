@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { id, listOf } from "../fields.ts";
+import { arrayOf, id } from "../fields.ts";
 import { labelling, numbered, opening, type Readers, SHARED_READERS } from "../github/events.ts";
 
-const labels = listOf(z.object({ name: z.string() }));
+const labels = arrayOf(z.object({ name: z.string() }));
 const issue = numbered.extend({ labels });
 
 /** Where the event does not say which labels are new, all of an issue's count as one, or each would start a run. */

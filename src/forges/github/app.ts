@@ -2,6 +2,7 @@ import { createSign } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, SetupError } from "../../core/errors.ts";
+import { bearer } from "../../http/send.ts";
 import { Api, type ApiOptions, orElse } from "../api.ts";
 import { created } from "../fields.ts";
 import { variable } from "../variables.ts";
@@ -20,7 +21,7 @@ export function appId(env: NodeJS.ProcessEnv): string | null {
 
 /** A GitHub App, whose tokens reach this one repository and are renewed before they expire. */
 export function appIdentity(env: NodeJS.ProcessEnv, slug: string, options: Omit<ApiOptions, "credentials">): Identity {
-  const api = new Api({ ...options, credentials: async () => ({ authorization: `Bearer ${signedClaim(env)}` }) });
+  const api = new Api({ ...options, credentials: async () => bearer(signedClaim(env)) });
   let current: { token: string; expires_at: string } | null = null;
   return {
     async token(isStale) {
@@ -42,7 +43,7 @@ export function appIdentity(env: NodeJS.ProcessEnv, slug: string, options: Omit<
 
 /** A new token may be refused for its first five seconds, and git would not ask twice. */
 async function untilKnown(token: string, slug: string, options: Omit<ApiOptions, "credentials">): Promise<void> {
-  const api = new Api({ ...options, credentials: async () => ({ authorization: `Bearer ${token}` }) });
+  const api = new Api({ ...options, credentials: async () => bearer(token) });
   for (let round = 0; round < ROUNDS_FOR_A_NEW_TOKEN; round++) {
     if (await api.text(`/repos/${slug}`).catch(orElse(null, 401))) return;
   }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { bearer } from "../../http/send.ts";
 import type { Connection } from "../adapter.ts";
 import { Api, hasNextLink, orElse, Refusal } from "../api.ts";
-import { listOf, placeOf } from "../fields.ts";
+import { arrayOf, placeOf } from "../fields.ts";
 import type { Forge } from "../forge.ts";
 import { appId, appIdentity, type Identity } from "./app.ts";
 import { commentOf, sharedRoutes, summaryOf } from "./routes.ts";
@@ -31,6 +31,7 @@ export function connect({ webUrl, slug, env, token, api: common }: Connection): 
     ...sharedRoutes(api, repo, {
       rightToAsk: "push access, or for an App read access to metadata",
       byAuthor: "creator",
+      byBranch: (branch) => `&head=${encodeURIComponent(`${slug.split("/")[0]}:${branch}`)}`,
     }),
     ownName: identity.name,
     remote: async () => ({
@@ -39,17 +40,12 @@ export function connect({ webUrl, slug, env, token, api: common }: Connection): 
       password: await identity.token(false),
     }),
     async reviewComments(number) {
-      const reviews = await api.list(`${repo}/pulls/${number}/reviews`, listOf(comment));
-      const inline = await api.list(`${repo}/pulls/${number}/comments`, listOf(reviewComment));
+      const reviews = await api.list(`${repo}/pulls/${number}/reviews`, arrayOf(comment));
+      const inline = await api.list(`${repo}/pulls/${number}/comments`, arrayOf(reviewComment));
       return [
         ...reviews.flatMap(summaryOf),
         ...inline.map((it) => commentOf(it, placeOf(it.path, it.line, it.diff_hunk))),
       ];
-    },
-    async pullRequestFrom(branch) {
-      const head = encodeURIComponent(`${slug.split("/")[0]}:${branch}`);
-      const found = await api.list(`${repo}/pulls?state=open&head=${head}`, listOf(pullRequest));
-      return found.find((it) => it.branch === branch && !it.isFromFork) ?? null;
     },
     async createPullRequest({ branch: head, base, title, body, isDraft }) {
       try {

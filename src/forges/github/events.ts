@@ -39,20 +39,9 @@ export const SHARED_READERS: Readers = {
     const { workflow_run: run, repository: own } = z.object({ workflow_run: workflowRun, repository }).parse(payload);
     // Gitea names no head repository, and for a pull request's run no branch either.
     const isOwn = run.head_repository ? run.head_repository.full_name === own.full_name : run.event !== "pull_request";
-    if (
-      !isOwn ||
-      !run.head_branch ||
-      !TESTING_EVENTS.includes(run.event) ||
-      !/^(failure|timed_out)$/.test(run.conclusion)
-    )
-      return null;
-    return {
-      kind: "red-run",
-      id: `run-${run.id}-${run.run_attempt}`,
-      run: run.id,
-      branch: run.head_branch,
-      commit: run.head_sha,
-    };
+    const { id, run_attempt, event, conclusion, head_branch: branch, head_sha: commit } = run;
+    if (!isOwn || !branch || !TESTING_EVENTS.includes(event) || !/^(failure|timed_out)$/.test(conclusion)) return null;
+    return { kind: "red-run", id: `run-${id}-${run_attempt}`, run: id, branch, commit };
   },
 };
 

@@ -1,24 +1,21 @@
 import { z } from "zod";
-import { type Api, lacking, orElse } from "../api.ts";
-import { created, id, listOf, text } from "../fields.ts";
+import { type Api, needsRight, orElse } from "../api.ts";
+import { arrayOf, created, id, text } from "../fields.ts";
 import type { Comment, Forge } from "../forge.ts";
 import { comment, issue, pullRequest } from "./shapes.ts";
 
-type Shared = Omit<
-  Forge,
-  "ownName" | "remote" | "reviewComments" | "pullRequestFrom" | "createPullRequest" | "labelPullRequest"
->;
+type Shared = Omit<Forge, "ownName" | "remote" | "reviewComments" | "createPullRequest" | "labelPullRequest">;
 
-/** `rightToAsk` is what a token needs to read others' rights, and `byAuthor` the filter on a list of issues. */
-type Dialect = { rightToAsk: string; byAuthor: string };
+/** `rightToAsk` is what a token needs to read others' rights. `byAuthor` filters issues, and `byBranch` pull requests. */
+type Dialect = { rightToAsk: string; byAuthor: string; byBranch?(branch: string): string };
 
 const job = z.object({ id, name: z.string(), conclusion: text, status: text });
 
 /** Forgejo gives a bare list, with each job's outcome as its status. */
-const jobs = z.union([z.array(job), z.object({ jobs: listOf(job) }).transform((page) => page.jobs)]);
+const jobs = z.union([z.array(job), z.object({ jobs: arrayOf(job) }).transform((page) => page.jobs)]);
 
 /** The routes that Gitea and Forgejo have in common with GitHub. `repo` is the repository's own. */
-export function sharedRoutes(api: Api, repo: string, { rightToAsk, byAuthor }: Dialect): Shared {
+export function sharedRoutes(api: Api, repo: string, { rightToAsk, byAuthor, byBranch }: Dialect): Shared {
   return {
     async describe() {
       const found = await api.get(repo, z.object({ default_branch: z.string(), private: z.boolean() }));
@@ -28,24 +25,28 @@ export function sharedRoutes(api: Api, repo: string, { rightToAsk, byAuthor }: D
       const { permission } = await api
         .get(`${repo}/collaborators/${encodeURIComponent(name)}/permission`, z.object({ permission: z.string() }))
         .catch(orElse({ permission: "none" }, 404))
-        .catch(lacking(rightToAsk));
+        .catch(needsRight(rightToAsk));
       return ["write", "admin", "owner"].includes(permission);
     },
     async topic({ number }) {
-      const { title, body, user } = await api.get(`${repo}/issues/${number}`, issue);
-      return { title, body, author: user, isConfidential: false };
+      const { title, body } = await api.get(`${repo}/issues/${number}`, issue);
+      return { title, body, isConfidential: false };
     },
     comments: async ({ number }) =>
-      (await api.list(`${repo}/issues/${number}/comments`, listOf(comment))).map((it) => commentOf(it)),
+      (await api.list(`${repo}/issues/${number}/comments`, arrayOf(comment))).map((it) => commentOf(it)),
     addComment: async ({ number }, body) =>
       (await api.send("POST", `${repo}/issues/${number}/comments`, { body }, created)).id,
     editComment: (_, commentId, body) => api.write("PATCH", `${repo}/issues/comments/${commentId}`, { body }),
     async openIssuesBy(name) {
-      const found = await api.list(`${repo}/issues?state=open&${byAuthor}=${encodeURIComponent(name)}`, listOf(issue));
+      const found = await api.list(`${repo}/issues?state=open&${byAuthor}=${encodeURIComponent(name)}`, arrayOf(issue));
       return found.filter((it) => !it.pull_request);
     },
     createIssue: async (title, body) => (await api.send("POST", `${repo}/issues`, { title, body }, issue)).number,
     pullRequest: (number) => api.get(`${repo}/pulls/${number}`, pullRequest),
+    async pullRequestFrom(branch) {
+      const found = await api.list(`${repo}/pulls?state=open${byBranch?.(branch) ?? ""}`, arrayOf(pullRequest));
+      return found.find((it) => it.branch === branch && !it.isFromFork) ?? null;
+    },
     async failedJobs(run) {
       const all = await api.list(`${repo}/actions/runs/${run}/jobs`, jobs);
       return Promise.all(

@@ -19,13 +19,7 @@ export const repository = z.object({ full_name: z.string() });
 
 export const comment = z.object({ id, user: person, body: text });
 
-export const issue = z.object({
-  number: id,
-  title: z.string(),
-  body: text,
-  user: person,
-  pull_request: z.unknown().optional(),
-});
+export const issue = z.object({ number: id, title: z.string(), body: text, pull_request: z.unknown().optional() });
 
 const side = z.object({ ref: z.string(), sha: z.string(), repo: repository.nullable() });
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Connection } from "../adapter.ts";
-import { Api, lacking, orElse } from "../api.ts";
-import { created, id, listOf, text } from "../fields.ts";
+import { Api, needsRight, orElse } from "../api.ts";
+import { arrayOf, created, id, text } from "../fields.ts";
 import type { Comment, FailedJob, Forge, PullRequest, Thread } from "../forge.ts";
 import { isInternal, PRIVACY, person, position } from "./shapes.ts";
 
@@ -17,13 +17,7 @@ const OWN_FAILURES = [
   "trace_size_exceeded",
 ];
 
-const issue = z.object({
-  iid: id,
-  title: z.string(),
-  description: text,
-  author: person,
-  confidential: z.boolean().optional(),
-});
+const issue = z.object({ iid: id, title: z.string(), description: text, confidential: z.boolean().optional() });
 const note = z.object({ id, body: text, author: person, system: z.boolean(), position, ...PRIVACY });
 const job = z.object({ id, name: z.string(), allow_failure: z.boolean(), failure_reason: text });
 const bridge = z.object({
@@ -63,7 +57,7 @@ export function connect({ webUrl, slug, token, api: common }: Connection): Forge
     `${project}/${kind === "issue" ? "issues" : "merge_requests"}/${number}`;
 
   async function notes(thread: Thread): Promise<Comment[]> {
-    const all = await api.list(`${routeOf(thread)}/notes?sort=asc&order_by=created_at`, listOf(note));
+    const all = await api.list(`${routeOf(thread)}/notes?sort=asc&order_by=created_at`, arrayOf(note));
     return all
       .filter((it) => !it.system && !isInternal(it))
       .map(({ id, author, body, position }) => ({ id, author, body, place: position }));
@@ -71,8 +65,8 @@ export function connect({ webUrl, slug, token, api: common }: Connection): Forge
 
   async function failedJobs(pipeline: string): Promise<FailedJob[]> {
     const route = `${project}/pipelines/${pipeline}`;
-    const own = (await api.list(`${route}/jobs?scope[]=failed`, listOf(job))).filter((it) => !it.allow_failure);
-    const children = (await api.list(`${route}/bridges?scope[]=failed`, listOf(bridge))).flatMap((it) =>
+    const own = (await api.list(`${route}/jobs?scope[]=failed`, arrayOf(job))).filter((it) => !it.allow_failure);
+    const children = (await api.list(`${route}/bridges?scope[]=failed`, arrayOf(bridge))).flatMap((it) =>
       !it.allow_failure && it.downstream_pipeline?.project_id === it.pipeline.project_id
         ? it.downstream_pipeline.id
         : [],
@@ -96,12 +90,12 @@ export function connect({ webUrl, slug, token, api: common }: Connection): Forge
       const member = await api
         .get(`${project}/members/all/${who.id}`, z.object({ access_level: z.int() }))
         .catch(orElse({ access_level: 0 }, 404))
-        .catch(lacking("the scope api, and the role Developer"));
+        .catch(needsRight("the scope api, and the role Developer"));
       return member.access_level >= DEVELOPER;
     },
     async topic(thread) {
-      const { title, description, author, confidential = false } = await api.get(routeOf(thread), issue);
-      return { title, body: description, author, isConfidential: confidential };
+      const { title, description, confidential = false } = await api.get(routeOf(thread), issue);
+      return { title, body: description, isConfidential: confidential };
     },
     comments: async (thread) => (await notes(thread)).filter(({ place }) => place === null),
     reviewComments: async (number) =>
@@ -111,7 +105,7 @@ export function connect({ webUrl, slug, token, api: common }: Connection): Forge
     async openIssuesBy(name) {
       const found = await api.list(
         `${project}/issues?state=opened&author_username=${encodeURIComponent(name)}`,
-        listOf(issue),
+        arrayOf(issue),
       );
       return found.map(({ iid, title }) => ({ number: iid, title }));
     },
@@ -120,7 +114,7 @@ export function connect({ webUrl, slug, token, api: common }: Connection): Forge
     pullRequest: (number) => api.get(`${project}/merge_requests/${number}`, mergeRequest),
     async pullRequestFrom(branch) {
       const path = `${project}/merge_requests?state=opened&source_branch=${encodeURIComponent(branch)}`;
-      return (await api.list(path, listOf(mergeRequest))).find(({ isFromFork }) => !isFromFork) ?? null;
+      return (await api.list(path, arrayOf(mergeRequest))).find(({ isFromFork }) => !isFromFork) ?? null;
     },
     createPullRequest({ branch, base, title, body, isDraft }) {
       const fields = {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import type { ForgeEvent, IdentifiedEvent } from "../event.ts";
-import { id, listOf, text, timeOf } from "../fields.ts";
+import { arrayOf, id, text, timeOf } from "../fields.ts";
 import type { Thread } from "../forge.ts";
 import { required } from "../variables.ts";
 import { isInternal, PRIVACY, person, position } from "./shapes.ts";
@@ -9,7 +9,7 @@ import { isInternal, PRIVACY, person, position } from "./shapes.ts";
 type MaybeEvent = IdentifiedEvent | null;
 
 const numbered = z.object({ iid: id });
-const labels = listOf(z.object({ title: z.string() }));
+const labels = arrayOf(z.object({ title: z.string() }));
 
 const noteEvent = z.object({
   object_attributes: z.object({
@@ -50,8 +50,16 @@ const origin = z.object({ project: z.object({ path_with_namespace: z.string() })
 /** darn's own pipelines are started by a trigger, and a child's failure is also its parent's. */
 const IGNORED_SOURCES = ["trigger", "parent_pipeline"];
 
+/** By a payload's `object_kind`. */
+const READERS = new Map<string, (payload: unknown) => MaybeEvent>([
+  ["note", (payload) => readNote(noteEvent.parse(payload))],
+  ["issue", (payload) => readTopic("issue", topicEvent.parse(payload))],
+  ["merge_request", (payload) => readTopic("pull-request", topicEvent.parse(payload))],
+  ["pipeline", (payload) => readPipeline(pipelineEvent.parse(payload))],
+]);
+
 export function readEvent(payload: unknown): ForgeEvent | null {
-  const event = eventIn(payload);
+  const event = READERS.get(z.object({ object_kind: text }).parse(payload).object_kind)?.(payload);
   if (!event) return null;
   const { project, user } = origin.parse(payload);
   return project && user ? { ...event, slug: project.path_with_namespace, actor: user } : null;
@@ -76,33 +84,12 @@ export function readPipelineEvent(env: NodeJS.ProcessEnv): ForgeEvent | null {
   };
 }
 
-function eventIn(payload: unknown): MaybeEvent {
-  switch (z.object({ object_kind: text }).parse(payload).object_kind) {
-    case "note":
-      return readNote(noteEvent.parse(payload));
-    case "issue":
-      return readTopic("issue", topicEvent.parse(payload));
-    case "merge_request":
-      return readTopic("pull-request", topicEvent.parse(payload));
-    case "pipeline":
-      return readPipeline(pipelineEvent.parse(payload));
-    default:
-      return null;
-  }
-}
-
 function readNote({ object_attributes: note, issue, merge_request }: z.output<typeof noteEvent>): MaybeEvent {
   const number = (issue ?? merge_request)?.iid;
   if (!number || note.system || isInternal(note) || note.action === "update") return null;
   const thread: Thread = { kind: issue ? "issue" : "pull-request", number };
-  return {
-    kind: "comment",
-    id: `comment-${note.id}`,
-    at: timeOf(note.created_at),
-    thread,
-    text: note.note,
-    place: note.position,
-  };
+  const at = timeOf(note.created_at);
+  return { kind: "comment", id: `comment-${note.id}`, at, thread, text: note.note, place: note.position };
 }
 
 function readTopic(kind: Thread["kind"], event: z.output<typeof topicEvent>): MaybeEvent {
