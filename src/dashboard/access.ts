@@ -31,12 +31,12 @@ export class Access {
   }
 
   /** The address that signs a browser in, for a server that listens at `url`. */
-  entrance(url: string): string {
+  signInUrl(url: string): string {
     return `${url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:")}/?token=${encodeURIComponent(this.token)}`;
   }
 
   /** Why a request is refused whatever its token, if it is. */
-  objectionTo({ req }: Context): string | null {
+  refusalOf({ req }: Context): string | null {
     const [host = "", origin] = [req.header("host"), req.header("origin")];
     const name = hostnameOf(host);
     // Only a name can be rebound to this machine by a stranger's DNS. An address cannot.

@@ -20,14 +20,14 @@ import { runsPage } from "./views/runs.ts";
 type DashboardOptions = { journal: Journal; access: Access; starter?: RunStarter };
 
 const PATHS = ["/", "/charts", "/runs/*", "/sign-in"];
-const MAX_FORM_LENGTH = 64 * 1024;
+const MAX_FORM_BYTES = 64 * 1024;
 const CHART_DAYS = 30;
 
 /** The dashboard, to be mounted at the root. It guards its own paths and touches no others. */
 export function dashboard(options: DashboardOptions): Hono {
   const { journal, access, starter } = options;
   const app = new Hono();
-  const limit = bodyLimit({ maxSize: MAX_FORM_LENGTH, onError: () => refuse(413, "That text is longer than 64 KiB.") });
+  const limit = bodyLimit({ maxSize: MAX_FORM_BYTES, onError: () => refuse(413, "That text is longer than 64 KiB.") });
   for (const path of PATHS) app.use(path, guard(access), limit);
 
   app.get("/", async (context) => {
@@ -65,8 +65,8 @@ export function dashboard(options: DashboardOptions): Hono {
 function guard(access: Access): MiddlewareHandler {
   return async (context, next) => {
     for (const [name, value] of Object.entries(securityHeaders())) context.header(name, value);
-    const objection = access.objectionTo(context);
-    if (objection) refuse(403, objection);
+    const refusal = access.refusalOf(context);
+    if (refusal) refuse(403, refusal);
 
     const { pathname, searchParams } = new URL(context.req.url);
     const token = searchParams.get("token");
@@ -90,18 +90,13 @@ async function act(action: string, row: RunRow, form: Form, { journal, starter }
     if (row.state === "running") refuse(409, `Run ${id} is still running.`);
     return action === "resume" ? starter.resume(id, form.answer?.trim() || undefined) : starter.repeat(id);
   }
-  const { liveKey, questions } = (await steeringOf(journal, row)) ?? refuse(409, `Run ${id} is not running.`);
+  const { liveKey: sitting, questions } = (await steeringOf(journal, row)) ?? refuse(409, `Run ${id} is not running.`);
   if (action === "cancel") {
-    await journal.append(id, "orders", { sitting: liveKey, type: "cancel" });
+    await journal.append(id, "orders", { sitting, type: "cancel" });
   } else {
     const { key } =
       questions.find(({ key }) => key === form.question) ?? refuse(409, "That question is no longer open.");
-    await journal.append(id, "orders", {
-      sitting: liveKey,
-      type: "answer",
-      question: key,
-      isYes: action === "approve",
-    });
+    await journal.append(id, "orders", { sitting, type: "answer", question: key, isYes: action === "approve" });
   }
   return id;
 }

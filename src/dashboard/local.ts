@@ -16,7 +16,7 @@ export function serveDashboard(
   return withJournal({ env }, async (journal) => {
     const starter = new RunStarter({ env, signal, journal });
     const server = await listen(dashboard({ journal, access, starter }), address);
-    announce(access.entrance(server.url));
+    announce(access.signInUrl(server.url));
 
     await untilAborted(signal);
     // A browser keeps spare connections open, and nobody should wait for those after Ctrl-C.

@@ -1,3 +1,4 @@
+import { untilAborted } from "../core/async.ts";
 import { SetupError } from "../core/errors.ts";
 import { reloadRunSetup } from "../run/context.ts";
 import { fix } from "../run/fix.ts";
@@ -56,9 +57,7 @@ export class RunStarter {
 }
 
 /** The answer comes through the journal. A question that is asked before the run is in there cannot be shown. */
-function leaveToThePage(_: string, withdrawn?: AbortSignal): Promise<boolean> {
-  return new Promise((resolve) => {
-    if (!withdrawn || withdrawn.aborted) resolve(false);
-    withdrawn?.addEventListener("abort", () => resolve(false));
-  });
+async function leaveToThePage(_: string, withdrawn?: AbortSignal): Promise<boolean> {
+  if (withdrawn) await untilAborted(withdrawn);
+  return false;
 }

@@ -14,7 +14,7 @@ import { logTo } from "./log.ts";
 import { Queue } from "./queue/queue.ts";
 import { warnOfMissing } from "./readiness.ts";
 import { runScheduled } from "./schedule.ts";
-import type { Service } from "./service.ts";
+import type { QueuedTask } from "./tasks.ts";
 import { work } from "./worker/worker.ts";
 
 type ServiceRequest = {
@@ -46,15 +46,8 @@ export async function runService(
 
   const backend = await openBackend(env);
   try {
-    const service: Service = {
-      env,
-      home,
-      config,
-      settings,
-      backend,
-      queue: new Queue(backend, config.lease * 1000),
-      log,
-    };
+    const queue = new Queue<QueuedTask>(backend, config.lease * 1000);
+    const service = { env, home, config, settings, backend, queue, log };
     const server = address && (await listen(buildApp(service, access, address), address));
     log("info", server ? "listening" : "working", { url: server?.url, store: backend.name, concurrency });
     if (limits) {
@@ -66,7 +59,7 @@ export async function runService(
         dailyUnpricedTokens: Math.round(dailyUsd / limits.usdPerToken),
       });
     }
-    if (server && !access.isFixed) log("info", "dashboard", {}, { url: access.entrance(server.url) });
+    if (server && !access.isFixed) log("info", "dashboard", {}, { url: access.signInUrl(server.url) });
     if (server && !env.DARN_WEBHOOK_SECRET?.trim())
       log("warn", "missing", { what: "secret", detail: "Every webhook is refused. Set DARN_WEBHOOK_SECRET." });
 
@@ -76,8 +69,7 @@ export async function runService(
       stopped.then(() => server?.close()),
       runScheduled(service, signal),
       limits && warnOfMissing(service, signal),
-      limits &&
-        work({ ...handlersOf(service), queue: service.queue, log, limits, concurrency, graceMilliseconds }, signal),
+      limits && work({ ...handlersOf(service), queue, log, limits, concurrency, graceMilliseconds }, signal),
     ]);
   } finally {
     await backend.close();

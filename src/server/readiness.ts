@@ -1,17 +1,16 @@
-import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import type { Adapter } from "../forges/adapter.ts";
 import { FORGES, hasCredentials } from "../forges/index.ts";
 import { examine } from "../run/doctor.ts";
+import { withTemporaryFolder } from "../workspace/files.ts";
 import type { Service } from "./service.ts";
 
 const NEEDED_BY_RUNS = new Set(["git", "sandbox", "model"]);
 
 /** Says at the start what a run would miss, which would otherwise first be read in a comment on someone's issue. */
-export async function warnOfMissing(service: Service, signal: AbortSignal): Promise<void> {
-  const { env, log } = service;
+export async function warnOfMissing({ env, settings, log }: Service, signal: AbortSignal): Promise<void> {
   const forges = Object.values(FORGES).filter(({ webhooks }) => webhooks);
   if (!Object.values(FORGES).some((forge) => hasCredentials(forge, env))) {
     const detail = `There is no token for any forge. Set ${forges.map(({ variables }) => variables.token).join(", or ")}.`;
@@ -21,8 +20,11 @@ export async function warnOfMissing(service: Service, signal: AbortSignal): Prom
     const detail = faultOfAddress(forge, env);
     if (detail) log("warn", "missing", { what: "forge", detail });
   }
+  const host = { env, signal, emit: () => {}, confirm: async () => false };
   try {
-    for (const { name, ok, detail } of await examineMachine(service, signal)) {
+    // The service has no project yet, so an empty folder stands in for one.
+    const checks = await withTemporaryFolder(join(tmpdir(), "darn-"), (folder) => examine(folder, settings, host));
+    for (const { name, ok, detail } of checks) {
       if (!ok && NEEDED_BY_RUNS.has(name)) log("warn", "missing", { what: name, detail });
     }
   } catch (error) {
@@ -36,11 +38,4 @@ function faultOfAddress({ title, variables, site }: Adapter, env: NodeJS.Process
   } catch (error) {
     return messageOf(error);
   }
-}
-
-/** The service has no project yet, so an empty folder stands in for one. */
-async function examineMachine({ env, settings }: Service, signal: AbortSignal): ReturnType<typeof examine> {
-  const folder = await mkdtemp(join(tmpdir(), "darn-"));
-  const host = { env, signal, emit: () => {}, confirm: async () => false };
-  return examine(folder, settings, host).finally(() => rm(folder, { recursive: true }));
 }

@@ -34,7 +34,7 @@ async function cleanUp(service: Service): Promise<void> {
   const { config, home, queue, log } = service;
   const now = Date.now();
   const kept = now - Math.ceil(config["keep-days"] * DAY);
-  // It is an alert's job that keeps its error quiet.
+  // An alert's finished job must outlive its `quiet-days`, or the next event would store it again.
   await queue.forget(Math.min(kept, now - DAY, now - longestQuiet(config.rule)));
   await forgetAlerts(service, now);
   const removed = await tidy(home, { workspaces: now - config.deadline * 1000 - DAY, caches: kept });

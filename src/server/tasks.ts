@@ -47,12 +47,10 @@ export function alertJob(
 /** One poll for each period, however many servers and webhooks ask for it. It is made at `at`. */
 export function pollEntry(source: string, at: number): QueueEntry<QueuedTask> {
   const subject = `poll ${source}`;
-  return {
-    key: `${subject} ${at}`,
-    subject,
-    repository: "",
-    lane: "errands",
-    task: { kind: "poll", source },
-    notBefore: at,
-  };
+  return { ...errandEntry(subject, { kind: "poll", source }), key: `${subject} ${at}`, notBefore: at };
+}
+
+/** For a task that belongs to no repository. */
+export function errandEntry(subject: string, task: QueuedTask): QueueEntry<QueuedTask> {
+  return { key: subject, subject, repository: "", lane: "errands", task };
 }

@@ -1,4 +1,5 @@
 import { SetupError } from "../core/errors.ts";
+import type { Result } from "../core/result.ts";
 import type { Database } from "./database.ts";
 
 /**
@@ -57,4 +58,10 @@ export function decode<Value>(json: string): Value {
   return JSON.parse(json, (key, value) =>
     key === "bytes" && typeof value?.base64 === "string" ? Buffer.from(value.base64, "base64") : value,
   );
+}
+
+/** A result that an earlier darn stored, with the fields that have been added since. */
+export function withAddedFields(stored: Result): Result {
+  const { assumptions = [], accepted = false, question, receipt } = stored;
+  return { ...stored, assumptions, accepted, receipt: { ...receipt, assumptions, question } };
 }

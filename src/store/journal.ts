@@ -4,9 +4,8 @@ import type { Result, Verdict } from "../core/result.ts";
 import { MASK } from "../core/secrets/index.ts";
 import type { Database } from "./database.ts";
 import type { RunDocuments, Streams, TimedEvent } from "./documents.ts";
-import { decode, encode, migrate } from "./format.ts";
+import { decode, encode, migrate, withAddedFields } from "./format.ts";
 import { unmaskedFolder, unmaskedPaths } from "./masked-paths.ts";
-import { withAddedFields } from "./stored-result.ts";
 
 export type RunState = "running" | "finished" | "interrupted" | "failed";
 
@@ -87,11 +86,8 @@ export class Journal {
   }
 
   async get<Name extends keyof RunDocuments>(id: string, name: Name): Promise<RunDocuments[Name] | null> {
-    const [row] = await this.database.query<{ json: string }>(
-      "SELECT json FROM documents WHERE run_id = ? AND name = ?",
-      id,
-      name,
-    );
+    const sql = "SELECT json FROM documents WHERE run_id = ? AND name = ?";
+    const [row] = await this.database.query<{ json: string }>(sql, id, name);
     if (!row) return null;
     const json = row.json.includes(MASK) ? await this.withPathsUnmasked(id, row.json) : row.json;
     return name === "result" ? (withAddedFields(decode(json)) as RunDocuments[Name]) : decode(json);

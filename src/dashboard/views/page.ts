@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { html, raw } from "hono/html";
+import { once } from "../../core/once.ts";
 import { packageFile } from "../../core/package-files.ts";
 import { printable } from "../../core/text.ts";
 
@@ -13,14 +14,12 @@ export type Markup = Html | string | number | boolean | null | undefined | reado
 /** A `live` page keeps itself up to date, a `still` one does not, and a `file` has no server behind it. */
 type PageOptions = { title: string; kind: "live" | "still" | "file"; section?: "Runs" | "Charts" };
 
-type Asset = { text: string; source: string };
-
 const SECTIONS = { Runs: "/", Charts: "/charts" };
 const STYLES = ["base.css", "runs.css", "run.css", "code.css", "charts.css"];
 const STITCHES = "M8 12h16M8 20h16M12 8v16M20 8v16";
 const LOGO = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="8" fill="#4f5bd5"/><path d="${STITCHES}" stroke="#fff" stroke-width="2.6" stroke-linecap="round"/></svg>`;
 
-let loaded: { style: Asset; script: Asset } | undefined;
+const assets = once(() => ({ style: assetOf(STYLES), script: assetOf(["live.js"]) }));
 
 export async function page({ title, kind, section }: PageOptions, content: Markup): Promise<string> {
   const { style, script } = assets();
@@ -69,12 +68,7 @@ function filePolicy(): string {
   return `default-src 'none'; base-uri 'none'; img-src data:; style-src ${assets().style.source}`;
 }
 
-function assets(): { style: Asset; script: Asset } {
-  loaded ??= { style: assetOf(STYLES), script: assetOf(["live.js"]) };
-  return loaded;
-}
-
-function assetOf(names: readonly string[]): Asset {
+function assetOf(names: readonly string[]): { text: string; source: string } {
   const text = printable(names.map((name) => readFileSync(packageFile(`assets/dashboard/${name}`), "utf8")).join(""));
   return { text, source: `'sha256-${createHash("sha256").update(text).digest("base64")}'` };
 }

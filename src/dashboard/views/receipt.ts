@@ -1,5 +1,6 @@
 import { html } from "hono/html";
 import type { Receipt, Result } from "../../core/result.ts";
+import { outputToJudge } from "../../deliver/receipt.ts";
 import type { Html, Markup } from "./page.ts";
 import { bullets, card, code, sentence, textBlock, tick } from "./parts.ts";
 
@@ -32,4 +33,15 @@ export function receiptCard(receipt: Receipt): Html {
   };
   const rows = Object.entries(facts).map(([name, value]) => value && html`<dt>${name}</dt><dd>${value}</dd>`);
   return card("Receipt", html`<dl class="receipt">${rows}</dl>`);
+}
+
+/** What a person needs to judge a patch that darn could not. */
+export function doubtsCard({ assumptions, question, receipt }: Result, isAskedAbove: boolean): Markup {
+  const output = outputToJudge(receipt);
+  const parts = [
+    assumptions.length > 0 && html`<h3>The patch assumes</h3>${bullets(assumptions.map(sentence))}`,
+    output && html`<h3>The program now prints</h3>${textBlock(output)}`,
+    question && !isAskedAbove && html`<h3>Question</h3><p class="prose">${sentence(question)}</p>`,
+  ];
+  return parts.some(Boolean) && card("For you to judge", parts);
 }

@@ -7,11 +7,10 @@ import type { RunRecord } from "../run-record.ts";
 import { STATUSES } from "../status.ts";
 import { buttons, canResume, prompts } from "./controls.ts";
 import { diffView } from "./diff.ts";
-import { doubtsCard } from "./doubts.ts";
 import { dollars, duration, grouped, moment, percent } from "./format.ts";
 import { type Html, type Markup, page } from "./page.ts";
 import { badge, bullets, card, code, figures, folded, sentence, textBlock } from "./parts.ts";
-import { checksCard, receiptCard } from "./receipt.ts";
+import { checksCard, doubtsCard, receiptCard } from "./receipt.ts";
 import { suspectsCard } from "./suspects.ts";
 import { testsCard } from "./tests.ts";
 import { timelineCard } from "./timeline.ts";
@@ -38,14 +37,14 @@ export function runPage(record: RunRecord, { isServed, canStart, showsAll }: Run
   return page({ title: `${STATUSES[status].sign} ${row.title}`, kind: isServed ? "live" : "file" }, [
     html`<div class="heading" id="heading"><span role="status">${badge(status)}</span><h1>${row.title || row.id}</h1>${isServed && buttons(record, canStart)}</div>`,
     html`<p class="facts muted" id="facts">${facts.map((fact) => html`<span>${fact}</span>`)}</p>`,
-    html`<p class="reason prose" id="reason">${sentence(standingOf(record))}</p>`,
+    html`<p class="reason prose" id="reason">${sentence(statusLineOf(record))}</p>`,
     isServed && prompts(record, canStart),
     usageFigures(record),
     html`<div class="columns" id="columns"><div>${findings}</div><div>${result && checksCard(result)}${timelineCard(record, showsAll)}</div></div>`,
   ]);
 }
 
-function standingOf({ row, result, timeline, steering }: RunRecord): string {
+function statusLineOf({ row, result, timeline, steering }: RunRecord): string {
   if (result) return result.reason;
   if (row.state !== "running") return row.error ?? "It was stopped before it reached a verdict.";
   if (steering?.isCancelling) return "Cancelling…";
@@ -80,23 +79,18 @@ function usageFigures({ row, result, timeline }: RunRecord): Html {
 
 function patchCard(result: Result): Markup {
   const { id, patch, summary, by, verdict, accepted, delivery } = result;
-  const steps = [accepted && `Accepted as ${verdict}.`, delivery && fateOf(id, delivery), nextStep(result)];
-  const fate = steps.filter(Boolean).join(" ");
-  return (
-    patch &&
-    card(
-      "Patch",
-      [
-        summary && html`<p class="prose">${sentence(summary)}</p>`,
-        diffView(patch),
-        fate && html`<p class="muted">${sentence(fate)}</p>`,
-      ],
-      `by ${by}`,
-    )
-  );
+  if (!patch) return null;
+  const steps = [accepted && `Accepted as ${verdict}.`, delivery && describeDelivery(id, delivery), nextStep(result)];
+  const footer = steps.filter(Boolean).join(" ");
+  const parts = [
+    summary && html`<p class="prose">${sentence(summary)}</p>`,
+    diffView(patch),
+    footer && html`<p class="muted">${sentence(footer)}</p>`,
+  ];
+  return card("Patch", parts, `by ${by}`);
 }
 
-function fateOf(id: string, delivery: Delivery): string {
+function describeDelivery(id: string, delivery: Delivery): string {
   switch (delivery.kind) {
     case "applied":
       return `Applied to ${listOf(delivery.files)}. \`darn undo ${id}\` takes it back.`;

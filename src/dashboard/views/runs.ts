@@ -32,23 +32,20 @@ function runRow({ id, title, folder, kind, status, startedAt, seconds, costUsd }
 }
 
 function filterForm({ q, outcome, kind, days }: RunFilter): Html {
-  const same = (name: string): [string, string] => [name, name];
-  const periods = PERIODS.map((count): [string, string] => [
-    `${count}`,
-    count === 1 ? "Last 24 hours" : `Last ${count} days`,
-  ]);
+  const period = (count: string): string => (count === "1" ? "Last 24 hours" : `Last ${count} days`);
   return html`<form class="filters" role="search" action="/">
     <input type="search" name="q" value="${q}" maxlength="200" placeholder="Search titles, folders and ids" aria-label="Search" aria-keyshortcuts="/">
-    ${choice("outcome", "Any outcome", Object.keys(STATUSES).map(same), outcome)}
-    ${choice("kind", "Any kind", ["fix", "verify"].map(same), kind)}
-    ${choice("days", "Any time", periods, days?.toString())}
+    ${choice("outcome", "Any outcome", Object.keys(STATUSES), outcome)}
+    ${choice("kind", "Any kind", ["fix", "verify"], kind)}
+    ${choice("days", "Any time", PERIODS.map(String), days?.toString(), period)}
     <button>Search</button>
   </form>`;
 }
 
-function choice(name: string, blank: string, options: readonly [string, string][], chosen = ""): Html {
-  const items = [["", blank], ...options].map(
-    ([value, label]) => html`<option value="${value}" ${value === chosen && "selected"}>${label}</option>`,
+function choice(name: string, blank: string, values: string[], chosen = "", labelOf = (value: string) => value): Html {
+  const items = ["", ...values].map(
+    (value) =>
+      html`<option value="${value}" ${value === chosen && "selected"}>${value ? labelOf(value) : blank}</option>`,
   );
   return html`<select name="${name}" aria-label="${name}">${items}</select>`;
 }

@@ -5,7 +5,7 @@ import { Journal } from "../../store/journal.ts";
 import { openSqlite } from "../../store/sqlite.ts";
 import { type Backend, type JobDispatch, within } from "./backend.ts";
 
-/** SQLite has one writer at a time, so the table of jobs is its own line. */
+/** SQLite has one writer at a time, so the oldest ready row of `jobs` can be taken with no other queue. */
 const dispatch: JobDispatch = {
   offer: async () => {},
   next: async (sql, lane) => {

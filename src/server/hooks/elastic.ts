@@ -31,9 +31,6 @@ export const elasticHook: Hook = async ({ headers, body, secret }, service) => {
 function secretIn(authorization: string): string {
   const [, scheme = "", value = ""] = /^(\w+) (.*)$/.exec(authorization) ?? [];
   if (scheme.toLowerCase() === "bearer") return value;
-  return scheme.toLowerCase() === "basic"
-    ? Buffer.from(value, "base64")
-        .toString()
-        .replace(/^[^:]*:/, "")
-    : "";
+  const credentials = Buffer.from(value, "base64").toString();
+  return scheme.toLowerCase() === "basic" ? credentials.replace(/^[^:]*:/, "") : "";
 }

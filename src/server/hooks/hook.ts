@@ -4,8 +4,8 @@ import { type TriageResult, triage } from "../alerts/triage.ts";
 import type { Service } from "../service.ts";
 
 type HookRequest = { headers: Record<string, string>; body: Buffer; secret: string };
-
-export type HookAnswer = { result: TriageResult | "unauthorized" | "malformed"; reason?: string };
+type HookFailure = "unauthorized" | "malformed" | "too-large" | "unavailable";
+export type HookAnswer = { result: TriageResult | HookFailure; reason?: string };
 
 /** Checks one sender's delivery, and stores whatever it calls for before it answers. */
 export type Hook = (delivery: HookRequest, service: Service) => Promise<HookAnswer>;

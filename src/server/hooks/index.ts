@@ -17,7 +17,7 @@ const HOOKS: Record<string, Hook> = {
   elastic: elasticHook,
 };
 
-const STATUSES = {
+const STATUSES: Record<HookAnswer["result"], number> = {
   stored: 202,
   duplicate: 200,
   counted: 200,
@@ -27,7 +27,7 @@ const STATUSES = {
   unauthorized: 401,
   "too-large": 413,
   unavailable: 503,
-} as const;
+};
 
 const MAX_MEBIBYTES = 5;
 const MAX_PATH_LENGTH = 100;
@@ -36,10 +36,7 @@ export function hookRoutes(service: Service, metrics: Metrics): Hono {
   const secret = service.env.DARN_WEBHOOK_SECRET?.trim();
   const routes = new Hono();
   for (const [sender, hook] of Object.entries(HOOKS)) {
-    const respond = (
-      answer: Omit<HookAnswer, "result"> & { result: keyof typeof STATUSES },
-      error?: string,
-    ): Response => {
+    const respond = (answer: HookAnswer, error?: string): Response => {
       const status = STATUSES[answer.result];
       metrics.deliveries.inc({ sender, result: answer.result });
       service.log(status >= 500 ? "error" : status >= 400 ? "warn" : "info", "delivery", { sender, ...answer, error });

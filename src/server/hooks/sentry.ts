@@ -3,6 +3,7 @@ import { hexSignature, isSameSecret } from "../../http/auth.ts";
 import { lenient, word } from "../../report/alerts/event.ts";
 import { sentryEventAddress } from "../../report/alerts/sentry-address.ts";
 import { readSentryEvent } from "../../report/alerts/sentry-event.ts";
+import { errandEntry } from "../tasks.ts";
 import { type Hook, NO_ERROR, NOT_JSON, objectIn, storing, triaging, UNAUTHORIZED } from "./hook.ts";
 
 const payloadSchema = z.object({
@@ -45,7 +46,6 @@ export const sentryHook: Hook = async ({ headers, body, secret }, service) => {
       reason: "To fetch an issue, darn needs SENTRY_AUTH_TOKEN, and SENTRY_URL for your own Sentry.",
     };
   }
-  const key = `sentry ${signature}`;
   const task = { kind: "sentry-issue", url, project: data?.issue?.project?.slug } as const;
-  return storing(await queue.add({ key, subject: key, repository: "", lane: "errands", task }));
+  return storing(await queue.add(errandEntry(`sentry ${signature}`, task)));
 };

@@ -36,13 +36,22 @@ export function admissible(
   limits: QueueLimits,
   now: number,
 ): Admission {
-  const used = new LimitUse();
-  // A run has a limit in each, so the larger of the two stays within what was set aside for it.
+  const overall = { runs: 0, dailyUsd: 0 };
+  const byRepository = new Map<string, QueueLimit>();
+  const usedBy = (repository: string): QueueLimit => byRepository.get(repository) ?? { runs: 0, dailyUsd: 0 };
+  function use(repository: string, runs: number, usd: number): void {
+    byRepository.set(repository, usedBy(repository));
+    for (const used of [overall, usedBy(repository)]) {
+      used.runs += runs;
+      used.dailyUsd += usd;
+    }
+  }
+  // A run has one limit in dollars and one in unpriced tokens, so it is charged the larger share and not their sum.
   const chargeOf = (job: Cost): number => Math.max(job.costUsd, job.unpricedTokens * limits.usdPerToken);
   const stillToSpend = (job: LiveJob): number => Math.max(0, limits.runUsd - chargeOf(job));
   const underWay = live.filter(({ state }) => state !== "waiting");
-  for (const job of [...spent, ...live]) used.add(job.repository, 0, chargeOf(job));
-  for (const job of underWay) if (job.lane === "runs") used.add(job.repository, 1, stillToSpend(job));
+  for (const job of [...spent, ...live]) use(job.repository, 0, chargeOf(job));
+  for (const job of underWay) if (job.lane === "runs") use(job.repository, 1, stillToSpend(job));
 
   const taken = new Set(underWay.map(({ subject }) => subject));
   const admitted: LiveJob[] = [];
@@ -54,35 +63,16 @@ export function admissible(
     if (job.notBefore > now) continue;
     if (job.lane === "runs") {
       const scopes = [
-        { use: used.overall, limit: limits.overall },
-        { use: used.of(job.repository), limit: limits.of(job.repository) },
+        { used: overall, limit: limits.overall },
+        { used: usedBy(job.repository), limit: limits.of(job.repository) },
       ];
-      const isOverBudget = scopes.some(
-        ({ use, limit }) => use.dailyUsd + stillToSpend(job) > limit.dailyUsd + ROUNDING,
-      );
+      const usd = stillToSpend(job);
+      const isOverBudget = scopes.some(({ used, limit }) => used.dailyUsd + usd > limit.dailyUsd + ROUNDING);
       if (isOverBudget) overBudget.add(job.repository);
-      if (isOverBudget || scopes.some(({ use, limit }) => use.runs >= limit.runs)) continue;
-      used.add(job.repository, 1, stillToSpend(job));
+      if (isOverBudget || scopes.some(({ used, limit }) => used.runs >= limit.runs)) continue;
+      use(job.repository, 1, usd);
     }
     admitted.push(job);
   }
   return { admitted, overBudget };
-}
-
-class LimitUse {
-  readonly overall: QueueLimit = { runs: 0, dailyUsd: 0 };
-  private readonly byRepository = new Map<string, QueueLimit>();
-
-  of(repository: string): QueueLimit {
-    const used = this.byRepository.get(repository) ?? { runs: 0, dailyUsd: 0 };
-    this.byRepository.set(repository, used);
-    return used;
-  }
-
-  add(repository: string, runs: number, usd: number): void {
-    for (const used of [this.overall, this.of(repository)]) {
-      used.runs += runs;
-      used.dailyUsd += usd;
-    }
-  }
 }

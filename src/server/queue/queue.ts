@@ -28,6 +28,8 @@ export type Lease<Task> = Cost & {
   ending: string | null;
 };
 
+export type HeldLease = Pick<Lease<unknown>, "ending">;
+
 type JobEnd = { state: "done" | "abandoned"; runId?: string | null; verdict?: string | null };
 
 export const MAX_TRIES = 3;
@@ -108,7 +110,7 @@ export class Queue<Task> {
   }
 
   /** Extends a lease and records what the job has cost so far. Null if the lease is lost. */
-  renew(lease: Lease<Task>): Promise<Pick<Lease<Task>, "ending"> | null> {
+  renew(lease: Lease<Task>): Promise<HeldLease | null> {
     return this.update(lease, "lease_until = ?", this.now() + this.leaseMilliseconds);
   }
 
@@ -152,20 +154,10 @@ export class Queue<Task> {
     await this.backend.query("DELETE FROM jobs WHERE ended_at < ?", endedBefore);
   }
 
-  private async update(
-    { id, token, costUsd, unpricedTokens }: Lease<Task>,
-    change: string,
-    ...values: SqlValue[]
-  ): Promise<Pick<Lease<Task>, "ending"> | null> {
+  private async update(lease: Lease<Task>, change: string, ...values: SqlValue[]): Promise<HeldLease | null> {
+    const { id, token, costUsd, unpricedTokens } = lease;
     const sql = `UPDATE jobs SET ${change}, cost_usd = ?, unpriced_tokens = ? WHERE id = ? AND lease = ? RETURNING ending`;
-    const [row] = await this.backend.query<Pick<Lease<Task>, "ending">>(
-      sql,
-      ...values,
-      costUsd,
-      unpricedTokens,
-      id,
-      token,
-    );
+    const [row] = await this.backend.query<HeldLease>(sql, ...values, costUsd, unpricedTokens, id, token);
     return row ?? null;
   }
 }

@@ -20,7 +20,5 @@ export type TryResult =
 /** What a run tells while it works. `spent` is the cost of one request. */
 export type RunUpdate = ({ type: "spent" } & Cost) | { type: "note" | "warning"; text: string };
 
-export type FromRun = { type: "news"; news: RunUpdate } | TryResult;
-
 /** How long a run that was told to halt has to clean up. */
 export const HALT_MILLISECONDS = 10_000;

@@ -1,14 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
-import {
-  type FromRun,
-  HALT_MILLISECONDS,
-  type JobOrder,
-  type RunUpdate,
-  type ToRun,
-  type TryResult,
-} from "./protocol.ts";
+import { HALT_MILLISECONDS, type JobOrder, type RunUpdate, type ToRun, type TryResult } from "./protocol.ts";
 
 /** Arguments for Node that start a program which calls `obeyWorker`. */
 export type RunProgram = { args: readonly string[]; env: NodeJS.ProcessEnv };
@@ -22,7 +15,7 @@ export class RunProcess<Task> {
   readonly ended: Promise<TryResult>;
   private readonly child: ChildProcess;
 
-  constructor({ args, env }: RunProgram, order: JobOrder<Task>, onNews: (news: RunUpdate) => void) {
+  constructor({ args, env }: RunProgram, order: JobOrder<Task>, onUpdate: (update: RunUpdate) => void) {
     // In a group of its own, it gets no Ctrl-C that was meant for the worker.
     this.child = spawn(process.execPath, args, { env, stdio: ["ignore", "ignore", "pipe", "ipc"], detached: true });
     this.yieldToWebhooks();
@@ -32,8 +25,8 @@ export class RunProcess<Task> {
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       printed = (printed + text).slice(-KEPT_CHARACTERS);
     });
-    this.child.on("message", (message: FromRun) => {
-      if (message.type === "news") return onNews(message.news);
+    this.child.on("message", (message: RunUpdate | TryResult) => {
+      if (message.type === "spent" || "text" in message) return onUpdate(message);
       result = message;
       this.killSoon();
     });

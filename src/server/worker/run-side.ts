@@ -1,17 +1,17 @@
 import { once } from "node:events";
 import type { JobOutcome } from "../../bot/work.ts";
 import { messageOf, SetupError } from "../../core/errors.ts";
-import { type FromRun, HALT_MILLISECONDS, type JobOrder, type RunUpdate, type ToRun } from "./protocol.ts";
+import { HALT_MILLISECONDS, type JobOrder, type RunUpdate, type ToRun, type TryResult } from "./protocol.ts";
 
 type Work<Task> = (
   order: JobOrder<Task>,
-  context: { signal: AbortSignal; report(news: RunUpdate): void },
+  context: { signal: AbortSignal; report(update: RunUpdate): void },
 ) => Promise<JobOutcome>;
 
 /** Makes this process do one order of the worker that started it. It halts if the worker dies, or loses the lease. */
 export async function obeyWorker<Task>(work: Work<Task>, interrupt: AbortSignal): Promise<void> {
   if (!process.send) throw new SetupError("Only a worker starts this command.", "Run `darn serve` or `darn worker`.");
-  const tell = (message: FromRun): Promise<unknown> =>
+  const tell = (message: RunUpdate | TryResult): Promise<unknown> =>
     new Promise((resolve) => process.send?.(message, undefined, undefined, resolve));
   const halting = new AbortController();
   const halt = (): void => halting.abort(new Error("The worker halted the run."));
@@ -33,7 +33,7 @@ export async function obeyWorker<Task>(work: Work<Task>, interrupt: AbortSignal)
 
   try {
     const [{ order }] = (await once(process, "message", { signal })) as [ToRun<Task> & { type: "order" }];
-    const outcome = await work(order, { signal, report: (news) => void tell({ type: "news", news }) });
+    const outcome = await work(order, { signal, report: tell });
     await tell({ type: "done", outcome });
   } catch (error) {
     await tell(signal.aborted ? { type: "halted" } : { type: "failed", error: messageOf(error) });

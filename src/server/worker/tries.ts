@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import { addCost } from "../../core/usage.ts";
 import type { Fields, Log } from "../log.ts";
-import { type Lease, MAX_TRIES, type Queue } from "../queue/queue.ts";
+import { type HeldLease, type Lease, MAX_TRIES, type Queue } from "../queue/queue.ts";
 import type { RunUpdate, TryResult } from "./protocol.ts";
 import { RunProcess, type RunProgram } from "./run-process.ts";
 
@@ -23,18 +23,18 @@ export type JobHandlers<Task> = {
 type TryContext<Task> = JobHandlers<Task> & { queue: Queue<Task>; log: Log; leaving: AbortSignal };
 
 const ERRAND_MILLISECONDS = 300_000;
-const MAX_BEAT_LENGTH = 2000;
+const MAX_RENEWAL_MILLISECONDS = 2000;
 /** A run that cannot renew its lease halts after this share of it, so that it is gone before another begins. */
 const SAFE_SHARE = 0.75;
 
 export async function tryRun<Task>(lease: Lease<Task>, context: TryContext<Task>): Promise<void> {
   const { queue, log, leaving, deadlineMilliseconds } = context;
   log("info", "run started", fieldsOf(lease));
-  const hear = (news: RunUpdate): void => {
-    if (news.type === "spent") Object.assign(lease, addCost(lease, news));
-    else log(news.type === "note" ? "info" : "warn", "run says", { ...fieldsOf(lease), text: news.text });
+  const onUpdate = (update: RunUpdate): void => {
+    if (update.type === "spent") Object.assign(lease, addCost(lease, update));
+    else log(update.type === "note" ? "info" : "warn", "run says", { ...fieldsOf(lease), text: update.text });
   };
-  const run = new RunProcess(context.program, { task: lease.task, isLastTry: lease.tries >= MAX_TRIES }, hear);
+  const run = new RunProcess(context.program, { task: lease.task, isLastTry: lease.tries >= MAX_TRIES }, onUpdate);
   const leasedAt = (time: number): void => run.leasedUntil(time + queue.leaseMilliseconds * SAFE_SHARE);
   leasedAt(Date.now());
 
@@ -66,7 +66,7 @@ export async function tryErrand<Task>(lease: Lease<Task>, context: TryContext<Ta
   const { task, ending, tries } = lease;
   const signal = AbortSignal.any([leaving, AbortSignal.timeout(ERRAND_MILLISECONDS)]);
   const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-  // Even the telling may fail for good, as when a repository is deleted.
+  // Posting that a job was given up may itself keep failing, as when its repository is deleted.
   const tell = async (reason: string): Promise<void> =>
     tries > 2 * MAX_TRIES ? undefined : context.abandon(task, reason);
   try {
@@ -78,17 +78,12 @@ export async function tryErrand<Task>(lease: Lease<Task>, context: TryContext<Ta
   if (ending) log("warn", "job abandoned", { ...fieldsOf(lease), reason: ending });
 }
 
-async function record<Task>(
-  lease: Lease<Task>,
-  result: TryResult,
-  { queue, log, mask }: TryContext<Task>,
-): Promise<void> {
+async function record<Task>(lease: Lease<Task>, result: TryResult, context: TryContext<Task>): Promise<void> {
+  const { queue, log, mask } = context;
   if (result.type === "done") {
     const wasHeld = await queue.finish(lease, { state: "done", ...result.outcome });
-    log(wasHeld ? "info" : "warn", wasHeld ? "run done" : "run done after its lease", {
-      ...fieldsOf(lease),
-      ...result.outcome,
-    });
+    const fields = { ...fieldsOf(lease), ...result.outcome };
+    log(wasHeld ? "info" : "warn", wasHeld ? "run done" : "run done after its lease", fields);
   } else if (result.type === "failed") {
     await queue.fail(lease, mask(result.error));
     log("error", "try failed", { ...fieldsOf(lease), error: result.error });
@@ -103,7 +98,7 @@ async function renewing<Task, Value>(
   lease: Lease<Task>,
   { queue, log }: TryContext<Task>,
   work: Promise<Value>,
-  onRenewal?: (held: Pick<Lease<Task>, "ending"> | null, askedAt: number) => void,
+  onRenewal?: (held: HeldLease | null, askedAt: number) => void,
 ): Promise<Value> {
   let isRenewing = false;
   const renew = async (): Promise<void> => {
@@ -118,8 +113,8 @@ async function renewing<Task, Value>(
     }
     isRenewing = false;
   };
-  const beat = setInterval(renew, Math.min(MAX_BEAT_LENGTH, queue.leaseMilliseconds / 6));
-  return work.finally(() => clearInterval(beat));
+  const timer = setInterval(renew, Math.min(MAX_RENEWAL_MILLISECONDS, queue.leaseMilliseconds / 6));
+  return work.finally(() => clearInterval(timer));
 }
 
 function fieldsOf({ id, subject, repository, tries }: Lease<unknown>): Fields {
