@@ -1,18 +1,27 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-/** `npm run test:services` runs the tests that start a whole service, editor or browser; `npm test` runs all others. */
-const services = process.env.npm_lifecycle_event === "test:services";
+const UNIT = "test/**/*.unit.test.ts";
+const SERVICES = "test/services/**/*.test.ts";
+
+/** The tiers are described in docs/architecture.md, and chosen by the `test` scripts of package.json. */
+const shared = {
+  tags: [{ name: "slow", description: "Soak tests, containers and compilers that start cold" }],
+  // Most tests start real sandboxes and test runners. The limit only catches a test that is stuck.
+  testTimeout: 240_000,
+  hookTimeout: 600_000,
+  // A test mostly waits for the processes that it starts, so no core is kept back for Vitest itself.
+  maxWorkers: availableParallelism(),
+};
+const built = { ...shared, globalSetup: "test/support/build.ts" };
 
 export default defineConfig({
   test: {
-    include: [services ? "test/services/**/*.test.ts" : "test/**/*.test.ts"],
-    exclude: services ? [] : ["test/services/**"],
-    // A test mostly waits for the processes that it starts, so no core is kept back for Vitest itself.
-    maxWorkers: services ? 1 : availableParallelism(),
-    globalSetup: "test/support/build.ts",
-    // Most tests start real sandboxes and test runners. The limit only catches a test that is stuck.
-    testTimeout: 240_000,
-    hookTimeout: 600_000,
+    reporters: ["default", "./test/support/skipped.ts"],
+    projects: [
+      { test: { ...shared, name: "unit", include: [UNIT], setupFiles: "test/support/no-processes.ts" } },
+      { test: { ...built, name: "integration", include: ["test/**/*.test.ts"], exclude: [UNIT, SERVICES] } },
+      { test: { ...built, name: "services", include: [SERVICES], maxWorkers: 1, sequence: { groupOrder: 1 } } },
+    ],
   },
 });

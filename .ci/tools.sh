@@ -1,5 +1,16 @@
 # The system tools of test/support/tools.ts. Sourced by .ci/run; each step does nothing where its tool is present.
 
+extras="$HOME/.local/share/darn-test-tools"
+
+# Debian has none of these, or only releases that are too old.
+for tool in bin/gopls bin/actionlint bin/gitea node22/bin/node node24/bin/node opensearch/bin/opensearch code-server/bin/code-server; do
+  [ -x "$extras/$tool" ] || command -v micromamba >/dev/null || {
+    echo "$(basename "$tool") comes from conda-forge, and there is no micromamba to install it with." >&2
+    echo "Install micromamba (https://mamba.readthedocs.io), or run only \`npm test\`, which skips what lacks a tool." >&2
+    exit 1
+  }
+done
+
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
 # Each argument is PROGRAM:PACKAGE.
@@ -20,7 +31,6 @@ install_debian_packages chromium:chromium
 python3 -c 'import xdist' 2>/dev/null || python3 -m pip install --quiet pytest-xdist
 
 # Language servers stay off the PATH, or every test that edits a file would start one.
-extras="$HOME/.local/share/darn-test-tools"
 [ -x "$extras/bin/pyright" ] || npm install --global --prefix "$extras" --no-audit --no-fund \
   pyright@1.1.414 typescript-language-server@4.4.1 typescript@5.9.3 eslint@9.39.5
 if [ ! -x "$extras/bin/gopls" ]; then

@@ -1,4 +1,4 @@
-// Lets `npm test`, `npm run demo` and `npm run bench` work on a fresh clone. Uses only Node's own modules.
+// Lets the tests, `npm run demo` and `npm run bench` work on a fresh clone. Uses only Node's own modules.
 import { execFileSync } from "node:child_process";
 import { existsSync, statSync } from "node:fs";
 
@@ -6,6 +6,4 @@ const INSTALLED = "node_modules/.package-lock.json";
 
 if (!existsSync(INSTALLED) || statSync(INSTALLED).mtimeMs < statSync("package-lock.json").mtimeMs) {
   execFileSync("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"], { stdio: "inherit" });
-} else {
-  execFileSync(process.execPath, ["scripts/build.js"], { stdio: "inherit" });
 }
