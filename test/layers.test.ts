@@ -7,7 +7,7 @@ const LAYERS = [
   ["cli"],
   ["server", "editor"],
   ["dashboard"],
-  ["index.ts", "library"],
+  ["index.ts"],
   ["bot"],
   ["run"],
   ["store"],

@@ -36,7 +36,7 @@ export type Language = {
   /** Its definitions and imports, for outlines and retrieval. */
   symbols: SymbolRules;
   /** The names of the tests that a file defines and does not itself skip. */
-  definedTests?: (root: Node) => string[];
+  definedTests: ((root: Node) => string[]) | null;
 
   // 3. Reading its errors.
   /** Null where its errors have no stack. */
@@ -52,10 +52,10 @@ export type Language = {
   /** Its package managers, wrappers and start-up files. */
   ecosystem: Ecosystem | null;
   /**
-   * Present where a single file can be run. The `program` in one of `toolchain.inProject` comes before `interpreter`,
+   * Null where a single file cannot be run. The `program` in one of `toolchain.inProject` comes before `interpreter`,
    * `unless` that variable is set.
    */
-  script?: { interpreter: Command; programs: RegExp; inProject?: { program: string; unless: string } };
+  script: { interpreter: Command; programs: RegExp; inProject?: { program: string; unless: string } } | null;
   /** Followed by a file, reports its syntax errors without running it. For languages whose grammar forgives too much. */
   compileOnly?: Command;
   /** Null where nothing of darn's is loaded into its tests, so that results come from JUnit reports or the exit status. */

@@ -92,9 +92,7 @@ function installationOf(bin: string): string {
   if (!["bin", "shims"].includes(basename(bin)) || basename(above) === ".local") return bin;
   const isInstallation =
     INSTALLATION_MARKS.some((mark) => existsSync(join(above, mark))) ||
-    namesIn(join(above, "lib")).some(
-      (name) => name === "ruby" || TOOLCHAINS.some((each) => each.libraryName?.test(name)),
-    );
+    namesIn(join(above, "lib")).some((name) => TOOLCHAINS.some((each) => each.libraryName?.test(name)));
   return isInstallation ? above : bin;
 }
 

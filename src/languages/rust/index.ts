@@ -30,6 +30,7 @@ export const rust: Language = {
     lints: /^cargo (clippy|fmt)( |$)/,
     installs: /^cargo (install|add|fetch|update)\b/,
   },
+  script: null,
   probe,
   verifier: {
     print: /\b(e?print(ln)?|dbg)!\(/,

@@ -15,6 +15,7 @@ export const shell: Language = {
   grammar,
   lexicon: { comment: HASH_COMMENT },
   symbols,
+  definedTests: null,
   traces: null,
   syntaxErrors: [],
   toolchain: null,
