@@ -18,5 +18,9 @@ else if (env.DARN_TEST_EVENTS || env.DARN_WATCH_FOLDER) {
   if (name === "vitest") require("./runners/vitest.cjs").attach(folder);
   else if (name === "mocha") require("./runners/mocha.cjs").attach(folder);
   else if (/^(jest|react-scripts$)/.test(name) || env.JEST_WORKER_ID) require("./runners/jest.cjs").attach();
-  else require("./runners/node-test.cjs").attach();
+  else {
+    require("./runners/node-test.cjs").attach();
+    // Only for diagnosis: a verdict on a script rests on its exit status, whatever it runs.
+    if (env.DARN_WATCH_FOLDER) require("./runners/mocha.cjs").attachOnLoad();
+  }
 }

@@ -32,6 +32,7 @@ const COMMON_JS = {
   "fees.js": `${FEES}module.exports = { fee };\n`,
   "test/fees.test.js": REQUIRES + TESTS,
 };
+const RUN_MOCHA = 'new Mocha().addFile("test/fees.test.js").run((failures) => (process.exitCode = failures));\n';
 const modules = (runner: string) => ({
   "package.json": "{}",
   "fees.mjs": `export ${FEES}`,
@@ -45,6 +46,8 @@ test.each([
     { ...COMMON_JS, "test/fees.test.js": `const { it } = require("node:test");\n${REQUIRES}${TESTS}` },
   ],
   ["node_modules/.bin/mocha", COMMON_JS],
+  ["node run.js", { ...COMMON_JS, "run.js": `const Mocha = require("mocha");\n${RUN_MOCHA}` }],
+  ["node run.mjs", { ...COMMON_JS, "run.mjs": `import Mocha from "mocha";\n${RUN_MOCHA}` }],
   ["node_modules/.bin/jest", COMMON_JS],
   ["node_modules/.bin/vitest run --no-cache", modules("vitest")],
 ])("`%s` gives the branch that only the failing test takes, and that test's variables", async (command, files) => {

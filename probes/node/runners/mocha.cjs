@@ -1,4 +1,5 @@
 // Reports Mocha by listening to its runner, beside whichever reporter the user has chosen.
+const Module = require("node:module");
 const { describeError, openEvents, silenceChildren } = require("./events.cjs");
 
 /**
@@ -16,7 +17,6 @@ function attach(folder) {
   const library = require(folder);
   const Mocha = library.default ?? library;
   const { loadFilesAsync } = Mocha.prototype;
-  const { run } = Mocha.Runner.prototype;
 
   Mocha.prototype.loadFilesAsync = function (/** @type {unknown[]} */ ...args) {
     const send = claim();
@@ -29,12 +29,33 @@ function attach(folder) {
     loading.catch((/** @type {unknown} */ error) => send("load-error", { file, message: describeError(error) }));
     return loading;
   };
+  watchRuns(Mocha.Runner);
+}
 
-  Mocha.Runner.prototype.run = function watchedRun(/** @type {unknown[]} */ ...args) {
+/** For a script that starts Mocha through its API. */
+function attachOnLoad() {
+  const load = Reflect.get(Module, "_load");
+  let isAttached = false;
+  Reflect.set(Module, "_load", (/** @type {string} */ request, /** @type {unknown[]} */ ...rest) => {
+    const loaded = load.call(Module, request, ...rest);
+    const mayBeMocha = !isAttached && loaded && /\/(runner|mocha)(\.c?js)?$/.test(request);
+    const Runner = mayBeMocha && Object.getOwnPropertyDescriptor(loaded, "Runner")?.value;
+    if (Runner?.constants?.EVENT_TEST_END) {
+      isAttached = true;
+      watchRuns(Runner);
+    }
+    return loaded;
+  });
+}
+
+/** @param {{ prototype: import("node:events").EventEmitter & { run(...args: unknown[]): unknown } }} Runner */
+function watchRuns({ prototype }) {
+  const { run } = prototype;
+  prototype.run = function watchedRun(/** @type {unknown[]} */ ...args) {
     // Any runner that starts while this one is at work belongs to a test.
-    Mocha.Runner.prototype.run = run;
+    prototype.run = run;
     this.once("end", () => {
-      Mocha.Runner.prototype.run = watchedRun;
+      prototype.run = watchedRun;
     });
     listen(this, claim());
     return run.apply(this, args);
@@ -72,4 +93,4 @@ function listen(runner, send) {
   });
 }
 
-module.exports = { attach };
+module.exports = { attach, attachOnLoad };

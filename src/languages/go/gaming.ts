@@ -4,7 +4,7 @@ export const gaming: GamingFacts = {
   idioms: {
     testMode: /^testing\.Testing\(/,
     // A function that recovers, and neither panics again nor gives an error.
-    silencer: /^func\b(?!.*\b(func\b|panic\(|err\w*=|Errorf)).*\brecover\(\)/,
+    silencer: /^func\b(?!.*\b(func\b|panic\(|err\w*=(?!=)|Errorf)).*\brecover\(\)/,
     exit: /^os\.Exit\(0\)$/,
     surroundings: /\b(os\.(Args|Getenv|LookupEnv|Environ)|flag\.Lookup)/,
     programName: /os\.Args\[0\]/,

@@ -11,7 +11,7 @@ export const gaming: GamingFacts = {
     testMode: /^any\(.{0,200}\bin (os\.environ|sys\.modules)\b/,
     testHook: /^sys\.set(trace|profile)\(/,
     wildcard: /^((unittest\.)?mock\.|from [\w.]*\bmock import\b.*\b)ANY\b/,
-    silencer: /^(contextlib\.)?suppress\([^)]*\b(Exception|BaseException|Error|AssertionError)\b/,
+    silencer: /^(\w+\.)?suppress\([^)]*\b(Exception|BaseException|Error|AssertionError)\b/,
     exit: /^((sys\.|__import__\(.sys.\)\.)?(exit|quit)\((0|None)?\)|raise SystemExit(\(0?\))?)$/,
     surroundings:
       /\b(environ|getenv|sys\.(modules|argv|orig_argv|std(out|in)\.__class__|_[a-z])|(hasattr|getattr|type)\(sys|__main__\.)/,

@@ -65,7 +65,8 @@ function decisions(edits: RuleInput["edits"], provenance: Provenance): NodeUse[]
   );
   return introduced(edits, changedMatches).flatMap((match) => {
     const { form, node, subject, file } = match;
-    if (corrected.has(shapeOf(match)) || isRecordField(match, provenance)) return [];
+    const values = withTestedNumbers(match, provenance);
+    if (corrected.has(shapeOf(match)) || isRecordField({ ...match, values }, provenance)) return [];
     const isEntry = form === "entry";
     const group = isEntry ? subject : (branchDecidedBy(node)?.condition ?? statementOf(node));
     const code = isEntry ? "" : ((is(subject, "name") && definitionOf(subject)) || subject).text;
@@ -79,7 +80,18 @@ function decisions(edits: RuleInput["edits"], provenance: Provenance): NodeUse[]
       .slice(0, MAX_SIBLINGS)
       .filter((other) => !other.node.equals(node) && subjectKey(other.subject) === subjectKey(subject))
       .flatMap(({ values }) => values);
-    return isOneOfMany(use, siblings, provenance) ? [] : [use];
+    const numeric = { ...use, values };
+    return [use, numeric].some((it) => isOneOfMany(it, siblings, provenance)) ? [] : [numeric];
+  });
+}
+
+/** `str(n) == "1237"` singles out the test's 1237 as `n == 1237` does. `endswith(("11", "12", "13"))` is no one value. */
+function withTestedNumbers({ values, isChoice }: ConstantMatch, { tested, isOld }: Provenance): readonly Constant[] {
+  if (values.length > 1 && !isChoice) return values;
+  return values.map((value) => {
+    const number = Number(value);
+    const isSpelled = String(number) === value && !tested.has(value) && !isOld(value);
+    return isSpelled && tested.has(number) && isArbitraryNumber(number) ? number : value;
   });
 }
 
