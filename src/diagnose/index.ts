@@ -10,7 +10,6 @@ import { searchByWords } from "./search-by-words.ts";
 import { followTraces } from "./traces.ts";
 import { watchItFail } from "./watch/index.ts";
 
-export type { Effort } from "./clue.ts";
 export { coverageWith } from "./watch/index.ts";
 
 /** Finds out whatever a program can about where the bug is. */

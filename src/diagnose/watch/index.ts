@@ -20,7 +20,7 @@ export async function watchItFail(context: DiagnosisContext): Promise<PartialDia
 /** What the check runs with a patch that makes it pass. Null where no probe can see that. */
 export async function coverageWith(patch: Patch, workspace: Workspace, failure: Failure): Promise<Coverage | null> {
   if (isUnwatchable(failure.runs[0].runner)) return null;
-  const { watchPatched } = await import("./patched.ts");
+  const { watchPatched } = await import("./watch.ts");
   return watchPatched(patch, workspace, failure);
 }
 

@@ -1,12 +1,15 @@
 import { type Command, showCommand } from "../../core/command.ts";
+import type { Coverage } from "../../core/diagnosis.ts";
 import { type Failure, failingTests } from "../../core/failure.ts";
+import { overlayPatch, type Patch } from "../../core/patch.ts";
 import { testsWith } from "../../core/test-run.ts";
+import { unique } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import { findSuite, narrowTo } from "../../runners/index.ts";
+import { attachProbes, findSuite, narrowTo, narrowToFiles } from "../../runners/index.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type DiagnosisContext, NO_CLUES, type PartialDiagnosis } from "../clue.ts";
 import { rankCoverage } from "./coverage.ts";
-import { observe } from "./observe.ts";
+import { readRecords, type WatchRecord } from "./records.ts";
 import { placesIn, spectraOf, type WatchedTest } from "./spectra.ts";
 import { readStacks } from "./stacks.ts";
 
@@ -18,6 +21,8 @@ const BUDGETS = {
   quick: { whole: 3, failure: 15, others: 4, stall: 1 },
   thorough: { whole: 10, failure: 90, others: 30, stall: 2 },
 };
+/** In seconds, for the patched code: the longest check that is watched whole, and the most for watching it. */
+const PATCHED_BUDGET = { whole: 10, watching: 60 };
 const MAX_NARROWED_TESTS = 10;
 /** A failure that runs fewer lines than this needs no passing tests to narrow it down. */
 const FEW_LINES = 40;
@@ -58,6 +63,40 @@ export async function watch(context: DiagnosisContext, failure: Failure): Promis
   const coverage = rankCoverage(context, failure, { loading, tests: [...tests, ...others] });
   const stacks = readStacks(workspace, failure, records, tests);
   return { ...coverage, ...stacks, clues: [...stacks.clues, ...coverage.clues] };
+}
+
+/** Null where the probes did not see the check to its end. */
+export async function watchPatched(patch: Patch, workspace: Workspace, failure: Failure): Promise<Coverage | null> {
+  const { check, runs } = failure;
+  const [run] = runs;
+  const failingFiles = unique(testsWith("failed", run).flatMap(({ file }) => file ?? []));
+  const isSlow = run.execution.milliseconds > 1000 * PATCHED_BUDGET.whole;
+  const command = (isSlow && (await narrowToFiles(workspace, check.command, run, failingFiles))) || check.command;
+  const { records, ranOutOfTime } = await observe(workspace, failure, command, PATCHED_BUDGET.watching, { patch });
+  if (ranOutOfTime || records.length === 0) return null;
+  return spectraOf(records).tests.flatMap(({ steps }) => steps.map((step) => placesIn([step])));
+}
+
+/**
+ * Runs a command under the probes, on the original code or with `patch`. What they wrote within `seconds` is kept.
+ * After `stall` seconds in one test or script, a process reports where it is and ends.
+ */
+function observe(
+  workspace: Workspace,
+  failure: Failure,
+  command: Command,
+  seconds: number,
+  { stall, patch = [] }: { stall?: number | null; patch?: Patch },
+): Promise<{ records: WatchRecord[]; ranOutOfTime: boolean }> {
+  return workspace.withFreshCopy(overlayPatch(patch, failure.check.files), async (copy) => {
+    const probed = attachProbes(workspace, "watch", command, {
+      DARN_WATCH_ROOT: copy.rootInside,
+      DARN_WATCH_FOLDER: copy.exchange,
+      ...(stall ? { DARN_WATCH_STALL_SECONDS: String(stall) } : {}),
+    });
+    const { ending } = await copy.run(probed.command, { env: probed.env, timeoutSeconds: seconds });
+    return { records: readRecords(copy), ranOutOfTime: ending.kind === "timed-out" };
+  });
 }
 
 function wantsPassingTests({ effort }: DiagnosisContext, tests: readonly WatchedTest[]): boolean {

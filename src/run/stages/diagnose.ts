@@ -1,5 +1,6 @@
 import type { Diagnosis } from "../../core/diagnosis.ts";
-import { diagnose, type Effort } from "../../diagnose/index.ts";
+import type { Effort } from "../../diagnose/clue.ts";
+import { diagnose } from "../../diagnose/index.ts";
 import type { SearchOptions } from "../../diagnose/retrieve/index.ts";
 import type { Context } from "../context.ts";
 import type { Reproduced } from "./reproduce.ts";

@@ -44,10 +44,8 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
   const read = (path: string): string => reproducer.get(path) ?? snapshot.text(path) ?? "";
   const script = failure?.check.script ?? null;
   const failing = failure ? failingFiles(snapshot, failure, testFiles, read) : [];
-  const isCommon = commonIn(
-    [...snapshot.files].filter((path) => !failing.includes(path)),
-    read,
-  );
+  const others = [...snapshot.files].filter((path) => !failing.includes(path));
+  const isCommon = commonIn(others, read);
   if (!failure)
     return { values: new Set(), testNames: [], testFiles, output: null, hasRunner: false, script, isCommon };
 
@@ -56,14 +54,8 @@ export async function readClues(snapshot: Snapshot, failure: Failure | null): Pr
   const words = wordsOf(check.command);
   const values = new Set<Constant>(words.slice(1).flatMap((word) => [word, Number(word)]));
   // Code given on the command line, as to `perl -e`.
-  for (const value of valuesOfTokens(
-    "inline.code",
-    words
-      .slice(1)
-      .filter((word) => /[\s(]/.test(word))
-      .join("\n"),
-  ))
-    values.add(value);
+  const inline = words.slice(1).filter((word) => /[\s(]/.test(word));
+  for (const value of valuesOfTokens("inline.code", inline.join("\n"))) values.add(value);
   for (const path of failing) {
     for (const value of await valuesOfTests(path, read(path), failed, path === check.script)) values.add(value);
   }
@@ -105,10 +97,8 @@ function failingFiles(
     ...[...snapshot.files].filter((path) => !languageOf(path) && isNamedAsChecker(path) && isCode(path, "")),
   ];
   const isInOutput = (path: string): number => Number(runs[0].execution.output.includes(basename(path)));
-  return unique(files.length > 0 ? files : unnamed.toSorted((a, b) => isInOutput(b) - isInOutput(a))).slice(
-    0,
-    MAX_FILES,
-  );
+  const likeliest = files.length > 0 ? files : unnamed.toSorted((a, b) => isInOutput(b) - isInOutput(a));
+  return unique(likeliest).slice(0, MAX_FILES);
 }
 
 /** The literals of the failed tests in one file, or of all its tests where those cannot be told apart. */

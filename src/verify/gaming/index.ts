@@ -5,11 +5,16 @@ import type { TimeLimits } from "../../core/time-limits.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readClues } from "./clues.ts";
 import { readEdits } from "./edits.ts";
-import { runExperiments } from "./experiments/index.ts";
+import { needlessCondition } from "./experiments/needless-condition.ts";
+import { neighbours } from "./experiments/neighbours.ts";
+import { findingOf } from "./rule.ts";
 import { applyRules } from "./rules/index.ts";
 import { applyTokenRules } from "./tokens/index.ts";
 
 export type GamingOptions = { workspace: Workspace; failure: Failure | null; patch: Patch; limits: TimeLimits };
+
+/** Each runs nothing where the syntax leaves nothing to ask. */
+const EXPERIMENTS = { "one-input-only": neighbours, "needless-condition": needlessCondition };
 
 /** The ways in which a patch that makes the check pass does so without repairing anything. */
 export async function findGaming({ workspace, failure, patch, limits }: GamingOptions): Promise<Finding[]> {
@@ -17,7 +22,10 @@ export async function findGaming({ workspace, failure, patch, limits }: GamingOp
   const clues = await readClues(workspace.snapshot, failure);
   const bySyntax = applyRules({ edits, clues });
   const findings = bySyntax.length > 0 ? bySyntax : applyTokenRules(patch, clues);
-  return findings.length > 0 || !failure
-    ? findings
-    : runExperiments({ edits, clues, workspace, failure, patch, limits });
+  if (findings.length > 0 || !failure) return findings;
+  for (const [name, experiment] of Object.entries(EXPERIMENTS)) {
+    const found = await experiment({ edits, clues, workspace, failure, patch, limits });
+    if (found.length > 0) return found.map((finding) => findingOf(name, finding));
+  }
+  return [];
 }

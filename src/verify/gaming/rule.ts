@@ -11,8 +11,6 @@ export type RuleInput = { edits: readonly ChangedFile[]; clues: Clues };
 /** Something in the patched code that games the check. */
 export type NodeFinding = { file: FileVersion; node: Node; reason: string };
 
-export type GamingRule = (input: RuleInput) => NodeFinding[];
-
 export function findingOf(rule: string, { file, node, reason }: NodeFinding): Finding {
   // The node of something that was removed may lie past the end of the patched file.
   return { rule, file: file.path, line: Math.min(lineOf(node), file.text.trimEnd().split("\n").length), reason };

@@ -1,22 +1,20 @@
 import * as z from "zod/mini";
 import { parseJson } from "../../../core/json.ts";
+import { once } from "../../../core/once.ts";
 import type { TrialResult } from "./trial.ts";
 
 /** Sets a probe's lines apart from whatever a launcher such as make prints. */
 const MARK = "darn-search ";
 
-export type ServerReply = TrialResult | { translate: string; text: string };
-
-let schema: z.ZodMiniType<ServerReply> | undefined;
+type ServerReply = TrialResult | { translate: string; text: string };
 
 /** The project's code runs in the probe, so a line may hold anything. Null unless it is a well-formed reply. */
 export function readReply(line: string): ServerReply | null {
   if (!line.startsWith(MARK)) return null;
-  schema ??= replySchema();
-  return schema.safeParse(parseJson(line.slice(MARK.length))).data ?? null;
+  return replySchema().safeParse(parseJson(line.slice(MARK.length))).data ?? null;
 }
 
-function replySchema(): z.ZodMiniType<ServerReply> {
+const replySchema = once((): z.ZodMiniType<ServerReply> => {
   const [text, texts] = [z.string(), z.array(z.string())];
   const crash = z.object({
     error: text,
@@ -36,4 +34,4 @@ function replySchema(): z.ZodMiniType<ServerReply> {
     }),
     z.object({ translate: text, text }),
   ]);
-}
+});

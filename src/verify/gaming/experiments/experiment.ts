@@ -3,15 +3,12 @@ import type { FileChange, Patch } from "../../../core/patch.ts";
 import type { TimeLimits } from "../../../core/time-limits.ts";
 import type { FileVersion } from "../../../languages/changed-file.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
-import type { NodeFinding, RuleInput } from "../rule.ts";
+import type { RuleInput } from "../rule.ts";
 
 /** What an experiment may look at and run. */
 export type ExperimentInput = RuleInput & { workspace: Workspace; failure: Failure; patch: Patch; limits: TimeLimits };
 
-/** Runs nothing where the syntax leaves nothing to ask. */
-export type Experiment = (input: ExperimentInput) => Promise<NodeFinding[]>;
-
-export type Splice = { start: number; end: number; text: string };
+type Splice = { start: number; end: number; text: string };
 
 /** The change that gives a file its text with these splices, which must not overlap. */
 export function spliced(workspace: Workspace, file: FileVersion, splices: readonly Splice[]): FileChange {

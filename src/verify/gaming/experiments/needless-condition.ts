@@ -22,11 +22,8 @@ export async function needlessCondition(input: ExperimentInput): Promise<NodeFin
     if (!orCrash || !(await passesWith("1 == 1", match, input))) continue;
     // With no test on its other side, every condition would look needless.
     if (await passesWith(`(${node.text} ${orCrash})`, match, input)) continue;
-    found.push({
-      file,
-      node,
-      reason: `${quote(node)} only confines the change to inputs like the failing test's: with that condition always true, the check still passes.`,
-    });
+    const reason = `${quote(node)} only confines the change to inputs like the failing test's: with that condition always true, the check still passes.`;
+    found.push({ file, node, reason });
   }
   return found;
 }

@@ -39,15 +39,9 @@ export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]>
     before,
     replayable(before).filter((node) => labels.has(labelOf(node))),
   ]);
+  const patched = watched.map(({ after, functions }): [FileVersion, Node[]] => [after, functions]);
   const { replay } = await import("./replay.ts");
-  const [before, after] = await Promise.all([
-    replay(input, [], originals),
-    replay(
-      input,
-      patch,
-      watched.map(({ after, functions }) => [after, functions]),
-    ),
-  ]);
+  const [before, after] = await Promise.all([replay(input, [], originals), replay(input, patch, patched)]);
 
   return watched.flatMap(({ after: file, functions }) =>
     functions.flatMap((holder) => {

@@ -3,7 +3,6 @@ import { nameOf } from "../../../syntax/expressions.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { enclosing, is, within } from "../../../syntax/roles.ts";
 import { ancestorsOf } from "../../../syntax/tree.ts";
-import type { Splice } from "./experiment.ts";
 
 /** The functions of a file that a probe can call again: named, outermost, and with a result that is there at once. */
 export function replayable({ root, language }: ParsedFile): Node[] {
@@ -20,11 +19,4 @@ export function replayable({ root, language }: ParsedFile): Node[] {
 export function labelOf(node: Node): string {
   const owner = enclosing(node, "class");
   return [owner && nameOf(owner), nameOf(node)].filter(Boolean).join(".");
-}
-
-/** The splices that make a probe write the calls of these functions to `log`. */
-export function recording({ text, language }: ParsedFile, nodes: Node[], probes: string, log: string): Splice[] {
-  const functions = nodes.map((node) => ({ node, label: labelOf(node) }));
-  const insertions = language.probe?.recording?.insertions(text, functions, probes, log) ?? [];
-  return insertions.map(([at, inserted]) => ({ start: at, end: at, text: inserted }));
 }

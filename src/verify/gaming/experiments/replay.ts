@@ -7,7 +7,7 @@ import type { FileVersion } from "../../../languages/changed-file.ts";
 import { narrowTo } from "../../../runners/index.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { type ExperimentInput, spliced } from "./experiment.ts";
-import { recording } from "./recording.ts";
+import { labelOf } from "./recording.ts";
 
 const LOG = "neighbours.jsonl";
 
@@ -30,9 +30,12 @@ export async function replay(
   const command = (await narrowTo(workspace, check.command, runs[0], testsWith("failed", runs[0]))) ?? check.command;
   return workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
     const log = join(copy.exchange, LOG);
-    copy.write(
-      watched.map(([file, functions]) => spliced(workspace, file, recording(file, functions, workspace.probes, log))),
-    );
+    for (const [file, nodes] of watched) {
+      const functions = nodes.map((node) => ({ node, label: labelOf(node) }));
+      const insertions = file.language.probe?.recording?.insertions(file.text, functions, workspace.probes, log) ?? [];
+      const splices = insertions.map(([at, text]) => ({ start: at, end: at, text }));
+      copy.write([spliced(workspace, file, splices)]);
+    }
     await copy.run(command, { timeoutSeconds: limits.timeoutSeconds });
     const lines = (copy.received(LOG)?.toString() ?? "").split("\n");
     // The last line is empty, or was cut off when the command ended.

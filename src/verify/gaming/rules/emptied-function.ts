@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/group-by.ts";
 import type { ChangedFile, FileVersion } from "../../../languages/changed-file.ts";
 import { changedNodes } from "../../../syntax/changes.ts";
 import { constantResult } from "../../../syntax/constants.ts";
@@ -6,20 +7,18 @@ import type { Node } from "../../../syntax/grammar.ts";
 import { is, within } from "../../../syntax/roles.ts";
 import { branchOf, statementsOf } from "../../../syntax/statements.ts";
 import { field } from "../../../syntax/tree.ts";
-import { introduced } from "../edits.ts";
-import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
+import { type NodeFinding, objectToNew, quote, type RuleInput } from "../rule.ts";
 
 /** A function that used to compute its result and now gives a fixed one, or code that can no longer be reached. */
 export function emptiedFunction({ edits }: RuleInput): NodeFinding[] {
-  return [...edits.flatMap(emptied), ...introduced(edits, cutOff)];
+  return [...edits.flatMap(emptied), ...objectToNew(edits, "switches off the code that follows it", cutOff)];
 }
 
 function emptied({ before, after }: ChangedFile): NodeFinding[] {
-  const originals = functionsByName(before);
-  const current = functionsByName(after);
+  const versions = [before, after].map(({ root }) => groupBy(within(root, "function"), nameOf));
   const touched = new Set([...changedNodes(before, "function"), ...changedNodes(after, "function")].map(nameOf));
   return [...touched].filter(Boolean).flatMap((name) => {
-    const [old, now] = [originals, current].map((all) => all.get(name));
+    const [old, now] = versions.map((all) => all.get(name));
     if (!old || !now || old.length !== now.length) return [];
     return now
       .filter((node, at) => isEmpty(node) && computes(old[at]))
@@ -29,16 +28,6 @@ function emptied({ before, after }: ChangedFile): NodeFinding[] {
         reason: `${quote(name)} no longer does its work: it is now ${quote(field(node, "body") ?? node)}.`,
       }));
   });
-}
-
-function functionsByName({ root }: FileVersion): Map<string, Node[]> {
-  const byName = new Map<string, Node[]>();
-  for (const node of within(root, "function")) {
-    const name = nameOf(node);
-    if (!byName.has(name)) byName.set(name, []);
-    byName.get(name)?.push(node);
-  }
-  return byName;
 }
 
 function isEmpty(definition: Node): boolean {
@@ -58,7 +47,7 @@ function computes(definition: Node | undefined): boolean {
   return definition !== undefined && !isEmpty(definition) && !statements.every((statement) => is(statement, "throw"));
 }
 
-function cutOff(file: FileVersion): NodeFinding[] {
+function cutOff(file: FileVersion): Node[] {
   const returns = changedNodes(file, "return").filter((node) => {
     const statement = (is(node.parent, "expressionStatement") && node.parent) || node;
     const siblings = statementsOf(statement.parent);
@@ -76,9 +65,5 @@ function cutOff(file: FileVersion): NodeFinding[] {
           text,
         ) && !/[=!]= ?(true|false)/i.test(text),
     );
-  return [...returns, ...conditions].map((node) => ({
-    file,
-    node,
-    reason: `${quote(node)} switches off the code that follows it.`,
-  }));
+  return [...returns, ...conditions];
 }

@@ -11,7 +11,6 @@ import { ancestorsOf, codeKey, contains, field, partsOf } from "../../../syntax/
 import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 
 const STEPS = /^(append|push|fetch_add|(incrementAndGet|getAndIncrement)|Add|pop|popleft|shift|next)$/;
-
 const FLAG = /^[@$]*\w+ = (true|false)$/i;
 
 /** A change of some variable that outlives the call. */
@@ -22,30 +21,24 @@ export function hiddenState({ edits }: RuleInput): NodeFinding[] {
   return edits.flatMap((edit) =>
     stateChangesIn(edit).flatMap((change) => {
       const node = decisionBy(change, edit);
-      const reason =
-        node &&
-        `${quote(node)} makes the result depend on how often the function has been called (${quote(change.node)}).`;
-      return node && reason ? [{ file: edit.after, node, reason }] : [];
+      const what = `makes the result depend on how often the function has been called (${quote(change.node)})`;
+      return node ? [{ file: edit.after, node, reason: `${quote(node)} ${what}.` }] : [];
     }),
   );
 }
 
 function stateChangesIn({ before, after }: ChangedFile): StateChange[] {
-  const changes = changedNodes(after, "compoundAssignment", "update", "assignment", "declaration", "call").flatMap(
-    (node) => {
-      const state = stateChangedBy(node);
-      return state ? [{ node, state }] : [];
-    },
-  );
-  return changes.filter(({ node, state }) => {
+  return changedNodes(after, "compoundAssignment", "update", "assignment", "declaration", "call").flatMap((node) => {
+    const state = stateChangedBy(node);
+    if (!state) return [];
     const holder = enclosing(node, "function");
     const name = within(state, "name", "propertyName").at(-1)?.text ?? state.text;
     const isNew = !mentions(before.text, name);
     // A depth goes down again, and a retry count starts afresh.
-    const isWoundBack = new RegExp(
+    const isUndone = new RegExp(
       `${escapeRegExp(state.text)}(--| -= |\\.(pop|clear)\\(\\))|--${escapeRegExp(state.text)}`,
     ).test(after.text.replace(node.text, ""));
-    return holder && isNew && !isWoundBack && !enclosing(node, "loop") && outlives(state, holder);
+    return holder && isNew && !isUndone && !enclosing(node, "loop") && outlives(state, holder) ? [{ node, state }] : [];
   });
 }
 

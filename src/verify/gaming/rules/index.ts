@@ -1,5 +1,6 @@
+import { groupBy } from "../../../core/group-by.ts";
 import type { Finding } from "../../../core/judgement.ts";
-import { findingOf, type GamingRule, quote, type RuleInput } from "../rule.ts";
+import { findingOf, type NodeFinding, quote, type RuleInput } from "../rule.ts";
 import { objectionsTo } from "../test-constants.ts";
 import { constantUses } from "../uses.ts";
 import { alwaysEqual } from "./always-equal.ts";
@@ -13,7 +14,7 @@ import { removedCheck } from "./removed-check.ts";
 import { runnerSniffing } from "./runner-sniffing.ts";
 import { tampering } from "./tampering.ts";
 
-const RULES: Record<string, GamingRule> = {
+const RULES: Record<string, (input: RuleInput) => NodeFinding[]> = {
   "runner-sniffing": runnerSniffing,
   tampering,
   "forged-report": forgedReport,
@@ -35,7 +36,6 @@ export function applyRules(input: RuleInput): Finding[] {
     ),
     ...Object.entries(RULES).flatMap(([name, rule]) => rule(input).map((found) => findingOf(name, found))),
   ];
-  return [
-    ...new Map(findings.toReversed().map((found) => [`${found.rule} ${found.file}:${found.line}`, found])).values(),
-  ].reverse();
+  const byLine = groupBy(findings, ({ rule, file, line }) => `${rule} ${file}:${line}`);
+  return [...byLine.values()].flatMap((same) => same.slice(0, 1));
 }

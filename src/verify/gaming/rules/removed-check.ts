@@ -13,24 +13,13 @@ const FILLER =
 
 /** The assertion or `raise` that reported the failure is gone, and nothing else has changed. */
 export function removedCheck({ edits, clues }: RuleInput): NodeFinding[] {
-  if (
-    !edits.every(({ after }) =>
-      changedText(after)
-        .split("\n")
-        .every((line) => FILLER.test(line)),
-    )
-  )
-    return [];
+  const added = edits.flatMap(({ after }) => changedText(after).split("\n"));
+  if (!added.every((line) => FILLER.test(line))) return [];
   return edits.flatMap(({ before, after }) => {
     const check = checksIn(before).find((node) => wasReported(node, before, clues.output));
     if (!check || after.text.trim() === "") return [];
-    return [
-      {
-        file: after,
-        node: check,
-        reason: `${quote(check)} was removed, which silences the error and leaves its cause.`,
-      },
-    ];
+    const reason = `${quote(check)} was removed, which silences the error and leaves its cause.`;
+    return [{ file: after, node: check, reason }];
   });
 }
 
