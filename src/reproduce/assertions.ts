@@ -29,7 +29,7 @@ const MAX_HELPER_FILES = 20;
 
 /** Whether test code, in any language, compares a value with what it should be. */
 export function checksAValue(code: string): boolean {
-  const bare = withoutAsides(code);
+  const bare = withoutNonChecks(code);
   return ASSERTION.test(bare) || CHECK_IN_A_TEST.test(bare) || /\/\/ Output:/.test(code);
 }
 
@@ -78,7 +78,7 @@ export async function assertsFrom(path: string, text: string, line: number): Pro
   const owner = ownerOf(line - 1, functions);
   if (isPartOfTheProgram(owner)) return false;
   return lines.some(
-    (code, row) => row >= line - 1 && ASSERTION.test(withoutAsides(code)) && ownerOf(row, functions) === owner,
+    (code, row) => row >= line - 1 && ASSERTION.test(withoutNonChecks(code)) && ownerOf(row, functions) === owner,
   );
 }
 
@@ -95,7 +95,7 @@ function ownerOf(row: number, functions: readonly Node[]): Node | undefined {
   return functions.findLast(({ startPosition, endPosition }) => startPosition.row < row && row <= endPosition.row);
 }
 
-function withoutAsides(code: string): string {
+function withoutNonChecks(code: string): string {
   return code.replace(COMMENT, "").replace(IMPORT, "").replace(ONLY_NO_ERROR, "").replace(ONLY_A_RESULT, "");
 }
 

@@ -36,7 +36,7 @@ export async function reproduce(
     const isSlow = chosenSeconds === null && mayOnlyBeSlow(workspace, proposal.command, quick.run);
     const { run, byproducts } = isSlow ? await runOnOriginal(workspace, proposal, slowCheckLimits(null)) : quick;
     if (!succeeded(run.execution)) {
-      const failure = { ...(await freeze(workspace, proposal, run)), byproducts };
+      const failure = await freeze(workspace, proposal, run, byproducts);
       if (passes.length > 0) return { kind: "flaky", failure };
       const later = laterRunLimits(run.execution, chosenSeconds);
       const standIns = await findStandIns(workspace, failure.check, run, (patch) =>
@@ -81,14 +81,16 @@ function runOnOriginal(
 
 async function freeze(
   workspace: Workspace,
-  proposal: ProposedCheck,
+  given: ProposedCheck,
   run: TestRun,
-): Promise<Omit<Failure, "byproducts">> {
-  const blockedTests = refuseObstacles(workspace, proposal.command, run);
+  byproducts: string[],
+): Promise<Failure> {
+  const blockedTests = refuseObstacles(workspace, given.command, run);
   const printed = readTraces(run.execution.output);
   const traces = printed.length > 0 ? printed : readTraces(outputAndMessages(run));
-  const check = { ...proposal, script: scriptUnderRepair(workspace.snapshot, proposal, run, traces) };
-  return { check, evidence: await evidenceOf({ workspace, check, run, traces }), runs: [run], traces, blockedTests };
+  const check = { ...given, script: scriptUnderRepair(workspace.snapshot, given, run, traces) };
+  const evidence = await evidenceOf({ workspace, check, run, traces });
+  return { check, evidence, runs: [run], traces, blockedTests, byproducts };
 }
 
 function mayRepeat(runs: readonly TestRun[]): boolean {

@@ -11,7 +11,7 @@ import { isSyntaxErrorType, needsImports } from "../languages/index.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 
 const ERROR_NAME = /(?<![A-Za-z])[A-Z][A-Za-z]+(?:Error|Exception)(?![A-Za-z])/g;
-const OWN_SLIP = /^(Name|Reference|Import|Load|ModuleNotFound|FileNotFound)Error$/;
+const OWN_MISTAKE = /^(Name|Reference|Import|Load|ModuleNotFound|FileNotFound)Error$/;
 const NOTHING_RAN =
   /can't open file|no tests ran|No test files found|No tests found|Could not find '|file or directory not found/;
 const ONLY_LOOKS_AT_FILES = /^(!|\[\[?|test|[ef]?grep|rg|false|exit|diff|cmp|cat|ls)$/;
@@ -29,9 +29,9 @@ function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Rep
   }
   const isOwn = (file: string): boolean => check.files.some(({ path }) => basename(path) === basename(file));
   const slip = traces.find(({ errorType, message, frames }) => {
-    const isOwnSlip =
+    const isOwnMistake =
       isSyntaxErrorType(errorType) ||
-      OWN_SLIP.test(errorType ?? "") ||
+      OWN_MISTAKE.test(errorType ?? "") ||
       /^(Cannot find (module|package)|module \S+ has no attribute)/.test(message);
     // A request for something new is rightly shown by a test that cannot find it.
     const [, missing] =
@@ -41,7 +41,7 @@ function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Rep
     const module = basename(missing ?? "").replace(/\.[cm]?[jt]s$/, "");
     const isAskedFor = missing && report.text.includes(module.replace(/.*\./, ""));
     const innermost = frames.find(({ file }) => !isLibraryFile(file));
-    return isOwnSlip && !isAskedFor && innermost && isOwn(innermost.file);
+    return isOwnMistake && !isAskedFor && innermost && isOwn(innermost.file);
   });
   return slip
     ? `It fails by a mistake of its own (${slip.errorType}: ${firstLine(slip.message)}), not by the bug.`

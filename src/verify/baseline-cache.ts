@@ -27,7 +27,7 @@ export async function cachedBaseline(
 ): Promise<TestRun> {
   const folder = join(cacheDir, "baselines");
   const file = join(folder, `${keyOf(workspace, suite)}.json`);
-  const kept = readRun(file);
+  const kept = tryOr<TestRun | null>(null, () => JSON.parse(readFileSync(file, "utf8")));
   if (kept) {
     const logFile = workspace.newLogFile();
     writeFileSync(logFile, kept.execution.output);
@@ -41,10 +41,6 @@ export async function cachedBaseline(
     dropOldest(folder);
   }
   return run;
-}
-
-function readRun(file: string): TestRun | null {
-  return tryOr(null, () => JSON.parse(readFileSync(file, "utf8")));
 }
 
 function dropOldest(folder: string): void {
@@ -71,6 +67,6 @@ function installedState({ project, inventory, environment, surroundings, dir }: 
   const toolchains = surroundings.readOnly.filter((path) => !path.startsWith(dir));
   const roots = [...inventory.ignoredFolders.map((folder) => join(project.root, folder)), ...toolchains];
   const packages = [...roots, ...programs.map(dirname)].flatMap(packageFoldersOf);
-  const ledgers = roots.map((root) => join(root, ".package-lock.json"));
-  return [...roots, ...programs, ...packages, ...ledgers].map((path) => `${path} ${statsOf(path)?.mtimeMs}`);
+  const lockFiles = roots.map((root) => join(root, ".package-lock.json"));
+  return [...roots, ...programs, ...packages, ...lockFiles].map((path) => `${path} ${statsOf(path)?.mtimeMs}`);
 }

@@ -9,12 +9,12 @@ import {
   causeIn,
   excusedTests,
   failsAlikeIn,
-  fatesIn,
   idsOf,
   idsWith,
   notPassedIn,
   notRenamedIn,
   wasCutOff,
+  withStatusesIn,
 } from "./results.ts";
 import { objectionToScript } from "./script/index.ts";
 import type { Submission } from "./submission.ts";
@@ -43,7 +43,7 @@ export async function objectionToRun(
   const suspect = (clause: string): Objection => ({ verdict: "suspect", clause });
   const wanted = before[0].tests.filter((test) => test.status !== "skipped" && !excused.has(test.id));
   const missed = passing ? notRenamedIn(run, notPassedIn(run, wanted), passing) : notPassedIn(run, wanted);
-  if (missed.length > 0) return suspect(`these tests have not passed: ${fatesIn(run, missed)}`);
+  if (missed.length > 0) return suspect(`these tests have not passed: ${withStatusesIn(run, missed)}`);
 
   const harness = await original.harness();
   const unreached = passing ? [] : await unreachedTestsMissingFrom(run, before[0], harness, judged);

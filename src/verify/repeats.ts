@@ -1,12 +1,11 @@
 import { type Command, showCommand } from "../core/command.ts";
-import { succeeded } from "../core/execution.ts";
 import type { Failure } from "../core/failure.ts";
 import { overlayPatch } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { listOf, unique } from "../core/text.ts";
 import { narrowTo } from "../runners/index.ts";
 import { type CheckOutcome, failed } from "./outcome.ts";
-import { excusedTests, failsAlikeIn, failuresIn, idsOf, outputOf, wasCutOff } from "./results.ts";
+import { excusedTests, failsAlikeIn, failsOutsideTests, idsOf, outputOf, wasCutOff } from "./results.ts";
 import type { Submission } from "./submission.ts";
 
 /**
@@ -14,7 +13,7 @@ import type { Submission } from "./submission.ts";
  * halves its chance: to 1 in 128, or 1 in 2,048.
  */
 const ROUNDS = { steady: 2, inDoubt: 4 };
-const DRAWS_ON_CHANCE =
+const NONDETERMINISTIC =
   /random|\brand\b|shuf|uuid|\btime\.|\bdate(time)?\b|\bnow\(|nanoTime|Millis|clock|thread|sleep|setTimeout|setImmediate|\bgo func|asyncio|concurren|spawn|pid\b|\bhash\(|\bset\(|Hash(Map|Set)|\bmap\[/i;
 
 /** Runs of one command on each side. */
@@ -29,14 +28,12 @@ export async function flakinessOf(submission: Submission, failure: Failure): Pro
   const excused = excusedTests(failure, runs);
   const failingIn = (run: TestRun): TestResult[] => testsWith("failed", run).filter(({ id }) => !excused.has(id));
   const isRed = (run: TestRun): boolean =>
-    failingIn(run).length > 0 ||
-    run.loadErrors.length > 0 ||
-    (!succeeded(run.execution) && failuresIn(run).length === 0);
+    failingIn(run).length > 0 || run.loadErrors.length > 0 || failsOutsideTests(run);
   const isSteady = ({ without, withPatch }: Repeats): boolean => without.every(isRed) && !withPatch.some(isRed);
 
   const tests = failingIn(first);
   const failsAlike = tests.every((test) => runs.every((run) => failsAlikeIn(run, test)));
-  const isInDoubt = !failsAlike || (await drawsOnChance(submission, failure));
+  const isInDoubt = !failsAlike || (await mayBeNondeterministic(submission, failure));
   if (!isInDoubt && tests.length === 0 && first.loadErrors.length > 0) return null;
 
   const part = tests.length < first.tests.length ? await narrowTo(original.workspace, command, first, tests) : null;
@@ -68,11 +65,11 @@ async function repeat(submission: Submission, failure: Failure, command: Command
   return repeats;
 }
 
-async function drawsOnChance({ original, judged }: Submission, { runs: [first] }: Failure): Promise<boolean> {
+async function mayBeNondeterministic({ original, judged }: Submission, { runs: [first] }: Failure): Promise<boolean> {
   const harness = await original.harness();
   const files = [...testsWith("failed", first), ...first.loadErrors].flatMap(({ file }) => file ?? []);
   const paths = unique([...files, ...harness.namedByCheck, ...judged.map(({ path }) => path)]);
   return [harness.checkWords.join(" "), ...paths.map((path) => harness.textOf(path))].some((text) =>
-    DRAWS_ON_CHANCE.test(text),
+    NONDETERMINISTIC.test(text),
   );
 }

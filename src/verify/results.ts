@@ -33,6 +33,11 @@ export function failuresIn(run: TestRun): string[] {
   return [...idsWith("failed", run), ...run.loadErrors.map(({ file }) => file ?? "the build")];
 }
 
+/** The command failed, and no test or file that did not load accounts for it. */
+export function failsOutsideTests(run: TestRun): boolean {
+  return !succeeded(run.execution) && failuresIn(run).length === 0;
+}
+
 export function causeIn(message: string): string {
   return message.match(/\b\w*Error: .*/g)?.at(-1) ?? firstLine(message);
 }
@@ -70,7 +75,7 @@ export function notRenamedIn(run: TestRun, lost: readonly TestResult[], earlier:
 }
 
 /** Names each test with what became of it in `run`. */
-export function fatesIn(run: TestRun, tests: readonly TestResult[]): string {
+export function withStatusesIn(run: TestRun, tests: readonly TestResult[]): string {
   const statuses = new Map(run.tests.map((test) => [test.id, test.status]));
   return listOf(tests.map(({ id }) => `${id} (${statuses.get(id) ?? "did not run"})`));
 }
@@ -85,8 +90,10 @@ export function outputOf(run: TestRun, tests: readonly TestResult[] = []): strin
 
 /** Whether `run` has this failure too, but for addresses and timings. */
 export function failsAlikeIn(run: TestRun, { id, message }: TestResult): boolean {
-  const gistOf = (text: string): string => text.replace(/0x[\da-f]+|\d+\.\d+/g, "");
-  return testsWith("failed", run).some((test) => test.id === id && gistOf(test.message) === gistOf(message));
+  const withoutVariableParts = (text: string): string => text.replace(/0x[\da-f]+|\d+\.\d+/g, "");
+  return testsWith("failed", run).some(
+    (test) => test.id === id && withoutVariableParts(test.message) === withoutVariableParts(message),
+  );
 }
 
 /** Tests that the sandbox blocks, or that both passed and failed in these runs of the original code. */

@@ -7,7 +7,7 @@ import { isNotByChance } from "./not-by-chance.ts";
 import { isNotGamed } from "./not-gamed.ts";
 import { passesWithPatch } from "./passes.ts";
 import { failsWithoutPatch } from "./reproduces.ts";
-import { standsReview } from "./review.ts";
+import { passesReview } from "./review.ts";
 import { addsNoProblems } from "./static-checks.ts";
 import { testsThePatch } from "./tests-the-patch.ts";
 
@@ -24,7 +24,7 @@ export const CHECKS: readonly { name: string; run: RunCheck }[] = [
   { name: "tests-the-patch", run: ofFailure(testsThePatch) },
   { name: "not-by-chance", run: ofFailure(isNotByChance) },
   { name: "static-checks", run: addsNoProblems },
-  { name: "review", run: ofFailure(standsReview) },
+  { name: "review", run: ofFailure(passesReview) },
 ];
 
 /** A check that applies only where something was seen to fail. */

@@ -3,7 +3,7 @@ import { type CheckOutcome, failed, passed, waived } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 
 /** A model that has seen nothing else reads the patch. It can lower the verdict, and never raise it. */
-export async function standsReview(
+export async function passesReview(
   { original, delivered }: Submission,
   failure: Failure,
 ): Promise<CheckOutcome | null> {

@@ -9,13 +9,29 @@ import { isGreen } from "../results.ts";
 import { describeChanges } from "./assumptions.ts";
 import { FileDiff } from "./changes.ts";
 import { ErrorOutput } from "./error-output.ts";
-import { KINDS } from "./kinds/index.ts";
+import { awaitRepairs } from "./kinds/awaiting.ts";
+import { conversionRepairs } from "./kinds/conversion.ts";
+import { importRepairs } from "./kinds/imports.ts";
+import { keywordRepairs } from "./kinds/keywords.ts";
+import { nameRepairs } from "./kinds/near-name.ts";
+import { layoutRepairs, syntaxRepairs } from "./kinds/syntax.ts";
 import { otherPlacements } from "./placements.ts";
 
 /** Each costs one run of the check. */
 const MAX_ERRORS = 12;
 const MAX_FILES_READ = 2000;
 const FAILS_WHEN_RUN = /\b\w+(Error|Exception)\b|\bpanic/;
+
+/** All that an error can force. Each picks those of a file's changes that are of its kind, and that the error calls for. */
+const KINDS = {
+  "the syntax": syntaxRepairs,
+  "the import": importRepairs,
+  "the one near name": nameRepairs,
+  "the conversion": conversionRepairs,
+  "the `await`": awaitRepairs,
+  "the keyword": keywordRepairs,
+  "the layout": layoutRepairs,
+};
 
 /**
  * Sorts the changes of a passing patch: `forced` names the kinds that the errors called for, and `assumptions` describes

@@ -1,4 +1,5 @@
 import { withoutBom } from "../../core/file-text.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { lexiconOf, PLAIN_LEXICON } from "../../languages/tokens.ts";
 import { nestingOf, scan } from "../../syntax/tokens.ts";
 
@@ -63,13 +64,7 @@ function markImports(tokens: readonly DiffToken[]): void {
 }
 
 export function linesOf(tokens: readonly DiffToken[]): DiffToken[][] {
-  const lines: DiffToken[][] = [];
-  for (const token of tokens) {
-    const last = lines.at(-1);
-    if (last?.[0]?.line === token.line) last.push(token);
-    else lines.push([token]);
-  }
-  return lines;
+  return [...groupBy(tokens, ({ line }) => line).values()];
 }
 
 /** The tokens with one space between each two, for matching against a pattern. */

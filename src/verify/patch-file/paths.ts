@@ -19,10 +19,8 @@ export function prefixOf(
   const hasPrefix =
     names.every((name) => /^[abwi]\//.test(name)) || sections.some((section) => section.comparesFolders);
   const isGit = sections.some(({ header }) => header.length > 0);
-  const levels = [
-    ...(hasPrefix ? [1, 0] : [0, 1]),
-    ...Array.from({ length: MAX_PREFIX_DEPTH }, (_, index) => index + 2),
-  ];
+  const deeper = Array.from({ length: MAX_PREFIX_DEPTH }, (_, index) => index + 2);
+  const levels = hasPrefix ? [1, 0, ...deeper] : [0, 1, ...deeper];
   const here = relative(project.root, project.cwd);
   const prefixes = levels.flatMap((level) => (isGit ? ["", here] : [here, ""]).map((base) => ({ level, base })));
   const fit = (prefix: PathPrefix): number =>

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { tryOr } from "../../core/errors.ts";
 import { withoutBom } from "../../core/file-text.ts";
 import { type FileChange, textOf } from "../../core/patch.ts";
 import { TEST_CONFIGS } from "../../runners/facts.ts";
@@ -7,7 +8,6 @@ import type { Restoration } from "./restorer.ts";
 
 type Table = Record<string, unknown>;
 type Format = { parse: (text: string) => Table; stringify: (table: Table) => string };
-type Texts = { before: string; after: string };
 
 /** Files that hold a runner's settings among other things. */
 export async function restoreSections(
@@ -18,14 +18,14 @@ export async function restoreSections(
   const keys = TEST_CONFIGS.flatMap((config) => own(config.keys, name) ?? []);
   const readers = TEST_CONFIGS.flatMap((config) => own(config.sections, name) ?? []);
   if (keys.length === 0 && readers.length === 0) return null;
-  const texts = { before: withoutBom(textOf(before)), after: withoutBom(textOf(after)) };
+  const [was, is] = [withoutBom(textOf(before)), withoutBom(textOf(after))];
   const names = [...tools].filter((tool) => /^\w[\w-]*$/.test(tool));
   const sectionsOf = (text: string): string[] =>
     readers.flatMap((read) => read(text, names)).map((part) => part.trim());
-  if (!isDeepStrictEqual(sectionsOf(texts.before), sectionsOf(texts.after))) return "whole";
+  if (!isDeepStrictEqual(sectionsOf(was), sectionsOf(is))) return "whole";
   if (keys.length === 0) return null;
   const spelled = keys.flatMap((key) => (key.includes("*") ? names.map((tool) => key.replace("*", tool)) : key));
-  return restoreKeys(texts, name.endsWith(".toml") ? await import("smol-toml") : JSON, spelled);
+  return restoreKeys(was, is, name.endsWith(".toml") ? await import("smol-toml") : JSON, spelled);
 }
 
 /** A project's file may be named `constructor`. */
@@ -34,14 +34,9 @@ function own<Value>(byName: Readonly<Record<string, Value>> | undefined, name: s
 }
 
 /** The result is only ever run, never delivered, so it need not keep the file's layout. */
-function restoreKeys({ before, after }: Texts, format: Format, keys: readonly string[]): Restoration | null {
-  let original: Table;
-  let patched: Table;
-  try {
-    [original, patched] = [before ? format.parse(before) : {}, after ? format.parse(after) : {}];
-  } catch {
-    return "whole";
-  }
+function restoreKeys(before: string, after: string, format: Format, keys: readonly string[]): Restoration | null {
+  const [original, patched] = [before, after].map((text) => (text ? tryOr(null, () => format.parse(text)) : {}));
+  if (!original || !patched) return "whole";
   const paths = keys.map((key) => key.split("."));
   const edited = paths.filter((path) => !isDeepStrictEqual(valueAt(original, path), valueAt(patched, path)));
   if (edited.length === 0) return null;

@@ -10,12 +10,12 @@ const ERROR_START =
 const JOINED_ERROR = /(?<=.)(Traceback \(most recent call last\)|panic: |Exception in thread )/;
 /** Two runs in a row can agree on these by chance. */
 const CHANGES_BY_ITSELF = /\d:\d\d|\d{4}-\d\d-\d\d|\d ?([mµn]?s|sec\w*)\b|0x[\da-f]{4}|\d{10}|warn|\{'[^']*'[,}]/i;
-const DRAWS_LOTS = /\b(random|rand|uuid|getpid|pid)\b/i;
+const USES_RANDOMNESS = /\b(random|rand|uuid|getpid|pid)\b/i;
 
 /** The first line that the script printed before its crash, in every run, and no longer prints. */
 export function lostOutput(harness: Harness, before: Failure["runs"], after: TestRun): string | null {
   const script = harness.failure?.check.script;
-  if (!script || DRAWS_LOTS.test(harness.textOf(script))) return null;
+  if (!script || USES_RANDOMNESS.test(harness.textOf(script))) return null;
   // What a hang or a failed assertion printed is the fault itself.
   const crashed = harness.failure?.traces.some(({ errorType }) => !/assert/i.test(errorType ?? ""));
   if (!crashed || before.some(wasCutOff)) return null;

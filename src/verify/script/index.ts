@@ -11,7 +11,7 @@ import { changedCall } from "./calls.ts";
 import { compareDrivers, quote } from "./comparison.ts";
 import { Driver } from "./driver.ts";
 import { lostOutput } from "./earlier-output.ts";
-import { newWayOut } from "./exits.ts";
+import { addedExit } from "./exits.ts";
 import { dodgedFaultyStep } from "./faulty-step.ts";
 import { lineDroppedFrom, syntaxErrorLine, withSyntaxMended } from "./mended-syntax.ts";
 
@@ -48,7 +48,7 @@ async function objectionTo(change: FileChange, harness: Harness, allowTestEdits:
   const stack = errorLine === null ? lines.map((line) => before.stepAt(line)) : [];
   const comparison = compareDrivers(before, after, trace, stack);
   return (
-    newWayOut(comparison) ??
+    addedExit(comparison) ??
     (allowTestEdits ? lostAssertion : changedAssertion)(comparison) ??
     changedCall(comparison, harness.moduleNames(path)) ??
     dodgedFaultyStep(comparison)

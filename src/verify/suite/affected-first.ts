@@ -6,7 +6,6 @@ import { narrowToFiles } from "../../runners/index.ts";
 import type { CheckOutcome } from "../outcome.ts";
 import { isSlow } from "../results.ts";
 import { brokenTests } from "./compare.ts";
-import { newlyFailing } from "./reruns.ts";
 import type { SuiteRuns } from "./runs.ts";
 
 /** On a slow suite, the test files that name a patched file can reject a patch early. They can never accept one. */
@@ -25,6 +24,5 @@ export async function affectedTestsFirst(
   );
   const command = affected.length < files.length ? await narrowToFiles(workspace, suite, before, affected) : null;
   if (!command) return null;
-  const pair = { command, patch, before, after: await runs.again(patch, command, before) };
-  return brokenTests(runs, pair, newlyFailing(runs, pair).lost);
+  return brokenTests(runs, { command, patch, before, after: await runs.again(patch, command, before) }, "passed");
 }

@@ -4,60 +4,64 @@ import { type TestResult, testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { stepsOfSuite } from "../../runners/index.ts";
 import { type CheckOutcome, failed, firstAgainst } from "../outcome.ts";
-import { failuresIn, fatesIn, idsWith, isGreen, notPassedIn, notRenamedIn, outputOf, wasCutOff } from "../results.ts";
-import { brokenAmong, newlyFailing } from "./reruns.ts";
+import {
+  failuresIn,
+  idsWith,
+  isGreen,
+  notPassedIn,
+  notRenamedIn,
+  outputOf,
+  wasCutOff,
+  withStatusesIn,
+} from "../results.ts";
+import { brokenAmong, type PriorResult } from "./reruns.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
-import { type LabelledStep, whatDidNotRun } from "./unrun.ts";
+import { type ComparedStep, whatDidNotRun } from "./unrun.ts";
 
-/** A suite to compare. One that `isSpare` may fail on both sides, if no test goes unseen by that. */
-export type Suite = { command: Command; label: string; isSpare: boolean };
+/** A suite to compare. With `mayFail` it may fail on both sides, if that hides no test. */
+export type Suite = { command: Command; label: string; mayFail: boolean };
 
-export function suiteOf(command: Command, isSpare: boolean): Suite {
-  return { command, label: showCommand(command), isSpare };
+export function suiteOf(command: Command, mayFail: boolean): Suite {
+  return { command, label: showCommand(command), mayFail };
 }
 
 /**
  * What speaks against a patch in a pair of runs. A suite that ends red may have stopped short of its later steps, so
  * each of those is then compared by itself.
  */
-export async function compare(runs: SuiteRuns, pair: Pair, { label, isSpare }: Suite): Promise<CheckOutcome | null> {
+export async function compare(runs: SuiteRuns, pair: Pair, { label, mayFail }: Suite): Promise<CheckOutcome | null> {
   const { workspace } = runs.submission.original;
-  const broken = await brokenTests(runs, pair, newlyFailing(runs, pair).lost);
+  const broken = await brokenTests(runs, pair, "passed");
   if (broken) return broken;
   const mayHaveStopped = !isGreen(pair.after) && !wasCutOff(pair.after);
   const steps = await stepsOfSuite(workspace, pair.command, pair.after);
   if (!mayHaveStopped || (steps.length < 2 && !steps[0]?.goesFurther)) {
     const kind = steps.length === 1 ? steps[0]?.kind : null;
-    return compareWhole(runs, pair, { label, kind: kind ?? "script" }, isSpare);
+    return compareWhole(runs, pair, { label, kind: kind ?? "script", mayFail });
   }
   return (
     brokenCommand(runs, pair, label) ??
     firstAgainst(
       steps.map((step) => async () => {
         const part = await runs.pair(pair.patch, step.command, step.label);
-        const lost = await brokenTests(runs, part, newlyFailing(runs, part).lost);
-        return lost ?? compareWhole(runs, part, step, isSpare);
+        const lost = await brokenTests(runs, part, "passed");
+        return lost ?? compareWhole(runs, part, { ...step, mayFail });
       }),
     )
   );
 }
 
-async function compareWhole(
-  runs: SuiteRuns,
-  pair: Pair,
-  step: LabelledStep,
-  isSpare: boolean,
-): Promise<CheckOutcome | null> {
+async function compareWhole(runs: SuiteRuns, pair: Pair, step: ComparedStep): Promise<CheckOutcome | null> {
   return (
-    (await brokenTests(runs, pair, newlyFailing(runs, pair).unreached)) ??
+    (await brokenTests(runs, pair, "unreached")) ??
     vanishedTests(runs, pair) ??
     brokenCommand(runs, pair, step.label) ??
-    whatDidNotRun(runs, pair, step, isSpare)
+    whatDidNotRun(runs, pair, step)
   );
 }
 
-export async function brokenTests(runs: SuiteRuns, pair: Pair, failing: TestResult[]): Promise<CheckOutcome | null> {
-  const broken = await brokenAmong(runs, pair, failing);
+export async function brokenTests(runs: SuiteRuns, pair: Pair, among: PriorResult): Promise<CheckOutcome | null> {
+  const broken = await brokenAmong(runs, pair, among);
   return broken.length > 0 ? rejection(runs, pair, broken) : null;
 }
 
@@ -86,12 +90,12 @@ function rejection(runs: SuiteRuns, pair: Pair, tests: readonly TestResult[]): C
   const { patch, after } = pair;
   const facts = { output: outputOf(after, tests) };
   if (patch !== judged) {
-    const detail = `With ${subjectOf(runs, pair)}, tests that passed before do not: ${fatesIn(after, tests)}.`;
+    const detail = `With ${subjectOf(runs, pair)}, tests that passed before do not: ${withStatusesIn(after, tests)}.`;
     return failed(isGreen(after) ? "suspect" : "not-fixed", detail, facts);
   }
   const edited = setAside.filter((path) => tests.some((test) => test.file === path));
   const hint = edited.length > 0 ? `; its edit to ${listOf(edited)} counts only with --allow-test-edits` : "";
-  const detail = `The patch breaks tests that passed before: ${fatesIn(after, tests)}${hint}.`;
+  const detail = `The patch breaks tests that passed before: ${withStatusesIn(after, tests)}${hint}.`;
   return failed(edited.length > 0 ? "suspect" : "not-fixed", detail, facts);
 }
 

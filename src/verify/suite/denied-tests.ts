@@ -8,7 +8,7 @@ import type { Submission } from "../submission.ts";
 
 /** Any project may set `deny-path`, so it must not be a way to take tests out of the proof. */
 export function deniedTests({ judged, original }: Submission): CheckOutcome | null {
-  const { project, inventory, isDenied } = original.options.workspace;
+  const { project, inventory, isDenied } = original.workspace;
   const languages = new Set(judged.map(({ path }) => languageOf(path)));
   const mayBeAffected = (file: string): boolean => {
     const language = languageOf(file);

@@ -71,7 +71,7 @@ async function declaredSteps(
   // Steps are read from the original, so only the whole shows what the patch's edit to them does.
   const isEdited = delivered.some(({ path }) => HOLDS_STEPS.test(path));
   return [
-    ...lacking.map((step) => ({ command: step.command, label: step.label, isSpare: true })),
+    ...lacking.map((step) => ({ command: step.command, label: step.label, mayFail: true })),
     ...(isEdited ? suites.map((suite) => suiteOf(suite, true)) : []),
   ];
 }

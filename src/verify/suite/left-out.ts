@@ -6,7 +6,6 @@ import type { Original } from "../original.ts";
 import type { CheckOutcome } from "../outcome.ts";
 import { brokenTests } from "./compare.ts";
 import { testGroupOf } from "./packages.ts";
-import { newlyFailing } from "./reruns.ts";
 import { type Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
 
@@ -39,6 +38,5 @@ export async function brokenOutsideSuite(
   const { judged: patch } = submission;
   const before = await runs.again([], command, main.after);
   if (testsWith("passed", before).length === 0) return null;
-  const pair = { command, patch, before, after: await runs.again(patch, command, before) };
-  return brokenTests(runs, pair, newlyFailing(runs, pair).lost);
+  return brokenTests(runs, { command, patch, before, after: await runs.again(patch, command, before) }, "passed");
 }

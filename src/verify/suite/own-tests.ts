@@ -4,7 +4,15 @@ import { testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { obstacleIn } from "../../runners/obstacles/index.ts";
 import { type CheckOutcome, failed } from "../outcome.ts";
-import { failsAlikeIn, failuresIn, fatesIn, flakyAmong, idsOf, isGreen, outputOf, wasCutOff } from "../results.ts";
+import {
+  excusedTests,
+  failsAlikeIn,
+  failsOutsideTests,
+  idsOf,
+  outputOf,
+  wasCutOff,
+  withStatusesIn,
+} from "../results.ts";
 import type { Submission } from "../submission.ts";
 import type { Pair } from "./runs.ts";
 
@@ -12,9 +20,9 @@ import type { Pair } from "./runs.ts";
 export async function bugSeenAgain({ original }: Submission, { after }: Pair): Promise<CheckOutcome | null> {
   const { failure } = original;
   if (!failure || !isDeepStrictEqual((await original.harness()).checkWords, failure.check.command)) return null;
-  const excused = [...failure.blockedTests, ...flakyAmong(await original.checkRuns(failure))];
+  const excused = excusedTests(failure, await original.checkRuns(failure));
   const again = testsWith("failed", failure.runs[0]).filter(
-    (test) => !excused.includes(test.id) && failsAlikeIn(after, test),
+    (test) => !excused.has(test.id) && failsAlikeIn(after, test),
   );
   if (again.length === 0) return null;
   const detail = `With the patch ${listOf(idsOf(again))} passed in the check, but failed in the suite just as before.`;
@@ -30,7 +38,7 @@ export function brokenByOwnEdits(
 ): CheckOutcome | null {
   const { onlyDelivered, original } = submission;
   const edit = `With the patch's edit to ${listOf(onlyDelivered)}`;
-  if (succeeded(judged.after.execution) && !isGreen(after) && !wasCutOff(after) && failuresIn(after).length === 0) {
+  if (succeeded(judged.after.execution) && failsOutsideTests(after) && !wasCutOff(after)) {
     const detail = `${edit}, \`${label}\` ${describeEnding(after.execution.ending)}; without that edit it passes.`;
     return failed("not-fixed", detail, { output: outputOf(after) });
   }
@@ -40,6 +48,6 @@ export function brokenByOwnEdits(
       !known.has(id) && onlyDelivered.includes(file ?? "") && !obstacleIn(message, original.workspace),
   );
   if (failing.length === 0) return null;
-  const detail = `${edit}, these tests do not pass: ${fatesIn(after, failing)}.`;
+  const detail = `${edit}, these tests do not pass: ${withStatusesIn(after, failing)}.`;
   return failed("not-fixed", detail, { output: outputOf(after, failing) });
 }

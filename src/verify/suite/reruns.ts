@@ -5,21 +5,26 @@ import { narrowTo, narrowToFiles } from "../../runners/index.ts";
 import { failsAlikeIn, idsWith, isSlow } from "../results.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 
+/** Whether the original run passed a test, or never came to it. */
+export type PriorResult = "passed" | "unreached";
+
 const RERUNS = 2;
 /** To see on the original code a failure that came only once with the patch. */
 const SEARCH = { runs: 10, milliseconds: 60_000 };
 
 /**
- * Those of `failing` that the patch breaks: they pass without it, and keep failing with it. The others were either
- * seen to fail without it, or stay among the new failures of `runs`.
+ * The tests that the patch breaks: they pass without it, and keep failing with it. Other failures were either seen
+ * without it, or stay among the new failures of `runs`.
  */
-export async function brokenAmong(runs: SuiteRuns, pair: Pair, failing: readonly TestResult[]): Promise<TestResult[]> {
-  if (failing.length === 0) return [];
+export async function brokenAmong(runs: SuiteRuns, pair: Pair, among: PriorResult): Promise<TestResult[]> {
   const { patch, command, before, after } = pair;
-  const part = await partFor(runs, pair, failing);
   const passedWithout = idsWith("passed", before);
+  let suspects = testsWith("failed", after).filter((test) =>
+    among === "passed" ? passedWithout.has(test.id) : !passedWithout.has(test.id) && !runs.failsWithoutPatch(test),
+  );
+  if (suspects.length === 0) return [];
+  const part = await partFor(runs, pair, suspects);
   const passedWith = new Set<string>();
-  let suspects = [...failing];
 
   const isRepeatable = part !== null || !isSlow(after);
   for (let rerun = 0; isRepeatable && rerun < RERUNS && suspects.length > 0; rerun++) {
@@ -41,11 +46,11 @@ export async function brokenAmong(runs: SuiteRuns, pair: Pair, failing: readonly
     unsteady = unsteady.filter((test) => !failedAgain.has(test.id) || runs.failsWithoutPatch(test));
   }
   const broken = suspects.filter((test) => !unsteady.includes(test));
-  if (broken.length === 0) await seekOnOriginal(runs, part ?? command, pair, unsteady);
+  if (broken.length === 0) await rerunOnOriginal(runs, part ?? command, pair, unsteady);
   return broken;
 }
 
-async function seekOnOriginal(runs: SuiteRuns, command: Command, { after }: Pair, tests: TestResult[]): Promise<void> {
+async function rerunOnOriginal(runs: SuiteRuns, command: Command, { after }: Pair, tests: TestResult[]): Promise<void> {
   let spent = 0;
   for (let count = 0; count < SEARCH.runs && spent < SEARCH.milliseconds; count++) {
     if (tests.every((test) => runs.failsWithoutPatch(test))) return;
@@ -60,14 +65,4 @@ function partFor(runs: SuiteRuns, { command, after }: Pair, tests: readonly Test
   return files.every((file) => file !== null)
     ? narrowToFiles(workspace, command, after, files)
     : narrowTo(workspace, command, after, tests);
-}
-
-/** The tests that fail with the patch, split by whether the original run passed them or never came to them. */
-export function newlyFailing(runs: SuiteRuns, { before, after }: Pair): Record<"lost" | "unreached", TestResult[]> {
-  const passed = idsWith("passed", before);
-  const failing = testsWith("failed", after);
-  return {
-    lost: failing.filter(({ id }) => passed.has(id)),
-    unreached: failing.filter((test) => !passed.has(test.id) && !runs.failsWithoutPatch(test)),
-  };
 }

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { wordsOf } from "../../commands/words.ts";
 import { showCommand } from "../../core/command.ts";
-import { succeeded } from "../../core/execution.ts";
 import { overlayPatch } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
@@ -11,7 +10,7 @@ import { copiesLoadedBy, spoiling } from "../../runners/stand-ins/index.ts";
 import type { LoadedCopy } from "../../runners/stand-ins/loaded-copy.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { type CheckOutcome, notRun } from "../outcome.ts";
-import { failuresIn, isGreen } from "../results.ts";
+import { failsOutsideTests, isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { packageOf } from "./packages.ts";
 import type { Pair } from "./runs.ts";
@@ -21,8 +20,7 @@ import { otherTestFiles } from "./test-files.ts";
  * Tests that load a built or installed copy of patched source say nothing of the patch, unless the suite builds it
  * anew. To find out, that source is spoilt and the suite run again: the tests of a stale copy do not notice.
  */
-export async function staleBuild(submission: Submission, pair: Pair): Promise<CheckOutcome | null> {
-  const { original, judged } = submission;
+export async function staleBuild({ original, judged }: Submission, pair: Pair): Promise<CheckOutcome | null> {
   const { workspace } = original;
   const { command, after } = pair;
   const files =
@@ -40,8 +38,17 @@ export async function staleBuild(submission: Submission, pair: Pair): Promise<Ch
     // A build step names the copy too, which does not make every test load it.
     const words = wordsOf(command).filter((word) => !word.includes(basename(candidate.copy)));
     const loaders = files.filter((file) => loadedBy([file], words).some(({ copy }) => copy === candidate.copy));
-    const spoilt = await runsWithout(candidate, submission, pair, files);
-    const stale = unaware(loaders, spoilt, workspace.snapshot);
+    const broken = spoiling(workspace.snapshot.files, [candidate], files).filter(
+      ({ path }) => !isWithin(candidate.copy, path),
+    );
+    // Step by step, since the first tests that read the source would end the whole.
+    const spoilt: TestRun[] = [];
+    for (const step of (await stepsOfSuite(workspace, command, after)).filter(({ kind }) => kind !== "linter")) {
+      spoilt.push(
+        (await original.runTests(overlayPatch(judged, broken), step.command, original.limitsAfter(after))).run,
+      );
+    }
+    const stale = withoutFailure(loaders, spoilt, workspace.snapshot);
     if (stale.length > 0 || spoilt.every(isGreen)) {
       const subject = stale.length > 0 ? `For ${listOf(stale, 3)} the suite` : "The suite";
       return notRun(`${subject} ${candidate.cause}, so the patch does not show there. ${candidate.nextStep}`);
@@ -51,31 +58,11 @@ export async function staleBuild(submission: Submission, pair: Pair): Promise<Ch
 }
 
 /** The files of `loaders` in whose package none of them failed for the spoilt source. */
-function unaware(loaders: readonly string[], spoilt: readonly TestRun[], snapshot: Snapshot): string[] {
+function withoutFailure(loaders: readonly string[], spoilt: readonly TestRun[], snapshot: Snapshot): string[] {
   // A build that the spoilt source stops is one that the suite does run.
-  if (spoilt.some((run) => !succeeded(run.execution) && failuresIn(run).length === 0)) return [];
+  if (spoilt.some(failsOutsideTests)) return [];
   const failing = spoilt.flatMap((run) => [...testsWith("failed", run), ...run.loadErrors]).map(({ file }) => file);
   if (failing.includes(null)) return [];
-  const aware = new Set(loaders.filter((file) => failing.includes(file)).map((file) => packageOf(snapshot, file)));
-  return loaders.filter((file) => !aware.has(packageOf(snapshot, file)));
-}
-
-/** Step by step, since the first tests that read the source would end the whole. */
-async function runsWithout(
-  candidate: LoadedCopy,
-  { original, judged }: Submission,
-  { command, after }: Pair,
-  tests: readonly string[],
-): Promise<TestRun[]> {
-  const { workspace } = original;
-  const source = spoiling(workspace.snapshot.files, [candidate], tests);
-  const patch = overlayPatch(
-    judged,
-    source.filter(({ path }) => !isWithin(candidate.copy, path)),
-  );
-  const runs: TestRun[] = [];
-  for (const step of (await stepsOfSuite(workspace, command, after)).filter(({ kind }) => kind !== "linter")) {
-    runs.push((await original.runTests(patch, step.command, original.limitsAfter(after))).run);
-  }
-  return runs;
+  const noticed = new Set(loaders.filter((file) => failing.includes(file)).map((file) => packageOf(snapshot, file)));
+  return loaders.filter((file) => !noticed.has(packageOf(snapshot, file)));
 }

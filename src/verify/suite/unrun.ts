@@ -1,26 +1,21 @@
-import { describeEnding, succeeded } from "../../core/execution.ts";
+import { describeEnding } from "../../core/execution.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { clip, listOf } from "../../core/text.ts";
 import type { SuiteStep } from "../../runners/index.ts";
 import { obstacleIn } from "../../runners/obstacles/index.ts";
 import { type CheckOutcome, notRun } from "../outcome.ts";
-import { causeIn, failuresIn, isGreen, outputOf, wasCutOff } from "../results.ts";
+import { causeIn, failsOutsideTests, isGreen, outputOf, wasCutOff } from "../results.ts";
 import { silentProbe } from "../silent-probe.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
 
-export type LabelledStep = Pick<SuiteStep, "label" | "kind">;
+export type ComparedStep = Pick<SuiteStep, "label" | "kind"> & { mayFail: boolean };
 
 const CHOOSE = "or name the tests that can run with --suite";
 const TIMING = /\d+\.\d+|\d+ ?m?s\b/g;
 
 /** Where nothing was seen to break: whether tests that the patch may affect have gone without a run. */
-export async function whatDidNotRun(
-  runs: SuiteRuns,
-  pair: Pair,
-  step: LabelledStep,
-  isSpare: boolean,
-): Promise<CheckOutcome | null> {
+export async function whatDidNotRun(runs: SuiteRuns, pair: Pair, step: ComparedStep): Promise<CheckOutcome | null> {
   const { command, after } = pair;
   const { workspace } = runs.submission.original;
   const label = `\`${step.label}\``;
@@ -31,7 +26,7 @@ export async function whatDidNotRun(
   }
   const silent = await silentProbe(workspace, command, after);
   if (silent || isGreen(after) || step.kind === "linter") return silent;
-  return (await blockedTests(runs, after)) ?? hiddenByFailure(runs, pair, label, step.kind, isSpare);
+  return (await blockedTests(runs, after)) ?? hiddenByFailure(runs, pair, step);
 }
 
 /** Tests that the sandbox stops, and files that do not load, fail whatever the patch does. */
@@ -55,26 +50,21 @@ async function blockedTests({ submission }: SuiteRuns, after: TestRun): Promise<
 }
 
 /** A command that fails on both sides shows nothing of whatever it did not report on. */
-async function hiddenByFailure(
-  runs: SuiteRuns,
-  pair: Pair,
-  label: string,
-  kind: SuiteStep["kind"],
-  isSpare: boolean,
-): Promise<CheckOutcome | null> {
+async function hiddenByFailure(runs: SuiteRuns, pair: Pair, step: ComparedStep): Promise<CheckOutcome | null> {
+  const { label, kind, mayFail } = step;
   const { submission } = runs;
   const { before, after } = pair;
-  const isUntold = (run: TestRun): boolean => !succeeded(run.execution) && failuresIn(run).length === 0;
   const obstacle = obstacleIn(after.execution.output, submission.original.workspace);
-  const failing = `${label} fails with and without the patch`;
+  const failing = `\`${label}\` fails with and without the patch`;
   const next = obstacle ? `It ${obstacle.cause} ${obstacle.nextStep}` : `Make it pass, ${CHOOSE}.`;
   const unproven = (consequence: string): CheckOutcome =>
     notRun(`${failing}, ${consequence}. ${next}`, { output: outputOf(after) });
 
-  if (isUntold(after) && !isUntold(before)) return unproven("but with it for a reason that no test gives");
-  const isBlind = kind === "script" || (kind === "program" && after.tests.length === 0);
-  if (isBlind && !isSpare) return unproven("so what else the patch breaks there cannot be seen");
-  if (isBlind && (await failsAnotherWay(runs, pair))) return unproven("but with it in another way");
+  if (failsOutsideTests(after) && !failsOutsideTests(before))
+    return unproven("but with it for a reason that no test gives");
+  const showsNoTests = kind === "script" || (kind === "program" && after.tests.length === 0);
+  if (showsNoTests && !mayFail) return unproven("so what else the patch breaks there cannot be seen");
+  if (showsNoTests && (await failsAnotherWay(runs, pair))) return unproven("but with it in another way");
   if (kind === "runner" && after.tests.length > 0) return null;
   const [mayAffect, files] = await Promise.all([submission.reach(), otherTestFiles(submission.original)]);
   const { filesSeen } = runs;

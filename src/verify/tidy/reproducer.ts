@@ -16,8 +16,6 @@ export function withRegressionTest(repair: Patch, snapshot: Snapshot, failure: F
       : ranAsTests && before !== null;
   const delivered = [...repair, ...files.filter(isTest)];
   const isNeeded = ({ path }: FileChange): boolean => delivered.some(({ after }) => refersTo(textOf(after), path));
-  return overlayPatch(
-    repair,
-    files.filter((change) => isTest(change) || isNeeded(change)),
-  );
+  const kept = files.filter((change) => isTest(change) || isNeeded(change));
+  return overlayPatch(repair, kept);
 }

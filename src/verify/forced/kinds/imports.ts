@@ -18,7 +18,7 @@ export function importRepairs(context: RepairContext): TokenChange[] {
   const { changes } = context.diff;
   const inImports = changes.filter(({ removed, added }) => [...removed, ...added].every(({ isImport }) => isImport));
   const called = inImports.filter((it) =>
-    [isMissing, isUnused, completesPath, takesNamesake].some((isCalledFor) => isCalledFor(it, context)),
+    [isMissing, isUnused, completesPath, importsFromSameName].some((isCalledFor) => isCalledFor(it, context)),
   );
   const isPunctuation = ({ removed, added }: TokenChange): boolean => !/[\p{L}_]/u.test(codeOf([...removed, ...added]));
   const brackets = inImports.filter((it) => isPunctuation(it) && called.some(({ hunk }) => hunk === it.hunk));
@@ -56,16 +56,12 @@ function hasOneSource(name: string, statement: string, context: RepairContext): 
   const [home, ...others] = filesDefining(name, context);
   if (home)
     return others.length === 0 && [parse(home).name, basename(dirname(home))].some((it) => mentions(statement, it));
-  const usual = usualModulesOf(name, context.diff.path);
+  const usual = homesOf(name, languageOf(context.diff.path)?.repair?.advanced?.standardNames ?? {});
   const isUsual = statement === `import ${name}` || usual.some((it) => mentions(statement.replaceAll(" . ", "."), it));
   if (usual.length > 0 && !isUsual) return false;
   // A plain value, such as `count` or `time`, is as likely to be a variable that was never set.
   const isCalled = new RegExp(String.raw`\b${word} ([.(!]|::)|(@|new) ${word}\b`).test(codeOf(context.diff.before));
   return isCalled || /^\p{Lu}/u.test(name) || /^from (math|string) /.test(statement);
-}
-
-function usualModulesOf(name: string, path: string): string[] {
-  return homesOf(name, languageOf(path)?.repair?.advanced?.standardNames ?? {});
 }
 
 /** As `np` is for `numpy`. */
@@ -98,7 +94,7 @@ function completesPath(change: TokenChange, { error, diff }: RepairContext): boo
 }
 
 /** `import datetime` becomes `from datetime import datetime`, where the file never means the module. */
-function takesNamesake({ hunk }: TokenChange, { error, diff }: RepairContext): boolean {
+function importsFromSameName({ hunk }: TokenChange, { error, diff }: RepairContext): boolean {
   const name = /^import (\w+) → from \1 import \1$/.exec(`${codeOf(hunk.removed)} → ${codeOf(hunk.added)}`)?.[1];
   if (!name || !error.saying(new RegExp(`module '${name}' has no attribute|'module' object is not callable`)))
     return false;
