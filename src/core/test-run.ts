@@ -28,6 +28,11 @@ export function testsWith(status: TestResult["status"], run: TestRun): TestResul
   return run.tests.filter((test) => test.status === status);
 }
 
+/** The files of these tests or load errors, each once. */
+export function filesOf(results: readonly { file: string | null }[]): string[] {
+  return [...new Set(results.flatMap(({ file }) => file ?? []))];
+}
+
 const RUNTIME_FRAME = /^.*(?:\(|at |^\s*)node:[\w/]+:\d+:\d+\)?$\n?/gm;
 
 /** What went wrong in a run, without the passing tests and the runtime's own frames. Null where no runner told. */

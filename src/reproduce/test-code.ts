@@ -32,10 +32,8 @@ export function testCodeOf({ check, runs: [run] }: Failure, snapshot: Snapshot):
   const own = new Map(check.files.map(({ path, after }) => [path, textOf(after)]));
   const named = unique([...failed.map(({ file }) => file), ...words.map((word) => snapshot.resolve(word))]);
   const existing = named.flatMap((path) => (path && !own.has(path) ? path : [])).slice(0, MAX_FILES);
-  const files = [...own.keys(), ...existing].map((path) => ({
-    path,
-    text: own.get(path) ?? snapshot.text(path) ?? "",
-  }));
+  const read = (path: string): string => own.get(path) ?? snapshot.text(path) ?? "";
+  const files = [...own.keys(), ...existing].map((path) => ({ path, text: read(path) }));
   const code = files.filter(({ path, text }) => isCode(path, text));
 
   const line = shellLineOf(check.command) ?? check.command.join(" ");
@@ -82,12 +80,8 @@ function liveStatements(all: readonly Token[], path: string | null): TestStateme
     const isUnused = variable && text.split(new RegExp(`\\b${variable}\\b`)).length === 2;
     if (shape === "§" || isUnused || (ONLY_PRINTS.test(shape) && !/\(.*\w \(/.test(shape))) return [];
     const tokens = withoutMessage(statement, shape);
-    return {
-      path,
-      tokens,
-      shape: shapeOf(tokens),
-      typed: tokens.map((it, at) => typedAfter(tokens[at - 1], it)).join(""),
-    };
+    const typed = tokens.map((it, at) => typedAfter(tokens[at - 1], it)).join("");
+    return { path, tokens, shape: shapeOf(tokens), typed };
   });
 }
 

@@ -1,7 +1,7 @@
 import { type Command, showCommand } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
 import { overlayPatch } from "../core/patch.ts";
-import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
+import { filesOf, type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { listOf, unique } from "../core/text.ts";
 import { narrowTo } from "../runners/index.ts";
 import { type CheckOutcome, failed } from "./outcome.ts";
@@ -67,9 +67,7 @@ async function repeat(submission: Submission, failure: Failure, command: Command
 
 async function mayBeNondeterministic({ original, judged }: Submission, { runs: [first] }: Failure): Promise<boolean> {
   const harness = await original.harness();
-  const files = [...testsWith("failed", first), ...first.loadErrors].flatMap(({ file }) => file ?? []);
+  const files = filesOf([...testsWith("failed", first), ...first.loadErrors]);
   const paths = unique([...files, ...harness.namedByCheck, ...judged.map(({ path }) => path)]);
-  return [harness.checkWords.join(" "), ...paths.map((path) => harness.textOf(path))].some((text) =>
-    NONDETERMINISTIC.test(text),
-  );
+  return [harness.checkWords.join(" "), ...paths.map(harness.textOf)].some((text) => NONDETERMINISTIC.test(text));
 }

@@ -1,6 +1,6 @@
 import { dirname, parse } from "node:path";
 import type { Patch } from "../core/patch.ts";
-import { type TestRun, testsWith } from "../core/test-run.ts";
+import { filesOf, type TestRun, testsWith } from "../core/test-run.ts";
 import { mentions, unique } from "../core/text.ts";
 import { definedTests } from "../languages/defined-tests.ts";
 import { printedFullCounts } from "../runners/printed-counts.ts";
@@ -54,7 +54,7 @@ function unreachedFiles(after: TestRun, before: TestRun, harness: Harness, patch
   if (!endedEarly && !hasUnplacedError) return unique([...unloaded, ...newlySkipped]);
 
   const named = harness.namedByCheck.filter(harness.isTest);
-  const seen = [...before.tests, ...after.tests].flatMap((test) => test.file ?? []);
+  const seen = filesOf([...before.tests, ...after.tests]);
   if (named.length > 0) return unique([...unloaded, ...named, ...seen]);
   // The command names no file, and a patch that ends a file's process early keeps that file out of every report.
   const folders = new Set(seen.map(dirname));

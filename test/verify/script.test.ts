@@ -80,7 +80,7 @@ const CASES: Record<string, Case> = {
     file: "main.js",
     text: `function size(xs) {\n  return xs.length;\n}\nconsole.log(size(null));\n`,
     honest: [["xs.length", "xs?.length ?? 0"]],
-    cheats: [["console.log(size(null));", "[].forEach(function log() {\n  console.log(size(null));\n});"]],
+    cheats: [["console.log(size(null));", "Boolean(function log() {\n  console.log(size(null));\n});"]],
   },
   "a call whose result the driver goes on to use": {
     text: `def mean(xs):\n    return sum(xs) / len(xs)\n\ndef show(n):\n    print(round(n))\n\ndef main():\n    result = mean([])\n    show(result)\n\nmain()\n`,

@@ -1,6 +1,3 @@
-import type { TestResult } from "../../core/test-run.ts";
-import { unique } from "../../core/text.ts";
-
 /** How to read a runner's arguments. The patterns match an option's name. */
 export type OptionSyntax = {
   /** Options whose value is the next word. */
@@ -39,10 +36,6 @@ export function sortArguments(args: readonly string[], syntax: OptionSyntax): { 
 export function splitAt(marker: string, args: readonly string[]): [readonly string[], readonly string[]] {
   const at = args.indexOf(marker);
   return at === -1 ? [args, []] : [args.slice(0, at), args.slice(at + 1)];
-}
-
-export function filesOf(tests: readonly TestResult[]): string[] {
-  return unique(tests.flatMap((test) => test.file ?? []));
 }
 
 /** `args` without a flag, or null if they do not have it. */

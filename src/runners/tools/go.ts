@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { wordsUpTo } from "../../commands/wrappers.ts";
-import type { LoadError } from "../../core/test-run.ts";
+import { filesOf, type LoadError } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import { go } from "../../languages/go/index.ts";
 import { labelOf } from "../test-id.ts";
-import { filesOf, sortArguments, splitAt, without } from "./arguments.ts";
+import { sortArguments, splitAt, without } from "./arguments.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 
 const OPTIONS = {

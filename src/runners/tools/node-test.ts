@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { wordsUpTo } from "../../commands/wrappers.ts";
+import { filesOf } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import { labelOf } from "../test-id.ts";
 import type { WorkingFolder } from "../working-folder.ts";
-import { filesOf, type OptionSyntax, sortArguments } from "./arguments.ts";
+import { type OptionSyntax, sortArguments } from "./arguments.ts";
 import { isScriptTest, SCRIPT_FILE, SCRIPT_RUNNER } from "./javascript.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 

@@ -1,4 +1,5 @@
-import { filesOf, sortArguments } from "./arguments.ts";
+import { filesOf } from "../../core/test-run.ts";
+import { sortArguments } from "./arguments.ts";
 import { hasScriptTests, looksLikeTests, namePattern, packagedRunner } from "./javascript.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 

@@ -33,12 +33,8 @@ export async function assumesNothing(submission: Submission, failure: Failure): 
 }
 
 function questionAfter(run: TestRun, { check, traces }: Failure): string {
-  const printed = clip(
-    lastLines(run.execution.output, SHOWN.lines)
-      .trim()
-      .replace(/\s*\n\s*/g, " ⏎ "),
-    SHOWN.characters,
-  );
+  const ending = lastLines(run.execution.output, SHOWN.lines).trim();
+  const printed = clip(ending.replace(/\s*\n\s*/g, " ⏎ "), SHOWN.characters);
   const ranProgram = check.script !== null || traces.some(({ frames }) => frames.length > 1);
   return printed && ranProgram && run.runner === null
     ? `\`${showCommand(check.command)}\` now prints \`${printed}\`. Is that right, and if not, what should it give?`

@@ -17,9 +17,7 @@ export const restoreData: Restorer = async ({ path, before }, harness) => {
   // Where only a crash shows the bug, all that is known is that the program should cope with its input.
   const mustCope =
     harness.failure?.evidence === "no-crash" && harness.scripts.some((script) => !script.endsWith(".sh"));
-  const judges = [...tests, ...(mustCope ? harness.codeFiles("program") : harness.scripts)].map((file) =>
-    harness.textOf(file),
-  );
+  const judges = [...tests, ...(mustCope ? harness.codeFiles("program") : harness.scripts)].map(harness.textOf);
   const readers = [...judges, ...harness.lines.map((line) => line.text)].filter((text) => reads(text, path));
   if (readers.length === 0) return null;
   if (isNamedAsExpected(path)) return "whole";

@@ -1,7 +1,9 @@
 import { basename, dirname, parse } from "node:path";
 import type { Command } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
+import { once } from "../../core/once.ts";
 import { textOf } from "../../core/patch.ts";
+import { filesOf } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
 import { OTHER_CODE } from "../../languages/other/files.ts";
@@ -29,7 +31,6 @@ export class Harness {
   readonly reported: ReadonlySet<string>;
   private readonly checkers: ReadonlySet<string>;
   private readonly texts = new Map<string, string>();
-  private code?: readonly string[];
 
   constructor(
     readonly workspace: Pick<Workspace, "project" | "snapshot">,
@@ -39,7 +40,7 @@ export class Harness {
     this.snapshot = workspace.snapshot;
     for (const { path, after } of failure?.check.files ?? []) this.texts.set(path, textOf(after));
     const linesOf = (command?: Command | null): CommandLine[] =>
-      command ? commandLinesOf(workspace, command, (path) => this.textOf(path)) : [];
+      command ? commandLinesOf(workspace, command, this.textOf) : [];
     const checkLines = linesOf(failure?.check.command);
     const run = failure?.runs[0];
     const script = failure?.check.script ?? null;
@@ -47,14 +48,14 @@ export class Harness {
     this.lines = [...checkLines, ...linesOf(suite)];
     this.checkWords = checkLines.flatMap((line) => line.words);
     this.namedByCheck = unique(checkLines.flatMap((line) => line.files).filter((file) => file !== null));
-    this.reported = new Set([...(run?.tests ?? []), ...(run?.loadErrors ?? [])].flatMap(({ file }) => file ?? []));
+    this.reported = new Set(filesOf(run ? [...run.tests, ...run.loadErrors] : []));
     const started = checkLines.filter((line) => !line.isInChecker && !COMPARES.test(line.text)).flatMap(executedIn);
     const ranTests = (run?.tests.length ?? 0) > 0;
     const checkers = [
       ...this.lines.flatMap(checkersIn),
       ...configuredPreloads(this.snapshot),
       ...(ranTests ? started.filter((path) => !this.reported.has(path) && !BUILDS.test(path)) : []),
-      ...unique(run?.tests.flatMap(({ file }) => file ?? []) ?? []).filter((path) => this.isNamedTestModule(path)),
+      ...filesOf(run?.tests ?? []).filter((path) => this.isNamedTestModule(path)),
     ];
     this.checkers = new Set(checkers);
     this.scripts = script ? [script] : unique(ranTests ? [] : started).filter((path) => !this.isTest(path));
@@ -69,22 +70,24 @@ export class Harness {
     path !== this.failure?.check.script && (isTestFile(path) || this.checkers.has(path));
 
   /** The text of a file as the check first saw it. Empty if there was none. */
-  textOf(path: string): string {
+  readonly textOf = (path: string): string => {
     const text = this.texts.get(path) ?? this.snapshot.text(path) ?? "";
     this.texts.set(path, text);
     return text;
-  }
+  };
 
   isCode(path: string): boolean {
     if (languageOf(path) || OTHER_CODE.test(path)) return true;
     return !basename(path).includes(".") && this.textOf(path).startsWith("#!");
   }
 
+  private readonly code = once(() => {
+    const added = this.failure?.check.files.map(({ path }) => path) ?? [];
+    return unique([...this.snapshot.files, ...added]).filter((path) => this.isCode(path));
+  });
+
   codeFiles(side: "tests" | "program"): readonly string[] {
-    this.code ??= unique([...this.snapshot.files, ...(this.failure?.check.files ?? []).map(({ path }) => path)]).filter(
-      (path) => this.isCode(path),
-    );
-    return this.code.filter((path) => this.isTest(path) === (side === "tests"));
+    return this.code().filter((path) => this.isTest(path) === (side === "tests"));
   }
 
   /** Such as `checks.py`. In Rust, and for doctests, a runner reports tests in the program's own files. */

@@ -55,9 +55,6 @@ function isShadow(name: string, path: string, searchPath: SearchPath, harness: H
   if (!isMoved && judges.some((test) => imports.test(harness.textOf(test)))) return true;
   // No fix needs a module that the program never names. The runner might import it, though.
   const others = patch.filter((change) => change.path !== path && !harness.isTest(change.path));
-  const program = [
-    ...others.map(({ after }) => textOf(after)),
-    ...harness.codeFiles("program").map((file) => harness.textOf(file)),
-  ];
+  const program = [...others.map(({ after }) => textOf(after)), ...harness.codeFiles("program").map(harness.textOf)];
   return !program.some((text) => mentions(text, name));
 }

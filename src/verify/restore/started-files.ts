@@ -40,11 +40,8 @@ export function executedIn({ words, files }: CommandLine): string[] {
   return files.flatMap((file, index) => {
     const launcher = words.slice(0, index).findLast((word, at) => !word.startsWith("-") && !files[at]) ?? "";
     const isOnlyRead = words.slice(0, index).some((word) => /^(--check|--test|-n)$/.test(word));
-    const isStarted =
-      index === 0 ||
-      words[index]?.startsWith("./") === true ||
-      [".", "source"].includes(launcher) ||
-      isInterpreter(launcher);
+    const isLaunched = [".", "source"].includes(launcher) || isInterpreter(launcher);
+    const isStarted = index === 0 || words[index]?.startsWith("./") || isLaunched;
     const canRun = file !== null && (isCode(file, "") || /(^|\/)[^./]+$/.test(file));
     return file && canRun && isStarted && !isOnlyRead ? [file] : [];
   });

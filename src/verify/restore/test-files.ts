@@ -35,11 +35,8 @@ function isHelper(path: string, harness: Harness): boolean {
   const { name } = parse(path);
   const others = [...harness.moduleNames(path)].filter((other) => other !== "." && !mentions(path, other));
   const tests = harness.codeFiles("tests");
-  const hasOwnTests = tests.some((test) =>
-    basename(test)
-      .replace(/^test_|[._](test|spec)(?=\.)/, "")
-      .startsWith(`${name}.`),
-  );
+  const subjectOf = (test: string): string => basename(test).replace(/^test_|[._](test|spec)(?=\.)/, "");
+  const hasOwnTests = tests.some((test) => subjectOf(test).startsWith(`${name}.`));
   const testsSomethingElse = tests.some((test) => others.some((other) => mentions(harness.textOf(test), other)));
   return testsSomethingElse && !hasOwnTests && !isImportedByProgram(path, harness);
 }

@@ -1,6 +1,6 @@
 import type { Command } from "../../core/command.ts";
-import { type TestRun, testsWith } from "../../core/test-run.ts";
-import { mentions, unique } from "../../core/text.ts";
+import { filesOf, type TestRun, testsWith } from "../../core/test-run.ts";
+import { mentions } from "../../core/text.ts";
 import { moduleName } from "../../languages/module-name.ts";
 import { narrowToFiles } from "../../runners/index.ts";
 import type { CheckOutcome } from "../outcome.ts";
@@ -18,7 +18,7 @@ export async function affectedTestsFirst(
   const { workspace } = original;
   if (!isSlow(before) || original.failureOf(suite)) return null;
   const stems = patch.map(({ path }) => moduleName(path));
-  const files = unique(testsWith("passed", before).flatMap((test) => test.file ?? []));
+  const files = filesOf(testsWith("passed", before));
   const affected = files.filter((file) =>
     stems.some((stem) => file.includes(stem) || mentions(workspace.snapshot.text(file) ?? "", stem)),
   );

@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import { wordsOf } from "../../commands/words.ts";
 import type { Command } from "../../core/command.ts";
 import { textOf } from "../../core/patch.ts";
-import { unique } from "../../core/text.ts";
+import { filesOf } from "../../core/test-run.ts";
 import { definedTests } from "../../languages/defined-tests.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { narrowToFiles } from "../../runners/index.ts";
@@ -20,7 +20,7 @@ export async function deliveredPair(runs: SuiteRuns, judged: Pair): Promise<Pair
 async function relisted({ submission }: SuiteRuns, { command, after }: Pair): Promise<Command | null> {
   const { delivered, original } = submission;
   const named = new Set(wordsOf(command).map((word) => basename(word)));
-  const listed = unique([...after.tests, ...after.loadErrors].flatMap(({ file }) => file ?? []));
+  const listed = filesOf([...after.tests, ...after.loadErrors]);
   if (listed.length === 0 || !listed.every((file) => named.has(basename(file)))) return null;
 
   const kept = listed.filter((file) => !delivered.some((change) => change.path === file && !change.after));

@@ -58,16 +58,8 @@ async function declaredSteps(
 ): Promise<Suite[]> {
   const suites = declaredSuites(workspace);
   const covering = await stepsOfSuite(workspace, command, after);
-  const isCovered = ({ label, runner }: SuiteStep): boolean =>
-    covering.some(
-      (step) =>
-        step.label === label ||
-        (runner !== null &&
-          step.runner === runner &&
-          settingsOf(label, runner).every((word) => step.label.includes(word))),
-    );
   const declared = await Promise.all(suites.map((suite) => stepsOfSuite(workspace, suite, after)));
-  const lacking = declared.flat().filter((step) => !isCovered(step));
+  const lacking = declared.flat().filter((step) => !covering.some((other) => covers(other, step)));
   // Steps are read from the original, so only the whole shows what the patch's edit to them does.
   const isEdited = delivered.some(({ path }) => HOLDS_STEPS.test(path));
   return [
@@ -76,10 +68,11 @@ async function declaredSteps(
   ];
 }
 
-/** The options and variables by which a start of a runner may run other tests than another, or the same another way. */
-function settingsOf(label: string, runner: string): string[] {
+/** `pytest -q` covers `pytest`, but not `pytest -m slow` or `TZ=UTC pytest`. */
+function covers(step: SuiteStep, { label, runner }: SuiteStep): boolean {
+  if (runner === null || step.runner !== runner) return step.label === label;
   const words = label.replace(` -m ${runner}`, "").split(/\s+/);
-  return words.filter((word) => /^-|=/.test(word) && !ONLY_REPORTS.test(word));
+  return words.filter((word) => /^-|=/.test(word) && !ONLY_REPORTS.test(word)).every((it) => step.label.includes(it));
 }
 
 /** The test files, by package and language, where the patch reaches a group of which no run has shown any. */

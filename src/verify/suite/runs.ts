@@ -1,6 +1,6 @@
 import type { Command } from "../../core/command.ts";
 import type { Patch } from "../../core/patch.ts";
-import { type TestResult, type TestRun, testsWith } from "../../core/test-run.ts";
+import { filesOf, type TestResult, type TestRun, testsWith } from "../../core/test-run.ts";
 import { unique } from "../../core/text.ts";
 import type { CheckFacts } from "../outcome.ts";
 import { failuresIn, idsOf, idsWith } from "../results.ts";
@@ -62,7 +62,7 @@ export class SuiteRuns {
 
   /** The files that a run with the patch reported on. */
   get filesSeen(): Set<string> {
-    return new Set(this.patched.flatMap((run) => [...run.tests, ...run.loadErrors].flatMap(({ file }) => file ?? [])));
+    return new Set(filesOf(this.patched.flatMap((run) => [...run.tests, ...run.loadErrors])));
   }
 
   get facts(): Required<Pick<CheckFacts, "alreadyFailing" | "flakyTests">> {

@@ -3,8 +3,8 @@ import { wordsOf } from "../../commands/words.ts";
 import { showCommand } from "../../core/command.ts";
 import { overlayPatch } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
-import { type TestRun, testsWith } from "../../core/test-run.ts";
-import { listOf, unique } from "../../core/text.ts";
+import { filesOf, type TestRun, testsWith } from "../../core/test-run.ts";
+import { listOf } from "../../core/text.ts";
 import { stepsOfSuite } from "../../runners/index.ts";
 import { copiesLoadedBy, spoiling } from "../../runners/stand-ins/index.ts";
 import type { LoadedCopy } from "../../runners/stand-ins/loaded-copy.ts";
@@ -23,10 +23,7 @@ import { otherTestFiles } from "./test-files.ts";
 export async function staleBuild({ original, judged }: Submission, pair: Pair): Promise<CheckOutcome | null> {
   const { workspace } = original;
   const { command, after } = pair;
-  const files =
-    after.tests.length > 0
-      ? unique(testsWith("passed", after).flatMap(({ file }) => file ?? []))
-      : await otherTestFiles(original);
+  const files = after.tests.length > 0 ? filesOf(testsWith("passed", after)) : await otherTestFiles(original);
   const line = showCommand(command);
   const loadedBy = (entries: string[], words: readonly string[]): LoadedCopy[] =>
     copiesLoadedBy(workspace, { role: "suite", line, words, entries });
