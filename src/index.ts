@@ -2,7 +2,7 @@ import type { Locations } from "./core/diagnosis.ts";
 import type { RunEvent } from "./core/events.ts";
 import type { Result, Verdict } from "./core/result.ts";
 import { fix as runFix } from "./run/fix.ts";
-import { hosted } from "./run/library-call.ts";
+import { runLibraryCall } from "./run/library-call.ts";
 import { locate as runLocate } from "./run/locate.ts";
 import { resume as runResume } from "./run/resume.ts";
 import type { Settings } from "./run/settings/schema.ts";
@@ -69,17 +69,17 @@ export type ResumeOptions = RunOptions &
 
 /** Reproduces a bug, repairs it and verifies the patch. The check defaults to the project's suite. */
 export function fix(options: FixOptions): Promise<Result> {
-  return hosted(options, ["folder", "command", "issue", "script", "deliver", "accept"], runFix);
+  return runLibraryCall(options, ["folder", "command", "issue", "script", "deliver", "accept"], runFix);
 }
 
 /** Judges anyone's patch against the project without it. Changes no file. */
 export function verify(options: VerifyOptions): Promise<Result> {
-  return hosted(options, ["folder", "command", "patch", "accept"], runVerify);
+  return runLibraryCall(options, ["folder", "command", "patch", "accept"], runVerify);
 }
 
 /** Ranks where a bug is, with no model. */
 export function locate(options: LocateOptions): Promise<Locations> {
-  return hosted(options, ["folder", "command", "issue"], runLocate);
+  return runLibraryCall(options, ["folder", "command", "issue"], runLocate);
 }
 
 /**
@@ -87,5 +87,5 @@ export function locate(options: LocateOptions): Promise<Locations> {
  * ended. Of `settings`, only limits count.
  */
 export function resume(options: ResumeOptions): Promise<Result> {
-  return hosted(options, ["id", "answer", "deliver", "accept"], runResume);
+  return runLibraryCall(options, ["id", "answer", "deliver", "accept"], runResume);
 }

@@ -14,7 +14,7 @@ export type Locations = { locations: Suspect[]; note?: string };
 export type Variable = { name: string; type: string; value: string };
 
 /** One of the project's own frames at the moment of failure. */
-export type WatchedFrame = { file: string; line: number; functionName: string | null; variables: Variable[] };
+export type WatchedFrame = FileLine & { functionName: string | null; variables: Variable[] };
 
 /**
  * The commit at which the check began to fail. `diff` is a unified diff against its parent, without tests.
@@ -23,7 +23,7 @@ export type WatchedFrame = { file: string; line: number; functionName: string | 
 export type Culprit = { commit: string; subject: string; diff: string };
 
 /** For each assertion of a check, or each test where they cannot be told apart, the lines that run on the way to it. */
-export type Coverage = { file: string; line: number }[][];
+export type Coverage = FileLine[][];
 
 /** What darn found out by itself, before any repair. */
 export type Diagnosis = {

@@ -1,14 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { tryOr } from "./errors.ts";
 
 /** The names in a folder. None if it is missing or closed to this user. */
 export function namesIn(folder: string): string[] {
-  try {
-    // Most folders asked about are missing, and an exception costs far more than this test.
-    return existsSync(folder) ? readdirSync(folder) : [];
-  } catch {
-    return [];
-  }
+  // Most folders asked about are missing, and an exception costs far more than this test.
+  return existsSync(folder) ? tryOr([], () => readdirSync(folder)) : [];
 }
 
 export function pathsIn(folder: string): string[] {

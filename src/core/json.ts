@@ -1,10 +1,8 @@
+import { tryOr } from "./errors.ts";
+
 /** Undefined for a text that is no JSON. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return tryOr(undefined, () => JSON.parse(text));
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

@@ -5,7 +5,7 @@ const MIN_WORD_LENGTH = 4;
 
 /** Whether two names are the same but for case, underscores, and one wrong, missing or swapped letter. */
 export function isOneSlipApart(one: string, other: string): boolean {
-  const [first, second] = [plain(one), plain(other)];
+  const [first, second] = [normalName(one), normalName(other)];
   return distance(first, second) <= 1 || isSwapped(first, second);
 }
 
@@ -17,10 +17,11 @@ export function isMisspelling(one: string, other: string): boolean {
       .match(/^_+|_+$|\d+/g)
       ?.join() ?? "";
   if (marksOf(one) !== marksOf(other) || !isOneSlipApart(one, other)) return false;
-  if (plain(one) === plain(other)) return one.length > 1;
+  if (normalName(one) === normalName(other)) return one.length > 1;
   const [words, others] = [wordsOf(one), wordsOf(other)];
   const at = words.findIndex((word, index) => word !== others[index]);
-  const [was = "", is = ""] = words.length === others.length ? [words[at], others[at]] : [plain(one), plain(other)];
+  const [was = "", is = ""] =
+    words.length === others.length ? [words[at], others[at]] : [normalName(one), normalName(other)];
   if (isSwapped(was, is)) return was.length >= MIN_WORD_LENGTH - 1;
   // `reversed` gives a new value, where `reverse` gives none.
   if (/^(.*e)d? \1d?$/.test(`${was} ${is}`)) return false;
@@ -28,12 +29,12 @@ export function isMisspelling(one: string, other: string): boolean {
   return (was.at(-1) === is.at(-1) ? longer : shorter) >= MIN_WORD_LENGTH && was[0] === is[0];
 }
 
-function plain(name: string): string {
+export function normalName(name: string): string {
   return name.toLowerCase().replaceAll("_", "");
 }
 
 function wordsOf(name: string): string[] {
-  return name.split(/_|(?<=\p{Ll})(?=\p{Lu})/u).map(plain);
+  return name.split(/_|(?<=\p{Ll})(?=\p{Lu})/u).map(normalName);
 }
 
 function isSwapped(one: string, other: string): boolean {

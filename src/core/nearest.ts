@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { isMisspelling } from "./misspelling.ts";
+import { isMisspelling, normalName } from "./misspelling.ts";
 import { unique } from "./text.ts";
 
 const MAX_MATCHES = 5;
@@ -27,7 +27,7 @@ export function costOfGuessing(real: string, madeUp: string): number {
 }
 
 function costOfTypo(typed: string, name: string): number {
-  const [one, other] = [plain(typed), plain(name)];
+  const [one, other] = [normalName(typed), normalName(name)];
   if (one === other) return 0.3;
   const slips = distance(one, other);
   const isTransposed = slips === 2 && [...one].sort().join() === [...other].sort().join();
@@ -36,8 +36,4 @@ function costOfTypo(typed: string, name: string): number {
   if (slips <= longest / 3) return 0.9 + 0.4 * slips;
   const isShortened = Math.min(one.length, other.length) >= 3 && (one.includes(other) || other.includes(one));
   return isShortened ? 2.2 : Number.POSITIVE_INFINITY;
-}
-
-function plain(name: string): string {
-  return name.toLowerCase().replaceAll("_", "");
 }

@@ -86,9 +86,5 @@ function runLine(when: string, run: RunSummary): string {
 }
 
 function section(title: string, items: readonly string[]): string {
-  return items.length > 0 ? `### ${title}\n\n${bullets(items)}` : "";
-}
-
-function bullets(items: readonly string[]): string {
-  return items.map((item) => `- ${item}`).join("\n");
+  return items.length > 0 ? `### ${title}\n\n${items.map((item) => `- ${item}`).join("\n")}` : "";
 }

@@ -95,11 +95,8 @@ export async function withContext<Value>(
   try {
     const emit: Emit = (event) => host.emit(masked(event, workspace));
     const { maxAttempts = DEFAULTS.maxAttempts } = settings;
-    const budget = new Budget(
-      { maxSteps: stepsAllowed(settings), maxAttempts, maxCost: maxCostOf(settings) },
-      spent,
-      emit,
-    );
+    const limits = { maxSteps: stepsAllowed(settings), maxAttempts, maxCost: maxCostOf(settings) };
+    const budget = new Budget(limits, spent, emit);
     return await use({ ...setup, id, host, workspace, budget, emit, startedAt });
   } catch (error) {
     // It may quote the command or a file, and goes to the journal and to a forge.

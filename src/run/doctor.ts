@@ -15,36 +15,36 @@ import type { Settings } from "./settings/schema.ts";
 import { suiteFor } from "./stages/reproduce.ts";
 
 /** One thing that darn needs or can use. Where it is missing, `detail` says how to get it. */
-export type Vital = { name: string; ok: boolean; isRequired: boolean; detail: string };
+export type SetupCheck = { name: string; ok: boolean; isRequired: boolean; detail: string };
 
 /** Looks at this machine and project. It asks no model, and runs none of the project's code. */
-export async function examine(folder: string, settings: Settings, terminal: Host): Promise<Vital[]> {
+export async function checkSetup(folder: string, settings: Settings, terminal: Host): Promise<SetupCheck[]> {
   const host: Host = { env: terminal.env, signal: terminal.signal, emit: terminal.emit, confirm: async () => false };
-  const surveyed = loadRunSetup({ folder, settings }, host);
-  const setup = await surveyed.catch(() => null);
-  const vitals = [
-    vital("node", true, async () => process.version),
-    vital("git", true, () => gitLine(["--version"], { cwd: "/" })),
-    vital("sandbox", true, () => describeSandbox(setup?.settings ?? settings, host)),
-    vital("journal", true, () => withJournal(host, async () => new Home(host.env).journalFile)),
-    vital("clean-up", false, async () => describeCleanUp(new Home(host.env))),
-    vital("project", true, async () => (await surveyed).project.root),
+  const loading = loadRunSetup({ folder, settings }, host);
+  const setup = await loading.catch(() => null);
+  const checks = [
+    check("node", true, async () => process.version),
+    check("git", true, () => gitLine(["--version"], { cwd: "/" })),
+    check("sandbox", true, () => describeSandbox(setup?.settings ?? settings, host)),
+    check("journal", true, () => withJournal(host, async () => new Home(host.env).journalFile)),
+    check("clean-up", false, async () => describeCleanUp(new Home(host.env))),
+    check("project", true, async () => (await loading).project.root),
     ...(setup
       ? [
-          vital("model", false, () => describeModel(setup, host)),
-          vital("suite", false, () => describeSuite(setup, host)),
+          check("model", false, () => describeModel(setup, host)),
+          check("suite", false, () => describeSuite(setup, host)),
         ]
       : []),
-    vital(
+    check(
       "languages",
       false,
       async () => RUNTIMES.filter((name) => findProgram(name, host.env.PATH, "/")).join(", ") || "none on PATH",
     ),
   ];
-  return Promise.all(vitals);
+  return Promise.all(checks);
 }
 
-async function vital(name: string, isRequired: boolean, describe: () => Promise<string>): Promise<Vital> {
+async function check(name: string, isRequired: boolean, describe: () => Promise<string>): Promise<SetupCheck> {
   try {
     return { name, ok: true, isRequired, detail: await describe() };
   } catch (error) {

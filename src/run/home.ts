@@ -8,6 +8,12 @@ import { discardTree } from "../workspace/files.ts";
 /** darn's state folder. */
 export class Home {
   readonly dir: string;
+  readonly journalFile: string;
+  readonly settingsFile: string;
+  /** Holds nothing that cannot be made again. */
+  readonly cacheDir: string;
+  /** Holds a file for each delivery that has begun and is not recorded yet. */
+  readonly intentsDir: string;
 
   constructor(env: NodeJS.ProcessEnv) {
     const dir = resolve(env.DARN_HOME || join(stateFolder(env), "darn"));
@@ -21,24 +27,10 @@ export class Home {
       );
     }
     this.dir = realpathSync(dir);
-  }
-
-  get journalFile(): string {
-    return join(this.dir, "journal.sqlite");
-  }
-
-  get settingsFile(): string {
-    return join(this.dir, "darn.toml");
-  }
-
-  /** Holds nothing that cannot be made again. */
-  get cacheDir(): string {
-    return join(this.dir, "cache");
-  }
-
-  /** Holds a file for each delivery that has begun and is not recorded yet. */
-  get intentsDir(): string {
-    return join(this.dir, "intents");
+    this.journalFile = join(this.dir, "journal.sqlite");
+    this.settingsFile = join(this.dir, "darn.toml");
+    this.cacheDir = join(this.dir, "cache");
+    this.intentsDir = join(this.dir, "intents");
   }
 
   /** Where a run's patch and receipt are kept. */

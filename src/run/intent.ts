@@ -23,10 +23,8 @@ import { findProject } from "../workspace/project.ts";
 import type { Home } from "./home.ts";
 
 /** A change to the user's project, and the run's result once it is made. */
-type DeliveryIntent = { result: Result; root: string } & (
-  | { kind: "apply" | "unapply"; plan: WritePlan }
-  | { kind: "branch" | "unbranch"; branch: GitBranch }
-);
+type DeliveryIntent = BranchIntent | { kind: "apply" | "unapply"; plan: WritePlan; result: Result; root: string };
+type BranchIntent = { kind: "branch" | "unbranch"; branch: GitBranch; result: Result; root: string };
 
 /** A delivery takes moments. This tells of a dead one whose process id is in use again, or is another machine's. */
 const ABANDONED_MILLISECONDS = 60_000;
@@ -34,7 +32,7 @@ const ABANDONED_MILLISECONDS = 60_000;
 /** Writes the intent down, makes the change and records it. If darn dies on the way, `settleIntents` does the rest. */
 export async function carryOutIntent(intent: DeliveryIntent, home: Home, journal: Journal): Promise<Result> {
   const patch = await patchOf(intent, journal);
-  const file = writeDown(intent, home);
+  const file = saveIntent(intent, home);
   try {
     await act(intent, patch);
   } catch (error) {
@@ -95,11 +93,7 @@ async function settleChange(intent: DeliveryIntent, journal: Journal): Promise<b
   return isBranchAsIntended(intent);
 }
 
-async function isBranchAsIntended({
-  kind,
-  root,
-  branch,
-}: Extract<DeliveryIntent, { branch: GitBranch }>): Promise<boolean> {
+async function isBranchAsIntended({ kind, root, branch }: BranchIntent): Promise<boolean> {
   const project = await findProject(root);
   unlockBranch(project, branch);
   const exists = (await tipOf(project, branch.branch)) !== null;
@@ -120,7 +114,7 @@ function fileOf(id: string, home: Home): string {
 }
 
 /** The file is also a lock: of two darns that write one for the same run, at least one sees the other's. */
-function writeDown(intent: DeliveryIntent, home: Home): string {
+function saveIntent(intent: DeliveryIntent, home: Home): string {
   const { id } = intent.result;
   const file = fileOf(id, home);
   const busy = new SetupError(`Another darn is delivering or undoing run ${id}.`, "Try again in a minute.");

@@ -34,12 +34,12 @@ const COMMON = ["settings", "env", "signal", "onEvent", "confirm"] as const;
 type CallOptions = z.output<typeof OPTIONS>;
 
 /** Runs a call of the library. Its caller may have no type checker, so a misspelt option is an error here. */
-export async function hosted<Name extends keyof CallOptions, Value>(
+export async function runLibraryCall<Name extends keyof CallOptions, Value>(
   given: unknown,
   names: readonly Name[],
   run: (request: Pick<CallOptions, Name | "settings">, host: Host) => Promise<Value>,
 ): Promise<Value> {
-  const { env = process.env, signal, onEvent, confirm, ...request } = checked(given, [...COMMON, ...names]);
+  const { env = process.env, signal, onEvent, confirm, ...request } = parseOptions(given, [...COMMON, ...names]);
   signal?.throwIfAborted();
   const listening = new AbortController();
   const host: Host = {
@@ -57,7 +57,7 @@ export async function hosted<Name extends keyof CallOptions, Value>(
   return run(request as CallOptions, host);
 }
 
-function checked(given: unknown, names: readonly (keyof CallOptions)[]): Partial<CallOptions> {
+function parseOptions(given: unknown, names: readonly (keyof CallOptions)[]): Partial<CallOptions> {
   const schema = z.strictObject(Object.fromEntries(names.map((name) => [name, OPTIONS.shape[name]])));
   const { data, error } = schema.safeParse(given);
   if (data) return data;

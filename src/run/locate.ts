@@ -28,9 +28,7 @@ export async function locate(request: LocateRequest, host: Host): Promise<Locati
       : NO_RESULTS;
     if (!failure && !report.text) return { locations: [], note: noFailure ? explain(noFailure) : undefined };
     const { diagnosis } = await diagnoseStage(context, { report, suite: null, failure, noFailure }, "thorough");
-    return masked(
-      { locations: diagnosis.suspects.map(({ file, line, why }) => ({ file, line, why })) },
-      context.workspace,
-    );
+    const locations = diagnosis.suspects.map(({ file, line, why }) => ({ file, line, why }));
+    return masked({ locations }, context.workspace);
   });
 }

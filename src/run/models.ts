@@ -14,12 +14,7 @@ import { kebabCase, maxCostOf, type Settings } from "./settings/schema.ts";
  */
 export async function chooseModels({ project, settings }: RunSetup, host: Host, hasCost = false): Promise<Model[]> {
   const { model, baseUrl, escalateTo, escalateBaseUrl, price, contextWindow, toolFormat = "auto", maxCost } = settings;
-  const common = {
-    env: host.env,
-    projectEnv: readProjectEnv(project),
-    toolFormat,
-    confirm: host.confirm,
-  };
+  const common = { env: host.env, projectEnv: readProjectEnv(project), toolFormat, confirm: host.confirm };
   const first = await chooseModel({
     ...common,
     spec: model ?? null,

@@ -54,7 +54,7 @@ export class RemoteControl {
 
   private pollSoon(): void {
     if (this.isClosed) return;
-    const poll = (): Promise<void> => this.publish().then(() => this.obey());
+    const poll = (): Promise<void> => this.publish().then(() => this.applyOrders());
     // A journal that is out of reach fails the run at its next write, and not here.
     const again = (): void => this.pollSoon();
     this.timer = setTimeout(() => poll().then(again, again), POLL_MILLISECONDS).unref();
@@ -68,7 +68,7 @@ export class RemoteControl {
     this.published = keys;
   }
 
-  private async obey(): Promise<void> {
+  private async applyOrders(): Promise<void> {
     const orders = await this.journal.read(this.id, "orders", this.ordersRead);
     this.ordersRead += orders.length;
     for (const order of orders.filter(({ sitting }) => sitting === this.key)) {

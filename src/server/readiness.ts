@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import type { Adapter } from "../forges/adapter.ts";
 import { FORGES, hasCredentials } from "../forges/index.ts";
-import { examine } from "../run/doctor.ts";
+import { checkSetup } from "../run/doctor.ts";
 import { withTemporaryFolder } from "../workspace/files.ts";
 import type { Service } from "./service.ts";
 
@@ -23,7 +23,7 @@ export async function warnOfMissing({ env, settings, log }: Service, signal: Abo
   const host = { env, signal, emit: () => {}, confirm: async () => false };
   try {
     // The service has no project yet, so an empty folder stands in for one.
-    const checks = await withTemporaryFolder(join(tmpdir(), "darn-"), (folder) => examine(folder, settings, host));
+    const checks = await withTemporaryFolder(join(tmpdir(), "darn-"), (folder) => checkSetup(folder, settings, host));
     for (const { name, ok, detail } of checks) {
       if (!ok && NEEDED_BY_RUNS.has(name)) log("warn", "missing", { what: name, detail });
     }

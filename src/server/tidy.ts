@@ -1,8 +1,8 @@
 import { rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { hasEnded } from "../core/process-name.ts";
-import { lastUse, pathsIn } from "../run/folder-age.ts";
 import type { Home } from "../run/home.ts";
+import { lastUse, pathsIn } from "../run/prune.ts";
 import { discardTree } from "../workspace/files.ts";
 
 /** Times before which a thing counts as unused. */

@@ -243,7 +243,7 @@ export class Copy {
   }
 
   /** A command may have swapped a folder for a link that leads out of the copy. What lies behind it is not ours. */
-  private readWithin(path: string): ReturnType<typeof readState> {
+  private readWithin(path: string): FileState | null {
     const isReal = (folder: string): boolean => statsOf(join(this.dir, folder))?.isDirectory() ?? false;
     return foldersAbove(path).every(isReal) ? readState(join(this.dir, path)) : null;
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import { messageOf } from "../core/errors.ts";
+import { messageOf, tryOr } from "../core/errors.ts";
 import type { FileState } from "../core/patch.ts";
 import { decodeName, encodePath } from "./names.ts";
 
@@ -58,12 +58,8 @@ export function copyIfPresent(source: string, target: string, stats = statsOf(so
 }
 
 export function statsOf(path: string): fs.Stats | null {
-  try {
-    return fs.lstatSync(encodePath(path), { throwIfNoEntry: false }) ?? null;
-  } catch {
-    // A part of the path is a file or is closed to this user.
-    return null;
-  }
+  // It throws where a part of the path is a file or is closed to this user.
+  return tryOr(null, () => fs.lstatSync(encodePath(path), { throwIfNoEntry: false }) ?? null);
 }
 
 /** As `readdirSync`, but a name that is not UTF-8 can be given back to the functions of this file. */

@@ -6,14 +6,14 @@ import { withTemporaryFolder } from "./files.ts";
 import { mergeFile, WITHOUT_USER_CONFIG } from "./git.ts";
 
 /** `conflicts` are their changes, from the base, that were left out. `taken` are the paths of the others. */
-type Merge = { patch: Patch; taken: string[]; conflicts: FileChange[] };
+type Merge = { patch: FileChange[]; taken: string[]; conflicts: FileChange[] };
 
 /** Brings into `ours` what `theirs` changed since `base`. All three are patches on the snapshot. */
 export async function mergePatches(
   { snapshot, dir }: Pick<WorkspaceBase, "snapshot" | "dir">,
   sides: Record<"base" | "ours" | "theirs", Patch>,
 ): Promise<Merge> {
-  const merge: Merge & { patch: FileChange[] } = { patch: [], taken: [], conflicts: [] };
+  const merge: Merge = { patch: [], taken: [], conflicts: [] };
   for (const path of unique(Object.values(sides).flatMap((patch) => patch.map((change) => change.path))).sort()) {
     const before = snapshot.read(path);
     const stateIn = (patch: Patch): FileState | null =>

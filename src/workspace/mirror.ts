@@ -28,7 +28,7 @@ export class Mirror {
   restore(): void {
     mkdirSync(this.dir, { recursive: true });
     chmodSync(this.dir, 0o755);
-    const { strays, touched } = this.survey(() => false);
+    const { strays, touched } = this.compareToPlan(() => false);
     for (const path of [...strays, ...touched]) {
       removeTree(`${this.dir}/${path}`);
       this.signatures.delete(path);
@@ -47,11 +47,11 @@ export class Mirror {
 
   /** Every file that may differ from the plan: new, touched or gone. New folders that `skips` names are not entered. */
   differences(skips: (folder: string) => boolean): string[] {
-    const { strays, touched } = this.survey((folder) => !skips(folder));
+    const { strays, touched } = this.compareToPlan((folder) => !skips(folder));
     return [...strays, ...touched];
   }
 
-  private survey(entersStray: (folder: string) => boolean): { strays: string[]; touched: string[] } {
+  private compareToPlan(entersStray: (folder: string) => boolean): { strays: string[]; touched: string[] } {
     const strays: string[] = [];
     const intact = new Set<string>();
     const walk = (prefix: string): void => {

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { hasSecretName } from "../core/secrets/index.ts";
+import { anyOf } from "../core/text.ts";
 import { isManifest, languageOf } from "../languages/index.ts";
 import { OTHER_CONSTANTS, OTHER_PROGRAM } from "../languages/other/files.ts";
 
@@ -18,7 +19,7 @@ const CREDENTIAL_FOLDER =
 /** What is named for a secret here is the wording, the form or the recipe for one. */
 const TEXTS_FOLDER = /(?:^|\/)(?:locales?|lang|i18n|translations|templates|layout|workflows)\//;
 const BUILD_FILE = /^(?:tsconfig\.json|Makefile|CMakeLists\.txt|py\.typed)$/;
-const CREDENTIAL_FILE = new RegExp(
+const CREDENTIAL_FILE = anyOf(
   [
     /^[._](?:pypirc|netrc|git-credentials|my(?:login)?\.cnf|pg_service\.conf|s3cfg|boto|(?:docker|databricks)cfg)$/,
     /^[._](?:authinfo|(?:terraform|sentrycli|msmtp|fetchmail)rc|ftpconfig|[a-z]+_history|(?:vault[-_])?(?:token|pass\w*))$/,
@@ -27,9 +28,7 @@ const CREDENTIAL_FILE = new RegExp(
     /(?:^|\.)kube\.?config(?:\.ya?ml)?$|^service[-_]account$|^key(?:store)?\.properties$|^(?:cookies|mnemonic)\.txt$/,
     /^client_secret.*\.json$|-adminsdk-.*\.json$|\.env\.json$|^secring\.gpg$|(?:private|secret)[\w-]*\.asc$/,
     /\.(?:pem|key|p8|p12|pkcs12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|publishsettings|secrets?|tfvars(?:\.json)?|tfstate)$/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
+  ],
   "i",
 );
 const NAMED_FOR_A_SECRET = new RegExp(

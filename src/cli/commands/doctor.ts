@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { printable } from "../../core/text.ts";
-import type { Vital } from "../../run/doctor.ts";
+import type { SetupCheck } from "../../run/doctor.ts";
 import { addSettings, type CliInvocation, folderOf, settingsOf } from "../invocation.ts";
 import type { Palette } from "../style.ts";
 
@@ -10,15 +10,15 @@ export function addDoctor(program: Command, { terminal }: CliInvocation): void {
   const command = program.command("doctor").description("say what is missing on this machine, and how to get it");
 
   addSettings(command, ["model", "baseUrl", "sandbox", "image"]).action(async () => {
-    const { examine } = await import("../../run/doctor.ts");
-    const checks = await examine(folderOf(command), settingsOf(command), terminal);
+    const { checkSetup } = await import("../../run/doctor.ts");
+    const checks = await checkSetup(folderOf(command), settingsOf(command), terminal);
     const ok = checks.every((check) => check.ok || !check.isRequired);
-    terminal.print({ ok, checks }, (_, colours) => checks.map((check) => presentVital(check, colours)).join("\n"));
+    terminal.print({ ok, checks }, (_, colours) => checks.map((check) => presentCheck(check, colours)).join("\n"));
     terminal.exitStatus = ok ? 0 : NOT_READY;
   });
 }
 
-function presentVital({ name, ok, isRequired, detail }: Vital, { green, red, yellow }: Palette): string {
+function presentCheck({ name, ok, isRequired, detail }: SetupCheck, { green, red, yellow }: Palette): string {
   const missing = isRequired ? red("✗") : yellow("!");
   return `${ok ? green("✓") : missing} ${name.padEnd(9)} ${printable(detail)}`;
 }

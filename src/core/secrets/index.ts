@@ -1,4 +1,5 @@
 import { tryOr } from "../errors.ts";
+import { unique } from "../text.ts";
 import { assignedSecrets, type IsLiteral } from "./assigned.ts";
 import { carriedSecrets } from "./carried.ts";
 import { finderOf } from "./known.ts";
@@ -58,7 +59,7 @@ export class Secrets {
     const distinct = [...named.filter(isNoWord), ...random, ...written.filter(isUnlikeAName)];
     const isLong = ({ length }: string): boolean => length >= MIN_KNOWN_LENGTH;
     const short = named.filter((value) => value.length >= MIN_NAMED_LENGTH && hasLettersAndDigits(value));
-    const known = [...new Set([...distinct.filter(isLong), ...short])];
+    const known = unique([...distinct.filter(isLong), ...short]);
     const allPaths = known.length > 0 ? paths.join("\n") : "";
     this.findKnown = finderOf(known.filter((value) => !allPaths.includes(value)));
   }

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
+import { showCommand } from "../../core/command.ts";
+import { placeOf } from "../../core/diagnosis.ts";
 import { describeCall } from "../../core/events.ts";
 import { patchKey } from "../../core/patch.ts";
+import { testsWith } from "../../core/test-run.ts";
+import { isTestFile } from "../../languages/test-files.ts";
 import type { ToolCall } from "../../models/model.ts";
-import { questionFor } from "./prompts/question.ts";
 import type { Session } from "./session.ts";
 import type { SessionEnd } from "./transcript.ts";
 
@@ -50,4 +53,15 @@ export class LoopDetector {
     this.session.emit({ type: "warning", text: "The model is going in circles, and has been told so." });
     return { warning: WARNING };
   }
+}
+
+/** What a person could say that would most help a model that is stuck. */
+function questionFor({ failure, assignment, work }: Session): string {
+  if (!failure) return "Which input or steps show the bug, and what should happen instead?";
+  const [suspect] = assignment.diagnosis.suspects;
+  const subject = testsWith("failed", failure.runs[0])[0]?.name ?? showCommand(failure.check.command);
+  const place = work.find(({ path, before }) => before && !isTestFile(path))?.path ?? (suspect && placeOf(suspect));
+  return place
+    ? `Is ${place} the right place to make \`${subject}\` pass, and what should the code there do for that input?`
+    : `Which code does \`${subject}\` check, and what should that code do?`;
 }

@@ -1,6 +1,5 @@
 import type { Budget } from "../../core/budget.ts";
 import type { Review } from "../../core/judgement.ts";
-import type { Patch } from "../../core/patch.ts";
 import { clip } from "../../core/text.ts";
 import type { Model, ToolSpec } from "../../models/model.ts";
 import { costOfPrompt } from "../../models/price.ts";
@@ -34,31 +33,22 @@ type Reviewer = {
 };
 
 /** Shows a patch to a model that has seen nothing else. */
-export function reviewBy(reviewer: Reviewer): Review {
-  return (patch, failing) => askOpinion(patch, failing.execution.output, reviewer);
-}
-
-async function askOpinion(
-  patch: Patch,
-  failure: string,
-  { model, budget, workspace, reportText, transcript }: Reviewer,
-): Promise<{ approve: boolean; reason: string } | null> {
-  const sections = [
-    { title: "Report", text: quoted(reportText), weight: 1 },
-    { title: "The failure without the patch", text: quoted(clip(failure, 6000)), weight: 1 },
-    { title: "The patch", text: quoted(await shownDiff(workspace, patch)), weight: 4 },
-  ];
-  const text = fitSections(
-    sections,
-    Math.min(MAX_BYTES, ((await model.inputWindow()) * BYTES_PER_TOKEN) / 2),
-    workspace.mask,
-  );
-  const request = { system: SYSTEM, tools: [REVIEW], messages: [{ role: "user" as const, text }] };
-  const least = await costOfPrompt(model, tokensIn(request));
-  const reply = await budget.spendOn(() => model.ask(request, { signal: workspace.signal }), 0, least);
-  if (typeof reply === "string") return null;
-  await transcript?.append("review", { type: "reply", message: null, usage: reply.usage });
-  if (reply.kind !== "answer") return null;
-  const { approve, reason } = { ...(reply.message.calls[0]?.input as object) } as Record<string, unknown>;
-  return typeof approve === "boolean" ? { approve, reason: clip(String(reason ?? ""), 500) } : null;
+export function reviewBy({ model, budget, workspace, reportText, transcript }: Reviewer): Review {
+  return async (patch, failing) => {
+    const sections = [
+      { title: "Report", text: quoted(reportText), weight: 1 },
+      { title: "The failure without the patch", text: quoted(clip(failing.execution.output, 6000)), weight: 1 },
+      { title: "The patch", text: quoted(await shownDiff(workspace, patch)), weight: 4 },
+    ];
+    const bytes = Math.min(MAX_BYTES, ((await model.inputWindow()) * BYTES_PER_TOKEN) / 2);
+    const text = fitSections(sections, bytes, workspace.mask);
+    const request = { system: SYSTEM, tools: [REVIEW], messages: [{ role: "user" as const, text }] };
+    const least = await costOfPrompt(model, tokensIn(request));
+    const reply = await budget.spendOn(() => model.ask(request, { signal: workspace.signal }), 0, least);
+    if (typeof reply === "string") return null;
+    await transcript?.append("review", { type: "reply", message: null, usage: reply.usage });
+    if (reply.kind !== "answer") return null;
+    const { approve, reason } = { ...(reply.message.calls[0]?.input as object) } as Record<string, unknown>;
+    return typeof approve === "boolean" ? { approve, reason: clip(String(reason ?? ""), 500) } : null;
+  };
 }

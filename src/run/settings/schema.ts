@@ -138,8 +138,8 @@ export const DEFAULTS = {
 } as const;
 
 /** The limits that hold where nobody set one. `command-timeout` replaces several, so the shortest stands for them. */
-export function defaultLimits({ candidates = 1 }: Settings): Settings {
-  return { ...DEFAULTS, maxSteps: DEFAULTS.maxSteps * candidates, commandTimeout: SINGLE_SECONDS };
+export function defaultLimits({ candidates }: Settings): Settings {
+  return { ...DEFAULTS, maxSteps: stepsAllowed({ candidates }), commandTimeout: SINGLE_SECONDS };
 }
 
 export function maxCostOf({ maxCost, maxUnpricedTokens }: Settings): Cost {

@@ -1,10 +1,14 @@
-import { readlinkSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { isWithin } from "../../../core/paths.ts";
+import { readFileSync, readlinkSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { distance } from "fastest-levenshtein";
+import { decodeFile, isBinary } from "../../../core/file-text.ts";
+import { foldersAbove, isWithin } from "../../../core/paths.ts";
+import { listOf } from "../../../core/text.ts";
 import type { Copy } from "../../../workspace/copy.ts";
 import { statsOf } from "../../../workspace/files.ts";
 import { isPrivate } from "../../../workspace/find-secrets.ts";
-import { ToolError } from "../tools/tool.ts";
+import type { Snapshot } from "../../../workspace/snapshot.ts";
+import { type FileEdit, ToolError } from "../tools/tool.ts";
 
 /** `path` is relative to the project's root and free of symlinks. `file` is where darn finds it. */
 export type Located = { path: string; file: string; isBorrowed: boolean };
@@ -33,8 +37,7 @@ export function locateForWriting(copy: Copy, asked: string): Located {
       `${asked} is installed or generated, and no patch can change it. Change the project's own source.`,
     );
   }
-  const parents = located.path.split("/").map((_, depth, names) => names.slice(0, depth).join("/"));
-  const inTheWay = parents.find((parent) => statsOf(join(copy.dir, parent))?.isFile());
+  const inTheWay = foldersAbove(located.path).find((parent) => statsOf(join(copy.dir, parent))?.isFile());
   if (inTheWay) throw new ToolError(`${inTheWay} is a file, so nothing can be written under it.`);
   if (statsOf(located.file)?.isDirectory()) throw new ToolError(`${asked} is a folder. Name a file.`);
   return located;
@@ -66,4 +69,29 @@ function placeOf(copy: Copy, path: string, asked: string): Located {
     throw new ToolError(`${asked} may hold secrets, so darn withholds it.`);
   }
   return { path, file: join(isBorrowed ? project.root : copy.dir, path), isBorrowed };
+}
+
+const MAX_SLIPS = 2;
+
+/** The error for a path that is not there, with those that may have been meant. */
+export function missingFile({ snapshot }: { snapshot: Snapshot }, asked: string): ToolError {
+  const alike = [...snapshot.files].filter((path) => distance(basename(path), basename(asked)) <= MAX_SLIPS);
+  const same = alike.filter((path) => basename(path) === basename(asked));
+  const hint =
+    alike.length > 0 ? `Perhaps: ${listOf(same.length > 0 ? same : alike)}` : "List its folder or search for it.";
+  return new ToolError(`${asked} does not exist. ${hint}`);
+}
+
+const MAX_EDITED_MIB = 8;
+
+/** The text of a file that is about to be edited, or null if there is no such file. */
+export function readEditable({ path, file }: Located): FileEdit["before"] {
+  const stats = statsOf(file);
+  if (!stats?.isFile()) return null;
+  if (stats.size > MAX_EDITED_MIB * 2 ** 20) {
+    throw new ToolError(`${path} is over ${MAX_EDITED_MIB} MiB. Change it with a command.`);
+  }
+  const bytes = readFileSync(file);
+  if (isBinary(bytes)) throw new ToolError(`${path} is a binary file. Change it with a command.`);
+  return { ...decodeFile(bytes), kind: stats.mode & 0o100 ? "executable" : "file" };
 }

@@ -40,9 +40,8 @@ export async function codeSections(session: Session, bytes: number): Promise<Sec
 
   const sources = [...snapshot.files].filter(isShown);
   const isAffordable = assignment.budget.limits.maxCost.costUsd >= TIGHT_BUDGET_USD;
-  const sizeOf = (file: string): number => snapshot.sizeOf(file);
   if (isAffordable && sources.length <= SMALL_PROJECT.files) {
-    const total = sources.reduce((sum, file) => sum + sizeOf(file), 0);
+    const total = sources.reduce((sum, file) => sum + snapshot.sizeOf(file), 0);
     if (total <= Math.min(bytes, SMALL_PROJECT.bytes)) {
       const known = [...frames, ...assignment.diagnosis.suspects].map(({ file }) => file);
       const related = relatedFiles(sources, known, wordsAboutFailure(session), textOf);

@@ -23,8 +23,8 @@ const NO_EXAMPLE = /(^|\/)(fixtures?|testdata|__mocks__|__snapshots__)\//;
 const EXAMPLE_LINES = 40;
 const MAX_EXAMPLE_LENGTH = 2000;
 
-/** How the project wants its code written, nearest to the suspects first. `shown` are files that the message holds. */
-export function conventionSections({ workspace, assignment }: Session, shown: readonly string[]): Section[] {
+/** How the project wants its code written, nearest to the suspects first. `shown` is the code that the message holds. */
+export function conventionSections({ workspace, assignment }: Session, shown: readonly Section[]): Section[] {
   const sources = new Sources(workspace.snapshot, [], workspace.guarded);
   const suspects = unique(assignment.diagnosis.suspects.map(({ file }) => file)).slice(0, 3);
   const start = relative(workspace.project.root, workspace.project.cwd) || ".";
@@ -52,7 +52,7 @@ export function conventionSections({ workspace, assignment }: Session, shown: re
   }));
 
   const example = suspects[0] && nearestTest(sources.paths(), suspects[0]);
-  if (!example || shown.some((title) => isTestFile(title))) return sections;
+  if (!example || shown.some(({ title }) => isTestFile(title))) return sections;
   const head = fileLines(sources.text(example) ?? "").slice(0, EXAMPLE_LINES);
   const text = quoted(clip(head.join("\n"), MAX_EXAMPLE_LENGTH));
   return [...sections, { title: `The start of ${example}, as an example of the project's tests`, text, weight: 0.5 }];

@@ -1,8 +1,9 @@
 import { relative } from "node:path";
 import { showCommand } from "../../../core/command.ts";
+import { placeOf } from "../../../core/diagnosis.ts";
 import { describeEnding } from "../../../core/execution.ts";
-import type { Failure } from "../../../core/failure.ts";
-import { failuresOf, testsWith } from "../../../core/test-run.ts";
+import { type Failure, failingTests } from "../../../core/failure.ts";
+import { failuresOf } from "../../../core/test-run.ts";
 import { headAndTail, listOf } from "../../../core/text.ts";
 import { BYTES_PER_TOKEN } from "../history.ts";
 import type { Session } from "../session.ts";
@@ -35,9 +36,7 @@ export async function openingMessage(session: Session, roomInTokens: number): Pr
     machine,
     assignment.allowTestEdits && "The user allows edits to the tests: if one is wrong, correct it and submit.",
   ];
-  const suspects = diagnosis.suspects
-    .slice(0, 5)
-    .map(({ file, line, why }) => `${file}${line ? `:${line}` : ""}: ${why.join("; ")}`);
+  const suspects = diagnosis.suspects.slice(0, 5).map((suspect) => `${placeOf(suspect)}: ${suspect.why.join("; ")}`);
   const aboutTheBug: Section[] = [
     { title: "Earlier, and since dealt with", text: quoted(report.background ?? ""), weight: 2 },
     { title: "Report", text: quoted(report.text), weight: 4 },
@@ -49,10 +48,7 @@ export async function openingMessage(session: Session, roomInTokens: number): Pr
   const sections: Section[] = [
     ...(role.task ? [{ title: "Your task", text: role.task.text, weight: 8 }] : aboutTheBug),
     ...code,
-    ...conventionSections(
-      session,
-      code.map(({ title }) => title),
-    ),
+    ...conventionSections(session, code),
     { title: "Setting", text: setting.filter(Boolean).join("\n"), weight: 1 },
     {
       title: "An earlier try, by another model, that failed (its edits are gone)",
@@ -68,14 +64,10 @@ function describeFailure(failure: Failure | null): string {
   if (!failure) return "None yet. Write a test that shows the problem, and call reproduce.";
   const { check, runs, blockedTests, evidence } = failure;
   const { ending, output } = runs[0].execution;
-  const failed = testsWith("failed", runs[0]).filter(({ id }) => !blockedTests.includes(id));
+  const failed = failingTests(failure).map(({ id }) => id);
   const lines = [
     `\`${showCommand(check.command)}\` ${describeEnding(ending)}.`,
-    failed.length > 0 &&
-      `Failing tests: ${listOf(
-        failed.map(({ id }) => id),
-        10,
-      )}`,
+    failed.length > 0 && `Failing tests: ${listOf(failed, 10)}`,
     blockedTests.length > 0 && `These fail only because of the sandbox; leave them: ${listOf(blockedTests)}`,
     quoted(headAndTail(failuresOf(runs[0], MAX_FAILURES) ?? output, MAX_OUTPUT)),
     check.script &&

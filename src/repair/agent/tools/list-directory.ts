@@ -1,8 +1,7 @@
 import { readdirSync } from "node:fs";
 import { z } from "zod";
 import { statsOf } from "../../../workspace/files.ts";
-import { locate } from "../files/locate.ts";
-import { missingFile } from "../files/missing.ts";
+import { locate, missingFile } from "../files/locate.ts";
 import { defineTool, ToolError } from "./tool.ts";
 
 const MAX_ENTRIES = 300;

@@ -1,9 +1,7 @@
 import { z } from "zod";
 import { replaceOnce } from "../edit/replace.ts";
 import { asTheModelSees } from "../edit/withheld.ts";
-import { readEditable } from "../files/editable.ts";
-import { locateForWriting } from "../files/locate.ts";
-import { missingFile } from "../files/missing.ts";
+import { locateForWriting, missingFile, readEditable } from "../files/locate.ts";
 import { numbered } from "../prompts/source.ts";
 import { defineTool, ToolError } from "./tool.ts";
 

@@ -60,3 +60,13 @@ function rejection({ verdict, reason, findings, output, after }: Judgement, cont
   ];
   return { ok: false, output: lines.filter(Boolean).join("\n") };
 }
+
+/** What `submit` is to a delegate, and to a model that answers a question: no verifier stands behind it. */
+export const report = defineTool({
+  name: "submit",
+  description: "End your work. `summary` is all that its reader will get from you, so leave nothing out.",
+  input: z.object({ summary: z.string() }),
+  effect: "decides",
+  isOffered: ({ isDelegate, isAnswering }) => isDelegate || isAnswering,
+  run: async ({ summary }) => ({ output: "Reported.", ending: { by: "model", reason: summary } }),
+});

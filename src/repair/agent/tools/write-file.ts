@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { replaceAll } from "../edit/replace.ts";
 import { asTheModelSees } from "../edit/withheld.ts";
-import { readEditable } from "../files/editable.ts";
-import { locateForWriting } from "../files/locate.ts";
+import { locateForWriting, readEditable } from "../files/locate.ts";
 import { defineTool, ToolError } from "./tool.ts";
 
 const COMMENT = /^\s*(#|\/\/|\/\*|\{\/\*|<!--|--|\.\.\.|…)/;

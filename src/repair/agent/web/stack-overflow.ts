@@ -1,7 +1,6 @@
 import { XMLParser } from "fast-xml-parser";
 import { z } from "zod";
-import { MAX_HITS, type SearchEngine } from "./engine.ts";
-import { addressOf, getJson, unavailable } from "./request.ts";
+import { addressOf, getJson, MAX_HITS, type SearchEngine, unavailable } from "./engine.ts";
 
 const API = "https://api.stackexchange.com/2.3";
 const MAX_HTML_LENGTH = 4000;
