@@ -44,7 +44,7 @@ const PERSONAL_SETTINGS = /^\.(?:npmrc|docker)$/;
 const SECRET_MODULE = new RegExp(`^(?!test)(?:.*[._-])?${SUBJECT}${STAGE}\\.\\w+$`, "i");
 const DEFINES_BEHAVIOUR =
   /\b(?:def|function|func|fn|fun|return|if|for|import|require|interface|type)\b|=> ?[{(\w]|\) ?\{/;
-const PROSE = /\.(?:md|rst|html|erb|s?css|map|proto|tf)$/i;
+const PROSE_OR_SCRIPT = /\.(?:sh|md|rst|html|erb|s?css|map|proto|tf)$/i;
 
 const isSource = (path: string): boolean => languageOf(path.toLowerCase()) !== null || OTHER_CONSTANTS.test(path);
 const isProgram = (path: string): boolean => quotesItsStrings(path) || OTHER_PROGRAM.test(path);
@@ -84,9 +84,9 @@ function isCredentialFile(path: string): boolean {
 /** Whether a file is data in a folder such as `secrets/`. */
 export function liesAmongSecrets(path: string): boolean {
   const folders = path.split("/").slice(0, -1);
-  const isCode =
-    isProgram(path) || isSource(path) || PROSE.test(path) || isManifest(path) || BUILD_FILE.test(basename(path));
-  return !isCode && !isExample(path) && folders.some((name) => CREDENTIAL_FOLDER.test(name));
+  const isCode = isProgram(path) || OTHER_CONSTANTS.test(path) || PROSE_OR_SCRIPT.test(path);
+  const isBuildFile = isManifest(path) || BUILD_FILE.test(basename(path));
+  return !isCode && !isBuildFile && !isExample(path) && folders.some((name) => CREDENTIAL_FOLDER.test(name));
 }
 
 /** Whether a file shows that a folder such as `credentials/` is a part of the program, or of its build. */
