@@ -31,6 +31,11 @@ test("ignored files are present but never in the patch, and committed fixtures a
   expect(await copy.changes()).toEqual([]);
 });
 
+test("a copy lacks the caches of known tools, and holds a project's own folder with such a name", async () => {
+  const { says } = await subject.open(plainFolder({ ".http_cache/reply": "1", ".pytest_cache/v": "1" }));
+  expect(await says("ls -d .*_cache")).toBe(".http_cache\n");
+});
+
 test("a folder that holds only ignored leftovers can take new source", async () => {
   const files = { ".gitignore": "__pycache__/\n", "tests/unit/__pycache__/old.pyc": "" };
   const { says, copy } = await subject.open(repository(files));

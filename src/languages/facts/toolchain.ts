@@ -31,6 +31,8 @@ export type Toolchain = {
   /** Where an installation keeps its packages. Not all of these exist. */
   packageFolders?(installation: string): string[];
   editableInstalls?(installations: readonly string[], env: Environment, home: string): Editable[];
+  /** Folders that its tools keep in a project, and make again on demand. No copy holds them. */
+  cacheFolders?: readonly string[];
   /** Where compiled forms of the sources in a folder are cached. `file` captures the stem of the source. */
   bytecode?: { folder: string; file: RegExp; extension: string };
   /** How darn itself installs a clone's packages, unattended and as they are locked. The first file that it has counts. */

@@ -27,6 +27,7 @@ export const toolchain: Toolchain = {
   caches: { sign: /(^|\/)(uvx?|uv\.lock)$/, folders: (_, home) => [join(home, ".cache/uv")] },
   packageFolders: packageFoldersOf,
   editableInstalls,
+  cacheFolders: ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", "htmlcov"],
   // Python's own files, not pytest's, which hold the path at which they were made.
   bytecode: { folder: "__pycache__", file: /^([^.]+)\.[a-z]+-?\d+\.pyc$/, extension: ".py" },
   installers: {
