@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { addressOf, getJson, MAX_HITS, type SearchEngine, unavailable } from "./engine.ts";
+import { MAX_HITS, type SearchEngine } from "./engine.ts";
+import { addressOf, getJson, unavailable } from "./request.ts";
 
 const REPLY = z.object({
   results: z.array(z.object({ url: z.string().nullish(), title: z.string().nullish(), content: z.string().nullish() })),

@@ -1,6 +1,7 @@
 import { XMLParser } from "fast-xml-parser";
 import { z } from "zod";
-import { addressOf, getJson, MAX_HITS, type SearchEngine, unavailable } from "./engine.ts";
+import { MAX_HITS, type SearchEngine } from "./engine.ts";
+import { addressOf, getJson, unavailable } from "./request.ts";
 
 const API = "https://api.stackexchange.com/2.3";
 const MAX_HTML_LENGTH = 4000;
