@@ -199,6 +199,7 @@ const CASES = [
   ],
   ["py", '@a = """b""', "SyntaxError: unterminated triple-quoted string literal", 'a = """b"""'],
   ["py", "@else if a:\n  b()", SYNTAX, "elif a:\n  b()"],
+  ["py", "@a = f(b) '", SYNTAX, "a = f(b)"],
   ["py", "@if a&&b: pass", SYNTAX, "if a and b: pass"],
   ["py", "@f(a, b):\n  pass", SYNTAX, "def f(a, b):\n  pass"],
   ["py", "@if a then\n  b()", SYNTAX, "if a:\n  b()"],

@@ -101,9 +101,10 @@ function mendingFaults(line: SourceLine, site: CrashSite): Edit[] {
       return { edit, left: faultsIn(tokensOn({ ...line, text }, facts.phrases), facts).length };
     });
   });
-  const fewest = Math.min(...tried.map(({ left }) => left));
+  // An unlikely string can swallow every fault of a line.
+  const fewest = Math.min(...tried.filter(({ edit }) => !isQuoteOpen || edit.cost <= 1).map(({ left }) => left));
   return tried.flatMap(({ edit, left }) =>
-    left < faults.length ? { ...edit, cost: edit.cost + Math.min(left - fewest, 2) } : [],
+    left < faults.length ? { ...edit, cost: edit.cost + Math.min(Math.max(0, left - fewest), 2) } : [],
   );
 }
 
@@ -157,8 +158,10 @@ function quoteEdits(token: LineToken, at: number, tokens: readonly LineToken[], 
   if (QUOTE.test(token.text)) {
     const isApostrophe = /\w'\w/.test(text.slice(token.startIndex - 1, token.endIndex + 1));
     const opensValue = /[\s([{,=+:]/.test(text[token.startIndex - 1] ?? " ");
-    const isStray =
-      (isName(tokens[at + 1]) && !/^\w/.test(tokens[at + 2]?.text ?? "")) || !(opensValue || isApostrophe);
+    // `f(a, "b)`, where the file uses `b`, or a quote with nothing after it.
+    const quotesNothing =
+      at === tokens.length - 1 || (isName(tokens[at + 1]) && !/^\w/.test(tokens[at + 2]?.text ?? ""));
+    const isStray = quotesNothing || !(opensValue || isApostrophe);
     edits.push(replace(token, token.text === '"' ? "'" : '"', isApostrophe ? 3 : opensValue ? 0.9 : 0.4));
     edits.push(replace(token, "", isStray ? 1 : 2.2), ...(isApostrophe ? [insert(token.startIndex, "\\", 0.3)] : []));
   }

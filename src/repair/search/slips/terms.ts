@@ -113,7 +113,5 @@ function* withFewerTerms(operation: Node): Iterable<Edit> {
   if (!parts) return;
   yield* [replace(operation, parts.left.text, 3), replace(operation, parts.right.text, 3.6)];
   const inner = isArithmetic(parts.left) ? binaryOf(parts.left) : null;
-  if (!inner) return;
-  yield replace(between(inner.right.startIndex, parts.right.startIndex), "", 3.8);
-  yield replace(operation, inner.left.text, 4.8);
+  if (inner) yield replace(between(inner.right.startIndex, parts.right.startIndex), "", 3.8);
 }
