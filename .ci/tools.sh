@@ -27,6 +27,7 @@ install_debian_packages bwrap:bubblewrap git:git make:make tmux:tmux strace:stra
 python3 -m pytest --version >/dev/null 2>&1 || python3 -m pip install --quiet pytest
 
 install_debian_packages cargo:cargo mvn:maven javac:default-jdk-headless
+install_debian_packages rspec:ruby-rspec rake:rake bundle:bundler
 install_debian_packages chromium:chromium
 python3 -c 'import xdist' 2>/dev/null || python3 -m pip install --quiet pytest-xdist
 

@@ -6,10 +6,11 @@ import { javascript, tsx, typescript } from "./javascript/index.ts";
 import type { Language } from "./language.ts";
 import { OTHER_INTERPRETERS } from "./other/ecosystem.ts";
 import { python } from "./python/index.ts";
+import { ruby } from "./ruby/index.ts";
 import { rust } from "./rust/index.ts";
 import { shell } from "./shell/index.ts";
 
-export const LANGUAGES: readonly Language[] = [python, javascript, typescript, tsx, go, rust, java, shell];
+export const LANGUAGES: readonly Language[] = [python, javascript, typescript, tsx, go, rust, java, shell, ruby];
 
 /** One kind of fact from every language that has it, each value once. */
 export function allFacts<Fact>(pick: (language: Language) => Fact): FlatArray<NonNullable<Fact>[], 1>[] {

@@ -23,6 +23,7 @@ export const BUGGY_PROJECTS = {
   Go: { build: goProject, tools: ["go"] },
   Rust: { build: rustProject, tools: ["cargo"] },
   Java: { build: javaProject, tools: ["maven"] },
+  Ruby: { build: rubyProject, tools: ["ruby"] },
 } satisfies Record<string, { build: (files?: Files) => BuggyProject; tools: Tool[] }>;
 
 function buggy(path: string, check: string, files: Files): BuggyProject {
@@ -201,4 +202,18 @@ function warmOnce(line: string, files: Files) {
   const { status, stdout, stderr } = spawnSync(line, { shell: true, cwd: plainFolder(files), encoding: "utf8" });
   if (status !== 0) throw new Error(`\`${line}\` could not fill the caches:\n${stdout}${stderr}`);
   warmed.add(line);
+}
+
+export function rubyProject(files: Files = {}) {
+  return buggy("lib/larger.rb", "rspec", {
+    "lib/larger.rb": "def larger(a, b)\n  a < b ? a : b\nend\n",
+    "spec/larger_spec.rb": `require "larger"
+
+RSpec.describe "larger" do
+  it("takes the larger") { expect(larger(2, 7)).to eq 7 }
+  it("takes either of two equals") { expect(larger(3, 3)).to eq 3 }
+end
+`,
+    ...files,
+  });
 }

@@ -31,6 +31,7 @@ const TOOLS = {
   django: { probe: `"${DJANGO_PYTHON}" -c 'import pytest_django'`, hint: "see the lines on Django in .ci/tools.sh" },
   go: { probe: "go version", hint: "install Go 1.20 or later" },
   cargo: { probe: "cargo --version", hint: "apt install cargo" },
+  ruby: { probe: "rspec --version && rake --version && bundle --version", hint: "apt install ruby-rspec rake bundler" },
   maven: { probe: "mvn --version", hint: "apt install maven default-jdk-headless" },
   pyright: { probe: "pyright --version", hint: "npm install -g pyright" },
   tsserver: {

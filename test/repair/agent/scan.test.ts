@@ -21,6 +21,8 @@ const each = (commands: (string | Command)[]) => it.each(commands.map((command) 
 
 const NEEDS_APPROVAL = {
   destructive: [
+    ["ruby", "-Ilib", "-e", "FileUtils.rm_rf Dir.home"],
+    ["ruby", "-e", 'system "rm -rf /"'],
     ...["rm -rf /", "rm -fr /*", "rm -r -f ~", 'rm --recursive "$HOME"', "rm -rf .", "rm -rf *", "rm -rf ./*"],
     ...[
       "rm -rf /srv/me/app",
