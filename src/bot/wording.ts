@@ -141,10 +141,10 @@ export function refusalForThread(message: string): string {
 
 /** For the languages whose installers must be told the folder, as in "for Python, into `.venv`". */
 function installFolders(): string {
-  return LANGUAGES.flatMap(({ name, toolchain }) => {
+  return LANGUAGES.flatMap(({ title, toolchain }) => {
     const [folder] = toolchain?.inProject ?? [];
     const isNamed = folder && Object.values(toolchain?.installers ?? {}).some((line) => line.includes(folder));
-    return isNamed ? `for ${name.charAt(0).toUpperCase()}${name.slice(1)}, into \`${folder}\`` : [];
+    return isNamed ? `for ${title}, into \`${folder}\`` : [];
   }).join("; ");
 }
 

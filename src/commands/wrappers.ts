@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import type { Command } from "../core/command.ts";
 import { ECOSYSTEMS, LANGUAGES } from "../languages/index.ts";
-import { OTHER_WRAPPERS } from "../languages/other/ecosystem.ts";
 
 /** Stands in a word for a part that is known only when the command runs. */
 export const UNKNOWN = "\uFFFD";
@@ -17,7 +16,6 @@ const WRAPPERS = new Map(
     ...TRANSPARENT,
     ...{ sudo: "-u -g -h -p -C -D -R -T -U --user --group", doas: "-u -C", xargs: "-a -d -E -I -L -n -P -s" },
     ...{ watch: "-n", command: "", builtin: "", busybox: "", corepack: "" },
-    ...OTHER_WRAPPERS,
   }),
 );
 const FIND_RUNS = /^-(exec|execdir|ok|okdir)$/;

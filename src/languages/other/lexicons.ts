@@ -7,10 +7,7 @@ export const OTHER_LEXICONS: [lexicon: Lexicon, extensions: string][] = [
   [{ comment: SLASH_COMMENT, isFreeForm: true }, "kt kts scala c h cc cpp cxx hh hpp cs swift dart zig"],
   [{ comment: SLASH_COMMENT }, "vue svelte groovy cu m mm fs d v sol"],
   [{ comment: SLASH_OR_HASH, isFreeForm: true }, "php"],
-  [
-    { comment: HASH_COMMENT },
-    "pyx zsh ksh fish bats ps1 pl pm t raku rb rake cr ex exs r jl nim tcl awk sed jq coffee",
-  ],
+  [{ comment: HASH_COMMENT }, "pyx zsh ksh fish bats ps1 pl pm t raku cr ex exs r jl nim tcl awk sed jq coffee"],
   [{ comment: { pattern: String.raw`--.*|/\*[\s\S]*?(?:\*/|$)`, opening: "--" } }, "sql lua hs elm adb ads"],
   [{ comment: { pattern: ";.*", opening: ";" } }, "clj cljs cljc el lisp scm rkt"],
   [{ comment: { pattern: "%.*", opening: "%" } }, "erl hrl"],
