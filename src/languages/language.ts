@@ -23,7 +23,7 @@ export type Language = {
   /** As a sentence writes it. */
   title: string;
   extensions: readonly string[];
-  /** The files that mark the top folder of a package, and name what it depends on. */
+  /** The files that mark the top folder of a package, and name what it depends on. The main one is first. */
   manifests: readonly string[];
   /** Which files are tests, generated, or entries of a folder. */
   files: FileConventions;

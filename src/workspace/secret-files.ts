@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { hasSecretName } from "../core/secrets/index.ts";
 import { anyOf } from "../core/text.ts";
-import { isManifest, languageOf } from "../languages/index.ts";
+import { allFacts, languageOf } from "../languages/index.ts";
 import { OTHER_CONSTANTS, OTHER_PROGRAM } from "../languages/other/files.ts";
 
 const BACKUP = /^#|(?:[~#]| copy|\.(?:bak|backup|old|orig|save|copy|sw[op]|\d+))+$|(?: copy| ?\(\d+\))(?=\.)/gi;
@@ -18,6 +18,8 @@ const CREDENTIAL_FOLDER =
   /^(?:\.(?:aws|ssh|gnupg|kube|azure|gcloud|kaggle|envs|secrets?|credentials)|secrets?|credentials)$/i;
 /** What is named for a secret here is the wording, the form or the recipe for one. */
 const TEXTS_FOLDER = /(?:^|\/)(?:locales?|lang|i18n|translations|templates|layout|workflows)\//;
+/** Not `setup.cfg` or `build.gradle`, in which people also keep passwords. */
+const MAIN_MANIFESTS = allFacts(({ manifests }) => manifests[0]);
 const BUILD_FILE = /^(?:tsconfig\.json|Makefile|CMakeLists\.txt|py\.typed)$/;
 const CREDENTIAL_FILE = anyOf(
   [
@@ -85,7 +87,7 @@ function isCredentialFile(path: string): boolean {
 export function liesAmongSecrets(path: string): boolean {
   const folders = path.split("/").slice(0, -1);
   const isCode = isProgram(path) || OTHER_CONSTANTS.test(path) || PROSE_OR_SCRIPT.test(path);
-  const isBuildFile = isManifest(path) || BUILD_FILE.test(basename(path));
+  const isBuildFile = MAIN_MANIFESTS.includes(basename(path)) || BUILD_FILE.test(basename(path));
   return !isCode && !isBuildFile && !isExample(path) && folders.some((name) => CREDENTIAL_FOLDER.test(name));
 }
 

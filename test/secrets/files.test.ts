@@ -17,7 +17,8 @@ it("knows secret files by the names that people give them", () => {
     secrets.properties config/secrets.prod.yml aws-credentials.json credentials.csv client_secret_1.json api_keys.txt
     conf/secrets.py id_rsa_work server.KEY server.key.bak prod.tfvars.json terraform.tfstate.backup .vault-token
     secrets/db_password .docker/config.json .htpasswd kubeconfig gcp-key.json github-token.txt credentials(1).json
-    .psql_history deploy_rsa admin.kubeconfig cypress.env.json .vscode/sftp.json secrets/prod.bash`.split(/\s+/);
+    .psql_history deploy_rsa admin.kubeconfig cypress.env.json .vscode/sftp.json secrets/prod.bash
+    secrets/setup.cfg secrets/build.gradle`.split(/\s+/);
   const ordinary = `.env.example .env-sample secrets.example.yml env.py environment.yml id_rsa.pub tokens.json keys.ts
     password_reset.txt docs/secrets.md credentials/store.py secrets/rotate.sh test_secrets.py .github/secret-scan.yml
     locales/en/passwords.json chart/templates/secret.yaml credentials/Form.vue secrets/package.json public-key.txt bin/token`.split(
