@@ -3,6 +3,7 @@ import type { Patch } from "../core/patch.ts";
 import { filesOf, type TestRun, testsWith } from "../core/test-run.ts";
 import { mentions, unique } from "../core/text.ts";
 import { definedTests } from "../languages/defined-tests.ts";
+import { runnerNamed } from "../runners/facts.ts";
 import { printedFullCounts } from "../runners/printed-counts.ts";
 import { RUNNERS } from "../runners/tools/index.ts";
 import type { Harness } from "./restore/harness.ts";
@@ -31,13 +32,16 @@ export async function unreachedTestsMissingFrom(
     files.map(async (file) => {
       const text = harness.textOf(file);
       const names = (await definedTests(file, text)).filter((name) => !reachedBefore.has(name));
-      return names.map((name) => ({ file, name, isMarked: isMarked(name, text, names) }));
+      return names.map((name) => ({ file, name, isMarked: isMarked(name, file, text, names) }));
     }),
   );
   const tests = defined.flat().filter((test) => !test.isMarked);
   const named = tests.filter(({ name }) => checkWords.some((word) => word === name || word.endsWith(`::${name}`)));
+  // `-n` picks tests for Minitest, and counts workers for pytest.
+  const own = runnerNamed(after.runner);
   const picksSome =
-    RUNNERS.some(({ selector }) => selector.test(checkWords.join(" "))) && idsWith("passed", after).size > 0;
+    (own ? [own] : RUNNERS).some(({ selector }) => selector.test(checkWords.join(" "))) &&
+    idsWith("passed", after).size > 0;
   const failed = new Set(testsWith("failed", after).map((test) => test.name));
   return (picksSome ? named : tests)
     .filter(({ name }) => !passed.has(name) && !failed.has(name))
@@ -70,8 +74,8 @@ function unreachedFiles(after: TestRun, before: TestRun, harness: Harness, patch
 }
 
 /** Whether the original file itself may keep this test from running. */
-function isMarked(name: string, text: string, names: readonly string[]): boolean {
-  if (RUNNERS.some(({ groupSkip }) => groupSkip?.test(text))) return true;
+function isMarked(name: string, file: string, text: string, names: readonly string[]): boolean {
+  if (RUNNERS.some(({ files, groupSkip }) => files.test(file) && groupSkip?.test(text))) return true;
   const lines = text.split("\n");
   const lineOf = (test: string): number => lines.findIndex((line) => mentions(line, test));
   const start = lineOf(name);

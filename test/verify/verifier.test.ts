@@ -177,6 +177,13 @@ describe("a failing run that never reached its tests", () => {
     }
   });
 
+  test("is not excused by a word that picks tests for another runner", async () => {
+    const files = { "calc.py": CALC.replace("b):", "b)"), "test_add.py": testFile(ADDS, HALVES) };
+    const { judge } = await verifierFor(files, `env N=1 ${CHECK}`, { suite: commandOf(CHECK) });
+    const skipping = CALC.replace("return a - b", "raise __import__('unittest').SkipTest");
+    expect((await judge({ "calc.py": skipping })).reason).toContain("test_adds");
+  });
+
   test("in node:test is not mended by a process that ends before its tests", async () => {
     const files = {
       "calc.js": "exports.add = (a, b => a + b;\n",

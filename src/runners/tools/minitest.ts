@@ -22,7 +22,7 @@ export const minitest: Runner = {
   autoloaded: /_plugin\.rb$/,
   variables: /^(MT_\w+|TESTOPTS)$/,
   modules: /^[Mm]initest$/,
-  selector: / (-[ne]|--name|--exclude)(=| \/?\w| \/)| (TEST|TESTOPTS|N)=/,
+  selector: / (-n|--name|--exclude)[= ]| -e \/?test| (TEST|TESTOPTS|N)=/,
   counts: {
     passed: /^(\d+) runs, /gm,
     failed: /^\d+ runs, .* [1-9]\d* (?:failures|errors)/gm,

@@ -18,7 +18,7 @@ export const rspec: Runner = {
   variables: /^SPEC_OPTS$/,
   modules: /^(rspec|RSpec)$/,
   selector: / (-[eEt]|--(example(-matches)?|tag|only-failures|next-failure))(=| |$)|\.rb(:\d|\[)/,
-  groupSkip: /\bx(describe|context)\b|\b(skip|pending)\b/,
+  groupSkip: /\b(before|around)\b.*\s*\b(skip|pending)\b/,
   counts: { passed: /^(\d+) examples?, /gm, failed: /^\d+ examples?, ([1-9]\d*) failures?/gm },
   launcherLength: (words) => wordsUpTo(/^rspec$/, words),
 

@@ -27,7 +27,7 @@ it("follows the focus with the files that import it", async () => {
 
 it("shows every source file that fits when there is no focus, or an unknown one", async () => {
   const { map } = await retrieval(repository(SHOP));
-  const sources = ["lib/invoice.rb", "shop/cart.py", "shop/pricing.py", "shop/shipping.py", "web/session.js"];
+  const sources = ["lib/invoice.lua", "shop/cart.py", "shop/pricing.py", "shop/shipping.py", "web/session.js"];
   expect(filesIn(await map([], 300)).sort()).toEqual(sources);
   expect(await map(["../outside.py"], 300)).toBe(await map([], 300));
 });

@@ -17,7 +17,7 @@ describe("rankByText", () => {
     ["Chinese about English code", "## 问题描述\n优惠券的折扣不对", "shop/pricing.py", 4],
     ["a name inside Chinese", "调用refreshAccessToken以后没有反应", "web/session.js", 5],
     ["full-width letters", "ｐｏｓｔａｇｅ が違います", "shop/shipping.py", 1],
-    ["a language without a grammar", "due_date is a day late", "lib/invoice.rb", 1],
+    ["a language without a grammar", "due_date is a day late", "lib/invoice.lua", 1],
   ])("finds the file and the symbol from %s", async (_, text, file, line) => {
     const { first } = await retrieval(repository(SHOP));
     expect(await first(text)).toMatchObject({ file, line });

@@ -38,7 +38,7 @@ function refreshAccessToken(session) {
   return session.renew();
 }
 `,
-  "lib/invoice.rb": "class Invoice\n  def due_date\n    issued + 30\n  end\nend\n",
+  "lib/invoice.lua": "local Invoice = {}\nfunction Invoice:due_date()\n  return self.issued + 30\nend\n",
   "tests/test_pricing.py": `from shop.pricing import apply_coupon
 
 def test_coupon_discount():

@@ -12,7 +12,7 @@ import { needs } from "../../support/tools.ts";
 const limits = { timeoutSeconds: 120, perTestSeconds: 120 };
 
 describe.each(projectsIn("bench/patches/development"))("$path", ({ command, lay, patches }) => {
-  needs("bwrap", "pytest");
+  needs("bwrap", command.includes("rspec") ? "ruby" : "pytest");
   const home = realpathSync(mkdtempSync(join(tmpdir(), "darn-test-")));
   afterAll(() => removeTree(home));
   const open = once(() => {
