@@ -7,9 +7,11 @@ import { RECEIVER, Scope } from "./scope.ts";
 import { isDocstring, isStatement } from "./statements.ts";
 import { field, fieldText, lineOf, nodesOfType, partsOf } from "./tree.ts";
 
-const NOT_CODE = ["comment", "import", "type", "decorator", "assertion"] as const;
+const NOT_CODE = ["comment", "import", "type", "decorator"] as const;
 const HEADER_END = /[:{]\s*((#|\/\/).*)?$/;
-const ASSERTING_CALL = /^(console\.|self\.|debug_)?(assert|expect\()/;
+const ASSERTING_CALL = /^(console\.|self\.|debug_)?(assert|refute(_|\b)|expect\()/;
+/** Wider than the verifier's inline tests: `#[cfg(test)] fn helper` and `#[cfg(all(test, unix))] mod tests` too. */
+const TEST_ATTRIBUTE = /^#\[.*\btest\b/;
 
 /** A line without its line break. */
 export type SourceLine = TextSpan & { number: number; text: string };
@@ -152,14 +154,22 @@ function isUnit(node: Node): boolean {
 }
 
 function isTestCode(node: Node): boolean {
+  if (is(node, "assertion") || grammarOf(node).isInlineTest?.(node)) return true;
   if (is(node, "expressionStatement")) return partsOf(node).some(isTestCode);
   const call = callOf(node);
   if (call) {
-    const isGivenFunction = !call.receiver && call.args.some((arg) => is(arg, "function"));
-    return ASSERTING_CALL.test(node.text) || (isGivenFunction && /^(it|test|describe)$/.test(call.name.text));
+    // The function is an argument, or follows them as in `it "adds" do … end`.
+    const isGivenFunction = (): boolean => [...call.args, ...partsOf(node)].some((part) => is(part, "function"));
+    const opensTest = !call.receiver && /^(it|test|describe)$/.test(call.name.text) && isGivenFunction();
+    return opensTest || ASSERTING_CALL.test(node.text);
   }
-  // `testSum()` is a test, where `testPrime(n)` is not.
+  const above = field(node, "body") && node.previousNamedSibling;
+  return (is(above, "decorator") && TEST_ATTRIBUTE.test(above?.text ?? "")) || isTestFunction(node);
+}
+
+/** `testSum()` is a test, where `testPrime(n)` is one only if it asserts. */
+function isTestFunction(node: Node): boolean {
   const name = is(node, "function") ? fieldText(node, "name") : "";
-  const takesNothing = (): boolean => partsOf(field(node, "parameters")).every(({ text }) => RECEIVER.test(text));
-  return /^test_/.test(name) || (/^test[A-Z]/.test(name) && takesNothing()) || !!grammarOf(node).isInlineTest?.(node);
+  if (!/^test[A-Z]/.test(name)) return name.startsWith("test_");
+  return partsOf(field(node, "parameters")).every(({ text }) => RECEIVER.test(text)) || /\bassert/.test(node.text);
 }

@@ -113,8 +113,19 @@ test.each([
   ["a.py", 'def test_sum():\n    x = 1 + 2\n\nassert 1 + 2 == 4\n"""1 + 2"""\n# 1 + 2\n'],
   ["a.js", "test('sum', () => { const x = 1 + 2; });\n"],
   ["a.rs", "#[cfg(test)]\nmod tests {\n    fn sum() -> i32 { 1 + 2 }\n}\n"],
+  ["b.rs", "#[cfg(test)]\nfn sum() -> i32 { 1 + 2 }\n"],
+  ["c.rs", "#[cfg(all(test, unix))]\nmod tests {\n    fn sum() -> i32 { 1 + 2 }\n}\n"],
+  ["b.py", "def testSum(tmp_path):\n    x = 1 + 2\n    assert x == 4\n"],
+  ["A.java", "class A { void f() { assert all(x -> { return x > 1 + 2; }); } }\n"],
+  ["a.rb", 'it "adds" do\n  x = 1 + 2\nend\n'],
+  ["b.rb", "def check\n  refute_equal 4, 1 + 2\nend\n"],
 ])("tests, assertions and comments in %s are never edited", async (path, text) => {
   expect((await proposed(path, text)).filter((edit) => edit.text !== text && !edit.text.includes("1 + 2"))).toEqual([]);
+});
+
+test("a function that only sounds like a test is edited", async () => {
+  const texts = (await proposed("a.js", "function testPrime(n) { return n < 2; }\n")).map(({ text }) => text);
+  expect(texts).toContain("function testPrime(n) { return n <= 2; }\n");
 });
 
 test("a refusal is never deleted", async () => {
