@@ -5,7 +5,7 @@ import type { Phrases } from "../../syntax/phrases.ts";
 import { is } from "../../syntax/roles.ts";
 import type { Source } from "../../syntax/source.ts";
 import { isStatement } from "../../syntax/statements.ts";
-import { ancestorsOf, lineOf } from "../../syntax/tree.ts";
+import { ancestorsOf, isField, lineOf } from "../../syntax/tree.ts";
 import { isCondition, isValue } from "../../syntax/values.ts";
 import type { Program } from "./candidate.ts";
 import type { WrittenEdit } from "./changes.ts";
@@ -49,10 +49,7 @@ function withText(program: Program, path: string, text: string): Program {
 
 function switchesAround(changed: Node, source: Source): Disabling[] {
   const outwards = [changed, ...ancestorsOf(changed)];
-  const within = outwards.slice(
-    0,
-    1 + outwards.findIndex((node) => isStatement(node) || is(node, "block", "root", "case")),
-  );
+  const within = outwards.slice(0, 1 + outwards.findIndex((node) => isStatement(node) || is(node, "block", "root")));
   return within.flatMap((node) => [...switchesOf(node, advancedFactsOf(source)?.phrases)]);
 }
 
@@ -66,12 +63,14 @@ function* switchesOf(node: Node, phrases: Phrases | undefined): Iterable<Disabli
     if (!endsLoop(node)) yield { node, text: `((${node.text}) ${or} ${yes})`, state: "is always true" };
   } else if (phrases && isValue(node)) {
     yield { node, text: phrases.noValue, state: `is ${phrases.noValue}` };
-  } else if (is(node, "expressionStatement") && isStatement(node)) {
+  } else if (is(node, "expressionStatement", "call", "assignment", "compoundAssignment") && isStatement(node)) {
     yield { node, text: noStatement, state: "is left out" };
   }
 }
 
 function endsLoop(condition: Node): boolean {
   const owner = ancestorsOf(condition).find((node) => !is(node, "group") && !isConnective(node));
-  return is(owner, "loop") || (is(owner?.parent, "loop") && !is(owner, "if"));
+  // The header may be a node of its own, as in Go's `for i := 0; i < n; i++`.
+  const isHeader = !!owner && is(owner.parent, "loop") && !is(owner, "ternary") && !isField(owner, "body");
+  return is(owner, "loop") || isHeader;
 }

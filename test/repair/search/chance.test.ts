@@ -54,6 +54,11 @@ test.each([
   expect(comparison && breaksTies(comparison)).toBe(expected);
 });
 
+test("a condition that follows its statement breaks ties too", async () => {
+  const [comparison] = (await sourceOf("a.rb", "best = score if score > best")).all("binary");
+  expect(comparison && breaksTies(comparison)).toBe(true);
+});
+
 test.each([
   ["assert is_even(4) == True", true],
   ['assert find([], 1) is None, "empty"', true],

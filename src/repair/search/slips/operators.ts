@@ -6,7 +6,7 @@ import { binaryOf, isConnective, operatorOf } from "../../../syntax/expressions.
 import type { Node } from "../../../syntax/grammar.ts";
 import { rewriteSigns } from "../../../syntax/rewrite.ts";
 import { is, within } from "../../../syntax/roles.ts";
-import { isStatement } from "../../../syntax/statements.ts";
+import { branchOf, isStatement } from "../../../syntax/statements.ts";
 import { ancestorsOf, field, partsOf } from "../../../syntax/tree.ts";
 import { isCondition, operand } from "../../../syntax/values.ts";
 
@@ -91,7 +91,7 @@ function keepsWinner(comparison: Node): boolean {
   const branch = ancestorsOf(comparison).find((node) => isStatement(node) || field(node, "consequence"));
   const isCompared = (node: Node | undefined): boolean =>
     is(node, "name", "member") && mentions(comparison.text, node?.text ?? "");
-  const body = field(branch, "consequence");
+  const body = field(branch, "consequence") ?? branchOf(branch)?.taken;
   return (body ? within(body, "assignment", "declaration") : []).some((assignment) => {
     const { left, right } = binaryOf(assignment) ?? {};
     return operatorOf(assignment) === "=" && isCompared(left) && !is(right, "number", "binary");
