@@ -47,7 +47,7 @@ export type AdvancedRepairFacts = {
 };
 
 /** The errors that the remedies of every language answer. */
-export type ErrorKind =
+type ErrorKind =
   | "unknownName"
   | "unsetVariable"
   | "unknownMember"

@@ -6,9 +6,10 @@ import type { Patch } from "../../core/patch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** What is known of a bug. */
-export type KnownBug = { workspace: Workspace; failure: Failure; diagnosis: Diagnosis };
+export type KnownBug = { workspace: Pick<Workspace, "snapshot" | "project">; failure: Failure; diagnosis: Diagnosis };
 
 export type RepairSearchOptions = KnownBug & {
+  workspace: Workspace;
   verify: Verify;
   /** What the check runs with a patch. Null where that cannot be seen. */
   cover(patch: Patch): Promise<Coverage | null>;

@@ -95,15 +95,12 @@ export const indexGuard: Remedy = {
   mistake: "a missing check of an index",
   errors: ["outOfBounds"],
   *edits(site) {
-    const {
-      source,
-      facts: { phrases },
-    } = site;
+    const { source, facts } = site;
     for (const node of culprits(site, (candidate) => is(candidate, "subscript"))) {
       const { object, index } = subscriptOf(node) ?? { object: node, index: node };
       if (!source.scopeOf(node).parameters.includes(index.text)) continue;
       const situation = `\`${index.text}\` is past the end of \`${object.text}\``;
-      yield* returnEarly(site, node, `${index.text} >= ${phrases.length(object.text)}`, situation, 4.1);
+      yield* returnEarly(site, node, `${index.text} >= ${facts.phrases.length(object.text)}`, situation, 4.1);
     }
   },
 };

@@ -6,7 +6,7 @@ import { languageOf, PROBES } from "../../../languages/index.ts";
 import { narrowToFiles } from "../../../runners/index.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Program } from "../candidate.ts";
-import type { KnownBug } from "../options.ts";
+import type { RepairSearchOptions } from "../options.ts";
 import { CommandExecutor } from "./command-executor.ts";
 import { Pool } from "./pool.ts";
 import { ServerExecutor } from "./server-executor.ts";
@@ -18,7 +18,7 @@ const QUICK_SUITE = { milliseconds: 10_000, tests: 300 };
 
 /** The fastest executors that show the failure, and what they make of the original program. */
 export async function openPool(
-  { workspace, failure }: Pick<KnownBug, "workspace" | "failure">,
+  { workspace, failure }: Pick<RepairSearchOptions, "workspace" | "failure">,
   originals: Program,
   signal: AbortSignal,
 ): Promise<{ pool: Pool; original: TrialResult | undefined }> {
