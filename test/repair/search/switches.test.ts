@@ -21,7 +21,7 @@ async function variantsOf(path: string, text: string) {
 
 test.each([
   ["a.rb", "def f(a)\n  a.drop(a.size - 1)\n  a\nend\n", "def f(a)\n  ;\n  a\nend\n"],
-  ["a.rs", "fn f(a: i32) { match a { _ => g(a - 1) }; }", "fn f(a: i32) { ; }"],
+  ["a.rs", "fn f(a: i32) { match a { _ => g(a - 1) }; }", "fn f(a: i32) { ;; }"],
   ["a.js", "switch (a) { case 1: g(a - 1); }", "switch (a) { case 1: ; }"],
   ["a.py", "for x in a if a < b else b:\n    g(x)\n", "((a < b) or True)"],
 ])("changed code in %s is put out of action", async (path, text, variant) => {
