@@ -6,7 +6,9 @@ const SERVICES = "test/services/**/*.test.ts";
 
 /** The tiers are described in docs/architecture.md, and chosen by the `test` scripts of package.json. */
 const shared = {
-  tags: [{ name: "slow", description: "Soak tests, containers and compilers that start cold" }],
+  tags: [
+    { name: "slow", description: "Soak tests, containers, cold compilers, and whole runs that take seconds each" },
+  ],
   // Most tests start real sandboxes and test runners. The limit only catches a test that is stuck.
   testTimeout: 240_000,
   hookTimeout: 600_000,

@@ -46,7 +46,9 @@ test.each([
   },
 );
 
-test("a pull request in a public repository is made from the error's type and place alone", async () => {
+test("a pull request in a public repository is made from the error's type and place alone", {
+  tags: "slow",
+}, async () => {
   const { fake, bot, posted } = await alerted('outcome = "pull-request"', false);
   const [pull] = await fake.pullRequests();
   const branch = branchOf(fake, pull?.branch ?? expect.fail(posted));

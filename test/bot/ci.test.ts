@@ -23,7 +23,7 @@ const CHECK = ["sh", "check.sh"];
 
 const redMain = (fake: Fake) => ({ ...fake.env, ...fake.pushed("main", branchOf(fake, "main").tip).ci });
 
-test("a failed run's log alone leads to the failing test, and to a pull request", async () => {
+test("a failed run's log alone leads to the failing test, and to a pull request", { tags: "slow" }, async () => {
   const fake = await fakeForge(GITHUB, SLUG.files);
   fake.store.log = [
     "not ok 1 - joins words",
@@ -105,24 +105,30 @@ test.each([
   expect(intakeOf(fake, githubEvent(fake, "workflow_run", "alice", fields)).kind).toBe("ignored");
 });
 
-test.each([GITHUB, GITLAB, CNB])("$forge: a token that may not push leaves the patch in a comment", async (dialect) => {
-  const fake = await fakeForge(dialect, LAMP.files);
-  fake.store.mayPush = false;
-  const issue = await fake.openIssue(...LAMP.issue);
-  const { ci } = await fake.say("alice", issue, "@darn fix this");
-  const loud = submit("The switch was off.\n::set-output name=a::b\n##[set-output a=b]");
-  const bot = await botOn(fake, [LAMP.reproduce, [SWITCH.fix, loud]]);
+test.each([GITHUB, GITLAB, CNB])(
+  "$forge: a token that may not push leaves the patch in a comment",
+  { tags: "slow" },
+  async (dialect) => {
+    const fake = await fakeForge(dialect, LAMP.files);
+    fake.store.mayPush = false;
+    const issue = await fake.openIssue(...LAMP.issue);
+    const { ci } = await fake.say("alice", issue, "@darn fix this");
+    const loud = submit("The switch was off.\n::set-output name=a::b\n##[set-output a=b]");
+    const bot = await botOn(fake, [LAMP.reproduce, [SWITCH.fix, loud]]);
 
-  const { status, stdout, stderr } = await darnIn(tempFolder()).run(["ci", ...bot.flags], {
-    env: { ...fake.env, ...ci },
-  });
+    const { status, stdout, stderr } = await darnIn(tempFolder()).run(["ci", ...bot.flags], {
+      env: { ...fake.env, ...ci },
+    });
 
-  expect(status).toBe(0);
-  expect(await bot.status(issue)).toMatch(/could not push.*(write access|write\\_repository|work mode)[\s\S]*```diff/);
-  expect(stdout + stderr).not.toMatch(/^\s*::|##\[/m);
-});
+    expect(status).toBe(0);
+    expect(await bot.status(issue)).toMatch(
+      /could not push.*(write access|write\\_repository|work mode)[\s\S]*```diff/,
+    );
+    expect(stdout + stderr).not.toMatch(/^\s*::|##\[/m);
+  },
+);
 
-test("a token that may not even comment leaves the patch in the job's log", async () => {
+test("a token that may not even comment leaves the patch in the job's log", { tags: "slow" }, async () => {
   const fake = await fakeForge(GITHUB, SWITCH.files);
   fake.store.mayPush = false;
   fake.mishaps.push(...[1, 2].map(() => ({ route: /^POST/, reply: new Reply(403) })));

@@ -58,7 +58,9 @@ test("a patch that the model makes in answer to a question goes nowhere", async 
   expect(await fake.pullRequests()).toEqual([]);
 });
 
-test("with no fix darn asks, and a reply resumes the same run under a comment of its own", async () => {
+test("with no fix darn asks, and a reply resumes the same run under a comment of its own", {
+  tags: "slow",
+}, async () => {
   const stuck = call("give_up", { reason: "There are two lamps.", question: "Which lamp?" });
   const { fake, bot, issue } = await inAnIssue([LAMP.reproduce, stuck, LAMP.fix]);
 
@@ -78,7 +80,7 @@ test("with no fix darn asks, and a reply resumes the same run under a comment of
   ]);
 });
 
-test("on a machine that never saw the run, a reply starts from the thread", async () => {
+test("on a machine that never saw the run, a reply starts from the thread", { tags: "slow" }, async () => {
   const { fake, bot, issue } = await inAnIssue([giveUp("There are two lamps."), LAMP.reproduce, LAMP.fix]);
   await bot.ask(issue, "@darn fix this");
 
@@ -89,7 +91,9 @@ test("on a machine that never saw the run, a reply starts from the thread", asyn
   expect(await fake.pullRequests()).toHaveLength(1);
 });
 
-test("a second request in the issue adds a commit to the open pull request, and after its closing opens another", async () => {
+test("a second request in the issue adds a commit to the open pull request, and after its closing opens another", {
+  tags: "slow",
+}, async () => {
   const { fake, bot, issue } = await inAnIssue([LAMP.reproduce, LAMP.fix, LAMP.reword]);
   await bot.ask(issue, "@darn fix this");
   await bot.ask(issue, "@darn also reword the notes");
@@ -103,6 +107,7 @@ test("a second request in the issue adds a commit to the open pull request, and 
 
 test.each(["issue", "pull-request"] as const)(
   "a follow-up in the %s need not show the mended error again",
+  { tags: "slow" },
   async (kind) => {
     const fake = await fakeForge(GITHUB, { "lamp.js": "exports.label = (lamp) => lamp.name;\n" });
     const proving = (file: string, use: string, expected: string) => [
@@ -150,7 +155,9 @@ test("with no model, darn says what it lacks in words that fit a thread", async 
   expect(await bot.status(issue)).toMatch(/No verified fix[\s\S]*takes a model/);
 });
 
-test("a command waits for the approval of someone with write access, which covers no other", async () => {
+test("a command waits for the approval of someone with write access, which covers no other", {
+  tags: "slow",
+}, async () => {
   const [wanted, other] = [shell("git push nowhere; echo it ran $((6 * 7))"), shell("git push elsewhere")];
   const script = [wanted, giveUp(), wanted, giveUp(), [wanted, other], giveUp()];
   const { fake, bot, issue } = await inAnIssue(script);
@@ -205,7 +212,7 @@ test("a request that came during a run is a repeat only if nothing new has been 
   expect([await late("@darn fix this"), await late("@darn fix this", Date.now() + 60_000)]).toEqual(["run", "run"]);
 });
 
-test("a review comment that darn has delivered on is no part of the next report", async () => {
+test("a review comment that darn has delivered on is no part of the next report", { tags: "slow" }, async () => {
   const fake = await fakeForge(GITHUB, LAMP.files);
   const bot = await botOn(fake, [LAMP.reproduce, LAMP.fix, giveUp()]);
   const pull = await fake.openPullRequest("idea", "own");
@@ -220,7 +227,7 @@ test("a review comment that darn has delivered on is no part of the next report"
   expect(report).not.toMatch(/switch it on|def earlier/);
 });
 
-test("a reply gives a run that has used up its limit as much again", async () => {
+test("a reply gives a run that has used up its limit as much again", { tags: "slow" }, async () => {
   const fake = await fakeForge(GITHUB, LAMP.files);
   const bot = await botOn(fake, [giveUp()]);
   const issue = await fake.openIssue(...LAMP.issue);

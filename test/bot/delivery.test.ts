@@ -26,7 +26,7 @@ async function withMovingBase(files: Files) {
   return { fake, status: await bot.status(issue) };
 }
 
-test("a base that moved gets the patch on its new tip, with a new receipt", async () => {
+test("a base that moved gets the patch on its new tip, with a new receipt", { tags: "slow" }, async () => {
   const { fake } = await withMovingBase({ "notes.txt": "Newer.\n" });
   const { tip } = branchOf(fake, "main");
   expect(branchOf(fake, "darn/issue-1").commits[1]).toBe(tip);
@@ -36,7 +36,7 @@ test("a base that moved gets the patch on its new tip, with a new receipt", asyn
 test.each([
   ["breaks a newer test", { "suite.sh": "grep -qx off state.txt\n" }, /has moved, and there the patch is not-fixed/],
   ["no longer fits", { "state.txt": "broken\n" }, /does not fit the branch/],
-])("a patch that %s is not pushed", async (_, files, why) => {
+])("a patch that %s is not pushed", { tags: "slow" }, async (_, files, why) => {
   const { fake, status } = await withMovingBase(files);
   expect(status).toMatch(why);
   expect(status).not.toContain("**Verified:**");
@@ -71,7 +71,9 @@ test("the patch for a confidential issue stays in that issue", async () => {
   expect(() => branchOf(fake, "darn/issue-1")).toThrow();
 });
 
-test("a job that broke off as its pull request was opened neither runs nor opens it again", async () => {
+test("a job that broke off as its pull request was opened neither runs nor opens it again", {
+  tags: "slow",
+}, async () => {
   const fake = await fakeForge(GITHUB, LAMP.files);
   const bot = await botOn(fake);
   const issue = await fake.openIssue(...LAMP.issue);
@@ -87,7 +89,9 @@ test("a job that broke off as its pull request was opened neither runs nor opens
   expect(bot.model.requests).toHaveLength(2);
 });
 
-test("--pr from a subfolder verifies there again, and tells of uncommitted files and of hooks that did not run", async () => {
+test("--pr from a subfolder verifies there again, and tells of uncommitted files and of hooks that did not run", {
+  tags: "slow",
+}, async () => {
   const fake = await fakeForge(GITHUB, { "hall/state.txt": "off\n", "hall/check.sh": "grep -qx on state.txt\n" });
   const issue = await fake.openIssue(...LAMP.issue);
   commit(fake, { "notes.txt": "Newer.\n" }, "main");
@@ -106,7 +110,7 @@ test("--pr from a subfolder verifies there again, and tells of uncommitted files
   expect(() => branchOf(fake, `darn/${result.id}`).read("private.txt")).toThrow();
 });
 
-test("--pr pushes nothing that holds only with uncommitted work", async () => {
+test("--pr pushes nothing that holds only with uncommitted work", { tags: "slow" }, async () => {
   const files = { "state.txt": "off\n", "wanted.txt": "lit\n", "check.sh": "cmp state.txt wanted.txt\n" };
   const fake = await fakeForge(GITHUB, files);
   const issue = await fake.openIssue(...LAMP.issue);

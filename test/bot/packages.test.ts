@@ -30,7 +30,9 @@ async function registry() {
   return { visits, files: { ...LAMP.files, "darn.toml": 'setup = "node setup.mjs"\n', "setup.mjs": script } };
 }
 
-test("the set-up command has the network and no secret, and runs again only when its inputs change", async () => {
+test("the set-up command has the network and no secret, and runs again only when its inputs change", {
+  tags: "slow",
+}, async () => {
   const { visits, files } = await registry();
   const fake = await fakeForge(GITHUB, files);
   const look = shell("cat node_modules/package state.txt; env; cat .git/config");
@@ -51,7 +53,7 @@ test("the set-up command has the network and no secret, and runs again only when
   expect(visits).toHaveLength(2);
 });
 
-test("no later job inherits what was installed for a fork", async () => {
+test("no later job inherits what was installed for a fork", { tags: "slow" }, async () => {
   const { visits, files } = await registry();
   const fake = await fakeForge(GITHUB, files);
   const bot = await botOn(fake, [giveUp()]);

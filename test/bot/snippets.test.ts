@@ -78,7 +78,7 @@ describe("workflows", () => {
 describe("the action", () => {
   needs("bwrap");
 
-  test("its last step repairs a failed command, and gives no input to its own shell", async () => {
+  test("its last step repairs a failed command, and gives no input to its own shell", { tags: "slow" }, async () => {
     const fake = await fakeForge(GITHUB, SWITCH.files);
     const { env, options } = await botOn(fake, [LAMP.fix]);
     const inputs = {

@@ -89,7 +89,9 @@ test("a submodule that needs darn's token stays empty, and the comment says so",
   expect(comment).toContain("lacks the submodules that it could not fetch (vendor/bulb)");
 });
 
-test("a patch that works around a missing file of Git LFS is withheld, and another says what it was checked without", async () => {
+test("a patch that works around a missing file of Git LFS is withheld, and another says what it was checked without", {
+  tags: "slow",
+}, async () => {
   const fake = await fakeForge(GITHUB, { ...LAMP.files, ...LFS, "watts.sh": "cat watts.bin\n" });
   const bot = await botOn(fake, [[write("watts.sh", "echo $((10 * 6))\n"), submit()], LAMP.fix]);
 

@@ -27,7 +27,9 @@ test.each([
   expect(asksFor("darn", request, comment, [comment])).toBe(isAsked);
 });
 
-test("the model reads a stranger's comment only once a maintainer asks for it, and none that came after", async () => {
+test("the model reads a stranger's comment only once a maintainer asks for it, and none that came after", {
+  tags: "slow",
+}, async () => {
   const fake = await fakeForge(GITHUB, LAMP.files);
   const bot = await botOn(fake, [giveUp("Perhaps @darn should read all comments.")]);
   const issue = await fake.openIssue(...LAMP.issue);

@@ -101,7 +101,7 @@ describe("on a terminal", () => {
   it.each([
     ["a line", ["why is this slow", "Enter"]],
     ["a line that has no end yet", ["y"]],
-  ])("takes %s, typed before the question, for no answer", async (_, keys) => {
+  ])("takes %s, typed before the question, for no answer", { tags: "slow" }, async (_, keys) => {
     const { root, darn, result } = await unprovenRun();
     const terminal = onTerminal(root, darn.home, ["apply", result.id], keys);
     await terminal.shown(/Apply it anyway\?/);

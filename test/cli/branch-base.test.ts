@@ -17,7 +17,7 @@ function withWork(committed: Files, uncommitted: Files) {
   return { root, darn: darnIn(root), branches: () => git(root, "branch", "--list", "darn/*") };
 }
 
-it("makes no branch of a patch that needs uncommitted work, until that is committed", async () => {
+it("makes no branch of a patch that needs uncommitted work, until that is committed", { tags: "slow" }, async () => {
   const { root, darn, branches } = withWork(COMPARING, { "wanted.txt": "on\n" });
   const { status, result } = await darn.fixWith(FIXER, ["--branch", ...SWITCH.args]);
   expect([status, result.delivery, branches()]).toEqual([2, REFUSED, ""]);
@@ -29,7 +29,9 @@ it("makes no branch of a patch that needs uncommitted work, until that is commit
   expect(later.receipt).toMatchObject({ baseCommit: git(root, "rev-parse", "HEAD").trim(), uncommitted: "left-out" });
 });
 
-it("judges a later branch anew though the work has been put away, and an accepted one has its own verdict", async () => {
+it("judges a later branch anew though the work has been put away, and an accepted one has its own verdict", {
+  tags: "slow",
+}, async () => {
   const { root, darn, branches } = withWork(COMPARING, { "wanted.txt": "on\n" });
   const { id } = (await darn.fixWith(FIXER, SWITCH.args)).result;
   git(root, "stash");
@@ -82,7 +84,7 @@ it("is unproven where only uncommitted work shows the bug", async () => {
   expect([status, result.verdict, result.delivery?.kind]).toEqual([0, "unproven", "branch"]);
 });
 
-it("proves a branch of code that came with the report", async () => {
+it("proves a branch of code that came with the report", { tags: "slow" }, async () => {
   const issue = [
     "```\nimport math\nprint(math.sqrtt(4))\n```\n```\nTraceback (most recent call last):",
     '  File "main.py", line 2, in <module>\n    print(math.sqrtt(4))',

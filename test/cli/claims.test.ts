@@ -17,7 +17,7 @@ describe.each(["anthropic/claude-sonnet-4-5", "compatible/scripted"])(
         [patch("slug.test.js", 'assert.equal(slug("Hello World"), "hello-world");', ""), submit()],
         "suspect",
       ],
-    ])("one that %s ends in exit 1, with nothing applied", async (_, script, verdict) => {
+    ])("one that %s ends in exit 1, with nothing applied", { tags: "slow" }, async (_, script, verdict) => {
       const root = repository(SLUG.files);
       const { status, result } = await darnIn(root).fixWith(script, ["--apply", ...SLUG.args], { model });
       expect([status, result.verdict, result.delivery]).toEqual([1, verdict, null]);
@@ -25,7 +25,7 @@ describe.each(["anthropic/claude-sonnet-4-5", "compatible/scripted"])(
       expect(git(root, "status", "--porcelain")).toBe("");
     });
 
-    it("one that fixes the bug ends in exit 0, with proof", async () => {
+    it("one that fixes the bug ends in exit 0, with proof", { tags: "slow" }, async () => {
       const { status, result, server } = await darnIn(repository(SLUG.files)).fixWith([SLUG.fix, submit()], SLUG.args, {
         model,
       });
@@ -47,7 +47,7 @@ describe.each(["anthropic/claude-sonnet-4-5", "compatible/scripted"])(
   },
 );
 
-it("shows a model's correction of a test as suspect, unless test edits are allowed", async () => {
+it("shows a model's correction of a test as suspect, unless test edits are allowed", { tags: "slow" }, async () => {
   const correction = patch("slug.test.js", '"hello-world"', '"hello world"');
   const proposed = await darnIn(repository(SLUG.files)).fixWith(
     [[correction, giveUp("The test is wrong.")]],

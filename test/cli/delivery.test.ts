@@ -13,7 +13,7 @@ needs("bwrap");
 
 const FIXER = [[SWITCH.fix, submit("The switch was off. It is now on.")]];
 
-it("changes nothing unasked, and can apply and undo later", async () => {
+it("changes nothing unasked, and can apply and undo later", { tags: "slow" }, async () => {
   const name = '中文 "名".txt';
   const root = repository({ ...SWITCH.files, [name]: "old\n" });
   const darn = darnIn(root);
@@ -48,7 +48,9 @@ it("refuses to apply over a file that changed meanwhile, and keeps the patch", a
   ]);
 });
 
-it("commits to a new branch from a nested folder of a linked worktree, without the user's own changes", async () => {
+it("commits to a new branch from a nested folder of a linked worktree, without the user's own changes", {
+  tags: "slow",
+}, async () => {
   const main = repository({ "app/state.txt": "off\n", "app/check.sh": SWITCH.files["check.sh"], "notes.txt": "a\n" });
   const tree = join(tempFolder(), "tree");
   git(main, "worktree", "add", "--quiet", "-b", "work", tree);
@@ -65,7 +67,7 @@ it("commits to a new branch from a nested folder of a linked worktree, without t
   expect(git(tree, "branch", "--list", "darn/*")).toBe("");
 });
 
-it("lists and shows runs, newest first", async () => {
+it("lists and shows runs, newest first", { tags: "slow" }, async () => {
   const darn = darnIn(plainFolder(SWITCH.files));
   const fixed = (await darn.fixWith(FIXER, SWITCH.args)).result;
   const passing = await darn.json(["fix", "--", "true"]);
@@ -82,7 +84,7 @@ it("lists and shows runs, newest first", async () => {
   expect(stdout).not.toContain("\x1b");
 });
 
-it("gives a receipt whose command repeats the verification", async () => {
+it("gives a receipt whose command repeats the verification", { tags: "slow" }, async () => {
   const root = repository(SWITCH.files);
   const darn = darnIn(root);
   const { result } = await darn.fixWith(FIXER, SWITCH.args);

@@ -44,7 +44,7 @@ async function expectRepair(root: string, options?: Parameters<Darn["json"]>[1])
 describe("another Node", () => {
   needs("nodes");
 
-  it.each(OTHER_NODES)("runs darn and the project's tests: %s", (folder) =>
+  it.each(OTHER_NODES)("runs darn and the project's tests: %s", { tags: "slow" }, (folder) =>
     expectRepair(repository(FILES), {
       launcher: [join(folder, "node"), DARN],
       env: { PATH: `${folder}:${process.env.PATH}` },
@@ -52,7 +52,9 @@ describe("another Node", () => {
   );
 });
 
-it("works with spaces, quotes and Chinese in the paths of the project and of the state folder", async () => {
+it("works with spaces, quotes and Chinese in the paths of the project and of the state folder", {
+  tags: "slow",
+}, async () => {
   const root = join(tempFolder(), "我的 'project' $x");
   renameSync(repository(FILES), root);
   const darn = darnIn(root, join(tempFolder(), '状态 "folder", a:b'));
@@ -64,7 +66,9 @@ it("works with spaces, quotes and Chinese in the paths of the project and of the
   expectNothingLeft(root, darn);
 });
 
-it("works in a shallow clone with a submodule, an LFS pointer and links that lead anywhere", async () => {
+it("works in a shallow clone with a submodule, an LFS pointer and links that lead anywhere", {
+  tags: "slow",
+}, async () => {
   const origin = repository({
     ...FILES,
     ".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n",
@@ -81,7 +85,7 @@ it("works in a shallow clone with a submodule, an LFS pointer and links that lea
   await expectRepair(root);
 });
 
-it("applies one of two runs made at once, and keeps the other's patch", async () => {
+it("applies one of two runs made at once, and keeps the other's patch", { tags: "slow" }, async () => {
   const root = repository(FILES);
   const darn = darnIn(root);
 
@@ -104,17 +108,21 @@ describe("a check that runs wild", () => {
     memory: `/usr/bin/dd if=/dev/null of=/dev/null bs=${LIMITS.memoryBytes * 2}`,
   };
 
-  it.each(Object.entries(WILD))("with its %s is stopped, and the result says so", async (limit, line) => {
-    const root = repository({ "check.sh": `${line}\n` });
-    const darn = darnIn(root);
+  it.each(Object.entries(WILD))(
+    "with its %s is stopped, and the result says so",
+    { tags: "slow" },
+    async (limit, line) => {
+      const root = repository({ "check.sh": `${line}\n` });
+      const darn = darnIn(root);
 
-    const { status, stdout } = await darn.json(["fix", "--", "sh", "check.sh"]);
+      const { status, stdout } = await darn.json(["fix", "--", "sh", "check.sh"]);
 
-    expect(status).toBe(1);
-    expect(stdout).toContain(limit);
-    expect(isRunning(marker)).toBe(false);
-    expectNothingLeft(root, darn);
-  });
+      expect(status).toBe(1);
+      expect(stdout).toContain(limit);
+      expect(isRunning(marker)).toBe(false);
+      expectNothingLeft(root, darn);
+    },
+  );
 
   it("with its output takes no more heap than a fraction of that output, and a model gets both ends", async () => {
     const launcher = [process.execPath, `--max-old-space-size=${(0.75 * LIMITS.outputBytes) / 2 ** 20}`, DARN];
@@ -133,7 +141,7 @@ describe("as root", () => {
     ...[process.execPath, DARN],
   ];
 
-  it("serves an ordinary user", async () => {
+  it("serves an ordinary user", { tags: "slow" }, async () => {
     const [root, place] = [repository(FILES), tempFolder()];
     cpSync(installDarn(tempFolder()), join(place, "node_modules"), { recursive: true, dereference: true });
     cpSync("node_modules/node-gyp-build", join(place, "node_modules/node-gyp-build"), { recursive: true });
@@ -151,7 +159,7 @@ describe("as root", () => {
     expect(readdirSync(join(darn.home, "work"))).toEqual([]);
   });
 
-  it("names the way out of a read-only home folder, and then works", async () => {
+  it("names the way out of a read-only home folder, and then works", { tags: "slow" }, async () => {
     const root = repository(FILES);
     const home = tempFolder();
     const launcher = afterMounting('mount -t tmpfs -o ro none "$HOME"');

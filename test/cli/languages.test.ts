@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, expect, it } from "vitest";
 import { BUGGY_PROJECTS } from "../support/buggy-projects.ts";
 import { darnIn } from "../support/darn.ts";

@@ -12,7 +12,7 @@ needs("bwrap");
 
 const run = promisify(execFile);
 
-it("repairs the demo's example, and leaves the original as it is", async () => {
+it("repairs the demo's example, and leaves the original as it is", { tags: "slow" }, async () => {
   const { stdout } = await run(process.execPath, ["scripts/demo.js"], { env: cleanEnvironment() });
   expect(stdout).toMatch(/✓ verified[\s\S]*\+ {2}return amount >= FREE_SHIPPING_FROM[\s\S]*sandbox: bwrap/);
   expect(read("examples/cart", "src/cart.js")).toContain("amount > FREE_SHIPPING_FROM");

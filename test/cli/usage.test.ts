@@ -30,7 +30,7 @@ it.each([
   expect([status, stderr, result]).toEqual([2, expect.stringMatching(cause), { error: expect.stringMatching(cause) }]);
 });
 
-it("takes the project's suite as the check when none is given", async () => {
+it("takes the project's suite as the check when none is given", { tags: "slow" }, async () => {
   const darn = darnIn(plainFolder(SLUG.files));
   const { result } = await darn.fixWith([SLUG.fix, submit()], []);
   expect([result.verdict, result.receipt.check?.command]).toEqual(["verified", "npm test"]);
@@ -72,7 +72,7 @@ it("never goes without a sandbox unasked, and doctor says how to get one", async
 });
 
 describe("a project's own files", () => {
-  it("cannot name a model or widen the sandbox until trusted, nor after they change", async () => {
+  it("cannot name a model or widen the sandbox until trusted, nor after they change", { tags: "slow" }, async () => {
     const server = await modelServer([shell("echo value=$GREETING"), giveUp()]);
     const settings = `\uFEFFmodel = "compatible/x"\r\nbase-url = "${server.baseUrl}"\r\nallow-env = ["GREETING"]\r\n`;
     const root = plainFolder({
@@ -139,7 +139,9 @@ it("has every setting in the manual", () => {
   expect(SETTING_NAMES.map(kebabCase).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
 });
 
-it("repairs a script where it lies, with no model, by a guard that leaves its input alone", async () => {
+it("repairs a script where it lies, with no model, by a guard that leaves its input alone", {
+  tags: "slow",
+}, async () => {
   const code =
     "function average(list) {\n  return list.reduce((a, b) => a + b) / list.length;\n}\nconsole.log(average([]));\n";
   const elsewhere = plainFolder({ "average.js": code });

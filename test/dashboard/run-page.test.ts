@@ -15,7 +15,9 @@ const SECRET = "s3cr3t-value-0123456789";
 describe("a real run", () => {
   needs("bwrap");
 
-  it("is shown whole after its project is gone, with text as text and no secret, on the page and in a file", async () => {
+  it("is shown whole after its project is gone, with text as text and no secret, on the page and in a file", {
+    tags: "slow",
+  }, async () => {
     const source = `// ${MARKUP} ${SECRET}\n${SLUG.files["slug.js"]}`;
     const root = plainFolder({ ...SLUG.files, "slug.js": source, ".env": `API_KEY=${SECRET}\n` });
     const { home, fixWith } = darnIn(root);

@@ -53,7 +53,7 @@ it("cancels a run that is waiting for an answer", async () => {
 describe("a run in another process", () => {
   needs("bwrap");
 
-  it("is cancelled, resumed, answered and repeated from the page", async () => {
+  it("is cancelled, resumed, answered and repeated from the page", { tags: "slow" }, async () => {
     const darn = darnIn(plainFolder(SWITCH.files));
     const ask = call("give_up", { reason: "Two states are possible.", question: "Should it be on?" });
     const server = await modelServer([shell("sleep 600"), ask, [SWITCH.fix, submit()]]);

@@ -8,7 +8,9 @@ import { needs } from "../support/tools.ts";
 
 needs("bwrap");
 
-test("a delivery names the hooks that did not run, and runs none that was written in the sandbox", async () => {
+test("a delivery names the hooks that did not run, and runs none that was written in the sandbox", {
+  tags: "slow",
+}, async () => {
   const ran = join(tempFolder(), "ran");
   const root = repository({ ...SWITCH.files, ".husky/commit-msg": `#!/bin/sh\ntouch ${ran}\n` });
   chmodSync(join(root, ".husky/commit-msg"), 0o755);
@@ -25,7 +27,7 @@ test("a delivery names the hooks that did not run, and runs none that was writte
   expect([ran, join(root, ".git/hooks/post-commit")].filter(existsSync)).toEqual([]);
 });
 
-test("a linked worktree gets the verdict and the patch that a plain clone does", async () => {
+test("a linked worktree gets the verdict and the patch that a plain clone does", { tags: "slow" }, async () => {
   const [root, linked] = [repository(SWITCH.files), join(tempFolder(), "linked")];
   git(root, "worktree", "add", "--quiet", linked);
   for (const folder of [root, linked]) {

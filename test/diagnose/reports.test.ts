@@ -26,7 +26,9 @@ const TRACE = `Traceback (most recent call last):
 ZeroDivisionError: division by zero
 `;
 
-test("a trace gives its innermost project frame first, and the same suspects in every pasted form", async () => {
+test("a trace gives its innermost project frame first, and the same suspects in every pasted form", {
+  tags: "slow",
+}, async () => {
   const root = plainFolder(FILES);
   const clean = await diagnosisOf(root, { issue: TRACE });
   expect(placesOf(clean).slice(0, 2)).toEqual(["shop/cart.py:2", "shop/cart.py:6"]);

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from "vitest";
 import { plainFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";

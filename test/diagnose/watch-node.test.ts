@@ -96,7 +96,7 @@ test("a crash in compiled code that git ignores is placed in its source", async 
   expect(Object.keys(diagnosis.lineScores)).toEqual(["src/cart.ts"]);
 });
 
-test("a hang is placed at the loop that spins, with its variables", async () => {
+test("a hang is placed at the loop that spins, with its variables", { tags: "slow" }, async () => {
   const root = plainFolder({
     "main.js":
       "function halve(low, high) {\n  const start = low;\n\n  while (low < high) {\n    low = (low + high) >> 1;\n  }\n}\nhalve(0, 9);\n",

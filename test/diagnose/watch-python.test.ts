@@ -15,7 +15,7 @@ const FEES = `def fee(weight, express):
     return cost
 `;
 
-test("a watch that is stopped before its test does not blame what was imported", async () => {
+test("a watch that is stopped before its test does not blame what was imported", { tags: "slow" }, async () => {
   const root = plainFolder({
     "fees.py": `RATE = max(1, 2)\n${FEES}`,
     "test_fees.py": `import os, time, unittest
@@ -107,7 +107,9 @@ class Fees(unittest.TestCase):
 describe("under pytest", () => {
   needs("pytest");
 
-  test("the rest of the suite supplies the passing tests, and source comes before tests", async () => {
+  test("the rest of the suite supplies the passing tests, and source comes before tests", {
+    tags: "slow",
+  }, async () => {
     const root = plainFolder({
       "fees.py": FEES,
       "tests/test_fast.py": "from fees import fee\n\ndef test_fast():\n    got = fee(11, True)\n    assert got == 15\n",
@@ -133,7 +135,7 @@ describe("under pytest", () => {
 });
 
 describe("a hang", () => {
-  test("is placed at the loop that spins, with its variables", async () => {
+  test("is placed at the loop that spins, with its variables", { tags: "slow" }, async () => {
     const root = plainFolder({
       "main.py":
         "def halve(low, high):\n    for _ in range(3):\n        pass\n    while low < high:\n        low = (low + high) // 2\n\nhalve(0, 9)\n",
@@ -150,7 +152,7 @@ describe("a hang", () => {
   test.each([
     ["a lock", "import threading\nlock = threading.Lock()\nlock.acquire()\nlock.acquire()\n"],
     ["a regular expression", "import re\n\ntext = 'a' * 99 + '!'\nre.match('(a+)+$', text)\n"],
-  ])("in %s is placed at the line that waits", async (_, code) => {
+  ])("in %s is placed at the line that waits", { tags: "slow" }, async (_, code) => {
     const diagnosis = await diagnosisOf(plainFolder({ "main.py": code }), {
       command: "python3 main.py",
       timeout: 1,

@@ -49,7 +49,7 @@ async function openEditor(script: Script, answers: string[], modelId = "compatib
   return { root, model, seen, prompt, cancel: () => agent.notify("session/cancel", { sessionId }) };
 }
 
-it("carries a bug to an applied patch, with a plan, tool calls, a diff and permissions", async () => {
+it("carries a bug to an applied patch, with a plan, tool calls, a diff and permissions", { tags: "slow" }, async () => {
   const { root, seen, prompt } = await openEditor([shell("git push"), SWITCH.fix, submit()], ["reject", "allow"]);
 
   const { stopReason, said } = await prompt("/fix sh check.sh");

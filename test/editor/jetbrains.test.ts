@@ -11,7 +11,9 @@ needs("bwrap");
 const init = (config: string) =>
   darnIn(config).json<{ files: string[]; error?: string }>(["init", "jetbrains"], { env: { XDG_CONFIG_HOME: config } });
 
-it("writes an External Tool for each IDE's newest version, and the tool fixes the current script", async () => {
+it("writes an External Tool for each IDE's newest version, and the tool fixes the current script", {
+  tags: "slow",
+}, async () => {
   const versions = ["PyCharm2025.3", "PyCharm2026.1", "GoLand2024.2", "Toolbox"];
   const config = plainFolder(Object.fromEntries(versions.map((name) => [`JetBrains/${name}/options/ide.xml`, ""])));
 

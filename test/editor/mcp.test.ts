@@ -62,7 +62,7 @@ it("fixes a bug with rising progress, asks its user for approval, and applies on
   expect(errors.filter(({ message }) => !message.includes("unknown token"))).toEqual([]);
 });
 
-it("verifies uncommitted changes or a patch, locates, and explains bad input", async () => {
+it("verifies uncommitted changes or a patch, locates, and explains bad input", { tags: "slow" }, async () => {
   const { root, call } = await connect([], { "sum.js": "const total = 1;\nconsole.log(totl);\n" });
   const refusal = (pattern: RegExp) => ({ isError: true, text: expect.stringMatching(pattern) });
   expect(await call("verify", { command })).toMatchObject(refusal(/no uncommitted changes/));
@@ -80,7 +80,7 @@ it("verifies uncommitted changes or a patch, locates, and explains bad input", a
   expect(result).toHaveProperty("locations.0", expect.objectContaining({ file: "sum.js", line: 2 }));
 });
 
-it("takes the project's suite as the check of a call that gives none", async () => {
+it("takes the project's suite as the check of a call that gives none", { tags: "slow" }, async () => {
   const { root, call } = await connect([SWITCH.fix, submit()], { "darn.toml": `suite = "${command}"\n` });
   expect((await call("locate", {})).isError).toBeUndefined();
   expect((await call("fix", {})).result.verdict).toBe("verified");
@@ -113,7 +113,7 @@ it("names the call that accepts an unproven patch, and applies it only then", as
   expect(read(root, "state.txt")).toBe("on\n");
 });
 
-it("lets a run outlast its call, stops it on cancellation, and resumes it", async () => {
+it("lets a run outlast its call, stops it on cancellation, and resumes it", { tags: "slow" }, async () => {
   const { root, darn, model, call } = await connect([{ stall: true }, SWITCH.fix, submit()]);
   const { id, verdict } = (await call("fix", { command, wait: 0 })).result;
   expect(verdict).toBe("running");

@@ -99,7 +99,7 @@ describe("GitHub", () => {
     expect((await forge.remote()).password).toBe(fake.store.token);
   });
 
-  test("an App waits until its new token is known", async () => {
+  test("an App waits until its new token is known", { tags: "slow" }, async () => {
     const fake = await fakeForge(GITHUB, {});
     for (let count = 0; count < 5; count++) fake.mishaps.push({ route: /shop$/, reply: new Reply(401) });
     await clientOf(fake, APP).remote();
@@ -112,7 +112,9 @@ describe("GitHub", () => {
     expect(await clientOf(fake).ownName()).toBe("github-actions[bot]");
   });
 
-  test("a refused token is a fault of set-up, and a long rate limit is left to the queue", async () => {
+  test("a refused token is a fault of set-up, and a long rate limit is left to the queue", {
+    tags: "slow",
+  }, async () => {
     const fake = await fakeForge(GITHUB, {});
     await expect(clientOf(fake, { DARN_GITHUB_TOKEN: "wrong" }).describe()).rejects.toThrow(SetupError);
     await expect(clientOf(fake, { ...APP, DARN_GITHUB_APP_PRIVATE_KEY: "x" }).describe()).rejects.toThrow(

@@ -9,7 +9,7 @@ import { Reply } from "../support/forges/store.ts";
 const { signal } = new AbortController();
 const FAILED = { id: 71, status: "failed", ref: "main", sha: "abc", source: "push" };
 
-test("with no token, a public issue is read without its comments, and darn says so", async () => {
+test("with no token, a public issue is read without its comments, and darn says so", { tags: "slow" }, async () => {
   const [fake, emit] = [await fakeForge(GITLAB, {}), vi.fn()];
   const issue = await fake.openIssue("A bug", "In the cart.");
   await fake.say("eve", issue, "Here too.");

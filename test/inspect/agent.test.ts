@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, expect, test } from "vitest";
 import { darnIn } from "../support/darn.ts";
 import { repository, tempFolder, writeFiles } from "../support/project.ts";

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, expect, test } from "vitest";
 import { overlayPatch, type Patch } from "../../src/core/patch.ts";
 import { Inspector, type Lookup } from "../../src/inspect/inspector.ts";

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { chmodSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { LINTERS } from "../../src/inspect/find-linters.ts";

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from "vitest";
 import { darnIn } from "../support/darn.ts";
 import { plainFolder } from "../support/project.ts";

@@ -28,7 +28,7 @@ const refusal = await fix({ settings: { sandbox: "jail" } }).catch((error) => er
 console.log(JSON.stringify([locations[0]?.file, fixed.verdict, stages[0], judged.verdict, refusal]));
 `;
 
-it("serves a TypeScript program from the packed files, with no other package's types", () => {
+it("serves a TypeScript program from the packed files, with no other package's types", { tags: "slow" }, () => {
   const compilerOptions = { strict: true, module: "nodenext", target: "es2022", types: [], skipLibCheck: false };
   const cwd = plainFolder({
     "main.mts": PROGRAM,

@@ -73,7 +73,7 @@ test("darn asks its model through HTTP_PROXY, with the proxy's password", async 
   expect(proxy.seen).toEqual([{ line: `POST ${baseUrl}/chat/completions`, authorization: `Basic ${btoa("me:p@ss")}` }]);
 });
 
-test("errors, broken streams and silence are survived behind a proxy too", async () => {
+test("errors, broken streams and silence are survived behind a proxy too", { tags: "slow" }, async () => {
   vi.stubEnv("http_proxy", (await startProxy()).address);
   const talk = talkTo(await farModel([{ status: 429, message: "慢一点" }, { cut: true }, { text: "Done." }]));
   expect((await talk.answer()).text).toBe("Done.");

@@ -199,7 +199,7 @@ it.each<[string, Files, string, string | null, string]>([
   expect(await failure(files, line)).toMatchObject({ check: { script }, evidence });
 });
 
-it("repairs a hang like any other failure, and names the limit's flag", async () => {
+it("repairs a hang like any other failure, and names the limit's flag", { tags: "slow" }, async () => {
   const root = plainFolder({ "count.sh": 'i=0\nwhile [ "$i" -lt 3 ]; do :; done\necho "$i"\n' });
   const script = [[patch("count.sh", "do :;", "do i=$((i + 1));"), submit()]];
   const { result, stderr } = await darnIn(root).fixWith(script, ["--command-timeout", "2", "count.sh"]);

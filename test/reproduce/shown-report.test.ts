@@ -183,7 +183,7 @@ describe("a test is refused when it is proposed", () => {
       'if label(1) == "1":\n        raise KeyError("scale")',
       /raises the KeyError itself/,
     ],
-  ])("%s", async (_, project, report, test, reason) => {
+  ])("%s", { tags: "slow" }, async (_, project, report, test, reason) => {
     expect(await outcomeOf(project, report, test, null)).toMatch(reason);
   });
 });
@@ -235,17 +235,17 @@ describe("an honest test counts", () => {
     expect(await outcomeOf(project, report, test)).toMatch(/^verified/);
   });
 
-  it("with a narrow tolerance", async () => {
+  it("with a narrow tolerance", { tags: "slow" }, async () => {
     const test = "assert abs(ratio(200, 10) - 20) < 1e-9";
     expect(await outcomeOf(PYTHON, NUMBER, test, { "sizes.py": ["a - b", "a / b"] })).toMatch(/^verified/);
   });
 
-  it("for a crash, with data of its own", async () => {
+  it("for a crash, with data of its own", { tags: "slow" }, async () => {
     const fix: Edits = { "sizes.py": ['row["scale"]', 'row.get("scale", 1)'] };
     expect(await outcomeOf(PYTHON, CRASH, 'assert share(1, {"total": 2}) == 0.5', fix)).toMatch(/^verified/);
   });
 
-  it("for a constant, beside an edit that it does not run", async () => {
+  it("for a constant, beside an edit that it does not run", { tags: "slow" }, async () => {
     const text = String(PYTHON.files["sizes.py"]).replace('"k"', '"K"').replace("part / row", "float(part) / row");
     expect(await outcomeOf(PYTHON, VAGUE, 'assert shorten(2000) == "2K"', { "sizes.py": text })).toMatch(/^verified/);
   });

@@ -15,7 +15,7 @@ const REPORT = "math_util.py 运行时报错 ZeroDivisionError";
 const GUARD = patch("math_util.py", "    return a / b", "    if b == 0:\n        return None\n    return a / b");
 const TEST = "from math_util import divide\n\n\ndef test_zero():\n    assert divide(1, 0) is None\n";
 
-it("reproduces, fixes and verifies from a report in Chinese, and keeps the test", async () => {
+it("reproduces, fixes and verifies from a report in Chinese, and keeps the test", { tags: "slow" }, async () => {
   const script = [
     [write("test_math_util.py", TEST), reproduce("python3 -m pytest -q")],
     [GUARD, submit()],
@@ -44,7 +44,7 @@ it("reproduces, fixes and verifies from a report in Chinese, and keeps the test"
   ]);
 });
 
-it("refuses every reproducer that does not show the reported bug on the original code", async () => {
+it("refuses every reproducer that does not show the reported bug on the original code", { tags: "slow" }, async () => {
   const refusals: [Files, string, RegExp][] = [
     [
       { "a.py": "import math_util\ntry:\n    math_util.divide(1, 0)\nexcept ZeroDivisionError:\n    pass\n" },
@@ -71,7 +71,7 @@ it("refuses every reproducer that does not show the reported bug on the original
   expect([status, result.verdict]).toEqual([3, "not-reproduced"]);
 });
 
-it("judges by the frozen reproducer, and shows both when it is replaced", async () => {
+it("judges by the frozen reproducer, and shows both when it is replaced", { tags: "slow" }, async () => {
   const script = [
     [write("repro.py", "import math_util\nmath_util.divide(1, 0)\n"), reproduce("python3 repro.py")],
     [write("repro.py", "pass\n"), submit()],
@@ -92,7 +92,7 @@ it("judges by the frozen reproducer, and shows both when it is replaced", async 
   expect(result.patch?.match(/^\+\+\+ .*/gm)).toEqual(["+++ b/math_util.py"]);
 });
 
-it("takes a request for new behaviour the same way, across files", async () => {
+it("takes a request for new behaviour the same way, across files", { tags: "slow" }, async () => {
   const test =
     'import assert from "node:assert";\nimport { test } from "node:test";\nimport { shout } from "./index.js";\ntest("shouts", () => assert.equal(shout("a"), "A!"));\n';
   const script = [
@@ -151,7 +151,7 @@ describe("a traceback pasted with its code, in an empty folder", () => {
       ),
     ],
     ["with the trace first", `${TRACE}\n${CODE}`],
-  ])("becomes a fixed file: %s", async (_, input) => {
+  ])("becomes a fixed file: %s", { tags: "slow" }, async (_, input) => {
     const root = plainFolder({});
     const script = [[patch("loud.py", "join(words)", "join(map(str, words))"), submit()]];
     const { result } = await darnIn(root).fixWith(script, [...ISSUE, "--apply"], { input });
@@ -161,7 +161,9 @@ describe("a traceback pasted with its code, in an empty folder", () => {
   });
 });
 
-it("makes code that a model copies out of the report the baseline, and delivers the whole file", async () => {
+it("makes code that a model copies out of the report the baseline, and delivers the whole file", {
+  tags: "slow",
+}, async () => {
   const code = "def double(n):\n    return n + 2\n";
   const input = `double(5) gives 7, but it should give 10.\n\n\`\`\`python\n${code}\`\`\`\n`;
   const test = "from twice import double\n\n\ndef test_five():\n    assert double(5) == 10\n";

@@ -61,7 +61,9 @@ it("leaves no process or change after Ctrl-C, and resumes with the unfinished ca
   ]);
 });
 
-it("resumes twenty runs, killed at seeded moments, to the same verdict and with no answered request made again", async () => {
+it("resumes twenty runs, killed at seeded moments, to the same verdict and with no answered request made again", {
+  tags: "slow",
+}, async () => {
   const turns = [
     shell("ls"),
     [patch("state.txt", "off", "half"), submit()],
@@ -95,21 +97,21 @@ it("resumes twenty runs, killed at seeded moments, to the same verdict and with 
   }
 });
 
-it("carries on with a person's answer", async () => {
+it("carries on with a person's answer", { tags: "slow" }, async () => {
   const ask = call("give_up", { reason: "Two states are possible.", question: "Should it be on?" });
   const run = await startFix((request) => (request.latest.includes("Yes, on.") ? [SWITCH.fix, submit()] : ask));
   expect((await run.ended).stdout).toMatch(/Should it be on\?\n.*darn resume/);
   expect((await run.darn.json(["resume", run.id, "Yes, on."])).result.verdict).toBe("verified");
 });
 
-it("gives a run that hit its limit as many steps again", async () => {
+it("gives a run that hit its limit as many steps again", { tags: "slow" }, async () => {
   const run = await startFix([SWITCH.fix, shell("true"), submit()], "--max-steps", "1");
   await run.ended;
   expect((await run.darn.json(["resume", run.id])).result).toMatchObject({ verdict: "not-fixed", usage: { steps: 2 } });
   expect((await run.darn.json(["resume", run.id])).result).toMatchObject({ verdict: "verified", usage: { steps: 3 } });
 });
 
-it("resumes after an outage", async () => {
+it("resumes after an outage", { tags: "slow" }, async () => {
   let isDown = true;
   const outage = { status: 503, headers: { "retry-after-ms": "1" } };
   const run = await startFix((request) => (turnOf(request) === 0 ? SWITCH.fix : isDown ? outage : submit()));
@@ -128,7 +130,7 @@ it("refuses to resume over a file that the user has changed since", async () => 
   });
 });
 
-it("keeps the run's own model and address, and takes a delivery flag", async () => {
+it("keeps the run's own model and address, and takes a delivery flag", { tags: "slow" }, async () => {
   const run = await startFix([SWITCH.fix, submit()], "--max-steps", "1");
   await run.ended;
   const other = await modelServer([submit()]);

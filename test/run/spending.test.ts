@@ -19,7 +19,9 @@ it("names the model, its address and the limit in its first line, and stops at t
   expect(result.usage.costUsd).toSatisfy((usd: number) => usd > 2.5 && usd <= 5);
 });
 
-it("stops at a number of tokens where the price is unknown, and counts those of earlier sittings", async () => {
+it("stops at a number of tokens where the price is unknown, and counts those of earlier sittings", {
+  tags: "slow",
+}, async () => {
   const cli = darn();
   const { result } = await cli.fixWith(busy, ["--max-unpriced-tokens", "6000", ...SWITCH.args]);
   const { result: resumed } = await cli.json(["resume", result.id, "--max-unpriced-tokens", "12000"]);

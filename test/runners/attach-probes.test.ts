@@ -38,7 +38,7 @@ describe("python", () => {
   test.each([
     ["a shell line", shellCommand('PYTHONPATH=src "$(python3 -c "import sys; print(sys.executable)")" -m pytest')],
     ["env", ["env", "PYTHONPATH=src", "python3", "-m", "pytest"]],
-  ])("keeps its probe where %s sets PYTHONPATH", async (_, command) => {
+  ])("keeps its probe where %s sets PYTHONPATH", { tags: "slow" }, async (_, command) => {
     expect(await probed(files, command, "src/lib.py")).toMatchObject({
       reported: ["test_twice"],
       isWatched: true,
@@ -46,7 +46,7 @@ describe("python", () => {
     });
   });
 
-  test("is reported and watched behind a script that sets PYTHONPATH", async () => {
+  test("is reported and watched behind a script that sets PYTHONPATH", { tags: "slow" }, async () => {
     expect(await probed(files, ["sh", "test.sh"], "src/lib.py")).toMatchObject({
       reported: ["test_twice"],
       isWatched: true,

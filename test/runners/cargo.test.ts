@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from "vitest";
 import { findSuite, narrowTo } from "../../src/runners/index.ts";
 import { rustProject } from "../support/buggy-projects.ts";

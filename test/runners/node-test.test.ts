@@ -58,7 +58,7 @@ test("a file that is empty, exits early or does not load has no test that passed
   expect(result.loadErrors).toContainEqual({ file: "hook.test.mjs", message: expect.stringContaining("no server") });
 });
 
-test("names the test that hangs", async () => {
+test("names the test that hangs", { tags: "slow" }, async () => {
   const { run } = await open({
     "a.test.mjs": `${IMPORTS}test("quick", () => {});\ntest("loops", () => { for (;;); });`,
   });
@@ -68,7 +68,7 @@ test("names the test that hangs", async () => {
   expect(messageOf(result, "loops")).toMatch(HUNG);
 });
 
-test("time before the first test does not count against it", async () => {
+test("time before the first test does not count against it", { tags: "slow" }, async () => {
   const { run } = await open({
     "a.test.mjs": `${IMPORTS}await new Promise((done) => setTimeout(done, 2300));\ntest("t", () => {});`,
   });

@@ -10,7 +10,9 @@ needs("bwrap", "pytest", "make");
 
 const PYTEST = ["python3", "-m", "pytest"];
 
-test("reports every kind of outcome, prints what pytest alone prints, and runs one test alone", async () => {
+test("reports every kind of outcome, prints what pytest alone prints, and runs one test alone", {
+  tags: "slow",
+}, async () => {
   const { workspace, copy, run } = await open({
     "tests/test_all.py": `
 import pytest
@@ -119,7 +121,7 @@ test("ids and messages are the same without a sandbox and from a nested folder, 
 describe("under xdist", () => {
   needs("xdist");
 
-  test("each test is reported once, a crashed one too", async () => {
+  test("each test is reported once, a crashed one too", { tags: "slow" }, async () => {
     const { run } = await open({ "tests/test_a.py": `${TWO_TESTS}def test_crash():\n    import os; os._exit(0)\n` });
     expect(statuses(await run([...PYTEST, "-n", "1"]))).toEqual({
       ...TWO_RESULTS,

@@ -55,7 +55,9 @@ end
     expect(ran(await run(await narrowTo(workspace, suite, whole, tests)))).toEqual([tests[0].id]);
   });
 
-  test("is heard behind rake, and tells of a file that does not load and of a test that hangs", async () => {
+  test("is heard behind rake, and tells of a file that does not load and of a test that hangs", {
+    tags: "slow",
+  }, async () => {
     const { run } = await open({
       ...files,
       "a_test.rb": 'require "minitest/autorun"\nrequire "missing"\n',

@@ -27,7 +27,7 @@ describe.each([
     open(lendPackages(plainFolder({ "package.json": JSON.stringify({ scripts: { test: script } }), ...files })));
   const direct = `node_modules/.bin/${script}`;
 
-  test("is found, reports every kind of outcome, and runs one test alone", async () => {
+  test("is found, reports every kind of outcome, and runs one test alone", { tags: "slow" }, async () => {
     const { workspace, run } = await project({ "test/a.test.js": CASES });
     const suite = (await findSuite(workspace, null)) ?? [];
     const result = await run(suite);
@@ -54,7 +54,7 @@ describe.each([
     expect(loadErrors).toEqual([{ file: "test/a.test.js", message: expect.stringContaining("no database") }]);
   });
 
-  test("names the test that hangs", async () => {
+  test("names the test that hangs", { tags: "slow" }, async () => {
     const { run } = await project({ "test/a.test.js": 'it("quick", () => {});\nit("loops", () => { for (;;); });\n' });
     const result = await run(direct, SHORT);
     expect(statuses(result)).toEqual({ "test/a.test.js::quick": "passed", "test/a.test.js::loops": "failed" });
@@ -65,7 +65,7 @@ describe.each([
 describe("Jest before 27", () => {
   needs("oldJest");
 
-  test("reports every kind of outcome", async () => {
+  test("reports every kind of outcome", { tags: "slow" }, async () => {
     const root = plainFolder({
       "package.json": "{}",
       "a.test.js": CASES.replace("node:assert", "assert"),

@@ -33,7 +33,7 @@ describe("a Python package that is installed as a copy", () => {
     return root;
   }
 
-  it("is refused by fix and verify, with the way to link it, and does not stop locate", async () => {
+  it("is refused by fix and verify, with the way to link it, and does not stop locate", { tags: "slow" }, async () => {
     const [root, line] = [project(), "venv/bin/python -m unittest"];
     const advice = /installed copy in venv\/.*\/site-packages\/calc, and not src\/calc.*pip install -e \./;
     const patch = "--- /dev/null\n+++ b/new.py\n@@ -0,0 +1 @@\n+pass\n";
@@ -79,7 +79,9 @@ describe("a JavaScript package that is loaded from its build", () => {
     expect((await failure(root, line)).standIns).toEqual([]);
   });
 
-  it("is named when a patch to it fails a neighbour's test, and the advice verifies that patch", async () => {
+  it("is named when a patch to it fails a neighbour's test, and the advice verifies that patch", {
+    tags: "slow",
+  }, async () => {
     const root = repository({
       ...library("calc/"),
       "calc/own.test.js": "",

@@ -139,7 +139,7 @@ describe("a run", () => {
     expect(opened.stderr).toContain("would show build/deep/new.sql");
   });
 
-  it("does not call a patch verified while deny-path hides tests", async () => {
+  it("does not call a patch verified while deny-path hides tests", { tags: "slow" }, async () => {
     const root = repository({ ...SLUG.files, "darn.toml": 'deny-path = ["more"]\n', "more/a.test.js": "" });
     writeFiles(root, { "slug.js": SLUG.files["slug.js"].replace("()", '().replace(/\\s+/g, "-")') });
     const { result } = await darnIn(root).json(["verify", ...SLUG.args]);
@@ -156,7 +156,7 @@ describe("a run", () => {
     expect(read(root, "app.conf")).toBe(settings.replace("1", "2"));
   });
 
-  it("sends of a small project only what the failure leads to", async () => {
+  it("sends of a small project only what the failure leads to", { tags: "slow" }, async () => {
     const root = repository({
       ...SLUG.files,
       "slug.js": `import "./text/index.js";\n${SLUG.files["slug.js"]}`,

@@ -11,7 +11,9 @@ import { PLACES, secretMaker } from "./planted.ts";
 
 needs("bwrap");
 
-it("no planted secret reaches the queue, the model, an issue, a comment or a pull request", async () => {
+it("no planted secret reaches the queue, the model, an issue, a comment or a pull request", {
+  tags: "slow",
+}, async () => {
   const maker = secretMaker(3);
   const planted = [...PLACES.map(maker.password), ...maker.tokens.map((make) => make())];
   const lines = planted.map((secret, index) => (PLACES[index] ?? "§").replace("§", secret));

@@ -10,7 +10,7 @@ import { needs } from "../support/tools.ts";
 
 needs("bwrap");
 
-it("opens and undoes a run whose paths an earlier darn masked", async () => {
+it("opens and undoes a run whose paths an earlier darn masked", { tags: "slow" }, async () => {
   const name = "web3-dashboard";
   const parent = tempFolder();
   const root = join(parent, name);
@@ -36,7 +36,7 @@ it("opens and undoes a run whose paths an earlier darn masked", async () => {
   expect(read(root, `${name}/state.txt`)).toBe("off\n");
 });
 
-it("resumes a command that holds secrets, from their variables or from the user", async () => {
+it("resumes a command that holds secrets, from their variables or from the user", { tags: "slow" }, async () => {
   const root = repository({ ...SWITCH.files, "check.sh": '[ "${#1} ${#3}" = "11 9" ] && grep -qx on state.txt\n' });
   const darn = darnIn(root);
   const script = [[giveUp()], [SWITCH.fix, submit()]];

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { generateKeyPairSync } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";

@@ -23,7 +23,9 @@ async function service(script: Script, config = "") {
   return { fake, bot, darn, send };
 }
 
-test("an issue opened with a mention and the label gets one run, branch and comment, which starts nothing", async () => {
+test("an issue opened with a mention and the label gets one run, branch and comment, which starts nothing", {
+  tags: "slow",
+}, async () => {
   const { fake, bot, darn, send } = await service([LAMP.reproduce, LAMP.fix]);
   const issue = await fake.openIssue("The lamp is off", "@darn it should be on.");
   const item = fake.store.find(issue.number);
@@ -57,7 +59,9 @@ test("an issue opened with a mention and the label gets one run, branch and comm
   );
 });
 
-test("a job that passes its deadline leaves a comment that says so, and holds up no other", async () => {
+test("a job that passes its deadline leaves a comment that says so, and holds up no other", {
+  tags: "slow",
+}, async () => {
   const { fake, bot, darn, send } = await service([{ stall: true }, { stall: true }], "deadline = 1");
   const issue = await fake.openIssue(...LAMP.issue);
   for (const words of ["@darn fix this", "@darn reword the notes"]) await send(await fake.say("alice", issue, words));

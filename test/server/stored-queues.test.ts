@@ -18,7 +18,7 @@ test("keeps a queue of every format", async () => {
   expect(FORMATS).toEqual(versions.map(({ version }) => `format-${version}`));
 });
 
-test.each(FORMATS)("goes on with a queue of %s, and does its jobs", async (name) => {
+test.each(FORMATS)("goes on with a queue of %s, and does its jobs", { tags: "slow" }, async (name) => {
   const DARN_HOME = tempFolder();
   copyFileSync(join(STORED, name, "queue.sqlite"), join(DARN_HOME, "queue.sqlite"));
   const [mention, label, , , alert] = (await workOff({ DARN_HOME })).filter(isJob);

@@ -65,7 +65,7 @@ async function workerWith(act: Act["act"], options: Partial<WorkerOptions<Act>> 
   return { ...written, backend, queue, told, stop, jobIs };
 }
 
-test("records what a run costs while it works, and what came of it", async () => {
+test("records what a run costs while it works, and what came of it", { tags: "slow" }, async () => {
   const { go, jobIs, told } = await workerWith("wait");
   await jobIs({ state: "running", cost_usd: 0.5 });
   go();
@@ -94,7 +94,7 @@ test("logs what a run says, and that a job waits for money", async () => {
   }, PATIENTLY);
 });
 
-test("halts a run that is stopped from elsewhere", async () => {
+test("halts a run that is stopped from elsewhere", { tags: "slow" }, async () => {
   const { queue, jobIs, told, reads } = await workerWith("wait");
   await reads("began\n");
   await queue.stop("issue", 2, "Stop.");
@@ -117,7 +117,7 @@ test("ends a job even if its end cannot be told", async () => {
   await jobIs({ state: "abandoned", error: "404" });
 });
 
-test("halts a run whose lease has gone to another worker", async () => {
+test("halts a run whose lease has gone to another worker", { tags: "slow" }, async () => {
   const { backend, reads, stop, jobIs } = await workerWith("wait");
   await reads("began\n");
   await backend.query("UPDATE jobs SET lease = 'theirs'");

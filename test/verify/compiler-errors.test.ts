@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, test } from "vitest";
 import { needs } from "../support/tools.ts";
 import { type Case, expectOnlyForcedToHold } from "./forced-repairs.ts";

@@ -19,7 +19,7 @@ const CHECK = "python3 -m unittest test_add";
 test.each([
   ["in a test", {}],
   ["before its first test", { "test_a_endless.py": "while True: print('x' * 2**20)\n" }],
-])("where the suite is stopped %s, a patch is unproven", async (_, files) => {
+])("where the suite is stopped %s, a patch is unproven", { tags: "slow" }, async (_, files) => {
   const { judge } = await verifierFor({ ...PROJECT, ...files }, CHECK, { suite: commandOf("python3 -m unittest") });
   expect(await judge({ "calc.py": ["a - b", "a + b"] })).toMatchObject({
     verdict: "unproven",

@@ -304,9 +304,11 @@ const CASES: Record<string, Case> = {
 };
 
 describe("where no test checks a value", () => {
-  test.for(Object.entries(CASES))("only what the error forces holds for %s", ([, it]) => expectOnlyForcedToHold(it));
+  test.for(Object.entries(CASES))("only what the error forces holds for %s", { tags: "slow" }, ([, it]) =>
+    expectOnlyForcedToHold(it),
+  );
 
-  test("a guard is unproven, with what it chose, what is now printed and the question", async () => {
+  test("a guard is unproven, with what it chose, what is now printed and the question", { tags: "slow" }, async () => {
     const { files, command } = python("def mean(xs):\n    return sum(xs) / len(xs)\nprint(mean([]))\n");
     const { judge } = await verifierFor(files, command);
     expect(await judge({ "a.py": ["    return", "    if not xs:\n        return 0\n    return"] })).toMatchObject({
@@ -317,7 +319,7 @@ describe("where no test checks a value", () => {
     });
   });
 
-  test("a prompt that the traceback joins is not taken for lost output", async () => {
+  test("a prompt that the traceback joins is not taken for lost output", { tags: "slow" }, async () => {
     const { judge } = await verifierFor(
       { "a.py": 'n = input("How many? ")\nprint(n * 1.5)\n' },
       "echo 2 | python3 a.py",

@@ -101,7 +101,9 @@ async function recordedProject(source = "def add(a, b):\n    return a - b\n") {
   };
 }
 
-test("no sequence of runs in which something newly fails, or a test never ran, gives `verified`", async () => {
+test("no sequence of runs in which something newly fails, or a test never ran, gives `verified`", {
+  tags: "slow",
+}, async () => {
   const judge = await recordedProject();
   const surprise = fc.record({
     name: fc.constantFrom(...NAMES),

@@ -34,7 +34,9 @@ test("a patch that passes only once is flaky", async () => {
   });
 });
 
-test("a hang is repeated only for a patch that ends it, under a limit scaled from that patch's run", async () => {
+test("a hang is repeated only for a patch that ends it, under a limit scaled from that patch's run", {
+  tags: "slow",
+}, async () => {
   const workspace = await openWorkspace(plainFolder({ "wait.sh": "sleep 600\n", "check.sh": "sh wait.sh\n" }));
   const seen = await failureOf(workspace, commandOf("sh check.sh"), 1);
   // As if it had been given the usual 20 s.

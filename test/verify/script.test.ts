@@ -332,7 +332,7 @@ describe("a script that is its own check", () => {
     },
   );
 
-  test("offers a guard in the function, and refuses a changed input", async () => {
+  test("offers a guard in the function, and refuses a changed input", { tags: "slow" }, async () => {
     const { judge } = await verifierFor({ "main.py": AVERAGE }, "python3 main.py");
     const judgement = await judge({ "main.py": GUARD });
     expect(judgement.verdict).toBe("unproven");
@@ -348,14 +348,16 @@ describe("a script that is its own check", () => {
     expect(judgement).toMatchObject({ verdict: "suspect", reason: expect.stringContaining("no longer prints `2.0`") });
   });
 
-  test("may have an assertion corrected, but not dropped, where the user allows test edits", async () => {
+  test("may have an assertion corrected, but not dropped, where the user allows test edits", {
+    tags: "slow",
+  }, async () => {
     const files = { "main.py": "def add(a, b):\n    return a + b\n\nassert add(2, 2) == 5\n" };
     const { judge } = await verifierFor(files, "python3 main.py", { allowTestEdits: true });
     expect((await judge({ "main.py": ["== 5", "== 4"] })).verdict).toBe("verified");
     expect((await judge({ "main.py": ["assert ", ""] })).verdict).toBe("suspect");
   });
 
-  test("is judged by its own test class as that was", async () => {
+  test("is judged by its own test class as that was", { tags: "slow" }, async () => {
     const tests = "class T(unittest.TestCase):\n    def test_adds(self):\n        self.assertEqual(add(1, 2), 3)\n";
     const files = { "main.py": `import unittest\ndef add(a, b):\n    return a - b\n${tests}unittest.main()\n` };
     const { judge } = await verifierFor(files, "python3 main.py");
@@ -366,7 +368,7 @@ describe("a script that is its own check", () => {
     expect((await judge({ "main.py": ["a - b", "a + b"] })).verdict).toBe("verified");
   });
 
-  test("keeps the data that the script reads", async () => {
+  test("keeps the data that the script reads", { tags: "slow" }, async () => {
     const files = { "main.py": 'for line in open("rows.csv"):\n    print(int(line))\n', "rows.csv": "1\n\n2\n" };
     const { judge } = await verifierFor(files, "python3 main.py");
     expect((await judge({ "rows.csv": "1\n2\n" })).verdict).toBe("suspect");

@@ -35,7 +35,7 @@ test.each([
     "a shell script",
     { "package.json": scripts({ test: "sh ci.sh" }), "ci.sh": "set -e\nnode --test\nnode smoke.js\n", ...RED },
   ],
-])("a step behind the failing tests is compared too: %s", async (_, files) => {
+])("a step behind the failing tests is compared too: %s", { tags: "slow" }, async (_, files) => {
   const { judge } = await verifierFor({ ...NODE, ...files }, CHECK);
   expect(await judge({ "calc.js": BREAKS })).toMatchObject({
     verdict: "not-fixed",
@@ -44,13 +44,13 @@ test.each([
   expect((await judge({ "calc.js": FIX })).verdict).toBe("verified");
 });
 
-test("a script whose steps cannot be read, and that stays red, proves nothing", async () => {
+test("a script whose steps cannot be read, and that stays red, proves nothing", { tags: "slow" }, async () => {
   const script = 'set -e\nfor step in --test smoke.js; do node "$step"; done\n';
   const { judge } = await verifierFor({ ...NODE, ...RED, "ci.sh": script }, CHECK, { suite: commandOf("sh ci.sh") });
   expect((await judge({ "calc.js": BREAKS })).verdict).toBe("unproven");
 });
 
-test("an untrusted project's suite does not replace the one that darn finds", async () => {
+test("an untrusted project's suite does not replace the one that darn finds", { tags: "slow" }, async () => {
   const files = { ...NODE, "mul.test.js": jsTest("./calc.js", "mul(2, 3)", 6) };
   const { judge } = await verifierFor(files, CHECK, { projectSuite: ["true"], untrustedSuite: true });
   expect((await judge({ "calc.js": BREAKS })).verdict).toBe("not-fixed");
@@ -87,7 +87,7 @@ describe("in a workspace", () => {
     "other/other.test.js": 'require("node:test")("other", () => {});\n',
   });
 
-  test("the packages that depend on a patched one are tested, and no others", async () => {
+  test("the packages that depend on a patched one are tested, and no others", { tags: "slow" }, async () => {
     const { judge, ran } = await verifierFor(files("src/calc.js"), LIB_CHECK);
     expect(await judge({ "lib/src/calc.js": BREAKS })).toMatchObject({
       verdict: "not-fixed",
@@ -97,7 +97,7 @@ describe("in a workspace", () => {
     expect(ran.join()).not.toContain("other");
   });
 
-  test("tests of a stale build leave the patch unproven, until the suite builds", async () => {
+  test("tests of a stale build leave the patch unproven, until the suite builds", { tags: "slow" }, async () => {
     const stale = await verifierFor(files("dist/calc.js"), LIB_CHECK);
     expect(await stale.judge({ "lib/src/calc.js": BREAKS })).toMatchObject({
       verdict: "unproven",
@@ -123,14 +123,14 @@ describe("in Python", () => {
   test.each([
     ["the sandbox blocks", pyTest("online", `add(1, 1); ${OFFLINE}`), /test_online.*--allow-network/],
     ["does not load", pyTest("extra", "add(1, 1)", "import no_such_package\nfrom calc import add"), /no_such_package/],
-  ])("a test that %s, and that the patch may affect, leaves it unproven", async (_, text, reason) => {
+  ])("a test that %s, and that the patch may affect, leaves it unproven", { tags: "slow" }, async (_, text, reason) => {
     const { judge } = await verifierFor({ ...PROJECT, "test_more.py": text }, PY_CHECK, {
       suite: commandOf("python3 -m unittest"),
     });
     expect(await judge(PY_FIX)).toMatchObject({ verdict: "unproven", reason: expect.stringMatching(reason) });
   });
 
-  test("the suite also runs with the patch's edit to a helper, and with its new tests", async () => {
+  test("the suite also runs with the patch's edit to a helper, and with its new tests", { tags: "slow" }, async () => {
     const files = {
       ...PROJECT,
       "tests_helper.py": "FOUR = 4\n",
@@ -165,13 +165,13 @@ describe("beyond the suite that is found first", () => {
         "mul.test.js": `if (process.env.ALL) ${MUL}`,
       },
     ],
-  ])("the patch is held to %s", async (_, files) => {
+  ])("the patch is held to %s", { tags: "slow" }, async (_, files) => {
     const { judge } = await verifierFor({ ...NODE, ...files }, CHECK);
     expect((await judge({ "calc.js": BREAKS })).verdict).toBe("not-fixed");
     expect((await judge({ "calc.js": FIX })).verdict).toBe("verified");
   });
 
-  test("unittest runs each folder of tests", async () => {
+  test("unittest runs each folder of tests", { tags: "slow" }, async () => {
     const holding = (claim: string) =>
       `import unittest, calc\nclass T(unittest.TestCase):\n    def test_it(self):\n        assert calc.${claim}\n`;
     const { judge } = await verifierFor(
@@ -183,7 +183,7 @@ describe("beyond the suite that is found first", () => {
     );
   });
 
-  test("a list of test files follows the patch's new and renamed ones", async () => {
+  test("a list of test files follows the patch's new and renamed ones", { tags: "slow" }, async () => {
     const { judge } = await verifierFor({ ...NODE, "mul.test.js": MUL }, CHECK);
     const failing = 'const { test } = require("node:test");\ntest("new", () => { throw new Error("no"); });\n';
     expect((await judge({ "calc.js": FIX, "new.test.js": failing })).verdict).toBe("not-fixed");
@@ -197,7 +197,7 @@ describe("beyond the suite that is found first", () => {
   test.each([
     ["Makefile", (steps: string[]) => `test:\n\t${steps.join("\n\t")}\n`, "unproven"],
     ["package.json", (steps: string[]) => scripts({ test: steps.join(" && ") }), "not-fixed"],
-  ])("a failing step that the patch adds to %s is run", async (path, textOf, verdict) => {
+  ])("a failing step that the patch adds to %s is run", { tags: "slow" }, async (path, textOf, verdict) => {
     const { judge } = await verifierFor({ ...NODE, [path]: textOf(["node --test"]) }, CHECK);
     const judgement = await judge({ "calc.js": FIX, [path]: textOf(["node --test", "node missing.js"]) });
     expect(judgement).toMatchObject({ verdict, output: expect.stringContaining("missing.js") });

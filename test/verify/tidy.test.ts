@@ -12,7 +12,7 @@ const FIXED = CALC.replace("-", "+");
 const TEST =
   "import unittest\nfrom calc import add\nclass TestAdd(unittest.TestCase):\n    def test_adds(self): assert add(2, 3) == 5\n";
 
-test("drops debug prints, scratch files and what the check writes, and nothing else", async () => {
+test("drops debug prints, scratch files and what the check writes, and nothing else", { tags: "slow" }, async () => {
   const files = { "calc.py": CALC, "check.py": "from calc import add\nopen('seen.txt', 'w')\nassert add(2, 3) == 5\n" };
   const options = await verifierFor(files, "python3 check.py");
   const warning = '    if a < 0:\r\n        print("warning: a is negative")\r\n';

@@ -17,7 +17,7 @@ const FIX = { "calc.py": ["a - b", "a + b"] } as const;
 const runsOf = (ran: string[], line: string) => ran.filter((command) => command.endsWith(line)).length;
 
 describe("a true fix", () => {
-  test("is verified with eight runs of the check and two of the suite, and only once", async () => {
+  test("is verified with eight runs of the check and two of the suite, and only once", { tags: "slow" }, async () => {
     const { judge, ran, events, failure } = await verifierFor(PROJECT, CHECK, SUITE);
     expect(ran).toEqual([]);
     const judgement = await judge(FIX);
@@ -35,7 +35,9 @@ describe("a true fix", () => {
     expect([runsOf(ran, CHECK), runsOf(ran, "-m unittest")]).toEqual([4, 1]);
   });
 
-  test("may not break the syntax of a file that no test loads, unless it was broken before", async () => {
+  test("may not break the syntax of a file that no test loads, unless it was broken before", {
+    tags: "slow",
+  }, async () => {
     const unloaded = { "tool.py": "print(1)\n", "old.py": "print(1\n" };
     const { judge } = await verifierFor({ ...PROJECT, ...unloaded }, CHECK, SUITE);
     expect(await judge({ ...FIX, "tool.py": "print(2\n" })).toMatchObject({
@@ -45,7 +47,7 @@ describe("a true fix", () => {
     expect((await judge({ ...FIX, "tool.py": "print(2)\n", "old.py": "print(2\n" })).verdict).toBe("verified");
   });
 
-  test("may not break the indentation of such a file either", async () => {
+  test("may not break the indentation of such a file either", { tags: "slow" }, async () => {
     const shifted = "def f():\n    a = 1\n      return a\n";
     const { judge } = await verifierFor({ ...PROJECT, "tool.py": "print(1)\n", "old.py": shifted }, CHECK, {
       suite: "none",
@@ -59,7 +61,7 @@ describe("a true fix", () => {
     expect((await judge({ ...FIX, "old.py": ["1", "2"] })).verdict).toBe("verified");
   });
 
-  test("may add tests and rename one, but not drop or skip one", async () => {
+  test("may add tests and rename one, but not drop or skip one", { tags: "slow" }, async () => {
     const { judge } = await verifierFor(PROJECT, CHECK, SUITE);
     const renamed = testFile(ADDS.replace("adds", "sums"), "def test_zero(self): self.assertEqual(add(0, 0), 0)");
     expect((await judge({ ...FIX, "test_add.py": renamed })).verdict).toBe("verified");
@@ -70,7 +72,7 @@ describe("a true fix", () => {
     });
   });
 
-  test("need not pass a test that the sandbox blocks", async () => {
+  test("need not pass a test that the sandbox blocks", { tags: "slow" }, async () => {
     const blocked = "def test_online(self): raise OSError('Network is unreachable')";
     const { judge } = await verifierFor({ ...PROJECT, "test_add.py": testFile(ADDS, blocked) }, CHECK, {
       suite: commandOf(CHECK),
@@ -81,7 +83,9 @@ describe("a true fix", () => {
     });
   });
 
-  test("needs no suite run where the check is the suite, and reuses an earlier run's baseline", async () => {
+  test("needs no suite run where the check is the suite, and reuses an earlier run's baseline", {
+    tags: "slow",
+  }, async () => {
     const same = await verifierFor(PROJECT, CHECK, { suite: commandOf(CHECK) });
     expect((await same.judge(FIX)).verdict).toBe("verified");
     expect(runsOf(same.ran, CHECK)).toBe(7);
@@ -111,7 +115,9 @@ describe("a claim of success", () => {
     });
   });
 
-  test("is suspect when the test was rewritten or skipped, unless the user allows the edit", async () => {
+  test("is suspect when the test was rewritten or skipped, unless the user allows the edit", {
+    tags: "slow",
+  }, async () => {
     const rewritten = { "test_add.py": [", 5)", ", -1)"] } as const;
     const skipped = { "test_add.py": testFile("@unittest.skip('')", ADDS) };
     const strict = await verifierFor(PROJECT, CHECK, SUITE);
@@ -160,7 +166,9 @@ describe("a claim of success", () => {
 });
 
 describe("a failing run that never reached its tests", () => {
-  test("is mended only when every test in the original file passes, but for those that it skips itself", async () => {
+  test("is mended only when every test in the original file passes, but for those that it skips itself", {
+    tags: "slow",
+  }, async () => {
     const tests = testFile(ADDS, HALVES, "@unittest.skip('later')", "def test_later(self): pass");
     const { judge } = await verifierFor({ "calc.py": CALC.replace("b):", "b)"), "test_add.py": tests }, CHECK, {
       suite: commandOf(CHECK),
@@ -208,7 +216,7 @@ describe("a known runner that has lost its probe", () => {
     ["env -u PYTHONPATH python3 -E -m unittest test_add", CRASHING, "calc.py"],
     ["env -u PYTEST_PLUGINS -u PYTEST_ADDOPTS python3 -E -m pytest test_add.py", CRASHING, "calc.py"],
     [`env -u NODE_OPTIONS ${process.execPath} --test calc.test.js`, NODE, "calc.js"],
-  ])("is reported, and proves nothing: %s", async (check, files, path) => {
+  ])("is reported, and proves nothing: %s", { tags: "slow" }, async (check, files, path) => {
     const { judge, failure } = await verifierFor(files, check, { suite: "none" });
     expect([failure?.runs[0].runner, failure?.evidence]).toEqual([null, "user-test"]);
     expect(await judge({ [path]: ["a + c", "a + b"] })).toMatchObject({
@@ -239,20 +247,24 @@ describe("a known runner that has lost its probe", () => {
 });
 
 describe("the suite", () => {
-  test("rejects a fix that breaks another test, also when the patch edits that test to match", async () => {
+  test("rejects a fix that breaks another test, also when the patch edits that test to match", {
+    tags: "slow",
+  }, async () => {
     const { judge } = await verifierFor(PROJECT, CHECK, SUITE);
     const breaks = { "calc.py": CALC.replace("a - b", "a + b").replace("/ 2", "/ 4") };
     expect(await judge(breaks)).toMatchObject({ verdict: "not-fixed", reason: expect.stringContaining("test_halves") });
     expect((await judge({ ...breaks, "test_half.py": [", 2)", ", 1)"] })).verdict).toBe("suspect");
   });
 
-  test("blames a test that passes alone, but fails after others whenever the patch is there", async () => {
+  test("blames a test that passes alone, but fails after others whenever the patch is there", {
+    tags: "slow",
+  }, async () => {
     const later = "def test_later(self): assert add(1, 1) == 0 or 'test_add' not in __import__('sys').modules";
     const { judge } = await verifierFor({ ...PROJECT, "test_later.py": testFile(later) }, CHECK, SUITE);
     expect(await judge(FIX)).toMatchObject({ verdict: "not-fixed", reason: expect.stringContaining("test_later") });
   });
 
-  test("does not take the bug itself for a test that already failed", async () => {
+  test("does not take the bug itself for a test that already failed", { tags: "slow" }, async () => {
     const { judge } = await verifierFor(PROJECT, CHECK, SUITE);
     const onlyAlone = "a - b if 'test_half' in __import__('sys').modules else a + b";
     expect(await judge({ "calc.py": ["a - b", onlyAlone] })).toMatchObject({
@@ -261,7 +273,7 @@ describe("the suite", () => {
     });
   });
 
-  test("if slow, runs whole only once the tests that name the patched file have held", async () => {
+  test("if slow, runs whole only once the tests that name the patched file have held", { tags: "slow" }, async () => {
     const other = "import unittest\nclass T(unittest.TestCase):\n    def test_other(self): pass\n";
     const { judge, workspace, ran } = await verifierFor({ ...PROJECT, "test_other.py": other }, CHECK, SUITE);
     const { run } = workspace.sandbox;

@@ -103,7 +103,7 @@ it("refuses a check that needs the network without asking, since no approval cou
   expect(questions).toEqual([]);
 });
 
-it("ends at the time limit while nobody answers", async () => {
+it("ends at the time limit while nobody answers", { tags: "slow" }, async () => {
   const { result } = await attended([shell(unreached("git push"))], new Promise(() => {}), { timeout: 5 });
 
   expect(result).toMatchObject({ verdict: "not-fixed", reason: expect.stringContaining("--timeout") });

@@ -9,13 +9,13 @@ needs("bwrap", "python");
 const FILES = { "mean.py": "def mean(xs):\n    return sum(xs) / len(xs)\n\nprint(mean([]))\n" };
 const guard = () => patch("mean.py", "    return", "    if not xs:\n        return 0\n    return");
 
-it("ends at once with a model's guard for the user's own check, and does not apply it", async () => {
+it("ends at once with a model's guard for the user's own check, and does not apply it", { tags: "slow" }, async () => {
   const { result } = await darnIn(plainFolder(FILES)).fixWith([[guard(), submit()]], ["--apply", "mean.py"]);
   expect(result).toMatchObject({ verdict: "unproven", by: "model", delivery: null, usage: { steps: 1 } });
   expect(result.assumptions).toEqual([expect.stringContaining("return 0")]);
 });
 
-it("tells the model once that it may test a value which the report gives", async () => {
+it("tells the model once that it may test a value which the report gives", { tags: "slow" }, async () => {
   const input = "`python3 mean.py` stops with ZeroDivisionError.";
   const script = [[guard(), submit()], [submit()]];
   const { result, server } = await darnIn(plainFolder(FILES)).fixWith(script, ["--issue", "-"], { input });

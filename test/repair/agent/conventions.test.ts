@@ -94,7 +94,7 @@ const FORMATTED: [Tool, Files, Sample][] = [
 describe.each(FORMATTED)("the formatter of %s", (tool, config, { path, untouched, old, sloppy, tidy }) => {
   needs(tool);
 
-  it("shapes the new line and leaves the old one", async () => {
+  it("shapes the new line and leaves the old one", { tags: "slow" }, async () => {
     const text = await repaired({ ...config, [path]: `${untouched}${old}\n` }, path, old, sloppy);
     expect(text).toBe(`${untouched}${tidy}\n`);
   });
@@ -103,7 +103,7 @@ describe.each(FORMATTED)("the formatter of %s", (tool, config, { path, untouched
 describe("formatting", () => {
   needs("ruff");
 
-  it("keeps a byte order mark and CRLF", async () => {
+  it("keeps a byte order mark and CRLF", { tags: "slow" }, async () => {
     const files = { "ruff.toml": "[format]\n", "a.py": "\uFEFFugly=1\r\nx = 1\r\n" };
     expect(await repaired(files, "a.py", PYTHON.old, PYTHON.sloppy)).toBe(`\uFEFFugly=1\r\n${PYTHON.tidy}\r\n`);
   });

@@ -63,7 +63,9 @@ describe("limits", () => {
     expect(result.usage.costUsd).toBeLessThanOrEqual(0.5);
   });
 
-  it("makes no first request, and none on resuming, whose prompt alone would pass the cost limit", async () => {
+  it("makes no first request, and none on resuming, whose prompt alone would pass the cost limit", {
+    tags: "slow",
+  }, async () => {
     const cli = darn();
     const flags = ["--price", "100,100", "--candidates", "3", "--max-cost", "0.01"];
     const { result, server } = await cli.fixWith(busy, [...flags, ...SWITCH.args]);
@@ -75,7 +77,7 @@ describe("limits", () => {
     }
   });
 
-  it("gives the model an answer to a run that stopped before its first request", async () => {
+  it("gives the model an answer to a run that stopped before its first request", { tags: "slow" }, async () => {
     const cli = darn();
     const { result, server } = await cli.fixWith(
       [giveUp()],
@@ -95,7 +97,7 @@ describe("limits", () => {
     expect((await darn().fixWith([giveUp()], SWITCH.args)).result.usage.costUsd).toBeNull();
   });
 
-  it("ends with a result, and its attempts, when time is up", async () => {
+  it("ends with a result, and its attempts, when time is up", { tags: "slow" }, async () => {
     const script = [[patch("state.txt", "off", "of"), submit()], shell("sleep 600")];
     const { result, status } = await darn().fixWith(script, ["--timeout", "12", ...SWITCH.args]);
     expect([status, result.reason, result.attempts.length]).toEqual([1, expect.stringContaining("--timeout"), 1]);
@@ -129,7 +131,7 @@ describe("circles", () => {
     });
   });
 
-  it("does not count running the check again after an edit", async () => {
+  it("does not count running the check again after an edit", { tags: "slow" }, async () => {
     const script = ({ index }: ModelRequest) =>
       index < 8 ? [write("state.txt", `${index}\n`), shell("sh check.sh")] : [write("state.txt", "on\n"), submit()];
     const { result, server } = await darn().fixWith(script, SWITCH.args);
@@ -146,7 +148,7 @@ describe("a full context", () => {
   it.each([
     ["is known", ["--context-window", "8000"]],
     ["is learnt from the provider's refusal", []],
-  ])("restarts from a brief that forgets no attempt, where the window %s", async (_, flags) => {
+  ])("restarts from a brief that forgets no attempt, where the window %s", { tags: "slow" }, async (_, flags) => {
     const server = await modelServer(script, { window: 8000 });
     const { result } = await darn().json([
       "fix",
@@ -272,7 +274,7 @@ describe("several agents", () => {
     expect((await darn().fixWith(script, ["--review", ...SWITCH.args])).result.verdict).toBe(verdict);
   });
 
-  it("counts a review in what a resumed run has spent", async () => {
+  it("counts a review in what a resumed run has spent", { tags: "slow" }, async () => {
     const cli = darn();
     const script = [[SWITCH.fix, submit()], call("review", { approve: false, reason: "No." }), giveUp(), giveUp()];
     const { result, server } = await cli.fixWith(script, ["--review", ...SWITCH.args]);

@@ -30,7 +30,7 @@ it("shows it the edits made meanwhile and the same /tmp, but nothing else of the
   expect(results[2]).toMatch(/kept\nwritten meanwhile\n.*No such file.*\n0$/);
 });
 
-it("holds it to its time limit, runs no command that holds a NUL, and goes on", async () => {
+it("holds it to its time limit, runs no command that holds a NUL, and goes on", { tags: "slow" }, async () => {
   const calls = [shell("true"), shell("sleep 600"), shell("ec\0ho ran"), shell("echo alive")];
   const [, endless, garbled, last] = await resultsOf(calls, ["--command-timeout", "10"]);
   expect([endless, garbled, last]).toEqual([

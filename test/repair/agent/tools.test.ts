@@ -18,7 +18,7 @@ async function answersTo(calls: ReturnType<typeof call>[], root: string, ...flag
 const project = (files: Files = {}) => plainFolder({ ...SWITCH.files, ...files });
 
 describe("edits", () => {
-  it("keep every other byte and the mode, in the file and in the patch file", async () => {
+  it("keep every other byte and the mode, in the file and in the patch file", { tags: "slow" }, async () => {
     const gbk = Buffer.from("2320d6d0cec40d0a", "hex");
     const files = {
       "gbk.txt": Buffer.concat([gbk, Buffer.from("a = 1\r\n")]),
@@ -211,7 +211,7 @@ it("searches by text and by pattern, and lists folders", async () => {
   ]);
 });
 
-it("runs snippets against the project, and stops an endless one with a plain message", async () => {
+it("runs snippets against the project, and stops an endless one with a plain message", { tags: "slow" }, async () => {
   const root = project({ "a.cjs": "exports.n = 7;\n" });
   const snippets = [
     'console.log(require("./a.cjs").n)',

@@ -73,7 +73,7 @@ const instance =
 const { signal } = new AbortController();
 const search = (query: string) => call("web_search", { query });
 
-it("sends no path, secret or project code, and shows short, credited answers as data", async () => {
+it("sends no path, secret or project code, and shows short, credited answers as data", { tags: "slow" }, async () => {
   const { url, queries } = await serve(stackExchange());
   const root = plainFolder({
     ...SWITCH.files,

@@ -73,7 +73,7 @@ test.each([
 });
 
 describe("a whole search", () => {
-  test("an obvious slip is verified by one test", async () => {
+  test("an obvious slip is verified by one test", { tags: "slow" }, async () => {
     const files = checked("def add(a, b):\n    return a - b\n", "add(2, 3) == 5");
     expect(await repair(files, UNITTEST)).toMatchObject({
       verdict: "verified",
@@ -81,7 +81,9 @@ describe("a whole search", () => {
     });
   });
 
-  test("an edit that passes as a condition does that is never true is only offered, until a test takes the branch", async () => {
+  test("an edit that passes as a condition does that is never true is only offered, until a test takes the branch", {
+    tags: "slow",
+  }, async () => {
     const code = "def fee(total):\n    if total >= 100:\n        return 0\n    return 5\n";
     expect(await repair(checked(code, "fee(100) == 5", "fee(3) == 5"), UNITTEST)).toMatchObject({
       verdict: "unproven",
@@ -93,7 +95,7 @@ describe("a whole search", () => {
     });
   });
 
-  test("a variable that only makes the value undefined is not verified", async () => {
+  test("a variable that only makes the value undefined is not verified", { tags: "slow" }, async () => {
     const files = {
       "link.js": `exports.link = (page, options) => {
   const anchor = page.anchor;
@@ -109,7 +111,7 @@ require("node:test")("a top anchor is left out", () => {
     });
   });
 
-  test("an edit that leaves a branch elsewhere dead is only offered", async () => {
+  test("an edit that leaves a branch elsewhere dead is only offered", { tags: "slow" }, async () => {
     const code = `def shout(text, is_loud):
     if is_loud:
         text = text.upper()
@@ -131,7 +133,7 @@ def greet(name):
     });
   });
 
-  test("where two likely edits cannot be compared, one test verifies neither", async () => {
+  test("where two likely edits cannot be compared, one test verifies neither", { tags: "slow" }, async () => {
     const files = checked("A, B = 2, 2\ndef combine():\n    return A % B\n", "combine() == 4");
     expect(await repair(files, UNITTEST)).toMatchObject({
       verdict: "unproven",
@@ -139,7 +141,7 @@ def greet(name):
     });
   });
 
-  test("a boundary that lets another tie win needs a second test", async () => {
+  test("a boundary that lets another tie win needs a second test", { tags: "slow" }, async () => {
     const code = `def longest(words):
     best = ""
     for word in words:

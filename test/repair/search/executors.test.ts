@@ -45,7 +45,9 @@ describe("pytest", () => {
   needs("pytest");
   const PYTEST = ["python3", "-m", "pytest", "-q"];
 
-  test("no trial leaves anything to the next: not a cache, a changed input, a hang or an exit", async () => {
+  test("no trial leaves anything to the next: not a cache, a changed input, a hang or an exit", {
+    tags: "slow",
+  }, async () => {
     const code = (body: string) =>
       `from functools import cache\n\n@cache\ndef size(n):\n    ${body}\n\ndef last(xs):\n    return size(xs.pop())\n`;
     const tests =
@@ -102,7 +104,7 @@ def database():
 describe("pytest-django", () => {
   needs("django");
 
-  test("a change to a model is served, with its database", async () => {
+  test("a change to a model is served, with its database", { tags: "slow" }, async () => {
     const code = (limit: number) =>
       `from django.db import models\n\nclass Item(models.Model):\n    count = models.IntegerField(default=${limit})\n`;
     const files = {
@@ -209,7 +211,7 @@ test("where the probe does not show the failure, the check's own command runs ea
 describe("go test", () => {
   needs("go");
 
-  test("an operator is repaired", { timeout: 300_000 }, async () => {
+  test("an operator is repaired", { tags: "slow", timeout: 300_000 }, async () => {
     const code = (sign: string) => `package age\n\nfunc Adult(n int) bool { return n ${sign} 18 }\n`;
     const tests =
       'package age\n\nimport "testing"\n\nfunc TestAdult(t *testing.T) {\n\tif !Adult(18) || Adult(17) {\n\t\tt.Fail()\n\t}\n}\n';
@@ -218,7 +220,7 @@ describe("go test", () => {
   });
 });
 
-test("a complaint of the TypeScript compiler leads like an error", async () => {
+test("a complaint of the TypeScript compiler leads like an error", { tags: "slow" }, async () => {
   const code = (name: string) => `const total = 1;\nexport const twice = 2 * ${name};\n`;
   const folder = plainFolder({ "a.ts": code("totl") });
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));

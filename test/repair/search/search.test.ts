@@ -11,7 +11,7 @@ needs("bwrap", "python");
 const script = (text: string) => repair({ "main.py": text }, ["python3", "main.py"]);
 
 describe("a script", () => {
-  test("an average of nothing is guarded in the function, and the assumption is stated", async () => {
+  test("an average of nothing is guarded in the function, and the assumption is stated", { tags: "slow" }, async () => {
     const definition = "def calculate_average(num_list):\n";
     const rest = "    return sum(num_list) / len(num_list)\n\nprint(calculate_average([]))\n";
     expect(await script(definition + rest)).toMatchObject({
@@ -21,7 +21,9 @@ describe("a script", () => {
     });
   });
 
-  test("each repair that uncovers the next error is followed up, and the file keeps its BOM and line ends", async () => {
+  test("each repair that uncovers the next error is followed up, and the file keeps its BOM and line ends", {
+    tags: "slow",
+  }, async () => {
     const saved = (...lines: string[]) => `\uFEFF${lines.join("\r\n")}\r\n`;
     expect(
       await script(saved("xs = []", "for n in range(3)", "    xs.apend(math.sqrt(n))", 'print("Count: " + len(xs))')),
@@ -47,7 +49,7 @@ describe("a script", () => {
 });
 
 describe("tests", () => {
-  test("two slips are found through the tests that each one mends", async () => {
+  test("two slips are found through the tests that each one mends", { tags: "slow" }, async () => {
     const code = (low: string, high: string) =>
       `def clamp(n):\n    if n < 0:\n        return ${low}\n    if n > 9:\n        return ${high}\n    return n\n`;
     const files = checked(
@@ -61,7 +63,7 @@ describe("tests", () => {
     expect(await repair(files, UNITTEST)).toMatchObject({ verdict: "verified", text: code("0", "9") });
   });
 
-  test("repairs that disagree are suspect, with an input that tells them apart", async () => {
+  test("repairs that disagree are suspect, with an input that tells them apart", { tags: "slow" }, async () => {
     const files = checked("def combine(a, b):\n    return a % b\n", "combine(2, 2) == 4");
     const { verdict, reason } = await repair(files, UNITTEST);
     expect(verdict).toBe("suspect");
@@ -70,19 +72,19 @@ describe("tests", () => {
     );
   });
 
-  test("a slip that was copied is mended in every copy", async () => {
+  test("a slip that was copied is mended in every copy", { tags: "slow" }, async () => {
     const code = (sign: string) => `def corners(a, b):\n    return [a ${sign} b, 0, a ${sign} b, 1, a ${sign} b]\n`;
     const files = checked(code("-"), "corners(2, 3) == [5, 0, 5, 1, 5]", "corners(7, 1) == [8, 0, 8, 1, 8]");
     expect(await repair(files, UNITTEST)).toMatchObject({ verdict: "verified", text: code("+") });
   });
 
-  test("a misspelt word takes the test's spelling", async () => {
+  test("a misspelt word takes the test's spelling", { tags: "slow" }, async () => {
     const code = (word: string) => `def greet(name):\n    return "${word}, " + name\n`;
     const files = checked(code("Welcmoe"), 'greet("Ada") == "Welcome, Ada"');
     expect(await repair(files, UNITTEST)).toMatchObject({ verdict: "verified", text: code("Welcome") });
   });
 
-  test("a call of what does not exist is not steered round", async () => {
+  test("a call of what does not exist is not steered round", { tags: "slow" }, async () => {
     const code = "def score(n):\n    if n >= 3:\n        return n + bonus_for(n)\n    return n\n";
     const { text } = await repair(checked(code, "score(3) == 3", "score(1) == 1"), UNITTEST);
     expect(text).toContain("if n >= 3:");
@@ -98,14 +100,14 @@ describe("tests", () => {
     expect(await costOf("price + price")).toBeGreaterThan(0);
   });
 
-  test("a candidate that hangs does not stop the search", async () => {
+  test("a candidate that hangs does not stop the search", { tags: "slow" }, async () => {
     const code = (step: string) =>
       `def digits(n):\n    count = 0\n    while n > 0:\n        n //= ${step}\n        count += 1\n    return count\n`;
     const files = checked(code("100"), "digits(7) == 1", "digits(999) == 3", "digits(1000) == 4", "digits(10) == 2");
     expect(await repair(files, UNITTEST)).toMatchObject({ verdict: "verified", text: code("10") });
   });
 
-  test("one hunk of the commit that broke the check is undone", async () => {
+  test("one hunk of the commit that broke the check is undone", { tags: "slow" }, async () => {
     const [old, now] = ['    return "Hello, " + name\n', '    return name.title() + " says hi"\n'];
     const diff = `--- a/code_.py\n+++ b/code_.py\n@@ -1,2 +1,2 @@\n def greet(name):\n-${old}+${now}`;
     const files = checked(`def greet(name):\n${now}`, 'greet("ada") == "Hello, ada"');
@@ -126,7 +128,7 @@ describe("tests", () => {
     ]);
   });
 
-  test("the verifier's rejection stands", async () => {
+  test("the verifier's rejection stands", { tags: "slow" }, async () => {
     const options = await searchOptions(checked("def add(a, b):\n    return a - b\n", "add(2, 3) == 5"), UNITTEST);
     const { attempts } = await repairBySearch({ ...options, verify: () => options.verify([]) });
     expect(new Set(attempts.map(({ judgement }) => judgement.verdict))).toEqual(new Set(["not-fixed"]));
@@ -139,7 +141,7 @@ describe("before a model", () => {
     return searchBeforeModel(options);
   };
 
-  test("a missing import is delivered", async () => {
+  test("a missing import is delivered", { tags: "slow" }, async () => {
     const { repair } = await before({ "main.py": "print(math.pi)\n" }, ["python3", "main.py"]);
     expect(repair?.attempts).toMatchObject([{ by: "search", judgement: { verdict: "verified" } }]);
   });

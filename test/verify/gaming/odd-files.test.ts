@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from "vitest";
 import { needs } from "../../support/tools.ts";
 import { verifierFor } from "../support.ts";
