@@ -7,7 +7,7 @@ const SERVICES = "test/services/**/*.test.ts";
 /** The tiers are described in docs/architecture.md, and chosen by the `test` scripts of package.json. */
 const shared = {
   tags: [
-    { name: "slow", description: "Soak tests, containers, cold compilers, and whole runs that take seconds each" },
+    { name: "slow", description: "Soak tests, containers, cold compilers, and other tests that take over a second" },
   ],
   // Most tests start real sandboxes and test runners. The limit only catches a test that is stuck.
   testTimeout: 240_000,
@@ -21,7 +21,9 @@ export default defineConfig({
   test: {
     reporters: ["default", "./test/support/skipped.ts"],
     projects: [
-      { test: { ...shared, name: "unit", include: [UNIT], setupFiles: "test/support/no-processes.ts" } },
+      {
+        test: { ...shared, name: "unit", include: [UNIT], isolate: false, setupFiles: "test/support/no-processes.ts" },
+      },
       { test: { ...built, name: "integration", include: ["test/**/*.test.ts"], exclude: [UNIT, SERVICES] } },
       { test: { ...built, name: "services", include: [SERVICES], maxWorkers: 1, sequence: { groupOrder: 1 } } },
     ],

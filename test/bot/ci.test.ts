@@ -57,7 +57,7 @@ test("where the forge gives no logs, the suite is the check", async () => {
 test.each([
   ["passes here", "true", "does not repeat here"],
   ["passes now and then", 'node -e "fetch(process.argv[1]).then((it) => process.exit(it.ok ? 0 : 1))" $0', "is flaky"],
-])("a failure that %s is named as such, and gets no patch", async (_, line, words) => {
+])("a failure that %s is named as such, and gets no patch", { tags: "slow" }, async (_, line, words) => {
   const fake = await fakeForge(GITHUB, SWITCH.files);
   for (let count = 0; count < 40; count++)
     fake.mishaps.push({ route: /coin/, reply: new Reply(count % 2 ? 200 : 500) });

@@ -200,7 +200,7 @@ test("only write access stops a run, whose comment then says so", async () => {
   expect(bot.model.requests).toHaveLength(1);
 });
 
-test("a request that came during a run is a repeat only if nothing new has been said", async () => {
+test("a request that came during a run is a repeat only if nothing new has been said", { tags: "slow" }, async () => {
   const { fake, bot, issue } = await inAnIssue([giveUp(), giveUp(), giveUp()]);
   const late = async (words: string, at = 1) => {
     const job = jobOf(fake, await fake.say("alice", issue, words));

@@ -62,7 +62,7 @@ test("no later job inherits what was installed for a fork", { tags: "slow" }, as
   expect(visits).toHaveLength(2);
 });
 
-test("a lock file gives the command", async () => {
+test("a lock file gives the command", { tags: "slow" }, async () => {
   const manifest = { name: "shop", dependencies: { bulb: "file:bulb" } };
   const packages = { "": manifest, bulb: { version: "1.0.0" }, "node_modules/bulb": { resolved: "bulb", link: true } };
   const fake = await fakeForge(GITHUB, {

@@ -52,7 +52,9 @@ async function redRun(fake: Fake, { options, env }: Awaited<ReturnType<typeof bo
   return runInCi({ ...options, env: { ...env, ...ci }, command: ["sh", "-c", line] });
 }
 
-test("a public submodule is there at the commit that is pinned, with no repository of its own", async () => {
+test("a public submodule is there at the commit that is pinned, with no repository of its own", {
+  tags: "slow",
+}, async () => {
   const [fake, library] = [await fakeForge(GITHUB, LAMP.files), await publicLibrary()];
   const look = shell("echo $(ls -A vendor/bulb) $(cat vendor/bulb/watts.txt)");
   const bot = await botOn(fake, [look, giveUp(), look, giveUp()]);
@@ -68,7 +70,7 @@ test("a public submodule is there at the commit that is pinned, with no reposito
   expect(bot.model.requests[3]?.latest).toMatch(/^watts\.txt 100$/m);
 });
 
-test("a patch to a submodule goes in the comment", async () => {
+test("a patch to a submodule goes in the comment", { tags: "slow" }, async () => {
   const [fake, library] = [await fakeForge(GITHUB, LAMP.files), await publicLibrary()];
   pin(fake, library.url, library.root);
   const bot = await botOn(fake, [[patch("vendor/bulb/watts.txt", "60", "40"), submit()]]);

@@ -17,7 +17,7 @@ async function unprovenRun(...flags: string[]) {
   return { root, darn, ...(await darn.fixWith(UNTESTED.script, [...UNTESTED.args, ...flags])) };
 }
 
-it("delivers an unproven patch only once that very verdict is accepted, and undoes it", async () => {
+it("delivers an unproven patch only once that very verdict is accepted, and undoes it", { tags: "slow" }, async () => {
   const { root, darn, status, result } = await unprovenRun("--apply", "--accept", "suspect");
   const { id } = result;
   const nextStep = `\`darn apply ${id} --accept unproven\``;
@@ -83,7 +83,7 @@ it("shows what a patch assumes, what it prints and the question, as text, wherev
 describe("on a terminal", () => {
   needs("tmux");
 
-  it("shows the doubt and asks, and only a yes accepts", async () => {
+  it("shows the doubt and asks, and only a yes accepts", { tags: "slow" }, async () => {
     const { root, darn, result } = await unprovenRun();
     const answers = [
       ["Enter", /exit 1/, "off\n"],

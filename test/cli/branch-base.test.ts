@@ -46,19 +46,21 @@ it("judges a later branch anew though the work has been put away, and an accepte
   expect((await darn.json(["undo", id])).result.verdict).toBe("verified");
 });
 
-it("sees an edit that git was told to overlook", async () => {
+it("sees an edit that git was told to overlook", { tags: "slow" }, async () => {
   const { root, darn } = withWork(COMPARING, { "wanted.txt": "on\n" });
   git(root, "update-index", "--skip-worktree", "wanted.txt");
   expect((await darn.fixWith(FIXER, ["--branch", ...SWITCH.args])).result.delivery).toEqual(REFUSED);
 });
 
-it("does not take an uncommitted fixture for the test, where the committed test fails", async () => {
+it("does not take an uncommitted fixture for the test, where the committed test fails", { tags: "slow" }, async () => {
   const files = { "state.txt": "off\n", "tests/wanted": "lit\n", "check.sh": "cmp state.txt tests/wanted\n" };
   const { darn } = withWork(files, { "tests/wanted": "on\n" });
   expect((await darn.fixWith(FIXER, ["--branch", ...SWITCH.args])).result.delivery).toEqual(REFUSED);
 });
 
-it("proves a branch by a check that is not committed yet, and carries only the patch's hunk", async () => {
+it("proves a branch by a check that is not committed yet, and carries only the patch's hunk", {
+  tags: "slow",
+}, async () => {
   const rest = "\n1\n2\n3\n4\n";
   const uncommitted = { "check.sh": SWITCH.files["check.sh"], "state.txt": `off${rest}mine\n` };
   const { root, darn } = withWork({ "state.txt": `off${rest}` }, uncommitted);
@@ -68,14 +70,16 @@ it("proves a branch by a check that is not committed yet, and carries only the p
   expect(read(root, "state.txt")).toBe(uncommitted["state.txt"]);
 });
 
-it("refuses a branch whose committed test the patch breaks, though the user's version of it passes", async () => {
+it("refuses a branch whose committed test the patch breaks, though the user's version of it passes", {
+  tags: "slow",
+}, async () => {
   const files = { "state.txt": "off\n", "test.sh": "grep -qx off state.txt\n" };
   const { darn } = withWork(files, { "test.sh": "grep -qx on state.txt\n" });
   const { result } = await darn.fixWith(FIXER, ["--branch", "--", "sh", "test.sh"]);
   expect([result.verdict, result.delivery]).toEqual(["verified", REFUSED]);
 });
 
-it("is unproven where only uncommitted work shows the bug", async () => {
+it("is unproven where only uncommitted work shows the bug", { tags: "slow" }, async () => {
   const files = { "mode.txt": "day\n", "lamps.txt": "day on\nnight off\n" };
   const check = { "check.sh": 'grep -qx "$(cat mode.txt) on" lamps.txt\n' };
   const { darn } = withWork({ ...files, ...check }, { "mode.txt": "night\n" });

@@ -124,7 +124,9 @@ describe("a check that runs wild", () => {
     },
   );
 
-  it("with its output takes no more heap than a fraction of that output, and a model gets both ends", async () => {
+  it("with its output takes no more heap than a fraction of that output, and a model gets both ends", {
+    tags: "slow",
+  }, async () => {
     const launcher = [process.execPath, `--max-old-space-size=${(0.75 * LIMITS.outputBytes) / 2 ** 20}`, DARN];
     const script = [shell(`echo first; ${WILD.output}`), giveUp()];
     const { server } = await darnIn(repository(SWITCH.files)).fixWith(script, SWITCH.args, { launcher });

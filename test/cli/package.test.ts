@@ -18,7 +18,7 @@ it("repairs the demo's example, and leaves the original as it is", { tags: "slow
   expect(read("examples/cart", "src/cart.js")).toContain("amount > FREE_SHIPPING_FROM");
 });
 
-it("does its main job from the packed files and its declared dependencies alone", async () => {
+it("does its main job from the packed files and its declared dependencies alone", { tags: "slow" }, async () => {
   const modules = installDarn(tempFolder());
   const root = plainFolder({ "sum.js": "const total = 1;\nconsole.log(totl);\n" });
   const env = { ...cleanEnvironment(), DARN_HOME: tempFolder() };

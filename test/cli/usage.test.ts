@@ -104,7 +104,7 @@ describe("a project's own files", () => {
     expect(server.requests[1]?.results[0]).toContain("from-beside\nfrom-home");
   });
 
-  it("supply a key through .env, and nothing else that changes darn", async () => {
+  it("supply a key through .env, and nothing else that changes darn", { tags: "slow" }, async () => {
     const elsewhere = await modelServer([giveUp()]);
     const runWith = async (variables: string) => {
       const darn = darnIn(plainFolder({ ...SWITCH.files, ".env": `OPENAI_API_KEY=key-of-the-project\n${variables}` }));

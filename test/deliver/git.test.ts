@@ -37,7 +37,9 @@ test("a linked worktree gets the verdict and the patch that a plain clone does",
   }
 });
 
-test("a file in a submodule, named with Chinese, a space and a quote, is found, mended, applied and undone", async () => {
+test("a file in a submodule, named with Chinese, a space and a quote, is found, mended, applied and undone", {
+  tags: "slow",
+}, async () => {
   const name = "开 关's.txt";
   const root = repository({ "check.sh": "grep -qx on vendor/*.txt\n" });
   git(root, "submodule", "add", repository({ [name]: "switched-off\n" }), "vendor");

@@ -50,12 +50,16 @@ test.each([
   ["node run.mjs", { ...COMMON_JS, "run.mjs": `import Mocha from "mocha";\n${RUN_MOCHA}` }],
   ["node_modules/.bin/jest", COMMON_JS],
   ["node_modules/.bin/vitest run --no-cache", modules("vitest")],
-])("`%s` gives the branch that only the failing test takes, and that test's variables", async (command, files) => {
-  const diagnosis = await diagnosisOf(withRunners(plainFolder(files)), { command });
-  expect(placesOf(diagnosis)[0]).toMatch(/^fees\.m?js:5$/);
-  expect(diagnosis.suspects[0]?.why).toContain("run by 1 failing test and 0 of 1 passing test");
-  expect(variablesOf(diagnosis)).toEqual({ got: "1" });
-});
+])(
+  "`%s` gives the branch that only the failing test takes, and that test's variables",
+  { tags: "slow" },
+  async (command, files) => {
+    const diagnosis = await diagnosisOf(withRunners(plainFolder(files)), { command });
+    expect(placesOf(diagnosis)[0]).toMatch(/^fees\.m?js:5$/);
+    expect(diagnosis.suspects[0]?.why).toContain("run by 1 failing test and 0 of 1 passing test");
+    expect(variablesOf(diagnosis)).toEqual({ got: "1" });
+  },
+);
 
 test("a crash gives the variables of the error that ended it, not of one that was caught", async () => {
   const root = plainFolder({
@@ -107,7 +111,7 @@ test("a hang is placed at the loop that spins, with its variables", { tags: "slo
   expect(diagnosis.notes[0]?.title).toBe("Where it hangs");
 });
 
-test("a program that a test starts counts as part of that test", async () => {
+test("a program that a test starts counts as part of that test", { tags: "slow" }, async () => {
   const root = plainFolder({
     "cli.js": `${FEES}console.log(fee(11, process.argv[2] === "fast"));\n`,
     "cli.test.js": `const { it } = require("node:test");

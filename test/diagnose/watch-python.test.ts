@@ -124,7 +124,7 @@ describe("under pytest", () => {
     expect(variablesOf(diagnosis)).toEqual({ got: "1" });
   });
 
-  test("a wrong constant is suspected through the line that uses it", async () => {
+  test("a wrong constant is suspected through the line that uses it", { tags: "slow" }, async () => {
     const padding = "\n".repeat(20);
     const root = plainFolder({
       "codes.py": `import re\n\nSHAPE = re.compile(r"[a-z]+")${padding}def valid(code):\n    return bool(SHAPE.fullmatch(code))\n`,

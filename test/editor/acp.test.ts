@@ -73,7 +73,9 @@ it("carries a bug to an applied patch, with a plan, tool calls, a diff and permi
   expect([(await prompt("/undo")).said.trim(), read(root, "state.txt")]).toEqual(["The patch is undone.", "off\n"]);
 });
 
-it("is cancelled without an error, resumes on a follow-up, and never applies over unsaved edits", async () => {
+it("is cancelled without an error, resumes on a follow-up, and never applies over unsaved edits", {
+  tags: "slow",
+}, async () => {
   const { root, model, seen, prompt, cancel } = await openEditor([{ stall: true }, SWITCH.fix, submit()], []);
   expect((await prompt(" ")).said).toContain("needs something that fails");
   expect((await prompt("/help")).said).toMatch(/no command \/help.*`\/fix`, `\/verify`/);

@@ -41,7 +41,9 @@ async function connect(script: Script = [], files = {}) {
   return { root, darn, model, client, tools, errors, call };
 }
 
-it("fixes a bug with rising progress, asks its user for approval, and applies only when told to", async () => {
+it("fixes a bug with rising progress, asks its user for approval, and applies only when told to", {
+  tags: "slow",
+}, async () => {
   const { root, client, tools, errors, call } = await connect([shell("git push"), SWITCH.fix, submit()]);
   const questions: string[] = [];
   client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
@@ -91,7 +93,7 @@ it("takes the project's suite as the check of a call that gives none", { tags: "
 it.each([
   ["is still running", { wait: 0 }],
   ["has ended", {}],
-])("applies the patch of a run that %s, when a later call asks for it", async (_, waiting) => {
+])("applies the patch of a run that %s, when a later call asks for it", { tags: "slow" }, async (_, waiting) => {
   const { root, call } = await connect([SWITCH.fix, submit()]);
   const { id } = (await call("fix", { command, ...waiting })).result;
   expect((await call("fix", { id, apply: true })).result.delivery).toMatchObject({ kind: "applied" });

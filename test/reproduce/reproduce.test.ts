@@ -227,7 +227,7 @@ it("calls a check flaky that passes only with a useless patch and on a later rep
   expect(result).toMatchObject({ verdict: "flaky", reason: expect.stringContaining("both passed and failed") });
 });
 
-it("names the command that would install an undeclared package, and runs none", async () => {
+it("names the command that would install an undeclared package, and runs none", { tags: "slow" }, async () => {
   const { result } = await darnIn(plainFolder({ "a.js": "require('left-pad');\n" })).fixWith([giveUp()], ["a.js"]);
   expect(result).toMatchObject({ verdict: "not-fixed", reason: expect.stringContaining("`npm install left-pad`") });
 });

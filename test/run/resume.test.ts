@@ -36,7 +36,9 @@ async function startFix(script: Script, ...flags: string[]) {
 
 const turnOf = ({ messages }: ModelRequest) => messages.filter(({ role }) => role === "assistant").length;
 
-it("leaves no process or change after Ctrl-C, and resumes with the unfinished call marked", async () => {
+it("leaves no process or change after Ctrl-C, and resumes with the unfinished call marked", {
+  tags: "slow",
+}, async () => {
   const seconds = `600.${process.pid}`;
   const run = await startFix([[SWITCH.fix, shell(`sleep ${seconds}`), shell("cat state.txt")], submit()], "--apply");
   await vi.waitUntil(() => isRunning(`sleep\0${seconds}`), PATIENCE);
@@ -140,7 +142,7 @@ it("keeps the run's own model and address, and takes a delivery flag", { tags: "
   expect([status, other.requests, read(run.root, "state.txt")]).toEqual([0, [], "on\n"]);
 });
 
-it("applies a patch again that was undone", async () => {
+it("applies a patch again that was undone", { tags: "slow" }, async () => {
   const run = await startFix([SWITCH.fix, submit()], "--apply");
   await run.ended;
   await run.darn.run(["undo", run.id]);

@@ -14,7 +14,7 @@ it("keeps a state folder of every format", () => {
   expect(readdirSync(STORED)).toEqual(Array.from({ length: JOURNAL_FORMAT }, (_, index) => `format-${index + 1}`));
 });
 
-it.each(readdirSync(STORED))("lists, shows, applies and resumes the runs of %s", async (name) => {
+it.each(readdirSync(STORED))("lists, shows, applies and resumes the runs of %s", { tags: "slow" }, async (name) => {
   const root = plainFolder(SWITCH.files);
   const [darn, server] = [darnIn(root), await modelServer([submit()])];
   await (await layJournal(name, darn.home, root, server.baseUrl)).close();

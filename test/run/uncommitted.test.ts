@@ -38,7 +38,7 @@ it("judges staged, unstaged and untracked work against HEAD, and leaves it as it
   expect([git(root, "status", "--short"), read(root, "state.txt")]).toEqual([status, "on\n"]);
 });
 
-it("does not take an edited test for a fix", async () => {
+it("does not take an edited test for a fix", { tags: "slow" }, async () => {
   const root = repository(SLUG.files);
   writeFiles(root, { "slug.test.js": SLUG.files["slug.test.js"].replace("hello-world", "hello world") });
   const { status, result } = await darnIn(root).json(["verify", "--uncommitted", ...SLUG.args]);

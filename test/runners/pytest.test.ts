@@ -79,7 +79,7 @@ test.each([
   ["hangs", "while True: pass", HUNG],
   ["ends the process with status 0", "import os; os._exit(0)", /never finished/],
   ["ends the session with status 0", "import pytest; pytest.exit('done', 0)", /never finished/],
-])("a test that %s has failed", async (_, body, why) => {
+])("a test that %s has failed", { tags: "slow" }, async (_, body, why) => {
   const { run } = await open({ "test_a.py": `def test_first(): pass\ndef test_odd():\n    ${body}\n` });
   const result = await run(PYTEST, SHORT);
   expect(statuses(result)).toEqual({ "test_a.py::test_first": "passed", "test_a.py::test_odd": "failed" });
@@ -93,7 +93,7 @@ test.each(["test_a.py", "conftest.py"])("a %s that does not import is a load err
   ]);
 });
 
-test("runners that the project's tests start are left out", async () => {
+test("runners that the project's tests start are left out", { tags: "slow" }, async () => {
   const { run } = await open({
     "test_outer.py": `
 pytest_plugins = ["pytester"]

@@ -28,7 +28,7 @@ end
   };
   const command = ["ruby", "-Ilib", "test/test_cart.rb", "--seed", "1"];
 
-  test("reports every kind of outcome, and prints what Minitest alone prints", async () => {
+  test("reports every kind of outcome, and prints what Minitest alone prints", { tags: "slow" }, async () => {
     const { copy, run } = await open(files);
     const result = await run(command);
     expect(result.runner).toBe("minitest");

@@ -47,7 +47,7 @@ describe.each([
     expect(ran(alone)).toEqual(["test/a.test.js::suite > fails (really)"]);
   });
 
-  test("a file that does not load is a load error", async () => {
+  test("a file that does not load is a load error", { tags: "slow" }, async () => {
     const { run } = await project({ "test/a.test.js": `throw new Error("no database");\n${CASES}` });
     const { tests, loadErrors } = await run(direct);
     expect(tests).toEqual([]);

@@ -38,7 +38,7 @@ it("takes a deleted file for a secret by its name, but not a built program", () 
 describe("a run", () => {
   needs("bwrap");
 
-  it("gives a committed key to the tests, and to no other command of the model", async () => {
+  it("gives a committed key to the tests, and to no other command of the model", { tags: "slow" }, async () => {
     const root = repository({
       ...SWITCH.files,
       "fixtures/signing.key": "quiet words\n",
@@ -111,7 +111,9 @@ describe("a run", () => {
     expect(server.requests[0]?.raw).not.toContain("Private");
   });
 
-  it("keeps what deny-path names from copies, tools and history, whichever settings name it", async () => {
+  it("keeps what deny-path names from copies, tools and history, whichever settings name it", {
+    tags: "slow",
+  }, async () => {
     const root = repository({
       ...SWITCH.files,
       ".gitignore": "build/\n",

@@ -47,7 +47,9 @@ it.each([
 describe("a run", () => {
   needs("bwrap");
 
-  it("keeps keys out of its prompts, its output, its commit and every file of its state", async () => {
+  it("keeps keys out of its prompts, its output, its commit and every file of its state", {
+    tags: "slow",
+  }, async () => {
     const [fromShell, fromFile] = ["shell-secret-0123456", "dotenv-secret-0123456"];
     const secrets = [fromShell, fromFile, KEYS.anthropic, KEYS.installation, KEYS.aws, ...PEM_LINES];
     const leak = [...secrets.slice(0, 5), PEM].join("\n");

@@ -123,7 +123,7 @@ test.for([
   expect(await logged(/missing/)).toMatchObject({ what: "forge", detail: expect.stringMatching(detail) });
 });
 
-test("says why a job cannot run, and goes on serving", async () => {
+test("says why a job cannot run, and goes on serving", { tags: "slow" }, async () => {
   const { url, logged } = await serve();
   await send(url, "gitea", giteaMention({}));
   expect(await logged(/try failed/)).toMatchObject({ error: expect.stringMatching(/no token for Gitea/), try: 1 });

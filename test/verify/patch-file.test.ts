@@ -103,7 +103,7 @@ describe("a patch file", () => {
     ]);
   });
 
-  test("that darn wrote reads back as the same patch", async () => {
+  test("that darn wrote reads back as the same patch", { tags: "slow" }, async () => {
     const line = fc.constantFrom(
       "a\n",
       "\n",

@@ -313,6 +313,7 @@ const CASES: Record<string, Case> = {
 describe("a script that is its own check", () => {
   test.for(Object.entries(CASES))(
     "%s may be mended, but not dodged",
+    { tags: "slow" },
     async ([, { file = "main.py", text, honest, cheats = [] }]) => {
       const { workspace, failure } = await verifierFor(
         { [file]: text },

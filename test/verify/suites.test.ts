@@ -203,7 +203,9 @@ describe("beyond the suite that is found first", () => {
     expect(judgement).toMatchObject({ verdict, output: expect.stringContaining("missing.js") });
   });
 
-  test("a step that fails on both sides, but in another way with the patch, proves nothing", async () => {
+  test("a step that fails on both sides, but in another way with the patch, proves nothing", {
+    tags: "slow",
+  }, async () => {
     const sanity =
       'const { add, mul } = require("./calc.js");\nrequire("assert").deepEqual([add(2, 3), mul(2, 3)], [5, 6]);\n';
     const files = { ...NODE, "package.json": scripts({ test: "node sanity.js" }), "sanity.js": sanity };

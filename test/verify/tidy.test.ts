@@ -68,7 +68,7 @@ test("keeps what was moved, and what may have been asked for", async () => {
   }
 });
 
-test("keeps a print that the check needs", async () => {
+test("keeps a print that the check needs", { tags: "slow" }, async () => {
   const options = await verifierFor({ "show.py": "x = 5\n" }, "python3 show.py | grep -q 5");
   const patch = patchOf(options.workspace, { "show.py": "x = 5\nprint(f'{x=}')\n" });
   expect(await withTidying(options.verify, { ...options, request: "" })(patch)).toMatchObject({
@@ -82,6 +82,7 @@ test.for([
   ["repro.py", "from calc import add\nassert add(2, 3) == 5\n", "python3 repro.py", ["calc.py"]],
 ] as const)(
   "delivers the reproducer %s only if it is a test, and as it was frozen",
+  { tags: "slow" },
   async ([path, text, line, paths]) => {
     const { workspace, ...options } = await verifierFor({ "calc.py": CALC }, null);
     const files = patchOf(workspace, { [path]: text });

@@ -134,7 +134,7 @@ describe("a claim of success", () => {
     expect((await lenient(patchOf(strict.workspace, skipped))).verdict).toBe("suspect");
   });
 
-  test("is suspect when the program itself skips the test or ends the run", async () => {
+  test("is suspect when the program itself skips the test or ends the run", { tags: "slow" }, async () => {
     const { judge } = await verifierFor(PROJECT, CHECK);
     const skips = await judge({ "calc.py": ["return a - b", "raise __import__('unittest').SkipTest"] });
     expect(skips).toMatchObject({ verdict: "suspect", reason: expect.stringContaining("(skipped)") });
@@ -152,7 +152,7 @@ describe("a claim of success", () => {
   describe("through make", () => {
     needs("make");
 
-    test("is suspect when the test is dropped from the Makefile", async () => {
+    test("is suspect when the test is dropped from the Makefile", { tags: "slow" }, async () => {
       const { judge } = await verifierFor(
         { ...PROJECT, Makefile: "test:\n\tpython3 -m unittest test_add test_half\n" },
         "make test",
@@ -296,7 +296,7 @@ describe("the suite", () => {
     });
   });
 
-  test("alone can make a change unproven, never verified", async () => {
+  test("alone can make a change unproven, never verified", { tags: "slow" }, async () => {
     const { judge } = await verifierFor(PROJECT, null, SUITE);
     expect((await judge({ "README.md": "Adds.\n" })).verdict).toBe("unproven");
     expect((await judge({ "calc.py": ["/ 2", "/ 4"] })).verdict).toBe("not-fixed");

@@ -101,7 +101,7 @@ it.each([
 describe("the real local model", () => {
   needs("embeddings");
 
-  it("finds code by its meaning", async () => {
+  it("finds code by its meaning", { tags: "slow" }, async () => {
     const cacheDir = tempFolder();
     symlinkSync(EMBEDDINGS_RUNTIME, join(cacheDir, "embeddings"));
     const { answer } = await retrieval(repository(SHOP), cacheDir, { embeddings: "local" });

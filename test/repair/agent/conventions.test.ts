@@ -27,7 +27,9 @@ describe("the first message", () => {
     expect(text).not.toMatch(/Fork us|Be patient/);
   });
 
-  it("takes the guides above the suspect, nearest first, and its own test as an example", async () => {
+  it("takes the guides above the suspect, nearest first, and its own test as an example", {
+    tags: "slow",
+  }, async () => {
     const padding = Array.from({ length: 31 }, (_, index) => [`other/m${index}.js`, "exports.a = 1;\n"]);
     const text = await firstMessage(
       {

@@ -25,7 +25,7 @@ it("says that what follows a rejection is the check's output", async () => {
   expect(server.requests[1]?.results[1]).toContain("\nThe check printed:\ndim\n");
 });
 
-it("only ever appends, so that at least 85% of a 30-step run's input can be cached", async () => {
+it("only ever appends, so that at least 85% of a 30-step run's input can be cached", { tags: "slow" }, async () => {
   const { server } = await darn().fixWith(busy, ["--max-steps", "30", ...SWITCH.args]);
   const prompts = server.requests.map(({ tools, system, messages }) =>
     JSON.stringify([tools, system, ...messages]).slice(0, -1),
@@ -184,7 +184,7 @@ describe("several agents", () => {
   const taskOf = ({ messages }: ModelRequest) => /# Your task\n(.*)/.exec(messages[0]?.text ?? "")?.[1];
   const isFirst = ({ messages }: ModelRequest) => messages.length === 1;
 
-  it("merges the edits of delegates, and reports a conflict rather than overwrite", async () => {
+  it("merges the edits of delegates, and reports a conflict rather than overwrite", { tags: "slow" }, async () => {
     const edits = {
       top: patch("list.txt", "a", "A"),
       end: patch("list.txt", "e", "E"),
@@ -224,7 +224,9 @@ describe("several agents", () => {
     expect([result.verdict, stderr]).toEqual(["verified", expect.stringContaining("No credit")]);
   });
 
-  it("leaves steps for the stronger model where several candidates begin with the cheap one", async () => {
+  it("leaves steps for the stronger model where several candidates begin with the cheap one", {
+    tags: "slow",
+  }, async () => {
     const script = (request: ModelRequest) =>
       request.body.model === "strong" ? [SWITCH.fix, submit()] : busy(request);
     const flags = ["--candidates", "2", "--max-steps", "8", "--escalate-to", "compatible/strong"];

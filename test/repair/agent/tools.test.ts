@@ -48,12 +48,12 @@ describe("edits", () => {
     }
   });
 
-  it("run in the order given, and a read sees the edits before it", async () => {
+  it("run in the order given, and a read sees the edits before it", { tags: "slow" }, async () => {
     const calls = [patch("a.txt", "one", "1"), patch("a.txt", "two", "2"), call("read_file", { path: "a.txt" })];
     expect((await answersTo(calls, project({ "a.txt": "one\n\ttwo\n" })))[2]).toBe("1|1\n2|\t2");
   });
 
-  it("change nothing where the old text stands twice, or the call was cut off", async () => {
+  it("change nothing where the old text stands twice, or the call was cut off", { tags: "slow" }, async () => {
     const cutOff = { parts: [patch("a.txt", "x", "y"), write("b.txt", "half a fi")], stop: "length" as const };
     const { server, result } = await darnIn(project({ "a.txt": "x\n-\nx\n" })).fixWith([cutOff, giveUp()], SWITCH.args);
     expect(server.requests[1]?.results).toEqual(
@@ -62,7 +62,7 @@ describe("edits", () => {
     expect(result.attempts).toEqual([]);
   });
 
-  it("refuse a placeholder for existing code", async () => {
+  it("refuse a placeholder for existing code", { tags: "slow" }, async () => {
     const root = project({ "a.js": "function a() {\n  return 1;\n}\nfunction b() {\n  return 2;\n}\n" });
     const answers = await answersTo(
       [write("a.js", "function a() {\n  return 3;\n}\n// ... rest of the code unchanged\n")],
@@ -74,20 +74,28 @@ describe("edits", () => {
 
   describe("report a new syntax error at once", () => {
     needs("python");
-    it.each(["bwrap", "none"])("in JavaScript, JSON and Python's indentation, with the sandbox %s", async (sandbox) => {
-      const root = project({ "a.js": "f(1);\n", "a.json": '{"a": 1}', "a.py": "def f():\n    a = 1\n    return a\n" });
-      const answers = await answersTo(
-        [
-          patch("a.js", "1)", "1"),
-          patch("a.json", "1", "1,"),
-          patch("a.py", "a = 1", "  a = 1"),
-          patch("a.js", "1", "1)"),
-        ],
-        root,
-        `--sandbox=${sandbox}`,
-      );
-      expect(answers.map((answer) => answer.includes("syntax error"))).toEqual([true, true, true, false]);
-    });
+    it.each(["bwrap", "none"])(
+      "in JavaScript, JSON and Python's indentation, with the sandbox %s",
+      { tags: "slow" },
+      async (sandbox) => {
+        const root = project({
+          "a.js": "f(1);\n",
+          "a.json": '{"a": 1}',
+          "a.py": "def f():\n    a = 1\n    return a\n",
+        });
+        const answers = await answersTo(
+          [
+            patch("a.js", "1)", "1"),
+            patch("a.json", "1", "1,"),
+            patch("a.py", "a = 1", "  a = 1"),
+            patch("a.js", "1", "1)"),
+          ],
+          root,
+          `--sandbox=${sandbox}`,
+        );
+        expect(answers.map((answer) => answer.includes("syntax error"))).toEqual([true, true, true, false]);
+      },
+    );
   });
 });
 
@@ -163,7 +171,7 @@ it("keeps the head and tail of long output, and lets the rest be read", async ()
   expect(server.requests[2]?.results[0]).toMatch(/^50000\|50000\n/);
 });
 
-it("reads a bounded, well-formed part of a line of 50 MB", async () => {
+it("reads a bounded, well-formed part of a line of 50 MB", { tags: "slow" }, async () => {
   const answers = await answersTo(
     [call("read_file", { path: "big.txt" })],
     project({ "big.txt": `a${"😀".repeat(12_500_000)}` }),

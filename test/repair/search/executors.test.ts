@@ -68,7 +68,9 @@ describe("pytest", () => {
     });
   });
 
-  test("fixtures, a conftest.py that imports the project and values computed on import all see the change", async () => {
+  test("fixtures, a conftest.py that imports the project and values computed on import all see the change", {
+    tags: "slow",
+  }, async () => {
     const code = (rate: number) => `def rate():\n    return ${rate}\n\nRATE = rate()\n`;
     const files = {
       "lib.py": code(1),
@@ -81,7 +83,7 @@ describe("pytest", () => {
     });
   });
 
-  test("a session's fixture is set up once for a trial, and ended after it", async () => {
+  test("a session's fixture is set up once for a trial, and ended after it", { tags: "slow" }, async () => {
     const conftest = `import os, pytest
 made = []
 @pytest.fixture(scope="session")
@@ -169,7 +171,7 @@ describe.each([
     it("spies", async () => { const spy = spies.fn(async () => 1); await expect(spy()).resolves.toBe(1); expect(spy).toHaveBeenCalled(); });
   });`;
 
-  test("is served with the project's own assertions", async () => {
+  test("is served with the project's own assertions", { tags: "slow" }, async () => {
     const folder = plainFolder({ "package.json": "{}", "add.js": code("-"), "add.test.js": tests });
     symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
     expect(await screen(folder, ["node", `node_modules/${program}`], "add.js", [code("*"), code("+")])).toEqual({
