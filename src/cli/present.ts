@@ -3,6 +3,7 @@ import { placeOf, type Suspect } from "../core/diagnosis.ts";
 import type { Result, RunSummary, Verdict } from "../core/result.ts";
 import { clip, firstLine, indent, lastLines, listOf, printable } from "../core/text.ts";
 import { awaitsAnswer, nextStep } from "../deliver/acceptance.ts";
+import { BEHAVIOUR_TITLE, behaviourText } from "../deliver/behaviour.ts";
 import { describeRun, outputToJudge } from "../deliver/receipt.ts";
 import { describeUsage, type Palette, paintedMark } from "./style.ts";
 import { hanging, padded } from "./wrap.ts";
@@ -44,6 +45,8 @@ export function presentResult(result: Result, colours: Palette): string {
       "Findings",
       result.findings.map((finding) => `${placeOf(finding)}  ${finding.reason}`),
     ),
+    // Not wrapped, so that a call can be pasted.
+    result.behaviour.length > 0 && `${bold(BEHAVIOUR_TITLE)}\n${indent(printable(behaviourText(result.behaviour)))}`,
     block("Evidence", receipt.evidence),
     plainBlock("Left out of the patch", result.patch ? (receipt.dropped ?? []) : []),
     plainBlock("Not checked", result.patch ? receipt.notChecked : []),

@@ -13,6 +13,9 @@ export function markOf({ ok, skipped }: Pick<CheckResult, "ok" | "skipped">): "â
 /** A sign that a patch games its check. `line` counts in the patched file. */
 export type Finding = { rule: string; file: string; line: number; reason: string };
 
+/** What a call gave without the patch and with it. The two are equal for a neighbour of the failing call that looks unmended. */
+export type Difference = { call: string; before: string; after: string };
+
 declare const PROOF: unique symbol;
 
 /** The plain string is not of this type. Only `verify/verdict.ts` makes one, from the outcomes of the checks. */
@@ -45,6 +48,9 @@ export type Judgement = {
   notChecked: string[];
   /** Each value or rule that the patch chose and nobody gave, a sentence each. */
   assumptions: string[];
+  /** What else the patch changes, most telling first, and how many of those are unlike the repair itself. */
+  behaviour: Difference[];
+  unintended: number;
   /** What a person could answer to settle them. */
   question: string | null;
   /** What tidying left out of the repairer's work. */
@@ -118,6 +124,8 @@ export const NO_FACTS: Omit<Judgement, "verdict" | "reason" | "patch" | "checks"
   flakyTests: [],
   notChecked: [],
   assumptions: [],
+  behaviour: [],
+  unintended: 0,
   question: null,
   output: "",
 };

@@ -1,6 +1,6 @@
 import type { Suspect } from "./diagnosis.ts";
 import type { Evidence } from "./failure.ts";
-import type { Attempt, CheckResult, Finding, Unverified } from "./judgement.ts";
+import type { Attempt, CheckResult, Difference, Finding, Unverified } from "./judgement.ts";
 import type { Usage } from "./usage.ts";
 
 export type Verdict = "verified" | Unverified | "not-reproduced";
@@ -62,6 +62,7 @@ export type Receipt = {
   /** What tidying left out of the repairer's work. Older journals lack it. */
   dropped?: string[];
   assumptions: string[];
+  behaviour: Difference[];
   question: string | null;
   /** The one command that repeats the verification, on the tree without the patch. */
   repeat: string | null;
@@ -96,9 +97,18 @@ export type Result = {
   findings: Finding[];
   /** Each value or rule that the patch chose and nobody gave. */
   assumptions: string[];
+  /** What else the patch changes, most telling first. `call` is code that a person can paste. */
+  behaviour: Difference[];
   suspects: Suspect[];
   /** Every patch that was judged, in order, then any that was left unsubmitted. */
-  attempts: { by: Attempt["by"]; summary: string; verdict: Verdict | "unsubmitted"; reason: string; patch: string }[];
+  attempts: {
+    by: Attempt["by"];
+    summary: string;
+    verdict: Verdict | "unsubmitted";
+    reason: string;
+    patch: string;
+    behaviour?: Difference[];
+  }[];
   ruledOut: string[];
   /** What a person could answer with `darn resume`. */
   question: string | null;

@@ -2,6 +2,7 @@ import { markOf } from "../core/judgement.ts";
 import { codeBlock, codeSpan, plainText } from "../core/markdown.ts";
 import type { CheckRecord, Receipt, RunSummary } from "../core/result.ts";
 import { listOf } from "../core/text.ts";
+import { BEHAVIOUR_TITLE, behaviourText } from "./behaviour.ts";
 import { describeRun, outputToJudge } from "./receipt.ts";
 
 const UNCOMMITTED: Record<Receipt["uncommitted"], string> = {
@@ -12,7 +13,7 @@ const UNCOMMITTED: Record<Receipt["uncommitted"], string> = {
 
 /** `lead` are blocks of Markdown to go between the verdict and its proof. */
 export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []): string {
-  const { verdict, reason, check, suite, checks, findings, repeat } = receipt;
+  const { verdict, reason, check, suite, checks, findings, behaviour, repeat } = receipt;
   const named = (label: string, tests: readonly string[]): string[] =>
     tests.length > 0 ? [`${label}: ${listOf(tests.map(codeSpan), 20)}`] : [];
   const parts = [
@@ -29,6 +30,7 @@ export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []
       "Findings",
       findings.map(({ file, line, reason }) => `${codeSpan(`${file}:${line}`)}: ${plainText(reason)}`),
     ),
+    behaviour.length > 0 && `### ${BEHAVIOUR_TITLE}\n\n${codeBlock(behaviourText(behaviour), "text")}`,
     check && checkSection("The check", check),
     ...receipt.replacedChecks.map((earlier) => checkSection("An earlier reproducer, since replaced", earlier)),
     suite &&

@@ -54,6 +54,7 @@ export function makeReceipt(facts: ReceiptFacts): Receipt {
     flakyTests: judgement?.flakyTests ?? [],
     notChecked: judgement?.notChecked ?? ["No patch was judged."],
     assumptions: judgement?.assumptions ?? [],
+    behaviour: judgement?.behaviour ?? [],
     dropped: judgement?.dropped ?? [],
     question,
     repeat,

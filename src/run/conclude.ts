@@ -57,6 +57,7 @@ export async function conclude(run: Context, results: StageResults): Promise<{ r
     summary: offered?.summary || null,
     findings: receipt.findings,
     assumptions: receipt.assumptions,
+    behaviour: receipt.behaviour,
     suspects: results.diagnosis.suspects.slice(0, SUSPECTS_KEPT),
     attempts: [
       ...attempts.map(({ by, summary, judgement, diff }) => ({
@@ -65,6 +66,7 @@ export async function conclude(run: Context, results: StageResults): Promise<{ r
         verdict: judgement.verdict,
         reason: judgement.reason,
         patch: diff,
+        ...(judgement.behaviour.length > 0 && { behaviour: judgement.behaviour }),
       })),
       ...(draft && verdict !== "verified" ? [{ ...UNSUBMITTED, patch: await shownDiff(workspace, draft) }] : []),
     ],
@@ -113,11 +115,20 @@ function adviceFor({ workspace, id }: Context, { failure, repair }: StageResults
   return hint + (repair.stoppedBy === "outage" ? ` \`darn resume ${id}\` carries on.` : "");
 }
 
-/** Among verified patches the smallest; among others the one that got furthest. */
+/** Among verified patches the one that changes least besides the bug, then the smallest; among others the one that got furthest. */
 function byMerit(one: ShownAttempt, other: ShownAttempt): number {
   const rank = ({ judgement }: Attempt): number => BEST_FIRST.indexOf(judgement.verdict);
   const passed = ({ judgement }: Attempt): number => judgement.checks.filter(({ ok }) => ok).length;
   const size = (diff: string): number => (diff.match(/^[-+](?!--|\+\+).*/gm) ?? []).join("\n").length;
   const isVerified = one.judgement.verdict === "verified";
-  return rank(one) - rank(other) || (isVerified ? size(one.diff) - size(other.diff) : passed(other) - passed(one));
+  const bySideEffects =
+    wereCompared(one) && wereCompared(other) ? one.judgement.unintended - other.judgement.unintended : 0;
+  return (
+    rank(one) - rank(other) ||
+    (isVerified ? bySideEffects || size(one.diff) - size(other.diff) : passed(other) - passed(one))
+  );
+}
+
+function wereCompared({ judgement }: Attempt): boolean {
+  return judgement.checks.some(({ name, skipped }) => name === "behaviour" && !skipped);
 }

@@ -62,6 +62,6 @@ export function decode<Value>(json: string): Value {
 
 /** A result that an earlier darn stored, with the fields that have been added since. */
 export function withAddedFields(stored: Result): Result {
-  const { assumptions = [], accepted = false, question, receipt } = stored;
-  return { ...stored, assumptions, accepted, receipt: { ...receipt, assumptions, question } };
+  const { assumptions = [], behaviour = [], accepted = false, question, receipt } = stored;
+  return { ...stored, assumptions, behaviour, accepted, receipt: { ...receipt, assumptions, behaviour, question } };
 }

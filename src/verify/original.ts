@@ -34,6 +34,8 @@ export type VerifierOptions = {
   allowTestEdits: boolean;
   /** Given where a patch may add no findings to them. */
   staticChecks?: StaticChecks;
+  /** Given where the old and the new code are to be compared. The report may hold examples. */
+  behaviour?: { report: string };
   review?: Review;
   cacheDir: string;
   emit: Emit;

@@ -1,10 +1,18 @@
 // Changes the arguments of a recorded call, and keeps their types. The recorded call stays as it is.
+const { copyOf, isPlain, Recipe, rebuilt, sourceOf } = require("./recipe.cjs");
 const { clone, emptyLike, hasFields, MAX_DEPTH } = require("./recorder.cjs");
 
 /** @import { Call } from "./recorder.cjs" */
 /** @typedef {[how: "part" | "size" | "count" | "sweep", place: string, value: unknown]} Variation */
 
+/** @typedef {InstanceType<typeof Recipe>} Made */
+/** From the diff and the code around it, and `samples` from the docs. @typedef {{ texts: string[], numbers: number[], names: string[], samples: string[] }} Hints */
+/** A value in a call. Like values of all calls have one `place`. @typedef {{ holder: Record<string, unknown>, key: string, place: string }} Slot */
+
 const SWEEP_STEPS = 24;
+const SHARE_CHANGED_TWICE = 0.35;
+const TOKEN = /\p{L}+|\d+|[^]/gu;
+const MARKS = [..." -_.,/"];
 
 /** Each call that differs in one place, with how and where. */
 function* neighbours(/** @type {Call} */ call) {
@@ -130,4 +138,204 @@ function variedItems(items, random, change) {
   ]);
 }
 
-module.exports = { neighbours, randomVariants, SWEEP_STEPS };
+/**
+ * The seeds, then at most `count` calls that are one or two small changes away from one. Always the same ones.
+ * @param {({ recipe: Made, weight: number } | null)[]} seeds
+ * @param {Hints} hints
+ * @param {number} count
+ */
+function* smallChanges(seeds, hints, count) {
+  const usable = seeds.flatMap((seed, at) => (seed ? { ...seed, seed: at } : []));
+  for (const { recipe, seed } of usable) yield { id: seed, seed, changes: [], recipe };
+  const recipes = usable.map(({ recipe }) => recipe);
+  /** @type {(value: object) => string} */
+  const keyOf = (value) => sourceOf(Object(value).steps, keyOf);
+  const seen = new Set(recipes.map(keyOf));
+  const random = new Random(1);
+  const changer = new Changer(recipes, hints, random);
+  const lots = usable.flatMap((seed) => Array.from({ length: seed.weight }, () => seed));
+  for (let draw = 0; draw < count && lots.length > 0; draw++) {
+    const { recipe: original, seed } = random.pick(lots);
+    const recipe = copyOf(original);
+    const times = draw > count / 4 && random.next() < SHARE_CHANGED_TWICE ? 2 : 1;
+    try {
+      const changes = Array.from({ length: times }, () => changer.change(recipe));
+      if (seen.size < seen.add(keyOf(recipe)).size) yield { id: seeds.length + draw, seed, changes, recipe };
+    } catch {
+      // There is nothing to change, or the value has grown too deep.
+    }
+  }
+}
+
+/** @type {(value: unknown, place: string) => Slot[]} */
+function slotsIn(value, place) {
+  if (value instanceof Recipe) {
+    return value.steps.flatMap((step) => {
+      const holder = Object(step.args);
+      const own = step.args.flatMap((arg, at) => [
+        { holder, key: String(at), place: `${step.label}/${at}` },
+        ...slotsIn(arg, `${step.label}/${at}`),
+      ]);
+      return [{ holder: Object(step), key: "args", place: step.label }, ...own];
+    });
+  }
+  if (!Array.isArray(value) && !isPlain(value)) return [];
+  return Object.entries(value).flatMap(([key, item]) => {
+    const inner = `${place}/${Array.isArray(value) ? "*" : key}`;
+    return [{ holder: Object(value), key, place: inner }, ...slotsIn(item, inner)];
+  });
+}
+
+/** Makes one small change to a call, out of what other calls have in the same place. */
+class Changer {
+  /** @type {Map<string, unknown[]>} */
+  #seen = new Map();
+
+  /** @param {Made[]} recipes @param {Hints} hints @param {Random} random */
+  constructor(recipes, hints, random) {
+    this.hints = hints;
+    this.random = random;
+    for (const { holder, key, place } of recipes.flatMap((recipe) => slotsIn(recipe, ""))) {
+      if (!this.#seen.get(place)?.push(holder[key])) this.#seen.set(place, [holder[key]]);
+    }
+  }
+
+  /** Changes `recipe` itself. @type {(recipe: Made) => { how: string, place: string }} */
+  change(recipe) {
+    const slots = slotsIn(recipe, "");
+    const lots = slots.flatMap((slot) => (typeof slot.holder[slot.key] === "string" ? [slot, slot, slot] : [slot]));
+    const { holder, key, place } = this.random.pick(lots);
+    const value = holder[key];
+    const others = this.#seen.get(place) ?? [value];
+    /** @type {Record<string, () => unknown>} */
+    const ways = {
+      borrowed: () => this.random.pick(others),
+      ...(typeof value === "boolean" && { flipped: () => !value }),
+      ...(typeof value === "number" && this.#numberWays(value, others)),
+      ...(typeof value === "string" && this.#textWays(value, others, slots)),
+      ...(Array.isArray(value) && this.#listWays(value, others, !place.includes("/"))),
+      ...(isPlain(value) && this.#objectWays(value, others)),
+    };
+    const how = this.random.pick(Object.keys(ways));
+    holder[key] = rebuilt(ways[how]?.());
+    return { how, place };
+  }
+
+  /** @type {(value: number, others: unknown[]) => Record<string, () => number>} */
+  #numberWays(value, others) {
+    const { random, hints } = this;
+    const isWhole = others.every((other) => typeof other !== "number" || Number.isInteger(other));
+    const fit = (/** @type {number} */ number) => (isWhole ? Math.trunc(number) : Number(number.toPrecision(6)));
+    const sign = value < 0 ? -1 : 1;
+    return {
+      step: () => fit(value + random.pick([-2, -1, 1, 2, 3, 10])),
+      scale: () => fit(value * random.pick([2, 0.5, 10, 0.1, 100, 1000, 0.001, 1e6])),
+      negated: () => -value || 0,
+      edge: () =>
+        sign * (random.pick([1, 1, 10 ** random.pick([1, 2, 3, 6, 9]), ...hints.numbers]) + random.pick([-1, 0, 1])) ||
+        0,
+    };
+  }
+
+  /** @type {(text: string, others: unknown[], slots: Slot[]) => Record<string, () => string>} */
+  #textWays(text, others, slots) {
+    const { random, hints } = this;
+    const tokens = text.match(TOKEN) ?? [""];
+    const otherText = () => random.pick([text, ...others.filter((other) => typeof other === "string")]);
+    const spanOf = (/** @type {string[]} */ all) => {
+      const start = Math.floor(random.next() * all.length);
+      return /** @type {const} */ ([start, start + random.pick([1, 1, 2, 2, 3, 4, 5])]);
+    };
+    const pieceOf = (/** @type {string} */ source) => {
+      const all = source.match(TOKEN) ?? [];
+      return all.slice(...spanOf(all)).join("");
+    };
+    const [start, end] = spanOf(tokens);
+    const put = (/** @type {number} */ from, /** @type {number} */ to, /** @type {string} */ piece) =>
+      [...tokens.slice(0, from), piece, ...tokens.slice(to)].join("");
+    const words = [...tokens.keys()].filter((at) => /[\p{L}\d]/u.test(tokens[at] ?? ""));
+    const at = random.pick(words) ?? start;
+    const word = tokens[at] ?? "";
+    const mark = () => random.pick([...MARKS, ...((text + otherText()).match(/[^\p{L}\d]/gu) ?? [])]);
+    const edge = random.pick([0, start, start, tokens.length]);
+    return {
+      word: () => put(at, at + 1, this.#likeWord(word, otherText())),
+      everywhere: () => {
+        const other = this.#likeWord(word, otherText());
+        const swapped = (/** @type {string} */ whole) =>
+          whole.replace(TOKEN, (token) => (token === word ? other : token));
+        for (const { holder, key } of slots) if (typeof holder[key] === "string") holder[key] = swapped(holder[key]);
+        return swapped(text);
+      },
+      extended: () =>
+        put(at + 1, at + 1, random.pick(["", mark(), mark()]) + random.pick([word, this.#likeWord(word, otherText())])),
+      mark: () => (words.includes(start) ? put(edge, edge, mark()) : put(start, start + 1, mark())),
+      literal: () => put(edge, edge + random.pick([0, 0, 1]), random.pick(hints.texts) ?? mark()),
+      cut: () => put(start, end, ""),
+      repeated: () => put(start, start, tokens.slice(start, end).join("")),
+      spliced: () => put(start, random.pick([start, end]), pieceOf(otherText())),
+      joined: () => text + mark() + otherText(),
+      sample: () => random.pick(hints.samples) ?? "",
+    };
+  }
+
+  /** Another number for a number, and another word for a word. @type {(word: string, source: string) => string} */
+  #likeWord(word, source) {
+    const { random, hints } = this;
+    if (/^\d+$/.test(word)) {
+      const number = Number(word);
+      const near = [number + 1, number - 1, number + 10, `${word}0`, `${word}5`, `1${word}`, 0, 1, 2, 12];
+      return String(random.pick([...near, random.pick(hints.numbers) ?? 0])).replace("-", "");
+    }
+    const letters = [...word];
+    return random.pick([
+      random.pick(source.match(/\p{L}+/gu) ?? ["a"]),
+      random.pick(source.match(/\p{L}+|\d+/gu) ?? ["1"]),
+      letters.slice(1).join(""),
+      letters.slice(0, -1).join(""),
+      letters.slice(0, 2).join(""),
+      `${word}s`,
+      word + word,
+      word === word.toUpperCase() ? word.toLowerCase() : word.toUpperCase(),
+    ]);
+  }
+
+  /** @type {(items: unknown[], others: unknown[], isArguments: boolean) => Record<string, () => unknown[]>} */
+  #listWays(items, others, isArguments) {
+    const other = () => this.random.pick([items, ...others.filter(Array.isArray)]);
+    const at = Math.floor(this.random.next() * items.length);
+    if (isArguments) {
+      const longer = () => [...items, ...other().slice(items.length)];
+      return { borrowed: longer, shorter: () => items.slice(0, Math.max(1, Math.min(items.length, other().length))) };
+    }
+    return {
+      shorter: () => items.toSpliced(at, 1),
+      repeated: () => [...items, ...items.slice(at, at + 1)],
+      joined: () => [...items, ...other()],
+      reversed: () => items.toReversed(),
+    };
+  }
+
+  /** @type {(fields: Record<string, unknown>, others: unknown[]) => Record<string, () => object>} */
+  #objectWays(fields, others) {
+    const { random, hints } = this;
+    const entries = Object.entries(fields);
+    const all = [...entries, ...others.filter(isPlain).flatMap((other) => Object.entries(other))];
+    const [key, value] = random.pick(entries) ?? ["a", 1];
+    const added = () => Object.fromEntries([...entries, random.pick(all) ?? [key, value]]);
+    const kinds = all.map(([, item]) => item);
+    return {
+      borrowed: added,
+      added,
+      option: () => ({ ...fields, [random.pick(hints.names) ?? key]: random.next() < 0.7 }),
+      shorter: () => Object.fromEntries(entries.filter(([name]) => name !== key)),
+      // Where the values are of many types, the caller is free to give any.
+      ...(new Set(kinds.map((item) => typeof item)).size > 1 && {
+        retyped: () => ({ ...fields, [key]: random.pick([random.pick(kinds), random.pick([0, "", false, [], {}])]) }),
+        nested: () => ({ ...fields, [key]: random.pick([[value], { [key]: value }]) }),
+      }),
+    };
+  }
+}
+
+module.exports = { neighbours, randomVariants, smallChanges, SWEEP_STEPS };

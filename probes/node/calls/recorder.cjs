@@ -57,6 +57,20 @@ function replay(call, seconds) {
   return { value: limited(() => made.body.apply(made.self, made.args), seconds), made };
 }
 
+/** The files of the stack's frames above a function, nearest first. */
+function callersOf(/** @type {Function} */ below) {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };
+  Object.assign(Error, {
+    prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ frames) => frames,
+    stackTraceLimit: 8,
+  });
+  Error.captureStackTrace(holder, below);
+  const frames = holder.stack;
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return frames.map((frame) => frame.getFileName());
+}
+
 /** @type {(value: unknown) => value is object} */
 function hasFields(value) {
   return Array.isArray(value) || Object.prototype.toString.call(value) === "[object Object]";
@@ -94,4 +108,4 @@ function show(value) {
   return inspect(value, { depth: MAX_DEPTH, breakLength: Number.POSITIVE_INFINITY, compact: true });
 }
 
-module.exports = { clone, emptyLike, hasFields, MAX_DEPTH, Recorder, replay, show };
+module.exports = { callersOf, clone, emptyLike, hasFields, MAX_DEPTH, Recorder, replay, show };

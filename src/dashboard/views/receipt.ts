@@ -1,5 +1,6 @@
 import { html } from "hono/html";
 import type { Receipt, Result } from "../../core/result.ts";
+import { BEHAVIOUR_TITLE, behaviourText } from "../../deliver/behaviour.ts";
 import { outputToJudge } from "../../deliver/receipt.ts";
 import type { Html, Markup } from "./page.ts";
 import { bullets, card, code, sentence, textBlock, tick } from "./parts.ts";
@@ -15,6 +16,10 @@ export function checksCard({ checks, findings }: Result): Markup {
     html`<ul class="ticks">${items}</ul>`,
     signs.length > 0 && html`<h3>Findings</h3>${bullets(signs)}`,
   ]);
+}
+
+export function behaviourCard({ behaviour }: Result): Markup {
+  return behaviour.length > 0 && card(BEHAVIOUR_TITLE, textBlock(behaviourText(behaviour)));
 }
 
 export function receiptCard(receipt: Receipt): Html {

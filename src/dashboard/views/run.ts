@@ -10,7 +10,7 @@ import { diffView } from "./diff.ts";
 import { dollars, duration, grouped, moment, percent } from "./format.ts";
 import { type Html, type Markup, page } from "./page.ts";
 import { badge, bullets, card, code, figures, folded, sentence, textBlock } from "./parts.ts";
-import { checksCard, doubtsCard, receiptCard } from "./receipt.ts";
+import { behaviourCard, checksCard, doubtsCard, receiptCard } from "./receipt.ts";
 import { suspectsCard } from "./suspects.ts";
 import { testsCard } from "./tests.ts";
 import { timelineCard } from "./timeline.ts";
@@ -28,6 +28,7 @@ export function runPage(record: RunRecord, { isServed, canStart, showsAll }: Run
   const findings = [
     result && patchCard(result),
     result && doubtsCard(result, isServed && canResume(record, canStart)),
+    result && behaviourCard(result),
     suspectsCard(result?.suspects ?? timeline.suspects, excerpts),
     result && testsCard(result.receipt),
     result && attemptsCard(result),

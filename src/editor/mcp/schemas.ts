@@ -75,6 +75,12 @@ export const RESULT_OUTPUT = z.looseObject({
   reason: z.string(),
   patch: z.string().nullish().describe("A unified diff."),
   assumptions: z.array(z.string()).optional().describe("Each value or rule that the patch chose and nobody gave."),
+  behaviour: z
+    .array(z.looseObject({ call: z.string(), before: z.string(), after: z.string() }))
+    .optional()
+    .describe(
+      "What other calls gave without the patch and with it. Look for a regression, or for the bug left in place.",
+    ),
   question: z.string().nullish().describe("What your user could settle."),
   accepted: z.boolean().optional(),
   checks: z

@@ -56,9 +56,22 @@ export type ServerPlan = {
 
 export type Insertion = [at: number, text: string];
 
+/** `isChanged` where the patch may affect what it does. */
+export type WatchedFunction = { node: Node; file: string; label: string; isChanged: boolean };
+
+export type ProjectTexts = { files: ReadonlySet<string>; text(path: string): string | null };
+
 export type CallRecording = {
   /** Not a constructor, a getter or a function whose result comes later. */
   isReplayable(definition: Node): boolean;
   /** What to insert into `text` so that the calls of these functions are written to `log`. */
   insertions(text: string, functions: { node: Node; label: string }[], probes: string, log: string): Insertion[];
+  /** Whether `logging` can record the calls of this function. */
+  isWatchable(definition: Node): boolean;
+  /** What to insert so that each call is written to `log` as a recipe, which `replayer` can follow in another process. */
+  logging(text: string, functions: WatchedFunction[], probes: string, log: string): Insertion[];
+  /** The interpreter's arguments, before those that name the plan and the log. Each round hashes otherwise. */
+  replayer(probes: string, round: number): { args: string[]; env: Record<string, string> };
+  /** By path, the code of the files that the replayer needs and cannot load as they are. */
+  translated?(entries: string[], project: ProjectTexts): Promise<Record<string, string>>;
 };

@@ -1,10 +1,9 @@
 import { basename, join } from "node:path";
-import type { Transform } from "sucrase";
 import { shellLineOf } from "../../core/command.ts";
-import { messageOf } from "../../core/errors.ts";
 import { nameOf } from "../../syntax/expressions.ts";
-import { field, nodesOfType } from "../../syntax/tree.ts";
-import type { Insertion, ProbeFacts, ServerPlan } from "../facts/probe.ts";
+import { field, nodesOfType, partsOf } from "../../syntax/tree.ts";
+import type { Insertion, ProbeFacts, WatchedFunction } from "../facts/probe.ts";
+import { translate, translateWithImports } from "./translate.ts";
 
 const SERVED_RUNNERS = ["node:test", "mocha", "jest", "vitest"];
 /** Module mocks, fake timers, snapshots and browser environments. */
@@ -41,9 +40,7 @@ export const probe: ProbeFacts = {
       !node.children.some(({ type }) => ["async", "*", "get", "set"].includes(type)) &&
       nodesOfType(node, ["super"]).length === 0,
     insertions(text, functions, probes, log) {
-      const probe = JSON.stringify(join(probes, "node/calls/neighbours.cjs"));
-      // This one expression loads the probe in CommonJS, in a module and inside a runner's own loader.
-      const run = `process.getBuiltinModule("module").createRequire(${probe})(${probe}).run`;
+      const run = `${loading(probes, "neighbours.cjs")}.run`;
       const wrappers = functions.flatMap(({ node, label }): Insertion[] => {
         const isArrow = node.type === "arrow_function";
         const self = !isArrow && /\bthis\b/.test(node.text) ? "this" : "undefined";
@@ -54,21 +51,40 @@ export const probe: ProbeFacts = {
           [node.endIndex, isArrow ? ")" : "); }"],
         ];
       });
-      return [...wrappers, [text.startsWith("#!") ? text.indexOf("\n") + 1 : 0, "// @ts-nocheck\n"]];
+      return [...wrappers, withoutTypeCheck(text)];
     },
+    isWatchable: (node) =>
+      (nameOf(node) !== "" || node.parent?.type === "export_statement") &&
+      !node.children.some(({ type }) => type === "get" || type === "set"),
+    logging(text, functions, probes, log) {
+      const opened = `(globalThis.darnCalls ??= ${loading(probes, "log.cjs")}.open(${JSON.stringify(log)}))`;
+      return [...functions.flatMap((watched) => reporting(watched, opened)), withoutTypeCheck(text)];
+    },
+    replayer: (probes) => ({ args: ["--max-old-space-size=1024", join(probes, "node/calls/replayer.cjs")], env: {} }),
+    translated: translateWithImports,
   },
 };
 
-/** TypeScript or an ES module as CommonJS with the same line numbers, which the probe can load again and again. */
-const translate: ServerPlan["translate"] = async (path, text) => {
-  const { transform } = await import("sucrase");
-  const transforms: Transform[] = ["imports"];
-  if (/\.[cm]?tsx?$/.test(path)) transforms.push("typescript");
-  if (path.endsWith("x")) transforms.push("jsx");
-  try {
-    return { code: transform(text, { transforms, disableESTransforms: true }).code };
-  } catch (error) {
-    const [, message = messageOf(error), line = "1"] = /^(.*) \((\d+):\d+\)$/.exec(messageOf(error)) ?? [];
-    return { message, line: Number(line) };
+/** This one expression loads a probe in CommonJS, in a module and inside a runner's own loader. */
+function loading(probes: string, file: string): string {
+  const probe = JSON.stringify(join(probes, "node/calls", file));
+  return `process.getBuiltinModule("module").createRequire(${probe})(${probe})`;
+}
+
+function withoutTypeCheck(text: string): Insertion {
+  return [text.startsWith("#!") ? text.indexOf("\n") + 1 : 0, "// @ts-nocheck\n"];
+}
+
+/** Has a function report each of its calls. `this` is there only after `super(…)`, and an arrow has no `arguments`. */
+function reporting({ node, ...watched }: WatchedFunction, log: string): Insertion[] {
+  const enter = `${log}.enter(${JSON.stringify(watched)}`;
+  if (node.type === "arrow_function") {
+    return [
+      [node.startIndex, `(...given) => (${enter}, undefined, given), (`],
+      [node.endIndex, ")(...given))"],
+    ];
   }
-};
+  const body = field(node, "body");
+  const earlier = partsOf(body).findLast(({ text }) => /^(super\(|["']use strict)/.test(text));
+  return body ? [[earlier?.endIndex ?? body.startIndex + 1, `;${enter}, this, arguments, new.target);`]] : [];
+}

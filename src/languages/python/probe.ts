@@ -1,7 +1,9 @@
 import { basename, delimiter, join } from "node:path";
 import { withoutBom } from "../../core/file-text.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { enclosing } from "../../syntax/roles.ts";
 import { ancestorsOf } from "../../syntax/tree.ts";
-import type { Insertion, ProbeFacts } from "../facts/probe.ts";
+import type { Insertion, ProbeFacts, WatchedFunction } from "../facts/probe.ts";
 
 /** One seed, so that two programs walk a set in the same order and can be compared. */
 const SEEDED = { PYTHONHASHSEED: "0" };
@@ -26,15 +28,42 @@ export const probe: ProbeFacts = {
 
   recording: {
     isReplayable: ({ text }) => /^def\s+(?!__init__\b)/.test(text),
-    insertions(text, functions, probes, log) {
-      const path = `__import__("sys").path.append(${JSON.stringify(join(probes, "python"))})`;
-      const load = `${path}; from darn_probe.calls import neighbours as darn_neighbours\n`;
-      const decorators = functions.map(({ node, label }): Insertion => {
-        const indent = withoutBom(text.slice(node.startIndex - node.startPosition.column, node.startIndex));
-        return [node.startIndex, `@darn_neighbours.recorded(${JSON.stringify(log)}, "${label}")\n${indent}`];
-      });
-      const first = functions[0] && ancestorsOf(functions[0].node).at(-2);
-      return functions[0] ? [...decorators, [(first ?? functions[0].node).startIndex, load]] : [];
+    insertions: (text, functions, probes, log) =>
+      decorating(
+        text,
+        probes,
+        "neighbours",
+        functions.map(({ node, label }) => [node, `${JSON.stringify(log)}, "${label}"`]),
+      ),
+    isWatchable: (node) => node.type === "function_definition" && !enclosing(node, "function"),
+    logging(text, functions, probes, log) {
+      const argumentsFor = ({ file, label, isChanged }: WatchedFunction): string =>
+        `${JSON.stringify(log)}, ${JSON.stringify(`${file}:${label}`)}, ${isChanged ? "True" : "False"}`;
+      return decorating(
+        text,
+        probes,
+        "log",
+        functions.map((watched) => [watched.node, argumentsFor(watched)]),
+      );
     },
+    replayer: (probes, round) => ({
+      args: ["-c", `${findingProbes(probes)}; from darn_probe.calls.replayer import main; main()`],
+      env: { PYTHONHASHSEED: String(round) },
+    }),
   },
 };
+
+function findingProbes(probes: string): string {
+  return `__import__("sys").path.append(${JSON.stringify(join(probes, "python"))})`;
+}
+
+/** Puts the `recorded` of a module of `darn_probe.calls` on each function, with these arguments. */
+function decorating(text: string, probes: string, module: string, functions: [Node, string][]): Insertion[] {
+  const load = `${findingProbes(probes)}; from darn_probe.calls import ${module} as darn_${module}\n`;
+  const decorators = functions.map(([node, args]): Insertion => {
+    const indent = withoutBom(text.slice(node.startIndex - node.startPosition.column, node.startIndex));
+    return [node.startIndex, `@darn_${module}.recorded(${args})\n${indent}`];
+  });
+  const first = functions[0]?.[0];
+  return first ? [...decorators, [(ancestorsOf(first).at(-2) ?? first).startIndex, load]] : [];
+}

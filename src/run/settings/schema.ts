@@ -35,7 +35,7 @@ export const settingsSchema = z.strictObject({
   escalateTo: text({ value: "PROVIDER/NAME", description: "a stronger model, to take over when the first fails" }),
   escalateBaseUrl: text({ value: "URL", description: "its address, if that differs" }),
   escalatePrice: price.meta({ value: "IN,OUT", description: "its price, where darn does not know it" }),
-  candidates: count(8, { value: "N", description: "race N repairs and keep the smallest verified one" }),
+  candidates: count(8, { value: "N", description: "race N repairs and keep the narrowest verified one" }),
   review: toggle({ description: "have a fresh model review the patch; it can only lower the verdict" }),
   price: price.meta({ value: "IN,OUT", description: "the model's price, in US dollars per million tokens" }),
   contextWindow: count(100_000_000, { value: "TOKENS", description: "the model's window, where darn cannot know it" }),
@@ -76,6 +76,7 @@ export const settingsSchema = z.strictObject({
   }),
   allowNewFindings: toggle({ description: "accept a model's patch that adds findings to the project's linters" }),
   allowTestEdits: toggle({ description: "judge a patch with its own edits to the tests" }),
+  skipBehaviour: toggle({ description: "do not compare the old and the new code on other inputs" }),
 
   sandbox: z
     .enum(SANDBOX_CHOICES)

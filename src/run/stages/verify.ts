@@ -31,6 +31,7 @@ export async function judgeFor(
     commandTimeoutSeconds: settings.commandTimeout ?? null,
     allowTestEdits: settings.allowTestEdits ?? false,
     staticChecks: settings.allowNewFindings ? undefined : staticChecks,
+    behaviour: settings.skipBehaviour ? undefined : { report: report.text },
     review:
       settings.review && model
         ? reviewBy({ model, transcript, budget, workspace, reportText: report.text })

@@ -1,6 +1,7 @@
 import type { Failure } from "../../core/failure.ts";
 import type { CheckOutcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
+import { showsBehaviour } from "./behaviour.ts";
 import { assumesNothing } from "./no-assumptions.ts";
 import { holdsWithoutRegressions } from "./no-regressions.ts";
 import { isNotByChance } from "./not-by-chance.ts";
@@ -24,6 +25,7 @@ export const CHECKS: readonly { name: string; run: RunCheck }[] = [
   { name: "tests-the-patch", run: ofFailure(testsThePatch) },
   { name: "not-by-chance", run: ofFailure(isNotByChance) },
   { name: "static-checks", run: addsNoProblems },
+  { name: "behaviour", run: ofFailure(showsBehaviour) },
   { name: "review", run: ofFailure(passesReview) },
 ];
 

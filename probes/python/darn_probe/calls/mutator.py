@@ -4,14 +4,45 @@ from __future__ import annotations
 
 import copy
 import re
+from contextlib import suppress
+from functools import partial
 from random import Random
-from typing import Callable, Iterator, TypeVar, cast
+from typing import Callable, Dict, Iterator, NamedTuple, Sequence, TypeVar, cast
 
+from .recipe import Recipe, arguments_source, rebuilt
 from .recorder import MAX_DEPTH, Call, has_fields
 
 SWEEP_STEPS = 24
+SHARE_CHANGED_TWICE = 0.35
+TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
+MARKS = " -_.,/"
 
 Item = TypeVar("Item")
+Ways = Dict[str, Callable[[], object]]
+
+
+class Hints(NamedTuple):
+    """From the diff and the code around it, and `samples` from the docs."""
+
+    texts: list[str]
+    numbers: list[float]
+    names: list[str]
+    samples: list[str]
+
+
+class Variant(NamedTuple):
+    id: int
+    seed: int
+    changes: list[dict[str, str]]
+    recipe: Recipe
+
+
+class Slot(NamedTuple):
+    """A value in a call. Like values of all calls have one `place`."""
+
+    place: str
+    value: object
+    put: Callable[[object], None]
 
 
 def neighbours(call: Call) -> Iterator[tuple[str, str, Call]]:
@@ -109,3 +140,193 @@ def _varied_items(items: list[Item], random: Random, change: Callable[[Item], It
     return random.choice(
         [changed, changed, shorter or changed, [*changed, copy.deepcopy(changed[at])], changed[at:] + changed[:at]]
     )
+
+
+def small_changes(seeds: list[tuple[Recipe, int] | None], hints: Hints, count: int) -> Iterator[Variant]:
+    """The seeds, then at most `count` calls that are one or two small changes away from one. Always the same ones."""
+    usable = [(at, *seed) for at, seed in enumerate(seeds) if seed]
+    yield from (Variant(at, at, [], recipe) for at, recipe, _ in usable)
+    seen = {_key(recipe) for _, recipe, _ in usable}
+    random = Random(1)
+    changer = Changer([recipe for _, recipe, _ in usable], hints, random)
+    lots = [(at, recipe) for at, recipe, weight in usable for _ in range(weight)]
+    for draw in range(count if lots else 0):
+        at, original = random.choice(lots)
+        recipe = original.copy()
+        times = 2 if draw > count / 4 and random.random() < SHARE_CHANGED_TWICE else 1
+        # There may be nothing to change, or the value has grown too deep.
+        with suppress(IndexError, ValueError, TypeError, OverflowError):
+            changes = [changer.change(recipe) for _ in range(times)]
+            key = _key(recipe)
+            if key not in seen:
+                seen.add(key)
+                yield Variant(len(seeds) + draw, at, changes, recipe)
+
+
+def _key(recipe: object) -> str:
+    return "".join(f"{it.label}({arguments_source(it.args, it.kwargs, _key)})" for it in cast(Recipe, recipe).steps)
+
+
+def _slots(value: object, place: str, put: Callable[[object], None]) -> Iterator[Slot]:
+    yield Slot(place, value, put)
+    if isinstance(value, Recipe):
+        for step in value.steps:
+            yield Slot(step.label, step.args, partial(_refill, step.args))
+            for at, arg in enumerate(step.args):
+                yield from _slots(arg, f"{step.label}/{at}", partial(step.args.__setitem__, at))
+            yield from _slots(step.kwargs, f"{step.label}/=", partial(_refill, step.kwargs))
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from _slots(item, f"{place}/{key}", partial(value.__setitem__, key))
+    elif isinstance(value, (list, tuple)):
+        items = list(value)
+
+        def put_item(at: int, item: object) -> None:
+            items[at] = item
+            put(type(value)(items))
+
+        for at, item in enumerate(items):
+            yield from _slots(item, f"{place}/*", partial(put_item, at))
+
+
+def _slots_in(recipe: Recipe) -> list[Slot]:
+    return list(_slots(recipe, "", lambda _: None))[1:]
+
+
+def _refill(holder: list[object] | dict[str, object], content: object) -> None:
+    holder.clear()
+    if isinstance(holder, list):
+        holder.extend(cast("list[object]", content))
+    else:
+        holder.update(cast("dict[str, object]", content))
+
+
+class Changer:
+    """Makes one small change to a call, out of what other calls have in the same place."""
+
+    def __init__(self, recipes: list[Recipe], hints: Hints, random: Random) -> None:
+        self.hints = hints
+        self.random = random
+        self.seen: dict[str, list[object]] = {}
+        for recipe in recipes:
+            for slot in _slots_in(recipe):
+                self.seen.setdefault(slot.place, []).append(slot.value)
+
+    def pick(self, *items: Item) -> Item:
+        return self.random.choice(items)
+
+    def change(self, recipe: Recipe) -> dict[str, str]:
+        """Changes `recipe` itself."""
+        slots = _slots_in(recipe)
+        weights = [6 if isinstance(it.value, str) else 3 if isinstance(it.value, (int, float)) else 1 for it in slots]
+        place, value, put = self.random.choices(slots, weights)[0]
+        others = self.seen.get(place, [value])
+        ways: Ways = {"borrowed": lambda: self.random.choice(others)}
+        if isinstance(value, bool):
+            ways["flipped"] = lambda: not value
+        elif isinstance(value, (int, float)):
+            ways.update(self.number_ways(value))
+        elif isinstance(value, str):
+            ways.update(self.text_ways(value, others, slots))
+        elif isinstance(value, (list, tuple)):
+            ways.update(self.list_ways(value, others, "/" not in place))
+        elif isinstance(value, dict):
+            ways.update(self.dict_ways(value, others, place.endswith("/=")))
+        how = self.pick(*ways)
+        put(rebuilt(ways[how]()))
+        return {"how": how, "place": place}
+
+    def number_ways(self, value: float) -> Ways:
+        pick, sign = self.pick, -1 if value < 0 else 1
+
+        def fit(number: float) -> float:
+            return int(number) if isinstance(value, int) else float(f"{number:.6g}")
+
+        return {
+            "step": lambda: fit(value + pick(-2, -1, 1, 2, 3, 10)),
+            "scale": lambda: fit(value * pick(2, 0.5, 10, 0.1, 100, 1000, 0.001, 10**6)),
+            "negated": lambda: -value,
+            "edge": lambda: fit(sign * (pick(1, 1, 10 ** pick(1, 2, 3, 6, 9), *self.hints.numbers) + pick(-1, 0, 1))),
+        }
+
+    def text_ways(self, text: str, others: list[object], slots: list[Slot]) -> Ways:
+        pick, hints = self.pick, self.hints
+        tokens: list[str] = TOKEN.findall(text) or [""]
+        other = pick(text, *(it for it in others if isinstance(it, str)))
+        start, end = self.span(tokens)
+        words = [at for at, token in enumerate(tokens) if token.isalnum()]
+        at = pick(*words or [start])
+        word, edge = tokens[at], pick(0, start, start, len(tokens))
+
+        def put(first: int, last: int, piece: str) -> str:
+            return "".join([*tokens[:first], piece, *tokens[last:]])
+
+        def mark() -> str:
+            return pick(*MARKS, *re.findall(r"[\W_]", text + other))
+
+        def piece() -> str:
+            source = TOKEN.findall(other) or [""]
+            return "".join(source[slice(*self.span(source))])
+
+        def everywhere() -> str:
+            swap = partial(TOKEN.sub, partial(lambda new, it: new if it[0] == word else it[0], self.like(word, other)))
+            for slot in slots:
+                if isinstance(slot.value, str):
+                    slot.put(swap(slot.value))
+            return swap(text)
+
+        return {
+            "word": lambda: put(at, at + 1, self.like(word, other)),
+            "everywhere": everywhere,
+            "extended": lambda: put(at + 1, at + 1, pick("", mark(), mark()) + pick(word, self.like(word, other))),
+            "mark": lambda: put(edge, edge, mark()) if start in words else put(start, start + 1, mark()),
+            "literal": lambda: put(edge, edge + pick(0, 0, 1), pick(*hints.texts or [mark()])),
+            "cut": lambda: put(start, end, ""),
+            "repeated": lambda: put(start, start, "".join(tokens[start:end])),
+            "spliced": lambda: put(start, pick(start, end), piece()),
+            "joined": lambda: text + mark() + other,
+            "sample": lambda: pick(*hints.samples or [""]),
+        }
+
+    def span(self, tokens: list[str]) -> tuple[int, int]:
+        start = self.random.randrange(len(tokens))
+        return start, start + self.pick(1, 1, 2, 2, 3, 4, 5)
+
+    def like(self, word: str, source: str) -> str:
+        """Another number for a number, and another word for a word."""
+        pick = self.pick
+        if word.isdecimal():
+            number = int(word)
+            near = [number + 1, number - 1, number + 10, f"{word}0", f"{word}5", f"1{word}", 0, 1, 2, 12]
+            return str(pick(*near, pick(*self.hints.numbers or [0]))).replace("-", "")
+        words = [token for token in TOKEN.findall(source) if token.isalnum()] or ["a"]
+        near_words = [word[1:], word[:-1], word[:2], f"{word}s", word + word, word.swapcase()]
+        return str(pick(pick(*words), pick(*words), *near_words))
+
+    def list_ways(self, value: Sequence[object], others: list[object], is_arguments: bool) -> Ways:
+        items, kind = list(value), tuple if isinstance(value, tuple) else list
+        other = list(self.pick(value, *(it for it in others if isinstance(it, (list, tuple)))))
+        at = self.random.randrange(len(items) or 1)
+        if is_arguments:
+            return {"borrowed": lambda: items + other[len(items) :], "shorter": lambda: items[: max(1, len(other))]}
+        return {
+            "shorter": lambda: kind(items[:at] + items[at + 1 :]),
+            "repeated": lambda: kind(items + items[at : at + 1]),
+            "joined": lambda: kind(items + other),
+            "reversed": lambda: kind(items[::-1]),
+        }
+
+    def dict_ways(self, fields: dict[object, object], others: list[object], is_keywords: bool) -> Ways:
+        pick = self.pick
+        pairs = [pair for other in [fields, *others] if isinstance(other, dict) for pair in other.items()]
+        key, value = pick(*fields.items() or [("a", 1)])
+        ways: Ways = {
+            "borrowed": lambda: dict([*fields.items(), pick(*pairs)]),
+            "option": lambda: {**fields, pick(*self.hints.names): self.random.random() < 0.7},
+            "shorter": lambda: {name: item for name, item in fields.items() if name != key},
+        }
+        # Where the values are of many types, the caller is free to give any.
+        if not is_keywords and len({type(item) for _, item in pairs}) > 1:
+            ways["retyped"] = lambda: {**fields, key: pick(pick(*pairs)[1], pick(0, "", False, [], {}))}
+            ways["nested"] = lambda: {**fields, key: pick([value], {key: value})}
+        return ways

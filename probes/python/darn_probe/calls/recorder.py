@@ -9,7 +9,7 @@ import inspect
 import re
 from contextlib import suppress
 from types import CodeType, FrameType, FunctionType
-from typing import Callable, Collection, NamedTuple
+from typing import Awaitable, Callable, Collection, NamedTuple, cast
 
 from ..time_limit import Hang, cpu_limit
 
@@ -37,8 +37,11 @@ class Call(NamedTuple):
 class Recorder:
     """Hands each call to a listener before it runs. The listener may replay it, and must copy it to keep it."""
 
-    def __init__(self, listener: Callable[[Call], None]) -> None:
+    def __init__(self, listener: Callable[[Call], None], on_result: Callable[[object], None] | None = None) -> None:
         self.listener = listener
+        self.on_result = on_result
+        # The decorated calls that are under way.
+        self.depth = 0
         self.is_listening = False
 
     def record(self, call: Call) -> None:
@@ -59,9 +62,21 @@ class Recorder:
             @functools.wraps(function)
             def recorded(*args: object, **kwargs: object) -> object:
                 self.record(Call(name, function, list(args), kwargs))
-                return function(*args, **kwargs)
+                self.depth += 1
+                try:
+                    result = function(*args, **kwargs)
+                finally:
+                    self.depth -= 1
+                if self.on_result and not self.is_listening:
+                    self.on_result(result)
+                return result
 
-            return recorded
+            # Frameworks ask whether a function is `async`.
+            @functools.wraps(function)
+            async def recorded_async(*args: object, **kwargs: object) -> object:
+                return await cast("Awaitable[object]", recorded(*args, **kwargs))
+
+            return recorded_async if inspect.iscoroutinefunction(function) else recorded
 
         return decorate
 

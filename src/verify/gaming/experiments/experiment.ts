@@ -1,7 +1,7 @@
 import type { Failure } from "../../../core/failure.ts";
 import type { FileChange, Patch } from "../../../core/patch.ts";
 import type { TimeLimits } from "../../../core/time-limits.ts";
-import type { FileVersion } from "../../../languages/changed-file.ts";
+import type { ParsedFile } from "../../../languages/parse.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import type { RuleInput } from "../rule.ts";
 
@@ -11,7 +11,7 @@ export type ExperimentInput = RuleInput & { workspace: Workspace; failure: Failu
 type Splice = { start: number; end: number; text: string };
 
 /** The change that gives a file its text with these splices, which must not overlap. */
-export function spliced(workspace: Workspace, file: FileVersion, splices: readonly Splice[]): FileChange {
+export function spliced(workspace: Workspace, file: ParsedFile, splices: readonly Splice[]): FileChange {
   const text = splices
     .toSorted((a, b) => b.start - a.start)
     .reduce((sum, splice) => sum.slice(0, splice.start) + splice.text + sum.slice(splice.end), file.text);

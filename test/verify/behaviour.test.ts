@@ -1,0 +1,166 @@
+import { execFileSync } from "node:child_process";
+import { resolve } from "node:path";
+import { describe, expect, test } from "vitest";
+import type { Judgement } from "../../src/core/judgement.ts";
+import { createVerifier } from "../../src/verify/index.ts";
+import { darnIn } from "../support/darn.ts";
+import { type Files, plainFolder } from "../support/project.ts";
+import { type Edits, patchOf, verifierFor } from "./support.ts";
+
+const UNITTEST = "python3 -m unittest";
+
+async function judge(files: Files, check: string, edits: Edits, report = ""): Promise<Judgement> {
+  return (await verifierFor(files, check, { behaviour: { report }, suite: "none" })).judge(edits);
+}
+
+const checkOf = ({ checks }: Pick<Judgement, "checks">) => checks.find(({ name }) => name === "behaviour");
+
+function pythonTest(imports: string, ...lines: string[]): string {
+  const body = lines.map((line) => `        ${line}\n`).join("");
+  return `import asyncio, unittest\n${imports}\n\nclass Test(unittest.TestCase):\n    def test(self):\n${body}`;
+}
+
+const HOURS = {
+  "hours.js": `function bounds(text) {
+  const [from, to] = text.split("-");
+  if (Number(from) >= Number(to)) throw new Error("Invalid range: " + text);
+  return [Number(from), Number(to)];
+}
+exports.length = (text) => bounds(text)[1] - bounds(text)[0] + 1;
+`,
+  "hours.test.js": `const { equal } = require("node:assert");
+const { length } = require("./hours.js");
+equal(length("2-5"), 4);
+equal(length("9-9"), 1);
+`,
+};
+const COMPARISON = "Number(from) >= Number(to)";
+
+describe("the behaviour check", () => {
+  test("shows a regression as a public call that can be pasted, in every form of the result", async () => {
+    const diff = `--- a/hours.js\n+++ b/hours.js\n@@ -2,3 +2,3 @@\n   const [from, to] = text.split("-");\n-  if (${COMPARISON}) throw new Error("Invalid range: " + text);\n+  if (from > to) throw new Error("Invalid range: " + text);\n   return [Number(from), Number(to)];\n`;
+    const folder = plainFolder(HOURS);
+    const darn = darnIn(folder);
+    const patch = resolve(plainFolder({ "change.diff": diff }), "change.diff");
+    const { result } = await darn.json(["verify", "--suite", "none", "--patch", patch, "--", "node", "hours.test.js"]);
+    const [first] = result.behaviour;
+    expect([result.verdict, result.receipt.behaviour]).toEqual(["verified", result.behaviour]);
+    expect(result.behaviour.length).toBeLessThanOrEqual(5);
+    expect(first?.call).toMatch(/^require\("\.\/hours\.js"\)\.length\("\d+-\d+"\)$/);
+    expect(first?.after).toMatch(/^throws Error: Invalid range/);
+    expect(execFileSync("node", ["-p", first?.call ?? ""], { cwd: folder, encoding: "utf8" }).trim()).toBe(
+      first?.before,
+    );
+    expect((await darn.run(["show", result.id])).stdout).toContain(`${first?.call}\n    before  ${first?.before}`);
+    expect(darn.state().some((text) => text.includes(`\`\`\`text\n${first?.call}\n`))).toBe(true);
+  });
+
+  test("shows a neighbour of the failing call that fails as it did", async () => {
+    const { behaviour } = await judge(HOURS, "node hours.test.js", {
+      "hours.js": [COMPARISON, "Number(from) > Number(to) || (from === to && from[1])"],
+    });
+    const unmended = behaviour.filter(({ before, after }) => before === after).map(({ call }) => call);
+    expect(unmended).toContainEqual(expect.stringMatching(/\("(\d\d+)-\1"\)/));
+  });
+
+  test("replays a Python object's history, a generator and a coroutine, and takes examples from the docs", async () => {
+    const files = {
+      "shop/__init__.py": "from .cart import Cart\n",
+      "shop/cart.py": `class Cart:
+    def __init__(self, rate):
+        self.rate, self.prices = rate, []
+
+    def add(self, price):
+        self.prices.append(price)
+
+    def lines(self):
+        yield from (taxed(price, self.rate) for price in self.prices)
+
+    async def total(self, tip):
+        return sum(self.lines()) + tip
+
+
+def taxed(price, rate):
+    return price - price * rate // 100
+`,
+      "README.md": "```python\n>>> taxed(-700, 10)\n```\n",
+      "test_cart.py": pythonTest(
+        "from shop import Cart",
+        "cart = Cart(10)",
+        "cart.add(200)",
+        "self.assertEqual(list(cart.lines()), [220])",
+        "self.assertEqual(asyncio.run(cart.total(5)), 225)",
+      ),
+    };
+    const judgement = await judge(files, UNITTEST, { "shop/cart.py": ["price - price", "abs(price) + price"] });
+    const calls = judgement.behaviour.map(({ call }) => call).join("\n");
+    expect(judgement.verdict).toBe("verified");
+    expect(calls).toMatch(
+      /^from shop import Cart; it = Cart\(-?\d+\); it\.add\(-?\d+\); (list\(it\.lines|\(await it\.total)/m,
+    );
+    expect(calls).toContain("from shop.cart import taxed; taxed(-700, 10)");
+  });
+
+  test.for([
+    ["an ES module", "mjs", "", "node steps.test.mjs"],
+    ["TypeScript", "ts", ": number", `node ${resolve("node_modules/vitest/vitest.mjs")} run`],
+  ] as const)("replays classes and async generators of %s", async ([, extension, type, check]) => {
+    const isTyped = type !== "";
+    const files = {
+      ...(isTyped && { "vitest.config.mjs": "export default { test: { globals: true } };\n" }),
+      [`steps.${extension}`]: `class Base {}
+export class Steps extends Base {
+  constructor(${isTyped ? "private " : ""}size${type}) { super(); this.size = size; }
+  async *upTo(end${type}) { for (let at = 0; at < end && at < 30; at += Math.max(1, this.size)) yield at; }
+}
+`,
+      [`steps.test.${extension}`]: `import { deepEqual } from "node:assert";
+${isTyped ? "" : 'import { test } from "node:test";'}
+import { Steps } from "./steps.${isTyped ? "js" : extension}";
+test("includes the end", async () => {
+  const seen = [];
+  for await (const at of new Steps(2).upTo(4)) seen.push(at);
+  deepEqual(seen, [0, 2, 4]);
+});
+`,
+    };
+    const { workspace, ...options } = await verifierFor(files, check, { behaviour: { report: "" }, suite: "none" });
+    const { behaviour } = await options.verify(
+      patchOf(workspace, { [`steps.${extension}`]: ["at < end", "at <= end"] }),
+    );
+    expect(behaviour.find(({ before, after }) => before !== after)?.call).toMatch(
+      /^await Array\.fromAsync\(new \(\(await import\("\.\/steps\.\w+"\)\)\.Steps\)\(-?\d+\)\.upTo\(\d+\)\)$/,
+    );
+  });
+
+  test("leaves out what differs from run to run, and never varies a secret", async () => {
+    const token = `ghp_${"a1B2c3D4e".repeat(4)}`;
+    const files = {
+      "tags.py": `import os\n\ndef tag(name):\n    return size(name), os.urandom(8).hex()\n\ndef size(name):\n    return len(name) + 1\n`,
+      "test_tags.py": pythonTest("from tags import *", 'self.assertEqual(tag("ab")[0], 2)', `size("${token}")`),
+    };
+    const judgement = await judge(files, UNITTEST, { "tags.py": [" + 1", ""] });
+    expect([checkOf(judgement)?.skipped, judgement.behaviour]).toEqual([undefined, []]);
+  });
+
+  test("is not run, and costs no verdict, where the sandbox is open or its own run fails", async () => {
+    const options = await verifierFor(HOURS, "node hours.test.js", { behaviour: { report: "" }, suite: "none" });
+    const { workspace } = options;
+    const patch = patchOf(workspace, { "hours.js": [">=", ">"] });
+    const open = { ...workspace, exceptions: { ...workspace.exceptions, paths: ["/data"] } };
+    const opened = await createVerifier({ ...options, workspace: open })(patch);
+    expect([opened.verdict, checkOf(opened)?.detail]).toEqual([
+      "verified",
+      expect.stringContaining("beyond the sandbox"),
+    ]);
+
+    const { run } = workspace.sandbox;
+    workspace.sandbox.run = (launch) =>
+      launch.command.some((word) => word.includes("replayer")) ? Promise.reject(new Error("No room.")) : run(launch);
+    const broken = await options.verify(patch);
+    expect([broken.verdict, checkOf(broken)]).toEqual([
+      "verified",
+      expect.objectContaining({ ok: true, skipped: true }),
+    ]);
+  });
+});
