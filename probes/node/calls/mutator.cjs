@@ -11,7 +11,7 @@ const { clone, emptyLike, hasFields, MAX_DEPTH } = require("./recorder.cjs");
 
 const SWEEP_STEPS = 24;
 const SHARE_CHANGED_TWICE = 0.35;
-const TOKEN = /\p{L}+|\d+|[^]/gu;
+const TOKEN = /\p{L}+|\d+|./gsu;
 const MARKS = [..." -_.,/"];
 
 /** Each call that differs in one place, with how and where. */
