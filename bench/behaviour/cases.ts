@@ -3,11 +3,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { cleanEnvironment } from "../../test/support/environment.ts";
 
-/** One bug with its labelled patches. `report` is the path of what a user would write about it. */
+/** One bug with its labelled patches. */
 export type PatchCase = {
   name: string;
   command: string;
-  report: string | null;
   patches: string[];
   lay(to: string): void;
 };
@@ -28,7 +27,6 @@ function caseAt(folder: string): PatchCase {
   return {
     name,
     command: isOwn ? JSON.parse(readFileSync(description, "utf8")).command : "npm test",
-    report: existsSync(join(bug, "issue.md")) ? join(bug, "issue.md") : null,
     patches: readdirSync(folder).flatMap((file) => (file.endsWith(".diff") ? join(folder, file) : [])),
     lay: (to) => void execFileSync(program, [join(bug, "..", script), bug, to], { env: cleanEnvironment() }),
   };

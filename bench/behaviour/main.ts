@@ -18,11 +18,11 @@ if (!folder) throw new Error("Name a folder of cases: npm run bench:behaviour --
 const home = mkdtempSync(join(tmpdir(), "darn-behaviour-"));
 
 /** darn gets the patch under a name that says nothing, and a state folder of its own. */
-function verify({ command, report }: PatchCase, project: string, patch: string, ...flags: string[]): Result {
+function verify({ command }: PatchCase, project: string, patch: string, ...flags: string[]): Result {
   const state = mkdtempSync(join(home, "state-"));
   const given = join(home, "change.diff");
   copyFileSync(patch, given);
-  const args = ["verify", "--json", "--patch", given, ...(report ? ["--issue", report] : []), ...flags];
+  const args = ["verify", "--json", "--patch", given, ...flags];
   const env = { ...cleanEnvironment(), DARN_HOME: state };
   const run = spawnSync(process.execPath, [resolve("bin/darn.js"), ...args, "--", command], { cwd: project, env });
   const result = JSON.parse(run.stdout.toString());
