@@ -2,10 +2,18 @@ import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Judgement } from "../../src/core/judgement.ts";
-import { createVerifier } from "../../src/verify/index.ts";
+import { examplesIn } from "../../src/verify/behaviour/examples.ts";
+import type { Seed } from "../../src/verify/behaviour/records.ts";
+import { showsBehaviour } from "../../src/verify/checks/behaviour.ts";
+import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
+import { Original } from "../../src/verify/original.ts";
+import { Submission } from "../../src/verify/submission.ts";
+import { lendPackages } from "../support/buggy-projects.ts";
 import { darnIn } from "../support/darn.ts";
-import { type Files, plainFolder } from "../support/project.ts";
-import { type Edits, patchOf, verifierFor } from "./support.ts";
+import { failureOf } from "../support/failure.ts";
+import { type Files, plainFolder, tempFolder } from "../support/project.ts";
+import { openWorkspace } from "../support/workspace.ts";
+import { commandOf, type Edits, patchOf, verifierFor } from "./support.ts";
 
 const UNITTEST = "python3 -m unittest";
 
@@ -63,7 +71,7 @@ describe("the behaviour check", () => {
     expect(unmended).toContainEqual(expect.stringMatching(/\("(\d\d+)-\1"\)/));
   });
 
-  test("replays a Python object's history, a generator and a coroutine, and takes examples from the docs", async () => {
+  test("replays a Python object's history, a generator and a coroutine", async () => {
     const files = {
       "shop/__init__.py": "from .cart import Cart\n",
       "shop/cart.py": `class Cart:
@@ -83,7 +91,6 @@ describe("the behaviour check", () => {
 def taxed(price, rate):
     return price - price * rate // 100
 `,
-      "README.md": "```python\n>>> taxed(-700, 10)\n```\n",
       "test_cart.py": pythonTest(
         "from shop import Cart",
         "cart = Cart(10)",
@@ -98,12 +105,11 @@ def taxed(price, rate):
     expect(calls).toMatch(
       /^from shop import Cart; it = Cart\(-?\d+\); it\.add\(-?\d+\); (list\(it\.lines|\(await it\.total)/m,
     );
-    expect(calls).toContain("from shop.cart import taxed; taxed(-700, 10)");
   });
 
   test.for([
     ["an ES module", "mjs", "", "node steps.test.mjs"],
-    ["TypeScript", "ts", ": number", `node ${resolve("node_modules/vitest/vitest.mjs")} run`],
+    ["TypeScript", "ts", ": number", "node node_modules/vitest/vitest.mjs run"],
   ] as const)("replays classes and async generators of %s", async ([, extension, type, check]) => {
     const isTyped = type !== "";
     const files = {
@@ -124,13 +130,43 @@ test("includes the end", async () => {
 });
 `,
     };
-    const { workspace, ...options } = await verifierFor(files, check, { behaviour: { report: "" }, suite: "none" });
-    const { behaviour } = await options.verify(
-      patchOf(workspace, { [`steps.${extension}`]: ["at < end", "at <= end"] }),
-    );
+    const workspace = await openWorkspace(lendPackages(plainFolder(files)));
+    const failure = await failureOf(workspace, commandOf(check));
+    const settings = { workspace, failure, runTests: onFreshCopies(workspace), cacheDir: tempFolder(), emit() {} };
+    const options = {
+      suite: "none",
+      commandTimeoutSeconds: null,
+      allowTestEdits: false,
+      behaviour: { report: "" },
+    } as const;
+    const patch = patchOf(workspace, { [`steps.${extension}`]: ["at < end", "at <= end"] });
+    // The other checks would start the runner four more times.
+    const submission = await Submission.of(patch, new Original({ ...settings, ...options }));
+    const { behaviour = [] } = (await showsBehaviour(submission, failure))?.facts ?? {};
     expect(behaviour.find(({ before, after }) => before !== after)?.call).toMatch(
       /^await Array\.fromAsync\(new \(\(await import\("\.\/steps\.\w+"\)\)\.Steps\)\(-?\d+\)\.upTo\(\d+\)\)$/,
     );
+  });
+
+  test("takes literal examples from the report and the docs, and runs no other code of theirs", () => {
+    const models: Seed[] = [{ name: "a.js:pad", steps: [{ file: "a.js", label: "pad", args: "1" }], origin: "tests" }];
+    const text = `const options = { fill: ")" };\n>>> pad("a", options)\npad(steal()); pad(() => 1); pad(\`\${x}\`); other(2)`;
+    expect(examplesIn(text, models, "report").map(({ steps }) => steps[0]?.args)).toEqual(['"a", { fill: ")" }']);
+  });
+
+  test("shows state that a failed call leaves behind, together with that call", async () => {
+    const files = {
+      "join.py": `mark = ","\n\ndef join(words, own=None):\n    return glue(words)\n\ndef glue(words):\n    return words[0] + mark + words[1]\n`,
+      "test_join.py": pythonTest(
+        "from join import join",
+        'self.assertEqual(join(["a", "b"]), "a,b")',
+        'self.assertEqual(join(["a", "b"], ";"), "a;b")',
+      ),
+    };
+    const swap =
+      "global mark\n    kept, mark = mark, own or mark\n    text = glue(words)\n    mark = kept\n    return text";
+    const { behaviour } = await judge(files, UNITTEST, { "join.py": ["return glue(words)", swap] });
+    expect(behaviour[0]?.call).toMatch(/\ntry: join\(.*\)\nexcept Exception: pass\n\njoin\(/);
   });
 
   test("leaves out what differs from run to run, and never varies a secret", async () => {

@@ -28,6 +28,17 @@ class Exports {
     this.#files.set(file, { own, all: [...(main ? await this.#exportsOf(main) : []), ...own] });
   }
 
+  /** Forgets whatever the project's modules remember. Node keeps an ES module as it is. */
+  async reload() {
+    for (const path of Object.keys(require.cache)) {
+      if (path.startsWith(`${resolve(".")}/`) && !path.includes("/node_modules/")) delete require.cache[path];
+    }
+    const files = [...this.#files.keys()];
+    this.#files.clear();
+    this.#found.clear();
+    for (const file of files) await this.load(file);
+  }
+
   /** @type {(file: string, label: string) => Export | undefined} */
   find(file, label) {
     const key = `${file}:${label}`;

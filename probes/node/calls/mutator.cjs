@@ -6,11 +6,13 @@ const { clone, emptyLike, hasFields, MAX_DEPTH } = require("./recorder.cjs");
 /** @typedef {[how: "part" | "size" | "count" | "sweep", place: string, value: unknown]} Variation */
 
 /** @typedef {InstanceType<typeof Recipe>} Made */
-/** From the diff and the code around it, and `samples` from the docs. @typedef {{ texts: string[], numbers: number[], names: string[], samples: string[] }} Hints */
+/** From the diff and the code around it, and `samples` from the docs. @typedef {{ texts: string[], numbers: number[], names: string[], fields: string[], samples: string[] }} Hints */
 /** A value in a call. Like values of all calls have one `place`. @typedef {{ holder: Record<string, unknown>, key: string, place: string }} Slot */
 
 const SWEEP_STEPS = 24;
+const SINGLE_DRAWS = 500;
 const SHARE_CHANGED_TWICE = 0.35;
+const SHARE_FROM_FAILING = 0.3;
 const TOKEN = /\p{L}+|\d+|./gsu;
 const MARKS = [..." -_.,/"];
 
@@ -140,73 +142,87 @@ function variedItems(items, random, change) {
 
 /**
  * The seeds, then at most `count` calls that are one or two small changes away from one. Always the same ones.
- * @param {({ recipe: Made, weight: number } | null)[]} seeds
+ * @param {({ recipe: Made, weight: number, isFailing: boolean } | null)[]} seeds
  * @param {Hints} hints
  * @param {number} count
+ * @param {Set<number> | null} only The ids of those that are wanted.
  */
-function* smallChanges(seeds, hints, count) {
+function* smallChanges(seeds, hints, count, only) {
   const usable = seeds.flatMap((seed, at) => (seed ? { ...seed, seed: at } : []));
-  for (const { recipe, seed } of usable) yield { id: seed, seed, changes: [], recipe };
+  for (const { recipe, seed } of usable) if (only?.has(seed) ?? true) yield { id: seed, seed, changes: [], recipe };
   const recipes = usable.map(({ recipe }) => recipe);
   /** @type {(value: object) => string} */
   const keyOf = (value) => sourceOf(Object(value).steps, keyOf);
   const seen = new Set(recipes.map(keyOf));
   const random = new Random(1);
-  const changer = new Changer(recipes, hints, random);
+  const changer = new Changer(usable, hints, random);
   const lots = usable.flatMap((seed) => Array.from({ length: seed.weight }, () => seed));
   for (let draw = 0; draw < count && lots.length > 0; draw++) {
+    const id = seeds.length + draw;
+    if (only && !only.has(id)) continue;
+    // Each draw has a seed of its own, so that it can be repeated alone.
+    random.seed = 1 + (Math.imul(Math.imul(draw + 1, 0x9e3779b1) ^ (draw >>> 3), 0x85ebca6b) >>> 2);
     const { recipe: original, seed } = random.pick(lots);
     const recipe = copyOf(original);
-    const times = draw > count / 4 && random.next() < SHARE_CHANGED_TWICE ? 2 : 1;
+    const times = draw > SINGLE_DRAWS && random.next() < SHARE_CHANGED_TWICE ? 2 : 1;
     try {
       const changes = Array.from({ length: times }, () => changer.change(recipe));
-      if (seen.size < seen.add(keyOf(recipe)).size) yield { id: seeds.length + draw, seed, changes, recipe };
+      if (seen.size < seen.add(keyOf(recipe)).size) yield { id, seed, changes, recipe };
     } catch {
       // There is nothing to change, or the value has grown too deep.
     }
   }
 }
 
-/** @type {(value: unknown, place: string) => Slot[]} */
-function slotsIn(value, place) {
-  if (value instanceof Recipe) {
-    return value.steps.flatMap((step) => {
-      const holder = Object(step.args);
-      const own = step.args.flatMap((arg, at) => [
-        { holder, key: String(at), place: `${step.label}/${at}` },
-        ...slotsIn(arg, `${step.label}/${at}`),
-      ]);
-      return [{ holder: Object(step), key: "args", place: step.label }, ...own];
-    });
-  }
-  if (!Array.isArray(value) && !isPlain(value)) return [];
-  return Object.entries(value).flatMap(([key, item]) => {
-    const inner = `${place}/${Array.isArray(value) ? "*" : key}`;
-    return [{ holder: Object(value), key, place: inner }, ...slotsIn(item, inner)];
-  });
-}
-
 /** Makes one small change to a call, out of what other calls have in the same place. */
 class Changer {
-  /** @type {Map<string, unknown[]>} */
+  /** By place, the values of all calls and those of the failing ones. @type {Map<string, { all: unknown[], failing: unknown[] }>} */
   #seen = new Map();
 
-  /** @param {Made[]} recipes @param {Hints} hints @param {Random} random */
-  constructor(recipes, hints, random) {
+  /** @param {{ recipe: Made, isFailing: boolean }[]} seeds @param {Hints} hints @param {Random} random */
+  constructor(seeds, hints, random) {
     this.hints = hints;
+    this.fields = new Set(hints.fields);
     this.random = random;
-    for (const { holder, key, place } of recipes.flatMap((recipe) => slotsIn(recipe, ""))) {
-      if (!this.#seen.get(place)?.push(holder[key])) this.#seen.set(place, [holder[key]]);
+    for (const { recipe, isFailing } of seeds) {
+      for (const { holder, key, place } of this.#slotsIn(recipe, "", [])) {
+        const seen = this.#seen.get(place) ?? { all: [], failing: [] };
+        this.#seen.set(place, seen);
+        seen.all.push(holder[key]);
+        if (isFailing) seen.failing.push(holder[key]);
+      }
     }
+  }
+
+  /** Keys that the code does not know are all one place, however deep. @type {(value: unknown, place: string, slots: Slot[]) => Slot[]} */
+  #slotsIn(value, place, slots) {
+    /** @type {(holder: object, key: string, place: string) => void} */
+    const add = (holder, key, inner) => {
+      slots.push({ holder: Object(holder), key, place: inner });
+      this.#slotsIn(Object(holder)[key], inner, slots);
+    };
+    if (value instanceof Recipe) {
+      for (const step of value.steps) {
+        slots.push({ holder: Object(step), key: "args", place: step.label });
+        for (const at of Object.keys(step.args)) add(step.args, at, `${step.label}/${at}`);
+      }
+    } else if (Array.isArray(value)) for (const at of Object.keys(value)) add(value, at, `${place}/*`);
+    else if (isPlain(value)) {
+      const free = place.endsWith("/?") ? place : `${place}/?`;
+      for (const key of Object.keys(value)) add(value, key, this.fields.has(key) ? `${place}/${key}` : free);
+    }
+    return slots;
   }
 
   /** Changes `recipe` itself. @type {(recipe: Made) => { how: string, place: string }} */
   change(recipe) {
-    const slots = slotsIn(recipe, "");
-    const lots = slots.flatMap((slot) => (typeof slot.holder[slot.key] === "string" ? [slot, slot, slot] : [slot]));
-    const { holder, key, place } = this.random.pick(lots);
+    const slots = this.#slotsIn(recipe, "", []);
+    const texts = slots.filter((slot) => typeof slot.holder[slot.key] === "string");
+    const { holder, key, place } = this.random.pick([...slots, ...texts, ...texts]);
     const value = holder[key];
-    const others = this.#seen.get(place) ?? [value];
+    const { all = [value], failing = [] } = this.#seen.get(place) ?? {};
+    // What sets off the bug, put into a call that tests something else.
+    const others = failing.length > 0 && this.random.next() < SHARE_FROM_FAILING ? failing : all;
     /** @type {Record<string, () => unknown>} */
     const ways = {
       borrowed: () => this.random.pick(others),
@@ -275,6 +291,7 @@ class Changer {
       repeated: () => put(start, start, tokens.slice(start, end).join("")),
       spliced: () => put(start, random.pick([start, end]), pieceOf(otherText())),
       joined: () => text + mark() + otherText(),
+      suffixed: () => put(at + 1, at + 1, random.pick(otherText().match(/[^\p{L}\d\s][\p{L}\d]+/gu) ?? [""])),
       sample: () => random.pick(hints.samples) ?? "",
     };
   }
@@ -284,7 +301,19 @@ class Changer {
     const { random, hints } = this;
     if (/^\d+$/.test(word)) {
       const number = Number(word);
-      const near = [number + 1, number - 1, number + 10, `${word}0`, `${word}5`, `1${word}`, 0, 1, 2, 12];
+      const near = [
+        number + 1,
+        number - 1,
+        number + 10,
+        `${word}0`,
+        `${word}5`,
+        `1${word}`,
+        word.slice(0, 1),
+        0,
+        1,
+        2,
+        12,
+      ];
       return String(random.pick([...near, random.pick(hints.numbers) ?? 0])).replace("-", "");
     }
     const letters = [...word];
@@ -323,17 +352,15 @@ class Changer {
     const all = [...entries, ...others.filter(isPlain).flatMap((other) => Object.entries(other))];
     const [key, value] = random.pick(entries) ?? ["a", 1];
     const added = () => Object.fromEntries([...entries, random.pick(all) ?? [key, value]]);
-    const kinds = all.map(([, item]) => item);
     return {
       borrowed: added,
       added,
-      option: () => ({ ...fields, [random.pick(hints.names) ?? key]: random.next() < 0.7 }),
+      option: () => {
+        const name = random.pick(hints.names) ?? key;
+        return { ...fields, [name]: all.find(([other]) => other === name)?.[1] ?? random.next() < 0.7 };
+      },
       shorter: () => Object.fromEntries(entries.filter(([name]) => name !== key)),
-      // Where the values are of many types, the caller is free to give any.
-      ...(new Set(kinds.map((item) => typeof item)).size > 1 && {
-        retyped: () => ({ ...fields, [key]: random.pick([random.pick(kinds), random.pick([0, "", false, [], {}])]) }),
-        nested: () => ({ ...fields, [key]: random.pick([[value], { [key]: value }]) }),
-      }),
+      ...(!this.fields.has(key) && { nested: () => ({ ...fields, [key]: random.pick([[value], { [key]: value }]) }) }),
     };
   }
 }

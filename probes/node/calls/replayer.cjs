@@ -13,15 +13,17 @@ const { describe } = require("./results.cjs");
  * @typedef {object} Plan
  * @property {string} root
  * @property {Record<string, string>} translated
- * @property {{ steps: import("./recipe.cjs").Step<string>[], weight: number }[]} seeds
+ * @property {{ steps: import("./recipe.cjs").Step<string>[], weight: number, isFailing: boolean }[]} seeds
  * @property {import("./mutator.cjs").Hints} hints
  * @property {number} count
  * @property {number[] | null} only
+ * @property {number} [last]
  * @property {number} seconds
  * @property {number} now
  */
 
-const SECONDS_PER_CALL = 0.3;
+const SECONDS_PER_CALL = 0.5;
+const SECONDS_PER_BATCH = 0.05;
 const MAX_HANGS = 3;
 const MAX_YIELDED = 100;
 
@@ -76,32 +78,37 @@ function fresh(/** @type {unknown} */ value) {
     : value;
 }
 
-/** `around` is the code that takes the result out of a promise or a generator, with `$` for the call. */
-async function resultOf(/** @type {Made} */ recipe) {
+/** @typedef {{ around: string, ending: string, text: string }} Result `around` takes the result out of a promise or a generator, with `$` for the call. */
+
+/** @type {(recipe: Made) => Result | Promise<Result>} */
+function resultOf(recipe) {
   let around = "$";
-  try {
-    let { value, subject } = limited(() => follow(recipe), SECONDS_PER_CALL);
-    if (types.isGeneratorObject(value) && Symbol.asyncIterator in value) {
-      around = "await Array.fromAsync($)";
-      value = await inTime(collect(/** @type {AsyncIterable<unknown>} */ (value)));
-    } else if (types.isGeneratorObject(value)) {
-      around = "[...$]";
-      const source = value;
-      value = limited(() => take(source), SECONDS_PER_CALL);
-    } else if (typeof Object(value).then === "function") {
-      around = "(await $)";
-      value = await inTime(value);
-    }
-    // A function that returns nothing speaks through its object or its arguments.
-    const result = value === undefined ? { text: `undefined, leaving ${describe(subject).text}` } : describe(value);
-    return { around, ending: "returns", ...result };
-  } catch (error) {
+  const threw = (/** @type {unknown} */ error) => {
     if (error instanceof Hang) return { around, ending: "hangs", text: "" };
-    return {
+    return { around, ending: "throws", text: error instanceof Error ? String(error) : describe(error).text };
+  };
+  try {
+    const { value, subject } = follow(recipe);
+    const gave = (/** @type {unknown} */ result) => ({
       around,
-      ending: "throws",
-      text: describe(error instanceof Error ? String(error) : error).text.replace(/^"|"$/g, ""),
-    };
+      ending: "returns",
+      // A function that returns nothing speaks through its object or its arguments.
+      ...(result === undefined ? { text: `undefined, leaving ${describe(subject).text}` } : describe(result)),
+    });
+    if (types.isGeneratorObject(value)) {
+      const isAsync = Symbol.asyncIterator in value;
+      around = isAsync ? "await Array.fromAsync($)" : "[...$]";
+      return isAsync
+        ? inTime(collect(Object(value)))
+            .then(gave)
+            .catch(threw)
+        : gave(take(value));
+    }
+    if (typeof Object(value).then !== "function") return gave(value);
+    around = "(await $)";
+    return inTime(value).then(gave).catch(threw);
+  } catch (error) {
+    return threw(error);
   }
 }
 
@@ -134,32 +141,77 @@ function stopClock() {
   });
 }
 
-async function readSeed(/** @type {Plan["seeds"][number]} */ { steps, weight }) {
+async function readSeed(/** @type {Plan["seeds"][number]} */ { steps, ...share }) {
   try {
     const files = JSON.stringify(steps).matchAll(/"file\\*":\\*"([^"\\]+)/g);
     for (const [, file = ""] of files) await exported.load(file);
     const recipe = Recipe.read(steps);
     codeOf(recipe);
-    return { recipe, weight };
+    return { recipe, ...share };
   } catch {
     return null;
   }
+}
+
+/** @typedef {{ id: number, recipe: Made, earlier?: Made }} Variant */
+
+/** @type {(variant: Variant, result: Result) => string} */
+function lineOf({ recipe, earlier, ...variant }, result) {
+  const { setUp, call } = codeOf(recipe);
+  const first = earlier ? `try { ${Object.values(codeOf(earlier)).join("")} } catch {} ` : "";
+  return `${JSON.stringify({ ...variant, setUp: first + setUp, call, ...result })}\n`;
+}
+
+/**
+ * Makes calls under one time limit, which costs more to set than most calls do, up to one that hangs or must be awaited.
+ * @type {(variants: Iterator<Variant>, log: number) => Promise<"more" | "done" | "hung">}
+ */
+async function replayBatch(variants, log) {
+  const end = performance.now() + 1000 * SECONDS_PER_BATCH;
+  let lines = "";
+  /** @type {Variant | undefined} */
+  let current;
+  /** @type {Result | Promise<Result> | "more" | "done"} */
+  let last;
+  try {
+    last = limited(() => {
+      while (performance.now() < end || !current) {
+        current = variants.next().value;
+        if (!current) return "done";
+        if (current.earlier) resultOf(current.earlier);
+        const result = resultOf(current.recipe);
+        if (result instanceof Promise) return result;
+        lines += lineOf(current, result);
+      }
+      return "more";
+    }, SECONDS_PER_BATCH + SECONDS_PER_CALL);
+  } catch {
+    last = { around: "$", ending: "hangs", text: "" };
+  }
+  const result = await last;
+  writeSync(log, typeof result === "string" || !current ? lines : lines + lineOf(current, result));
+  return typeof result === "string" ? result : result.ending === "hangs" ? "hung" : "more";
 }
 
 async function main() {
   const log = openSync(logFile, "w");
   const seeds = [];
   for (const seed of plan.seeds) seeds.push(await readSeed(seed));
-  const variants = smallChanges(seeds, plan.hints, plan.count);
-  const wanted = new Set(plan.only);
-  const chosen = plan.only ? [...variants].filter(({ id }) => wanted.has(id)).reverse() : variants;
-  const deadline = performance.now() + 1000 * plan.seconds;
-  let hangs = 0;
-  for (const { recipe, ...variant } of chosen) {
-    if (performance.now() > deadline || hangs >= MAX_HANGS) break;
-    const result = await resultOf(recipe);
-    if (result.ending === "hangs") hangs++;
-    writeSync(log, `${JSON.stringify({ ...variant, ...codeOf(recipe), ...result })}\n`);
+  const variants = smallChanges(seeds, plan.hints, plan.count, plan.only && new Set(plan.only));
+  if (plan.only) {
+    const [last] = plan.last === undefined ? [] : smallChanges(seeds, plan.hints, plan.count, new Set([plan.last]));
+    // Each must show on its own what it showed after thousands of others.
+    for (const variant of [...variants].reverse()) {
+      await exported.reload();
+      await replayBatch([last ? { ...variant, recipe: last.recipe, earlier: variant.recipe } : variant].values(), log);
+    }
+    return;
+  }
+  const start = process.cpuUsage();
+  for (let hangs = 0; hangs < MAX_HANGS && process.cpuUsage(start).user < 1e6 * plan.seconds; ) {
+    const ending = await replayBatch(variants, log);
+    if (ending === "done") break;
+    if (ending === "hung") hangs++;
   }
 }
 

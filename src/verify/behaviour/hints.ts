@@ -1,19 +1,24 @@
 import { unique } from "../../core/text.ts";
 import type { ChangedFile } from "../../languages/changed-file.ts";
-import { memberOf } from "../../syntax/calls.ts";
+import { memberOf, subscriptOf } from "../../syntax/calls.ts";
 import { changedNodes } from "../../syntax/changes.ts";
 import { LITERALS, literalValue } from "../../syntax/constants.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { is, within } from "../../syntax/roles.ts";
 import { QUOTED } from "./examples.ts";
 import type { MutationHints } from "./records.ts";
+import type { WatchedFile } from "./watched.ts";
 
 const MAX_HINTS = 40;
 const MAX_SAMPLES = 200;
 const MAX_TEXT_LENGTH = 30;
 
 /** A patch goes wrong near the values that it names, and under the options that its functions read. */
-export function hintsFrom(edits: readonly ChangedFile[], pages: readonly string[]): MutationHints {
+export function hintsFrom(
+  edits: readonly ChangedFile[],
+  watched: readonly WatchedFile[],
+  pages: readonly string[],
+): MutationHints {
   const versions = edits.flatMap(({ before, after }) => [after, before]);
   const values = versions.flatMap((version) => changedNodes(version, ...LITERALS)).flatMap(valuesOf);
   const names = versions
@@ -30,8 +35,14 @@ export function hintsFrom(edits: readonly ChangedFile[], pages: readonly string[
     texts: unique(values.filter((value) => typeof value === "string").filter(isShort)).slice(0, MAX_HINTS),
     numbers: unique(values.filter((value): value is number => Number.isFinite(value))).slice(0, MAX_HINTS),
     names: unique(names).slice(0, MAX_HINTS),
+    fields: unique(watched.flatMap(({ file }) => within(file.root, "member", "subscript")).flatMap(keyOf)),
     samples: unique(samples.filter(isShort)).slice(0, MAX_SAMPLES),
   };
+}
+
+function keyOf(access: Node): string[] {
+  const index = subscriptOf(access)?.index;
+  return index ? (is(index, "string") ? [String(literalValue(index))] : []) : [memberOf(access)?.name.text ?? ""];
 }
 
 /** A pattern is no input, but the characters that it looks for are parts of one. */

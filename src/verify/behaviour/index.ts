@@ -5,22 +5,24 @@ import { overlayPatch } from "../../core/patch.ts";
 import type { ChangedFile } from "../../languages/changed-file.ts";
 import type { CallRecording } from "../../languages/facts/probe.ts";
 import type { Submission } from "../submission.ts";
+import { confirmed } from "./confirm.ts";
 import { documentationOf } from "./examples.ts";
 import { hintsFrom } from "./hints.ts";
-import { differs, observe, resultAt, shown } from "./observation.ts";
-import { isMended, type Lead, leadsIn, mostTelling } from "./rank.ts";
+import { leadsIn } from "./leads.ts";
+import { differs, observe, shown } from "./observation.ts";
+import { mostTelling } from "./rank.ts";
 import { recordCalls } from "./record.ts";
 import type { MutationHints, ReplayPlan, Seed } from "./records.ts";
 import { type ReplayBoth, type ReplayedPair, replayerFor } from "./replay.ts";
 import { seedsFrom } from "./seeds.ts";
+import { isRepaired, Survey } from "./survey.ts";
 import { changedFunctions, importersOf } from "./watched.ts";
 
 const MAX_SHOWN = 5;
-const MAX_CONFIRMED = 30;
-const BUDGET = { draws: 6000, drawsForEachSeed: 1000, replaySeconds: 1, suiteSeconds: 3, checkSeconds: 15 };
+const MAX_CONFIRMED = 12;
+const BUDGET = { draws: 6000, drawsForEachSeed: 1000, replaySeconds: 0.8, suiteSeconds: 3, checkSeconds: 15 };
 /** The share of the draws that goes to the failing calls. */
-const FAILING_SHARE = 0.4;
-const SOME_TIME_LATER = 40 * 24 * 3_600_000 + 3_661_001;
+const FAILING_SHARE = 0.3;
 
 /** `unintended` counts the differences that are unlike the repair, and may serve to choose among patches. */
 export type Comparison = { calls: number; changed: number; differences: Difference[]; unintended: number };
@@ -44,7 +46,7 @@ export async function compareBehaviour(input: ComparisonInput, report: string): 
 
   const files = watched.map(({ file }) => file.path);
   const replay = await replayerFor({ workspace, recording, interpreter, files }, failure.check.files, patch);
-  const all = hintsFrom(edits, pages);
+  const all = hintsFrom(edits, watched, pages);
   const isOpen = (text: string): boolean => workspace.mask(text) === text;
   const hints = { ...all, texts: all.texts.filter(isOpen), samples: all.samples.filter(isOpen) };
   const found = (await explore(replay, outer, hints)) ?? (await explore(replay, inner, hints));
@@ -73,7 +75,7 @@ async function commandsOf({ submission, failure }: ComparisonInput) {
 /** Three rounds: the seeds alone, their neighbours, and the best leads again. Null if no seed with an input works. */
 async function explore(replay: ReplayBoth, seeds: Seed[], hints: MutationHints) {
   if (!seeds.some(takesInput)) return null;
-  const unweighted = seeds.map(({ steps }) => ({ steps, weight: 0 }));
+  const unweighted = seeds.map(({ steps }) => ({ steps, weight: 0, isFailing: false }));
   const first: ReplayPlan = {
     seeds: unweighted,
     hints,
@@ -86,14 +88,12 @@ async function explore(replay: ReplayBoth, seeds: Seed[], hints: MutationHints) 
   if (weights.size === 0) return null;
   const plan = {
     ...first,
-    seeds: unweighted.map((seed, at) => ({ ...seed, weight: weights.get(at) ?? 0 })),
+    seeds: unweighted.map((seed, at) => ({ ...seed, ...weights.get(at) })),
     count: Math.min(BUDGET.draws, BUDGET.drawsForEachSeed * weights.size),
   };
   const pairs = await replay(plan, 0);
-  const leads = mostTelling(leadsIn(pairs, seeds, hints.samples), MAX_CONFIRMED, MAX_CONFIRMED / 3);
-  const only = leads.map(({ after }) => after.id);
-  const again = only.length > 0 ? await replay({ ...plan, only, now: plan.now + SOME_TIME_LATER }, 1) : [];
-  return { pairs, leads: leads.filter((lead) => again.some((pair) => repeats(lead, pair))) };
+  const leads = mostTelling(leadsIn(new Survey(pairs, seeds, hints.samples)), MAX_CONFIRMED);
+  return { pairs, leads: await confirmed(leads, pairs, plan, replay) };
 }
 
 function takesInput({ steps }: Seed): boolean {
@@ -101,20 +101,15 @@ function takesInput({ steps }: Seed): boolean {
 }
 
 /** Only a seed that works on one version is varied. */
-function weightsOf(pairs: readonly ReplayedPair[], seeds: readonly Seed[]): Map<number, number> {
+function weightsOf(
+  pairs: readonly ReplayedPair[],
+  seeds: readonly Seed[],
+): Map<number, { weight: number; isFailing: boolean }> {
   const real = pairs.map((pair) => observe(pair));
   const working = real.filter(({ before, after }) => [before.ending, after.ending].includes("returns"));
-  const failing = working.filter((seen) => isMended(seen, seeds));
+  const failing = working.filter((seen) => isRepaired(seen, seeds));
   const others = working.length - failing.length;
   const weight = Math.ceil((others * FAILING_SHARE) / (1 - FAILING_SHARE) / Math.max(1, failing.length)) || 1;
-  return new Map(working.map((seen) => [seen.after.seed, failing.includes(seen) ? weight : 1]));
-}
-
-function repeats(lead: Lead, { before, after }: ReplayedPair): boolean {
-  return (
-    after.call === lead.after.call &&
-    resultAt(before, lead.part) === lead.was &&
-    resultAt(after, lead.part) === lead.now &&
-    after.id === lead.after.id
-  );
+  const entryOf = (isFailing: boolean) => ({ weight: isFailing ? weight : 1, isFailing });
+  return new Map(working.map((seen) => [seen.after.seed, entryOf(failing.includes(seen))]));
 }

@@ -21,15 +21,27 @@ export const logged = z.union([
 /** A real call, from which others are derived. */
 export type Seed = { name: string; steps: RecipeStep[]; origin: "tests" | "report" | "docs" };
 
-/** What the mutator may put into a call: the literals of the diff, the options that it reads, and texts of the docs. */
-export type MutationHints = { texts: string[]; numbers: number[]; names: string[]; samples: string[] };
+/**
+ * What the mutator may put into a call: the literals of the diff, the options that it reads, and texts of
+ * the docs. `fields` are the keys that the code knows; under any other, a caller is free to put anything.
+ */
+export type MutationHints = {
+  texts: string[];
+  numbers: number[];
+  names: string[];
+  fields: string[];
+  samples: string[];
+};
 
 /** What a probe is to replay. It derives `count` calls from the seeds, by their weights, and makes `only` those. */
 export type ReplayPlan = {
-  seeds: { steps: RecipeStep[]; weight: number }[];
+  seeds: { steps: RecipeStep[]; weight: number; isFailing: boolean }[];
   hints: MutationHints;
   count: number;
   only: number[] | null;
+  /** With `only`: the call to make after each of those, and to log in its place. */
+  last?: number;
+  /** Of the processor's time, so that a busy machine makes the same calls. */
   seconds: number;
   /** The time that the code is to see, where the probe can arrange that. */
   now: number;

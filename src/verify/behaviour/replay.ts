@@ -7,7 +7,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Interpreter } from "./record.ts";
 import { type Replayed, type ReplayPlan, readRecords, replayed } from "./records.ts";
 
-/** On top of a plan's own time, for loading the project. */
+/** On top of a plan's own time, for loading the project and for waiting. */
 const START_SECONDS = 4;
 
 /** One call, as the original and the patched code answered it. */

@@ -35,9 +35,17 @@ export function gramsOf(text: string): Set<string> {
   return new Set(tokens.slice(2).map((token, at) => `${tokens[at]}${tokens[at + 1]}${token}`));
 }
 
-/** From 0 to 1. */
-export function likeness(one: string, other: string): number {
+/** Says which words and numbers of a text are equal: `9-9` and `12-12` have one pattern, and `12-9` another. */
+export function patternOf(text: string): string {
+  const words: string[] = text.match(/\p{L}+|\d+/gu) ?? [];
+  return text.replace(/\p{L}+|\d+/gu, (word) => String(words.indexOf(word)));
+}
+
+/** From 0 to 1: for numbers by their size, and for other results by their shape and length. */
+export function closeness(one: string, other: string): number {
+  const ratio = (a: number, b: number): number => (a === b ? 1 : Math.max(0, Math.min(a / b, b / a)));
+  if (Number.isFinite(Number(one) + Number(other))) return ratio(Number(one), Number(other));
   const [some, others] = [gramsOf(one), gramsOf(other)];
   const shared = [...some].filter((gram) => others.has(gram)).length;
-  return shared / (some.size + others.size - shared);
+  return (shared / (some.size + others.size - shared)) * ratio(one.length, other.length) ** 0.5;
 }

@@ -74,7 +74,9 @@ class CallLog:
         else:
             _, earlier, last_state = self.origins.get(id(owner)) or (owner, [self.construction(owner)], None)
             state = show(owner)
-            steps = [*(earlier[:-1] if state == last_state else earlier), {"file": file, "label": label, "args": source}]
+            # A call that left the object as it was need not be repeated.
+            needed = earlier[:-1] if state == last_state else earlier
+            steps = [*needed, {"file": file, "label": label, "args": source}]
         if not is_inner:
             self.origins[id(owner)] = owner, steps, state
         return steps

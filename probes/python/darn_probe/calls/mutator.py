@@ -13,6 +13,8 @@ from .recipe import Recipe, arguments_source, rebuilt
 from .recorder import MAX_DEPTH, Call, has_fields
 
 SWEEP_STEPS = 24
+SINGLE_DRAWS = 500
+SHARE_FROM_FAILING = 0.3
 SHARE_CHANGED_TWICE = 0.35
 TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 MARKS = " -_.,/"
@@ -27,7 +29,14 @@ class Hints(NamedTuple):
     texts: list[str]
     numbers: list[float]
     names: list[str]
+    fields: list[str]
     samples: list[str]
+
+
+class Seed(NamedTuple):
+    recipe: Recipe
+    weight: int
+    is_failing: bool
 
 
 class Variant(NamedTuple):
@@ -142,18 +151,22 @@ def _varied_items(items: list[Item], random: Random, change: Callable[[Item], It
     )
 
 
-def small_changes(seeds: list[tuple[Recipe, int] | None], hints: Hints, count: int) -> Iterator[Variant]:
+def small_changes(seeds: list[Seed | None], hints: Hints, count: int, only: set[int] | None) -> Iterator[Variant]:
     """The seeds, then at most `count` calls that are one or two small changes away from one. Always the same ones."""
-    usable = [(at, *seed) for at, seed in enumerate(seeds) if seed]
-    yield from (Variant(at, at, [], recipe) for at, recipe, _ in usable)
-    seen = {_key(recipe) for _, recipe, _ in usable}
-    random = Random(1)
-    changer = Changer([recipe for _, recipe, _ in usable], hints, random)
-    lots = [(at, recipe) for at, recipe, weight in usable for _ in range(weight)]
+    usable = {at: seed for at, seed in enumerate(seeds) if seed}
+    yield from (Variant(at, at, [], seed.recipe) for at, seed in usable.items() if only is None or at in only)
+    seen = {_key(seed.recipe) for seed in usable.values()}
+    random = Random()
+    changer = Changer(list(usable.values()), hints, random)
+    lots = [at for at, seed in usable.items() for _ in range(seed.weight)]
     for draw in range(count if lots else 0):
-        at, original = random.choice(lots)
-        recipe = original.copy()
-        times = 2 if draw > count / 4 and random.random() < SHARE_CHANGED_TWICE else 1
+        if only is not None and len(seeds) + draw not in only:
+            continue
+        # Each draw has a seed of its own, so that it can be repeated alone.
+        random.seed(draw)
+        at = random.choice(lots)
+        recipe = usable[at].recipe.copy()
+        times = 2 if draw > SINGLE_DRAWS and random.random() < SHARE_CHANGED_TWICE else 1
         # There may be nothing to change, or the value has grown too deep.
         with suppress(IndexError, ValueError, TypeError, OverflowError):
             changes = [changer.change(recipe) for _ in range(times)]
@@ -167,17 +180,20 @@ def _key(recipe: object) -> str:
     return "".join(f"{it.label}({arguments_source(it.args, it.kwargs, _key)})" for it in cast(Recipe, recipe).steps)
 
 
-def _slots(value: object, place: str, put: Callable[[object], None]) -> Iterator[Slot]:
+def _slots(value: object, place: str, put: Callable[[object], None], fields: set[str]) -> Iterator[Slot]:
+    """Keys that are not among the `fields` that the code knows are all one place, however deep."""
     yield Slot(place, value, put)
     if isinstance(value, Recipe):
         for step in value.steps:
             yield Slot(step.label, step.args, partial(_refill, step.args))
             for at, arg in enumerate(step.args):
-                yield from _slots(arg, f"{step.label}/{at}", partial(step.args.__setitem__, at))
-            yield from _slots(step.kwargs, f"{step.label}/=", partial(_refill, step.kwargs))
+                yield from _slots(arg, f"{step.label}/{at}", partial(step.args.__setitem__, at), fields)
+            yield from _slots(step.kwargs, f"{step.label}/=", partial(_refill, step.kwargs), fields)
     elif isinstance(value, dict):
         for key, item in value.items():
-            yield from _slots(item, f"{place}/{key}", partial(value.__setitem__, key))
+            free = place if place.endswith("/?") else f"{place}/?"
+            inner = f"{place}/{key}" if key in fields or place.endswith("/=") else free
+            yield from _slots(item, inner, partial(value.__setitem__, key), fields)
     elif isinstance(value, (list, tuple)):
         items = list(value)
 
@@ -186,11 +202,7 @@ def _slots(value: object, place: str, put: Callable[[object], None]) -> Iterator
             put(type(value)(items))
 
         for at, item in enumerate(items):
-            yield from _slots(item, f"{place}/*", partial(put_item, at))
-
-
-def _slots_in(recipe: Recipe) -> list[Slot]:
-    return list(_slots(recipe, "", lambda _: None))[1:]
+            yield from _slots(item, f"{place}/*", partial(put_item, at), fields)
 
 
 def _refill(holder: list[object] | dict[str, object], content: object) -> None:
@@ -204,23 +216,33 @@ def _refill(holder: list[object] | dict[str, object], content: object) -> None:
 class Changer:
     """Makes one small change to a call, out of what other calls have in the same place."""
 
-    def __init__(self, recipes: list[Recipe], hints: Hints, random: Random) -> None:
+    def __init__(self, seeds: list[Seed], hints: Hints, random: Random) -> None:
         self.hints = hints
+        self.fields = set(hints.fields)
         self.random = random
+        # By place, the values of all calls and those of the failing ones.
         self.seen: dict[str, list[object]] = {}
-        for recipe in recipes:
-            for slot in _slots_in(recipe):
-                self.seen.setdefault(slot.place, []).append(slot.value)
+        self.failing: dict[str, list[object]] = {}
+        for seed in seeds:
+            for place, value, _ in self.slots_in(seed.recipe):
+                self.seen.setdefault(place, []).append(value)
+                if seed.is_failing:
+                    self.failing.setdefault(place, []).append(value)
+
+    def slots_in(self, recipe: Recipe) -> list[Slot]:
+        return [slot for slot in _slots(recipe, "", lambda _: None, self.fields) if slot.place]
 
     def pick(self, *items: Item) -> Item:
         return self.random.choice(items)
 
     def change(self, recipe: Recipe) -> dict[str, str]:
         """Changes `recipe` itself."""
-        slots = _slots_in(recipe)
+        slots = self.slots_in(recipe)
         weights = [6 if isinstance(it.value, str) else 3 if isinstance(it.value, (int, float)) else 1 for it in slots]
         place, value, put = self.random.choices(slots, weights)[0]
-        others = self.seen.get(place, [value])
+        # What sets off the bug, put into a call that tests something else.
+        is_crossed = place in self.failing and self.random.random() < SHARE_FROM_FAILING
+        others = self.failing[place] if is_crossed else self.seen.get(place, [value])
         ways: Ways = {"borrowed": lambda: self.random.choice(others)}
         if isinstance(value, bool):
             ways["flipped"] = lambda: not value
@@ -285,6 +307,7 @@ class Changer:
             "repeated": lambda: put(start, start, "".join(tokens[start:end])),
             "spliced": lambda: put(start, pick(start, end), piece()),
             "joined": lambda: text + mark() + other,
+            "suffixed": lambda: put(at + 1, at + 1, pick(*re.findall(r"[^\w\s]\w+", other))),
             "sample": lambda: pick(*hints.samples or [""]),
         }
 
@@ -297,7 +320,7 @@ class Changer:
         pick = self.pick
         if word.isdecimal():
             number = int(word)
-            near = [number + 1, number - 1, number + 10, f"{word}0", f"{word}5", f"1{word}", 0, 1, 2, 12]
+            near = [number + 1, number - 1, number + 10, f"{word}0", f"{word}5", f"1{word}", word[0], 0, 1, 2, 12]
             return str(pick(*near, pick(*self.hints.numbers or [0]))).replace("-", "")
         words = [token for token in TOKEN.findall(source) if token.isalnum()] or ["a"]
         near_words = [word[1:], word[:-1], word[:2], f"{word}s", word + word, word.swapcase()]
@@ -322,11 +345,9 @@ class Changer:
         key, value = pick(*fields.items() or [("a", 1)])
         ways: Ways = {
             "borrowed": lambda: dict([*fields.items(), pick(*pairs)]),
-            "option": lambda: {**fields, pick(*self.hints.names): self.random.random() < 0.7},
+            "option": lambda: {pick(*self.hints.names): self.random.random() < 0.7, **fields},
             "shorter": lambda: {name: item for name, item in fields.items() if name != key},
         }
-        # Where the values are of many types, the caller is free to give any.
-        if not is_keywords and len({type(item) for _, item in pairs}) > 1:
-            ways["retyped"] = lambda: {**fields, key: pick(pick(*pairs)[1], pick(0, "", False, [], {}))}
+        if not is_keywords and key not in self.fields:
             ways["nested"] = lambda: {**fields, key: pick([value], {key: value})}
         return ways

@@ -10,10 +10,10 @@ import os
 import sys
 import time
 from itertools import islice
-from typing import AsyncIterator, Awaitable, Callable, Iterator, cast
+from typing import AsyncIterator, Awaitable, Callable, Iterator, TextIO, cast
 
 from ..time_limit import Hang, cpu_limit
-from .mutator import Hints, small_changes
+from .mutator import Hints, Seed, Variant, small_changes
 from .recipe import Recipe, WrittenStep, arguments_source, read, rebuilt_step
 from .results import describe, text_of
 
@@ -114,13 +114,49 @@ def result_of(recipe: Recipe) -> dict[str, object]:
         return {"around": around, "ending": "throws", "text": f"{type(error).__name__}: {error}"}
 
 
-def read_seed(steps: list[WrittenStep], weight: int) -> tuple[Recipe, int] | None:
+def read_seed(steps: list[WrittenStep], weight: int, is_failing: bool) -> Seed | None:
     try:
         recipe = read(steps)
         code_of(recipe, set())
-        return recipe, weight
+        return Seed(recipe, weight, is_failing)
     except BaseException:
         return None
+
+
+def line_of(variant: Variant, last: Variant | None = None) -> tuple[str, bool]:
+    """Makes the call, and then `last`. Gives the final one's line of the log, and whether it hung."""
+    imports: set[str] = set()
+    set_up, call = code_of(variant.recipe, imports)
+    result = result_of(variant.recipe)
+    if last:
+        threw = result["ending"] == "throws"
+        first = f"\ntry: {set_up}{call}\nexcept Exception: pass\n\n" if threw else f"{set_up}{call}; "
+        set_up, call = code_of(last.recipe, imports)
+        set_up, result = first + set_up, result_of(last.recipe)
+    record = {"id": variant.id, "seed": variant.seed, "changes": variant.changes, "call": call, **result}
+    return json.dumps({**record, "setUp": "".join(sorted(imports)) + set_up}) + "\n", result["ending"] == "hangs"
+
+
+def replay_all(variants: Iterator[Variant], seconds: float, log: TextIO) -> None:
+    deadline, hangs = time.process_time() + seconds, 0
+    for variant in variants:
+        line, has_hung = line_of(variant)
+        log.write(line)
+        hangs += has_hung
+        if time.process_time() > deadline or hangs >= MAX_HANGS:
+            return
+
+
+def replay_apart(variants: Iterator[Variant], last: Variant | None, log: TextIO) -> None:
+    """Each must show on its own what it showed after thousands of others."""
+    for variant in variants:
+        if os.fork() == 0:
+            try:
+                log.write(line_of(variant, last)[0])
+                log.flush()
+            finally:
+                os._exit(0)
+        os.wait()
 
 
 def main() -> None:
@@ -130,21 +166,14 @@ def main() -> None:
         plan = json.load(file)
     os.chdir(plan["root"])
     sys.path[:] = [*map(os.path.abspath, plan["paths"]), *sys.path]
-    seeds = [read_seed(seed["steps"], seed["weight"]) for seed in plan["seeds"]]
-    variants = small_changes(seeds, Hints(**plan["hints"]), plan["count"])
-    if plan["only"] is not None:
-        wanted = set(plan["only"])
-        variants = reversed([variant for variant in variants if variant.id in wanted])
-    deadline, hangs = time.monotonic() + plan["seconds"], 0
-    with open(log_file, "w", encoding="utf-8", buffering=1) as log:
-        for variant in variants:
-            if time.monotonic() > deadline or hangs >= MAX_HANGS:
-                break
-            imports: set[str] = set()
-            set_up, call = code_of(variant.recipe, imports)
-            result = result_of(variant.recipe)
-            hangs += result["ending"] == "hangs"
-            record = {"id": variant.id, "seed": variant.seed, "changes": variant.changes, "call": call, **result}
-            log.write(json.dumps({**record, "setUp": "".join(sorted(imports)) + set_up}) + "\n")
+    seeds = [read_seed(seed["steps"], seed["weight"], seed["isFailing"]) for seed in plan["seeds"]]
+    only = None if plan["only"] is None else set(plan["only"])
+    derive = functools.partial(small_changes, seeds, Hints(**plan["hints"]), plan["count"])
+    variants = derive(only)
+    with open(log_file, "w", encoding="utf-8") as log:
+        if only is None:
+            replay_all(variants, plan["seconds"], log)
+        else:
+            replay_apart(variants, next(derive({plan["last"]})) if "last" in plan else None, log)
     # The project may have left threads running.
     os._exit(0)
