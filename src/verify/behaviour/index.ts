@@ -20,7 +20,7 @@ import { changedFunctions, importersOf } from "./watched.ts";
 
 const MAX_SHOWN = 5;
 const MAX_CONFIRMED = 12;
-const BUDGET = { draws: 6000, drawsForEachSeed: 1000, replaySeconds: 0.8, suiteSeconds: 3, checkSeconds: 15 };
+const BUDGET = { draws: 6000, drawsForEachSeed: 500, replaySeconds: 0.8, suiteSeconds: 3, checkSeconds: 15 };
 /** The share of the draws that goes to the failing calls. */
 const FAILING_SHARE = 0.3;
 

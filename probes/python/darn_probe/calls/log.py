@@ -15,6 +15,7 @@ from typing import Callable
 from .recipe import WrittenStep, arguments_source
 from .recorder import Call, Decorator, Recorder, show
 
+MAX_FRAMES = 14
 MAX_LOOKS = 1000
 MAX_CALLS = 150
 MAX_STEPS = 8
@@ -25,6 +26,7 @@ class CallLog:
     def __init__(self, log: str) -> None:
         self.log = log
         self.recorder = Recorder(self.note, self.note_result)
+        self.files: set[str] = set()
         self.changed: set[str] = set()
         # By id: the object, the steps that made it what it is, and its state before the last of them.
         self.origins: dict[int, tuple[object, list[WrittenStep], str | None]] = {}
@@ -37,7 +39,8 @@ class CallLog:
         self.write({"program": sys.executable, "paths": sys.path})
 
     def note(self, call: Call) -> None:
-        is_inner = self.recorder.depth > 0
+        self.files.add(call.function.__code__.co_filename)
+        is_inner = self.is_inner()
         if not is_inner:
             self.outer_name, self.outer_steps = call.name, []
         if call.name in self.changed:
@@ -54,8 +57,17 @@ class CallLog:
 
     def note_result(self, value: object) -> None:
         is_of_a_class = type(value).__module__ != "builtins"
-        if self.recorder.depth == 0 and len(self.outer_steps) == 1 and is_of_a_class:
+        if is_of_a_class and len(self.outer_steps) == 1 and not self.is_inner():
             self.origins.setdefault(id(value), (value, self.outer_steps, None))
+
+    def is_inner(self) -> bool:
+        """By the stack, since a generator or a coroutine runs after its call has returned."""
+        frame = inspect.currentframe()
+        for _ in range(MAX_FRAMES):
+            frame = frame.f_back if frame else None
+            if frame and frame.f_code.co_filename in self.files and frame.f_code.co_name != "<module>":
+                return True
+        return False
 
     def steps_of(self, call: Call, is_inner: bool) -> list[WrittenStep]:
         file, label = call.name.rsplit(":", 1)

@@ -284,7 +284,7 @@ class Changer:
             return "".join([*tokens[:first], piece, *tokens[last:]])
 
         def mark() -> str:
-            return pick(*MARKS, *re.findall(r"[\W_]", text + other))
+            return self.random.choice(MARKS + "".join(re.findall(r"[\W_]", text + other)))
 
         def piece() -> str:
             source = TOKEN.findall(other) or [""]

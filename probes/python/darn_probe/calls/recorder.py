@@ -40,8 +40,6 @@ class Recorder:
     def __init__(self, listener: Callable[[Call], None], on_result: Callable[[object], None] | None = None) -> None:
         self.listener = listener
         self.on_result = on_result
-        # The decorated calls that are under way.
-        self.depth = 0
         self.is_listening = False
 
     def record(self, call: Call) -> None:
@@ -62,11 +60,7 @@ class Recorder:
             @functools.wraps(function)
             def recorded(*args: object, **kwargs: object) -> object:
                 self.record(Call(name, function, list(args), kwargs))
-                self.depth += 1
-                try:
-                    result = function(*args, **kwargs)
-                finally:
-                    self.depth -= 1
+                result = function(*args, **kwargs)
                 if self.on_result and not self.is_listening:
                     self.on_result(result)
                 return result

@@ -58,7 +58,9 @@ def code_of(recipe: Recipe, imports: set[str]) -> tuple[str, str]:
 
 def follow(recipe: Recipe) -> tuple[object, object]:
     """The last result, and the object or the arguments that it may have changed."""
-    owner = value = subject = None
+    owner: object = None
+    value: object = None
+    subject: object = None
     for at, written in enumerate(recipe.steps):
         step = rebuilt_step(written, lambda inner: follow(inner)[0])
         body = getattr(owner, step.label.split(".")[-1]) if at else find(step.file, step.label)[1]
