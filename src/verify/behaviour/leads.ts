@@ -96,12 +96,13 @@ function differenceIn(seen: Observation, survey: Survey, intended: ReadonlySet<s
   return failing?.before.ending === "returns" ? "intended" : "changed";
 }
 
-function failureIn({ after, now }: Observation, { failing }: Survey): Finding | null {
+function failureIn({ after, now }: Observation, { failing, real }: Survey): Finding | null {
   if (after.ending !== "returns") {
     const isSame = ({ was }: Observation): boolean =>
       errorKind(was) === errorKind(now) && patternOf(was) === patternOf(now);
-    // A test that passes with this error means it.
-    return after.changes.length > 0 && [...failing.values()].some(isSame) ? "sameError" : null;
+    // Where a real call still throws this error, it is meant.
+    const isMeant = (): boolean => [...real.values()].some((seen) => !differs(seen) && isSame(seen));
+    return [...failing.values()].some(isSame) && !isMeant() ? "sameError" : null;
   }
   const own = failing.get(after.seed);
   if (own?.before.ending !== "returns") return null;

@@ -17,7 +17,7 @@ export class Survey {
   /** The pieces that real calls are made of. */
   readonly usualCalls: ReadonlySet<string>;
   private readonly testedCalls: ReadonlySet<string>;
-  private readonly real: ReadonlyMap<number, Observation>;
+  readonly real: ReadonlyMap<number, Observation>;
   private readonly usualResults = new Set<string>();
   private readonly changedShares: ReadonlyMap<string, number>;
   private readonly effectShares: ReadonlyMap<string, number>;
