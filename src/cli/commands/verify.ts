@@ -16,6 +16,7 @@ import {
 const SETTINGS: SettingName[] = [
   "suite",
   "allowTestEdits",
+  "skipBehaviour",
   ...SANDBOX_SETTINGS,
   "review",
   "baseUrl",
