@@ -11,7 +11,9 @@ import { Submission } from "../../src/verify/submission.ts";
 import { lendPackages } from "../support/buggy-projects.ts";
 import { darnIn } from "../support/darn.ts";
 import { failureOf } from "../support/failure.ts";
+import type { ModelRequest } from "../support/model-server.ts";
 import { type Files, plainFolder, tempFolder } from "../support/project.ts";
+import { giveUp, patch as replacing, submit } from "../support/scripts.ts";
 import { openWorkspace } from "../support/workspace.ts";
 import { commandOf, type Edits, patchOf, verifierFor } from "./support.ts";
 
@@ -61,6 +63,16 @@ describe("the behaviour check", () => {
     );
     expect((await darn.run(["show", result.id])).stdout).toContain(`${first?.call}\n    before  ${first?.before}`);
     expect(darn.state().some((text) => text.includes(`\`\`\`text\n${first?.call}\n`))).toBe(true);
+  });
+
+  test("keeps the candidate that breaks nothing else, though another is smaller", async () => {
+    const fixes = ["from > to", "Number(from) > Number(to)"];
+    const script = ({ messages }: ModelRequest) =>
+      messages.length === 1 ? [replacing("hours.js", COMPARISON, fixes.pop() ?? ""), submit()] : giveUp();
+    const flags = ["--candidates", "2", "--search-time", "0", "--suite", "none", "--", "node", "hours.test.js"];
+    const { result } = await darnIn(plainFolder(HOURS)).fixWith(script, flags);
+    expect(result.attempts.map(({ verdict }) => verdict)).toEqual(["verified", "verified"]);
+    expect(result.patch).toContain("Number(from) > Number(to)");
   });
 
   test("shows a neighbour of the failing call that fails as it did", async () => {
