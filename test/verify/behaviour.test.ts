@@ -69,7 +69,7 @@ describe("the behaviour check", () => {
     const fixes = ["from > to", "Number(from) > Number(to)"];
     const script = ({ messages }: ModelRequest) =>
       messages.length === 1 ? [replacing("hours.js", COMPARISON, fixes.pop() ?? ""), submit()] : giveUp();
-    const flags = ["--candidates", "2", "--search-time", "0", "--suite", "none", "--", "node", "hours.test.js"];
+    const flags = ["--candidates", "2", "--suite", "none", "--", "node", "hours.test.js"];
     const { result } = await darnIn(plainFolder(HOURS)).fixWith(script, flags);
     expect(result.attempts.map(({ verdict }) => verdict)).toEqual(["verified", "verified"]);
     expect(result.patch).toContain("Number(from) > Number(to)");
