@@ -1,14 +1,15 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { basename, delimiter, dirname, join, relative } from "node:path";
+import { groupBy } from "../core/group-by.ts";
 import { unique } from "../core/text.ts";
 import type { Editable, Environment } from "../languages/facts/toolchain.ts";
 import type { View } from "./sandbox.ts";
 
 /** An editable install names the user's folder. Where the copy cannot take its place, the import path leads to the copy. */
 export function withImportPaths(env: Environment, view: View): Environment {
-  const paths = unique(view.editable.map(({ variable }) => variable)).map((name) => {
-    const added = view.editable.filter(({ variable }) => variable === name).map((each) => importPathOf(each, view));
-    return [name, [env[name], ...unique(added)].filter(Boolean).join(delimiter)];
+  const paths = [...groupBy(view.editable, ({ variable }) => variable)].map(([name, installs]) => {
+    const added = unique(installs.map((each) => importPathOf(each, view)));
+    return [name, [env[name], ...added].filter(Boolean).join(delimiter)];
   });
   return { ...env, ...Object.fromEntries(paths) };
 }

@@ -22,9 +22,10 @@ const TYPE_LAST = /^(?<message>.*?)(?: \((?<type>[A-Z][\w:]*)\)(?:\s.*)?)?$/;
 function read(text: string): Trace[] {
   if (!/\.(?:rb|rake):\d/.test(text)) return [];
   const traces = new TraceList();
+  const hasSyntaxError = text.includes("syntax error");
   for (const mark of scan(text, PATTERNS)) {
     // A syntax error is printed inside the frame that loaded its file, which comes again below.
-    if (mark.kind === "frame" && mark.after === ": " && /syntax error/.test(text)) continue;
+    if (mark.kind === "frame" && mark.after === ": " && hasSyntaxError) continue;
     const error = errorAt(mark);
     if (error) traces.begin(error.type ?? null, error.message ?? "");
     if (mark.kind !== "error")

@@ -33,11 +33,11 @@ const GARBAGE = /\b(NaN|nan|undefined(?!, leaving)|Infinity|inf)\b|\[object /;
 /** A yes, a no or a nothing is also the right answer to most calls. */
 const BARE_ANSWER = /^([a-z]+|0(\.0)?)$/i;
 
-type Finding = keyof typeof COST;
+type LeadCategory = keyof typeof COST;
 
 /** Something to show. `traits` are what it may have in common with others. */
 export type Lead = Observation & {
-  sort: Exclude<Finding, "sameError" | "sameValue"> | "unmended";
+  sort: Exclude<LeadCategory, "sameError" | "sameValue"> | "unmended";
   cost: number;
   kind: string;
   traits: string[];
@@ -47,27 +47,27 @@ export type Lead = Observation & {
 export function leadsIn(survey: Survey): Lead[] {
   const intended = new Set([...survey.failing.values()].map(changeOf));
   return survey.calls.flatMap((seen): Lead[] => {
-    const finding = differs(seen) ? differenceIn(seen, survey, intended) : failureIn(seen, survey);
-    if (!finding) return [];
-    const sort = finding === "sameError" || finding === "sameValue" ? "unmended" : finding;
+    const category = differs(seen) ? differenceIn(seen, survey, intended) : failureIn(seen, survey);
+    if (!category) return [];
+    const sort = category === "sameError" || category === "sameValue" ? "unmended" : category;
     const { changes, seed, call } = seen.after;
     const [change, places] = [differs(seen) ? changeOf(seen) : "none", changes.map(({ place }) => place).join()];
     const ways = changes.map(({ how }) => how).join();
     const traits = [change, `${sort} ${places}`, `${sort} ${ways}`, `${sort} ${seed}`];
     const input = BARE_ANSWER.test(seen.now) ? shapeOf(call) : sort === "unmended" ? places + ways : "";
     const kind = [sort, change, shapeOf(seen.now), input].join("\n");
-    return [{ ...seen, sort, kind, traits, cost: COST[finding] + costOf(seen, finding, survey) }];
+    return [{ ...seen, sort, kind, traits, cost: COST[category] + costOf(seen, category, survey) }];
   });
 }
 
-function costOf(seen: Observation, finding: Finding, survey: Survey): number {
+function costOf(seen: Observation, category: LeadCategory, survey: Survey): number {
   const { seed, changes, call } = seen.after;
   const failing = survey.failing.get(seed);
   const isGarbage = GARBAGE.test(seen.was) && !(failing && GARBAGE.test(failing.was));
   const oddities = [...gramsOf(call)].filter((gram) => !survey.usualCalls.has(gram)).length;
   const cost =
     PER.change * changes.length + PER.oddity * oddities + PER.character * call.length + (isGarbage ? PER.garbage : 0);
-  if (finding === "sameValue" && failing) {
+  if (category === "sameValue" && failing) {
     const distance = PER.distance * (1 - closeness(seen.now, failing.was));
     // A change that mostly keeps a call within the bug's reach has probably kept this one there too.
     return cost + distance + (BARE_ANSWER.test(seen.now) ? PER.bareAnswer : 0) - 3 * survey.shareChanged(seen);
@@ -82,7 +82,7 @@ function changeOf({ before, after, was, now }: Observation): string {
   return before.ending === "returns" ? editKind(was, now) : `no longer ${errorKind(was)}`;
 }
 
-function differenceIn(seen: Observation, survey: Survey, intended: ReadonlySet<string>): Finding | null {
+function differenceIn(seen: Observation, survey: Survey, intended: ReadonlySet<string>): LeadCategory | null {
   const failing = survey.failing.get(seen.after.seed);
   if (failing?.now === seen.now) {
     const isIgnored = seen.after.changes.length > 0 && !BARE_ANSWER.test(seen.now) && survey.isTelling(seen);
@@ -96,7 +96,7 @@ function differenceIn(seen: Observation, survey: Survey, intended: ReadonlySet<s
   return failing?.before.ending === "returns" ? "intended" : "changed";
 }
 
-function failureIn({ after, now }: Observation, { failing, real }: Survey): Finding | null {
+function failureIn({ after, now }: Observation, { failing, real }: Survey): LeadCategory | null {
   if (after.ending !== "returns") {
     const isSame = ({ was }: Observation): boolean =>
       errorKind(was) === errorKind(now) && patternOf(was) === patternOf(now);
