@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { isBinary } from "../../src/core/file-text.ts";
 import { clip } from "../../src/core/text.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { discardTree } from "../../src/workspace/files.ts";
 import { findProject } from "../../src/workspace/project.ts";
 import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
@@ -14,7 +15,7 @@ const folders = process.argv.slice(2);
 if (folders.length === 0) throw new Error("Name the projects' folders: npm run bench:masking -- FOLDER…");
 
 const scratch = mkdtempSync(join(tmpdir(), "darn-masking-"));
-const exceptions = { variables: [], paths: [], network: false };
+const exceptions = NO_EXCEPTIONS;
 const rows = [];
 for (const folder of folders) {
   const workspace = await createWorkspace({

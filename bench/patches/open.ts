@@ -4,6 +4,7 @@ import type { Command } from "../../src/core/command.ts";
 import type { Failure } from "../../src/core/failure.ts";
 import { reproduce } from "../../src/reproduce/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { findProject } from "../../src/workspace/project.ts";
 import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
 import { cleanEnvironment } from "../../test/support/environment.ts";
@@ -14,7 +15,7 @@ export async function openFailing(
   home: string,
   command: Command,
 ): Promise<{ workspace: Workspace; failure: Failure }> {
-  const exceptions = { variables: [], paths: [], network: false };
+  const exceptions = NO_EXCEPTIONS;
   mkdirSync(home, { recursive: true });
   const workspace = await createWorkspace({
     project: await findProject(root),

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { rankByText } from "../../src/diagnose/retrieve/index.ts";
 import { noSandbox } from "../../src/sandbox/none.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { findProject } from "../../src/workspace/project.ts";
 import { createWorkspace } from "../../src/workspace/workspace.ts";
 import { checkOut, type Issue, isHit, readIssues } from "./issues.ts";
@@ -56,7 +57,7 @@ async function retrieveFiles({ issue: text }: Issue, tree: string, home: string)
   const workspace = await createWorkspace({
     project: flags["no-history"] ? { ...project, repository: null } : project,
     chooseSandbox: async () => noSandbox,
-    exceptions: { variables: [], paths: [], network: false },
+    exceptions: NO_EXCEPTIONS,
     dir: join(home, "workspaces", String(process.pid)),
     leftOut: [],
     programs: [],

@@ -10,12 +10,13 @@ import { clip, lastLines } from "../../src/core/text.ts";
 import { definedTests } from "../../src/languages/defined-tests.ts";
 import { findSuite, narrowTo, runTests } from "../../src/runners/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { removeTree } from "../../src/workspace/files.ts";
 import { findProject } from "../../src/workspace/project.ts";
 import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
 
 const LIMITS = { timeoutSeconds: 600, perTestSeconds: 60 };
-const exceptions = { variables: [], paths: [], network: false };
+const exceptions = NO_EXCEPTIONS;
 
 for (const argument of process.argv.slice(2)) {
   const [folder = "", ...line] = argument.split("=");

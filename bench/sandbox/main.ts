@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { removeTree } from "../../src/workspace/files.ts";
 import { git, WITHOUT_USER_CONFIG } from "../../src/workspace/git.ts";
 import { findProject } from "../../src/workspace/project.ts";
@@ -35,7 +36,7 @@ async function measure(folder: string, files: number): Promise<Record<string, nu
     return value;
   }
 
-  const exceptions = { variables: [], paths: [], network: false };
+  const exceptions = NO_EXCEPTIONS;
   const sandbox = await chooseSandbox("auto", exceptions, process.env.PATH, async () => false);
   const given = {
     project: await findProject(root),

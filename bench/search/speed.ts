@@ -10,6 +10,7 @@ import { ProgramSources } from "../../src/repair/search/sources.ts";
 import { ampleSeconds, openPool } from "../../src/repair/search/trials/index.ts";
 import { reproduce } from "../../src/reproduce/index.ts";
 import { chooseSandbox } from "../../src/sandbox/index.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { findProject } from "../../src/workspace/project.ts";
 import { createWorkspace, type Workspace } from "../../src/workspace/workspace.ts";
 import { cleanEnvironment } from "../../test/support/environment.ts";
@@ -32,7 +33,7 @@ export async function speedOf(bug: Case): Promise<{ search: number; command: num
 }
 
 async function open(folder: string, dir: string): Promise<Workspace> {
-  const exceptions = { variables: [], paths: [], network: false };
+  const exceptions = NO_EXCEPTIONS;
   return createWorkspace({
     project: await findProject(folder),
     chooseSandbox: () => chooseSandbox("auto", exceptions, process.env.PATH, async () => false),

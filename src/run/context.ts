@@ -124,5 +124,5 @@ function exceptionsOf({ project, settings }: RunSetup, { env }: Host): SandboxEx
   const paths = (settings.allowPath ?? []).map((path) => resolve(project.cwd, inHome(path)));
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new SetupError(`${missing} does not exist.`, "Correct `--allow-path`.");
-  return { variables: settings.allowEnv ?? [], paths, network: settings.allowNetwork ?? false };
+  return { variables: settings.allowEnv ?? [], paths, network: settings.allowNetwork ?? false, ports: [] };
 }

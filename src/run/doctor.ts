@@ -3,6 +3,7 @@ import { messageOf, SetupError } from "../core/errors.ts";
 import { PROVIDER_NAMES, PROVIDERS } from "../models/providers/index.ts";
 import { findProgram } from "../sandbox/find-program.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
+import { NO_EXCEPTIONS } from "../sandbox/sandbox.ts";
 import { RUNTIMES } from "../sandbox/toolchains.ts";
 import { gitLine } from "../workspace/git.ts";
 import { loadRunSetup, type RunSetup, withContext } from "./context.ts";
@@ -59,7 +60,7 @@ function describeCleanUp(home: Home): string {
 }
 
 async function describeSandbox({ sandbox = "auto", image }: Settings, { env, confirm }: Host): Promise<string> {
-  const { name } = await chooseSandbox(sandbox, { variables: [], paths: [], network: false }, env.PATH, confirm, image);
+  const { name } = await chooseSandbox(sandbox, NO_EXCEPTIONS, env.PATH, confirm, image);
   return name === "none" ? "none, as the settings ask: commands run unconfined" : `${name} (it was started, and works)`;
 }
 

@@ -6,7 +6,20 @@ import type { Editable } from "../languages/facts/toolchain.ts";
 type SandboxName = "bwrap" | "docker" | "seatbelt" | "none";
 
 /** What settings open to the commands of a project. */
-export type SandboxExceptions = { variables: readonly string[]; paths: readonly string[]; network: boolean };
+export type SandboxExceptions = {
+  variables: readonly string[];
+  paths: readonly string[];
+  network: boolean;
+  /** Ports of this machine's loopback. */
+  ports: readonly number[];
+};
+
+export const NO_EXCEPTIONS: SandboxExceptions = { variables: [], paths: [], network: false, ports: [] };
+
+/** Whether two commands could meet on a port or in a database that outlives them. */
+export function sharesState({ sandbox, exceptions }: { sandbox: Sandbox; exceptions: SandboxExceptions }): boolean {
+  return sandbox.name === "none" || exceptions.network || exceptions.ports.length > 0;
+}
 
 /** What a command is to see. All paths are absolute. */
 export type View = {

@@ -5,6 +5,7 @@ import { type FileChange, type Patch, sameState } from "../core/patch.ts";
 import type { TestRun } from "../core/test-run.ts";
 import type { TimeLimits } from "../core/time-limits.ts";
 import { runTests } from "../runners/index.ts";
+import { sharesState } from "../sandbox/sandbox.ts";
 import { readState } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -25,7 +26,5 @@ export function onFreshCopies(workspace: Workspace): RunTests {
       return { run, rewritten: [...touched, ...patch.filter((change) => !isAsLaid(change)).map(({ path }) => path)] };
     });
   const inTurn = oneAtATime();
-  // Runs that share a network could meet on a port or in a database.
-  const sharesNetwork = workspace.sandbox.name === "none" || workspace.exceptions.network;
-  return sharesNetwork ? (...request) => inTurn(() => runNow(...request)) : runNow;
+  return sharesState(workspace) ? (...request) => inTurn(() => runNow(...request)) : runNow;
 }

@@ -7,6 +7,7 @@ import type { RunEvent } from "../../src/core/events.ts";
 import type { Effort } from "../../src/diagnose/clue.ts";
 import { diagnose } from "../../src/diagnose/index.ts";
 import { readReport } from "../../src/report/index.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { failureOf } from "../support/failure.ts";
 import { tempFolder } from "../support/project.ts";
 import { openWorkspace } from "../support/workspace.ts";
@@ -24,7 +25,7 @@ export async function diagnosisOf(
   const dir = join(tempFolder(), "my workspace");
   const workspace = await openWorkspace(root, {
     dir,
-    exceptions: { variables: [], paths: [OWN_PACKAGES], network: false },
+    exceptions: { ...NO_EXCEPTIONS, paths: [OWN_PACKAGES] },
   });
   const words = command ? commandFromWords(command.includes("=") ? [command] : command.split(" ")) : null;
   const failure = words && (await failureOf(workspace, words, timeout));

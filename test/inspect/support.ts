@@ -1,4 +1,5 @@
 import type { Patch } from "../../src/core/patch.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import type { Workspace } from "../../src/workspace/workspace.ts";
 import { cleanEnvironment } from "../support/environment.ts";
 import { type Files, repository } from "../support/project.ts";
@@ -11,7 +12,7 @@ export const PATH_WITH_OWN_TOOLS = `${process.cwd()}/node_modules/.bin:${process
 export function workspaceOf(project: Files | string, PATH = PATH_WITH_EXTRAS) {
   const root = typeof project === "string" ? project : repository(project);
   const ownTools = PATH === PATH_WITH_OWN_TOOLS ? [`${process.cwd()}/node_modules`] : [];
-  const exceptions = { variables: [], paths: ownTools, network: false };
+  const exceptions = { ...NO_EXCEPTIONS, paths: ownTools };
   return openWorkspace(root, { exceptions, hostEnvironment: { ...cleanEnvironment(), PATH } });
 }
 

@@ -2,9 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { chooseSandbox, probeSandbox } from "../../src/sandbox/index.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { tempFolder } from "../support/project.ts";
 
-const CLOSED = { variables: [], paths: [], network: false };
+const CLOSED = NO_EXCEPTIONS;
 const onLinux = test.runIf(process.platform === "linux");
 
 onLinux("without bubblewrap, auto goes unconfined only if a person agrees", async () => {

@@ -9,6 +9,7 @@ import { findInSandbox } from "../../src/sandbox/find-program.ts";
 import { chooseSandbox, probeSandbox } from "../../src/sandbox/index.ts";
 import type { Probe } from "../../src/sandbox/probe.ts";
 import { memoryLimit } from "../../src/sandbox/processes.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { plainFolder, tempFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { dockerSays, IMAGE, startEngine } from "./docker-engine.ts";
@@ -112,7 +113,7 @@ test("linters, formatters and interpreters are the image's, not this machine's",
 });
 
 test("a missing image is named with the command that pulls it", async () => {
-  const exceptions = { variables: [], paths: [], network: false };
+  const exceptions = NO_EXCEPTIONS;
   const choosing = chooseSandbox("docker", exceptions, process.env.PATH, async () => true);
   await expect(choosing).rejects.toThrow("run `docker pull node:22-bookworm`");
 });

@@ -2,6 +2,7 @@ import { messageOf, OutOfTime } from "../../core/errors.ts";
 import type { Failure } from "../../core/failure.ts";
 import { clip, countOf, firstLine, listOf } from "../../core/text.ts";
 import { languageOf } from "../../languages/index.ts";
+import { sharesState } from "../../sandbox/sandbox.ts";
 import type { Comparison } from "../behaviour/index.ts";
 import { productChanges, readEdits } from "../gaming/edits.ts";
 import { type CheckOutcome, passed, waived } from "../outcome.ts";
@@ -23,10 +24,9 @@ export async function showsBehaviour(submission: Submission, failure: Failure): 
 }
 
 async function compare(submission: Submission, failure: Failure, report: string): Promise<Comparison | string> {
-  const { sandbox, exceptions } = submission.original.workspace;
+  const { workspace } = submission.original;
   // The project's code is about to get arguments that nobody chose, so it must be unable to reach anything.
-  if (sandbox.name === "none" || exceptions.network || exceptions.paths.length > 0)
-    return "a call could reach beyond the sandbox";
+  if (sharesState(workspace) || workspace.exceptions.paths.length > 0) return "a call could reach beyond the sandbox";
   const changes = productChanges(submission.judged, null).filter(({ after }) => after);
   const recordingOf = (path: string) => languageOf(path)?.probe?.recording;
   const recording = changes.map(({ path }) => recordingOf(path)).find(Boolean);

@@ -1,6 +1,7 @@
 import { shellCommand } from "../../../src/core/command.ts";
 import { chooseSandbox, type SandboxChoice } from "../../../src/sandbox/index.ts";
 import type { Sandbox, SandboxExceptions } from "../../../src/sandbox/sandbox.ts";
+import { NO_EXCEPTIONS } from "../../../src/sandbox/sandbox.ts";
 import type { CommandOptions } from "../../../src/workspace/copy.ts";
 import { cleanEnvironment } from "../../support/environment.ts";
 import { openWorkspace } from "../../support/workspace.ts";
@@ -18,7 +19,7 @@ export class Subject {
 
   /** A copy of `folder` in this sandbox, and a way to run shell lines in it. */
   async open(folder: string, { env, programs = [], ...setting }: Setting = {}) {
-    const exceptions = { variables: [], paths: [], network: false, ...setting.exceptions };
+    const exceptions = { ...NO_EXCEPTIONS, ...setting.exceptions };
     const hostEnvironment = { ...cleanEnvironment(), ...env };
     const workspace = await openWorkspace(folder, {
       sandbox: await this.make(exceptions),

@@ -1,4 +1,5 @@
 import type { FileVersion } from "../../../languages/changed-file.ts";
+import { sharesState } from "../../../sandbox/sandbox.ts";
 import { changedNodes, isChanged } from "../../../syntax/changes.ts";
 import { type Constant, constantsOf, LITERALS, literalValue, valuesWithin } from "../../../syntax/constants.ts";
 import { operatorOf } from "../../../syntax/expressions.ts";
@@ -25,7 +26,7 @@ const LONG_ENOUGH_TO_HIDE = 6;
 export async function neighbours(input: ExperimentInput): Promise<NodeFinding[]> {
   const { workspace, edits, patch } = input;
   // The project's code is about to get arguments that nobody chose, so it must be unable to reach anything.
-  if (workspace.sandbox.name === "none" || workspace.exceptions.network) return [];
+  if (sharesState(workspace)) return [];
   const matches = constantUses(input).uses.filter(({ form }) => form !== "result" && form !== "operand");
   const rules = rulesFor(matches, input);
   if (rules.length === 0) return [];
