@@ -23,6 +23,7 @@ export const SANDBOX_SETTINGS: SettingName[] = [
   "sandbox",
   "image",
   "allowNetwork",
+  "allowPort",
   "allowEnv",
   "allowPath",
   "denyPath",
@@ -30,6 +31,9 @@ export const SANDBOX_SETTINGS: SettingName[] = [
   "commandTimeout",
   "model",
 ];
+
+/** For the lists that hold something else than text. */
+const ITEM_READERS: Partial<Record<SettingName, (text: string) => unknown>> = { allowPort: Number };
 
 /** Reads a flag's argument. */
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -78,7 +82,8 @@ export function addSettings(command: Command, names: readonly SettingName[]): Co
     const option = new Option(`--${kebabCase(name)}${value ? ` <${value}>` : ""}`, description);
     const { type } = settingsSchema.shape[name].unwrap().def;
     if (type === "number") option.argParser(Number);
-    if (type === "array") option.argParser((item: string, earlier: string[] = []) => [...earlier, item]);
+    const read = ITEM_READERS[name] ?? String;
+    if (type === "array") option.argParser((item: string, earlier: unknown[] = []) => [...earlier, read(item)]);
     command.addOption(option);
   }
   return command;

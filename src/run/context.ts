@@ -7,6 +7,7 @@ import { type Command, shellCommand } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { masked } from "../core/secrets/index.ts";
+import { unique } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import type { SandboxExceptions } from "../sandbox/sandbox.ts";
@@ -124,5 +125,6 @@ function exceptionsOf({ project, settings }: RunSetup, { env }: Host): SandboxEx
   const paths = (settings.allowPath ?? []).map((path) => resolve(project.cwd, inHome(path)));
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new SetupError(`${missing} does not exist.`, "Correct `--allow-path`.");
-  return { variables: settings.allowEnv ?? [], paths, network: settings.allowNetwork ?? false, ports: [] };
+  const ports = unique(settings.allowPort ?? []);
+  return { variables: settings.allowEnv ?? [], paths, network: settings.allowNetwork ?? false, ports };
 }

@@ -37,6 +37,7 @@ export async function savePatch(context: Context, failure: Failure | null, patch
     ...(settings.commandTimeout ? ["--command-timeout", String(settings.commandTimeout)] : []),
     ...(settings.allowTestEdits ? ["--allow-test-edits"] : []),
     ...(exceptions.network ? ["--allow-network"] : []),
+    ...exceptions.ports.flatMap((port) => ["--allow-port", String(port)]),
     ...exceptions.variables.flatMap((name) => ["--allow-env", name]),
     ...exceptions.paths.flatMap((path) => ["--allow-path", path]),
     ...(settings.denyPath ?? []).flatMap((pattern) => ["--deny-path", pattern]),

@@ -32,6 +32,12 @@ test("the network is closed unless settings open it", () => {
   expect(seatbeltProfile(VIEW, [], true)).toContain("(allow network* system-socket)");
 });
 
+test("an opened port can be called, and no other address", () => {
+  expect(rulesOf(VIEW, [], false, [5432]).filter((rule) => rule.includes(" ip "))).toEqual([
+    '(allow network-outbound (remote ip "localhost:5432"))',
+  ]);
+});
+
 test("a path cannot end its string", () => {
   expect(seatbeltProfile(VIEW, ['/a\\") (allow default) ("中'], false)).toContain(
     String.raw`(subpath "/a\\\") (allow default) (\"中")`,

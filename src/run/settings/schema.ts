@@ -84,6 +84,10 @@ export const settingsSchema = z.strictObject({
     .meta({ value: "KIND", description: SANDBOX_CHOICES.join(", ") }),
   image: text({ value: "IMAGE", description: "the image for the docker sandbox" }),
   allowNetwork: toggle({ description: "give commands the network" }),
+  allowPort: z
+    .array(z.int().min(1).max(65_535))
+    .optional()
+    .meta({ value: "PORT", description: "let commands reach this port of this machine (repeatable)" }),
   allowEnv: list({ value: "NAME", description: "give commands this variable (repeatable)" }),
   allowPath: list({ value: "PATH", description: "let commands read this path (repeatable)" }),
   denyPath: list({

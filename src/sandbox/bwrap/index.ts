@@ -6,6 +6,7 @@ import type { Execution } from "../../core/execution.ts";
 import { firstLine } from "../../core/text.ts";
 import { LIMITS, limited } from "../limits.ts";
 import { canBeDiverted, makeMountPoints, planMounts } from "../mounts.ts";
+import { withPorts } from "../ports.ts";
 import { killIfRunning, limitExceededBy, processesIn } from "../processes.ts";
 import type { Launch, Sandbox, SandboxExceptions } from "../sandbox.ts";
 import { type Started, supervise } from "../supervise.ts";
@@ -80,7 +81,7 @@ export function bubblewrap(program: string, features: Features, exceptions: Sand
     return execution;
   }
 
-  return { name: "bwrap", keepsPaths: true, borrows: features.overlay, run };
+  return withPorts({ name: "bwrap", keepsPaths: true, borrows: features.overlay, run }, exceptions);
 }
 
 export function isolationArguments({ hardened }: Features, network: boolean): string[] {

@@ -4,6 +4,7 @@ import { delimiter } from "node:path";
 import type { Execution } from "../../core/execution.ts";
 import { findProgram } from "../find-program.ts";
 import { type Mount, makeMountPoints, planMounts } from "../mounts.ts";
+import { withPorts } from "../ports.ts";
 import { limitExceededBy, memoryLimit } from "../processes.ts";
 import type { Launch, Sandbox, SandboxExceptions } from "../sandbox.ts";
 import { type Started, supervise } from "../supervise.ts";
@@ -77,7 +78,7 @@ export function docker(engine: Engine, exceptions: SandboxExceptions): Sandbox {
       return { ending: KILLED, output: "", logFile: launch.logFile, outputBytes: 0, milliseconds: 0 };
     });
 
-  return {
+  const sandbox: Sandbox = {
     name: "docker",
     keepsPaths: true,
     borrows: false,
@@ -88,6 +89,7 @@ export function docker(engine: Engine, exceptions: SandboxExceptions): Sandbox {
       return found ?? engine.programs.get(name) ?? null;
     },
   };
+  return withPorts(sandbox, exceptions);
 }
 
 /** Asks the engine for the container's processes, and meanwhile answers from its last list. The engine caps memory. */

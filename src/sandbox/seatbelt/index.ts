@@ -32,7 +32,7 @@ function seatbelt(exceptions: SandboxExceptions): Sandbox {
     const confinement = [
       PROGRAM,
       "-p",
-      seatbeltProfile(view, real, exceptions.network || launch.network === true),
+      seatbeltProfile(view, real, exceptions.network || launch.network === true, exceptions.ports),
       "/usr/bin/env",
     ];
     return runOnHost({ ...launch, env: { ...env, ...caches } }, confinement);

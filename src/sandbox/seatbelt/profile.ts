@@ -29,7 +29,12 @@ const BASE = [
  * The rules for one command, of which a later one overrules an earlier. Seatbelt compares real paths, and the copy
  * stays where it is, so the user's own folder is closed apart from what `readable` names inside it.
  */
-export function seatbeltProfile(view: View, readable: readonly string[], network: boolean): string {
+export function seatbeltProfile(
+  view: View,
+  readable: readonly string[],
+  network: boolean,
+  ports: readonly number[] = [],
+): string {
   const writable = [view.copy, view.scratch, view.exchange];
   const isInProject = (path: string): boolean => path.startsWith(`${view.root}/`);
   const rules = [
@@ -45,6 +50,11 @@ export function seatbeltProfile(view: View, readable: readonly string[], network
     // macOS has no private loopback, so without the network there are only sockets in the command's own folders.
     "(allow system-socket (socket-domain AF_UNIX))",
     network ? "(allow network* system-socket)" : rule("allow network-bind network-outbound", "subpath", writable),
+    rule(
+      "allow network-outbound",
+      "remote ip",
+      ports.map((port) => `localhost:${port}`),
+    ),
   ];
   return rules.filter(Boolean).join("\n");
 }

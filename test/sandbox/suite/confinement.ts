@@ -24,6 +24,23 @@ export function confinementSuite(subject: Subject) {
       expect(await (await subject.open(root, { exceptions: { network: true } })).says(call)).toBe("hello\n");
     });
 
+    test("an opened port is reached, and no other", { tags: "slow" }, async () => {
+      const echo = () =>
+        createServer({ allowHalfOpen: true }, (socket) => void socket.pipe(socket)).listen(0, "127.0.0.1");
+      const servers = [echo(), echo(), echo()];
+      await Promise.all(servers.map((server) => once(server, "listening")));
+      const [opened = 0, other, silent = 0] = servers.map((server) => (server.address() as AddressInfo).port);
+      servers.pop()?.close();
+      onTestFinished(() => void servers.map((server) => server.close()));
+      const { says, sh } = await subject.open(plainFolder({}), { exceptions: { ports: [opened, silent] } });
+      const send = `let n = 0; net.connect(${opened}, "localhost").end(Buffer.alloc(5e6))
+        .on("data", (data) => n += data.length).on("end", () => console.log(n))`;
+      expect(await says(`node -e '${send}'`)).toBe("5000000\n");
+      expect(await says(`cat < /dev/tcp/127.0.0.1/${other}`)).toContain("Connection refused");
+      expect(await says(`cat < /dev/tcp/127.0.0.1/${silent}`)).toContain(`accepts connections on port ${silent}`);
+      expect((await sh("sleep 9", { timeoutSeconds: 0.2 })).ending).toEqual({ kind: "timed-out", seconds: 0.2 });
+    });
+
     test("installers are told not to wait for a network that is not there", async () => {
       const { sh } = await subject.open(plainFolder({}));
       const retries = async (network: boolean) => (await sh("echo $npm_config_fetch_retries", { network })).output;
