@@ -3,6 +3,7 @@ import { messageOf, SetupError } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
 import { type Attempt, isUnverified } from "../../core/judgement.ts";
 import { changesBetween, patchKey } from "../../core/patch.ts";
+import { withQuotedValuesRead } from "../../core/quoted-values.ts";
 import { headAndTail } from "../../core/text.ts";
 import { ModelOutage, type ToolCall } from "../../models/model.ts";
 import { saveEdit } from "./edit/save.ts";
@@ -106,7 +107,7 @@ async function runCall(session: Session, { tools, context }: Dispatcher, call: T
         `There is no tool named ${call.name}. The tools are: ${tools.map(({ name }) => name).join(", ")}.`,
       );
     if (call.fault) throw new ToolError(call.fault);
-    const input = tool.input.safeParse(withoutNulls(call.input));
+    const input = tool.input.safeParse(withQuotedValuesRead(tool.input, withoutNulls(call.input)));
     if (!input.success) throw new ToolError(`Invalid arguments for ${call.name}:\n${z.prettifyError(input.error)}`);
     const outcome = await tool.run(input.data, context());
     return typeof outcome === "string" ? { output: outcome } : await applyEffects(session, context(), outcome);

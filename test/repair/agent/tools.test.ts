@@ -258,3 +258,12 @@ it("lets git do anything to the copy, and nothing to the user's repository", asy
     "uncommitted\n",
   ]);
 });
+
+it("a number may come in quotes", { tags: "slow" }, async () => {
+  const [answer] = await answersTo(
+    [call("read_file", { path: "a.txt", offset: "2" })],
+    project({ "a.txt": "one\ntwo\n" }),
+  );
+  expect(answer).toContain("two");
+  expect(answer).not.toContain("one");
+});
