@@ -131,3 +131,11 @@ it("lets a run outlast its call, stops it on cancellation, and resumes it", { ta
 it.each(["mcp", "acp"])("`darn %s` ends when its client leaves, having printed nothing", async (name) => {
   expect(await darnIn(".").run([name])).toEqual({ status: 0, stdout: "", stderr: "" });
 });
+
+it("a long `locate` answers with an id, by which its locations are fetched once", { tags: "slow" }, async () => {
+  const { call } = await connect([], { "sum.js": "const total = 1;\nconsole.log(totl);\n" });
+  const { result } = await call("locate", { command: "node sum.js", wait: 0 });
+  expect(result).toMatchObject({ locations: [], note: expect.stringContaining(`{"id":"${result.id}"}`) });
+  expect((await call("locate", { id: result.id })).result.locations[0]).toMatchObject({ file: "sum.js", line: 2 });
+  expect(await call("locate", { id: result.id })).toMatchObject({ isError: true });
+});

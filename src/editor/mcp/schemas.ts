@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Command, commandFromWords } from "../../core/command.ts";
 import { parseJson } from "../../core/json.ts";
+import { withQuotedValuesRead } from "../../core/quoted-values.ts";
 import { VERDICTS } from "../../core/result.ts";
 
 /** Models write null or "" for what they mean to leave out. */
@@ -9,9 +10,15 @@ const optional = <Schema extends z.ZodType>(
   description: string,
 ): z.ZodType<z.output<Schema> | undefined> =>
   z
-    .preprocess((value) => (value === null || value === "" ? undefined : value), schema.optional())
+    .preprocess(
+      (value) => (value === null || value === "" ? undefined : withQuotedValuesRead(schema, value)),
+      schema.optional(),
+    )
     .optional()
     .describe(description);
+
+/** The official client gives up on a call after 60 s, whatever progress it hears of. */
+const DEFAULT_WAIT_SECONDS = 45;
 
 const words = z.array(z.string());
 
@@ -29,8 +36,8 @@ const issue = optional(z.string(), "The text of a bug report, a traceback or a l
 const suite = optional(z.string(), 'The command for the whole test suite, or "none". Default: found from the project.');
 const wait = optional(
   z.number().min(0).max(86_400),
-  'If your client gives up on long calls: answer after this many seconds, with the verdict "running" and an `id`, while the run goes on. Default: wait for the end.',
-);
+  `Seconds after which the call answers "running" with an \`id\`, while the work goes on. Default: ${DEFAULT_WAIT_SECONDS}. Raise it only if your client waits that long.`,
+).transform((seconds) => seconds ?? DEFAULT_WAIT_SECONDS);
 
 /** Also takes "unproven,suspect", and an array as a string of JSON. */
 const accept = optional(
@@ -67,7 +74,13 @@ export const VERIFY_INPUT = z.strictObject({
   id: optional(z.string(), "In place of a new patch: a verification that is still running, to wait for."),
 });
 
-export const LOCATE_INPUT = z.strictObject({ command, issue, folder });
+export const LOCATE_INPUT = z.strictObject({
+  command,
+  issue,
+  folder,
+  wait,
+  id: optional(z.string(), "In place of a new bug: a call that is still running, to wait for."),
+});
 
 export const RESULT_OUTPUT = z.looseObject({
   id: z.string(),
@@ -93,4 +106,5 @@ export const LOCATIONS_OUTPUT = z.looseObject({
     .array(z.looseObject({ file: z.string(), line: z.number().nullable(), why: z.array(z.string()) }))
     .describe("Likeliest first. Files are relative to the project's root."),
   note: z.string().optional(),
+  id: z.string().optional().describe("Set while the work is still running. There are no locations yet."),
 });

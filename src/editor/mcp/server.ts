@@ -5,7 +5,7 @@ import { McpServer, StdioServerTransport } from "./sdk.lazy.ts";
 import { McpTools } from "./tools.ts";
 
 const INSTRUCTIONS =
-  "darn proves bug fixes by running the project's tests in a sandboxed copy. After you fix a bug yourself, call `verify` with the command that failed. To hand a bug over, call `fix`. To learn where to look, call `locate`.";
+  "darn proves bug fixes by running the project's tests in a sandboxed copy. After you fix a bug yourself, call `verify` with the command that failed. To hand a bug over, call `fix`. To learn where to look, call `locate`. A call that is still running answers with an `id`: call the same tool with it until there is a result.";
 
 const FIX = {
   title: "Fix a bug",

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
 import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import type { z } from "zod";
+import type { Locations } from "../../core/diagnosis.ts";
 import { SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Result } from "../../core/result.ts";
@@ -10,6 +11,7 @@ import { deliverLater } from "../../run/finished-run.ts";
 import { fix } from "../../run/fix.ts";
 import type { Host } from "../../run/host.ts";
 import { locate } from "../../run/locate.ts";
+import { newRunId } from "../../run/recorded.ts";
 import type { DeliveryRequest } from "../../run/request.ts";
 import { resume } from "../../run/resume.ts";
 import type { Settings } from "../../run/settings/schema.ts";
@@ -31,6 +33,7 @@ export class McpTools {
   private readonly outcomes = new Set<Promise<unknown>>();
   /** Runs whose result no call has returned yet, by id. */
   private readonly unclaimed = new Map<string, BackgroundRun<Result>>();
+  private readonly unclaimedLocations = new Map<string, BackgroundRun<Locations>>();
 
   constructor(
     private readonly host: Omit<Host, "emit">,
@@ -43,7 +46,7 @@ export class McpTools {
     call: McpCall,
   ): Promise<CallToolResult> {
     const deliver = apply ? "apply" : undefined;
-    return this.judged({ id, wait, deliver, accept }, call, (host) => {
+    return this.judged({ tool: "fix", id, wait, deliver, accept }, call, (host) => {
       if (id !== undefined) return resume({ id, answer, deliver, accept }, host);
       if (bug.script !== undefined && bug.command?.length)
         throw new SetupError("Both `script` and `command` are given.", "Give one of them.");
@@ -55,7 +58,7 @@ export class McpTools {
     { command, patch, folder, suite, ...run }: z.output<typeof VERIFY_INPUT>,
     call: McpCall,
   ): Promise<CallToolResult> {
-    return this.judged(run, call, (host) => {
+    return this.judged({ tool: "verify", ...run }, call, (host) => {
       if (run.id !== undefined)
         throw new SetupError(`No verification ${run.id} is waiting.`, "Call again without `id`.");
       const bytes = patch === undefined ? undefined : Buffer.from(patch);
@@ -63,11 +66,17 @@ export class McpTools {
     });
   }
 
-  locate({ command, issue, folder }: z.output<typeof LOCATE_INPUT>, call: McpCall): Promise<CallToolResult> {
+  locate({ command, issue, folder, wait, id }: z.output<typeof LOCATE_INPUT>, call: McpCall): Promise<CallToolResult> {
     return answering(call, async (listener) => {
-      const job = this.start((host) => locate({ command, issue, ...this.folderAndSettings(folder) }, host));
-      const found = await job.follow(listener, call.signal);
-      return reply({ ...found, locations: found?.locations.slice(0, MAX_LOCATIONS) });
+      const work = (host: Host): Promise<Locations> =>
+        locate({ command, issue, ...this.folderAndSettings(folder) }, host);
+      const key = id ?? newRunId();
+      const job = id === undefined ? this.start(work, key) : this.unclaimedLocations.get(id);
+      if (!job) throw new SetupError(`No call ${id} is waiting.`, "Call again without `id`.");
+      const found = await job.follow(listener, call.signal, wait).finally(() => this.unclaimedLocations.delete(key));
+      if (found) return reply({ ...found, locations: found.locations.slice(0, MAX_LOCATIONS) });
+      this.unclaimedLocations.set(key, job);
+      return reply({ id: key, locations: [], note: stillRunning("locate", key) });
     });
   }
 
@@ -76,12 +85,12 @@ export class McpTools {
   }
 
   private judged(
-    { id = "", wait, deliver, accept }: DeliveryRequest & { id?: string; wait?: number },
+    { tool, id = "", wait, deliver, accept }: DeliveryRequest & { id?: string; wait: number; tool: string },
     call: McpCall,
     work: (host: Host) => Promise<Result>,
   ): Promise<CallToolResult> {
     return answering(call, async (listener) => {
-      const job = this.unclaimed.get(id) ?? this.start(work);
+      const job = this.unclaimed.get(id) ?? this.start(work, null);
       let result = await job.follow(listener, call.signal, wait).finally(() => this.unclaimed.delete(id));
       // The call that started the run may have asked for neither.
       if (result && !result.accepted) result = withAcceptance(result, accept);
@@ -89,12 +98,12 @@ export class McpTools {
         result = await deliverLater(result.id, { deliver, accept: [result.verdict] }, { ...this.host, emit: listener });
       if (result) return replyWith({ ...result, reason: inTermsOfArguments(result.reason) });
       this.unclaimed.set(job.id ?? id, job);
-      return reply({ id: job.id, verdict: "running", reason: "Call this tool again with this `id`." });
+      return reply({ id: job.id, verdict: "running", reason: stillRunning(tool, job.id) });
     });
   }
 
-  private start<Value>(work: (host: Host) => Promise<Value>): BackgroundRun<Value> {
-    const job = new BackgroundRun(work, this.host);
+  private start<Value>(work: (host: Host) => Promise<Value>, id: string | null): BackgroundRun<Value> {
+    const job = new BackgroundRun(work, this.host, id);
     const ended: Promise<unknown> = job.outcome.catch(() => {}).then(() => this.outcomes.delete(ended));
     this.outcomes.add(ended);
     return job;
@@ -123,6 +132,10 @@ async function answering(call: McpCall, work: (listener: Emit) => Promise<CallTo
   } finally {
     clearInterval(heartbeat);
   }
+}
+
+function stillRunning(tool: string, id: string | null): string {
+  return `Still running. To wait for the result, call \`${tool}\` with ${JSON.stringify({ id })}.`;
 }
 
 function reply(whole: Record<string, unknown>, summary: object = whole): CallToolResult {
