@@ -11,7 +11,7 @@ import type { JobOutcome } from "./work.ts";
 
 type CiOutcome = JobOutcome | { ignored: string };
 
-type CiOptions = Omit<JobOptions, "isLastTry"> & Pick<RedRun, "log" | "command">;
+type CiOptions = Omit<JobOptions, "isLastTry" | "hidesStages"> & Pick<RedRun, "log" | "command">;
 
 const TRIES = 3;
 const PAUSE_MS = 2000;
@@ -34,7 +34,7 @@ export async function runInCi({ log, command, ...options }: CiOptions): Promise<
   const signal = AbortSignal.any([options.signal, watch.signal]);
   const { emit, soFar } = trackCost(options.emit);
   try {
-    return await withRetries(job, { ...options, signal, emit });
+    return await withRetries(job, { ...options, signal, emit, hidesStages: FORGES[forge].pipelines.startOnEdits });
   } catch (error) {
     if (!signal.aborted) throw error;
     // No queue will take the job up again.

@@ -6,13 +6,17 @@ const EVERY_MS = 10_000;
 
 const STEPS = ["Reproduce", "Diagnose", "Repair", "Verify", "Deliver"];
 
-export function progressParts(handle: string, current?: Stage): string[] {
+export function progressParts(handle: string, hasStages: boolean, current?: Stage): string[] {
   const reached = STEPS.findIndex((step) => step.toLowerCase() === current);
   const steps = STEPS.map((step, index) => {
     const ahead = index - reached;
     return ahead === 0 ? `**${step}**` : `${step}${ahead < 0 ? " ✓" : ""}`;
   });
-  return ["**darn is working on this.**", steps.join(" → "), `To cancel, reply \`@${handle} stop\`.`];
+  return [
+    "**darn is working on this.**",
+    ...(hasStages ? [steps.join(" → ")] : []),
+    `To cancel, reply \`@${handle} stop\`.`,
+  ];
 }
 
 /** Keeps the status comment at the run's stage. An edit that fails is no reason to stop the run. */
@@ -20,7 +24,7 @@ export function showProgress(status: Status, handle: string): { see: Emit; stop(
   let shown: Stage | undefined;
   let current: Stage | undefined;
   const timer = setInterval(() => {
-    if (current !== shown) status.progress(progressParts(handle, current)).catch(() => {});
+    if (current !== shown) status.progress(progressParts(handle, true, current)).catch(() => {});
     shown = current;
   }, EVERY_MS).unref();
   return {

@@ -22,7 +22,12 @@ import { refusalForThread } from "./wording.ts";
 import { type FinalStatus, type JobOutcome, work } from "./work.ts";
 
 /** `settings` are the operator's, and override the repository's. */
-export type JobOptions = Omit<Host, "confirm"> & { settings?: Settings; isLastTry: boolean };
+export type JobOptions = Omit<Host, "confirm"> & {
+  settings?: Settings;
+  isLastTry: boolean;
+  /** Leaves the status comment alone until the outcome is known. */
+  hidesStages?: boolean;
+};
 
 const NO_RUN: JobOutcome = { runId: null, verdict: null, costUsd: null };
 const QUICK_REQUEST_MS = 60_000;
@@ -104,10 +109,10 @@ async function workOnJob(
     return { parts: ["Nothing here is waiting for an approval."] };
   const granted = [...status.memory.granted, ...(request?.intent === "approve" ? status.asked : [])];
   const memory = { ...status.memory, granted };
-  if (request) await status.progress(progressParts(handle));
+  if (request) await status.progress(progressParts(handle, !options.hidesStages));
   const progress = showProgress(status, handle);
   const emit: Emit = (event) => {
-    if (request) progress.see(event);
+    if (request && !options.hidesStages) progress.see(event);
     options.emit(event);
   };
   const host = { env: options.env, signal: options.signal, journal: options.journal, emit, confirm: async () => false };

@@ -34,5 +34,7 @@ export type Adapter = {
     isInside(env: NodeJS.ProcessEnv): boolean;
     /** What started the job. A job that no comment or label started is taken to follow a failure. */
     read(env: NodeJS.ProcessEnv): ForgeEvent | null;
+    /** Whether an edit to a comment starts a job too, which no rule of the job can prevent. */
+    startOnEdits?: boolean;
   };
 };

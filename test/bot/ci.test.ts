@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
 import { withJobContext } from "../../src/bot/context.ts";
 import type { Job, RedRun } from "../../src/bot/job.ts";
@@ -103,6 +103,33 @@ test.each([
   const { workflow_run } = JSON.parse(String(GITHUB.failed?.(fake.store, "main", "abc").webhook?.body));
   const fields = { action: "completed", workflow_run: { ...workflow_run, ...change } };
   expect(intakeOf(fake, githubEvent(fake, "workflow_run", "alice", fields)).kind).toBe("ignored");
+});
+
+test.each([
+  [GITHUB.forge, true, GITHUB],
+  [GITLAB.forge, false, GITLAB],
+])("%s: whether a job edits its comment at each stage is %s", { tags: "slow" }, async (_, edits, dialect) => {
+  const fake = await fakeForge(dialect, LAMP.files);
+  const issue = await fake.openIssue(...LAMP.issue);
+  const { ci } = await fake.say("alice", issue, "@darn fix this");
+  const seen: string[] = [];
+  const later = async () => {
+    seen.push(await bot.status(issue));
+    vi.advanceTimersByTime(60_000);
+    await vi
+      .waitUntil(async () => (await bot.status(issue)) !== seen[0], { timeout: edits ? 20_000 : 500 })
+      .catch(() => {});
+    seen.push(await bot.status(issue));
+    return LAMP.reproduce;
+  };
+  const bot = await botOn(fake, [later, LAMP.fix], ci);
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+
+  expect(await runInCi(bot.options)).toMatchObject({ verdict: "verified" });
+
+  expect(seen[0]).toContain("darn is working");
+  expect(seen[1] !== seen[0]).toBe(edits);
 });
 
 test.each([GITHUB, GITLAB, CNB])(

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
@@ -28,6 +28,13 @@ test.each([
   expect(readFileSync(join(root, path), "utf8")).toContain(": images.example/darn:1\n");
   expect(stdout).toContain("Replace WHERE_DARN_IS");
 });
+
+test.each(["gitlab", "gitea", "cnb"] as const)(
+  "darn init %s says how a job in a container gets a sandbox",
+  (target) => {
+    expect(TARGETS[target].nextSteps("darn:1").join("\n")).toMatch(/Docker runner allows no sandbox.* runner /);
+  },
+);
 
 test("darn init replaces nothing, and takes no source that would change the file's meaning", async () => {
   const root = repository({ ".github/workflows/darn.yml": "mine\n" });
@@ -75,6 +82,25 @@ describe("workflows", () => {
   });
 });
 
+test.each([
+  ["is there and cannot start", { bwrap: "exit 1" }, "", ["sysctl"]],
+  ["is missing", {}, "", ["apt-get", "apt-get", "sysctl"]],
+  ["works", { bwrap: "exit 0" }, "", []],
+  ["fails for another reason", { bwrap: "exit 1", sysctl: "echo 0" }, "", []],
+  ["is not wanted", {}, "none", []],
+])("where bubblewrap %s, the action changes only what it must", async (_, programs, SANDBOX, asRoot) => {
+  // Stand-ins are all that is on PATH, so nothing of this machine is changed.
+  const bin = tempFolder();
+  const usual = { uname: "echo Linux", id: "echo 1001", sudo: 'echo "sudo $1"', sysctl: "echo 1", npm: "" };
+  for (const [name, line] of Object.entries({ ...usual, ...programs }))
+    writeFileSync(join(bin, name), `#!/bin/sh\n${line}\n`, { mode: 0o755 });
+  const step = ACTION.split("run: |\n")[1]?.split("\n\n")[0] ?? "";
+  const env = { PATH: bin, SANDBOX, ACTION_PATH: bin };
+  const { stdout } = await run("/bin/bash", ["--norc", "-eo", "pipefail", "-c", step], { env });
+  expect(stdout.match(/(?<=^sudo ).*/gm) ?? []).toEqual(asRoot);
+  expect(stdout.includes("apparmor_restrict_unprivileged_userns=0")).toBe(asRoot.includes("sysctl"));
+});
+
 describe("the action", () => {
   needs("bwrap");
 
@@ -85,6 +111,8 @@ describe("the action", () => {
       TOKEN: fake.store.token,
       MODEL: options.settings.model,
       BASE_URL: options.settings.baseUrl,
+      MAX_COST: "1",
+      PRICE: "2,10",
       COMMAND: 'sh check.sh "$(true)"',
     };
     const job = { ...fake.pushed("main", branchOf(fake, "main").tip).ci, ACTION_PATH: process.cwd() };

@@ -21,6 +21,11 @@ const AN_IMAGE: DarnSource = {
 /** Only the first of these that exists is read, so a new folder would switch off the workflows of a later one. */
 const GITEA_FOLDERS = [".forgejo/workflows", ".gitea/workflows", ".github/workflows"];
 
+/** A container's defaults forbid the user namespaces of which the sandbox is made. */
+function sandboxStep(wayOut: string): string {
+  return `A default Docker runner allows no sandbox, and darn then refuses to run. ${wayOut} Where no stranger can comment or push, the sandbox can be set to \`none\` instead, which lets the project's code read the job's secrets.`;
+}
+
 function snippet(
   description: string,
   folderIn: (root: string) => string,
@@ -57,6 +62,7 @@ export const gitea = snippet(
   [
     "Add your model's key as a secret, and name your CI workflow under `workflow_run`.",
     "Add the token of an account that administers the repository as the secret DARN_TOKEN.",
+    sandboxStep("Use a runner in host mode, or one for darn alone with `privileged: true` in its config.yaml."),
   ],
 );
 
@@ -64,9 +70,11 @@ export const gitlab = snippet("GitLab CI jobs", () => ".gitlab/ci", "gitlab.yml"
   "Add `include: [local: .gitlab/ci/darn.yml]` to .gitlab-ci.yml, and keep your other jobs out of triggered pipelines.",
   "Add your model's key and DARN_GITLAB_TOKEN (scopes api and write_repository) as masked variables.",
   "For mentions, point a webhook for comments and issues at a pipeline trigger on the default branch.",
+  sandboxStep("Use a runner with the shell executor, or a Docker runner for darn alone with `privileged = true`."),
 ]);
 
 export const cnb = snippet("CNB pipelines", () => ".cnb", "cnb.yml", AN_IMAGE, [
   "Add `include: [.cnb/darn.yml]` to .cnb.yml.",
   "Put your model's key in a secret repository, and name its file under `imports`.",
+  sandboxStep("Run `darn doctor` in a pipeline to see whether yours allows one, and use a runner of your own if not."),
 ]);

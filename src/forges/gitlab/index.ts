@@ -24,7 +24,7 @@ export const gitlab: Adapter = {
       isSameSecret(header(headers, "x-gitlab-token"), secret) || isSigned(headers, body, secret),
     read: (_, payload) => readEvent(payload),
   },
-  pipelines: { isInside: (env) => env.GITLAB_CI === "true", read: readPipelineEvent },
+  pipelines: { isInside: (env) => env.GITLAB_CI === "true", read: readPipelineEvent, startOnEdits: true },
 };
 
 function isSigned(headers: WebhookHeaders, body: Buffer, secret: string): boolean {
