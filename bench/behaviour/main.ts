@@ -1,60 +1,62 @@
-// Lists what the behaviour check shows for labelled patches: npm run bench:behaviour -- FOLDER [PATTERN] [--projects DIR]
-import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdtempSync } from "node:fs";
+// Runs the behaviour check and the review on labelled patches. See docs/wrong-patches.md.
+import { appendFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import type { Result } from "../../src/core/result.ts";
-import { indent } from "../../src/core/text.ts";
-import { behaviourText } from "../../src/deliver/behaviour.ts";
 import { removeTree } from "../../src/workspace/files.ts";
-import { cleanEnvironment } from "../../test/support/environment.ts";
-import { casesIn, type PatchCase } from "./cases.ts";
+import { casesIn } from "./cases.ts";
+import { isVerdictChanged, readRecords, recordText, summaryOf } from "./records.ts";
+import { tryPatch } from "./trial.ts";
 
-const options = { projects: { type: "string" }, "lists-only": { type: "boolean" } } as const;
-const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    projects: { type: "string" },
+    results: { type: "string" },
+    round: { type: "string" },
+    model: { type: "string" },
+    "base-url": { type: "string" },
+    "lists-only": { type: "boolean" },
+  },
+});
 const [folder, pattern = ""] = positionals;
-if (!folder) throw new Error("Name a folder of cases: npm run bench:behaviour -- FOLDER");
-const home = mkdtempSync(join(tmpdir(), "darn-behaviour-"));
+const { model, results, round } = values;
+if (model && !results)
+  throw new Error("--model needs --results FILE, since it prints nothing that a reviewer may not see.");
+const records = results ? readRecords(results) : [];
 
-/** darn gets the patch under a name that says nothing, and a state folder of its own. */
-function verify({ command }: PatchCase, project: string, patch: string, ...flags: string[]): Result {
-  const state = mkdtempSync(join(home, "state-"));
-  const given = join(home, "change.diff");
-  copyFileSync(patch, given);
-  const args = ["verify", "--json", "--patch", given, ...flags];
-  const env = { ...cleanEnvironment(), DARN_HOME: state };
-  const run = spawnSync(process.execPath, [resolve("bin/darn.js"), ...args, "--", command], { cwd: project, env });
-  const result = JSON.parse(run.stdout.toString());
-  if (result.error) throw new Error(`${patch}: ${result.error}`);
-  return result;
-}
+function runCases(from: string, projects: string): void {
+  const chosen = casesIn(from)
+    .flatMap((bug) => bug.patches.map((patch) => ({ bug, patch })))
+    .filter(({ bug, patch }) => RegExp(pattern).test(`${bug.name}/${patch.name}.diff`))
+    .filter(({ patch }) => round === undefined || patch.round === Number(round));
+  if (chosen.length === 0) throw new Error(`${from} has no such patch. Check the folder, the pattern and --round.`);
 
-const added: number[] = [];
-let moved = 0;
-try {
-  for (const bug of casesIn(resolve(folder))) {
-    const project = resolve(values.projects ?? home, bug.name);
-    for (const patch of bug.patches.filter((path) => RegExp(pattern).test(path))) {
-      if (!existsSync(project)) bug.lay(project);
-      const { verdict, checks, behaviour, seconds } = verify(bug, project, patch);
-      const detail = checks.find(({ name }) => name === "behaviour")?.detail ?? "";
-      console.log(`${bug.name}/${basename(patch, ".diff")}: ${verdict}, ${seconds} s. ${detail}`);
-      console.log(`${indent(behaviourText(behaviour))}\n`);
-      if (values["lists-only"]) continue;
-      const without = verify(bug, project, patch, "--skip-behaviour");
-      added.push(seconds - without.seconds);
-      if (without.verdict !== verdict) moved++;
+  const options = { projects, model, baseUrl: values["base-url"], compares: !model && !values["lists-only"] };
+  for (const [index, { bug, patch }] of chosen.entries()) {
+    if (records.some((done) => done.bug === bug.name && done.patch === patch.name && done.model === model)) continue;
+    if (model) console.log(`Patch ${index + 1} of ${chosen.length}`);
+    try {
+      const record = tryPatch(bug, patch, options);
+      records.push(record);
+      if (results) appendFileSync(results, `${JSON.stringify(record)}\n`);
+      if (!model) console.log(recordText(record));
+    } catch (error) {
+      console.error(`${bug.name} is left for another run.`, error);
+      process.exitCode = 1;
     }
   }
-} finally {
-  removeTree(home);
 }
-added.sort((one, other) => one - other);
-if (added.length > 0) {
-  const [median, most] = [added[added.length >> 1], added.at(-1)].map((seconds) => seconds?.toFixed(1));
-  console.log(
-    `${added.length} patches. The check changed ${moved} verdicts, and added a median of ${median} s, at most ${most} s.`,
-  );
-}
-process.exitCode = moved > 0 ? 1 : 0;
+
+if (folder) {
+  const scratch = mkdtempSync(join(tmpdir(), "darn-projects-"));
+  try {
+    runCases(resolve(folder), resolve(values.projects ?? scratch));
+  } finally {
+    removeTree(scratch);
+  }
+} else if (records.length > 0) console.log(records.map(recordText).join("\n"));
+else throw new Error("Name a folder of cases, or a file of earlier --results: npm run bench:behaviour -- FOLDER");
+
+console.log(model ? "Finished." : summaryOf(records));
+if (records.some(isVerdictChanged)) process.exitCode = 1;
