@@ -85,7 +85,7 @@ async function freeze(
   run: TestRun,
   byproducts: string[],
 ): Promise<Failure> {
-  const blockedTests = refuseObstacles(workspace, given.command, run);
+  const blockedTests = await refuseObstacles(workspace, { command: given.command, patch: given.files, run });
   const printed = readTraces(run.execution.output);
   const traces = printed.length > 0 ? printed : readTraces(outputAndMessages(run));
   const check = { ...given, script: scriptUnderRepair(workspace.snapshot, given, run, traces) };

@@ -10,7 +10,7 @@ import { EventStream } from "./event-stream.ts";
 import { ReportWatch } from "./junit/report-watch.ts";
 import { ResultCollector } from "./result-collector.ts";
 
-export type TestOptions = TimeLimits & Pick<CommandOptions, "env" | "signal">;
+export type TestOptions = TimeLimits & Pick<CommandOptions, "env" | "signal" | "placeholders">;
 
 /** Runs any command, and returns what the test runners inside it reported. */
 export async function runTests(copy: Copy, command: Command, options: TestOptions): Promise<TestRun> {
@@ -44,6 +44,7 @@ export async function runTests(copy: Copy, command: Command, options: TestOption
       timeoutSeconds,
       overdue,
       signal,
+      placeholders: options.placeholders,
     });
     listen();
     for (const event of await reports.collect(results.runnerNames)) results.add(event);

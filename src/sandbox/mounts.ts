@@ -6,7 +6,8 @@ import { isSystem } from "./system.ts";
 
 /** What is written to a `lent` folder or to `home` is discarded. A `hidden` file or folder reads as empty. */
 export type Mount =
-  { kind: "writable"; at: string; source: string } | { kind: "read-only" | "lent" | "hidden" | "home"; at: string };
+  | { kind: "writable" | "placeholder"; at: string; source: string }
+  | { kind: "read-only" | "lent" | "hidden" | "home"; at: string };
 
 /** What a sandbox adds to a command's view. */
 type Extras = { readOnly: readonly string[]; hidden: readonly string[]; borrows: boolean };
@@ -34,6 +35,7 @@ export function planMounts(view: View, env: Readonly<Record<string, string>>, ex
     { kind: "writable", at: view.root, source: view.copy },
     { kind: "writable", at: view.exchange, source: view.exchange },
     ...present(lent, view.borrowed),
+    ...(view.placeholders ?? []).map((each): Mount => ({ kind: "placeholder", ...each })),
     ...present("hidden", [...extras.hidden, ...view.hidden]),
   ];
   return mounts.sort((a, b) => a.at.length - b.at.length);

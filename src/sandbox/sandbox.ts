@@ -44,6 +44,8 @@ export type View = {
   editable: readonly Editable[];
   /** Secrets inside borrowed folders. */
   hidden: readonly string[];
+  /** Empty files and folders that appear in the place of the user's. Only where the sandbox `keepsPaths`. */
+  placeholders?: readonly { at: string; source: string }[] | undefined;
 };
 
 /** Standard input and output of a command that darn talks to. Only its standard error goes to the log. */

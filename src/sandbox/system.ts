@@ -3,6 +3,11 @@ import { join } from "node:path";
 
 export const SYSTEM_FOLDERS = ["/usr", "/etc", "/opt", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix", "/snap"];
 
+export const MACOS_FOLDERS = [
+  ...["/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot", "/Library", "/Applications"],
+  ...["/usr", "/bin", "/sbin", "/opt", "/nix", "/dev", "/private/etc", "/private/var/db", "/private/var/select"],
+];
+
 /** These may hold a token or a proxy's password, though everyone can read them. */
 const CREDENTIAL_FILES = ["/etc/environment", "/etc/npmrc", "/etc/pip.conf", "/etc/gitconfig"];
 const SEARCH_DEPTH = 2;

@@ -26,6 +26,7 @@ const MAX_NEW_PATH_LENGTH = 512;
 export type CommandOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "network" | "beside"> & {
   /** Laid over the workspace's environment. */
   env?: Readonly<Record<string, string>>;
+  placeholders?: View["placeholders"];
   /** Stops this command alone, which then rejects. */
   signal?: AbortSignal;
 };
@@ -204,7 +205,7 @@ export class Copy {
     scratch: string,
     channel?: Channel,
   ): Promise<Execution> {
-    const { env, signal, ...limits } = options;
+    const { env, signal, placeholders, ...limits } = options;
     const { sandbox, project, mask, environment, surroundings, closed, dir } = this.workspace;
     const isOffline = sandbox.name !== "none" && !this.workspace.exceptions.network && !limits.network;
     const view: View = {
@@ -214,6 +215,7 @@ export class Copy {
       cwd: project.cwd,
       scratch,
       exchange: this.exchange,
+      placeholders,
     };
     this.untilReset ??= AbortSignal.any([this.resetting.signal, closed]);
     const execution = await sandbox

@@ -8,6 +8,7 @@ import { listOf } from "../../core/text.ts";
 import { reproduceFromReport } from "../../reproduce/from-report.ts";
 import { type Reproduction, reproduce } from "../../reproduce/index.ts";
 import { findSuite } from "../../runners/index.ts";
+import { howToGiveInput, readsInput } from "../../runners/obstacles/input.ts";
 import { refuseIfNoSourceIsRead } from "../../runners/stand-ins/index.ts";
 import type { Context } from "../context.ts";
 import type { StageResults } from "../stage-results.ts";
@@ -47,7 +48,13 @@ export function failureIn(
   command: Command,
   seen: Reproduction,
 ): Pick<StageResults, "failure" | "noFailure"> {
-  if (seen.kind === "passes") return { failure: null, noFailure: { kind: "passes", command, runs: seen.runs.length } };
+  if (seen.kind === "passes") {
+    if (seen.runs[0]?.tests.length === 0 && readsInput(context.workspace.snapshot, command)) {
+      const text = `It seems to read input, and darn gives commands none. ${howToGiveInput(command)}`;
+      context.emit({ type: "warning", text });
+    }
+    return { failure: null, noFailure: { kind: "passes", command, runs: seen.runs.length } };
+  }
   announce(context, seen.failure);
   return { failure: seen.failure, noFailure: seen.kind === "flaky" ? { kind: "flaky", command } : null };
 }

@@ -1,61 +1,99 @@
-import { existsSync } from "node:fs";
-import { relative, resolve } from "node:path";
-import { type Command, showCommand } from "../../core/command.ts";
+import { showCommand } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
-import { isWithin } from "../../core/paths.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
-import { clip, lastLines } from "../../core/text.ts";
+import { lastLines, unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { Experiment, type FailedPart, failedParts, textOfPart } from "./experiment.ts";
+import { hiddenPaths } from "./hidden-paths.ts";
+import { missingInput } from "./input.ts";
 import { missingPackage } from "./missing-package.ts";
-import { withheldFromSetUp } from "./withheld-variables.ts";
+import { errorLines, type FailedRun, type Obstacle } from "./obstacle.ts";
+import type { Suspicion } from "./suspicion.ts";
+import { missingProgram, toolThatCannotStart } from "./tool-start.ts";
+import { withheldFromSetUp, withheldVariables } from "./withheld-variables.ts";
 
-/** Why a command fails here though the project may be sound, and what would open the way. */
-type Obstacle = { cause: string; nextStep: string };
+export type Obstacles = ReadonlyMap<FailedPart, Obstacle>;
 
 const NETWORK_ERROR =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|UnknownHostException|gaierror)\b|Network is unreachable|Temporary failure in name resolution|Name or service not known|Connection refused|Could(?: not|n't) (?:resolve host|connect to server)/i;
-const MISSING_VARIABLE =
-  /KeyError|unbound variable|parameter (?:null or )?not set|not (?:set|defined|found|present|provided|configured)|missing|required|must be|undefined|unset|未设置|缺少/i;
-const MISSING_PATH = /No such file or directory|ENOENT|Cannot find module|not found/i;
-const MISSING_PROGRAM =
-  /([^\s:'‘]+)['’]?: (?:command not found|not found|No such file or directory|Permission denied)$/m;
-const SYSTEM_PATHS = ["/usr", "/bin", "/lib", "/etc", "/dev"];
-const MAX_LINE_LENGTH = 500;
 const MAX_VARIABLES = 3;
+const LAST_LINES = 40;
 
-/** What in the sandbox or on this machine caused the failure that `output` tells of. */
-export function obstacleIn(output: string, workspace: Workspace): Obstacle | null {
-  return (
-    closedNetwork(output, workspace) ??
-    withheldVariable(output, workspace) ??
-    hiddenPath(output, workspace) ??
-    declaredPackage(output, workspace)
-  );
+const known = new WeakMap<TestRun, Promise<Obstacles>>();
+
+/** The failures of a run that the sandbox or this machine caused. It may repeat the run, but only when first asked. */
+export function findObstacles(workspace: Workspace, failed: FailedRun): Promise<Obstacles> {
+  const obstacles = known.get(failed.run) ?? investigate(workspace, failed);
+  known.set(failed.run, obstacles);
+  return obstacles;
 }
 
 /** Throws if only the sandbox or the machine fails the command. Otherwise returns the tests that they do fail. */
-export function refuseObstacles(workspace: Workspace, command: Command, run: TestRun): string[] {
-  const { ending, output } = run.execution;
-  const refuse = ({ cause, nextStep }: Obstacle): never => {
-    throw new SetupError(`\`${showCommand(command)}\` ${cause}`, nextStep);
+export async function refuseObstacles(workspace: Workspace, failed: FailedRun): Promise<string[]> {
+  const obstacles = await findObstacles(workspace, failed);
+  const tests = testsWith("failed", failed.run);
+  const blocked = tests.filter((test) => obstacles.has(test));
+  const [first] = obstacles.values();
+  if (!first || tests.length > blocked.length) return blocked.map(({ id }) => id);
+  throw new SetupError(`\`${showCommand(failed.command)}\` ${first.cause}`, first.nextStep);
+}
+
+/** What the output of a command that cannot be repeated names, and the user has, but the sandbox keeps out. */
+export function possibleObstacleIn(output: string, workspace: Workspace): Obstacle | null {
+  const errors = errorLines(lastLines(output, LAST_LINES)).join("\n");
+  for (const suspicion of [hiddenPaths(workspace), withheldVariables(workspace)]) {
+    const named = suspicion.namedIn(errors);
+    if (named.length > 0) return suspicion.obstacle(named);
+  }
+  return null;
+}
+
+async function investigate(workspace: Workspace, failed: FailedRun): Promise<Obstacles> {
+  const { command, run } = failed;
+  const parts = failedParts(run);
+  const found = new Map<FailedPart, Obstacle>();
+  if (parts.length === 0) return found;
+  const open = (): FailedPart[] => parts.filter((part) => !found.has(part));
+  const explain = (read: (text: string, workspace: Workspace) => Obstacle | null): void => {
+    for (const part of open()) {
+      const obstacle = read("output" in part ? lastLines(part.output, LAST_LINES) : part.message, workspace);
+      if (obstacle) found.set(part, obstacle);
+    }
   };
 
-  const failed = testsWith("failed", run).map(({ id, message }) => ({ id, obstacle: obstacleIn(message, workspace) }));
-  const blocked = failed.filter(({ obstacle }) => obstacle);
-  if (failed.length > blocked.length) return blocked.map(({ id }) => id);
+  explain(closedNetwork);
+  const experiment = new Experiment(workspace, failed);
+  const isWhole = open().includes(run.execution);
+  const tool = isWhole ? await toolThatCannotStart(workspace, failed, experiment) : null;
+  if (tool?.isCertain) return found.set(run.execution, tool);
 
-  const errors = run.loadErrors.map(({ message }) => message).join("\n");
-  const obstacle = blocked[0]?.obstacle ?? obstacleIn(errors || lastLines(output, 40), workspace);
-  if (obstacle) refuse(obstacle);
-  const program = MISSING_PROGRAM.exec(clip(lastLines(output, 3), MAX_LINE_LENGTH))?.[1];
-  const isTypoInScript = /: (line )?\d+: /.test(output) && !/^(\/\S+\/)?(ba|da)?sh: /m.test(output);
-  if (ending.kind === "exited" && [126, 127].includes(ending.status) && program && !isTypoInScript) {
-    refuse({
-      cause: `did not run: the command ${program} was not found, or is not executable.`,
-      nextStep: "Check its spelling, install it, or activate the environment that has it.",
-    });
+  const input = isWhole ? [missingInput(workspace.snapshot, command)] : [];
+  for (const suspicion of [hiddenPaths(workspace), withheldVariables(workspace), ...input]) {
+    const { blocked, things } = await confirm(suspicion, open(), experiment, run);
+    const obstacle = blocked.length > 0 && suspicion.obstacle(things);
+    if (obstacle) for (const part of blocked) found.set(part, obstacle);
   }
-  return [];
+  explain(declaredPackage);
+  const rest = isWhole && !found.has(run.execution) && (missingProgram(failed, workspace) ?? tool);
+  return rest ? found.set(run.execution, rest) : found;
+}
+
+/** The parts whose failure depends on what is suspected, and the things that they lack. */
+async function confirm(
+  suspicion: Suspicion,
+  parts: readonly FailedPart[],
+  experiment: Experiment,
+  { execution }: TestRun,
+): Promise<{ blocked: FailedPart[]; things: string[] }> {
+  // A run that hung is too slow to repeat on a mere possibility.
+  const unnamed = execution.ending.kind === "exited" ? suspicion.unnamed : [];
+  const named = new Map(parts.map((part) => [part, suspicion.namedIn(textOfPart(part))]));
+  const thingsOf = (part: FailedPart): readonly string[] =>
+    (named.get(part)?.length ? named.get(part) : null) ?? unnamed;
+  const suspected = parts.filter((part) => thingsOf(part).length > 0);
+  const vary = suspected.length > 0 && suspicion.placeholdersFor(unique(suspected.flatMap(thingsOf)));
+  const blocked = vary ? await experiment.changedBy(vary, suspected) : suspected;
+  return { blocked, things: unique(blocked.flatMap(thingsOf)) };
 }
 
 function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
@@ -79,41 +117,6 @@ function networkAdvice(workspace: Pick<Workspace, "snapshot" | "withheldVariable
   return `If it needs one, pass \`--allow-network\`.${otherwise}`;
 }
 
-function withheldVariable(output: string, workspace: Pick<Workspace, "withheldVariables">): Obstacle | null {
-  const name = errorLines(output)
-    .filter((line) => MISSING_VARIABLE.test(line))
-    .flatMap((line) => line.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [])
-    .find((word) => workspace.withheldVariables.has(word));
-  if (!name) return null;
-  return {
-    cause: `fails because the sandbox does not pass the variable ${name}.`,
-    nextStep: `If the project's code may see it, pass \`--allow-env ${name}\`.`,
-  };
-}
-
-function hiddenPath(output: string, workspace: Workspace): Obstacle | null {
-  const { project, inventory, sandbox, exceptions, surroundings, dir } = workspace;
-  const visible = [project.root, dir, ...SYSTEM_PATHS, ...surroundings.readOnly, ...exceptions.paths];
-  const isHidden = (path: string): boolean =>
-    path.startsWith("/") &&
-    sandbox.name !== "none" &&
-    existsSync(path) &&
-    !visible.some((shown) => isWithin(shown, path) || isWithin(path, shown));
-  const isSecret = (path: string): boolean =>
-    inventory.secrets.some((secret) => [secret, `./${secret}`, `${project.root}/${secret}`].includes(path));
-  const path = errorLines(output)
-    .filter((line) => MISSING_PATH.test(line))
-    .flatMap((line) => line.split(/[\s'"‘’:]+/))
-    .find((word) => isSecret(word) || isHidden(word));
-  if (!path) return null;
-  const isDenied = isSecret(path) && workspace.isDenied?.(relative(project.root, resolve(project.root, path)), true);
-  const step = isDenied ? "take it out of `deny-path`" : `pass \`--allow-path ${path}\``;
-  return {
-    cause: `fails because the sandbox hides ${path}.`,
-    nextStep: `If the project's code may read it, ${step}.`,
-  };
-}
-
 function declaredPackage(output: string, workspace: Pick<Workspace, "project" | "snapshot">): Obstacle | null {
   const missing = missingPackage(output, workspace);
   if (!missing?.isDeclared) return null;
@@ -121,16 +124,4 @@ function declaredPackage(output: string, workspace: Pick<Workspace, "project" | 
     cause: `fails because the package ${missing.name} is not installed.`,
     nextStep: `darn installs nothing by itself: run \`${missing.installCommand}\`, then try again.`,
   };
-}
-
-/** Runners quote source and compared values, in which an error's name is only text. */
-function errorLines(output: string): string[] {
-  return output
-    .split("\n")
-    .filter(
-      (line) =>
-        line.length < MAX_LINE_LENGTH &&
-        !/^\s*(>|[+-] |\d+ *\|)|^ {4}(?! *\[?(cause|code|\w*Error))|\bassert /.test(line),
-    )
-    .map((line) => line.replace(/^E\s/, "").trim());
 }

@@ -19,6 +19,7 @@ export function mountArguments(mount: Mount, features: Features): string[] {
   const { at } = mount;
   switch (mount.kind) {
     case "writable":
+    case "placeholder":
       return ["--bind", mount.source, at];
     case "read-only":
       return ["--ro-bind-try", at, at];

@@ -57,7 +57,7 @@ export function execArguments(
 
 function mountArgument(mount: Mount, owner: string): string {
   const { at } = mount;
-  if (mount.kind === "writable") return bind(mount.source, at);
+  if ("source" in mount) return bind(mount.source, at);
   if (mount.kind === "home") return `--tmpfs=${at}:exec,size=${LIMITS.homeBytes},${owner}`;
   if (mount.kind !== "hidden") return `${bind(at, at)},readonly`;
   return isFolderMount(mount) ? `--mount=type=tmpfs,${field("target", at)}` : bind("/dev/null", at);

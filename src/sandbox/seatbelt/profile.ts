@@ -1,9 +1,6 @@
 import type { View } from "../sandbox.ts";
+import { MACOS_FOLDERS } from "../system.ts";
 
-const SYSTEM = [
-  ...["/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot", "/Library", "/Applications"],
-  ...["/usr", "/bin", "/sbin", "/opt", "/nix", "/dev", "/private/etc", "/private/var/db", "/private/var/select"],
-];
 const SYSTEM_SECRETS = ["/Library/Keychains"];
 const DEVICES = ["/dev/null", "/dev/zero", "/dev/dtracehelper", "/dev/stdout", "/dev/stderr"];
 
@@ -40,7 +37,7 @@ export function seatbeltProfile(
   const rules = [
     ...BASE,
     rule("allow mach-lookup", "global-name", [...SERVICES, ...(network ? NETWORK_SERVICES : [])]),
-    rule("allow file-read*", "subpath", [...SYSTEM, ...readable.filter((path) => !isInProject(path))]),
+    rule("allow file-read*", "subpath", [...MACOS_FOLDERS, ...readable.filter((path) => !isInProject(path))]),
     rule("deny file-read-data", "subpath", [view.root, ...SYSTEM_SECRETS]),
     rule("allow file-read* file-read-data", "subpath", readable.filter(isInProject)),
     rule("allow file-read* file-read-data file-write*", "subpath", writable),

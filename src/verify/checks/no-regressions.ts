@@ -63,7 +63,7 @@ async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promis
     async () => {
       if (submission.onlyDelivered.length === 0) return null;
       const delivered = await deliveredPair(runs, judged);
-      return brokenByOwnEdits(submission, delivered, judged, label) ?? compare(runs, delivered, suite);
+      return (await brokenByOwnEdits(submission, delivered, judged, label)) ?? compare(runs, delivered, suite);
     },
     () => staleBuild(submission, judged),
   ]);

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { describeEnding, succeeded } from "../../core/execution.ts";
 import { testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
-import { obstacleIn } from "../../runners/obstacles/index.ts";
+import { findObstacles } from "../../runners/obstacles/index.ts";
 import { type CheckOutcome, failed } from "../outcome.ts";
 import {
   excusedTests,
@@ -30,12 +30,12 @@ export async function bugSeenAgain({ original }: Submission, { after }: Pair): P
 }
 
 /** A test or step that comes with the patch has no run without it to be excused by. `judged` is the run without them. */
-export function brokenByOwnEdits(
+export async function brokenByOwnEdits(
   submission: Submission,
-  { after }: Pair,
+  { command, patch, after }: Pair,
   judged: Pair,
   label: string,
-): CheckOutcome | null {
+): Promise<CheckOutcome | null> {
   const { onlyDelivered, original } = submission;
   const edit = `With the patch's edit to ${listOf(onlyDelivered)}`;
   if (succeeded(judged.after.execution) && failsOutsideTests(after) && !wasCutOff(after)) {
@@ -43,9 +43,9 @@ export function brokenByOwnEdits(
     return failed("not-fixed", detail, { output: outputOf(after) });
   }
   const known = new Set(idsOf([...judged.before.tests, ...judged.after.tests]));
+  const obstacles = await findObstacles(original.workspace, { command, patch, run: after });
   const failing = testsWith("failed", after).filter(
-    ({ id, file, message }) =>
-      !known.has(id) && onlyDelivered.includes(file ?? "") && !obstacleIn(message, original.workspace),
+    (test) => !known.has(test.id) && onlyDelivered.includes(test.file ?? "") && !obstacles.has(test),
   );
   if (failing.length === 0) return null;
   const detail = `${edit}, these tests do not pass: ${withStatusesIn(after, failing)}.`;

@@ -2,7 +2,7 @@ import { describeEnding } from "../../core/execution.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { clip, listOf } from "../../core/text.ts";
 import type { SuiteStep } from "../../runners/index.ts";
-import { obstacleIn } from "../../runners/obstacles/index.ts";
+import { findObstacles, type Obstacles } from "../../runners/obstacles/index.ts";
 import { type CheckOutcome, notRun } from "../outcome.ts";
 import { causeIn, failsOutsideTests, isGreen, outputOf, wasCutOff } from "../results.ts";
 import { silentProbe } from "../silent-probe.ts";
@@ -26,22 +26,33 @@ export async function whatDidNotRun(runs: SuiteRuns, pair: Pair, step: ComparedS
   }
   const silent = await silentProbe(workspace, command, after);
   if (silent || isGreen(after) || step.kind === "linter") return silent;
-  return (await blockedTests(runs, after)) ?? hiddenByFailure(runs, pair, step);
+  const obstacles = await findObstacles(workspace, { command, patch: pair.patch, run: after });
+  return (await blockedTests(runs, after, obstacles)) ?? hiddenByFailure(runs, pair, step, obstacles);
 }
 
 /** Tests that the sandbox stops, and files that do not load, fail whatever the patch does. */
-async function blockedTests({ submission }: SuiteRuns, after: TestRun): Promise<CheckOutcome | null> {
-  const { workspace } = submission.original;
+async function blockedTests(
+  { submission }: SuiteRuns,
+  after: TestRun,
+  obstacles: Obstacles,
+): Promise<CheckOutcome | null> {
   const blocked = [
-    ...testsWith("failed", after).filter(({ message }) => obstacleIn(message, workspace)),
-    ...after.loadErrors.map(({ file, message }) => ({ id: file ?? "the build", name: null, file, message })),
+    ...testsWith("failed", after).flatMap((test) =>
+      obstacles.has(test) ? { ...test, obstacle: obstacles.get(test) } : [],
+    ),
+    ...after.loadErrors.map((error) => ({
+      ...error,
+      id: error.file ?? "the build",
+      name: null,
+      obstacle: obstacles.get(error),
+    })),
   ];
   if (blocked.length === 0) return null;
   const mayAffect = await submission.reach();
   const affected = blocked.filter(({ file, name }) => mayAffect(file, name));
   const [first] = affected;
   if (!first) return null;
-  const obstacle = obstacleIn(first.message, workspace);
+  const { obstacle } = first;
   const why = obstacle
     ? `${obstacle.cause} ${obstacle.nextStep}`
     : `does not load (${clip(causeIn(first.message), 200)}). Mend that, ${CHOOSE}.`;
@@ -50,11 +61,16 @@ async function blockedTests({ submission }: SuiteRuns, after: TestRun): Promise<
 }
 
 /** A command that fails on both sides shows nothing of whatever it did not report on. */
-async function hiddenByFailure(runs: SuiteRuns, pair: Pair, step: ComparedStep): Promise<CheckOutcome | null> {
+async function hiddenByFailure(
+  runs: SuiteRuns,
+  pair: Pair,
+  step: ComparedStep,
+  obstacles: Obstacles,
+): Promise<CheckOutcome | null> {
   const { label, kind, mayFail } = step;
   const { submission } = runs;
   const { before, after } = pair;
-  const obstacle = obstacleIn(after.execution.output, submission.original.workspace);
+  const [obstacle] = obstacles.values();
   const failing = `\`${label}\` fails with and without the patch`;
   const next = obstacle ? `It ${obstacle.cause} ${obstacle.nextStep}` : `Make it pass, ${CHOOSE}.`;
   const unproven = (consequence: string): CheckOutcome =>

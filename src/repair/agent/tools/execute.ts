@@ -6,6 +6,7 @@ import { describeEnding, succeeded } from "../../../core/execution.ts";
 import { headAndTail } from "../../../core/text.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
 import { allFacts } from "../../../languages/index.ts";
+import { possibleObstacleIn } from "../../../runners/obstacles/index.ts";
 import { approvalFor } from "../approvals/index.ts";
 import { checkedProject } from "../prompts/machine.ts";
 import { defineTool, type ToolContext, ToolError, type ToolOutcome } from "./tool.ts";
@@ -24,6 +25,11 @@ async function execute(context: ToolContext, command: Command, timeoutSeconds: n
     const kept = join((await context.getCopy()).exchange, `output-${basename(execution.logFile)}`);
     renameSync(execution.logFile, kept);
     lines.push(`[All ${execution.outputBytes} bytes are in ${kept}, for read_file or grep.]`);
+  }
+  const obstacle = succeeded(execution) ? null : possibleObstacleIn(execution.output, context.workspace);
+  if (obstacle) {
+    lines.push(`[It may be that it ${obstacle.cause} That is no bug, so do not work around it in the code.`);
+    lines.push(`If you cannot go on without it, give up and tell the user: ${obstacle.nextStep}]`);
   }
   return { ok: succeeded(execution), output: [...lines, approval.terms].filter(Boolean).join("\n") };
 }

@@ -1,0 +1,160 @@
+import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { commandFromWords, shellCommand } from "../../src/core/command.ts";
+import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
+import { darnIn } from "../support/darn.ts";
+import { cleanEnvironment } from "../support/environment.ts";
+import { failureOf } from "../support/failure.ts";
+import { type Files, plainFolder, repository, writeFiles } from "../support/project.ts";
+import { needs } from "../support/tools.ts";
+import { openWorkspace } from "../support/workspace.ts";
+
+needs("bwrap", "pytest");
+
+const SLOW = { tags: "slow" };
+
+async function failure(root: string, line: string, env: Record<string, string> = {}, paths: string[] = []) {
+  const workspace = await openWorkspace(root, {
+    hostEnvironment: { ...cleanEnvironment(), ...env },
+    exceptions: { ...NO_EXCEPTIONS, paths },
+  });
+  return failureOf(workspace, commandFromWords([line]));
+}
+
+/** A project whose `data` is a link to a folder beside it. */
+function linked(files: Files, make = plainFolder) {
+  const rates = plainFolder({ "eur.txt": "2\n" });
+  const root = make(files);
+  symlinkSync(rates, join(root, "data"));
+  return { root, rates };
+}
+
+/** A folder of programs, and an environment in which its `bin` is on PATH. */
+function tools(files: Record<string, string>) {
+  const folder = plainFolder(files);
+  for (const path of Object.keys(files)) chmodSync(join(folder, path), 0o755);
+  return { folder, env: { PATH: `${folder}/bin:${process.env.PATH}` } };
+}
+
+describe("a path that exists only outside", () => {
+  test("is named though the error has words of its own, and the advice works", async () => {
+    const data = plainFolder({ "my rates": "" });
+    const script = `test -f "${data}/my rates" || { echo "Keine Datei '${data}/my rates'"; exit 1; }; exit 7`;
+    const root = plainFolder({ "a.sh": script });
+    await expect(failure(root, "sh a.sh")).rejects.toThrow(`--allow-path '${data}/my rates'`);
+    const { runs } = await failure(root, "sh a.sh", {}, [`${data}/my rates`]);
+    expect(runs[0].execution.ending).toMatchObject({ status: 7 });
+  });
+
+  test("is not blamed for a failure that only mentions it", async () => {
+    const data = plainFolder({ table: "" });
+    const root = plainFolder({ "a.sh": `echo "${data}/table: No such file or directory, $RANDOM"; exit 1` });
+    await expect(failure(root, "bash a.sh")).resolves.toBeDefined();
+  });
+
+  test("is found behind a link of which the failure says nothing", async () => {
+    const { root, rates } = linked({ "a.sh": 'set -- data/*.txt; test -e "$1" || { echo none; exit 1; }' });
+    await expect(failure(root, "sh a.sh")).rejects.toThrow(
+      `to which data links. If the project's code may read it, pass \`--allow-path ${rates}\``,
+    );
+  });
+
+  test("is never shown to the run that tests for it", async () => {
+    const { root } = linked({
+      "a.sh": 'test "$(cat data/eur.txt 2>/dev/null)" = 2 && echo seen || { echo no; exit 1; }',
+    });
+    await expect(failure(root, "sh a.sh")).resolves.toBeDefined();
+  });
+
+  test("is found behind a linked package", async () => {
+    const shared = plainFolder({ "index.js": "" });
+    const root = repository({ ".gitignore": "node_modules\n", "a.js": "require('@shop/shared');\n" });
+    mkdirSync(join(root, "node_modules/@shop"), { recursive: true });
+    symlinkSync(shared, join(root, "node_modules/@shop/shared"));
+    await expect(failure(root, "node a.js")).rejects.toThrow(`--allow-path ${shared}`);
+  });
+
+  const TESTS = {
+    "calc.py": "import glob\ndef add(a, b):\n    return a - b\ndef rates():\n    return glob.glob('data/*')\n",
+    "test_add.py": "from calc import add\ndef test_add():\n    assert add(2, 3) == 5\n",
+    "test_rates.py": "from calc import add, rates\ndef test_rates():\n    assert add(len(rates()), 0) == 1\n",
+  };
+
+  test("sets aside only the tests that depend on it", SLOW, async () => {
+    const { blockedTests } = await failure(linked(TESTS).root, "python3 -m pytest");
+    expect(blockedTests).toEqual([expect.stringContaining("test_rates")]);
+  });
+
+  test("leaves a patch unproven where it stops a test of the suite", SLOW, async () => {
+    const { root, rates } = linked(TESTS, repository);
+    const patch = join(dirname(root), "fix.diff");
+    writeFiles(dirname(root), {
+      "fix.diff":
+        "--- a/calc.py\n+++ b/calc.py\n@@ -2,3 +2,3 @@\n def add(a, b):\n-    return a - b\n+    return a + b\n def rates():\n",
+    });
+    const { result } = await darnIn(root).json([
+      "verify",
+      "--patch",
+      patch,
+      "--",
+      "python3",
+      "-m",
+      "pytest",
+      "test_add.py",
+    ]);
+    expect(result).toMatchObject({ verdict: "unproven", reason: expect.stringContaining(`--allow-path ${rates}`) });
+  });
+});
+
+describe("a withheld variable", () => {
+  test("is found from the code that an error quotes", async () => {
+    const root = plainFolder({ "a.js": "process.env.shop_url.trim();\n" });
+    await expect(failure(root, "node a.js", { shop_url: "x" })).rejects.toThrow("--allow-env shop_url");
+  });
+
+  test("is not blamed by a message that only has its name", async () => {
+    const root = plainFolder({ "a.sh": "echo 'EDITION is required'; exit 1" });
+    await expect(failure(root, "sh a.sh", { EDITION: "x" })).resolves.toBeDefined();
+  });
+});
+
+describe("a tool that cannot start", () => {
+  test("is refused with the folder that it needs, behind make too", async () => {
+    const { folder, env } = tools({
+      "bin/lint": '#!/bin/sh\ntest -d "$(dirname "$0")/../share" || { echo Broken; exit 3; }\n',
+      "share/main": "",
+    });
+    const root = plainFolder({ Makefile: "check:\n\tlint all\n" });
+    for (const line of ["lint all", "make check"])
+      await expect(failure(root, line, env)).rejects.toThrow(
+        `lint cannot start in the sandbox (Broken). If the project's code may read the rest of that tool, pass \`--allow-path ${folder}\``,
+      );
+  });
+
+  test("is not one that ignores its arguments and fails on the project", async () => {
+    const { env } = tools({ "bin/lint": '#!/bin/sh\necho "found $(cat value.js)"; exit 1\n' });
+    await expect(failure(plainFolder({ "value.js": "41" }), "lint", env)).resolves.toBeDefined();
+  });
+
+  test("is not one that stops at the project's broken settings", async () => {
+    const { env } = tools({ "bin/lint": "#!/bin/sh\necho 'cannot parse lint.toml'; exit 1\n" });
+    await expect(failure(plainFolder({ "lint.toml": "[" }), "lint", env)).resolves.toBeDefined();
+  });
+});
+
+describe("a script that waits for input", () => {
+  test.each([
+    ["a.py", "print(int(input('How many? ')))\n", "python3 a.py"],
+    ["a.sh", "set -e\nread count\n", "sh a.sh"],
+  ])("is told how to get some: %s", async (file, text, line) => {
+    await expect(failure(plainFolder({ [file]: text }), line)).rejects.toThrow(`-- '${line} < input.txt'`);
+  });
+
+  test("has a bug if it fails whatever the input, or with the input that it was given", async () => {
+    const root = plainFolder({ "a.py": "1 / 0\ninput()\n", "b.py": "input()\n" });
+    const workspace = await openWorkspace(root);
+    for (const line of ["python3 a.py", "python3 b.py < /dev/null"])
+      await expect(failureOf(workspace, shellCommand(line))).resolves.toBeDefined();
+  });
+});
