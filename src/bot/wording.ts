@@ -150,7 +150,8 @@ function installFolders(): string {
 
 /** The command that repeats a verification names files on darn's own machine, and a pull request has no uncommitted changes. */
 function receiptPart(receipt: Receipt): string {
-  return receiptAsMarkdown({ ...receipt, repeat: null })
+  const counterExample = receipt.counterExample && { ...receipt.counterExample, testFile: undefined };
+  return receiptAsMarkdown({ ...receipt, counterExample, repeat: null })
     .replace(", with any uncommitted changes", "")
     .trimEnd();
 }

@@ -78,13 +78,14 @@ export function fileArgument(command: Command, path: string): string {
 
 export function addSettings(command: Command, names: readonly SettingName[]): Command {
   for (const name of names) {
-    const { description, value } = infoOf(name);
+    const { description, value, opposite } = infoOf(name);
     const option = new Option(`--${kebabCase(name)}${value ? ` <${value}>` : ""}`, description);
     const { type } = settingsSchema.shape[name].unwrap().def;
     if (type === "number") option.argParser(Number);
     const read = ITEM_READERS[name] ?? String;
     if (type === "array") option.argParser((item: string, earlier: unknown[] = []) => [...earlier, read(item)]);
     command.addOption(option);
+    if (opposite) command.option(`--no-${kebabCase(name)}`, opposite);
   }
   return command;
 }

@@ -1,9 +1,11 @@
 import widthOf from "fast-string-width";
 import { placeOf, type Suspect } from "../core/diagnosis.ts";
 import type { Result, RunSummary, Verdict } from "../core/result.ts";
+import type { CounterExample } from "../core/review.ts";
 import { clip, firstLine, indent, lastLines, listOf, printable } from "../core/text.ts";
 import { awaitsAnswer, nextStep } from "../deliver/acceptance.ts";
 import { BEHAVIOUR_TITLE, behaviourText } from "../deliver/behaviour.ts";
+import { COUNTER_EXAMPLE_TITLE, counterExampleParts } from "../deliver/counter-example.ts";
 import { describeRun, outputToJudge } from "../deliver/receipt.ts";
 import { describeUsage, type Palette, paintedMark } from "./style.ts";
 import { hanging, padded } from "./wrap.ts";
@@ -59,6 +61,7 @@ export function presentResult(result: Result, colours: Palette): string {
       "Where to look",
       isVerified || verdict === "unproven" ? "" : presentSuspects(result.suspects.slice(0, SUSPECTS_SHOWN), colours),
     ),
+    result.counterExample && presentCounterExample(result.counterExample, colours),
     plainBlock("The patch assumes", result.assumptions),
     output && `${bold("The program now prints")}\n${indent(printable(output))}`,
     block("Question", question && printable(question) + answering),
@@ -66,6 +69,15 @@ export function presentResult(result: Result, colours: Palette): string {
     footer(result, colours),
   ];
   return `\n${parts.filter(Boolean).join("\n\n")}`;
+}
+
+/** Not wrapped, so that the test and its command can be pasted. */
+function presentCounterExample(example: CounterExample, colours: Palette): string {
+  const parts = counterExampleParts(example).map(({ caption, text, language }) => {
+    const shown = language === "diff" ? colourDiff(text, colours) : printable(text);
+    return `${colours.dim(printable(caption))}\n${indent(shown)}`;
+  });
+  return `${colours.bold(COUNTER_EXAMPLE_TITLE)}\n${indent(parts.join("\n"))}`;
 }
 
 export function presentSuspects(suspects: readonly Suspect[], { dim, columns }: Palette): string {

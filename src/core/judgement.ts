@@ -1,5 +1,6 @@
 import type { Failure } from "./failure.ts";
 import type { Patch } from "./patch.ts";
+import type { CounterExample } from "./review.ts";
 import type { TestRun } from "./test-run.ts";
 
 /** A check that is `skipped` was not run. It is `ok` only where the verdict does not need it. */
@@ -51,6 +52,8 @@ export type Judgement = {
   /** What else the patch changes, most telling first, and how many of those are unlike the repair itself. */
   behaviour: Difference[];
   unintended: number;
+  /** A reviewer's test that the patch fails. */
+  counterExample: CounterExample | null;
   /** What a person could answer to settle them. */
   question: string | null;
   /** What tidying left out of the repairer's work. */
@@ -88,9 +91,6 @@ export type Support = {
 /** How a repairer has a patch judged. The judgement's own `patch` is the one to deliver. */
 export type Verify = (patch: Patch, guess?: Guess) => Promise<Judgement>;
 
-/** A second opinion on a patch that has held so far. Null if the reviewer gave none. */
-export type Review = (patch: Patch, failing: TestRun) => Promise<{ approve: boolean; reason: string } | null>;
-
 /** A patch that was put to the verifier. */
 export type Attempt = {
   by: "search" | "model" | "user";
@@ -126,6 +126,7 @@ export const NO_FACTS: Omit<Judgement, "verdict" | "reason" | "patch" | "checks"
   assumptions: [],
   behaviour: [],
   unintended: 0,
+  counterExample: null,
   question: null,
   output: "",
 };

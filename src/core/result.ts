@@ -1,6 +1,7 @@
 import type { Suspect } from "./diagnosis.ts";
 import type { Evidence } from "./failure.ts";
 import type { Attempt, CheckResult, Difference, Finding, Unverified } from "./judgement.ts";
+import type { CounterExample } from "./review.ts";
 import type { Usage } from "./usage.ts";
 
 export type Verdict = "verified" | Unverified | "not-reproduced";
@@ -63,6 +64,7 @@ export type Receipt = {
   dropped?: string[];
   assumptions: string[];
   behaviour: Difference[];
+  counterExample: CounterExample | null;
   question: string | null;
   /** The one command that repeats the verification, on the tree without the patch. */
   repeat: string | null;
@@ -99,6 +101,8 @@ export type Result = {
   assumptions: string[];
   /** What else the patch changes, most telling first. `call` is code that a person can paste. */
   behaviour: Difference[];
+  /** A reviewer's test that the patch fails. */
+  counterExample: CounterExample | null;
   suspects: Suspect[];
   /** Every patch that was judged, in order, then any that was left unsubmitted. */
   attempts: {

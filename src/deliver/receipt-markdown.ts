@@ -3,6 +3,7 @@ import { codeBlock, codeSpan, plainText } from "../core/markdown.ts";
 import type { CheckRecord, Receipt, RunSummary } from "../core/result.ts";
 import { listOf } from "../core/text.ts";
 import { BEHAVIOUR_TITLE, behaviourText } from "./behaviour.ts";
+import { COUNTER_EXAMPLE_TITLE, counterExampleParts } from "./counter-example.ts";
 import { describeRun, outputToJudge } from "./receipt.ts";
 
 const UNCOMMITTED: Record<Receipt["uncommitted"], string> = {
@@ -49,9 +50,13 @@ export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []
 
 /** What a person needs to judge a patch that darn could not. */
 function doubtSections(receipt: Receipt): string[] {
-  const { assumptions, question } = receipt;
+  const { assumptions, counterExample, question } = receipt;
+  const refutation = (counterExample ? counterExampleParts(counterExample) : []).map(
+    ({ caption, text, language }) => `${plainText(caption)}\n\n${codeBlock(text, language)}`,
+  );
   const output = outputToJudge(receipt);
   return [
+    refutation.length > 0 ? [`### ${COUNTER_EXAMPLE_TITLE}`, ...refutation].join("\n\n") : "",
     section("The patch assumes", assumptions.map(plainText)),
     output ? `### The program now prints\n\n${codeBlock(output, "text")}` : "",
     question ? `### Question\n\n${plainText(question)}` : "",

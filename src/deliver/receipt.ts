@@ -18,7 +18,7 @@ const EVIDENCE: Record<Evidence, string> = {
   "no-crash": "The check runs without error; no test checks the value.",
 };
 
-type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "question" | "repeat"> & {
+type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "counterExample" | "question" | "repeat"> & {
   workspace: Workspace;
   failure: Failure | null;
   judgement: Judgement | null;
@@ -26,7 +26,7 @@ type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "question" | "repeat"> 
 };
 
 export function makeReceipt(facts: ReceiptFacts): Receipt {
-  const { verdict, reason, question, repeat, workspace, failure, judgement, diff } = facts;
+  const { verdict, reason, counterExample, question, repeat, workspace, failure, judgement, diff } = facts;
   const { project, sandbox, exceptions } = workspace;
   const replaced: Failure[] = [];
   for (let earlier = failure?.replaces; earlier; earlier = earlier.replaces) replaced.push(earlier);
@@ -55,6 +55,7 @@ export function makeReceipt(facts: ReceiptFacts): Receipt {
     notChecked: judgement?.notChecked ?? ["No patch was judged."],
     assumptions: judgement?.assumptions ?? [],
     behaviour: judgement?.behaviour ?? [],
+    counterExample,
     dropped: judgement?.dropped ?? [],
     question,
     repeat,

@@ -9,6 +9,7 @@ import { firstLine, unique } from "../core/text.ts";
 import { isLibraryFile } from "../languages/frame-file.ts";
 import { isSyntaxErrorType, needsImports } from "../languages/index.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
+import type { FailedTest } from "./test-code.ts";
 
 const ERROR_NAME = /(?<![A-Za-z])[A-Z][A-Za-z]+(?:Error|Exception)(?![A-Za-z])/g;
 const OWN_MISTAKE = /^(Name|Reference|Import|Load|ModuleNotFound|FileNotFound)Error$/;
@@ -48,7 +49,7 @@ function failsByItsOwnFault({ check, traces, runs: [run] }: Failure, report: Rep
     : null;
 }
 
-function leavesTheProjectAlone({ check, runs: [run] }: Failure, snapshot: Snapshot): string | null {
+export function leavesTheProjectAlone({ check, runs: [run] }: FailedTest, snapshot: Snapshot): string | null {
   const advice = "It does not run the project's code. Call the code, and assert on what it does.";
   const steps = showCommand(check.command).split(/&&|\|\|?|;/);
   if (steps.every((step) => ONLY_LOOKS_AT_FILES.test(step.trim().split(/\s/)[0] ?? ""))) return advice;

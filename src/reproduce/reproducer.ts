@@ -73,7 +73,7 @@ function refusal(reason: string, [run]: readonly TestRun[]): Freezing {
 }
 
 /** Tests, new files that the command names, and new data files that those mention. Any other edit is part of the fix. */
-function reproducerFiles(command: Command, all: Patch, pasted: ReadonlySet<string>): Patch {
+export function reproducerFiles(command: Command, all: Patch, pasted: ReadonlySet<string>): Patch {
   const work = all.filter(({ path }) => !pasted.has(path));
   const tests = work.filter(
     ({ path, before, after }) => after && (isTestFile(path) || (!before && namesFile(command, path))),

@@ -1,6 +1,6 @@
 import { wordsOf } from "../commands/words.ts";
 import { shellLineOf } from "../core/command.ts";
-import type { Failure } from "../core/failure.ts";
+import type { Check, Failure } from "../core/failure.ts";
 import { textOf } from "../core/patch.ts";
 import { type TestResult, testsWith } from "../core/test-run.ts";
 import { escapeRegExp, mentions, unique } from "../core/text.ts";
@@ -17,6 +17,8 @@ export type TestStatement = { path: string | null; tokens: Token[]; shape: strin
 /** The part of a reproducer that can make it fail, and the text of the data files that it brings or names. */
 export type TestCode = { statements: TestStatement[]; data: string[] };
 
+export type FailedTest = { check: Pick<Check, "command" | "files"> } & Pick<Failure, "runs">;
+
 const TEST_HEADER = /^\s*(?:(?:async )?def test|func Test|(?:await |t\.)?(?:it|test|specify)(?:\.\w+)?[( ]\s*["'`])/;
 const TITLE = /(^| )(it|test|describe|specify|subtest|Run) (\( § ,|§ do)$/;
 const ONLY_PRINTS = /^(print|console \. \w+|puts|fmt \. Print\w*|t \. Logf?) /;
@@ -26,7 +28,7 @@ const MAX_NESTED = 4;
 const MAX_FILES = 10;
 
 /** Leaves out comments, titles, messages, unused variables, and the tests that did not fail. */
-export function testCodeOf({ check, runs: [run] }: Failure, snapshot: Snapshot): TestCode {
+export function testCodeOf({ check, runs: [run] }: FailedTest, snapshot: Snapshot): TestCode {
   const failed = testsWith("failed", run);
   const words = wordsOf(check.command);
   const own = new Map(check.files.map(({ path, after }) => [path, textOf(after)]));

@@ -33,8 +33,20 @@ export async function proveCommit(
   });
   if (!tellsMore(onBase.verdict, result.verdict)) return { head, tree, result };
 
-  const { verdict, reason, checks, findings, assumptions, behaviour, question, receipt, receiptFile } = onBase;
-  const proof = { verdict, reason, checks, findings, assumptions, behaviour, question, receipt, receiptFile };
+  const { verdict, reason, checks, findings, assumptions, behaviour, counterExample, question, receipt, receiptFile } =
+    onBase;
+  const proof = {
+    verdict,
+    reason,
+    checks,
+    findings,
+    assumptions,
+    behaviour,
+    counterExample,
+    question,
+    receipt,
+    receiptFile,
+  };
   const judged = withAcceptance({ ...result, ...proof }, request.accept);
   if (mayGoOut(judged)) return { head, tree, result: judged };
   const needed = [result.verdict, verdict].filter((it) => it !== "verified").join(",");

@@ -8,7 +8,7 @@ import { missingPackage } from "../runners/obstacles/missing-package.ts";
 import { verdictOfRun } from "../verify/run-verdict.ts";
 import { shownDiff } from "../workspace/diff.ts";
 import type { Context } from "./context.ts";
-import { savePatch, saveReceipt } from "./run-files.ts";
+import { saveCounterExample, savePatch, saveReceipt } from "./run-files.ts";
 import type { StageResults } from "./stage-results.ts";
 
 const BEST_FIRST: readonly Verdict[] = ["verified", "unproven", "suspect", "flaky", "not-fixed"];
@@ -35,6 +35,7 @@ export async function conclude(run: Context, results: StageResults): Promise<{ r
   const facts = {
     verdict,
     reason,
+    counterExample: saveCounterExample(context, judgement),
     question: verdict === "verified" ? null : (question ?? offered?.judgement.question ?? null),
     workspace,
     failure,
@@ -58,6 +59,7 @@ export async function conclude(run: Context, results: StageResults): Promise<{ r
     findings: receipt.findings,
     assumptions: receipt.assumptions,
     behaviour: receipt.behaviour,
+    counterExample: receipt.counterExample,
     suspects: results.diagnosis.suspects.slice(0, SUSPECTS_KEPT),
     attempts: [
       ...attempts.map(({ by, summary, judgement, diff }) => ({

@@ -16,7 +16,7 @@ import { headIfClean } from "../workspace/uncommitted.ts";
 import { type Context, loadRunSetup, onSnapshot, type RunSetup, withContext } from "./context.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal.ts";
-import { chooseModels, termsOf } from "./models.ts";
+import { chooseModels, chooseReviewer, termsOf } from "./models.ts";
 import { fixBug } from "./pipeline.ts";
 import { newRunId, recorded } from "./recorded.ts";
 import type { FixRequest, StoredRequest } from "./request.ts";
@@ -60,17 +60,25 @@ export async function runJob(job: FixJob, host: Host): Promise<Result> {
   const { id, setup, request, journal } = job;
   if (request.deliver === "branch") assertCanBranch(setup.project);
   const models = await chooseModels(setup, host, job.hasCost);
+  const reviewer = await chooseReviewer(setup, host, models, job.hasCost);
   const settings = { ...setup.settings, model: models[0]?.id ?? "none" };
   const mask = maskBeforeOpening(setup, request, host);
   const stored = withoutSecrets({ ...request, folder: setup.project.cwd, settings }, mask, setup, host);
   await journal.put(id, "request", stored);
 
   const row = { id, kind: "fix" as const, folder: stored.folder, title: titleOf(request, mask) };
-  return recorded(journal, { ...row, terms: termsOf(settings, models) }, host, async (host) => {
+  return recorded(journal, { ...row, terms: termsOf(settings, models, reviewer) }, host, async (host) => {
     const past = await openTranscript(journal, id);
     const { transcript, spent } = past;
     const isUnderWay = spent.some(({ steps }) => steps > 0);
-    const repairers = { models, candidates: settings.candidates ?? 1, resumed: job.resumed, transcript, isUnderWay };
+    const repairers = {
+      models,
+      reviewer,
+      candidates: settings.candidates ?? 1,
+      resumed: job.resumed,
+      transcript,
+      isUnderWay,
+    };
     const options = { id, host, command: request.command, issue: request.issue, spent };
     const judgedAt = request.deliver === "branch" ? await headIfClean(setup.project) : null;
     const result = await withContext(setup, options, async (opened) => {

@@ -46,8 +46,10 @@ export async function verifyOnBase(candidate: CommitCandidate, host: Host): Prom
     // The run's own patch and receipt stay, for a delivery to the user's files.
     const beside = { ...context, id: join(id, "commit") };
     const { result: judged } = await conclude(beside, results);
-    const unrepeated = receipt.checks.filter(({ name }) => !judged.checks.some((check) => check.name === name));
-    const checks = [...judged.checks, ...(judged.verdict === "verified" ? unrepeated : [])];
+    // No model is asked a second time, so the run's own review stands.
+    const repeated = judged.checks.filter(({ name }) => name !== "review");
+    const unrepeated = receipt.checks.filter(({ name }) => !repeated.some((check) => check.name === name));
+    const checks = [...repeated, ...(judged.verdict === "verified" ? unrepeated : [])];
     const proof = { ...judged.receipt, checks, dropped: receipt.dropped, uncommitted: "left-out" as const };
     return { ...judged, checks, receipt: proof, receiptFile: saveReceipt(beside, proof) };
   });

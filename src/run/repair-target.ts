@@ -28,6 +28,7 @@ export function targetFor(context: Context, bug: Reproduced, extra: ExtraChecks)
     workspace,
     failure,
     staticChecks,
+    reviews: extra.reviews,
     verify: verifierFor(context, bug, { ...extra, staticChecks }),
     movedTo: (other) => derive(other),
     async reproduce(command, work) {

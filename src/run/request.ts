@@ -39,6 +39,8 @@ export type VerifyRequest = BaseRequest &
     patch?: Uint8Array;
     /** A patch that adds the test which `command` runs, where the judged patch does not. */
     reproducer?: Uint8Array;
+    /** The report of the bug that the patch is for. A reviewer reads it, and its examples are run. */
+    issue?: string;
   };
 
 export type LocateRequest = BaseRequest & { issue?: string };

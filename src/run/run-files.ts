@@ -2,8 +2,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { showCommand } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
+import type { Judgement } from "../core/judgement.ts";
 import type { Patch } from "../core/patch.ts";
 import type { Receipt } from "../core/result.ts";
+import type { CounterExample } from "../core/review.ts";
 import { receiptAsMarkdown } from "../deliver/receipt-markdown.ts";
 import { withPastedFiles } from "../reproduce/pasted.ts";
 import { renderDiff } from "../workspace/diff.ts";
@@ -44,6 +46,11 @@ export async function savePatch(context: Context, failure: Failure | null, patch
     ...["--", ...command],
   ];
   return { file, diff, repeat: showCommand(repeat) };
+}
+
+export function saveCounterExample(context: Context, judgement: Judgement | null): CounterExample | null {
+  const example = judgement?.counterExample ?? null;
+  return example?.test ? { ...example, testFile: saveFile(context, "counter-example.diff", example.test) } : example;
 }
 
 /** Returns the Markdown file's path. The JSON is beside it. */

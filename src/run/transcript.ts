@@ -1,7 +1,7 @@
 import { SetupError } from "../core/errors.ts";
 import { type Patch, sameState } from "../core/patch.ts";
 import type { Report } from "../core/report.ts";
-import { listOf } from "../core/text.ts";
+import { listOf, unique } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 import type { Transcript } from "../repair/agent/transcript.ts";
 import { copiedFromReport } from "../reproduce/pasted.ts";
@@ -26,6 +26,7 @@ export async function openTranscript(journal: Journal, id: string): Promise<Stor
 
   return {
     transcript: {
+      answers: unique(past.flatMap(({ entry }) => (entry.type === "resume" ? entry.text : []))),
       entriesOf: (name) => past.flatMap(({ thread, entry }) => (thread === name ? [entry] : [])),
       append: (thread, entry) => journal.append(id, "transcript", packer.pack(thread, entry)),
     },

@@ -3,7 +3,6 @@ import type { Patch } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { withAcceptance } from "../deliver/acceptance.ts";
 import { isTestFile } from "../languages/test-files.ts";
-import type { Model } from "../models/model.ts";
 import type { Reproduction } from "../reproduce/index.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
@@ -15,32 +14,40 @@ import { type Context, loadRunSetup, onSnapshot, withContext } from "./context.t
 import { titleOf } from "./fix.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal.ts";
-import { chooseModels, termsOf } from "./models.ts";
+import { chooseModels, chooseReviewer, termsOf } from "./models.ts";
 import { newRunId, recorded } from "./recorded.ts";
 import type { VerifyRequest } from "./request.ts";
+import { type ReviewOptions, RunReviews } from "./reviews.ts";
 import { type Stages, untilTimeLimit } from "./stage-results.ts";
 import { reportStage } from "./stages/report.ts";
 import { failureIn, runCheck, suiteAsCheck, suiteFor } from "./stages/reproduce.ts";
 import { judgeFor, repairByUser } from "./stages/verify.ts";
 import { maskBeforeOpening } from "./stored-request.ts";
+import { openTranscript } from "./transcript.ts";
 
 /** Judges anyone's patch against the tree without it. The patch is never altered or applied. */
 export async function verify(request: VerifyRequest, host: Host): Promise<Result> {
-  const { command } = request;
+  const { command, issue } = request;
   const setup = await loadRunSetup(request, host);
-  const reviewers = setup.settings.review ? (await chooseModels(setup, host)).slice(-1) : [];
-  const terms = termsOf({ ...setup.settings, embeddings: undefined }, reviewers);
+  const reviewer = setup.settings.review ? await chooseReviewer(setup, host, await chooseModels(setup, host)) : null;
+  const terms = termsOf({ ...setup.settings, embeddings: undefined }, [], reviewer);
   const id = newRunId();
-  const title = titleOf({ command }, maskBeforeOpening(setup, request, host));
+  const title = titleOf({ command, issue }, maskBeforeOpening(setup, request, host));
   const row = { id, kind: "verify" as const, folder: setup.project.cwd, title };
   return withJournal(host, (journal) =>
     recorded(journal, { ...row, terms }, host, (host) =>
-      withContext(setup, { id, host, command }, (context) => judge(context, request, reviewers[0])),
+      withContext(setup, { id, host, command, issue }, async (context) =>
+        judge(
+          context,
+          request,
+          reviewer && { model: reviewer, transcript: (await openTranscript(journal, id)).transcript, answers: [] },
+        ),
+      ),
     ),
   );
 }
 
-async function judge(opened: Context, request: VerifyRequest, reviewer: Model | undefined): Promise<Result> {
+async function judge(opened: Context, request: VerifyRequest, review: ReviewOptions | null): Promise<Result> {
   const [context, diff] = request.patch ? [opened, Buffer.from(request.patch)] : await takeOutUncommitted(opened);
   const patch = await readPatchFile(context.workspace, diff);
   const reproducer = request.reproducer && (await readPatchFile(context.workspace, Buffer.from(request.reproducer)));
@@ -53,9 +60,11 @@ async function judge(opened: Context, request: VerifyRequest, reviewer: Model | 
     const suite = await suiteFor(context, command);
     const seen = await reproduceFor(context, command, patch, reproducer);
     if (seen.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
-    const bug = { report: await reportStage(command), suite, ...failureIn(context, command, seen) };
+    const bug = { report: await reportStage(command, request.issue), suite, ...failureIn(context, command, seen) };
     yield bug;
-    if (!bug.noFailure) yield { repair: repairByUser(await (await judgeFor(context, bug, { reviewer }))(patch)) };
+    if (bug.noFailure) return;
+    const reviews = review ? new RunReviews(context, bug, review) : undefined;
+    yield { repair: repairByUser(await (await judgeFor(context, bug, { reviews }))(patch)) };
   }
   return withAcceptance((await conclude(context, await untilTimeLimit(stages()))).result, request.accept);
 }

@@ -62,6 +62,7 @@ export function decode<Value>(json: string): Value {
 
 /** A result that an earlier darn stored, with the fields that have been added since. */
 export function withAddedFields(stored: Result): Result {
-  const { assumptions = [], behaviour = [], accepted = false, question, receipt } = stored;
-  return { ...stored, assumptions, behaviour, accepted, receipt: { ...receipt, assumptions, behaviour, question } };
+  const { assumptions = [], behaviour = [], counterExample = null, accepted = false, question, receipt } = stored;
+  const added = { assumptions, behaviour, counterExample };
+  return { ...stored, ...added, accepted, receipt: { ...receipt, ...added, question } };
 }

@@ -2,7 +2,6 @@ import { basename } from "node:path";
 import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
-import type { Review } from "../core/judgement.ts";
 import { once } from "../core/once.ts";
 import { overlayPatch, type Patch } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
@@ -16,6 +15,7 @@ import { cachedBaseline } from "./baseline-cache.ts";
 import type { FreshRun, RunTests } from "./fresh-runs.ts";
 import { Harness } from "./restore/harness.ts";
 import { isGreen, notPassedIn, wasCutOff } from "./results.ts";
+import type { Reviews } from "./review.ts";
 
 const MANY_TEST_FILES = 500;
 
@@ -36,7 +36,7 @@ export type VerifierOptions = {
   staticChecks?: StaticChecks;
   /** Given where the old and the new code are to be compared. The report may hold examples. */
   behaviour?: { report: string };
-  review?: Review;
+  reviews?: Reviews;
   cacheDir: string;
   emit: Emit;
 };

@@ -2,6 +2,9 @@ import type { Failure } from "../core/failure.ts";
 import type { Guess } from "../core/judgement.ts";
 import { once } from "../core/once.ts";
 import { type FileChange, overlayPatch, type Patch, sameState } from "../core/patch.ts";
+import { isTestFile } from "../languages/test-files.ts";
+import { isProse } from "./checks/prose.ts";
+import { classifyChanges } from "./forced/index.ts";
 import type { FreshRun } from "./fresh-runs.ts";
 import type { Original } from "./original.ts";
 import { restoreTests } from "./restore/index.ts";
@@ -43,6 +46,22 @@ export class Submission {
   }
 
   readonly reach = once(async () => reachOf(this.judged, await this.original.harness()));
+
+  /** Which of the patch's changes the error forces, and which it chooses. */
+  readonly forcedChanges = once(async (failure: Failure) => {
+    const { judged, original } = this;
+    const { check, runs } = failure;
+    const isAside = (path: string): boolean =>
+      (isProse(path) || isTestFile(path)) && path !== check.script && !runs[0].execution.output.includes(path);
+    const repair = judged.filter(({ path }) => !isAside(path));
+    const { run } = await this.judgedRun(failure);
+    return classifyChanges(
+      repair.length > 0 ? repair : judged,
+      { failing: runs[0], passing: run },
+      original.workspace.snapshot,
+      (part) => original.rerunCheck(part, failure),
+    );
+  });
 
   private runCheck(patch: Patch, { check }: Failure): Promise<FreshRun> {
     return this.original.runCheck(overlayPatch(patch, check.files), check.command);

@@ -1,8 +1,9 @@
 import type { Guess, Judgement, Verify } from "../core/judgement.ts";
 import { type Patch, patchKey, sameState } from "../core/patch.ts";
 import { CHECKS } from "./checks/index.ts";
+import { withMendedTests } from "./counter-tests.ts";
 import { Original, type VerifierOptions } from "./original.ts";
-import { failed, rejects } from "./outcome.ts";
+import { failed, mergeFacts, rejects } from "./outcome.ts";
 import { Submission } from "./submission.ts";
 import { judgementOf, type NamedOutcome, resultOf } from "./verdict.ts";
 
@@ -10,13 +11,16 @@ import { judgementOf, type NamedOutcome, resultOf } from "./verdict.ts";
 export function createVerifier(options: VerifierOptions): Verify {
   const original = new Original(options);
   const judgements = new Map<string, Promise<Judgement>>();
-  return (given, guess) => {
+  const verify: Verify = async (given, guess) => {
     const patch = given.filter(({ before, after }) => !sameState(before, after));
     const key = JSON.stringify([patchKey(patch), guess]);
     const judgement = judgements.get(key) ?? judge(original, patch, guess);
     judgements.set(key, judgement);
+    // A dispute may yet withdraw the test.
+    if ((await judgement).counterExample) judgements.delete(key);
     return judgement;
   };
+  return options.reviews ? withMendedTests(verify, original, options.reviews) : verify;
 }
 
 const EMPTY = { ...failed("not-fixed", "The patch is empty: no file was changed."), name: "passes" };
@@ -26,7 +30,7 @@ async function judge(original: Original, patch: Patch, guess: Guess | undefined)
   const submission = await Submission.of(patch, original, guess);
   const outcomes: NamedOutcome[] = [];
   for (const { name, run } of CHECKS) {
-    const outcome = await run(submission);
+    const outcome = await run(submission, outcomes.map(({ facts }) => facts).reduce(mergeFacts, {}));
     if (!outcome) continue;
     const named = { ...outcome, name };
     outcomes.push(named);

@@ -64,13 +64,13 @@ describe("a run", () => {
   it("judges a person's change to a committed secret file, and shows it to nobody", async () => {
     const root = repository({ "secrets.yml": "a: quiet words\n", "check.sh": "grep -q b: secrets.yml\n" });
     writeFiles(root, { "secrets.yml": "a: quiet words\nb: more words\n" });
-    const server = await modelServer([call("review", { approve: true, reason: "Fine." })]);
+    const server = await modelServer([]);
     const review = ["--review", "--model", "compatible/x", "--base-url", server.baseUrl];
     const { result } = await darnIn(root).json(["verify", ...review, ...SWITCH.args]);
 
     expect(result.verdict).toBe("verified");
-    expect(server.requests[0]?.raw).toContain("b/secrets.yml");
-    expect(server.requests[0]?.raw + JSON.stringify(result)).not.toMatch(/(quiet|more) words/);
+    expect(server.reviews[0]?.raw).toContain("b/secrets.yml");
+    expect(server.reviews[0]?.raw + JSON.stringify(result)).not.toMatch(/(quiet|more) words/);
     expect(read("/", result.patchFile as string)).toContain("+b: more words");
   });
 

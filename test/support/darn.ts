@@ -45,8 +45,12 @@ export function darnIn(cwd: string, home = tempFolder()) {
   }
 
   /** `darn fix`, with a model that follows `script`. */
-  async function fixWith(script: Script, args: readonly string[], options: Options & { model?: string } = {}) {
-    const server = await modelServer(script);
+  async function fixWith(
+    script: Script,
+    args: readonly string[],
+    options: Options & { model?: string; reviewer?: Script } = {},
+  ) {
+    const server = await modelServer(script, { reviewer: options.reviewer });
     const model = ["--model", options.model ?? "compatible/scripted", "--base-url", server.baseUrl];
     const env = { ANTHROPIC_API_KEY: "scripted-key", ...options.env };
     return { ...(await json(["fix", ...model, ...args], { ...options, env })), server };

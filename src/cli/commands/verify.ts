@@ -12,6 +12,9 @@ import {
   requestOf,
   SANDBOX_SETTINGS,
 } from "../invocation.ts";
+import { issueText } from "../issue-source.ts";
+
+type VerifyFlags = { patch?: string; reproducer?: string; issue?: string };
 
 const SETTINGS: SettingName[] = [
   "suite",
@@ -21,6 +24,10 @@ const SETTINGS: SettingName[] = [
   "review",
   "baseUrl",
   "price",
+  "reviewModel",
+  "reviewBaseUrl",
+  "reviewPrice",
+  "maxSteps",
   "maxCost",
   "maxUnpricedTokens",
 ];
@@ -40,13 +47,17 @@ export function addVerify(program: Command, invocation: CliInvocation): void {
       ),
     )
     .option("--reproducer <FILE>", "a second patch, which adds the test that COMMAND runs")
+    .option("--issue <FILE|-|URL>", "the report of the bug that the patch is for")
     .addOption(acceptOption());
 
-  addSettings(command, SETTINGS).action(async ({ patch, reproducer }: { patch?: string; reproducer?: string }) => {
+  addSettings(command, SETTINGS).action(async ({ patch, reproducer, issue }: VerifyFlags) => {
+    if (patch === "-" && issue === "-")
+      throw new SetupError("Standard input cannot hold both the patch and the report.", "Give one of them as a file.");
     const { verify } = await import("../../run/verify.ts");
     const request = {
       ...requestOf(command, invocation),
       patch: patch === undefined ? undefined : await bytesOf(command, patch),
+      issue: await issueText(command, issue, invocation.terminal),
       reproducer: reproducer === undefined ? undefined : await bytesOf(command, reproducer),
     };
     await finish(invocation.terminal, await verify(request, invocation.terminal));

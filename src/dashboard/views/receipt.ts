@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import type { Receipt, Result } from "../../core/result.ts";
 import { BEHAVIOUR_TITLE, behaviourText } from "../../deliver/behaviour.ts";
+import { COUNTER_EXAMPLE_TITLE, counterExampleParts } from "../../deliver/counter-example.ts";
 import { outputToJudge } from "../../deliver/receipt.ts";
 import type { Html, Markup } from "./page.ts";
 import { bullets, card, code, sentence, textBlock, tick } from "./parts.ts";
@@ -16,6 +17,12 @@ export function checksCard({ checks, findings }: Result): Markup {
     html`<ul class="ticks">${items}</ul>`,
     signs.length > 0 && html`<h3>Findings</h3>${bullets(signs)}`,
   ]);
+}
+
+export function counterExampleCard({ counterExample }: Result): Markup {
+  const parts = counterExample && counterExampleParts(counterExample);
+  const shown = parts?.map(({ caption, text }) => html`<p class="prose">${caption}</p>${textBlock(text)}`);
+  return shown && card(COUNTER_EXAMPLE_TITLE, shown);
 }
 
 export function behaviourCard({ behaviour }: Result): Markup {

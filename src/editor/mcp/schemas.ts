@@ -94,6 +94,10 @@ export const RESULT_OUTPUT = z.looseObject({
     .describe(
       "What other calls gave without the patch and with it. Look for a regression, or for the bug left in place.",
     ),
+  counterExample: z
+    .looseObject({ reason: z.string(), command: z.string(), test: z.string(), passedBefore: z.boolean() })
+    .nullish()
+    .describe("A reviewer's test that the patch fails. `test` is a diff that adds it, and `command` runs it."),
   question: z.string().nullish().describe("What your user could settle."),
   accepted: z.boolean().optional(),
   checks: z

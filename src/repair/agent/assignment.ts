@@ -8,6 +8,7 @@ import type { Attempt, Verify } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Report } from "../../core/report.ts";
 import type { StaticChecks } from "../../inspect/static-checks.ts";
+import type { Reviews } from "../../verify/review.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Transcript } from "./transcript.ts";
 import type { SearchEngine } from "./web/engine.ts";
@@ -18,6 +19,7 @@ export type RepairTarget = Readonly<{
   failure: Failure | null;
   verify: Verify;
   staticChecks: StaticChecks;
+  reviews?: Reviews | undefined;
   /** Even a refusal may change the target: code that `work` copies from the report joins the baseline. */
   reproduce(command: Command, work: Patch): Promise<Freezing & { target: RepairTarget }>;
   /** Takes up a check that was frozen before the run was interrupted. */

@@ -34,7 +34,8 @@ export async function answerReply(
   const outcomeOf = (call: ToolCall, index: number): ToolOutcome | Promise<ToolOutcome> => {
     if (session.history.ending) return { ok: false, output: "Not run: the work had ended." };
     if (isResumed && index === 0 && effectOf(call) === "executes") return { ok: false, output: INTERRUPTED };
-    if (isResumed && session.pendingAnswer && call.name === "submit") return { ok: false, output: NOT_JUDGED };
+    if (isResumed && session.pendingAnswer && ["submit", "dispute"].includes(call.name))
+      return { ok: false, output: NOT_JUDGED };
     // Neighbouring calls that only read run together.
     for (const reader of calls.slice(index)) {
       if (effectOf(reader) !== "reads" || started.has(reader)) break;
@@ -81,7 +82,7 @@ async function recordResult(
   const { warning, ending } = loops.note(call, output, patchKey(work));
   const broken =
     effect === "executes" ? await syntaxWarnings(await session.copy.get(), changesBetween(history.work, work)) : [];
-  const told = [output, ...undone, ...broken, ...(warning ? [warning] : [])].join("\n\n");
+  const told = [output, ...undone, ...broken, warning, lastStepWarning(session)].filter(Boolean).join("\n\n");
   await session.record({
     type: "result",
     result: { id: call.id, name: call.name, ok, output: told },
@@ -93,8 +94,16 @@ async function recordResult(
   return null;
 }
 
-function recordOf({ summary, judgement: { verdict, reason, patch, checks } }: Attempt): PastAttempt | undefined {
-  return isUnverified(verdict) ? { summary, verdict, reason, patch, checks } : undefined;
+function lastStepWarning({ role: { briefing, maxSteps = 0 }, history }: Session): string | null {
+  const isDue = briefing && history.steps === maxSteps - 1 && history.unanswered.length <= 1;
+  return isDue ? `Your next reply is your last: end it with ${briefing.lastCalls}.` : null;
+}
+
+function recordOf({
+  summary,
+  judgement: { verdict, reason, patch, checks, counterExample },
+}: Attempt): PastAttempt | undefined {
+  return isUnverified(verdict) ? { summary, verdict, reason, patch, checks, counterExample } : undefined;
 }
 
 /** An unknown tool, bad arguments and a tool's own failure all come back as results that the model can act on. */
@@ -102,6 +111,8 @@ async function runCall(session: Session, { tools, context }: Dispatcher, call: T
   session.emit({ type: "tool-call", id: call.id, tool: call.name, input: call.input });
   try {
     const tool = tools.find(({ name }) => name === call.name);
+    const { briefing } = session.role;
+    if (!tool && briefing && call.name === "submit") throw new ToolError(`End your work with ${briefing.lastCalls}.`);
     if (!tool)
       throw new ToolError(
         `There is no tool named ${call.name}. The tools are: ${tools.map(({ name }) => name).join(", ")}.`,

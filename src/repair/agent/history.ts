@@ -19,6 +19,8 @@ export class History {
   check: Check | null = null;
   ending: SessionEnd | null = null;
   rejections = 0;
+  /** The rejections that were by a reviewer's test. */
+  refutations = 0;
   steps = 0;
   /** These outlast a restart, for the brief. */
   readonly attempts: PastAttempt[] = [];
@@ -59,7 +61,7 @@ export class History {
         this.ending = entry.ending;
         break;
       case "resume":
-        [this.ending, this.rejections, this.steps] = [null, 0, 0];
+        [this.ending, this.rejections, this.refutations, this.steps] = [null, 0, 0, 0];
         this.answers.push(entry.text);
         this.push({ role: "user", text: entry.text });
     }
@@ -79,6 +81,7 @@ export class History {
     }
     if (attempt) this.attempts.push(attempt);
     if (attempt && attempt.verdict !== "unproven") this.rejections++;
+    if (attempt?.counterExample) this.refutations++;
     this.work = work ?? this.work;
     this.check = check ?? this.check;
     this.ending = ending ?? this.ending;

@@ -11,8 +11,8 @@ import type { SessionEnd } from "./transcript.ts";
 
 const WARN_AT = 3;
 const STOP_AT = 6;
-const WARNING =
-  "You are going in circles: you have repeated this step, and nothing has come of it. Try something different, or call give_up and say what you need to know.";
+const WARNING = "You are going in circles: you have repeated this step, and nothing has come of it.";
+const GIVE_UP = "give_up and say what you need to know";
 /** What differs between two runs that went the same way: durations, addresses, clock times and darn's own file names. */
 const NOISE = /\d+\.\d+|\d+ ?ms|0x[\da-f]{6,}|\d\d:\d\d:\d\d|output-\d+/g;
 
@@ -51,7 +51,9 @@ export class LoopDetector {
     if (visits < WARN_AT || this.hasWarned) return {};
     this.hasWarned = true;
     this.session.emit({ type: "warning", text: "The model is going in circles, and has been told so." });
-    return { warning: WARNING };
+    return {
+      warning: `${WARNING} Try something different, or call ${this.session.role.briefing?.lastCalls ?? GIVE_UP}.`,
+    };
   }
 }
 

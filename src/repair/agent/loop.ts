@@ -5,7 +5,7 @@ import { answerReply } from "./dispatch.ts";
 import { tokensIn } from "./history.ts";
 import { LoopDetector } from "./loop-detector.ts";
 import { openingMessage } from "./prompts/opening.ts";
-import { NUDGES, systemPrompt } from "./prompts/system.ts";
+import { nudgeAfter, systemPrompt } from "./prompts/system.ts";
 import { Session } from "./session.ts";
 import { specOf, TOOLS } from "./tools/index.ts";
 import type { ToolContext } from "./tools/tool.ts";
@@ -41,8 +41,8 @@ async function runDelegates(parent: Session, tasks: readonly string[]): ReturnTy
 async function converse(session: Session): Promise<SessionEnd> {
   const { history, role } = session;
   const context = (): ToolContext => session.toolContext((tasks) => runDelegates(session, tasks));
-  const tools = TOOLS.filter((tool) => tool.isOffered?.(context()) ?? true);
-  const prefix = { system: systemPrompt(session), tools: tools.map(specOf) };
+  const tools = role.briefing?.tools ?? TOOLS.filter((tool) => tool.isOffered?.(context()) ?? true);
+  const prefix = { system: role.briefing?.system ?? systemPrompt(session), tools: tools.map(specOf) };
   const dispatch = { tools, context, loops: new LoopDetector(session) };
   session.window = await role.model.inputWindow();
 
@@ -77,7 +77,8 @@ async function recover(
     return;
   }
   const fault = reply.kind === "refused" ? "refused" : reply.cause;
-  if (inARow < MAX_UNUSABLE_REPLIES) await session.record({ type: "user", text: NUDGES[fault] });
+  if (inARow < MAX_UNUSABLE_REPLIES)
+    await session.record({ type: "user", text: nudgeAfter(fault, session.role.briefing?.lastCalls) });
   else await session.record({ type: "end", ending: { by: "limit", reason: UNUSABLE_REASONS[fault] } });
 }
 

@@ -10,7 +10,8 @@ import type { Assignment, ModelAttempt, RepairTarget } from "./assignment.ts";
 import { needsSecretFiles } from "./files/fixtures.ts";
 import { BYTES_PER_TOKEN, History } from "./history.ts";
 import { ModelCopy } from "./model-copy.ts";
-import type { ToolContext } from "./tools/tool.ts";
+import type { Section } from "./prompts/section.ts";
+import type { Tool, ToolContext } from "./tools/tool.ts";
 import type { TranscriptEntry } from "./transcript.ts";
 
 const MAX_OUTPUT_LENGTH = 16_000;
@@ -18,13 +19,25 @@ const MAX_OUTPUT_LENGTH = 16_000;
 const OUTPUT_SHARE = 1 / 6;
 const MIN_COMMAND_SECONDS = 4 * SNIPPET_SECONDS;
 
+/** What an agent with another job than repair is told and given. */
+export type Briefing = {
+  system: string;
+  tools: readonly Tool[];
+  sections(session: Session): Promise<Section[]>;
+  /** What its copy holds at the start. */
+  work: Patch;
+  /** The tools that end its work, as in "refute or let_stand". */
+  lastCalls: string;
+};
+
 export type AgentRole = {
   /** Names the conversation in the transcript and in events. */
   thread: string;
   model: Model;
   /** A delegate's task, and the work that it starts from. */
   task?: { text: string; work: Patch };
-  /** Fewer steps than the budget's, where another model is to follow. */
+  briefing?: Briefing;
+  /** Fewer steps than the budget's, for a reviewer or where another model is to follow. */
   maxSteps?: number;
   /** What whoever went before has tried. */
   handover?: string;
@@ -50,7 +63,7 @@ export class Session {
     public target: RepairTarget,
   ) {
     const { workspace } = target;
-    this.history.work = role.task?.work ?? [];
+    this.history.work = (role.task ?? role.briefing)?.work ?? [];
     for (const entry of assignment.transcript.entriesOf(role.thread)) this.history.add(entry);
     for (const { summary, ...judged } of this.history.attempts) {
       this.attempts.push({ by: "model", summary, judgement: { ...NO_FACTS, ...judged }, workspace });
@@ -103,6 +116,8 @@ export class Session {
       ...{ emit, work, attempts, isDelegate, isAnswering, outputLimit },
       commandSeconds: commandTimeoutSeconds ?? defaultCommandSeconds(target.failure),
       submissionsLeft: budget.limits.maxAttempts - this.history.rejections - 1,
+      refutations: this.history.refutations,
+      userWords: [assignment.report.text, assignment.report.background, ...this.history.answers].join("\n"),
       getCopy: () => copy.get(),
       getInspector: () => copy.inspector(commandTimeoutSeconds, emit),
       runCommand: async (command, seconds, network) =>

@@ -1,6 +1,7 @@
 import type { Check } from "../../core/failure.ts";
 import type { Judgement, Repair, Unverified } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
+import type { CounterTest } from "../../core/review.ts";
 import type { Usage } from "../../core/usage.ts";
 import type { AssistantMessage, ToolResult } from "../../models/model.ts";
 
@@ -8,7 +9,8 @@ import type { AssistantMessage, ToolResult } from "../../models/model.ts";
 export type SessionEnd = { reason: string; by: NonNullable<Repair["stoppedBy"]>; question?: string; isStuck?: boolean };
 
 /** What is kept of a rejected submission. */
-export type PastAttempt = { summary: string; verdict: Unverified } & Pick<Judgement, "reason" | "patch" | "checks">;
+export type PastAttempt = { summary: string; verdict: Unverified } & Pick<Judgement, "reason" | "patch" | "checks"> &
+  Partial<Pick<Judgement, "counterExample">>;
 
 /**
  * One step of a conversation, stored before the next begins. Replaying a thread's entries restores it exactly, so a
@@ -21,10 +23,14 @@ export type TranscriptEntry =
   | { type: "result"; result: ToolResult; work?: Patch; check?: Check; attempt?: PastAttempt; ending?: SessionEnd }
   | { type: "end"; ending: SessionEnd }
   /** A person takes up a conversation that had ended. */
-  | { type: "resume"; text: string };
+  | { type: "resume"; text: string }
+  /** All of a run's, in a thread that holds no conversation. */
+  | { type: "counter-tests"; tests: CounterTest[] };
 
 /** The stored conversations of one run. Each agent has a thread of its own. */
 export type Transcript = {
+  /** What a person has said on resuming the run. */
+  answers: readonly string[];
   entriesOf(thread: string): readonly TranscriptEntry[];
   append(thread: string, entry: TranscriptEntry): Promise<void>;
 };

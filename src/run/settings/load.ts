@@ -5,7 +5,7 @@ import { messageOf, SetupError } from "../../core/errors.ts";
 import type { Emit } from "../../core/events.ts";
 import { firstLine, unique } from "../../core/text.ts";
 import type { Home } from "../home.ts";
-import { kebabCase, SETTING_NAMES, type Settings, settingsSchema } from "./schema.ts";
+import { kebabCase, MODEL_SETTINGS, SETTING_NAMES, type Settings, settingsSchema } from "./schema.ts";
 import { tighten, withoutBlanks } from "./tighten.ts";
 import { isTrusted } from "./trust.ts";
 
@@ -34,11 +34,13 @@ function projectSettings(home: Home, root: string, own: Settings, emit: Emit): S
 
 /** An address belongs to the model that it was given with, and must not receive another provider's key. */
 function overlay(under: Settings, over: Settings): Settings {
-  const changesProvider =
-    over.model !== undefined && under.model !== undefined && over.model.split("/")[0] !== under.model.split("/")[0];
+  const providerOf = (spec: string | undefined): string | undefined => spec?.split("/")[0];
+  const replaced = Object.values(MODEL_SETTINGS).filter(
+    ({ spec }) => over[spec] && under[spec] && providerOf(over[spec]) !== providerOf(under[spec]),
+  );
   return {
     ...under,
-    ...(changesProvider && { baseUrl: undefined }),
+    ...Object.fromEntries(replaced.map(({ address }) => [address, undefined])),
     ...(over.suite !== undefined && { suiteIsUntrusted: false }),
     ...withoutBlanks(over),
     // No layer can take back what another denies.

@@ -6,6 +6,8 @@ import { SANDBOX_CHOICES } from "../../sandbox/index.ts";
 
 type SettingInfo = {
   description: string;
+  /** What `--no-NAME` does, for a toggle that can be on by default. */
+  opposite?: string;
   /** The name of the flag's argument. */
   value?: string;
   /**
@@ -36,7 +38,13 @@ export const settingsSchema = z.strictObject({
   escalateBaseUrl: text({ value: "URL", description: "its address, if that differs" }),
   escalatePrice: price.meta({ value: "IN,OUT", description: "its price, where darn does not know it" }),
   candidates: count(8, { value: "N", description: "race N repairs and keep the narrowest verified one" }),
-  review: toggle({ description: "have a fresh model review the patch; it can only lower the verdict" }),
+  review: toggle({
+    description: "have a fresh model try to refute the patch with a test (default: in fix, with a model)",
+    opposite: "ask no model to refute the patch",
+  }),
+  reviewModel: text({ value: "PROVIDER/NAME", description: "the reviewer (default: the run's strongest model)" }),
+  reviewBaseUrl: text({ value: "URL", description: "its address, if that differs" }),
+  reviewPrice: price.meta({ value: "IN,OUT", description: "its price, where darn does not know it" }),
   price: price.meta({ value: "IN,OUT", description: "the model's price, in US dollars per million tokens" }),
   contextWindow: count(100_000_000, { value: "TOKENS", description: "the model's window, where darn cannot know it" }),
   toolFormat: z
@@ -131,6 +139,13 @@ export const RENEWABLE = [
   "commandTimeout",
   "searchTime",
 ] as const;
+
+/** The settings that describe each of a run's models. */
+export const MODEL_SETTINGS = {
+  first: { spec: "model", address: "baseUrl", price: "price" },
+  escalation: { spec: "escalateTo", address: "escalateBaseUrl", price: "escalatePrice" },
+  reviewer: { spec: "reviewModel", address: "reviewBaseUrl", price: "reviewPrice" },
+} as const;
 
 export const KEPT = ["model", "baseUrl", "sandbox"] as const;
 

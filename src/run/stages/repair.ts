@@ -1,7 +1,9 @@
 import type { Failure } from "../../core/failure.ts";
 import type { Repair, Verify } from "../../core/judgement.ts";
 import { coverageWith } from "../../diagnose/index.ts";
+import type { Model } from "../../models/model.ts";
 import type { ModelOptions } from "../../repair/agent/index.ts";
+import { resumeMessage } from "../../repair/agent/prompts/system.ts";
 import type { Transcript } from "../../repair/agent/transcript.ts";
 import { repairBySearch, searchBeforeModel } from "../../repair/search/index.ts";
 import type { RepairSearchOptions } from "../../repair/search/options.ts";
@@ -9,13 +11,14 @@ import { passesOnRepeat } from "../../reproduce/index.ts";
 import { assignmentFor } from "../assignment.ts";
 import type { Context } from "../context.ts";
 import { targetFor } from "../repair-target.ts";
+import { RunReviews } from "../reviews.ts";
 import { DEFAULTS } from "../settings/schema.ts";
 import type { StageResults, Stages } from "../stage-results.ts";
 import type { Diagnosed } from "./diagnose.ts";
 import { verifierFor } from "./verify.ts";
 
 /** `isUnderWay` when a model has already been asked, in a run that is now resumed. */
-export type Repairers = ModelOptions & { transcript: Transcript; isUnderWay: boolean };
+export type Repairers = ModelOptions & { reviewer: Model | null; transcript: Transcript; isUnderWay: boolean };
 
 const SECONDS_BEFORE_MODEL = 2;
 /** Of the time that a run has left, the search leaves the rest for verifying what it finds. */
@@ -26,7 +29,7 @@ export async function* repairStage(context: Context, bug: Diagnosed, repairers: 
   const { failure } = bug;
   let repair: Repair;
   if (repairers.models.length > 0) repair = yield* repairWithModel(context, bug, repairers);
-  else if (failure) repair = await search(context, bug, failure);
+  else if (failure) repair = await search(context, bug, failure, reviewsFor(context, bug, repairers));
   else return yield { noFailure: { kind: "no-check" } };
   yield { repair };
 
@@ -36,12 +39,26 @@ export async function* repairStage(context: Context, bug: Diagnosed, repairers: 
     yield { noFailure: { kind: "flaky", command: failure.check.command } };
 }
 
-async function search(context: Context, bug: Diagnosed, failure: Failure): Promise<Repair> {
+function reviewsFor(
+  context: Context,
+  bug: Diagnosed,
+  { reviewer: model, transcript, resumed }: Repairers,
+): RunReviews | undefined {
+  const answers = [...transcript.answers, ...(resumed?.answer ? [resumeMessage(resumed.answer)] : [])];
+  return model ? new RunReviews(context, bug, { model, transcript, answers }) : undefined;
+}
+
+async function search(
+  context: Context,
+  bug: Diagnosed,
+  failure: Failure,
+  reviews: RunReviews | undefined,
+): Promise<Repair> {
   const { settings, emit, startedAt } = context;
   emit({ type: "stage", stage: "repair", detail: "by search, with no model" });
   const left = (settings.timeout ?? Number.POSITIVE_INFINITY) - (performance.now() - startedAt) / 1000;
   const seconds = Math.min(settings.searchTime ?? DEFAULTS.searchTime, SEARCH_SHARE * left);
-  const verify = verifierFor(context, bug, {});
+  const verify = verifierFor(context, bug, { reviews });
   return repairBySearch(searchOptions(context, bug, failure, verify, seconds));
 }
 
@@ -62,7 +79,7 @@ async function* repairWithModel(
   repairers: Repairers,
 ): AsyncGenerator<Partial<StageResults>, Repair> {
   const { models, transcript, isUnderWay } = repairers;
-  const target = targetFor(context, bug, { reviewer: models.at(-1), transcript });
+  const target = targetFor(context, bug, { reviews: reviewsFor(context, bug, repairers) });
   const options =
     bug.failure && !isUnderWay && searchOptions(context, bug, bug.failure, target.verify, SECONDS_BEFORE_MODEL);
   const { repair, leads } = options ? await searchBeforeModel(options) : { repair: null, leads: [] };

@@ -3,23 +3,21 @@ import type { Judgement, Repair, Verify } from "../../core/judgement.ts";
 import { once } from "../../core/once.ts";
 import { listOf } from "../../core/text.ts";
 import type { StaticChecks } from "../../inspect/static-checks.ts";
-import type { Model } from "../../models/model.ts";
-import { reviewBy } from "../../repair/agent/review.ts";
-import type { Transcript } from "../../repair/agent/transcript.ts";
+import type { Reviews } from "../../verify/review.ts";
 import type { Context } from "../context.ts";
 import type { Reproduced } from "./reproduce.ts";
 
-/** What the checks of a run with a model need. The settings say whether they run. */
-export type ExtraChecks = { reviewer?: Model | undefined; transcript?: Transcript; staticChecks?: StaticChecks };
+/** The checks of a run with a model. */
+export type ExtraChecks = { reviews?: Reviews | undefined; staticChecks?: StaticChecks };
 
 /** The verifier as `darn verify` uses it: it judges a patch exactly as given. */
 export async function judgeFor(
   context: Context,
   { report, suite, failure }: Reproduced,
-  { reviewer: model, transcript, staticChecks }: ExtraChecks,
+  { reviews, staticChecks }: ExtraChecks,
 ): Promise<Verify> {
   const { createVerifier, onFreshCopies } = await import("../../verify/index.ts");
-  const { workspace, settings, home, budget, emit } = context;
+  const { workspace, settings, home, emit } = context;
   const ownSuite = settings.suiteIsUntrusted ? undefined : settings.suite;
   const verify = createVerifier({
     workspace,
@@ -32,10 +30,7 @@ export async function judgeFor(
     allowTestEdits: settings.allowTestEdits ?? false,
     staticChecks: settings.allowNewFindings ? undefined : staticChecks,
     behaviour: settings.skipBehaviour ? undefined : { report: report.text },
-    review:
-      settings.review && model
-        ? reviewBy({ model, transcript, budget, workspace, reportText: report.text })
-        : undefined,
+    reviews,
     cacheDir: home.cacheDir,
     emit,
   });

@@ -1,5 +1,5 @@
 import type { Failure } from "../../core/failure.ts";
-import type { CheckOutcome } from "../outcome.ts";
+import type { CheckFacts, CheckOutcome } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 import { showsBehaviour } from "./behaviour.ts";
 import { assumesNothing } from "./no-assumptions.ts";
@@ -12,8 +12,8 @@ import { passesReview } from "./review.ts";
 import { addsNoProblems } from "./static-checks.ts";
 import { testsThePatch } from "./tests-the-patch.ts";
 
-/** Null where the check does not apply to this patch. */
-type RunCheck = (submission: Submission) => Promise<CheckOutcome | null>;
+/** Null where the check does not apply to this patch. `seen` is what the earlier checks found. */
+type RunCheck = (submission: Submission, seen: CheckFacts) => Promise<CheckOutcome | null>;
 
 /** Every check, in the order in which they run. A patch that one rejects gets no later one. */
 export const CHECKS: readonly { name: string; run: RunCheck }[] = [
@@ -30,6 +30,8 @@ export const CHECKS: readonly { name: string; run: RunCheck }[] = [
 ];
 
 /** A check that applies only where something was seen to fail. */
-function ofFailure(run: (submission: Submission, failure: Failure) => Promise<CheckOutcome | null>): RunCheck {
-  return async (submission) => submission.original.failure && run(submission, submission.original.failure);
+function ofFailure(
+  run: (submission: Submission, failure: Failure, seen: CheckFacts) => Promise<CheckOutcome | null>,
+): RunCheck {
+  return async (submission, seen) => submission.original.failure && run(submission, submission.original.failure, seen);
 }

@@ -2,30 +2,17 @@ import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { clip, countOf, lastLines, listOf } from "../../core/text.ts";
-import { isTestFile } from "../../languages/test-files.ts";
-import { classifyChanges } from "../forced/index.ts";
 import { type CheckOutcome, failed, passed } from "../outcome.ts";
 import { outputOf } from "../results.ts";
 import type { Submission } from "../submission.ts";
-import { isProse } from "./prose.ts";
 
 const SHOWN = { lines: 3, characters: 200 };
 
 /** Where no test checks a value, any edit that steers round the error passes. So the error must force each one. */
 export async function assumesNothing(submission: Submission, failure: Failure): Promise<CheckOutcome | null> {
   if (failure.evidence !== "no-crash") return null;
-  const { judged, original } = submission;
-  const { check, runs } = failure;
-  const isAside = (path: string): boolean =>
-    (isProse(path) || isTestFile(path)) && path !== check.script && !runs[0].execution.output.includes(path);
-  const repair = judged.filter(({ path }) => !isAside(path));
   const { run } = await submission.judgedRun(failure);
-  const { forced, assumptions } = await classifyChanges(
-    repair.length > 0 ? repair : judged,
-    { failing: runs[0], passing: run },
-    original.workspace.snapshot,
-    (part) => original.rerunCheck(part, failure),
-  );
+  const { forced, assumptions } = await submission.forcedChanges(failure);
   if (assumptions.length === 0) return passed(`The patch changes only what the error forces: ${listOf(forced)}.`);
 
   const detail = `The error is gone, but no test checks the result, and the patch makes ${countOf(assumptions.length, "choice")} that the error does not force.`;

@@ -2,8 +2,9 @@ import type { Failure } from "../../core/failure.ts";
 import type { Finding } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { TimeLimits } from "../../core/time-limits.ts";
+import type { ChangedFile } from "../../languages/changed-file.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { readClues } from "./clues.ts";
+import { type Clues, readClues } from "./clues.ts";
 import { readEdits } from "./edits.ts";
 import { needlessCondition } from "./experiments/needless-condition.ts";
 import { neighbours } from "./experiments/neighbours.ts";
@@ -18,14 +19,23 @@ const EXPERIMENTS = { "one-input-only": neighbours, "needless-condition": needle
 
 /** The ways in which a patch that makes the check pass does so without repairing anything. */
 export async function findGaming({ workspace, failure, patch, limits }: GamingOptions): Promise<Finding[]> {
-  const edits = await readEdits(patch, failure?.check.script ?? null);
-  const clues = await readClues(workspace.snapshot, failure);
-  const bySyntax = applyRules({ edits, clues });
-  const findings = bySyntax.length > 0 ? bySyntax : applyTokenRules(patch, clues);
+  const { edits, clues, findings } = await readGaming({ workspace, failure, patch });
   if (findings.length > 0 || !failure) return findings;
   for (const [name, experiment] of Object.entries(EXPERIMENTS)) {
     const found = await experiment({ edits, clues, workspace, failure, patch, limits });
     if (found.length > 0) return found.map((finding) => findingOf(name, finding));
   }
   return [];
+}
+
+/** Those that show in the code, without running it. */
+export async function readGaming({
+  workspace,
+  failure,
+  patch,
+}: Omit<GamingOptions, "limits">): Promise<{ edits: ChangedFile[]; clues: Clues; findings: Finding[] }> {
+  const edits = await readEdits(patch, failure?.check.script ?? null);
+  const clues = await readClues(workspace.snapshot, failure);
+  const bySyntax = applyRules({ edits, clues });
+  return { edits, clues, findings: bySyntax.length > 0 ? bySyntax : applyTokenRules(patch, clues) };
 }

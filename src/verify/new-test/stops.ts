@@ -1,11 +1,20 @@
+import { dirname } from "node:path";
 import type { Patch } from "../../core/patch.ts";
+import { textOf } from "../../core/patch.ts";
+import { isWithin } from "../../core/paths.ts";
 import { unique } from "../../core/text.ts";
-import type { ChangedFile, FileVersion } from "../../languages/changed-file.ts";
+import type { ChangedFile } from "../../languages/changed-file.ts";
+import { languageOf } from "../../languages/index.ts";
+import { type ParsedFile, parseFile } from "../../languages/parse.ts";
 import { nameOf } from "../../syntax/expressions.ts";
 import type { Node } from "../../syntax/grammar.ts";
 import { is, within } from "../../syntax/roles.ts";
 import { isDocstring, isInInlineTest } from "../../syntax/statements.ts";
 import { contains, field, partsOf, tokensOf } from "../../syntax/tree.ts";
+import type { Snapshot } from "../../workspace/snapshot.ts";
+import { isProductFile } from "../gaming/edits.ts";
+
+const MAX_STOPPED_FILES = 100;
 
 /** The functions that a patch alters, and the patch that makes the program stop as it enters any changed code. */
 type Stops = { names: string[]; patch: (status: number) => Patch };
@@ -30,6 +39,22 @@ export function stopsIn(edits: readonly ChangedFile[]): Stops {
   };
 }
 
+/** Makes the patched program stop as it enters any function of the patch's files, or of those that lie near them. */
+export async function stopsEverywhere(snapshot: Snapshot, patch: Patch, status: number): Promise<Patch> {
+  const isSource = (path: string): boolean => Boolean(languageOf(path)) && isProductFile(path);
+  const patched = new Map(patch.filter(({ path }) => isSource(path)).map(({ path, after }) => [path, textOf(after)]));
+  const folders = [...patched.keys()].map(dirname);
+  const near = [...snapshot.files].filter(
+    (path) => isSource(path) && folders.some((folder) => folder === "." || isWithin(folder, path)),
+  );
+  const paths = unique([...patched.keys(), ...near]).slice(0, MAX_STOPPED_FILES);
+  const files = await Promise.all(paths.map((path) => parseFile(path, patched.get(path) ?? snapshot.text(path) ?? "")));
+  return files.flatMap((file) => {
+    const functions = file ? functionsOf(file.root).filter((node) => !isInInlineTest(node)) : [];
+    return file && functions.length > 0 ? withStops(file, functions, status) : [];
+  });
+}
+
 function functionsOf(root: Node): Node[] {
   return within(root, "function").filter((node) => is(field(node, "body"), "block"));
 }
@@ -46,7 +71,7 @@ function ownCode(node: Node): string {
 }
 
 /** Where a stop does not compile, the test fails too. */
-function withStops({ path, text, language }: FileVersion, functions: readonly Node[], status: number): Patch[number] {
+function withStops({ path, text, language }: ParsedFile, functions: readonly Node[], status: number): Patch[number] {
   const stop = language.verifier.hardExit(status);
   const bodies = functions.flatMap((node) => field(node, "body") ?? []).sort((a, b) => b.startIndex - a.startIndex);
   const stopped = bodies.reduce((code, body) => {

@@ -14,19 +14,24 @@ type Tidied = { kept: FileChange | null; dropped?: string };
 export function withTidying(verify: Verify, options: TidyingOptions): Verify {
   const { workspace, failure, emit } = options;
   const frozen = failure?.check.files.map(({ path }) => path) ?? [];
+  const withReproducer = (repair: Patch): Patch =>
+    failure
+      ? withRegressionTest(repair, workspace.snapshot, { files: failure.check.files, run: failure.runs[0] })
+      : repair;
   return async (patch, guess) => {
     const repair = patch.filter(({ path }) => !frozen.includes(path));
     const tidied = await Promise.all(repair.map((change) => tidy(change, repair, options)));
     const kept = tidied.flatMap(({ kept }) => kept ?? []);
     let dropped = tidied.flatMap(({ dropped }) => dropped ?? []);
-    let judgement = await verify(withRegressionTest(kept, workspace.snapshot, failure), guess);
-    if (dropped.length > 0 && ["not-fixed", "suspect"].includes(judgement.verdict)) {
+    let judgement = await verify(withReproducer(kept), guess);
+    if (dropped.length > 0 && ["not-fixed", "suspect"].includes(judgement.verdict) && !judgement.counterExample) {
       dropped = [];
-      judgement = await verify(withRegressionTest(repair, workspace.snapshot, failure), guess);
+      judgement = await verify(withReproducer(repair), guess);
     }
     const delivered = judgement.patch.map(({ path }) => path);
     const scripts = delivered.length > 0 ? frozen.filter((path) => !delivered.includes(path)) : [];
     dropped.push(...scripts.map((path) => `${path} (it only served to reproduce the bug)`));
+    dropped.push(...(judgement.dropped ?? []));
     if (dropped.length > 0) emit({ type: "note", text: `Left out of the patch: ${listOf(dropped)}` });
     return { ...judgement, dropped };
   };

@@ -265,25 +265,6 @@ describe("several agents", () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/compatible\/strong is unknown.*--escalate-price/)]);
   });
 
-  it.each([
-    [false, "suspect"],
-    [true, "verified"],
-  ])("with a review that approves: %s, the verdict is %s", async (approve, verdict) => {
-    const script = (request: ModelRequest) => {
-      if (request.tools.length === 1) return call("review", { approve, reason: "As it seems to me." });
-      return isFirst(request) ? [SWITCH.fix, submit()] : giveUp();
-    };
-    expect((await darn().fixWith(script, ["--review", ...SWITCH.args])).result.verdict).toBe(verdict);
-  });
-
-  it("counts a review in what a resumed run has spent", { tags: "slow" }, async () => {
-    const cli = darn();
-    const script = [[SWITCH.fix, submit()], call("review", { approve: false, reason: "No." }), giveUp(), giveUp()];
-    const { result, server } = await cli.fixWith(script, ["--review", ...SWITCH.args]);
-    const resumed = await cli.json(["resume", result.id]);
-    expect([result.usage.steps, resumed.result.usage.steps]).toEqual([3, server.requests.length]);
-  });
-
   it("says how to go on after a limit", async () => {
     const cli = darn();
     const { result } = await cli.fixWith([shell("true")], ["--max-steps", "1", ...SWITCH.args]);

@@ -7,9 +7,11 @@ import { chat } from "./chat.ts";
 import { gemini } from "./gemini.ts";
 import { responses } from "./responses.ts";
 import { checkConversation, parsedBody } from "./rules.ts";
-import type { Answer, Conversation, ModelRequest, Outgoing, Part, Script, Stop, Wire } from "./script.ts";
+import type { Answer, Conversation, ModelRequest, Outgoing, Part, Script, Step, Stop, Wire } from "./script.ts";
 
 export type ServerOptions = {
+  /** Answers the reviewers, who otherwise let every patch stand. */
+  reviewer?: Script;
   /** Requests without this key get a 401. By default none is needed. */
   key?: string;
   /** Longer requests are refused in the service's own words. A token is four characters. */
@@ -28,6 +30,8 @@ export type ModelServer = {
   baseUrl: string;
   /** The requests that reached the script. */
   requests: ModelRequest[];
+  /** Those of reviewers, which are counted apart. */
+  reviews: ModelRequest[];
   /** What was wrong with each request that a real service would refuse as malformed. */
   violations: string[];
   close(): void;
@@ -43,8 +47,8 @@ const HALF_A_REPLY: Part[] = [{ text: "This reply never ends." }];
 
 /** A strict, scripted model service on loopback that speaks all of darn's wire formats. */
 export async function startModelServer(script: Script, options: ServerOptions = {}): Promise<ModelServer> {
-  const steps = Array.isArray(script) ? script : [script];
-  const requests: ModelRequest[] = [];
+  const repairer = { steps: stepsOf(script), requests: [] as ModelRequest[] };
+  const reviewer = { steps: stepsOf(options.reviewer ?? letStand), requests: [] as ModelRequest[] };
   const violations: string[] = [];
 
   async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<unknown> {
@@ -60,6 +64,7 @@ export async function startModelServer(script: Script, options: ServerOptions = 
     const body = parsedBody(raw);
     const conversation = wire.read(body as never);
     checkConversation(conversation);
+    const { steps, requests } = raw.includes("let_stand") ? reviewer : repairer;
     const { headers } = incoming;
     const request = {
       ...conversation,
@@ -95,7 +100,25 @@ export async function startModelServer(script: Script, options: ServerOptions = 
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
-  return { baseUrl, requests, violations, close: () => server.close().closeAllConnections() };
+  return {
+    baseUrl,
+    requests: repairer.requests,
+    reviews: reviewer.requests,
+    violations,
+    close: () => server.close().closeAllConnections(),
+  };
+}
+
+function stepsOf(script: Script): Step[] {
+  return Array.isArray(script) ? script : [script];
+}
+
+/** A server without tool calling is told of the tools in the system prompt. */
+function letStand({ tools }: ModelRequest): Answer {
+  const args = { reason: "Scripted." };
+  return tools.length > 0
+    ? { tool: "let_stand", args }
+    : { text: `<tool_call>${JSON.stringify({ name: "let_stand", arguments: args })}</tool_call>` };
 }
 
 type Refusal = Extract<Answer, { status: number }>;

@@ -6,6 +6,7 @@ import { Sources } from "../../../inspect/sources.ts";
 import { languageOf } from "../../../languages/index.ts";
 import { isFolderSupport } from "../../../languages/module-name.ts";
 import { isTestFile } from "../../../languages/test-files.ts";
+import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Session } from "../session.ts";
 import { quoted, type Section } from "./section.ts";
 
@@ -51,11 +52,20 @@ export function conventionSections({ workspace, assignment }: Session, shown: re
     weight: 1,
   }));
 
-  const example = suspects[0] && nearestTest(sources.paths(), suspects[0]);
-  if (!example || shown.some(({ title }) => isTestFile(title))) return sections;
+  return [
+    ...sections,
+    ...(shown.some(({ title }) => isTestFile(title)) ? [] : exampleTestSections(workspace, suspects[0])),
+  ];
+}
+
+/** The start of the test that is nearest to a source file, if there is one. */
+export function exampleTestSections({ snapshot, guarded }: Workspace, source: string | undefined): Section[] {
+  const sources = new Sources(snapshot, [], guarded);
+  const example = source && nearestTest(sources.paths(), source);
+  if (!example) return [];
   const head = fileLines(sources.text(example) ?? "").slice(0, EXAMPLE_LINES);
   const text = quoted(clip(head.join("\n"), MAX_EXAMPLE_LENGTH));
-  return [...sections, { title: `The start of ${example}, as an example of the project's tests`, text, weight: 0.5 }];
+  return [{ title: `The start of ${example}, as an example of the project's tests`, text, weight: 0.5 }];
 }
 
 /** A long guide for contributors is mostly about forks and reviews. */

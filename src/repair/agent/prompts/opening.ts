@@ -21,48 +21,71 @@ const MAX_OUTPUT = 6000;
 
 /** The first message of a conversation: the bug and all that is known of it. After a restart, also the work so far. */
 export async function openingMessage(session: Session, roomInTokens: number): Promise<string> {
-  const { assignment, failure, role, workspace } = session;
-  const { report, diagnosis, leads, suite } = assignment;
   const bytes = Math.min(MAX_BYTES, roomInTokens * SHARE_OF_ROOM * BYTES_PER_TOKEN);
-  const [code, machine, brief] = await Promise.all([
-    session.isDelegate ? [] : codeSections(session, bytes / 2),
-    describeMachine(workspace, failure),
-    briefSections(session.history),
+  const [sections, brief] = await Promise.all([
+    session.role.briefing?.sections(session) ?? repairSections(session, bytes),
+    session.role.briefing && !session.history.hasBegun ? [] : briefSections(session.history),
   ]);
-  const below = relative(workspace.project.root, workspace.project.cwd);
-  const setting = [
-    `The project is at ${workspace.project.root}${below ? `; commands start in its folder ${below}` : ""}.`,
-    suite && `Its tests run with: ${showCommand(suite)}`,
-    machine,
-    assignment.allowTestEdits && "The user allows edits to the tests: if one is wrong, correct it and submit.",
-  ];
+  return fitSections([...sections, ...brief], bytes, session.workspace.mask).toWellFormed();
+}
+
+async function repairSections(session: Session, bytes: number): Promise<Section[]> {
+  const { assignment, failure, role } = session;
+  const { report, diagnosis, leads } = assignment;
+  const [code, setting] = await Promise.all([
+    session.isDelegate ? [] : codeSections(session, bytes / 2),
+    settingSection(session),
+  ]);
   const suspects = diagnosis.suspects.slice(0, 5).map((suspect) => `${placeOf(suspect)}: ${suspect.why.join("; ")}`);
   const aboutTheBug: Section[] = [
     { title: "Earlier, and since dealt with", text: quoted(report.background ?? ""), weight: 2 },
     { title: "Report", text: quoted(report.text), weight: 4 },
-    { title: "Failing check", text: session.isAnswering ? "" : describeFailure(failure), weight: 4 },
+    { title: "Failing check", text: session.isAnswering ? "" : describeCheck(failure), weight: 4 },
     { title: "Suspects, likeliest first", text: suspects.join("\n"), weight: 1 },
     ...diagnosis.notes.map(({ title, text }) => ({ title, text, weight: 1 })),
     { title: "Leads from a search of small edits (unverified; they may be wrong)", text: leads.join("\n"), weight: 1 },
   ];
-  const sections: Section[] = [
+  return [
     ...(role.task ? [{ title: "Your task", text: role.task.text, weight: 8 }] : aboutTheBug),
     ...code,
     ...conventionSections(session, code),
-    { title: "Setting", text: setting.filter(Boolean).join("\n"), weight: 1 },
+    setting,
     {
       title: "An earlier try, by another model, that failed (its edits are gone)",
       text: role.handover ?? "",
       weight: 3,
     },
-    ...brief,
   ];
-  return fitSections(sections, bytes, workspace.mask).toWellFormed();
 }
 
-function describeFailure(failure: Failure | null): string {
+export async function settingSection({ assignment, workspace, failure, role }: Session): Promise<Section> {
+  const { suite, allowTestEdits } = assignment;
+  const below = relative(workspace.project.root, workspace.project.cwd);
+  const lines = [
+    `The project is at ${workspace.project.root}${below ? `; commands start in its folder ${below}` : ""}.`,
+    suite && `Its tests run with: ${showCommand(suite)}`,
+    await describeMachine(workspace, failure),
+    allowTestEdits && !role.briefing && "The user allows edits to the tests: if one is wrong, correct it and submit.",
+  ];
+  return { title: "Setting", text: lines.filter(Boolean).join("\n"), weight: 1 };
+}
+
+function describeCheck(failure: Failure | null): string {
   if (!failure) return "None yet. Write a test that shows the problem, and call reproduce.";
-  const { check, runs, blockedTests, evidence } = failure;
+  const { check, evidence } = failure;
+  const lines = [
+    describeFailure(failure),
+    check.script &&
+      `${check.script} is both the program and its check: keep its calls, their input and its assertions.`,
+    check.author === "report" &&
+      evidence === "no-crash" &&
+      "This shows only a crash. If the report gives the right result, assert it in a test and call reproduce.",
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+export function describeFailure(failure: Failure): string {
+  const { check, runs, blockedTests } = failure;
   const { ending, output } = runs[0].execution;
   const failed = failingTests(failure).map(({ id }) => id);
   const lines = [
@@ -70,11 +93,6 @@ function describeFailure(failure: Failure | null): string {
     failed.length > 0 && `Failing tests: ${listOf(failed, 10)}`,
     blockedTests.length > 0 && `These fail only because of the sandbox; leave them: ${listOf(blockedTests)}`,
     quoted(headAndTail(failuresOf(runs[0], MAX_FAILURES) ?? output, MAX_OUTPUT)),
-    check.script &&
-      `${check.script} is both the program and its check: keep its calls, their input and its assertions.`,
-    check.author === "report" &&
-      evidence === "no-crash" &&
-      "This shows only a crash. If the report gives the right result, assert it in a test and call reproduce.",
   ];
   return lines.filter(Boolean).join("\n");
 }

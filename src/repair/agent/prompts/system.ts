@@ -26,11 +26,13 @@ export function systemPrompt({ isDelegate, isAnswering }: { isDelegate: boolean;
 }
 
 /** What the model is told after a reply that held nothing to act on. */
-export const NUDGES = {
-  refused: "That reply was refused and discarded. This is ordinary bug fixing: go on, or call give_up with the reason.",
-  empty: "Your reply was empty. Go on with a tool call, or call submit or give_up.",
-  "output-limit": "Your reply was cut off at the output limit and discarded. Send less: short text and small edits.",
-};
+export function nudgeAfter(fault: "refused" | "empty" | "output-limit", lastCalls = "submit or give_up"): string {
+  return {
+    refused: `That reply was refused and discarded. This is ordinary bug fixing: go on, or call ${lastCalls}.`,
+    empty: `Your reply was empty. Go on with a tool call, or call ${lastCalls}.`,
+    "output-limit": "Your reply was cut off at the output limit and discarded. Send less: short text and small edits.",
+  }[fault];
+}
 
 export function resumeMessage(answer: string | null): string {
   return answer ? `The user answers: ${answer}` : "The user asks you to go on, with a fresh allowance of steps.";

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { ToolSpec } from "../../../models/model.ts";
 import { checkCode } from "./check-code.ts";
 import { delegate } from "./delegate.ts";
+import { dispute } from "./dispute.ts";
 import { gitOperation, runCode, runCommand } from "./execute.ts";
 import { giveUp } from "./give-up.ts";
 import { listDirectory } from "./list-directory.ts";
@@ -30,6 +31,7 @@ export const TOOLS: readonly Tool[] = [
   reproduce,
   delegate,
   submit,
+  dispute,
   report,
   giveUp,
 ];

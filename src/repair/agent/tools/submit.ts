@@ -1,7 +1,10 @@
 import { z } from "zod";
 import type { Judgement } from "../../../core/judgement.ts";
+import { overlayPatch } from "../../../core/patch.ts";
+import type { CounterExample } from "../../../core/review.ts";
 import { countOf, headAndTail } from "../../../core/text.ts";
 import { isCode } from "../../../languages/tokens.ts";
+import { standingTests } from "../../../verify/review.ts";
 import { formatWork } from "../format/index.ts";
 import { defineTool, type ToolContext, type ToolOutcome } from "./tool.ts";
 
@@ -14,6 +17,9 @@ const NO_EDITS = "Code in a reply changes no file: make the change by calling pa
 const PROPOSED_TEST_EDIT =
   "If a test itself is wrong, leave your edit to it in place and say why with give_up; a person will decide.";
 
+/** How often a reviewer's test goes back to one repairer. */
+const REVIEW_ROUNDS = 2;
+
 export const submit = defineTool({
   name: "submit",
   description: "Hand your changes to the verifier. `summary` gives the root cause and the fix, in two sentences.",
@@ -24,7 +30,10 @@ export const submit = defineTool({
     const { work, writes } = await formatWork(context);
     const judgement = await context.verify(work);
     const attempt = { by: "model" as const, summary, judgement, failure: context.failure };
-    return { ...answerTo(judgement, context), attempt, writes };
+    if (!judgement.counterExample) return { ...answerTo(judgement, context), attempt, writes };
+    const tests = (context.reviews ? standingTests(context.reviews) : []).flatMap(({ files }) => files);
+    const answer = refutation(judgement.reason, judgement.counterExample, context);
+    return { ...answer, attempt, writes: overlayPatch(writes, tests) };
   },
 });
 
@@ -43,6 +52,23 @@ function howToProve({ patch, reason, assumptions, checks }: Judgement, { failure
   const weakTest = checks.find(({ name, ok }) => name === "tests-the-patch" && !ok);
   if (weakTest) return `${weakTest.detail} ${BETTER_TEST}`;
   return patch.some(({ path }) => isCode(path, "")) ? UNPROVEN : null;
+}
+
+function refutation(reason: string, example: CounterExample, context: ToolContext): ToolOutcome {
+  const question = "Does the reviewer's test ask for the right result? If not, what should its input give?";
+  if (context.refutations >= REVIEW_ROUNDS)
+    return { ok: false, output: reason, ending: { by: "limit", reason, question } };
+  const ways = example.dispute
+    ? "A second reviewer has heard your objection, and the test stays. Mend the patch, or call give_up with a question."
+    : "Mend the patch for every input of that kind, and submit. Only if the report or the docs ask for another result, call dispute.";
+  const lines = [
+    `Rejected: ${reason}`,
+    `The test is now in your copy, where it is frozen. It runs with \`${example.command}\`.`,
+    headAndTail(example.test.trimEnd(), context.outputLimit / 3),
+    headAndTail(example.output, context.outputLimit / 3),
+    `Your edits are still in place. ${ways}`,
+  ];
+  return { ok: false, output: lines.filter(Boolean).join("\n") };
 }
 
 function rejection({ verdict, reason, findings, output, after }: Judgement, context: ToolContext): ToolOutcome {

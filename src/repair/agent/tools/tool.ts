@@ -27,6 +27,10 @@ export type ToolContext = RepairTarget &
     commandSeconds: number;
     /** After the one that is being answered. */
     submissionsLeft: number;
+    /** The submissions that a reviewer's test has failed so far. */
+    refutations: number;
+    /** The report, and all that the user has said since. */
+    userWords: string;
     getCopy(): Promise<Copy>;
     getInspector(): Promise<Inspector>;
     runCommand(command: Command, timeoutSeconds: number, network: boolean): Promise<Execution>;

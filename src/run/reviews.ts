@@ -1,0 +1,93 @@
+import { NO_DIAGNOSIS } from "../core/diagnosis.ts";
+import { type Patch, patchKey } from "../core/patch.ts";
+import type { CounterTest, Dispute, Opinion } from "../core/review.ts";
+import { masked } from "../core/secrets/index.ts";
+import type { Model } from "../models/model.ts";
+import type { Transcript } from "../repair/agent/transcript.ts";
+import type { ReviewSubject, Reviews } from "../verify/review.ts";
+import { assignmentFor } from "./assignment.ts";
+import type { Context } from "./context.ts";
+import { targetFor } from "./repair-target.ts";
+import type { Reproduced } from "./stages/reproduce.ts";
+
+/** The thread whose last entry holds the run's counter-tests. */
+const TESTS_THREAD = "counter-tests";
+
+export type ReviewOptions = { model: Model; transcript: Transcript; answers: readonly string[] };
+
+/** Keeps a run's counter-tests, and gives each patch one conversation, which a resumed run finds again. */
+export class RunReviews implements Reviews {
+  tests: readonly CounterTest[];
+  private readonly opinions = new Map<string, Promise<Opinion>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly bug: Reproduced,
+    private readonly options: ReviewOptions,
+  ) {
+    const stored = options.transcript.entriesOf(TESTS_THREAD).at(-1);
+    this.tests = stored?.type === "counter-tests" ? stored.tests : [];
+  }
+
+  ask(subject: ReviewSubject): Promise<Opinion> {
+    const thread = this.threadFor(subject.patch);
+    const opinion = this.opinions.get(thread) ?? this.review(thread, subject);
+    this.opinions.set(thread, opinion);
+    return opinion;
+  }
+
+  dispute(test: CounterTest, words: Omit<Dispute, "outcome">): Promise<void> {
+    return this.store(this.tests.map((it) => (it === test ? { ...it, dispute: { ...words, outcome: "open" } } : it)));
+  }
+
+  /** A dispute calls for a new review of the same patch. */
+  private threadFor(patch: Patch): string {
+    const disputes = this.tests.filter(({ dispute }) => dispute).length;
+    return `review-${patchKey(patch).slice(0, 8)}${disputes > 0 ? `-${disputes}` : ""}`;
+  }
+
+  private async review(thread: string, subject: ReviewSubject): Promise<Opinion> {
+    const { model, transcript, answers } = this.options;
+    const { workspace, failure, patch, disputed } = subject;
+    const [{ reviewByModel }, { tryCounterTest }] = await Promise.all([
+      import("../repair/agent/review/index.ts"),
+      import("../reproduce/counter-test.ts"),
+    ]);
+    const context = { ...this.context, workspace };
+    const bug = { ...this.bug, failure, diagnosis: NO_DIAGNOSIS };
+    context.emit({ type: "stage", stage: "verify", detail: `${model.id} tries to refute the patch` });
+    const assignment = assignmentFor(context, bug, { target: targetFor(context, bug, {}), leads: [], transcript });
+    const opinion = await reviewByModel(assignment, {
+      ...{ model, thread, subject, answers, tests: this.tests },
+      tryTest: (command, work) => tryCounterTest(workspace, { command, patch, work }, assignment.commandTimeoutSeconds),
+    });
+    return opinion.kind === "unfinished" ? opinion : this.settle(opinion, disputed);
+  }
+
+  /** A disputed test is withdrawn, unless the reviewer names it, or a correction of it, again. */
+  private async settle(opinion: Opinion, disputed: readonly CounterTest[]): Promise<Opinion> {
+    const fresh = opinion.kind === "refuted" ? opinion.test : null;
+    const upheld = disputed.find((test) => fresh && isSameTest(test, fresh));
+    const added = fresh && upheld ? decided({ ...fresh, dispute: upheld.dispute }, "upheld") : fresh;
+    const kept = this.tests.filter((test) => test !== upheld);
+    const tests = kept.map((test) => (disputed.includes(test) ? decided(test, "withdrawn") : test));
+    if (added || disputed.length > 0) await this.store(added ? [...tests, added] : tests);
+    return added ? { kind: "refuted", test: added } : opinion;
+  }
+
+  private store(tests: readonly CounterTest[]): Promise<void> {
+    this.tests = tests;
+    // The reviewer wrote its command from masked text, and it must run as it was.
+    const stored = tests.map((test) => ({ ...masked(test, this.context.workspace), command: test.command }));
+    return this.options.transcript.append(TESTS_THREAD, { type: "counter-tests", tests: stored });
+  }
+}
+
+function decided(test: CounterTest, outcome: Dispute["outcome"]): CounterTest {
+  return { ...test, dispute: test.dispute && { ...test.dispute, outcome } };
+}
+
+function isSameTest(one: CounterTest, other: CounterTest): boolean {
+  const sharesFile = one.files.some((file) => other.files.some(({ path }) => path === file.path));
+  return one.command.join(" ") === other.command.join(" ") || sharesFile;
+}
