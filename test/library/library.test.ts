@@ -75,7 +75,7 @@ it("delivers an unproven patch once it is accepted, with no further request to t
   const result = await resume({ id, env, deliver: "apply", accept: "unproven" });
 
   expect(result).toMatchObject({ verdict: "unproven", accepted: true, delivery: { kind: "applied" } });
-  expect([read(folder, "state.txt"), server.requests.length]).toEqual(["on\n", usage.steps]);
+  expect([read(folder, "state.txt"), server.requests.length + server.reviews.length]).toEqual(["on\n", usage.steps]);
 });
 
 it("rejects with what a listener throws", async () => {

@@ -18,7 +18,7 @@ test.each(["anthropic/claude-sonnet-4-6", "openai/gpt-5.5", "google/gemini-3.8-f
   async (model) => {
     const script = [{ status: 429, headers: { "retry-after": "0" } }, [{ thinking: "Hmm." }, FIX[0]], FIX[1]];
     const { result } = await darn().fixWith(script, CHECK, { model });
-    expect(result).toMatchObject({ verdict: "verified", usage: { steps: 2 } });
+    expect(result).toMatchObject({ verdict: "verified", usage: { steps: 3 } });
     expect(result.usage.costUsd).toBeGreaterThan(0);
   },
 );

@@ -28,5 +28,5 @@ it.each(readdirSync(STORED))("lists, shows, applies and resumes the runs of %s",
   await darn.run(["apply", fixed]);
   expect(read(root, "state.txt")).toBe("on\n");
   await darn.run(["undo", fixed]);
-  expect((await darn.json(["resume", cutShort])).result).toMatchObject({ verdict: "verified", usage: { steps: 3 } });
+  expect((await darn.json(["resume", cutShort])).result).toMatchObject({ verdict: "verified", usage: { steps: 4 } });
 });

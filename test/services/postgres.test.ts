@@ -67,7 +67,7 @@ test("upgrades a journal of format 1, and resumes its run", async () => {
   expect(runs.map(({ verdict }) => verdict)).toEqual(["suspect", "not-fixed", "verified"]);
   const host = { env: { ...cleanEnvironment(), DARN_HOME: home }, signal: new AbortController().signal, journal };
   const result = await resume({ id: runs[1]?.id ?? "" }, { ...host, emit() {}, confirm: async () => false });
-  expect(result).toMatchObject({ verdict: "verified", usage: { steps: 3 } });
+  expect(result).toMatchObject({ verdict: "verified", usage: { steps: 4 } });
 });
 
 test("goes on with a queue that an address's own options have put in another schema", async () => {

@@ -32,6 +32,6 @@ test("`--suite none` runs no suite, though one could be found", async () => {
   const { notChecked, reason, checks } = await judge({ "calc.py": ["a - b", "a + b"] });
   expect(notChecked).toEqual([expect.stringContaining("--suite none")]);
   expect(reason).toMatch(/; no suite checked for regressions\.$/);
-  expect(checks.map(markOf).join("")).toBe("✓✓–✓");
+  expect(checks.map(markOf).join("")).toBe("✓✓–✓–");
   expect(ran.filter((line) => line.includes("unittest") && !line.endsWith(CHECK))).toEqual([]);
 });

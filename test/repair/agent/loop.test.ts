@@ -16,7 +16,7 @@ it("takes a reply with no call as a submission, and sends the rejection back", a
     SWITCH.args,
   );
   expect(server.requests[1]?.latest).toMatch(/^Rejected/);
-  expect(result).toMatchObject({ verdict: "verified", by: "model", summary: "Switched it on.", usage: { steps: 3 } });
+  expect(result).toMatchObject({ verdict: "verified", by: "model", summary: "Switched it on.", usage: { steps: 4 } });
 });
 
 it("says that what follows a rejection is the check's output", async () => {
