@@ -31,6 +31,7 @@ const darn: Contender = {
     process.execPath,
     resolve("bin/darn.js"),
     "fix",
+    "--no-review",
     "--model",
     "compatible/scripted",
     "--base-url",

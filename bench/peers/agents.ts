@@ -28,7 +28,7 @@ export const AGENTS: readonly Agent[] = [
   {
     name: "darn",
     prepare: ({ url }) => [
-      ...[process.execPath, resolve("bin/darn.js"), "fix", "--sandbox", "bwrap"],
+      ...[process.execPath, resolve("bin/darn.js"), "fix", "--no-review", "--sandbox", "bwrap"],
       ...["--model", "compatible/scripted", "--base-url", url, "--", CHECK],
     ],
     env: {},

@@ -11,6 +11,7 @@ import { firstRunLimits } from "../core/time-limits.ts";
 import { isLibraryFile } from "../languages/frame-file.ts";
 import { readTraces } from "../languages/traces.ts";
 import { refuseObstacles } from "../runners/obstacles/index.ts";
+import type { FailedRun } from "../runners/obstacles/obstacle.ts";
 import { onFreshCopies } from "../verify/fresh-runs.ts";
 import { stopsEverywhere } from "../verify/new-test/stops.ts";
 import { failsAlikeIn, flakyAmong, idsOf, idsWith, isGreen, wasCutOff } from "../verify/results.ts";
@@ -54,7 +55,7 @@ export async function tryCounterTest(
   const test = { command, files };
   const passedBefore = isGreen(before) && testsWith("skipped", before).length < Math.max(1, before.tests.length);
   const objection =
-    (await obstacleTo(workspace, command, after)) ??
+    (await obstacleTo(workspace, { command, patch: overlayPatch(patch, files), run: after })) ??
     readsNoBehaviour(workspace, test, after) ??
     (passedBefore ? null : (failsByItsOwnMistake(workspace, test, after) ?? holdsOlderFailures(test, after, before))) ??
     ((await failsEveryTime(after, () => runOn(patch))) ? null : FLAKY);
@@ -71,9 +72,9 @@ function refusal(reason: string, run?: TestRun): TestedProposal {
   return { kind: "refused", reason, output: run ? (failuresOf(run, 3) ?? run.execution.output) : "" };
 }
 
-async function obstacleTo(workspace: Workspace, command: Command, run: TestRun): Promise<string | null> {
+async function obstacleTo(workspace: Workspace, failed: FailedRun): Promise<string | null> {
   try {
-    const blocked = await refuseObstacles(workspace, command, run);
+    const blocked = await refuseObstacles(workspace, failed);
     return blocked.length > 0 ? `Only the sandbox fails ${listOf(blocked)}.` : null;
   } catch (error) {
     if (error instanceof SetupError) return `${error.message} (Only the user can do that.)`;

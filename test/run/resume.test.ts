@@ -58,7 +58,7 @@ it("leaves no process or change after Ctrl-C, and resumes with the unfinished ca
   expect([result.id, result.verdict, result.usage.steps, read(run.root, "state.txt")]).toEqual([
     run.id,
     "verified",
-    2,
+    3,
     "on\n",
   ]);
 });
@@ -92,7 +92,7 @@ it("resumes twenty runs, killed at seeded moments, to the same verdict and with 
     await run.ended;
 
     const { result } = await run.darn.json(["resume", run.id]);
-    expect([result.verdict, result.usage.steps, result.attempts.length]).toEqual(["verified", 4, 2]);
+    expect([result.verdict, result.usage.steps, result.attempts.length]).toEqual(["verified", 5, 2]);
     // Only a request that was under way at the kill is sent twice.
     expect(run.server.requests.length).toBeLessThanOrEqual(5);
     expect(readdirSync(join(run.darn.home, "work"))).toEqual([]);
@@ -119,7 +119,7 @@ it("resumes after an outage", { tags: "slow" }, async () => {
   const run = await startFix((request) => (turnOf(request) === 0 ? SWITCH.fix : isDown ? outage : submit()));
   expect(await run.ended).toMatchObject({ status: 1, stdout: expect.stringContaining("darn resume") });
   isDown = false;
-  expect((await run.darn.json(["resume", run.id])).result).toMatchObject({ verdict: "verified", usage: { steps: 2 } });
+  expect((await run.darn.json(["resume", run.id])).result).toMatchObject({ verdict: "verified", usage: { steps: 3 } });
 });
 
 it("refuses to resume over a file that the user has changed since", async () => {

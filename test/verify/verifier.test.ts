@@ -22,7 +22,13 @@ describe("a true fix", () => {
     expect(ran).toEqual([]);
     const judgement = await judge(FIX);
     expect(judgement).toMatchObject({ verdict: "verified", notChecked: [], before: { length: 2 } });
-    expect(judgement.checks.map(({ name }) => name)).toEqual(["reproduces", "passes", "no-regressions", "not-gamed", "review"]);
+    expect(judgement.checks.map(({ name }) => name)).toEqual([
+      "reproduces",
+      "passes",
+      "no-regressions",
+      "not-gamed",
+      "review",
+    ]);
     expect(events.filter(({ type }) => type !== "activity")).toEqual(
       judgement.checks.map((check) => ({ type: "check", check })),
     );

@@ -11,7 +11,7 @@ const guard = () => patch("mean.py", "    return", "    if not xs:\n        retu
 
 it("ends at once with a model's guard for the user's own check, and does not apply it", { tags: "slow" }, async () => {
   const { result } = await darnIn(plainFolder(FILES)).fixWith([[guard(), submit()]], ["--apply", "mean.py"]);
-  expect(result).toMatchObject({ verdict: "unproven", by: "model", delivery: null, usage: { steps: 1 } });
+  expect(result).toMatchObject({ verdict: "unproven", by: "model", delivery: null, usage: { steps: 2 } });
   expect(result.assumptions).toEqual([expect.stringContaining("return 0")]);
 });
 
@@ -19,6 +19,6 @@ it("tells the model once that it may test a value which the report gives", { tag
   const input = "`python3 mean.py` stops with ZeroDivisionError.";
   const script = [[guard(), submit()], [submit()]];
   const { result, server } = await darnIn(plainFolder(FILES)).fixWith(script, ["--issue", "-"], { input });
-  expect(result).toMatchObject({ verdict: "unproven", usage: { steps: 2 } });
+  expect(result).toMatchObject({ verdict: "unproven", usage: { steps: 3 } });
   expect(JSON.stringify(server.requests.at(-1))).toContain("invent no value");
 });

@@ -202,7 +202,7 @@ describe("several agents", () => {
     );
     expect(result.patch).toMatch(/\+A\n[\s\S]*\+E\n[\s\S]*\+on/);
     expect(result.patch).not.toContain("+Z");
-    expect(result.usage.steps).toBe(5);
+    expect(result.usage.steps).toBe(6);
   });
 
   it("does not merge the edits of a delegate that gave up, and passes on its question", async () => {
