@@ -67,6 +67,7 @@ if ! command -v go >/dev/null; then
   micromamba create --yes --quiet --prefix "$extras/go" --channel conda-forge go-nocgo
   export PATH="$PATH:$extras/go/bin"
 fi
+command -v corepack >/dev/null || as_root npm install --global --no-audit --no-fund corepack@0.34
 command -v pnpm >/dev/null || as_root npm install --global --no-audit --no-fund pnpm@9
 
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || install_debian_packages initdb:postgresql

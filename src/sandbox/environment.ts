@@ -1,11 +1,14 @@
 import { homedir } from "node:os";
 import type { Environment } from "../languages/facts/toolchain.ts";
 import { allFacts } from "../languages/index.ts";
+import { movedToolFolders, TOOL_FOLDERS } from "./tool-folders.ts";
 
 /** What tells programs where their packages are and which locale to use. Nothing else is passed unless asked for. */
 const PASSED = /^(PATH|USER|LOGNAME|LANG|LANGUAGE|LC_\w+|TZ)$/;
 const PASSED_FOR_LANGUAGES = allFacts(({ toolchain }) => toolchain?.passed);
-const LOCATORS = ["ASDF_DIR", "ASDF_DATA_DIR", "LD_LIBRARY_PATH", ...allFacts(({ toolchain }) => toolchain?.locators)];
+const LOCATORS = ["LD_LIBRARY_PATH", ...Object.keys(TOOL_FOLDERS), ...allFacts(({ toolchain }) => toolchain?.locators)];
+/** As `asdf shell` and `mise shell` set it. */
+const CHOSEN_VERSION = /^(ASDF|MISE)_\w+_VERSION$/;
 
 /** Tests of terminal output go by these, so they are as the user has them. darn strips the colours from what it reads. */
 const TERMINAL = /^(TERM|COLORTERM|NO_COLOR|FORCE_COLOR)$/;
@@ -27,6 +30,7 @@ export function sandboxEnvironment(
   return {
     LANG: "C.UTF-8",
     ...Object.fromEntries(passed),
+    ...movedToolFolders(host),
     HOME: host.HOME ?? homedir(),
     ...Object.assign({}, ...allFacts(({ toolchain }) => toolchain?.environment)),
     ...UNATTENDED,
@@ -36,5 +40,5 @@ export function sandboxEnvironment(
 
 /** Whether a variable points into this machine's toolchains, which an image with its own has no use for. */
 export function locatesToolchain(name: string): boolean {
-  return LOCATORS.includes(name);
+  return LOCATORS.includes(name) || CHOSEN_VERSION.test(name);
 }

@@ -21,7 +21,7 @@ export function findProgram(program: string, path: string | undefined, cwd: stri
   return folders.map((folder) => resolve(cwd, folder, program)).find(isExecutable) ?? null;
 }
 
-function isExecutable(file: string): boolean {
+export function isExecutable(file: string): boolean {
   const stats = tryOr(null, () => statSync(file));
   return stats?.isFile() === true && (stats.mode & 0o111) !== 0;
 }

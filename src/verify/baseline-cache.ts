@@ -52,7 +52,9 @@ function dropOldest(folder: string): void {
 function keyOf(workspace: Workspace, suite: Command): string {
   const { project, snapshot, sandbox, exceptions, environment } = workspace;
   const setting = [FORMAT, suite, project.root, project.cwd, sandbox.name, exceptions, environment];
-  const hash = createHash("sha256").update(JSON.stringify([setting, installedState(workspace)]));
+  const hash = createHash("sha256").update(
+    JSON.stringify([setting, installedState(workspace)]).replaceAll(workspace.dir, ""),
+  );
   for (const path of [...snapshot.files, ...snapshot.ignoredFiles].sort()) {
     const [file, size] = [join(snapshot.dir, path), snapshot.sizeOf(path)];
     const state = snapshot.inMemory.get(path) ?? readState(file, MAX_HASHED_FILE_SIZE);

@@ -7,6 +7,7 @@ import { packageFile } from "../core/package-files.ts";
 import { isWithin } from "../core/paths.ts";
 import type { Mask, Secrets } from "../core/secrets/index.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
+import { miseEnvironment } from "../sandbox/mise.ts";
 import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
 import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
 import { keepBytecode } from "./bytecode.ts";
@@ -24,6 +25,7 @@ import { holdsSecrets, isSecret } from "./secret-files.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
 import { makeThrowawayGit } from "./throwaway-git.ts";
+import { liesInSecretFolder, secretsAmongTools } from "./tool-secrets.ts";
 
 const GIT_MODEL = "git";
 const PROBES = "probes";
@@ -127,7 +129,12 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
 
   const known = { ...readProjectEnv(project), ...hostEnvironment };
   const opened = exceptions.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
-  const environment = sandboxEnvironment(hostEnvironment, { ...keepInstalled(project), ...Object.fromEntries(opened) });
+  const mise = miseEnvironment(hostEnvironment, root, dir);
+  const environment = sandboxEnvironment(hostEnvironment, {
+    ...keepInstalled(project),
+    ...mise,
+    ...Object.fromEntries(opened),
+  });
 
   const present = [...snapshot.files, ...snapshot.ignoredFiles];
   const guarded = new Set(present.filter((path) => !snapshot.links.has(path) && isWithheld(path)));
@@ -139,6 +146,10 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
 
   const lent = inventory.ignoredFolders.map(inProject);
   const toolchains = findToolchains(environment, options.programs, { ...project, lent });
+  const tools = [
+    ...toolchains.paths.filter((path) => !liesInSecretFolder(path)),
+    mise.MISE_GLOBAL_CONFIG_FILE ?? [],
+  ].flat();
   const closing = new AbortController();
   const made = { copies: 0, logs: 0 };
   return {
@@ -146,11 +157,14 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     ...{ secrets, mask: secrets.mask, guarded, isDenied, isWithheld, signal: options.signal, closed: closing.signal },
     surroundings: {
       borrowed: mounts.borrowed,
-      readOnly: [...toolchains.paths, probes, ...(history ? [history.objects] : [])],
+      readOnly: [...tools, probes, ...(history ? [history.objects] : [])],
       caches: packageCaches(environment, [...options.programs, ...inventory.files, ...inventory.ignoredFiles], dir),
       probes,
       editable: toolchains.editable,
-      hidden: ignoredSecrets.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
+      hidden: [
+        ...ignoredSecrets.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
+        ...secretsAmongTools(tools).filter((path) => !exceptions.paths.includes(path)),
+      ],
     },
     withheldVariables: new Set(Object.keys(known).filter((name) => !(name in environment))),
     async ignoredAmong(paths) {

@@ -26,6 +26,7 @@ const TOOLS = {
   root: { probe: "unshare --mount true", hint: "run the tests as root" },
   uv: { probe: "python3 -c 'import uv, wheel'", hint: "python3 -m pip install uv wheel" },
   pnpm: { probe: "pnpm --version", hint: "npm install --global pnpm@9" },
+  corepack: { probe: "corepack --version", hint: "npm install --global corepack" },
   dockerd: { probe: "dockerd --version && busybox true", hint: "see unpack_docker_engine in .ci/tools.sh" },
   xdist: { probe: "python3 -c 'import xdist'", hint: "python3 -m pip install pytest-xdist" },
   django: { probe: `"${DJANGO_PYTHON}" -c 'import pytest_django'`, hint: "see the lines on Django in .ci/tools.sh" },

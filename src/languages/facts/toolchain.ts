@@ -19,6 +19,14 @@ export type Toolchain = {
   /** Where a project keeps its own installation, and where a home folder keeps others, apart from credentials. */
   inProject?: readonly string[];
   inHome?: readonly string[];
+  /** Folders of its tools, by the variable that moves each. Without that, the first of its places that exists counts. */
+  folders?: Readonly<Record<string, readonly string[]>>;
+  /** Folders of the home folder that hold an installation for each of the user's projects. */
+  environmentsInHome?: readonly string[];
+  /** The files from which version managers choose its version, in the project or any folder above it. */
+  versionFiles?: readonly string[];
+  /** The files of an installation that may hold a registry's password. */
+  credentialFiles?: readonly string[];
   /** An entry of `lib/` that shows its parent to be an installation. */
   libraryName?: RegExp;
   /** Set for every command, and for one with no network. */

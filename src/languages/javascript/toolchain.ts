@@ -5,11 +5,24 @@ import type { Toolchain } from "../facts/toolchain.ts";
 
 export const toolchain: Toolchain = {
   programs: ["node", "npm", "pnpm", "yarn"],
-  locators: ["NVM_DIR", "VOLTA_HOME"],
+  locators: [],
   passed: ["NODE_PATH"],
   searchPathVariables: ["NODE_PATH"],
   inProject: ["node_modules"],
-  inHome: [".local/share/pnpm", ".volta"],
+  inHome: [".yarn/berry/cache"],
+  folders: {
+    COREPACK_HOME: ["$XDG_CACHE_HOME/node/corepack", "~/.cache/node/corepack"],
+    PNPM_HOME: ["$XDG_DATA_HOME/pnpm", "~/.local/share/pnpm", "~/Library/pnpm"],
+    NVM_DIR: [],
+    VOLTA_HOME: ["~/.volta"],
+    PLAYWRIGHT_BROWSERS_PATH: [
+      "$XDG_CACHE_HOME/ms-playwright",
+      "~/.cache/ms-playwright",
+      "~/Library/Caches/ms-playwright",
+    ],
+  },
+  versionFiles: [".nvmrc", ".node-version"],
+  credentialFiles: ["etc/npmrc"],
   libraryName: /^node_modules$/,
   environment: { npm_config_update_notifier: "false" },
   // npm would otherwise wait over a minute before it says that there is no network.

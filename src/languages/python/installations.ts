@@ -8,7 +8,12 @@ const FINDER = /^__editable__.*_finder\.py$/;
 
 /** What `pip install -e` and its like have linked into these installations, and into the user's and the system's. */
 export function editableInstalls(installations: readonly string[], env: Environment, home: string): Editable[] {
-  return [...installations, env.PYTHONUSERBASE ?? join(home, ".local"), "/usr/local"]
+  return [
+    ...installations,
+    env.PYTHONUSERBASE ?? join(home, ".local"),
+    ...pathsIn(join(home, "Library/Python")),
+    "/usr/local",
+  ]
     .flatMap(packageFoldersOf)
     .flatMap(pathsIn)
     .flatMap(editablesIn)
@@ -18,7 +23,7 @@ export function editableInstalls(installations: readonly string[], env: Environm
 /** Those of each version that pyenv holds, too. */
 export function packageFoldersOf(installation: string): string[] {
   return [installation, ...pathsIn(join(installation, "versions"))]
-    .flatMap((prefix) => pathsIn(join(prefix, "lib")).filter((folder) => /^(python|pypy)\d/.test(basename(folder))))
+    .flatMap((prefix) => pathsIn(join(prefix, "lib")).filter((folder) => /^(python|pypy)(\d|$)/.test(basename(folder))))
     .flatMap((python) => [join(python, "site-packages"), join(python, "dist-packages")]);
 }
 

@@ -17,9 +17,16 @@ export const toolchain: Toolchain = {
   searchPathVariables: ["PYTHONPATH"],
   inProject: ENVIRONMENTS,
   inHome: [
-    ...["pipx", "uv/python", "uv/tools", "pypoetry", "virtualenvs"].map((name) => `.local/share/${name}`),
-    ...[".local/pipx", ".cache/pypoetry/virtualenvs", ".virtualenvs", ".python-version"],
+    ...["pipx", "uv/tools", "pypoetry"].map((name) => `.local/share/${name}`),
+    ...[".local/pipx", "Library/Python"],
   ],
+  folders: { UV_PYTHON_INSTALL_DIR: ["$XDG_DATA_HOME/uv/python", "~/.local/share/uv/python"] },
+  environmentsInHome: [
+    ...[".virtualenvs", ".local/share/virtualenvs"],
+    ...[".cache", "Library/Caches"].map((caches) => `${caches}/pypoetry/virtualenvs`),
+  ],
+  versionFiles: [".python-version"],
+  credentialFiles: [".condarc", "pip.conf"],
   libraryName: /^(python\d|pypy)/,
   // Python trusts cached bytecode by size and whole seconds, so a quick edit of one character would go unseen.
   environment: { PYTHONUNBUFFERED: "1", PYTHONDONTWRITEBYTECODE: "1" },

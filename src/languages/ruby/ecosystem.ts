@@ -22,7 +22,8 @@ export const toolchain: Toolchain = {
   locators: ["GEM_HOME", "GEM_PATH", "RBENV_ROOT", "RBENV_VERSION", "BUNDLE_PATH"],
   passed: ["RUBYLIB"],
   searchPathVariables: ["GEM_HOME", "GEM_PATH", "BUNDLE_PATH", "RUBYLIB"],
-  inHome: [".gem/ruby", ".local/share/gem/ruby", ".rubies", ".rvm/gems", ".rvm/rubies", ".ruby-version"],
+  inHome: [".gem/ruby", ".local/share/gem/ruby", ".rubies", ".rvm/gems", ".rvm/rubies"],
+  versionFiles: [".ruby-version"],
   libraryName: /^ruby$/,
   offline: { BUNDLE_RETRY: "0" },
 };

@@ -6,6 +6,7 @@ export const toolchain: Toolchain = {
   locators: ["CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"],
   searchPathVariables: ["RUSTUP_HOME"],
   inHome: [".rustup"],
+  versionFiles: ["rust-toolchain", "rust-toolchain.toml"],
   libraryName: /^rustlib$/,
   offline: { CARGO_NET_RETRY: "0" },
   caches: {
