@@ -3,7 +3,7 @@ import type { Usage } from "../core/usage.ts";
 import { fix } from "../run/fix.ts";
 import { resume } from "../run/resume.ts";
 import { maxCostOf, type Settings } from "../run/settings/schema.ts";
-import { prepare } from "./clone/dependencies.ts";
+import { prepare } from "./clone/prepare.ts";
 import type { JobContext } from "./context.ts";
 import type { Memory } from "./status.ts";
 import type { Task } from "./tasks/task.ts";

@@ -4,7 +4,6 @@ import type { Receipt, Result } from "../core/result.ts";
 import { clip, firstLine, listOf } from "../core/text.ts";
 import { receiptAsMarkdown } from "../deliver/receipt-markdown.ts";
 import { suspectsAsMarkdown } from "../deliver/suspects-markdown.ts";
-import { LANGUAGES } from "../languages/index.ts";
 import { MAX_POST_LENGTH } from "./post.ts";
 
 const MAX_PATCH_LENGTH = MAX_POST_LENGTH - 10_000;
@@ -132,20 +131,9 @@ function forThread(reason: string): string {
 /** A refusal's advice is for someone in a project of their own, who can install there and pass flags. */
 export function refusalForThread(message: string): string {
   return message
-    .replace(
-      /darn installs nothing by itself: .*/,
-      `darn works in a clone of its own. On the default branch, commit a lock file, or give the command that installs the packages as \`setup\` in darn.toml (${installFolders()}).`,
-    )
+    .replace(/ Otherwise: .*/, "")
+    .replace(/`--setup`, or as `setup` in darn\.toml/, "`setup` in the default branch's darn.toml")
     .replace(/, pass (`--allow-)/, ", whoever runs darn can pass $1");
-}
-
-/** For the languages whose installers must be told the folder, as in "for Python, into `.venv`". */
-function installFolders(): string {
-  return LANGUAGES.flatMap(({ title, toolchain }) => {
-    const [folder] = toolchain?.inProject ?? [];
-    const isNamed = folder && Object.values(toolchain?.installers ?? {}).some((line) => line.includes(folder));
-    return isNamed ? `for ${title}, into \`${folder}\`` : [];
-  }).join("; ");
 }
 
 /** The command that repeats a verification names files on darn's own machine, and a pull request has no uncommitted changes. */

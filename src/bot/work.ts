@@ -1,6 +1,8 @@
+import { SetupError } from "../core/errors.ts";
 import { codeSpan, plainText } from "../core/markdown.ts";
 import type { Result } from "../core/result.ts";
 import type { Thread } from "../forges/forge.ts";
+import { InstallFailed } from "../setup/install.ts";
 import { MissingContent } from "./clone/missing-content.ts";
 import type { JobContext } from "./context.ts";
 import { digestOf } from "./job.ts";
@@ -43,7 +45,15 @@ export async function work(
     return isGranted;
   }
   const waiting = memory.waiting?.commit === task.commit ? memory.waiting : null;
-  const { result, costUsd } = await runOrResume({ ...context, host: { ...context.host, confirm } }, task, run, waiting);
+  const { result, costUsd } = await runOrResume(
+    { ...context, host: { ...context.host, confirm } },
+    task,
+    run,
+    waiting,
+  ).catch(async (error: unknown) => {
+    const lack = error instanceof InstallFailed && (await MissingContent.of(context.clone));
+    throw lack ? new SetupError(error.message, lack.sentence) : error;
+  });
   const { id, verdict, usage } = result;
   const outcome = { runId: id, verdict, costUsd };
 

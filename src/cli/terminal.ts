@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { oneAtATime } from "../core/async.ts";
 import { printable } from "../core/text.ts";
 import type { Host } from "../run/host.ts";
@@ -9,6 +10,7 @@ import { discardTypedAhead } from "./typed-ahead.ts";
 export class Terminal implements Host {
   readonly progress: Progress;
   readonly colours: Palette;
+  readonly isAttended = isatty(0) && isatty(2);
   exitStatus = 0;
   private readonly interrupts = new AbortController();
   readonly signal = this.interrupts.signal;
@@ -19,10 +21,6 @@ export class Terminal implements Host {
   ) {
     this.progress = new Progress(process.stderr, env);
     this.colours = paletteFor(process.stdout, env);
-  }
-
-  get isAttended(): boolean {
-    return Boolean(process.stdin.isTTY && process.stderr.isTTY);
   }
 
   /** Whether a person has seen the result, and can be asked what to do with its patch. */

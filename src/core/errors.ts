@@ -7,6 +7,19 @@ export class SetupError extends Error {
   }
 }
 
+export const OTHER_COMMAND =
+  "If another command installs the packages, give it as `--setup`, or as `setup` in darn.toml.";
+
+/** A check cannot run, for want of packages that a set-up might install. */
+export class MissingPackages extends SetupError {
+  constructor(
+    readonly finding: string,
+    readonly nextStep: string,
+  ) {
+    super(finding, nextStep);
+  }
+}
+
 /** Why a run's signal aborts when its `--timeout` is up. Unlike an interrupt, this still ends in a result. */
 export class OutOfTime extends Error {
   override readonly name = "OutOfTime";

@@ -51,6 +51,8 @@ export type Receipt = {
   uncommitted: "baseline" | "patch" | "left-out";
   patchSha256: string | null;
   sandbox: { name: string; network: boolean; variables: string[]; paths: string[] };
+  /** The command with which darn installed the packages, if it did. */
+  setup?: string;
   check: CheckRecord | null;
   /** Reproducers that the check took the place of, newest first. */
   replacedChecks: CheckRecord[];

@@ -63,7 +63,7 @@ function doubtSections(receipt: Receipt): string[] {
   ];
 }
 
-function facts({ baseCommit, uncommitted, patchSha256, sandbox }: Receipt): string[] {
+function facts({ baseCommit, uncommitted, patchSha256, sandbox, setup }: Receipt): string[] {
   const opened = [
     ...(sandbox.network ? ["the network"] : []),
     ...[...sandbox.variables, ...sandbox.paths].map(codeSpan),
@@ -72,6 +72,7 @@ function facts({ baseCommit, uncommitted, patchSha256, sandbox }: Receipt): stri
     `Base: ${baseCommit ? codeSpan(baseCommit) + UNCOMMITTED[uncommitted] : "a folder with no commit"}`,
     patchSha256 && `Patch SHA-256: ${codeSpan(patchSha256)}`,
     `Sandbox: ${sandbox.name}${opened.length > 0 ? `, open to ${opened.join(", ")}` : ""}`,
+    setup && `Set-up: ${codeSpan(setup)}`,
   ].flatMap((fact) => fact || []);
 }
 

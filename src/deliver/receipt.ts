@@ -18,7 +18,7 @@ const EVIDENCE: Record<Evidence, string> = {
   "no-crash": "The check runs without error; no test checks the value.",
 };
 
-type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "counterExample" | "question" | "repeat"> & {
+type ReceiptFacts = Pick<Receipt, "verdict" | "reason" | "counterExample" | "question" | "repeat" | "setup"> & {
   workspace: Workspace;
   failure: Failure | null;
   judgement: Judgement | null;
@@ -45,6 +45,7 @@ export function makeReceipt(facts: ReceiptFacts): Receipt {
       variables: [...exceptions.variables],
       paths: [...exceptions.paths],
     },
+    ...(facts.setup && { setup: facts.setup }),
     check: failure && recordOf(failure, judgement),
     replacedChecks: replaced.map((earlier) => recordOf(earlier, null)),
     suite: suite ? { command: suite.command, before: summarise(suite.before), after: summarise(suite.after) } : null,

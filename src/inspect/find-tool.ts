@@ -10,7 +10,10 @@ const PROJECT_BINS = ["node_modules/.bin", ".venv/bin", "venv/bin"];
 export function findTool(workspace: WorkspaceBase, program: string, folder: string): string | null {
   const { project } = workspace;
   const bins = foldersUpFrom(folder).flatMap((it) => PROJECT_BINS.map((bin) => join(project.root, it, bin)));
-  return findProgram(program, bins.join(delimiter), project.root) ?? findInSandbox(program, workspace, project.root);
+  return (
+    findProgram(program, bins.join(delimiter), project.root, workspace.onDisk) ??
+    findInSandbox(program, workspace, project.root)
+  );
 }
 
 /** A path of the user's, as commands in `copy` see it. */

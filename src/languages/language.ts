@@ -7,6 +7,7 @@ import type { GamingFacts } from "./facts/gaming.ts";
 import type { LibraryCalls } from "./facts/library-calls.ts";
 import type { ProbeFacts } from "./facts/probe.ts";
 import type { RepairFacts } from "./facts/repair.ts";
+import type { SetupFacts } from "./facts/setup.ts";
 import type { SymbolRules } from "./facts/symbols.ts";
 import type { CheckedProject, Toolchain } from "./facts/toolchain.ts";
 import type { Tools } from "./facts/tools.ts";
@@ -49,6 +50,8 @@ export type Language = {
   // 4. Running it. Its test runners go in `runners/tools/`.
   /** What the sandbox lends and passes on. Null where the system's folders hold all that it needs. */
   toolchain: Toolchain | null;
+  /** How darn installs its packages, if it can. */
+  setup?: SetupFacts;
   /** Its package managers, wrappers and start-up files. */
   ecosystem: Ecosystem | null;
   /**

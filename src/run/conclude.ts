@@ -41,6 +41,7 @@ export async function conclude(run: Context, results: StageResults): Promise<{ r
     failure,
     judgement,
     diff: saved?.diff ?? null,
+    setup: context.packages?.command,
     repeat: saved?.repeat ?? null,
   };
   const receipt = masked(makeReceipt(facts), workspace);

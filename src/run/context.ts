@@ -11,6 +11,7 @@ import { unique } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import type { SandboxExceptions } from "../sandbox/sandbox.ts";
+import type { Packages } from "../setup/packages.ts";
 import { withPathsFromCwd } from "../workspace/denial.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
@@ -29,6 +30,8 @@ export type Context = RunSetup & {
   id: string;
   host: Host;
   workspace: Workspace;
+  /** Where darn has installed them. */
+  packages?: Packages;
   budget: Budget;
   emit: Emit;
   startedAt: number;

@@ -1,24 +1,25 @@
-import { showCommand } from "../core/command.ts";
-import { messageOf, SetupError } from "../core/errors.ts";
+import { MissingPackages, messageOf, SetupError } from "../core/errors.ts";
 import { PROVIDER_NAMES, PROVIDERS } from "../models/providers/index.ts";
 import { findProgram } from "../sandbox/find-program.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import { NO_EXCEPTIONS } from "../sandbox/sandbox.ts";
 import { RUNTIMES } from "../sandbox/toolchains.ts";
 import { gitLine } from "../workspace/git.ts";
-import { loadRunSetup, type RunSetup, withContext } from "./context.ts";
+import { type Context, loadRunSetup, type RunSetup, withContext } from "./context.ts";
 import { describeLeftover, Home } from "./home.ts";
 import type { Host } from "./host.ts";
 import { withJournal } from "./journal.ts";
 import { chooseModels } from "./models.ts";
 import { newRunId } from "./recorded.ts";
 import type { Settings } from "./settings/schema.ts";
+import { withPackages } from "./setup.ts";
 import { suiteFor } from "./stages/reproduce.ts";
+import { startSuite } from "./start-suite.ts";
 
 /** One thing that darn needs or can use. Where it is missing, `detail` says how to get it. */
 export type SetupCheck = { name: string; ok: boolean; isRequired: boolean; detail: string };
 
-/** Looks at this machine and project. It asks no model, and runs none of the project's code. */
+/** Looks at this machine and project. It asks no model, and runs the project's code only in the sandbox. */
 export async function checkSetup(folder: string, settings: Settings, terminal: Host): Promise<SetupCheck[]> {
   const host: Host = { env: terminal.env, signal: terminal.signal, emit: terminal.emit, confirm: async () => false };
   const loading = loadRunSetup({ folder, settings }, host);
@@ -30,12 +31,7 @@ export async function checkSetup(folder: string, settings: Settings, terminal: H
     check("journal", true, () => withJournal(host, async () => new Home(host.env).journalFile)),
     check("clean-up", false, async () => describeCleanUp(new Home(host.env))),
     check("project", true, async () => (await loading).project.root),
-    ...(setup
-      ? [
-          check("model", false, () => describeModel(setup, host)),
-          check("suite", false, () => describeSuite(setup, host)),
-        ]
-      : []),
+    ...(setup ? [check("model", false, () => describeModel(setup, host)), checkSuite(setup, host)] : []),
     check(
       "languages",
       false,
@@ -77,13 +73,22 @@ async function describeModel(setup: RunSetup, host: Host): Promise<string> {
   );
 }
 
-function describeSuite(setup: RunSetup, host: Host): Promise<string> {
-  return withContext(setup, { id: newRunId(), host, command: undefined, onlyReads: true }, async (context) => {
+/** A project may have no suite. One that it has must be able to run. */
+async function checkSuite(setup: RunSetup, host: Host): Promise<SetupCheck> {
+  let hasSuite = false;
+  async function describe(context: Context): Promise<string> {
     const suite = await suiteFor(context, null);
-    if (suite) return showCommand(suite);
-    throw new SetupError(
+    hasSuite = suite !== null;
+    if (suite) return startSuite(context.workspace, suite, setup.settings.commandTimeout);
+    throw new MissingPackages(
       "No test suite was found, so regressions cannot be checked.",
       "If there is one, name it with --suite.",
     );
-  });
+  }
+  const checked = await check("suite", false, () =>
+    withContext(setup, { id: newRunId(), host, command: undefined }, (context) =>
+      withPackages(context, null, describe),
+    ),
+  );
+  return { ...checked, isRequired: hasSuite };
 }

@@ -20,6 +20,7 @@ import { chooseModels, chooseReviewer, termsOf } from "./models.ts";
 import { fixBug } from "./pipeline.ts";
 import { newRunId, recorded } from "./recorded.ts";
 import type { FixRequest, StoredRequest } from "./request.ts";
+import { withPackages } from "./setup.ts";
 import { deliverStage } from "./stages/deliver.ts";
 import { reportStage } from "./stages/report.ts";
 import { suiteAsCheck } from "./stages/reproduce.ts";
@@ -81,11 +82,13 @@ export async function runJob(job: FixJob, host: Host): Promise<Result> {
     };
     const options = { id, host, command: request.command, issue: request.issue, spent };
     const judgedAt = request.deliver === "branch" ? await headIfClean(setup.project) : null;
-    const result = await withContext(setup, options, async (opened) => {
-      const { context, report } = await prepare(opened, request, past);
-      setImmediate(loadAhead, repairers);
-      return fixBug({ ...context, journal }, report, repairers, request.accept);
-    });
+    const result = await withContext(setup, options, (opened) =>
+      withPackages(opened, request.command, async (ready) => {
+        const { context, report } = await prepare(ready, request, past);
+        setImmediate(loadAhead, repairers);
+        return fixBug({ ...context, journal }, report, repairers, request.accept);
+      }),
+    );
     const asGiven = { ...request, folder: setup.project.cwd, settings };
     return deliverStage(setup.project, { request: asGiven, result, judgedAt }, { ...host, journal });
   });

@@ -10,6 +10,10 @@ export type Host = {
   emit: Emit;
   /** Asks a person. Where there is none, the answer is no. `withdrawn` aborts once no answer is needed. */
   confirm(question: string, withdrawn?: AbortSignal): Promise<boolean>;
+  /** Whether a refusal from `confirm` is a person's own. */
+  isAttended?: boolean;
+  /** The project's code is a stranger's: its installer gets no credentials, and what that installs is not kept. */
+  hasUntrustedCode?: boolean;
   /** In place of the one in the state folder. The host closes it. */
   journal?: Journal;
 };

@@ -2,10 +2,11 @@ import { showCommand } from "../core/command.ts";
 import type { Locations } from "../core/diagnosis.ts";
 import { masked } from "../core/secrets/index.ts";
 import { explain } from "../verify/run-verdict.ts";
-import { loadRunSetup, withContext } from "./context.ts";
+import { type Context, loadRunSetup, withContext } from "./context.ts";
 import type { Host } from "./host.ts";
 import { newRunId } from "./recorded.ts";
 import type { LocateRequest } from "./request.ts";
+import { withPackages } from "./setup.ts";
 import { NO_RESULTS } from "./stage-results.ts";
 import { diagnoseStage } from "./stages/diagnose.ts";
 import { reportStage } from "./stages/report.ts";
@@ -17,7 +18,9 @@ export async function locate(request: LocateRequest, host: Host): Promise<Locati
   const onlyReads = !given && request.issue !== undefined;
   const setup = await loadRunSetup(request, host);
   const options = { id: newRunId(), host, command: given, issue: request.issue, onlyReads };
-  return withContext(setup, options, async (context) => {
+  return withContext(setup, options, (opened) => (onlyReads ? rank(opened) : withPackages(opened, given, rank)));
+
+  async function rank(context: Context): Promise<Locations> {
     const command = onlyReads
       ? null
       : (given ?? (await suiteAsCheck(context, "Give a failing command after `--`, or `--issue FILE`.")));
@@ -30,5 +33,5 @@ export async function locate(request: LocateRequest, host: Host): Promise<Locati
     const { diagnosis } = await diagnoseStage(context, { report, suite: null, failure, noFailure }, "thorough");
     const locations = diagnosis.suspects.map(({ file, line, why }) => ({ file, line, why }));
     return masked({ locations }, context.workspace);
-  });
+  }
 }

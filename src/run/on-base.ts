@@ -17,6 +17,7 @@ import { type Context, loadRunSetup, onSnapshot, withContext } from "./context.t
 import type { Host } from "./host.ts";
 import type { StoredRequest } from "./request.ts";
 import { saveReceipt } from "./run-files.ts";
+import { withPackages } from "./setup.ts";
 import { NO_RESULTS, type StageResults } from "./stage-results.ts";
 import { reportStage } from "./stages/report.ts";
 import { failureIn, type Reproduced, runCheck, suiteFor } from "./stages/reproduce.ts";
@@ -39,8 +40,12 @@ export async function verifyOnBase(candidate: CommitCandidate, host: Host): Prom
     const { snapshot, inventory } = opened.workspace;
     const uncommitted = await differencesFromHead(opened.workspace);
     const head = snapshot.rewound(uncommitted, inventory.ignoredFolders);
-    const context = onSnapshot(opened, head.withPasted(savedPastedCode(opened, candidate)));
-    const results = await judge(context, candidate, command ?? null, uncommitted).catch((error: unknown) => {
+    const onHead = onSnapshot(opened, head.withPasted(savedPastedCode(opened, candidate)));
+    const [context, results] = await withPackages(
+      onHead,
+      request.command,
+      async (ready) => [ready, await judge(ready, candidate, command ?? null, uncommitted)] as const,
+    ).catch((error: unknown) => {
       throw error instanceof OutOfTime ? new SetupError(error.message, "The commit was not verified.") : error;
     });
     // The run's own patch and receipt stay, for a delivery to the user's files.

@@ -34,6 +34,8 @@ export async function savePatch(context: Context, failure: Failure | null, patch
     ...["--patch", pastedFolder ? saveFile(context, "pasted.diff", await renderDiff(patch)) : file],
     ...(files.length > 0 ? ["--reproducer", saveFile(context, "reproducer.diff", await renderDiff(files))] : []),
     ...(settings.suite && !settings.suiteIsUntrusted ? ["--suite", settings.suite] : []),
+    ...(settings.setup ? ["--setup", settings.setup] : []),
+    ...(settings.setup && settings.approve?.includes("install") ? ["--approve", "install"] : []),
     ...["--sandbox", sandbox.name],
     ...(sandbox.name === "docker" && settings.image ? ["--image", settings.image] : []),
     ...(settings.commandTimeout ? ["--command-timeout", String(settings.commandTimeout)] : []),

@@ -18,6 +18,7 @@ import { chooseModels, chooseReviewer, termsOf } from "./models.ts";
 import { newRunId, recorded } from "./recorded.ts";
 import type { VerifyRequest } from "./request.ts";
 import { type ReviewOptions, RunReviews } from "./reviews.ts";
+import { withPackages } from "./setup.ts";
 import { type Stages, untilTimeLimit } from "./stage-results.ts";
 import { reportStage } from "./stages/report.ts";
 import { failureIn, runCheck, suiteAsCheck, suiteFor } from "./stages/reproduce.ts";
@@ -48,7 +49,16 @@ export async function verify(request: VerifyRequest, host: Host): Promise<Result
 }
 
 async function judge(opened: Context, request: VerifyRequest, review: ReviewOptions | null): Promise<Result> {
-  const [context, diff] = request.patch ? [opened, Buffer.from(request.patch)] : await takeOutUncommitted(opened);
+  const [baseline, diff] = request.patch ? [opened, Buffer.from(request.patch)] : await takeOutUncommitted(opened);
+  return withPackages(baseline, request.command, (context) => judgeDiff(context, diff, request, review));
+}
+
+async function judgeDiff(
+  context: Context,
+  diff: Buffer,
+  request: VerifyRequest,
+  review: ReviewOptions | null,
+): Promise<Result> {
   const patch = await readPatchFile(context.workspace, diff);
   const reproducer = request.reproducer && (await readPatchFile(context.workspace, Buffer.from(request.reproducer)));
   const command = request.command?.length
@@ -64,7 +74,7 @@ async function judge(opened: Context, request: VerifyRequest, review: ReviewOpti
     yield bug;
     if (bug.noFailure) return;
     const reviews = review ? new RunReviews(context, bug, review) : undefined;
-    yield { repair: repairByUser(await (await judgeFor(context, bug, { reviews }))(patch)) };
+    yield { repair: repairByUser(await (await judgeFor(context, bug, { reviews, isUsersPatch: true }))(patch)) };
   }
   return withAcceptance((await conclude(context, await untilTimeLimit(stages()))).result, request.accept);
 }

@@ -7,7 +7,10 @@ import { PROBES } from "../languages/index.ts";
 import { findInSandbox } from "../sandbox/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-type ProbedWorkspace = Pick<Workspace, "probes" | "environment" | "sandbox" | "project">;
+type ProbedWorkspace = Pick<Workspace, "probes" | "environment" | "sandbox" | "project" | "onDisk">;
+
+/** A set-up brings another environment, with programs of its own. */
+const shimmed = new WeakSet<ProbedWorkspace["environment"]>();
 
 /** The command and the variables that load each language's probe. What a probe then does, `given` tells it. */
 export function attachProbes(
@@ -47,11 +50,13 @@ function joinAssignments(command: Command, { variable, separator, value }: Probe
 /** Only what is installed gets a shim, so that `command -v` still tells the truth. */
 function shimFolder(workspace: ProbedWorkspace): string {
   const folder = join(workspace.probes, "bin");
-  if (existsSync(folder)) return folder;
-  mkdirSync(folder);
+  if (shimmed.has(workspace.environment)) return folder;
+  shimmed.add(workspace.environment);
+  const isNew = mkdirSync(folder, { recursive: true }) !== undefined;
   for (const name of PROBES.flatMap(({ shims = [] }) => shims)) {
-    if (findInSandbox(name, workspace)) symlinkSync("../shim", join(folder, name));
+    if (!existsSync(join(folder, name)) && findInSandbox(name, workspace)) symlinkSync("../shim", join(folder, name));
   }
+  if (!isNew) return folder;
   const lines = PROBES.flatMap((probe) => (probe.shims ? probe.loaders(workspace.probes, "report") : [])).map(
     ({ variable, separator, value }) => `keep ${variable} "$${variable}" ${quoteWord(separator)} ${quoteWord(value)}\n`,
   );

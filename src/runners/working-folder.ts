@@ -28,7 +28,7 @@ export class WorkingFolder {
 
   /** Whether the user has this file or folder, ignored ones included. */
   has(path: string): boolean {
-    return existsSync(resolve(this.path, path));
+    return existsSync(this.workspace.onDisk(resolve(this.path, path)));
   }
 
   /** Empty for a file that is not there. Without BOM or carriage returns. */

@@ -7,7 +7,7 @@ import { isSystem } from "./system.ts";
 /** What is written to a `lent` folder or to `home` is discarded. A `hidden` file or folder reads as empty. */
 export type Mount =
   | { kind: "writable" | "placeholder"; at: string; source: string }
-  | { kind: "read-only" | "lent" | "hidden" | "home"; at: string };
+  | { kind: "read-only" | "lent" | "hidden" | "home"; at: string; source?: string };
 
 /** What a sandbox adds to a command's view. */
 type Extras = { readOnly: readonly string[]; hidden: readonly string[]; borrows: boolean };
@@ -34,7 +34,9 @@ export function planMounts(view: View, env: Readonly<Record<string, string>>, ex
     ...present(lent, caches),
     { kind: "writable", at: view.root, source: view.copy },
     { kind: "writable", at: view.exchange, source: view.exchange },
+    ...(view.writable ?? []).map((at): Mount => ({ kind: "writable", at, source: at })),
     ...present(lent, view.borrowed),
+    ...(view.installed ?? []).map((place): Mount => ({ kind: lent, ...place })),
     ...(view.placeholders ?? []).map((each): Mount => ({ kind: "placeholder", ...each })),
     ...present("hidden", [...extras.hidden, ...view.hidden]),
   ];
@@ -66,8 +68,8 @@ function inWritableFolders(mounts: readonly Mount[]): { mount: Mount; source: st
   });
 }
 
-export function isFolderMount({ kind, at }: Mount): boolean {
-  return kind === "writable" || kind === "home" || statSync(at).isDirectory();
+export function isFolderMount({ kind, at, source = at }: Mount): boolean {
+  return kind === "writable" || kind === "home" || statSync(source).isDirectory();
 }
 
 function makeEntry(path: string, isFolder: boolean): void {

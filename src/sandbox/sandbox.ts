@@ -34,6 +34,10 @@ export type View = {
   exchange: string;
   /** The user's ignored folders, which appear in the copy but are never changed. */
   borrowed: readonly string[];
+  /** Folders of darn's cache, which appear in the copy as borrowed ones do. */
+  installed?: readonly { at: string; source: string }[];
+  /** Folders that an installer fills, at their own paths. */
+  writable?: readonly string[];
   /** Files and folders that appear at their own paths, read-only. */
   readOnly: readonly string[];
   /** Package caches. Tools need to write to them, so they are lent where the sandbox can do that. */
@@ -83,5 +87,10 @@ export type Sandbox = {
   /** Nothing that the command started is left when this settles. Rejects if `signal` aborts. */
   run(launch: Launch): Promise<Execution>;
   /** Where commands would find a program, for a sandbox that has other programs than this machine. */
-  findProgram?(name: string, env: Launch["env"], place: Pick<View, "root" | "cwd">): string | null;
+  findProgram?(
+    name: string,
+    env: Launch["env"],
+    place: Pick<View, "root" | "cwd">,
+    onDisk?: (path: string) => string,
+  ): string | null;
 };

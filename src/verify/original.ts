@@ -13,6 +13,7 @@ import { findSuite } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
 import type { FreshRun, RunTests } from "./fresh-runs.ts";
+import type { CheckOutcome } from "./outcome.ts";
 import { Harness } from "./restore/harness.ts";
 import { isGreen, notPassedIn, wasCutOff } from "./results.ts";
 import type { Reviews } from "./review.ts";
@@ -37,6 +38,8 @@ export type VerifierOptions = {
   /** Given where the old and the new code are to be compared. The report may hold examples. */
   behaviour?: { report: string };
   reviews?: Reviews;
+  /** Gets the packages that a patch names, where those are not the baseline's. */
+  installPackages?(patch: Patch): Promise<CheckOutcome | null>;
   cacheDir: string;
   emit: Emit;
 };

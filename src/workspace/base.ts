@@ -61,7 +61,12 @@ export type WorkspaceBase = Readonly<{
   sandbox: Sandbox;
   exceptions: SandboxExceptions;
   mounts: FolderMounts;
-  surroundings: Pick<View, "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches">;
+  surroundings: Pick<
+    View,
+    "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches" | "installed" | "writable"
+  >;
+  /** Where this machine keeps what commands see at an absolute path of the project, outside the baseline. */
+  onDisk(path: string): string;
   /** darn's `probes` folder, which commands can read under this path. */
   probes: string;
   environment: Readonly<Record<string, string>>;
@@ -166,6 +171,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
         ...secretsAmongTools(tools).filter((path) => !exceptions.paths.includes(path)),
       ],
     },
+    onDisk: (path) => path,
     withheldVariables: new Set(Object.keys(known).filter((name) => !(name in environment))),
     async ignoredAmong(paths) {
       if (paths.length === 0) return new Set();

@@ -174,12 +174,13 @@ export class Copy {
 
   /** How this copy differs from the baseline, without ignored files, secrets and debris. */
   async changes(): Promise<Patch> {
-    const { snapshot } = this.workspace;
+    const { snapshot, inventory } = this.workspace;
+    const ignoredFiles = new Set(inventory.ignoredFiles);
     const touched = this.touchedPaths();
     const added = touched.filter(
       (path) =>
         !snapshot.files.has(path) &&
-        !snapshot.ignoredFiles.has(path) &&
+        !ignoredFiles.has(path) &&
         path.isWellFormed() &&
         path.length <= MAX_NEW_PATH_LENGTH &&
         isSmallFile(join(this.dir, path)) &&

@@ -18,6 +18,8 @@ export type Workspace = WorkspaceBase & {
   withFreshCopy<Value>(patch: Patch, use: (copy: Copy) => Promise<Value>): Promise<Value>;
   /** The same workspace on another baseline, with copies of its own. Closing either closes both. */
   withSnapshot(snapshot: Snapshot): Workspace;
+  /** Likewise, for a base that was derived from this one. */
+  withBase(base: WorkspaceBase): Workspace;
 };
 
 export async function createWorkspace(options: WorkspaceOptions): Promise<Workspace> {
@@ -52,6 +54,7 @@ function withCopies(base: WorkspaceBase): Workspace {
       }
     },
     withSnapshot: (snapshot) => (snapshot === base.snapshot ? workspace : withCopies({ ...base, snapshot })),
+    withBase: withCopies,
   };
   return workspace;
 }

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { MAX_SET_UP_SECONDS } from "../../src/bot/clone/dependencies.ts";
 import { MAX_RUN_SECONDS } from "../../src/bot/clone/settings.ts";
 import { thisProcess } from "../../src/core/process-name.ts";
 import { Home } from "../../src/run/home.ts";
@@ -10,6 +9,7 @@ import { maxCostOf } from "../../src/run/settings/schema.ts";
 import { limitsOf, parseConfig } from "../../src/server/config.ts";
 import { logTo } from "../../src/server/log.ts";
 import { tidy } from "../../src/server/tidy.ts";
+import { MAX_SET_UP_SECONDS } from "../../src/setup/install.ts";
 import { tempFolder, writeFiles } from "../support/project.ts";
 
 test("removes dead runs' workspaces and unused caches, and nothing else", async () => {

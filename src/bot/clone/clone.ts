@@ -1,24 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { SetupError } from "../../core/errors.ts";
 import { clip, lastLines } from "../../core/text.ts";
 import { MOVED, Outage } from "../../forges/api.ts";
 import type { Forge } from "../../forges/forge.ts";
 import type { ForgeRepository } from "../../forges/index.ts";
-import { allFacts } from "../../languages/index.ts";
 import type { Home } from "../../run/home.ts";
 import type { Settings } from "../../run/settings/schema.ts";
 import { removeTree } from "../../workspace/files.ts";
 import { type GitOptions, type GitResult, gitLine, tryGit, WITHOUT_USER_CONFIG } from "../../workspace/git.ts";
 import { digestOf } from "../job.ts";
 import { withSlot } from "./slots.ts";
-
-/** Where a set-up command's tools keep the packages that they would otherwise keep in a home folder. */
-export const PACKAGE_STORE = ".darn-packages";
-
-/** Where each language's packages are installed in a project, such as `node_modules`. */
-export const INSTALL_FOLDERS = allFacts(({ toolchain }) => toolchain?.inProject?.[0]);
-const EXCLUDED = [...INSTALL_FOLDERS, "*.egg-info", `/${PACKAGE_STORE}`].map((folder) => `${folder}/\n`).join("");
 
 const DENIED = /returned error: 40[134]|Authentication failed|could not read Username|not found|\[remote rejected\]/;
 const LOST_A_RACE = /cannot lock ref|failed to update ref|incorrect old value/;
@@ -71,9 +63,9 @@ export class Clone {
     assertReached(await this.reach("push", [], `${commit}:refs/heads/${branch}`), "push");
   }
 
-  /** Installed packages stay, since they are ignored. */
   async checkOut(commit: string): Promise<void> {
     await this.git("checkout", "--quiet", "--force", "--detach", commit);
+    await this.git("clean", "-ffdxq");
   }
 
   async isAncestor(commit: string, of: string): Promise<boolean> {
@@ -121,9 +113,8 @@ export function withClone<Value>(
     const clone = new Clone(join(slot, basename(slug)), forge);
     const gitDir = join(clone.root, ".git");
     if (existsSync(gitDir)) removeLocks(gitDir);
-    mkdirSync(join(gitDir, "info"), { recursive: true });
+    mkdirSync(clone.root, { recursive: true });
     await clone.git("init", "--quiet", "--template=");
-    writeFileSync(join(gitDir, "info/exclude"), EXCLUDED);
     return use(clone);
   });
 }

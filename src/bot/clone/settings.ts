@@ -18,8 +18,9 @@ export async function settingsAt(
   emit: Emit,
 ): Promise<Settings> {
   const text = (await clone.ask("cat-file", "blob", `${commit}:${PROJECT_SETTINGS}`)) ?? "";
-  const project = parseSettings(withoutBom(text), `The default branch's ${PROJECT_SETTINGS}`);
-  const own = { timeout: MAX_RUN_SECONDS, ...loadSettings(home, null, given, emit) };
+  // In a clone of darn's own, whoever may push to the default branch may say how it is set up.
+  const { setup = "auto", ...project } = parseSettings(withoutBom(text), `The default branch's ${PROJECT_SETTINGS}`);
+  const own = { timeout: MAX_RUN_SECONDS, setup, ...loadSettings(home, null, given, emit) };
   const { taken, ignored } = tighten(own, project);
   if (ignored) {
     emit({

@@ -4,12 +4,16 @@ import { join } from "node:path";
 import { quoteWord, shellCommand } from "../../core/command.ts";
 import { foldersAbove } from "../../core/paths.ts";
 import { listOf, unique } from "../../core/text.ts";
+import { loadRunSetup, withContext } from "../../run/context.ts";
 import type { Host } from "../../run/host.ts";
+import type { Settings } from "../../run/settings/schema.ts";
+import { onlineRequestOf } from "../../run/setup.ts";
+import { type OnlineCopy, withOnlineCopy } from "../../setup/online.ts";
+import { registryAccess } from "../../setup/registries.ts";
 import { removeTree, statsOf } from "../../workspace/files.ts";
 import { readableEntries } from "../../workspace/inventory.ts";
 import { digestOf } from "../job.ts";
 import type { Checkout, Clone } from "./clone.ts";
-import { withOnlineCopy } from "./online.ts";
 
 const MAX_FETCH_SECONDS = 300;
 
@@ -43,15 +47,30 @@ export async function fillSubmodules(clone: Clone, { settings, isTrusted }: Chec
     host.emit({ type: "note", text: `Fetching submodules: ${listOf(wanted.map(({ path }) => path))}` });
     const folder = randomUUID();
     const command = shellCommand(scriptFor(folder, wanted, addresses, await clone.address()));
-    await withOnlineCopy(clone, { command, settings }, host, async (copy, mirrors) => {
-      const env = { ...mirrors, GIT_ALLOW_PROTOCOL: "http:https", GIT_TERMINAL_PROMPT: "0", GIT_LFS_SKIP_SMUDGE: "1" };
-      await copy.run(command, { timeoutSeconds: MAX_FETCH_SECONDS, env });
+    await withOnlineClone(clone, settings, host, async ({ copy, run }) => {
+      await run(command, MAX_FETCH_SECONDS, { GIT_ALLOW_PROTOCOL: "http:https", GIT_LFS_SKIP_SMUDGE: "1" });
       wanted.forEach(({ path }, index) => {
         moveIntoClone(copy.dir, `${folder}/${index}.done/${path}`, join(clone.root, path));
       });
     });
   }
   if (isTrusted) writeFileSync(stampFile, stamp);
+}
+
+/** With none of the variables, paths or credentials that other commands may have. The forge may be on a private network. */
+async function withOnlineClone(
+  clone: Clone,
+  { sandbox, image, denyPath }: Settings,
+  host: Host,
+  use: (online: OnlineCopy) => Promise<void>,
+): Promise<void> {
+  const setup = await loadRunSetup({ folder: clone.root, ignoreProjectSettings: true }, host);
+  const options = { id: `submodules-${digestOf(clone.root)}`, host, command: undefined };
+  const registries = [new URL(await clone.address())];
+  await withContext({ ...setup, settings: { sandbox, image, denyPath } }, options, (context) => {
+    const access = { ...registryAccess(context.workspace, [], host.env, false), registries };
+    return withOnlineCopy(onlineRequestOf(context), { access }, use);
+  });
 }
 
 /** Each gets a repository of its own in `folder`, which is renamed once the fetch is whole. */

@@ -18,6 +18,8 @@ type VerifyFlags = { patch?: string; reproducer?: string; issue?: string };
 
 const SETTINGS: SettingName[] = [
   "suite",
+  "setup",
+  "approve",
   "allowTestEdits",
   "skipBehaviour",
   ...SANDBOX_SETTINGS,

@@ -43,10 +43,6 @@ export type Toolchain = {
   cacheFolders?: readonly string[];
   /** Where compiled forms of the sources in a folder are cached. `file` captures the stem of the source. */
   bytecode?: { folder: string; file: RegExp; extension: string };
-  /** How darn itself installs a clone's packages, unattended and as they are locked. The first file that it has counts. */
-  installers?: Readonly<Record<string, string>>;
-  /** With the file `lock`, packages are fetched into the folder that `variable` names, and not into the project. */
-  packageStore?: { lock: string; variable: string; folder: string };
   /** One line for a model on the runtime and its packages. Null where the bug has nothing to do with it. */
   describe?(machine: Machine): Promise<string | null>;
 };

@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 import { C_OPERATORS } from "../operators.ts";
 import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
+import { setup } from "./setup.ts";
 import { symbols } from "./symbols.ts";
 import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -22,6 +23,7 @@ export const go: Language = {
   traces,
   syntaxErrors: [],
   toolchain,
+  setup,
   ecosystem: {
     config: {
       files: /(^|\/)go\.work$/,

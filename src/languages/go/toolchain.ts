@@ -12,6 +12,4 @@ export const toolchain: Toolchain = {
   },
   // Into an empty one Go compiles its whole standard library.
   buildCache: { variable: "GOCACHE", name: "go-build" },
-  installers: { "go.sum": "go mod download -modcacherw" },
-  packageStore: { lock: "go.sum", variable: "GOMODCACHE", folder: "go" },
 };

@@ -4,6 +4,7 @@ import { C_OPERATORS } from "../operators.ts";
 import { ecosystem } from "./ecosystem.ts";
 import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
+import { setup } from "./setup.ts";
 import { symbols } from "./symbols.ts";
 import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -22,6 +23,7 @@ export const java: Language = {
   traces,
   syntaxErrors: [],
   toolchain,
+  setup,
   ecosystem,
   script: { interpreter: ["java"], programs: /^java$/ },
   probe: null,

@@ -6,6 +6,7 @@ import { grammar, typescriptGrammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { probe } from "./probe.ts";
 import { repair } from "./repair/index.ts";
+import { setup } from "./setup/index.ts";
 import { symbols } from "./symbols.ts";
 import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -40,6 +41,7 @@ export const javascript: Language = {
   traces,
   syntaxErrors: ["SyntaxError"],
   toolchain,
+  setup,
   ecosystem,
   script: { interpreter: ["node"], programs: /^(node|nodejs|bun|deno)$/ },
   probe,

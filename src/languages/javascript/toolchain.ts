@@ -27,13 +27,6 @@ export const toolchain: Toolchain = {
   environment: { npm_config_update_notifier: "false" },
   // npm would otherwise wait over a minute before it says that there is no network.
   offline: { npm_config_fetch_retries: "0" },
-  installers: {
-    "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
-    "yarn.lock": "yarn install --frozen-lockfile",
-    "bun.lock": "bun install --frozen-lockfile",
-    "package-lock.json": "npm ci --no-audit --no-fund",
-    "npm-shrinkwrap.json": "npm ci --no-audit --no-fund",
-  },
   async describe({ root, cwd, read, isOwnRuntime }) {
     const declared = read("package.json");
     if (declared === null) return null;

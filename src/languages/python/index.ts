@@ -6,6 +6,7 @@ import { grammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
 import { probe } from "./probe.ts";
 import { repair } from "./repair/index.ts";
+import { setup } from "./setup/index.ts";
 import { symbols } from "./symbols.ts";
 import { definedTests } from "./tests.ts";
 import { INTERPRETER, projectPython, toolchain } from "./toolchain.ts";
@@ -32,6 +33,7 @@ export const python: Language = {
   traces,
   syntaxErrors: ["SyntaxError", "IndentationError", "TabError"],
   toolchain,
+  setup,
   ecosystem,
   script: {
     interpreter: ["python3"],

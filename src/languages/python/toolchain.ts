@@ -6,8 +6,6 @@ import { editableInstalls, packageFoldersOf } from "./installations.ts";
 
 export const INTERPRETER = /^(python|pypy)[\d.]*$/;
 const ENVIRONMENTS = [".venv", "venv"];
-const VENV = "python3 -m venv --system-site-packages .venv";
-const PIP = ".venv/bin/python -m pip install --quiet";
 
 export const toolchain: Toolchain = {
   programs: ["python3", "pytest", "uv"],
@@ -37,11 +35,6 @@ export const toolchain: Toolchain = {
   cacheFolders: ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", "htmlcov"],
   // Python's own files, not pytest's, which hold the path at which they were made.
   bytecode: { folder: "__pycache__", file: /^([^.]+)\.[a-z]+-?\d+\.pyc$/, extension: ".py" },
-  installers: {
-    "uv.lock": "uv sync --frozen --all-extras --no-managed-python",
-    "poetry.lock": "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction",
-    "requirements.txt": `${VENV} && for file in requirements*.txt; do ${PIP} -r "$file" || exit; done`,
-  },
   async describe(machine) {
     const { words, output, files, probes } = machine;
     // Starting Python takes longer than all else before the first request, so it is asked only where it matters.

@@ -6,6 +6,7 @@ import { ecosystem, toolchain } from "./ecosystem.ts";
 import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { libraryCalls } from "./library-calls.ts";
+import { setup } from "./setup.ts";
 import { symbols } from "./symbols.ts";
 import { definedTests } from "./tests.ts";
 import { traces } from "./traces.ts";
@@ -52,5 +53,6 @@ export const ruby: Language = {
     generated: /_pb\.rb$/,
   },
   toolchain,
+  setup,
   tools: null,
 };

@@ -4,6 +4,7 @@ import { C_OPERATORS } from "../operators.ts";
 import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { probe } from "./probe.ts";
+import { setup } from "./setup.ts";
 import { symbols } from "./symbols.ts";
 import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -23,6 +24,7 @@ export const rust: Language = {
   traces,
   syntaxErrors: [],
   toolchain,
+  setup,
   ecosystem: {
     config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
     variables: {},

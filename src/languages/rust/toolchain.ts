@@ -13,6 +13,4 @@ export const toolchain: Toolchain = {
     sign: /(^|\/)(cargo|Cargo\.toml)$/,
     folders: (env, home) => ["registry", "git"].map((name) => join(env.CARGO_HOME ?? join(home, ".cargo"), name)),
   },
-  installers: { "Cargo.lock": "cargo fetch --locked" },
-  packageStore: { lock: "Cargo.lock", variable: "CARGO_HOME", folder: "cargo" },
 };

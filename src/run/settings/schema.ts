@@ -11,10 +11,10 @@ type SettingInfo = {
   /** The name of the flag's argument. */
   value?: string;
   /**
-   * What a project that is not trusted may do with it: set `any` value where the user set none, `lower` a limit, give
-   * items that darn `adds` to the user's list, or name an `extra-suite` to run beside the found one. Otherwise nothing.
+   * What a project that is not trusted may do with it: `lower` a limit, give items that darn `adds` to the user's list,
+   * or name an `extra-suite` to run beside the found one. Otherwise nothing.
    */
-  untrusted?: "any" | "lower" | "adds" | "extra-suite";
+  untrusted?: "lower" | "adds" | "extra-suite";
 };
 
 const text = (info: SettingInfo): z.ZodOptional<z.ZodString> => z.string().min(1).optional().meta(info);
@@ -78,9 +78,8 @@ export const settingsSchema = z.strictObject({
     description: "the whole test suite, or `none` (default: found from the project)",
   }),
   setup: text({
-    value: "COMMAND",
-    untrusted: "any",
-    description: "installs the packages of a clone that darn makes, or `none` (default: from the lock file)",
+    value: "COMMAND|auto",
+    description: "install the project's packages in darn's cache, or `none` (default: ask if some are missing)",
   }),
   allowNewFindings: toggle({ description: "accept a model's patch that adds findings to the project's linters" }),
   allowTestEdits: toggle({ description: "judge a patch with its own edits to the tests" }),

@@ -1,5 +1,5 @@
 import { type Command, shellCommand, showCommand } from "../../core/command.ts";
-import { SetupError } from "../../core/errors.ts";
+import { MissingPackages } from "../../core/errors.ts";
 import { describeEnding } from "../../core/execution.ts";
 import type { Check, Failure } from "../../core/failure.ts";
 import type { Report } from "../../core/report.ts";
@@ -67,7 +67,7 @@ export async function suiteFor({ workspace, settings }: Context, check: Command 
 /** The check of a run that was given none. `alternative` says what the user could give. */
 export async function suiteAsCheck(context: Context, alternative: string): Promise<Command> {
   const suite = await suiteFor(context, null);
-  if (!suite) throw new SetupError("No check was given, and no test suite was found to run.", alternative);
+  if (!suite) throw new MissingPackages("No check was given, and no test suite was found to run.", alternative);
   return suite;
 }
 

@@ -14,9 +14,10 @@ export type ExtraChecks = { reviews?: Reviews | undefined; staticChecks?: Static
 export async function judgeFor(
   context: Context,
   { report, suite, failure }: Reproduced,
-  { reviews, staticChecks }: ExtraChecks,
+  { reviews, staticChecks, isUsersPatch = false }: ExtraChecks & { isUsersPatch?: boolean },
 ): Promise<Verify> {
   const { createVerifier, onFreshCopies } = await import("../../verify/index.ts");
+  const { packagesCheck } = await import("../patch-packages.ts");
   const { workspace, settings, home, emit } = context;
   const ownSuite = settings.suiteIsUntrusted ? undefined : settings.suite;
   const verify = createVerifier({
@@ -31,6 +32,7 @@ export async function judgeFor(
     staticChecks: settings.allowNewFindings ? undefined : staticChecks,
     behaviour: settings.skipBehaviour ? undefined : { report: report.text },
     reviews,
+    installPackages: packagesCheck(context, isUsersPatch),
     cacheDir: home.cacheDir,
     emit,
   });

@@ -1,11 +1,12 @@
 import { showCommand } from "../../core/command.ts";
-import { SetupError } from "../../core/errors.ts";
+import { MissingPackages, SetupError } from "../../core/errors.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { lastLines, unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Experiment, type FailedPart, failedParts, textOfPart } from "./experiment.ts";
 import { hiddenPaths } from "./hidden-paths.ts";
 import { missingInput } from "./input.ts";
+import { lacksPackages, unfetchedPackages } from "./lacks-packages.ts";
 import { missingPackage } from "./missing-package.ts";
 import { errorLines, type FailedRun, type Obstacle } from "./obstacle.ts";
 import type { Suspicion } from "./suspicion.ts";
@@ -35,7 +36,8 @@ export async function refuseObstacles(workspace: Workspace, failed: FailedRun): 
   const blocked = tests.filter((test) => obstacles.has(test));
   const [first] = obstacles.values();
   if (!first || tests.length > blocked.length) return blocked.map(({ id }) => id);
-  throw new SetupError(`\`${showCommand(failed.command)}\` ${first.cause}`, first.nextStep);
+  const Refusal = lacksPackages(failed.run.execution, workspace) ? MissingPackages : SetupError;
+  throw new Refusal(`\`${showCommand(failed.command)}\` ${first.cause}`, first.nextStep);
 }
 
 /** What the output of a command that cannot be repeated names, and the user has, but the sandbox keeps out. */
@@ -61,6 +63,7 @@ async function investigate(workspace: Workspace, failed: FailedRun): Promise<Obs
     }
   };
 
+  explain(unfetchedPackages);
   explain(closedNetwork);
   const experiment = new Experiment(workspace, failed);
   const isWhole = open().includes(run.execution);
@@ -122,6 +125,6 @@ function declaredPackage(output: string, workspace: Pick<Workspace, "project" | 
   if (!missing?.isDeclared) return null;
   return {
     cause: `fails because the package ${missing.name} is not installed.`,
-    nextStep: `darn installs nothing by itself: run \`${missing.installCommand}\`, then try again.`,
+    nextStep: `Run \`${missing.installCommand}\`, then try again.`,
   };
 }

@@ -16,7 +16,8 @@ export function installedCopies(workspace: Workspace, facts: CommandFacts): Load
   const isEditable = (path: string): boolean =>
     surroundings.editable.some((install) => isWithin(install.path, join(project.root, path)));
   const sources = topLevelModules(snapshot.files, searchPath).filter((path) => !isEditable(path));
-  const folders = sources.length > 0 ? installationsOf(workspace, facts).flatMap(packageFoldersOf) : [];
+  const folders =
+    sources.length > 0 ? installationsOf(workspace, facts).map(workspace.onDisk).flatMap(packageFoldersOf) : [];
 
   return sources.flatMap((source) => {
     const copy = folders.map((folder) => join(folder, basename(source))).find(existsSync);

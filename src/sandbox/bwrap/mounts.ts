@@ -16,15 +16,15 @@ export function systemArguments(): string[] {
 }
 
 export function mountArguments(mount: Mount, features: Features): string[] {
-  const { at } = mount;
+  const { at, source = at } = mount;
   switch (mount.kind) {
     case "writable":
     case "placeholder":
-      return ["--bind", mount.source, at];
+      return ["--bind", source, at];
     case "read-only":
-      return ["--ro-bind-try", at, at];
+      return ["--ro-bind-try", source, at];
     case "lent":
-      return ["--overlay-src", realpathSync(at), "--tmp-overlay", at];
+      return ["--overlay-src", realpathSync(source), "--tmp-overlay", at];
     case "hidden":
       return isFolderMount(mount) ? ["--tmpfs", at] : ["--dev-bind", "/dev/null", at];
     case "home":

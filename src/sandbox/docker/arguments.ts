@@ -56,10 +56,10 @@ export function execArguments(
 }
 
 function mountArgument(mount: Mount, owner: string): string {
-  const { at } = mount;
-  if ("source" in mount) return bind(mount.source, at);
+  const { at, source = at } = mount;
+  if (mount.kind === "writable" || mount.kind === "placeholder") return bind(source, at);
   if (mount.kind === "home") return `--tmpfs=${at}:exec,size=${LIMITS.homeBytes},${owner}`;
-  if (mount.kind !== "hidden") return `${bind(at, at)},readonly`;
+  if (mount.kind !== "hidden") return `${bind(source, at)},readonly`;
   return isFolderMount(mount) ? `--mount=type=tmpfs,${field("target", at)}` : bind("/dev/null", at);
 }
 
@@ -86,7 +86,10 @@ function variableArguments(launch: Launch, engine: Engine, exceptions: SandboxEx
 
 /** The image's programs, after those of the project, of its active environment and of darn's probes. */
 function searchPath({ env, view }: Launch, { imagePath }: Engine): string {
-  return [...ownFolders(env, [view.root, view.probes, view.exchange]), imagePath].join(":");
+  return [
+    ...ownFolders(env, [view.root, view.probes, view.exchange, ...view.caches, ...(view.writable ?? [])]),
+    imagePath,
+  ].join(":");
 }
 
 /** The folders on this machine's PATH that lie in one of `places` or in the active Python environment. */

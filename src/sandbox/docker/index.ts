@@ -83,9 +83,9 @@ export function docker(engine: Engine, exceptions: SandboxExceptions): Sandbox {
     keepsPaths: true,
     borrows: false,
     run: runUnlessUnwanted,
-    findProgram: (name, env, { root, cwd }) => {
+    findProgram: (name, env, { root, cwd }, onDisk) => {
       const own = ownFolders(env, [root]);
-      const found = own.length > 0 || name.includes("/") ? findProgram(name, own.join(delimiter), cwd) : null;
+      const found = own.length > 0 || name.includes("/") ? findProgram(name, own.join(delimiter), cwd, onDisk) : null;
       return found ?? engine.programs.get(name) ?? null;
     },
   };

@@ -32,7 +32,7 @@ export function seatbeltProfile(
   network: boolean,
   ports: readonly number[] = [],
 ): string {
-  const writable = [view.copy, view.scratch, view.exchange];
+  const writable = [view.copy, view.scratch, view.exchange, ...(view.writable ?? [])];
   const isInProject = (path: string): boolean => path.startsWith(`${view.root}/`);
   const rules = [
     ...BASE,

@@ -18,6 +18,10 @@ type RunCheck = (submission: Submission, seen: CheckFacts) => Promise<CheckOutco
 /** Every check, in the order in which they run. A patch that one rejects gets no later one. */
 export const CHECKS: readonly { name: string; run: RunCheck }[] = [
   { name: "reproduces", run: ofFailure(failsWithoutPatch) },
+  {
+    name: "packages",
+    run: async ({ original, delivered }) => (await original.options.installPackages?.(delivered)) ?? null,
+  },
   { name: "passes", run: ofFailure(passesWithPatch) },
   { name: "no-regressions", run: holdsWithoutRegressions },
   { name: "not-gamed", run: ofFailure(isNotGamed) },

@@ -59,7 +59,7 @@ function follow(copy: Copy, absolute: string, asked: string, linksLeft = MAX_LIN
 }
 
 function placeOf(copy: Copy, path: string, asked: string): Located {
-  const { project, inventory, guarded, isDenied } = copy.workspace;
+  const { project, inventory, guarded, isDenied, onDisk } = copy.workspace;
   const isBorrowed = inventory.ignoredFolders.some((folder) => isWithin(folder, path));
   const isIgnoredSecret =
     isBorrowed &&
@@ -68,7 +68,7 @@ function placeOf(copy: Copy, path: string, asked: string): Located {
   if (inventory.secrets.includes(path) || guarded.has(path) || isDenied?.(path) || isIgnoredSecret) {
     throw new ToolError(`${asked} may hold secrets, so darn withholds it.`);
   }
-  return { path, file: join(isBorrowed ? project.root : copy.dir, path), isBorrowed };
+  return { path, file: isBorrowed ? onDisk(join(project.root, path)) : join(copy.dir, path), isBorrowed };
 }
 
 const MAX_SLIPS = 2;

@@ -1,0 +1,10 @@
+import type { Host } from "../../run/host.ts";
+import type { Checkout, Clone } from "./clone.ts";
+import { fillSubmodules } from "./submodules.ts";
+
+/** Checks out a commit with its submodules, and returns the host for runs on it. */
+export async function prepare(clone: Clone, checkout: Checkout, host: Host): Promise<Host> {
+  await clone.checkOut(checkout.commit);
+  await fillSubmodules(clone, checkout, host);
+  return { ...host, hasUntrustedCode: !checkout.isTrusted };
+}

@@ -1,0 +1,121 @@
+import { quoteWord } from "../../../core/command.ts";
+import type { Recipe, SetupSite } from "../../facts/setup.ts";
+import {
+  hintedRequirements,
+  keysOf,
+  requirementFiles,
+  settingOf,
+  testExtras,
+  testGroups,
+  testRequirements,
+  usesPytest,
+} from "./declared.ts";
+
+const PYTHON = ".venv/bin/python";
+const ACTIVATE = 'export VIRTUAL_ENV="$PWD/.venv" PATH="$PWD/.venv/bin:$PATH"';
+/** pyenv's shims fail where a project names a version that is not installed, and hide those that are not selected. */
+const PAST_PYENV = [
+  'if command -v pyenv >/dev/null; then PYENV_VERSION="$(pyenv version-name 2>/dev/null || pyenv global | head -n 1)"',
+  'export PYENV_VERSION; for bin in "$(pyenv root)"/versions/*/bin; do PATH="$PATH:$bin"; done; fi',
+].join("; ");
+
+export function recipe(site: SetupSite): Recipe | null {
+  const { has } = site;
+  const isUvWorkspace = settingOf(site, "tool.uv.workspace") !== undefined;
+  const isPoetry = has("poetry.lock") || keysOf(site, "tool.poetry").some((key) => /dependencies$|^group$/.test(key));
+  const manager =
+    has("uv.lock") || isUvWorkspace ? withUv : isPoetry ? withPoetry : has("Pipfile") ? withPipenv : withPip;
+  const { prepare = [], install } = manager(site);
+  // Many projects expect their runner to be there already.
+  const runner = hintedRequirements(site).filter((name) => name !== "pytest");
+  const pip = manager === withUv ? "uv pip install -q" : pipOf(site);
+  const lacksRunner = `{ ${PYTHON} -c 'import pytest' 2>/dev/null || ${pip} ${["pytest", ...runner].map(quoteWord).join(" ")}; }`;
+  const all = [...install, ...(usesPytest(site) ? [lacksRunner] : [])];
+  return all.length > 0 ? { prepare: [...newEnvironment(site, manager === withUv), ...prepare], install: all } : null;
+}
+
+/** Makes `.venv` and activates it. */
+export function newEnvironment(site: SetupSite, needsUv = false): string[] {
+  if (!needsUv && !site.hasProgram("uv")) return [PAST_PYENV, "python3 -m venv .venv", ACTIVATE];
+  const required = String(settingOf(site, "project.requires-python") ?? "python3");
+  // The version that the project prefers may be nowhere to be had.
+  const create = `{ uv venv -q .venv || uv venv -q .venv --python ${quoteWord(required)}; }`;
+  const withPip = `${PYTHON} -m ensurepip --default-pip >/dev/null`;
+  const select = `export UV_PYTHON="$PWD/${PYTHON}"`;
+  return [
+    PAST_PYENV,
+    ...toolIfMissing(site, "uv"),
+    create,
+    ACTIVATE,
+    select,
+    ...(needsUv || prefersUv(site) ? [] : [withPip]),
+  ];
+}
+
+/** uv is many times as fast, but does not read pip's settings. */
+function prefersUv({ hasProgram, registrySettings }: SetupSite): boolean {
+  return hasProgram("uv") && !/^(PIP_\w*(INDEX|LINKS)\w*=|(extra-)?index[-_]url|find[-_]links)/m.test(registrySettings);
+}
+
+function pipOf(site: SetupSite): string {
+  return prefersUv(site) ? "uv pip install -q" : "pip install -q";
+}
+
+function toolIfMissing({ hasProgram }: SetupSite, name: string): string[] {
+  const home = `"$DARN_STORE"/tools/${name}`;
+  const steps = [
+    `python3 -m venv ${home}`,
+    `${home}/bin/pip install -q ${name}`,
+    `ln -s ${home}/bin/${name} "$DARN_STORE"/bin/`,
+  ];
+  return hasProgram(name) ? [] : steps;
+}
+
+function flags(flag: string, names: readonly string[]): string {
+  return names.map((name) => ` ${flag} ${quoteWord(name)}`).join("");
+}
+
+function withUv(site: SetupSite): Recipe {
+  const groups = flags("--group", testGroups(site, keysOf(site, "dependency-groups")));
+  const members = settingOf(site, "tool.uv.workspace") === undefined ? "" : " --all-packages";
+  return { install: [`uv sync -q${members}${flags("--extra", testExtras(site))}${groups}`] };
+}
+
+function withPoetry(site: SetupSite): Recipe {
+  const groups = testGroups(site, [...keysOf(site, "tool.poetry.group"), ...keysOf(site, "dependency-groups")]);
+  const install = `poetry install --no-interaction${flags("--extras", testExtras(site))}${flags("--with", groups)}`;
+  // A lock file may be behind its manifest, and an application is often no package.
+  return {
+    prepare: toolIfMissing(site, "poetry"),
+    install: [`{ ${install} || { poetry lock && ${install} --no-root; }; }`],
+  };
+}
+
+function withPipenv(site: SetupSite): Recipe {
+  return { prepare: toolIfMissing(site, "pipenv"), install: ["pipenv install --dev"] };
+}
+
+function withPip(site: SetupSite): Recipe {
+  const pip = pipOf(site);
+  const extras = testExtras(site);
+  const isPackage =
+    site.has("setup.py") ||
+    /^\[(metadata|options)\]/m.test(site.text("setup.cfg")) ||
+    settingOf(site, "build-system") !== undefined;
+  const isBuilt = isPackage && settingOf(site, "tool.pdm.distribution") !== false;
+  // An application lists what it needs, but cannot be installed itself.
+  const listed = ["project.dependencies", ...extras.map((name) => `project.optional-dependencies.${name}`)]
+    .flatMap((key) => settingOf(site, key) ?? [])
+    .map(String);
+  const own = isBuilt ? ["-e", extras.length > 0 ? `.[${extras.join(",")}]` : "."] : listed;
+  const files = requirementFiles(site).flatMap((file) => ["-r", file]);
+  const line = (words: readonly string[]): string => `${pip} ${words.map(quoteWord).join(" ")}`;
+  const mayBePackage = !isPackage && settingOf(site, "project.name") !== undefined;
+  return {
+    install: [
+      // The project comes last, in case a list names a copy of it.
+      ...[files, [...own, ...testRequirements(site)]].filter((words) => words.length > 0).map(line),
+      ...(mayBePackage ? [`{ ${pip} --no-deps -e . 2>/dev/null || true; }`] : []),
+    ],
+  };
+}

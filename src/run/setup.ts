@@ -1,0 +1,103 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Command } from "../core/command.ts";
+import { MissingPackages, OTHER_COMMAND, OutOfTime, SetupError, tryOr } from "../core/errors.ts";
+import { chooseSandbox } from "../sandbox/index.ts";
+import type { OnlineRequest } from "../setup/online.ts";
+import type { SetupPlan } from "../setup/plan.ts";
+import type { WorkspaceBase } from "../workspace/base.ts";
+import type { Context } from "./context.ts";
+
+/**
+ * Does `work` with the project's packages, as the `setup` setting says. Without one, nothing is done unless `work` finds
+ * packages missing: then it is done again, if the user agrees to the set-up or once did.
+ */
+export async function withPackages<Value>(
+  context: Context,
+  check: Command | null | undefined,
+  work: (context: Context) => Promise<Value>,
+): Promise<Value> {
+  const { setup } = context.settings;
+  if (setup === "none") return work(context);
+  if (setup !== undefined) return afterSetUp(setup);
+  try {
+    return await work(context);
+  } catch (error) {
+    const plan = error instanceof MissingPackages && (await planFor("auto", context, check ?? []));
+    if (!plan) throw error;
+    if (await isAgreed(context, plan, error)) return afterSetUp("auto");
+    const offer = `Pass \`--setup auto\`, and darn runs \`${plan.shown}\` in a copy of its own.`;
+    throw new SetupError(error.finding, `${offer} Otherwise: ${error.nextStep}`);
+  }
+
+  async function afterSetUp(setting: string): Promise<Value> {
+    const ready = await setUpAs(setting, context, check ?? []);
+    return work(ready).catch((error: unknown) => {
+      if (!(error instanceof MissingPackages)) throw error;
+      const done = ready.packages?.command
+        ? `The set-up was \`${ready.packages.command}\`.`
+        : "darn found nothing to set up.";
+      throw new SetupError(error.finding, `${done} ${OTHER_COMMAND} Otherwise: ${error.nextStep}`);
+    });
+  }
+}
+
+async function planFor(
+  setting: string,
+  { workspace, host }: { workspace: WorkspaceBase; host: Context["host"] },
+  check: Command,
+): Promise<SetupPlan | null> {
+  const { findPlan, planOf } = await import("../setup/plan.ts");
+  const request = { workspace, check, env: host.env };
+  return setting === "auto" ? findPlan(request) : planOf(setting, request);
+}
+
+async function setUpAs(setting: string, context: Context, check: Command): Promise<Context> {
+  const { workspace, host, home, settings, emit } = context;
+  const [{ setUp }, { NO_PLAN }] = await Promise.all([import("../setup/packages.ts"), import("../setup/plan.ts")]);
+  const packages = await setUp({
+    ...onlineRequestOf(context),
+    plan: (await planFor(setting, context, check)) ?? NO_PLAN,
+    planFor: async (snapshot) =>
+      (await planFor(setting, { workspace: { ...workspace, snapshot }, host }, check)) ?? NO_PLAN,
+    cacheDir: home.cacheDir,
+    image: settings.image,
+    isTrusted: !host.hasUntrustedCode,
+    emit,
+  }).catch((error: unknown) => {
+    throw error instanceof OutOfTime ? new SetupError(error.message, "The packages were not installed.") : error;
+  });
+  return { ...context, settings: { ...settings, setup: setting }, workspace: packages.workspace, packages };
+}
+
+export function onlineRequestOf({ workspace, host: { env, confirm }, settings }: Context): OnlineRequest {
+  const { name } = workspace.sandbox;
+  return {
+    workspace,
+    env,
+    openSandbox: (exceptions) => chooseSandbox(name, exceptions, env.PATH, confirm, settings.image),
+  };
+}
+
+/** An answer holds for one project, for as long as its set-up command is the same. */
+async function isAgreed(
+  { home, host, project, workspace }: Context,
+  plan: SetupPlan,
+  missing: MissingPackages,
+): Promise<boolean> {
+  const { digestOf } = await import("../setup/fingerprint.ts");
+  const file = join(home.dir, "answers", `setup-${digestOf([project.root, plan.shown])}`);
+  const earlier = tryOr(null, () => readFileSync(file, "utf8"));
+  if (earlier !== null) return earlier === "yes";
+  const question = [
+    missing.finding,
+    `Run \`${plan.shown}\` in a copy of darn's own?`,
+    "The project's install scripts then get the public network and your registries' credentials. Your folder stays as it is.",
+  ];
+  const isYes = await host.confirm(workspace.mask(question.join("\n")));
+  if (isYes || host.isAttended) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, isYes ? "yes" : "no");
+  }
+  return isYes;
+}

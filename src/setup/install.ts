@@ -1,0 +1,106 @@
+import { copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { shellCommand } from "../core/command.ts";
+import { OTHER_COMMAND, SetupError } from "../core/errors.ts";
+import { describeEnding, type Execution, succeeded } from "../core/execution.ts";
+import type { Patch } from "../core/patch.ts";
+import { headAndTail, lastLines, listOf } from "../core/text.ts";
+import type { Environment } from "../languages/facts/toolchain.ts";
+import { discardTree, makeEmptyFolder } from "../workspace/files.ts";
+import { collect } from "./collect.ts";
+import { credentialsIn } from "./credentials.ts";
+import { type Installation, placesIn } from "./installation.ts";
+import { type OnlineCopy, type OnlineRequest, withOnlineCopy } from "./online.ts";
+import type { SetupPlan } from "./plan.ts";
+import { type RegistryAccess, registryAccess } from "./registries.ts";
+import { rewriteInstalled } from "./rewrite.ts";
+
+export const MAX_SET_UP_SECONDS = 1800;
+
+export type InstallRequest = OnlineRequest & {
+  plan: SetupPlan;
+  /** Laid over the baseline. It cannot name a registry that the baseline does not. */
+  patch: Patch;
+  withCredentials: boolean;
+};
+
+/** The installer's own failure. */
+export class InstallFailed extends SetupError {
+  constructor(
+    readonly finding: string,
+    /** Whether credentials that it might have needed were kept from it. */
+    readonly isRestricted: boolean,
+  ) {
+    super(`${finding}\n`, OTHER_COMMAND);
+  }
+}
+
+/** Runs the plan in a copy, and keeps what it made in `dir`. */
+export async function install(request: InstallRequest, dir: string): Promise<Pick<Installation, "folders" | "files">> {
+  const { workspace, plan, patch, env, withCredentials } = request;
+  const access = registryAccess(workspace, plan.languages, env, withCredentials);
+  const { tree, store } = placesIn(dir);
+  for (const folder of [tree, join(store, "bin")]) mkdirSync(folder, { recursive: true });
+  // By a link, so that a kill leaves no credential behind.
+  for (const [link, path] of linksOf(access, store)) {
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(path, link);
+  }
+
+  return withOnlineCopy(request, { access, writable: [store] }, async (online) => {
+    const { copy } = online;
+    try {
+      copy.write([...access.personalFiles, ...patch]);
+      const execution = await online.run(
+        shellCommand(plan.script),
+        MAX_SET_UP_SECONDS,
+        variablesFor(plan, online, store),
+      );
+      const isRestricted = !withCredentials && access.credentials.length > 0;
+      if (!succeeded(execution)) throw new InstallFailed(describeFailure(plan, execution, online), isRestricted);
+      const given = [...access.personalFiles, ...patch].map(({ path }) => path);
+      const made = collect(copy, new Set(given), tree);
+      for (const [link, path] of linksOf(access, store)) {
+        rmSync(link, { force: true });
+        if (credentialsIn(readFileSync(path, "utf8")).length === 0) copyFileSync(path, link);
+      }
+      rewriteInstalled(dir, made.folders, copy, access.credentials);
+      return made;
+    } finally {
+      makeEmptyFolder(copy.exchange);
+      discardTree(copy.dir);
+    }
+  });
+}
+
+function linksOf({ files }: RegistryAccess, store: string): [link: string, path: string][] {
+  return files.flatMap(({ path, inStore }) => (inStore ? [[join(store, inStore), path]] : []));
+}
+
+function variablesFor({ languages }: SetupPlan, { copy, proxy }: OnlineCopy, store: string): Environment {
+  // The home folder of a sandbox is small, and that of the user is not darn's to fill.
+  const temporary = copy.exchange;
+  const env: Record<string, string> = {
+    ...copy.workspace.environment,
+    DARN_STORE: store,
+    XDG_CACHE_HOME: temporary,
+    CI: "true",
+    PATH: [join(store, "bin"), copy.workspace.environment.PATH].join(delimiter),
+  };
+  for (const facts of languages) {
+    Object.assign(env, facts.store?.variables(join(store, facts.store.folder), env));
+    Object.assign(env, facts.installerVariables?.({ proxy: proxy.url, temporary, env }));
+  }
+  return env;
+}
+
+function describeFailure({ shown }: SetupPlan, { ending, output }: Execution, { proxy }: OnlineCopy): string {
+  const refused = listOf([...proxy.refused]);
+  return [
+    `The set-up command \`${shown}\` ${describeEnding(ending)}:`,
+    headAndTail(lastLines(output, 20), 2000),
+    refused && `It was kept from ${refused}: on this machine and its network it may reach only a configured registry.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}

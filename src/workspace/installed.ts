@@ -1,0 +1,80 @@
+import { delimiter, join, relative } from "node:path";
+import { foldersAbove, isWithin } from "../core/paths.ts";
+import { unique } from "../core/text.ts";
+import type { Environment } from "../languages/facts/toolchain.ts";
+import { findToolchains } from "../sandbox/toolchains.ts";
+import type { WorkspaceBase } from "./base.ts";
+import { planFolderMounts } from "./copy-plan.ts";
+import type { PlanEntry } from "./mirror.ts";
+
+/** What a set-up adds to every copy. Paths start at the project's root. */
+export type Installed = {
+  /** Where `folders` are kept. Commands see them in the project, and can never change them. */
+  tree: string;
+  folders: readonly string[];
+  /** Files that are copied, each with the place where it is kept. */
+  files: ReadonlyMap<string, string>;
+  /** Tools, and the packages that are kept outside a project. Commands see it at its own path. */
+  store: string;
+  variables: Environment;
+  /** Absolute. They come first on PATH. */
+  programFolders: readonly string[];
+};
+
+/** The same workspace with these packages, in place of any that the user has in the same folders. */
+export function withInstalled(original: WorkspaceBase, installed: Installed): WorkspaceBase {
+  const { tree, folders, files, store, variables, programFolders } = installed;
+  const above = unique([...folders, ...files.keys()].flatMap(foldersAbove));
+  const base = withoutIgnored(original, (folder) => above.includes(folder) || folders.includes(folder));
+  const { project, inventory, surroundings, sandbox } = base;
+  const mounts = planFolderMounts(tree, folders, [], sandbox);
+  const PATH = [...programFolders, base.environment.PATH].join(delimiter);
+  const environment: Environment = { ...base.environment, ...variables, PATH };
+  const toolchains = findToolchains({ HOME: environment.HOME ?? "/" }, [], {
+    ...project,
+    lent: folders.map((folder) => join(tree, folder)),
+  });
+  const entries: [string, PlanEntry][] = [
+    ...above.map((path): [string, PlanEntry] => [path, { kind: "folder" }]),
+    ...[...files].map(([path, source]): [string, PlanEntry] => [path, { kind: "copy", source }]),
+    ...mounts.entries,
+  ];
+  return {
+    ...base,
+    environment,
+    inventory: {
+      ...inventory,
+      ignoredFolders: [...inventory.ignoredFolders, ...folders],
+      ignoredFiles: [...inventory.ignoredFiles, ...files.keys()],
+    },
+    surroundings: {
+      ...surroundings,
+      installed: mounts.borrowed.map((source) => ({ at: join(project.root, relative(tree, source)), source })),
+      readOnly: unique([...surroundings.readOnly, ...toolchains.paths, store]),
+      caches: [...surroundings.caches, store],
+      editable: [...toolchains.editable, ...surroundings.editable],
+    },
+    planCopyOf: (snapshot) => new Map([...base.planCopyOf(snapshot), ...entries]),
+    onDisk(path) {
+      const route = relative(project.root, path);
+      const isInstalled = folders.some((folder) => isWithin(folder, route));
+      return files.get(route) ?? (isInstalled ? join(tree, route) : path);
+    },
+  };
+}
+
+/** The same workspace without some of the user's ignored folders. */
+export function withoutIgnored(base: WorkspaceBase, isLeftOut: (folder: string) => boolean): WorkspaceBase {
+  const { project, inventory, surroundings, mounts } = base;
+  const leftOut = new Set(inventory.ignoredFolders.filter(isLeftOut));
+  if (leftOut.size === 0) return base;
+  const isKept = (path: string): boolean => ![...foldersAbove(path), path].some((folder) => leftOut.has(folder));
+  const kept = (paths: readonly string[]): string[] => paths.filter((path) => isKept(relative(project.root, path)));
+  return {
+    ...base,
+    inventory: { ...inventory, ignoredFolders: inventory.ignoredFolders.filter(isKept) },
+    mounts: { ...mounts, borrowed: kept(mounts.borrowed) },
+    surroundings: { ...surroundings, borrowed: kept(surroundings.borrowed), hidden: kept(surroundings.hidden) },
+    planCopyOf: (snapshot) => new Map([...base.planCopyOf(snapshot)].filter(([path]) => isKept(path))),
+  };
+}
