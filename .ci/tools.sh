@@ -71,6 +71,7 @@ command -v corepack >/dev/null || as_root npm install --global --no-audit --no-f
 command -v pnpm >/dev/null || as_root npm install --global --no-audit --no-fund pnpm@9
 
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || install_debian_packages initdb:postgresql
+install_debian_packages redis-server:redis-server
 [ -x "$extras/opensearch/bin/opensearch" ] ||
   micromamba create --yes --quiet --prefix "$extras/opensearch" --channel conda-forge opensearch=3.5.0
 [ -x "$extras/code-server/bin/code-server" ] ||

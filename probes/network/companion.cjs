@@ -8,6 +8,7 @@ const { closeSync, openSync, rmSync, writeSync } = require("node:fs");
  */
 function accompany(start) {
   const [pendingFile = "", plan = ""] = process.argv.slice(2);
+  process.env.NODE_OPTIONS = process.env.DARN_NODE_OPTIONS ?? "";
   start(JSON.parse(plan)).then(
     () => {
       rmSync(pendingFile, { force: true });

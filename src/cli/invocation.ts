@@ -11,6 +11,7 @@ import {
   type Settings,
   settingsSchema,
 } from "../run/settings/schema.ts";
+import { readServiceFlag } from "../run/settings/service.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** `words` are those after `--`, which darn does not parse. */
@@ -27,13 +28,17 @@ export const SANDBOX_SETTINGS: SettingName[] = [
   "allowEnv",
   "allowPath",
   "denyPath",
+  "service",
   "timeout",
   "commandTimeout",
   "model",
 ];
 
 /** For the lists that hold something else than text. */
-const ITEM_READERS: Partial<Record<SettingName, (text: string) => unknown>> = { allowPort: Number };
+const ITEM_READERS: Partial<Record<SettingName, (text: string) => unknown>> = {
+  allowPort: Number,
+  service: readServiceFlag,
+};
 
 /** Reads a flag's argument. */
 export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {

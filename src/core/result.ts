@@ -50,7 +50,15 @@ export type Receipt = {
   /** What any uncommitted changes were part of. A commit is judged with them left out. */
   uncommitted: "baseline" | "patch" | "left-out";
   patchSha256: string | null;
-  sandbox: { name: string; network: boolean; variables: string[]; paths: string[] };
+  /** Receipts of earlier releases have no `ports` or `services`. */
+  sandbox: {
+    name: string;
+    network: boolean;
+    variables: string[];
+    paths: string[];
+    ports?: number[];
+    services?: string[];
+  };
   /** The command with which darn installed the packages, if it did. */
   setup?: string;
   check: CheckRecord | null;

@@ -66,6 +66,7 @@ function doubtSections(receipt: Receipt): string[] {
 function facts({ baseCommit, uncommitted, patchSha256, sandbox, setup }: Receipt): string[] {
   const opened = [
     ...(sandbox.network ? ["the network"] : []),
+    ...(sandbox.ports ?? []).map((port) => `port ${port} of the machine, whose state all runs shared`),
     ...[...sandbox.variables, ...sandbox.paths].map(codeSpan),
   ];
   return [
@@ -73,6 +74,7 @@ function facts({ baseCommit, uncommitted, patchSha256, sandbox, setup }: Receipt
     patchSha256 && `Patch SHA-256: ${codeSpan(patchSha256)}`,
     `Sandbox: ${sandbox.name}${opened.length > 0 ? `, open to ${opened.join(", ")}` : ""}`,
     setup && `Set-up: ${codeSpan(setup)}`,
+    ...(sandbox.services ?? []).map((service) => `Service, new for each run: ${plainText(service)}`),
   ].flatMap((fact) => fact || []);
 }
 

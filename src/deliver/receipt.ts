@@ -4,6 +4,7 @@ import { describeEnding } from "../core/execution.ts";
 import type { Evidence, Failure } from "../core/failure.ts";
 import type { Judgement } from "../core/judgement.ts";
 import type { CheckRecord, Receipt, RunSummary } from "../core/result.ts";
+import { describeService } from "../core/service.ts";
 import { failuresOf, type TestRun, testsWith } from "../core/test-run.ts";
 import { headAndTail, lastLines } from "../core/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -44,6 +45,8 @@ export function makeReceipt(facts: ReceiptFacts): Receipt {
       network: exceptions.network || sandbox.name === "none",
       variables: [...exceptions.variables],
       paths: [...exceptions.paths],
+      ports: [...exceptions.ports],
+      services: workspace.services.list.map(describeService),
     },
     ...(facts.setup && { setup: facts.setup }),
     check: failure && recordOf(failure, judgement),

@@ -28,7 +28,7 @@ export async function runLinter(
   const report = join(copy.exchange, REPORT);
   const script = `exec >"$1" ${linter.readsErrors ? "2>&1" : ""} && cd "$2" && shift 2 && exec "$@"`;
   const shell = ["/bin/sh", "-c", script, "sh", report, join(copy.rootInside, folder)];
-  const execution = await copy.run([...shell, ...command], { timeoutSeconds });
+  const execution = await copy.run([...shell, ...command], { timeoutSeconds, services: "none" });
   if ((statsOf(report)?.size ?? 0) > MAX_REPORT_BYTES) return { failure: "reported more than 16 MiB" };
 
   const output = copy.workspace.mask(copy.received(REPORT)?.toString() ?? "");

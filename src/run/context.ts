@@ -7,11 +7,13 @@ import { type Command, shellCommand } from "../core/command.ts";
 import { OutOfTime, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { masked } from "../core/secrets/index.ts";
+import { portOf } from "../core/service.ts";
 import { unique } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import type { SandboxExceptions } from "../sandbox/sandbox.ts";
 import type { Packages } from "../setup/packages.ts";
+import { sharedStateWarning } from "../verify/shared-state.ts";
 import { withPathsFromCwd } from "../workspace/denial.ts";
 import { findProject, type Project } from "../workspace/project.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
@@ -85,19 +87,20 @@ export async function withContext<Value>(
     project,
     chooseSandbox: () => chooseSandbox(choice, exceptions, host.env.PATH, mayGoWithout, settings.image),
     exceptions,
+    services: onlyReads ? [] : settings.service,
     dir: home.newWorkDir(id),
     leftOut: [home.dir],
     denied: settings.denyPath,
     texts: textsOf({ command, issue }, settings),
-    programs: [command, settings.suite ? shellCommand(settings.suite) : []].flatMap((words) =>
-      wordsOf(words).slice(0, 1),
-    ),
+    programs: [command, ...shellLinesOf(settings).map(shellCommand)].flatMap((words) => wordsOf(words).slice(0, 1)),
     hostEnvironment: host.env,
     signal: AbortSignal.any([host.signal, ending.signal]),
     readInPlace: onlyReads,
   });
   try {
     const emit: Emit = (event) => host.emit(masked(event, workspace));
+    if (exceptions.ports.length > 0 && !onlyReads)
+      emit({ type: "warning", text: sharedStateWarning(exceptions.ports) });
     const { maxAttempts = DEFAULTS.maxAttempts } = settings;
     const limits = { maxSteps: stepsAllowed(settings), maxAttempts, maxCost: maxCostOf(settings) };
     const budget = new Budget(limits, spent, emit);
@@ -123,11 +126,17 @@ export function textsOf({ command = [], issue = "" }: Partial<LocateRequest>, se
   return [command.join("\0"), issue, ...Object.values(settings).filter((value) => typeof value === "string")];
 }
 
+function shellLinesOf({ suite, service = [] }: Settings): string[] {
+  return [suite, ...service.flatMap(({ start, prepare }) => [start, prepare])].filter((line) => line !== undefined);
+}
+
 function exceptionsOf({ project, settings }: RunSetup, { env }: Host): SandboxExceptions {
   const inHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => env.HOME || homedir());
   const paths = (settings.allowPath ?? []).map((path) => resolve(project.cwd, inHome(path)));
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new SetupError(`${missing} does not exist.`, "Correct `--allow-path`.");
   const ports = unique(settings.allowPort ?? []);
+  const both = settings.service?.map(portOf).find((port) => ports.includes(port));
+  if (both) throw new SetupError(`Port ${both} has a \`[[service]]\`, and is in \`allow-port\` too.`, "Leave one out.");
   return { variables: settings.allowEnv ?? [], paths, network: settings.allowNetwork ?? false, ports };
 }

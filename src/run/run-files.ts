@@ -42,6 +42,7 @@ export async function savePatch(context: Context, failure: Failure | null, patch
     ...(settings.allowTestEdits ? ["--allow-test-edits"] : []),
     ...(exceptions.network ? ["--allow-network"] : []),
     ...exceptions.ports.flatMap((port) => ["--allow-port", String(port)]),
+    ...workspace.services.list.flatMap((service) => ["--service", JSON.stringify(service)]),
     ...exceptions.variables.flatMap((name) => ["--allow-env", name]),
     ...exceptions.paths.flatMap((path) => ["--allow-path", path]),
     ...(settings.denyPath ?? []).flatMap((pattern) => ["--deny-path", pattern]),

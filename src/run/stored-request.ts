@@ -59,9 +59,14 @@ export async function withSecrets(
     if (typeof candidate === "string" && new RegExp(`^${pattern}$`, "s").test(candidate)) return candidate;
     return filled.includes(MASK) ? null : filled;
   }
+  function restoreWithin(value: unknown, candidate: unknown): unknown {
+    const text = JSON.stringify(value);
+    return text?.includes(MASK) ? JSON.parse(restore(text, JSON.stringify(candidate)) ?? "null") : value;
+  }
 
   const settings = Object.entries(stored.settings).map(([name, value]) => {
-    const restored = typeof value === "string" ? restore(value, setup.settings[name as keyof Settings]) : value;
+    const today = setup.settings[name as keyof Settings];
+    const restored = typeof value === "string" ? restore(value, today) : restoreWithin(value, today);
     if (restored !== null) return [name, restored];
     throw new SetupError(
       `The \`${kebabCase(name)}\` of run ${id} holds a secret, and darn stores none.`,

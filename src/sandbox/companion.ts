@@ -9,7 +9,7 @@ import type { Launch, Sandbox } from "./sandbox.ts";
 type Companion = { script: string; plan: unknown; startSeconds: number };
 
 /** If the companion did not start, neither did the command, and the output says why. */
-type Accompanied = { execution: Execution; hasStarted: boolean };
+export type Accompanied = { execution: Execution; hasStarted: boolean };
 
 /**
  * The substitution returns when the companion closes its output, which it does after removing the pending file. It is

@@ -72,6 +72,8 @@ export type Launch = {
   channel?: Channel;
   /** Gives this one command the network, where the run has none. */
   network?: boolean;
+  /** What the servers that start beside the command need: ports, names for the loopback, and empty folders. */
+  servers?: { ports: readonly number[]; hosts: readonly string[]; folders: readonly string[]; refuseRoot: boolean };
   /** A command that still runs in this copy. Bubblewrap waits for it, if it could tamper with the mounts. */
   beside?: Promise<unknown>;
   /** Asked now and then. Stops the command by returning the number of seconds that some part of it has outrun. */

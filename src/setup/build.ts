@@ -17,7 +17,7 @@ import type { SetupPlan } from "./plan.ts";
 export function build(workspace: Workspace, { build: line }: SetupPlan, patch: Patch): Promise<Patch> {
   return workspace.withFreshCopy(patch, async (copy) => {
     const command = shellCommand(`cd ${quoteWord(copy.rootInside)} || exit\n${line}`);
-    await copy.run(command, { timeoutSeconds: MAX_SET_UP_SECONDS, env: { CI: "true" } });
+    await copy.run(command, { timeoutSeconds: MAX_SET_UP_SECONDS, env: { CI: "true" }, services: "none" });
     const given = new Set([...patch.map(({ path }) => path), ...workspace.inventory.ignoredFiles]);
     return additionsTo(copy, given).files.map((path) => ({
       path,

@@ -62,7 +62,7 @@ export async function withOnlineCopy<Value>(
     const proxies = ["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"].map((name) => [name, proxy.url.origin]);
     const variables = { ...access.variables, ...Object.fromEntries(proxies) };
     const run: OnlineCopy["run"] = async (command, timeoutSeconds, own) => {
-      const execution = await copy.run(command, { timeoutSeconds, env: { ...variables, ...own } });
+      const execution = await copy.run(command, { timeoutSeconds, env: { ...variables, ...own }, services: "none" });
       rmSync(execution.logFile, { force: true });
       return execution;
     };

@@ -53,7 +53,7 @@ function keyOf(workspace: Workspace, suite: Command): string {
   const { project, snapshot, sandbox, exceptions, environment } = workspace;
   const setting = [FORMAT, suite, project.root, project.cwd, sandbox.name, exceptions, environment];
   const hash = createHash("sha256").update(
-    JSON.stringify([setting, installedState(workspace)]).replaceAll(workspace.dir, ""),
+    JSON.stringify([setting, workspace.services.list, installedState(workspace)]).replaceAll(workspace.dir, ""),
   );
   for (const path of [...snapshot.files, ...snapshot.ignoredFiles].sort()) {
     const [file, size] = [join(snapshot.dir, path), snapshot.sizeOf(path)];

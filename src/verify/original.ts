@@ -78,7 +78,8 @@ export class Original {
   repeat(command: Command, round: number): Promise<TestRun> {
     const key = `${round} ${showCommand(command)}`;
     const run = this.repeats.get(key) ?? this.runCheck(this.failure?.check.files ?? [], command).then(({ run }) => run);
-    this.repeats.set(key, run);
+    // What a server on an opened port holds may have changed by the next patch.
+    if (this.workspace.exceptions.ports.length === 0) this.repeats.set(key, run);
     return run;
   }
 

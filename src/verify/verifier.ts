@@ -4,6 +4,7 @@ import { CHECKS } from "./checks/index.ts";
 import { withMendedTests } from "./counter-tests.ts";
 import { Original, type VerifierOptions } from "./original.ts";
 import { failed, mergeFacts, rejects } from "./outcome.ts";
+import { givenSharedState } from "./shared-state.ts";
 import { Submission } from "./submission.ts";
 import { judgementOf, type NamedOutcome, resultOf } from "./verdict.ts";
 
@@ -32,10 +33,10 @@ async function judge(original: Original, patch: Patch, guess: Guess | undefined)
   for (const { name, run } of CHECKS) {
     const outcome = await run(submission, outcomes.map(({ facts }) => facts).reduce(mergeFacts, {}));
     if (!outcome) continue;
-    const named = { ...outcome, name };
+    const named = { ...givenSharedState(outcome, original.workspace.exceptions.ports), name };
     outcomes.push(named);
     original.options.emit({ type: "check", check: resultOf(named) });
-    if (rejects(outcome)) break;
+    if (rejects(named)) break;
   }
   return judgementOf(patch, original.failure, outcomes);
 }

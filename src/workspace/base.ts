@@ -6,6 +6,7 @@ import { SetupError } from "../core/errors.ts";
 import { packageFile } from "../core/package-files.ts";
 import { isWithin } from "../core/paths.ts";
 import type { Mask, Secrets } from "../core/secrets/index.ts";
+import type { Service } from "../core/service.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
 import { miseEnvironment } from "../sandbox/mise.ts";
 import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
@@ -22,6 +23,7 @@ import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
 import type { Plan } from "./mirror.ts";
 import type { Project } from "./project.ts";
 import { holdsSecrets, isSecret } from "./secret-files.ts";
+import { Services } from "./services/index.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
 import { makeThrowawayGit } from "./throwaway-git.ts";
@@ -35,6 +37,7 @@ export type WorkspaceOptions = {
   /** Called while the project is being read. */
   chooseSandbox(): Promise<Sandbox>;
   exceptions: SandboxExceptions;
+  services?: readonly Service[] | undefined;
   /** A new folder for everything that the workspace makes. Its parent is never copied. */
   dir: string;
   /** Absolute paths inside the project that are no part of it. */
@@ -60,6 +63,7 @@ export type WorkspaceBase = Readonly<{
   dir: string;
   sandbox: Sandbox;
   exceptions: SandboxExceptions;
+  services: Services;
   mounts: FolderMounts;
   surroundings: Pick<
     View,
@@ -156,10 +160,12 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     mise.MISE_GLOBAL_CONFIG_FILE ?? [],
   ].flat();
   const closing = new AbortController();
+  const services = new Services(options.services ?? [], dir, AbortSignal.any([options.signal, closing.signal]));
   const made = { copies: 0, logs: 0 };
   return {
     ...{ project, snapshot, inventory, history, dir, sandbox, exceptions, mounts, probes, environment },
     ...{ secrets, mask: secrets.mask, guarded, isDenied, isWithheld, signal: options.signal, closed: closing.signal },
+    services,
     surroundings: {
       borrowed: mounts.borrowed,
       readOnly: [...tools, probes, ...(history ? [history.objects] : [])],
@@ -172,7 +178,9 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
       ],
     },
     onDisk: (path) => path,
-    withheldVariables: new Set(Object.keys(known).filter((name) => !(name in environment))),
+    withheldVariables: new Set(
+      Object.keys(known).filter((name) => !(name in environment || name in services.variables)),
+    ),
     async ignoredAmong(paths) {
       if (paths.length === 0) return new Set();
       const input = paths.map((path) => `./${path}\0`).join("");

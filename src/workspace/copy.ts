@@ -5,6 +5,7 @@ import type { Command } from "../core/command.ts";
 import { type Execution, succeeded } from "../core/execution.ts";
 import { type FileState, type Patch, sameState } from "../core/patch.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
+import { runsProjectCode } from "../core/service.ts";
 import { allFacts } from "../languages/index.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
 import { NO_RETRIES } from "../sandbox/environment.ts";
@@ -16,6 +17,7 @@ import { discardTree, makeEmptyFolder, readState, statsOf, writeState } from "./
 import { isVirtualEnvironment } from "./inventory.ts";
 import { Mirror, type Plan } from "./mirror.ts";
 import { isSecret } from "./secret-files.ts";
+import { didNotStart } from "./services/index.ts";
 import { standInFor } from "./stand-ins.ts";
 import { Standby } from "./standby.ts";
 
@@ -29,6 +31,8 @@ export type CommandOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "networ
   placeholders?: View["placeholders"];
   /** Stops this command alone, which then rejects. */
   signal?: AbortSignal;
+  /** `none` for a command that runs no test. If `required` ones do not start, that is never put down to an edit. */
+  services?: "none" | "required";
 };
 
 /** A command that stays, such as a fork server or a language server. */
@@ -55,7 +59,7 @@ export class Copy {
   private untilReset: AbortSignal | undefined;
 
   constructor(
-    readonly workspace: WorkspaceBase,
+    readonly workspace: WorkspaceBase & { tryServices(): Promise<void> },
     plan: Plan,
   ) {
     const home = workspace.newCopyDir();
@@ -129,7 +133,7 @@ export class Copy {
     );
   }
 
-  /** Starts a command to talk to. It has a /tmp of its own, so it outlasts other commands and `reset`. */
+  /** Starts a command to talk to. It gets no services, and a /tmp of its own, so it outlasts other commands and `reset`. */
   converse(command: Command, options: CommandOptions): Conversation {
     const [input, output] = [new PassThrough(), new PassThrough()];
     const stopping = new AbortController();
@@ -206,7 +210,7 @@ export class Copy {
     scratch: string,
     channel?: Channel,
   ): Promise<Execution> {
-    const { env, signal, placeholders, ...limits } = options;
+    const { env, signal, placeholders, services, ...limits } = options;
     const { sandbox, project, mask, environment, surroundings, closed, dir } = this.workspace;
     const isOffline = sandbox.name !== "none" && !this.workspace.exceptions.network && !limits.network;
     const view: View = {
@@ -219,8 +223,8 @@ export class Copy {
       placeholders,
     };
     this.untilReset ??= AbortSignal.any([this.resetting.signal, closed]);
-    const execution = await sandbox
-      .run({
+    const execution = await this.runInSandbox(
+      {
         ...limits,
         command,
         view,
@@ -229,12 +233,26 @@ export class Copy {
         signal: AbortSignal.any([this.workspace.signal, ...(signal ? [signal] : []), ...(channel ? [] : [closed])]),
         untilReset: this.untilReset,
         ...(channel && { channel }),
-      })
-      .catch((error): never => {
-        throw explainFullDisk(error, dirname(dir));
-      });
+      },
+      channel ? "none" : services,
+    ).catch((error): never => {
+      throw explainFullDisk(error, dirname(dir));
+    });
     if (!succeeded(execution) && !closed.aborted) assertRoomIn(dirname(dir));
     return { ...execution, output: mask(execution.output) };
+  }
+
+  /** Services that start on the baseline and not here were broken by an edit, and the command then fails for it. */
+  private async runInSandbox(launch: Launch, wanted: CommandOptions["services"]): Promise<Execution> {
+    const { workspace } = this;
+    const { services, sandbox, mask } = workspace;
+    if (wanted === "none" || services.list.length === 0) return sandbox.run(launch);
+    const { execution, hasStarted } = await services.run(workspace, launch);
+    if (hasStarted) return execution;
+    const mayBeThisCommand = launch.network || services.list.some(runsProjectCode);
+    if (wanted === "required" || !mayBeThisCommand) throw didNotStart({ ...execution, output: mask(execution.output) });
+    await workspace.tryServices();
+    return execution;
   }
 
   private onDisk(write: () => void): void {

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { Patch } from "../core/patch.ts";
+import { SNIPPET_SECONDS } from "../core/time-limits.ts";
 import { explainFullDisk } from "../sandbox/disk.ts";
 import { createBase, type WorkspaceBase, type WorkspaceOptions } from "./base.ts";
 import { Copy } from "./copy.ts";
@@ -16,6 +17,8 @@ export type Workspace = WorkspaceBase & {
   /** Nothing may run in it any more. */
   takeBack(copy: Copy): void;
   withFreshCopy<Value>(patch: Patch, use: (copy: Copy) => Promise<Value>): Promise<Value>;
+  /** Throws a SetupError unless the services start on the baseline. They are tried once. */
+  tryServices(): Promise<void>;
   /** The same workspace on another baseline, with copies of its own. Closing either closes both. */
   withSnapshot(snapshot: Snapshot): Workspace;
   /** Likewise, for a base that was derived from this one. */
@@ -34,6 +37,7 @@ export async function createWorkspace(options: WorkspaceOptions): Promise<Worksp
 function withCopies(base: WorkspaceBase): Workspace {
   const idle: Copy[] = [];
   let plan: Plan | undefined;
+  let tried: Promise<unknown> | undefined;
   function prepare(patch: Patch, used?: Copy): Copy {
     plan ??= base.planCopyOf(base.snapshot);
     const copy = used ?? new Copy(workspace, plan);
@@ -52,6 +56,12 @@ function withCopies(base: WorkspaceBase): Workspace {
       } finally {
         idle.push(copy);
       }
+    },
+    async tryServices() {
+      tried ??= workspace.withFreshCopy([], (copy) =>
+        copy.run(["true"], { timeoutSeconds: SNIPPET_SECONDS, services: "required" }),
+      );
+      await tried;
     },
     withSnapshot: (snapshot) => (snapshot === base.snapshot ? workspace : withCopies({ ...base, snapshot })),
     withBase: withCopies,

@@ -57,6 +57,7 @@ const TOOLS = {
   actionlint: { probe: "actionlint --version", hint: "micromamba install --channel conda-forge actionlint" },
   gitea: { probe: "gitea --version", hint: "micromamba install --channel conda-forge gitea" },
   postgres: { probe: "ls /usr/lib/postgresql/*/bin/initdb", hint: "apt install postgresql" },
+  redis: { probe: "redis-server --version", hint: "apt install redis-server" },
   opensearch: {
     probe: `test -x "${OPENSEARCH}/libexec/opensearch/bin/opensearch"`,
     hint: `micromamba create --prefix "${OPENSEARCH}" --channel conda-forge opensearch`,

@@ -66,8 +66,9 @@ export class ModelCopy {
     await Promise.all([this.made?.catch(() => {}), this.inspecting?.close(), this.standby?.dismiss()]);
   }
 
-  /** A waiting container would keep the engine busy, and the other sandboxes have nothing to build. */
+  /** A waiting container would keep the engine busy, and the other sandboxes have nothing to build. Services must start after the edits. */
   private standBy(copy: Copy, running: Promise<unknown>): void {
-    if (this.workspace.sandbox.name === "bwrap") this.standby = copy.standBy(running);
+    const { sandbox, services } = this.workspace;
+    if (sandbox.name === "bwrap" && services.list.length === 0) this.standby = copy.standBy(running);
   }
 }

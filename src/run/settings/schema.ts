@@ -3,6 +3,7 @@ import { APPROVAL_KINDS } from "../../core/approval.ts";
 import { SINGLE_SECONDS } from "../../core/time-limits.ts";
 import type { Cost } from "../../core/usage.ts";
 import { SANDBOX_CHOICES } from "../../sandbox/index.ts";
+import { portSchema, servicesSchema } from "./service.ts";
 
 type SettingInfo = {
   description: string;
@@ -92,7 +93,7 @@ export const settingsSchema = z.strictObject({
   image: text({ value: "IMAGE", description: "the image for the docker sandbox" }),
   allowNetwork: toggle({ description: "give commands the network" }),
   allowPort: z
-    .array(z.int().min(1).max(65_535))
+    .array(portSchema)
     .optional()
     .meta({ value: "PORT", description: "let commands reach this port of this machine (repeatable)" }),
   allowEnv: list({ value: "NAME", description: "give commands this variable (repeatable)" }),
@@ -101,6 +102,11 @@ export const settingsSchema = z.strictObject({
     value: "PATTERN",
     untrusted: "adds",
     description: "never copy, show or send what this pattern names (repeatable)",
+  }),
+  service: servicesSchema.optional().meta({
+    value: "KIND|JSON",
+    untrusted: "any",
+    description: "start postgres, redis or another server in the sandbox, anew for each command (repeatable)",
   }),
   approve: z
     .array(z.enum(APPROVAL_KINDS))

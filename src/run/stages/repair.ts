@@ -34,7 +34,8 @@ export async function* repairStage(context: Context, bug: Diagnosed, repairers: 
   yield { repair };
 
   // The verifier repeats the check for any patch. With none, flakiness may still be why.
-  if (!failure || repair.attempts.length > 0) return;
+  // Where trials shared a server, a pass may be their doing.
+  if (!failure || repair.attempts.length > 0 || context.workspace.exceptions.ports.length > 0) return;
   if (await passesOnRepeat(context.workspace, failure, context.settings.commandTimeout ?? null))
     yield { noFailure: { kind: "flaky", command: failure.check.command } };
 }

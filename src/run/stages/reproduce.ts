@@ -10,6 +10,7 @@ import { type Reproduction, reproduce } from "../../reproduce/index.ts";
 import { findSuite } from "../../runners/index.ts";
 import { howToGiveInput, readsInput } from "../../runners/obstacles/input.ts";
 import { refuseIfNoSourceIsRead } from "../../runners/stand-ins/index.ts";
+import { refuseIfStateIsShared } from "../../verify/shared-state.ts";
 import type { Context } from "../context.ts";
 import type { StageResults } from "../stage-results.ts";
 
@@ -56,6 +57,7 @@ export function failureIn(
     return { failure: null, noFailure: { kind: "passes", command, runs: seen.runs.length } };
   }
   announce(context, seen.failure);
+  if (seen.kind === "flaky") refuseIfStateIsShared(command, context.workspace.exceptions.ports);
   return { failure: seen.failure, noFailure: seen.kind === "flaky" ? { kind: "flaky", command } : null };
 }
 

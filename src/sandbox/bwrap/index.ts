@@ -13,6 +13,7 @@ import { type Started, supervise } from "../supervise.ts";
 import { systemSecrets } from "../system.ts";
 import { buildCacheVariables } from "../toolchains.ts";
 import { type Features, mountArguments, systemArguments, tmpfs } from "./mounts.ts";
+import { serverMounts, userArguments } from "./servers.ts";
 
 const STATUS_FD = 3;
 /** bubblewrap waits here for what the command is to see. Told nothing, it has no program to run. */
@@ -42,13 +43,14 @@ export function bubblewrap(program: string, features: Features, exceptions: Sand
     }
     makeMountPoints(mounts);
     const own = mounts.flatMap((mount) => mountArguments(mount, features));
-    return [...base, ...own, "--remount-ro", "/", "--chdir", view.cwd];
+    return [...base, ...serverMounts(launch), ...own, "--remount-ro", "/", "--chdir", view.cwd];
   }
 
   async function run(launch: Launch): Promise<Execution> {
     const network = exceptions.network || launch.network === true;
     const args = [
       ...isolationArguments(features, network),
+      ...userArguments(launch),
       ...["--args", String(VIEW_FD), "--json-status-fd", String(STATUS_FD)],
       ...["--", ...limited(launch.command, TASK_LIMIT)],
     ];

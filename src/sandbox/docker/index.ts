@@ -34,7 +34,10 @@ export function docker(engine: Engine, exceptions: SandboxExceptions): Sandbox {
     // A mount follows its mount point, which a command may have moved away.
     const mountPoints = makeMountPoints(mounts).map((path) => lstatSync(path).ino);
     const sharesNetwork = exceptions.network || launch.network === true;
-    const args = containerArguments(mounts, engine, sharesNetwork);
+    const args = [
+      ...(launch.servers?.hosts ?? []).map((host) => `--add-host=${host}:127.0.0.1`),
+      ...containerArguments(mounts, engine, sharesNetwork),
+    ];
     const shape = JSON.stringify([args, mountPoints]);
 
     const isOneOff = channel !== undefined || sharesNetwork !== exceptions.network;

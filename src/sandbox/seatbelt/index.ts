@@ -32,7 +32,13 @@ function seatbelt(exceptions: SandboxExceptions): Sandbox {
     const confinement = [
       PROGRAM,
       "-p",
-      seatbeltProfile(view, real, exceptions.network || launch.network === true, exceptions.ports),
+      seatbeltProfile(
+        view,
+        real,
+        exceptions.network || launch.network === true,
+        exceptions.ports,
+        launch.servers?.ports,
+      ),
       "/usr/bin/env",
     ];
     return runOnHost({ ...launch, env: { ...env, ...caches } }, confinement);

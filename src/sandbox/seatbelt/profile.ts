@@ -31,6 +31,7 @@ export function seatbeltProfile(
   readable: readonly string[],
   network: boolean,
   ports: readonly number[] = [],
+  served: readonly number[] = [],
 ): string {
   const writable = [view.copy, view.scratch, view.exchange, ...(view.writable ?? [])];
   const isInProject = (path: string): boolean => path.startsWith(`${view.root}/`);
@@ -47,13 +48,16 @@ export function seatbeltProfile(
     // macOS has no private loopback, so without the network there are only sockets in the command's own folders.
     "(allow system-socket (socket-domain AF_UNIX))",
     network ? "(allow network* system-socket)" : rule("allow network-bind network-outbound", "subpath", writable),
-    rule(
-      "allow network-outbound",
-      "remote ip",
-      ports.map((port) => `localhost:${port}`),
-    ),
+    rule("allow network-outbound", "remote ip", [...ports, ...served].map(onLoopback)),
+    rule("allow network-bind network-inbound", "local ip", served.map(onLoopback)),
+    // PostgreSQL's processes meet there.
+    served.length > 0 ? "(allow ipc-sysv-shm ipc-sysv-sem)" : "",
   ];
   return rules.filter(Boolean).join("\n");
+}
+
+function onLoopback(port: number): string {
+  return `localhost:${port}`;
 }
 
 /** Nothing for no values, because a rule without a filter holds for everything. */

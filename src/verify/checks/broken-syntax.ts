@@ -37,7 +37,8 @@ async function refusedByCompiler({ judged, original }: Submission): Promise<Chec
   if (compiled.length === 0) return null;
   return original.workspace.withFreshCopy(judged, async (copy) => {
     for (const { path, before, after, compile, error } of compiled.slice(0, MAX_COMPILED)) {
-      const run = () => copy.run([...compile, join(copy.rootInside, path)], { timeoutSeconds: SNIPPET_SECONDS });
+      const run = () =>
+        copy.run([...compile, join(copy.rootInside, path)], { timeoutSeconds: SNIPPET_SECONDS, services: "none" });
       const [, line] = error.exec((await run()).output) ?? [];
       if (!line) continue;
       copy.write([{ path, before: after, after: before }]);

@@ -16,7 +16,7 @@ export async function syntaxWarning(copy: Copy, path: string, before: string, af
   const compile = languageOf(path)?.compileOnly;
   if (compile) {
     const file = join(copy.rootInside, path);
-    const { output } = await copy.run([...compile, file], { timeoutSeconds: SNIPPET_SECONDS });
+    const { output } = await copy.run([...compile, file], { timeoutSeconds: SNIPPET_SECONDS, services: "none" });
     return reportsSyntaxError(output, path) ? `the file has a syntax error:\n${lastLines(output, 4)}` : null;
   }
 

@@ -56,6 +56,6 @@ async function format(copy: Copy, { program, args, folder }: Formatting, text: s
   const places = [join(copy.exchange, INPUT), join(copy.exchange, OUTPUT), join(copy.rootInside, folder)];
   const script = 'exec <"$1" >"$2" && cd "$3" && shift 3 && exec "$@"';
   const command = ["/bin/sh", "-c", script, "sh", ...places, seenFrom(copy, program), ...args];
-  const execution = await copy.run(command, { timeoutSeconds: SNIPPET_SECONDS });
+  const execution = await copy.run(command, { timeoutSeconds: SNIPPET_SECONDS, services: "none" });
   return (succeeded(execution) && copy.received(OUTPUT)?.toString()) || null;
 }

@@ -23,7 +23,7 @@ export async function describeMachine(workspace: Workspace, failure: Failure | n
     isOwnRuntime: (program) => sandbox.name !== "docker" && findInSandbox(program, workspace) === process.execPath,
     async outputOf(command) {
       const execution = await workspace.withFreshCopy([], (copy) =>
-        copy.run(command, { timeoutSeconds: SNIPPET_SECONDS }),
+        copy.run(command, { timeoutSeconds: SNIPPET_SECONDS, services: "none" }),
       );
       return succeeded(execution) ? execution.output : null;
     },

@@ -45,9 +45,10 @@ export class CommandExecutor implements Executor {
 
   async stop(): Promise<void> {}
 
-  /** Only sources are put back between trials, so that a compiler's cache stays warm. */
+  /** Only sources are put back between trials, so that a compiler's cache stays warm, unless a service may keep files. */
   private async runProgram(program: Program): Promise<TestRun> {
-    const { snapshot } = this.copy.workspace;
+    const { snapshot, services } = this.copy.workspace;
+    if (services.list.some(({ start }) => start)) this.copy.reset(this.failure.check.files);
     const restored = Object.keys(this.written).map((path) => ({ path, before: null, after: snapshot.read(path) }));
     this.copy.write(overlayPatch(restored, patchOf(program, snapshot)));
     this.written = program;

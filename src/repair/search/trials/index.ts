@@ -24,7 +24,8 @@ export async function openPool(
 ): Promise<{ pool: Pool; original: TrialResult | undefined }> {
   const seconds = ampleSeconds(failure);
   const trial: Trial = { program: {}, purpose: "inspect", first: [], seconds, needsValues: true };
-  const plan = await planServer(workspace, failure);
+  // A server's trials all run in one sandbox, and would meet each other's data.
+  const plan = workspace.services.list.length === 0 && (await planServer(workspace, failure));
   if (plan) {
     const pool = new Pool(workspace, (copy) => new ServerExecutor(copy, plan, failure, originals, signal), signal);
     const [original] = await pool.run([trial]);
