@@ -52,6 +52,8 @@ for major in 22 24; do
 done
 python3 -c 'import mypy, pylint, ruff' 2>/dev/null || python3 -m pip install --quiet mypy==2.5.0 pylint ruff==0.17.8
 [ -d "$extras/jest26/node_modules/jest" ] || npm install --no-audit --no-fund --prefix "$extras/jest26" jest@26.6.3
+[ -d "$extras/workspaces/node_modules/nx" ] ||
+  npm install --no-audit --no-fund --prefix "$extras/workspaces" turbo@2.11.14 nx@24.1.1 yarn@1.22.22
 [ -x "$extras/bin/prettier" ] || npm install --global --prefix "$extras" --no-audit --no-fund prettier@3.6.2
 python3 -c 'import black' 2>/dev/null || python3 -m pip install --quiet black
 rustfmt --version >/dev/null 2>&1 || install_debian_packages rustfmt:rustfmt

@@ -8,7 +8,7 @@ const QUIET = /^(-s|--silent|-q|--quiet|--offline)$/;
 const MANAGER = /^(npm|yarn|pnpm|bun|npm-run-all|run-[sp])$/;
 
 export type PackageJson = Partial<Record<"scripts" | "dependencies" | "devDependencies", Record<string, unknown>>> &
-  Partial<Record<"name" | "main" | "module" | "exports", unknown>>;
+  Partial<Record<"name" | "main" | "module" | "exports" | "bin", unknown>>;
 
 export function readPackageJson(text: string): PackageJson {
   return Object(parseJson(withoutBom(text)));

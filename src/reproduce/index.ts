@@ -1,3 +1,4 @@
+import type { Command } from "../core/command.ts";
 import { succeeded } from "../core/execution.ts";
 import type { Check, Failure } from "../core/failure.ts";
 import { outputAndMessages, type TestRun } from "../core/test-run.ts";
@@ -6,13 +7,16 @@ import { readTraces } from "../languages/traces.ts";
 import { runTests } from "../runners/index.ts";
 import { refuseObstacles } from "../runners/obstacles/index.ts";
 import { findStandIns } from "../runners/stand-ins/index.ts";
+import { checkAfterBuilds } from "../runners/stand-ins/rebuilt.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { evidenceOf } from "./evidence.ts";
 import { scriptNamedBy, scriptUnderRepair } from "./script.ts";
 import { mayOnlyBeSlow } from "./slow-check.ts";
 
 export type Reproduction =
-  { kind: "fails"; failure: Failure } | { kind: "passes"; runs: TestRun[] } | { kind: "flaky"; failure: Failure };
+  | { kind: "fails"; failure: Failure }
+  | { kind: "passes"; command: Command; runs: TestRun[] }
+  | { kind: "flaky"; failure: Failure };
 
 /** A check before it has been run. */
 type ProposedCheck = Omit<Check, "script">;
@@ -21,7 +25,7 @@ type ProposedCheck = Omit<Check, "script">;
 const REPEATS = { count: 3, milliseconds: 4000 };
 
 /**
- * Runs a check on the original code, and freezes it if it fails.
+ * Runs a check on the original code, and freezes it if it fails. One that loads the builds of a workspace gets those first.
  * Throws a SetupError where the failure is the machine's or the sandbox's rather than the project's.
  */
 export async function reproduce(
@@ -35,6 +39,14 @@ export async function reproduce(
     const quick = await runOnOriginal(workspace, proposal, limits);
     const isSlow = chosenSeconds === null && mayOnlyBeSlow(workspace, proposal.command, quick.run);
     const { run, byproducts } = isSlow ? await runOnOriginal(workspace, proposal, slowCheckLimits(null)) : quick;
+    const rebuilt =
+      passes.length === 0 &&
+      (await checkAfterBuilds(workspace, proposal.command, run, (patch, command) =>
+        workspace.withFreshCopy([...patch, ...proposal.files], (copy) =>
+          runTests(copy, command, slowCheckLimits(chosenSeconds)),
+        ),
+      ));
+    if (rebuilt) return reproduce(workspace, { ...proposal, command: rebuilt }, chosenSeconds);
     if (!succeeded(run.execution)) {
       const failure = await freeze(workspace, proposal, run, byproducts);
       if (passes.length > 0) return { kind: "flaky", failure };
@@ -46,7 +58,7 @@ export async function reproduce(
     }
     passes.push(run);
   } while (mayRepeat(passes));
-  return { kind: "passes", runs: passes };
+  return { kind: "passes", command: proposal.command, runs: passes };
 }
 
 /** Whether a quick check that failed once passes when it is run again on the same code. */

@@ -6,6 +6,7 @@ import type { ProbeLoader, ProbePurpose } from "../languages/facts/probe.ts";
 import { PROBES } from "../languages/index.ts";
 import { findInSandbox } from "../sandbox/find-program.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { TASK_RUNNERS } from "./tools/task-runners.ts";
 
 type ProbedWorkspace = Pick<Workspace, "probes" | "environment" | "sandbox" | "project" | "onDisk">;
 
@@ -23,6 +24,7 @@ export function attachProbes(
   const loaders = PROBES.flatMap((probe) => probe.loaders(workspace.probes, purpose));
   const shims = current.PATH ? [{ variable: "PATH", separator: delimiter, value: shimFolder(workspace) }] : [];
   const env = { ...given };
+  for (const { variables } of TASK_RUNNERS) Object.assign(env, variables);
   for (const probe of PROBES) Object.assign(env, probe.variables?.(workspace.probes, current));
   for (const { variable, separator, value } of [...shims, ...loaders]) {
     env[variable] = current[variable] ? value + separator + current[variable] : value;

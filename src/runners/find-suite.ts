@@ -8,9 +8,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { callsOf, callsOfRunner } from "./calls.ts";
 import { RUNNERS } from "./tools/index.ts";
 import type { Runner } from "./tools/runner.ts";
+import { packageManagerAt, TASK_RUNNERS } from "./tools/task-runners.ts";
 import { WorkingFolder } from "./working-folder.ts";
 
-const LOCK_FILES = { pnpm: "pnpm-lock.yaml", yarn: "yarn.lock" };
 const WATCHES = /--watch(All)?(?![\w=-])|\bnodemon\b/;
 
 /** The command for the whole suite of the package that the user stands in. Null if it has none that can run. */
@@ -79,7 +79,7 @@ async function discovered(start: WorkingFolder, check: Command): Promise<Command
 
 async function suiteAt(home: WorkingFolder, runners: readonly Runner[], check: Command): Promise<Command | null> {
   const script = runners.some(({ language }) => language.manifests.includes("package.json"))
-    ? packageScript(home)
+    ? (packageScript(home) ?? TASK_RUNNERS.map(({ suite }) => suite?.(home)).find(Boolean))
     : null;
   if (script) return script;
   const rule = home.program("make") ? ruleFor("test", home) : null;
@@ -114,8 +114,7 @@ function packageScript(home: WorkingFolder): Command | null {
   const isAbove = (path: string): boolean => home.upwards().some((folder) => folder.has(path));
   const needsPackages = /"(devD|d)ependencies"\s*:\s*\{\s*"/.test(home.text("package.json")) && !/^node /.test(script);
   if (needsPackages && !isAbove("node_modules") && !isAbove(".pnp.cjs")) return null;
-  const locked = Object.entries(LOCK_FILES).flatMap(([name, file]) => (isAbove(file) ? [name] : []));
-  const manager = [...locked, "npm"].find((name) => home.program(name));
+  const manager = packageManagerAt(home);
   if (!manager) return null;
   return RUNNERS.some(({ watches }) => watches?.outsideCI?.test(script))
     ? ["env", "CI=true", manager, "test"]

@@ -1,6 +1,9 @@
 export { attachProbes } from "./attach-probes.ts";
 export { declaredSuites, findSuite, suiteOfFile } from "./find-suite.ts";
 export { commandsForOtherFiles, narrowTo, narrowToFiles } from "./narrow.ts";
+export { type AffectedPackages, affectedBy } from "./packages/affected.ts";
+export { afterBuilds, buildsFor, type PackageBuild } from "./packages/builds.ts";
+export { selectPackages } from "./packages/select.ts";
 export { silentRunner } from "./printed-counts.ts";
 export { runTests, type TestOptions } from "./run-tests.ts";
 export { type SuiteStep, stepsOfSuite } from "./suite-steps.ts";

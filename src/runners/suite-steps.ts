@@ -105,5 +105,5 @@ function leafOf({ words, text, respell }: ShellStep, cwd: WorkingFolder, run: Te
   }
   const isScript = scriptOf(words, cwd) !== null || /^(make|(ba|da|z)?sh)$/.test(basename(words[0] ?? ""));
   const kind = isLinting(words) ? "linter" : isScript ? "script" : "program";
-  return { ...step, kind, isPreparation: kind !== "linter" && !NAMED_AS_CHECK.test(text) };
+  return { ...step, kind, isPreparation: kind !== "linter" && (/[ :]build$/.test(text) || !NAMED_AS_CHECK.test(text)) };
 }

@@ -14,6 +14,11 @@ export class WorkingFolder {
     readonly path: string = workspace.project.cwd,
   ) {}
 
+  /** Relative to the project's root, which is `.`. */
+  get folder(): string {
+    return relative(this.workspace.project.root, this.path) || ".";
+  }
+
   at(path: string): WorkingFolder {
     return new WorkingFolder(this.workspace, resolve(this.path, path));
   }

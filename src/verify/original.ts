@@ -3,7 +3,7 @@ import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
 import { once } from "../core/once.ts";
-import { overlayPatch, type Patch } from "../core/patch.ts";
+import { overlayPatch, type Patch, patchKey } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { laterRunLimits, slowCheckLimits, suiteLimits, type TimeLimits } from "../core/time-limits.ts";
 import type { StaticChecks } from "../inspect/static-checks.ts";
@@ -83,6 +83,16 @@ export class Original {
     return run;
   }
 
+  /** A run on altered code that no patch has a part in, and so is made once for all of them. */
+  experiment(alteration: Patch, command: Command): Promise<TestRun> {
+    const key = `${patchKey(alteration)} ${showCommand(command)}`;
+    const run =
+      this.repeats.get(key) ??
+      this.runTests(alteration, command, suiteLimits(this.options.commandTimeoutSeconds)).then(({ run }) => run);
+    this.repeats.set(key, run);
+    return run;
+  }
+
   /** A patch may let `pytest -x` reach slower tests. So a run that times out after the known tests pass gets longer. */
   async runCheck(patch: Patch, command: Command): Promise<FreshRun> {
     const { failure, options } = this;
@@ -127,12 +137,6 @@ export class Original {
     const baseline = this.baselines.get(key) ?? cachedBaseline(this.workspace, command, this.options.cacheDir, run);
     this.baselines.set(key, baseline);
     return baseline;
-  }
-
-  /** Lets the suite's baseline run while other checks do. */
-  async prepareBaseline(): Promise<void> {
-    const suite = await this.suite();
-    if (suite && !this.failureOf(suite)) await this.baselineOf(suite);
   }
 
   readonly harness = once(async () => new Harness(this.workspace, this.failure, await this.suite()));

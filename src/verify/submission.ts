@@ -8,7 +8,8 @@ import { classifyChanges } from "./forced/index.ts";
 import type { FreshRun } from "./fresh-runs.ts";
 import type { Original } from "./original.ts";
 import { restoreTests } from "./restore/index.ts";
-import { reachOf } from "./suite/reach.ts";
+import { type MayAffect, reachOf } from "./suite/reach.ts";
+import { PatchScope } from "./suite/scope.ts";
 
 /** One patch under judgement, in the two forms in which it is run. */
 export class Submission {
@@ -45,7 +46,18 @@ export class Submission {
     return this.delivered.filter((change) => !isJudged(change)).map(({ path }) => path);
   }
 
-  readonly reach = once(async () => reachOf(this.judged, await this.original.harness()));
+  readonly scope = once(() => new PatchScope(this.original, this.delivered));
+
+  readonly reach = once(async (): Promise<MayAffect> => {
+    const mayAffect = await reachOf(this.judged, await this.original.harness());
+    return (file, name) => !(file !== null && this.scope().spares(file)) && mayAffect(file, name);
+  });
+
+  /** Lets the suite's baseline run while other checks do. */
+  async prepareBaseline(): Promise<void> {
+    const suite = await this.scope().mainSuite();
+    if (suite && !this.original.failureOf(suite.command)) await this.original.baselineOf(suite.command, suite.label);
+  }
 
   /** Which of the patch's changes the error forces, and which it chooses. */
   readonly forcedChanges = once(async (failure: Failure) => {

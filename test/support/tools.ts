@@ -16,6 +16,9 @@ export const DJANGO_PYTHON = `${homedir()}/.local/share/darn-test-tools/django/b
 
 export const OLD_JEST = `${homedir()}/.local/share/darn-test-tools/jest26`;
 
+/** Turborepo, nx and Yarn. */
+export const WORKSPACE_TOOLS = `${homedir()}/.local/share/darn-test-tools/workspaces`;
+
 export const CODE_SERVER = `${homedir()}/.local/share/darn-test-tools/code-server`;
 
 /** How to tell that a system tool is installed, and how to get it. `.ci/run` installs them all. */
@@ -50,6 +53,10 @@ const TOOLS = {
   clippy: { probe: "cargo clippy --version", hint: "rustup component add clippy" },
   make: { probe: "make --version", hint: "apt install make" },
   oldJest: { probe: `test -d "${OLD_JEST}/node_modules/jest"`, hint: `npm install --prefix "${OLD_JEST}" jest@26.6.3` },
+  workspaceTools: {
+    probe: `test -d "${WORKSPACE_TOOLS}/node_modules/nx"`,
+    hint: "see the lines on nx in .ci/tools.sh",
+  },
   embeddings: {
     probe: `test -d "${EMBEDDINGS_RUNTIME}/node_modules/@huggingface/transformers"`,
     hint: `npm install --ignore-scripts --prefix "${EMBEDDINGS_RUNTIME}" @huggingface/transformers@4.3.2`,

@@ -1,3 +1,5 @@
+import type { PackageFacts } from "./packages.ts";
+
 /** The files, and parts of files, that decide how tests run. A patch's edits to them are set aside. */
 export type TestConfig = {
   /** Paths of files that are read before any test runs. */
@@ -19,6 +21,7 @@ export type Ecosystem = {
   variables: { steering?: RegExp; ofTasks?: RegExp };
   /** By the name of a manifest, where that names its own package. */
   packageNames: Readonly<Record<string, RegExp>>;
+  packages?: PackageFacts;
   /** Words that run the rest of the command, each with those of its flags that take a value. */
   wrappers?: Readonly<Record<string, string>>;
   /** The interpreter's flag that runs a module as a program. */

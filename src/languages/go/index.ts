@@ -4,6 +4,7 @@ import { C_OPERATORS } from "../operators.ts";
 import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
 import { setup } from "./setup.ts";
+import { packages } from "./packages.ts";
 import { symbols } from "./symbols.ts";
 import { definedTests } from "./tests.ts";
 import { toolchain } from "./toolchain.ts";
@@ -31,6 +32,7 @@ export const go: Language = {
     },
     variables: {},
     packageNames: { "go.mod": /^module\s+(\S+)/m },
+    packages,
     lints: /^go vet( |$)/,
     installs: /^go (get|mod download|install \S+@)/,
   },

@@ -1,4 +1,5 @@
 import type { Ecosystem } from "../facts/ecosystem.ts";
+import { packages } from "./packages.ts";
 
 export const ecosystem: Ecosystem = {
   config: {
@@ -8,7 +9,8 @@ export const ecosystem: Ecosystem = {
     keys: { "package.json": ["*", "scripts", "config", "eslintConfig"] },
   },
   variables: { steering: /^NODE_/, ofTasks: /^(npm_lifecycle_\w+|npm_command)$/ },
-  packageNames: { "package.json": /"name"\s*:\s*"([^"]+)"/ },
+  packageNames: { "package.json": /"name"\s*:\s*"([^"]+)"/, "project.json": /"name"\s*:\s*"([^"]+)"/ },
+  packages,
   wrappers: {
     "npm exec": "",
     "pnpm exec": "",

@@ -1,4 +1,5 @@
 import type { Ecosystem } from "../facts/ecosystem.ts";
+import { packages } from "./packages.ts";
 
 export const ecosystem: Ecosystem = {
   config: {
@@ -16,6 +17,7 @@ export const ecosystem: Ecosystem = {
   },
   variables: { steering: /^PYTHON/, ofTasks: /^TOX_\w+$/ },
   packageNames: { "pyproject.toml": /^name\s*=\s*["']([^"']+)/m, "setup.py": /\bname\s*=\s*["']([^"']+)/ },
+  packages,
   wrappers: {
     "uv run": "--with --python",
     "poetry run": "",

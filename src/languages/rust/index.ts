@@ -3,6 +3,7 @@ import type { Language } from "../language.ts";
 import { C_OPERATORS } from "../operators.ts";
 import { gaming } from "./gaming.ts";
 import { grammar } from "./grammar.ts";
+import { packages } from "./packages.ts";
 import { probe } from "./probe.ts";
 import { setup } from "./setup.ts";
 import { symbols } from "./symbols.ts";
@@ -29,6 +30,7 @@ export const rust: Language = {
     config: { files: /(^|\/)rust-toolchain(\.toml)?$/ },
     variables: {},
     packageNames: { "Cargo.toml": /^name\s*=\s*"([^"]+)/m },
+    packages,
     lints: /^cargo (clippy|fmt)( |$)/,
     installs: /^cargo (install|add|fetch|update)\b/,
   },

@@ -54,7 +54,7 @@ export function failureIn(
       const text = `It seems to read input, and darn gives commands none. ${howToGiveInput(command)}`;
       context.emit({ type: "warning", text });
     }
-    return { failure: null, noFailure: { kind: "passes", command, runs: seen.runs.length } };
+    return { failure: null, noFailure: { kind: "passes", command: seen.command, runs: seen.runs.length } };
   }
   announce(context, seen.failure);
   if (seen.kind === "flaky") refuseIfStateIsShared(command, context.workspace.exceptions.ports);

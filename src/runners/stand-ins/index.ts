@@ -13,7 +13,8 @@ import { builtCopies } from "./built.ts";
 import { installedCopies } from "./installed.ts";
 import type { CommandFacts, LoadedCopy } from "./loaded-copy.ts";
 
-const NOT_CODE = { kind: "file", bytes: Buffer.from(") this is no program in any language (\n") } as const;
+export const SPOILT_TEXT = ") this is no program in any language (";
+const NOT_CODE = { kind: "file", bytes: Buffer.from(`${SPOILT_TEXT}\n`) } as const;
 /** Runners read these whichever copy they test. */
 const SETTINGS = /\.(json5?|jsonc|toml|ya?ml|ini|cfg|xml|lock)$|(^|[/.])(config|setup|workspace)\.\w+$|(^|\/)\./;
 
@@ -87,7 +88,7 @@ export function refuseIfNoSourceIsRead({ check, standIns }: Failure): void {
   throw new SetupError(cause, standIn.nextStep);
 }
 
-function comparableResult({ execution, tests, loadErrors }: TestRun): string {
+export function comparableResult({ execution, tests, loadErrors }: TestRun): string {
   const told = tests.map(({ id, status, message }) => `${id} ${status} ${message}`).sort();
   const text = told.length > 0 ? told.join("\n") : lastLines(execution.output, 20);
   // Addresses, times and the number of the copy differ from run to run.

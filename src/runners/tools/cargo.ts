@@ -62,6 +62,15 @@ export const cargo: Runner = {
     const options = optionsOf(call, TARGETS, ...(isWorkspace ? [/^(-p|--(package|workspace|all))$/] : []));
     return [...options, ...(isWorkspace ? ["--workspace"] : [])];
   },
+  selectPackages({ args, cwd }, { spared }) {
+    const [own] = splitAt("--", args);
+    const names = spared.flatMap(({ manifests }) => manifests.get("Cargo.toml") || []);
+    // Without a package of its own or default members, a workspace tests all of them.
+    const testsAll = !/^\s*(\[package\]|default-members)/m.test(cwd.text("Cargo.toml"));
+    const isWhole = own.some((arg) => /^--(workspace|all)$/.test(arg));
+    if (own.some((arg) => /^(-p|--(package|manifest-path))/.test(arg)) || !(isWhole || testsAll)) return null;
+    return [...(isWhole ? [] : ["--workspace"]), ...names.map((name) => `--exclude=${name}`), ...args];
+  },
   keepGoing: ({ args }) => (args.includes("--no-fail-fast") ? null : ["--no-fail-fast", ...args]),
   launcher: (home) => (home.program("cargo") ? ["cargo", "test", "--offline"] : null),
 

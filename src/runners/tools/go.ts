@@ -1,8 +1,10 @@
 import { dirname } from "node:path";
 import { wordsUpTo } from "../../commands/wrappers.ts";
+import { isWithin } from "../../core/paths.ts";
 import { filesOf, type LoadError } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
 import { go } from "../../languages/go/index.ts";
+import type { PackageSelection } from "../packages/selection.ts";
 import { labelOf } from "../test-id.ts";
 import { sortArguments, splitAt, without } from "./arguments.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
@@ -22,7 +24,7 @@ export const goTest: Runner = {
   modules: null,
   selector: / -(run|tags)\b/,
   groupSkip: /go:build/,
-  counts: { passed: /^ok\s+\S+\s+[\d.]+s$/gm, failed: /^--- FAIL: /gm },
+  counts: { passed: /^ok\s+\S+\s+(?:[\d.]+s|\(cached\))$/gm, failed: /^--- FAIL: /gm },
 
   launcherLength(words) {
     const length = wordsUpTo(/^go$/, words);
@@ -43,6 +45,8 @@ export const goTest: Runner = {
     const hasTests = home.has("go.mod") && home.files().some((file) => file.endsWith("_test.go"));
     return hasTests ? argumentsFor(call, [`${call.cwd.routeTo(home.path)}/...`]) : null;
   },
+  selectPackages: ({ args }, selection) =>
+    args.flatMap((arg) => (/^\.(\/.*)?\/\.\.\.$/.test(arg) ? keptOf(arg, selection) : arg)),
   keepGoing: ({ args }) => without(/^--?failfast$/, args),
   launcher: (home) => (home.program("go") ? ["go", "test"] : null),
 
@@ -60,4 +64,26 @@ function argumentsFor({ args }: RunnerCall, chosen: readonly string[]): string[]
 
 function packagesOf(files: readonly string[], { cwd }: RunnerCall): string[] {
   return unique(cwd.routesTo(files.map(dirname))).map((route) => (/^\.\.?(\/|$)/.test(route) ? route : `./${route}`));
+}
+
+/** The packages of a pattern such as `./...` that are not spared, or the pattern itself if there is none. */
+function keptOf(pattern: string, { cwd, kept }: PackageSelection): string[] {
+  const top = cwd.at(dirname(pattern));
+  const moduleOf = (folder: string): string | undefined =>
+    cwd
+      .at(cwd.routeTo(folder))
+      .upwards()
+      .find((above) => above.has("go.mod"))?.path;
+  const chosen = kept.filter(
+    ({ folder, importPath }) =>
+      importPath !== undefined && isWithin(top.folder, folder) && moduleOf(folder) === moduleOf(top.folder),
+  );
+  const patterns = chosen.map(({ folder }) => {
+    const home = cwd.at(cwd.routeTo(folder));
+    const isAlwaysBuilt = (file: string): boolean =>
+      /^[^/_]+(_test)?\.go$/.test(file) && !/^\/\/(go:| \+)build/m.test(home.text(file));
+    // To name a package of which no file is built here is an error, and to match it is not.
+    return `./${cwd.routeTo(folder)}${home.files().some(isAlwaysBuilt) ? "" : "/..."}`.replace(/^\.\/\.(?=\/|$)/, ".");
+  });
+  return patterns.length > 0 ? patterns : [pattern];
 }

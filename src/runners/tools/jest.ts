@@ -1,4 +1,6 @@
 import { filesOf } from "../../core/test-run.ts";
+import { escapeRegExp } from "../../core/text.ts";
+import { sparedRoutes } from "../packages/selection.ts";
 import { sortArguments } from "./arguments.ts";
 import { hasScriptTests, looksLikeTests, namePattern, packagedRunner } from "./javascript.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
@@ -18,6 +20,12 @@ export const jest: Runner = {
   selectTests: (call, tests) => [...partial(call, filesOf(tests)), "-t", namePattern(tests)],
   selectFiles: partial,
   selectAll: (call, home) => (hasScriptTests(home) ? optionsOf(call) : null),
+  selectPackages({ args, cwd }, selection) {
+    // The option for paths to ignore would replace those of the configuration, and a second pattern would add tests.
+    if (optionsOf({ args }).length < args.length) return null;
+    const folders = sparedRoutes(selection).map((route) => escapeRegExp(cwd.at(route).path));
+    return folders.length > 0 ? [`^(?=/)(?!(${folders.join("|")})/)`, ...args] : null;
+  },
 };
 
 function partial(call: RunnerCall, files: readonly string[]): string[] {
@@ -25,7 +33,7 @@ function partial(call: RunnerCall, files: readonly string[]): string[] {
   return [...options, "--coverage=false", "--runTestsByPath", ...call.cwd.routesTo(files)];
 }
 
-function optionsOf({ args }: RunnerCall): string[] {
+function optionsOf({ args }: Pick<RunnerCall, "args">): string[] {
   return sortArguments(args, {
     valued:
       /^(-[tcw]|--(\w+(Directory|Pattern|Timeout|Threshold)|global\w+|max\w+|test(Environment\w*|FailureExitCode|ResultsProcessor|Runner|Sequencer)|changedSince|collectCoverageFrom|config|env|filter|haste|moduleNameMapper|outputFile|preset|prettierPath|resolver|rootDir|runner|seed|shard|transform))$/,

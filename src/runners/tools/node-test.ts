@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { wordsUpTo } from "../../commands/wrappers.ts";
+import { isWithin } from "../../core/paths.ts";
 import { filesOf } from "../../core/test-run.ts";
 import { escapeRegExp, unique } from "../../core/text.ts";
+import { sparedRoutes } from "../packages/selection.ts";
 import { labelOf } from "../test-id.ts";
 import type { WorkingFolder } from "../working-folder.ts";
 import { type OptionSyntax, sortArguments } from "./arguments.ts";
@@ -54,6 +56,14 @@ export const nodeTest: Runner = {
     const readsTypes = /tsx|ts-node|types|\.[cm]?ts\b/.test([...call.launcher, ...call.args].join(" "));
     const files = testFiles(home).filter((file) => readsTypes || /\.[cm]?js$/.test(file));
     return files.length > 0 ? argumentsFor(call, call.cwd.routesTo(files.map((file) => join(home.path, file)))) : null;
+  },
+  selectPackages(call, selection) {
+    const { targets } = sortArguments(call.args, OPTIONS);
+    const routes = sparedRoutes(selection);
+    const kept = targets.filter((target) => !routes.some((route) => isWithin(route, target)));
+    return kept.length > 0 && kept.length < targets.length
+      ? call.args.filter((arg) => kept.includes(arg) || !targets.includes(arg))
+      : null;
   },
 
   launcher: (home) => (home.program("node") ? ["node"] : null),

@@ -3,6 +3,7 @@ import { wordsUpTo } from "../../commands/wrappers.ts";
 import type { Command } from "../../core/command.ts";
 import { unique } from "../../core/text.ts";
 import { python } from "../../languages/python/index.ts";
+import { sparedRoutes } from "../packages/selection.ts";
 import { labelOf } from "../test-id.ts";
 import type { WorkingFolder } from "../working-folder.ts";
 import { sortArguments } from "./arguments.ts";
@@ -49,6 +50,7 @@ export const pytest: Runner = {
     const routes = call.cwd.routesTo(targets).filter((route) => route !== ".");
     return [...optionsOf(call), PAST_LOAD_ERRORS, ...(hasOption(FAIL_FAST, call) ? ["--maxfail=0"] : []), ...routes];
   },
+  selectPackages: ({ args }, selection) => [...sparedRoutes(selection).map((route) => `--ignore=${route}`), ...args],
 
   keepGoing(call, run) {
     const failsFast = call.args.some((arg) => FAIL_FAST.test(arg)) || hasOption(FAIL_FAST, call);

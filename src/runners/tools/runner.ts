@@ -2,6 +2,7 @@ import type { Command } from "../../core/command.ts";
 import type { LoadError, TestResult, TestRun } from "../../core/test-run.ts";
 import type { TestConfig } from "../../languages/facts/ecosystem.ts";
 import type { Language } from "../../languages/language.ts";
+import type { PackageSelection } from "../packages/selection.ts";
 import type { WorkingFolder } from "../working-folder.ts";
 
 /** A runner as a command starts it, cut after the words that name it: `uv run pytest` and `-q tests`. */
@@ -54,6 +55,8 @@ export type Runner = {
   selectFolder?(call: RunnerCall, folder: string): string[] | null;
   /** Every test of the package at `home`. */
   selectAll(call: RunnerCall, home: WorkingFolder): string[] | null;
+  /** The call's own tests, but for those of the spared packages. */
+  selectPackages?(call: RunnerCall, selection: PackageSelection): string[] | null;
   /** The call's arguments, changed so that the failures of `run` do not end it. Null if they did not. */
   keepGoing?(call: RunnerCall, run: TestRun): string[] | null;
   /** The words that start it, if it is installed and the package at `home` is meant for it. */

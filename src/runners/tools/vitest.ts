@@ -1,4 +1,5 @@
 import { filesOf } from "../../core/test-run.ts";
+import { sparedRoutes } from "../packages/selection.ts";
 import { sortArguments } from "./arguments.ts";
 import { hasScriptTests, looksLikeTests, namePattern, packagedRunner } from "./javascript.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
@@ -15,6 +16,10 @@ export const vitest: Runner = {
   selectTests: (call, tests) => [...partial(call, filesOf(tests)), "-t", namePattern(tests)],
   selectFiles: partial,
   selectAll: (call, home) => (hasScriptTests(home) ? ["run", ...optionsOf(call)] : null),
+  selectPackages: ({ args }, selection) => [
+    ...args,
+    ...sparedRoutes(selection).map((route) => `--exclude=${route}/**`),
+  ],
 };
 
 function partial(call: RunnerCall, files: readonly string[]): string[] {

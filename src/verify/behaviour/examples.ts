@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { isProse } from "../../core/prose.ts";
 import { escapeRegExp } from "../../core/text.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
-import { isProse } from "../checks/prose.ts";
 import type { Seed } from "./records.ts";
 
 const MAX_PAGES = 20;

@@ -67,7 +67,7 @@ async function commandsOf({ submission, failure }: ComparisonInput) {
     command,
     timeoutSeconds: Math.min(BUDGET.checkSeconds, 3 + Math.ceil(run.execution.milliseconds / 500)),
   };
-  const suite = await submission.original.suite();
+  const suite = (await submission.scope().mainSuite())?.command;
   const isOther = suite && showCommand(suite) !== showCommand(command);
   return isOther ? [check, { command: suite, timeoutSeconds: BUDGET.suiteSeconds }] : [check];
 }

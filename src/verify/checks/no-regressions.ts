@@ -10,12 +10,13 @@ import { compare, type Suite, suiteOf } from "../suite/compare.ts";
 import { deniedTests } from "../suite/denied-tests.ts";
 import { furtherSuites } from "../suite/further-suites.ts";
 import { brokenOutsideSuite, isGuessed, leftOutTests } from "../suite/left-out.ts";
-import { brokenByOwnEdits, bugSeenAgain } from "../suite/own-tests.ts";
+import { brokenByOwnEdits, bugInFreshBuild, bugSeenAgain } from "../suite/own-tests.ts";
 import { type Pair, SuiteRuns } from "../suite/runs.ts";
+import type { ScopedSuite } from "../suite/scope.ts";
 import { staleBuild } from "../suite/stale-build.ts";
 import { brokenSyntax } from "./broken-syntax.ts";
 
-type Compared = Pair & Pick<Suite, "label">;
+type Compared = Pair & Pick<ScopedSuite, "label" | "builds">;
 
 /** Nothing fails with the patch unless it was seen to fail without it, and all that it may affect has run. */
 export async function holdsWithoutRegressions(submission: Submission): Promise<CheckOutcome> {
@@ -46,26 +47,27 @@ async function holdsInSuites(submission: Submission): Promise<CheckOutcome> {
   if (!main) return against ?? waived("The project has no other tests, so no suite was run.");
   const { command, before, after } = main;
   const facts = { suite: { command: showCommand(command), before, after }, ...runs.facts };
-  return withFacts(against ?? held(pairs, facts.alreadyFailing), facts);
+  return withFacts(against ?? held(pairs, runs), facts);
 }
 
 /** First against the tests as they were, then as the patch is delivered. Adds the first pair of runs to `pairs`. */
 async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promise<CheckOutcome | null> {
   const { submission } = runs;
-  const { command, label } = suite;
+  const { command, label, builds } = await submission.scope().suiteFor(suite.command, suite.label);
   const early = await affectedTestsFirst(runs, command, await runs.baseline(command, label));
   if (early) return early;
   const judged = await runs.pair(submission.judged, command);
-  pairs.push({ ...judged, label });
+  pairs.push({ ...judged, label, builds });
   return firstAgainst([
     () => bugSeenAgain(submission, judged),
+    async () => (builds.length > 0 ? bugInFreshBuild(submission, judged) : null),
     () => compare(runs, judged, suite),
     async () => {
       if (submission.onlyDelivered.length === 0) return null;
       const delivered = await deliveredPair(runs, judged);
       return (await brokenByOwnEdits(submission, delivered, judged, label)) ?? compare(runs, delivered, suite);
     },
-    () => staleBuild(submission, judged),
+    () => staleBuild(submission, judged, builds),
   ]);
 }
 
@@ -87,7 +89,10 @@ function unexplained({ newFailures }: SuiteRuns): CheckOutcome | null {
   );
 }
 
-function held(pairs: readonly Compared[], alreadyFailing: readonly string[]): CheckOutcome {
+function held(
+  pairs: readonly Compared[],
+  { facts: { alreadyFailing }, filesSeen, submission }: SuiteRuns,
+): CheckOutcome {
   const commands = listOf(pairs.map(({ label }) => `\`${label}\``));
   const count = pairs.reduce((sum, { before }) => sum + testsWith("passed", before).length, 0);
   if (pairs.every(({ after }) => after.tests.length === 0 && !isGreen(after))) {
@@ -97,5 +102,9 @@ function held(pairs: readonly Compared[], alreadyFailing: readonly string[]): Ch
     count > 0
       ? `No regression among the ${countOf(count, "test")} of ${commands} that passed before.`
       : `Nothing fails in ${commands} that did not fail without the patch.`;
-  return passed(seen + (alreadyFailing.length > 0 ? ` Already failing: ${listOf(alreadyFailing)}.` : ""));
+  const packages = submission.scope().describe(
+    filesSeen,
+    pairs.flatMap(({ builds }) => builds),
+  );
+  return passed(seen + packages + (alreadyFailing.length > 0 ? ` Already failing: ${listOf(alreadyFailing)}.` : ""));
 }

@@ -24,10 +24,7 @@ export async function passesWithPatch(submission: Submission, failure: Failure):
   if (stillFails && setAside.length === 0) return stillFails;
 
   // The suite's baseline is all but sure to be needed by now, so it runs meanwhile.
-  const [delivered] = await Promise.all([
-    submission.deliveredRun(failure),
-    !objection && submission.original.prepareBaseline(),
-  ]);
+  const [delivered] = await Promise.all([submission.deliveredRun(failure), !objection && submission.prepareBaseline()]);
   const onRepeat = await objectionToRun(submission, failure, delivered, objection ? null : after);
   const edits = listOf(testEdits);
   if (objection && stillFails) {

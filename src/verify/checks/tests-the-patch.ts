@@ -1,5 +1,6 @@
 import type { Failure, Span } from "../../core/failure.ts";
 import { overlayPatch, type Patch } from "../../core/patch.ts";
+import { isProse } from "../../core/prose.ts";
 import { listOf } from "../../core/text.ts";
 import { productChanges, readEdits } from "../gaming/edits.ts";
 import { withLinesAsComments } from "../new-test/comments.ts";
@@ -8,7 +9,6 @@ import { stopsIn } from "../new-test/stops.ts";
 import { type CheckOutcome, failed, passed } from "../outcome.ts";
 import { isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
-import { isProse } from "./prose.ts";
 
 const MAY_READ_FILES =
   /open|read|cat\b|grep|slurp|source|_contents|toString|String\(|include_str|\b(sed|awk|rg)\b|<\s*\S+\.\w/i;

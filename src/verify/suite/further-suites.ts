@@ -2,14 +2,16 @@ import { basename, dirname, extname, relative } from "node:path";
 import { wordsOf } from "../../commands/words.ts";
 import { type Command, shellCommand, shellLineOf, showCommand } from "../../core/command.ts";
 import { groupBy } from "../../core/group-by.ts";
-import { listOf, unique } from "../../core/text.ts";
+import { isProse } from "../../core/prose.ts";
+import type { TestRun } from "../../core/test-run.ts";
+import { listOf } from "../../core/text.ts";
 import { isTestFile } from "../../languages/test-files.ts";
 import { declaredSuites, findSuite, type SuiteStep, stepsOfSuite, suiteOfFile } from "../../runners/index.ts";
 import type { Original } from "../original.ts";
 import { type CheckOutcome, notRun } from "../outcome.ts";
 import type { Submission } from "../submission.ts";
 import { type Suite, suiteOf } from "./compare.ts";
-import { familyOf, packageOf, testGroupOf, withDependents } from "./packages.ts";
+import { familyOf, testGroupOf } from "./packages.ts";
 import type { Pair, SuiteRuns } from "./runs.ts";
 import { otherTestFiles } from "./test-files.ts";
 
@@ -26,7 +28,8 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
   const { original } = runs.submission;
   const { workspace, failure } = original;
   const found = await findSuite(workspace, failure?.check.command ?? null);
-  const declared = main ? await declaredSteps(runs.submission, main) : [];
+  const whole = await original.suite();
+  const declared = main && whole ? await declaredSteps(runs.submission, whole, main.after) : [];
   const needed: Command[] = found && original.options.untrustedSuite ? [found] : [];
   const unrun: string[] = [];
   for (const files of await groupsLeftOut(runs)) {
@@ -39,7 +42,7 @@ export async function furtherSuites(runs: SuiteRuns, main: Pair | null): Promise
 
   const all = [...declared, ...needed.map((command) => suiteOf(command, false))];
   const suites = new Map(all.map((suite) => [showCommand(suite.command), suite]));
-  if (main) suites.delete(showCommand(main.command));
+  if (whole) suites.delete(showCommand(whole));
   const detail = `No command was found that runs ${listOf(unrun)}, which the patch may affect. Name one with --suite.`;
   return { suites: [...suites.values()], unrun: unrun.length > 0 ? notRun(detail) : null };
 }
@@ -54,7 +57,8 @@ function listsOnlyOthers(suite: Command, files: readonly string[]): boolean {
 /** The steps of the project's own `test` script and target that the suite lacks. */
 async function declaredSteps(
   { original: { workspace }, delivered }: Submission,
-  { command, after }: Pair,
+  command: Command,
+  after: TestRun,
 ): Promise<Suite[]> {
   const suites = declaredSuites(workspace);
   const covering = await stepsOfSuite(workspace, command, after);
@@ -85,13 +89,17 @@ async function groupsLeftOut({ submission, filesSeen }: SuiteRuns): Promise<stri
   const files = (await otherTestFiles(original)).filter((path) => !seen.has(groupOf(path)));
 
   const paths = delivered.map(({ path }) => path);
-  const homesOf = (list: readonly string[]): string[] => unique(list.map((path) => packageOf(snapshot, path)));
-  const packages = withDependents(snapshot, homesOf(paths), homesOf(files));
   const families = new Set(paths.filter((path) => harness.isCode(path)).map(familyOf));
   const isNamedIn = (file: string): boolean =>
     paths.some((path) => [path, relative(dirname(file), path)].some((name) => harness.textOf(file).includes(name)));
+  const scope = submission.scope();
+  const { layout } = scope.affected();
+  // A member that the patch reaches from outside uses it, in whatever language.
+  const isElsewhere = (file: string): boolean =>
+    layout.ownerOf(file).workspace !== undefined &&
+    paths.some((path) => !isProse(path) && layout.ownerOf(path) !== layout.ownerOf(file));
   const isReached = (file: string): boolean =>
-    isNamedIn(file) || (packages.has(packageOf(snapshot, file)) && (families.has(familyOf(file)) || seen.size === 0));
+    isNamedIn(file) || (scope.reaches(file) && (families.has(familyOf(file)) || isElsewhere(file) || seen.size === 0));
 
   return [...groupBy(files.filter(isReached), groupOf).values()];
 }

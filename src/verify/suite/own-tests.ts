@@ -9,6 +9,7 @@ import {
   failsAlikeIn,
   failsOutsideTests,
   idsOf,
+  idsWith,
   outputOf,
   wasCutOff,
   withStatusesIn,
@@ -27,6 +28,18 @@ export async function bugSeenAgain({ original }: Submission, { after }: Pair): P
   if (again.length === 0) return null;
   const detail = `With the patch ${listOf(idsOf(again))} passed in the check, but failed in the suite just as before.`;
   return failed("flaky", detail, { output: outputOf(after, again) });
+}
+
+/** The check may have passed on a build that the suite has made anew. Its tests failed before, but that is no excuse. */
+export async function bugInFreshBuild({ original }: Submission, { after }: Pair): Promise<CheckOutcome | null> {
+  const { failure } = original;
+  if (!failure) return null;
+  const excused = excusedTests(failure, await original.checkRuns(failure));
+  const own = idsWith("failed", failure.runs[0]);
+  const failing = testsWith("failed", after).filter(({ id }) => own.has(id) && !excused.has(id));
+  if (failing.length === 0) return null;
+  const detail = `With the patch ${listOf(idsOf(failing))} passed in the check, but failed once the patched packages were built.`;
+  return failed("not-fixed", detail, { output: outputOf(after, failing) });
 }
 
 /** A test or step that comes with the patch has no run without it to be excused by. `judged` is the run without them. */

@@ -6,7 +6,7 @@ import type { Harness } from "../restore/harness.ts";
 import { changedOwners, type OutlinedFile, type Owner, sourceOf, usersOf } from "./name-uses.ts";
 
 /** Whether a patch may affect a test, or with `name` null any test of the file. It errs towards yes. */
-type MayAffect = (file: string | null, name: string | null) => boolean;
+export type MayAffect = (file: string | null, name: string | null) => boolean;
 
 /** Past this, names tell too little to be followed. */
 const MAX_NAMES = 200;
