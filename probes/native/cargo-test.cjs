@@ -19,7 +19,7 @@ async function main(command) {
 
   const log = `${process.env.DARN_TEST_EVENTS}.${process.pid}`;
   const names = listTests(command);
-  const report = reporter(binary);
+  const report = reporter(binary, names.size);
   /** @type {Map<string, string>} */
   const reported = new Map();
   const threads = threadCount(args);
@@ -76,9 +76,13 @@ function threadCount(args) {
   return Number(chosen) || availableParallelism();
 }
 
-/** @param {string} binary */
-function reporter(binary) {
+/**
+ * @param {string} binary
+ * @param {number} count
+ */
+function reporter(binary, count) {
   const send = openEvents("cargo test");
+  send("planned", { message: String(count) });
   const sources = sourcesOf(binary);
   return (/** @type {string} */ status, /** @type {string} */ label, message = "") => {
     const path = label.split("::");

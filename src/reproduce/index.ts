@@ -1,10 +1,11 @@
-import type { Command } from "../core/command.ts";
+import { type Command, showCommand } from "../core/command.ts";
+import type { Emit } from "../core/events.ts";
 import { succeeded } from "../core/execution.ts";
 import type { Check, Failure } from "../core/failure.ts";
 import { outputAndMessages, type TestRun } from "../core/test-run.ts";
-import { firstRunLimits, laterRunLimits, slowCheckLimits, type TimeLimits } from "../core/time-limits.ts";
+import { firstRunLimits, laterRunLimits, slowCheckLimits } from "../core/time-limits.ts";
 import { readTraces } from "../languages/traces.ts";
-import { runTests } from "../runners/index.ts";
+import { runTests, showingProgress, type TestOptions } from "../runners/index.ts";
 import { refuseObstacles } from "../runners/obstacles/index.ts";
 import { findStandIns } from "../runners/stand-ins/index.ts";
 import { checkAfterBuilds } from "../runners/stand-ins/rebuilt.ts";
@@ -25,20 +26,24 @@ type ProposedCheck = Omit<Check, "script">;
 const REPEATS = { count: 3, milliseconds: 4000 };
 
 /**
- * Runs a check on the original code, and freezes it if it fails. One that loads the builds of a workspace gets those first.
+ * Runs a check on the original code, after any builds of the workspace that it loads, and freezes it if it fails.
  * Throws a SetupError where the failure is the machine's or the sandbox's rather than the project's.
  */
 export async function reproduce(
   workspace: Workspace,
   proposal: ProposedCheck,
   chosenSeconds: number | null,
+  emit: Emit = () => {},
 ): Promise<Reproduction> {
+  const onProgress = showingProgress(emit, "Running the check", showCommand(proposal.command));
   const limits = firstRunLimits(scriptNamedBy(workspace.snapshot, proposal) !== null, chosenSeconds);
   const passes: TestRun[] = [];
   do {
-    const quick = await runOnOriginal(workspace, proposal, limits);
+    const quick = await runOnOriginal(workspace, proposal, { ...limits, onProgress });
     const isSlow = chosenSeconds === null && mayOnlyBeSlow(workspace, proposal.command, quick.run);
-    const { run, byproducts } = isSlow ? await runOnOriginal(workspace, proposal, slowCheckLimits(null)) : quick;
+    const { run, byproducts } = isSlow
+      ? await runOnOriginal(workspace, proposal, { ...slowCheckLimits(null), onProgress })
+      : quick;
     const rebuilt =
       passes.length === 0 &&
       (await checkAfterBuilds(workspace, proposal.command, run, (patch, command) =>
@@ -46,7 +51,10 @@ export async function reproduce(
           runTests(copy, command, slowCheckLimits(chosenSeconds)),
         ),
       ));
-    if (rebuilt) return reproduce(workspace, { ...proposal, command: rebuilt }, chosenSeconds);
+    if (rebuilt) {
+      emit({ type: "note", text: `The check loads built packages, so they are built first: ${showCommand(rebuilt)}` });
+      return reproduce(workspace, { ...proposal, command: rebuilt }, chosenSeconds, emit);
+    }
     if (!succeeded(run.execution)) {
       const failure = await freeze(workspace, proposal, run, byproducts);
       if (passes.length > 0) return { kind: "flaky", failure };
@@ -80,7 +88,7 @@ export async function passesOnRepeat(
 function runOnOriginal(
   workspace: Pick<Workspace, "withFreshCopy">,
   { command, files, author }: ProposedCheck,
-  limits: TimeLimits,
+  limits: TestOptions,
 ): Promise<{ run: TestRun; byproducts: string[] }> {
   return workspace.withFreshCopy(files, async (copy) => {
     const run = await runTests(copy, command, limits);

@@ -1,10 +1,13 @@
 import { parseJson } from "../core/json.ts";
 
-const KINDS = ["began", "started", "paused", "passed", "failed", "skipped", "load-error"] as const;
+const KINDS = ["began", "planned", "started", "paused", "passed", "failed", "skipped", "load-error"] as const;
 
 /** What a probe tells darn: one JSON object a line, appended to the file that `DARN_TEST_EVENTS` names. */
 export type TestEvent = {
-  /** `began`: the runner is there. `paused`: a test that had started is waiting for its turn. */
+  /**
+   * `began`: the runner is there. `planned`: it is about to run as many tests as `message` says. `paused`: a test that
+   * had started is waiting for its turn.
+   */
   event: (typeof KINDS)[number];
   runner: string;
   /** Ties together the events of one test. */

@@ -5,6 +5,7 @@ export { type AffectedPackages, affectedBy } from "./packages/affected.ts";
 export { afterBuilds, buildsFor, type PackageBuild } from "./packages/builds.ts";
 export { selectPackages } from "./packages/select.ts";
 export { silentRunner } from "./printed-counts.ts";
+export { showingProgress } from "./progress.ts";
 export { runTests, type TestOptions } from "./run-tests.ts";
 export { type SuiteStep, stepsOfSuite } from "./suite-steps.ts";
 export { commandForTests } from "./test-file.ts";

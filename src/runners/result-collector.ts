@@ -6,6 +6,7 @@ import type { Mask } from "../core/secrets/index.ts";
 import type { LoadError, TestResult, TestRun } from "../core/test-run.ts";
 import { headAndTail } from "../core/text.ts";
 import type { TestEvent } from "./events.ts";
+import type { TestProgress } from "./progress.ts";
 import { testId } from "./test-id.ts";
 
 const MAX_MESSAGE_LENGTH = 12_000;
@@ -20,11 +21,17 @@ export class ResultCollector {
   private readonly tests = new Map<string, TestEvent>();
   private readonly running = new Set<string>();
   private readonly loadErrors: TestEvent[] = [];
+  private readonly ended = new Set<string>();
+  private planned = 0;
 
   constructor(private readonly context: OutputContext) {}
 
   get hasRunningTest(): boolean {
     return this.running.size > 0;
+  }
+
+  get progress(): TestProgress {
+    return { done: this.ended.size, planned: this.planned };
   }
 
   get runnerNames(): string[] {
@@ -33,7 +40,8 @@ export class ResultCollector {
 
   add(event: TestEvent): void {
     this.runners.add(event.runner);
-    if (event.event === "began") return;
+    if (event.event === "planned" && /^\d{1,9}$/.test(event.message)) this.planned += Number(event.message);
+    if (event.event === "began" || event.event === "planned") return;
     if (event.event === "load-error") {
       this.loadErrors.push(event);
       return;
@@ -41,6 +49,7 @@ export class ResultCollector {
     this.tests.set(event.key, event);
     if (event.event === "started") this.running.add(event.key);
     else this.running.delete(event.key);
+    if (event.event !== "started" && event.event !== "paused") this.ended.add(event.key);
   }
 
   finish(execution: Execution): TestRun {

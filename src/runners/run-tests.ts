@@ -8,9 +8,11 @@ import { attachProbes } from "./attach-probes.ts";
 import { buildErrors } from "./build-errors.ts";
 import { EventStream } from "./event-stream.ts";
 import { ReportWatch } from "./junit/report-watch.ts";
+import type { TestProgress } from "./progress.ts";
 import { ResultCollector } from "./result-collector.ts";
 
-export type TestOptions = TimeLimits & Pick<CommandOptions, "env" | "signal" | "placeholders">;
+export type TestOptions = TimeLimits &
+  Pick<CommandOptions, "env" | "signal" | "placeholders"> & { onProgress?(progress: TestProgress): void };
 
 /** Runs any command, and returns what the test runners inside it reported. */
 export async function runTests(copy: Copy, command: Command, options: TestOptions): Promise<TestRun> {
@@ -30,6 +32,7 @@ export async function runTests(copy: Copy, command: Command, options: TestOption
   let printed = { bytes: 0, at: lastHeard };
   const overdue = (bytes: number): number | null => {
     listen();
+    options.onProgress?.(results.progress);
     const now = performance.now();
     if (bytes !== printed.bytes) printed = { bytes, at: now };
     if (results.hasRunningTest && now - lastHeard > perTestSeconds * 1000) return perTestSeconds;

@@ -4,7 +4,7 @@ import type { Command } from "../core/command.ts";
 import { type FileChange, type Patch, sameState } from "../core/patch.ts";
 import type { TestRun } from "../core/test-run.ts";
 import type { TimeLimits } from "../core/time-limits.ts";
-import { runTests } from "../runners/index.ts";
+import { runTests, type TestOptions } from "../runners/index.ts";
 import { sharesState } from "../sandbox/sandbox.ts";
 import { readState } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -13,7 +13,11 @@ import type { Workspace } from "../workspace/workspace.ts";
 export type FreshRun = { run: TestRun; rewritten: string[] };
 
 /** Runs a command on the project with a patch. The verifier learns of tests in no other way. */
-export type RunTests = (patch: Patch, command: Command, limits: TimeLimits) => Promise<FreshRun>;
+export type RunTests = (
+  patch: Patch,
+  command: Command,
+  limits: TimeLimits & Pick<TestOptions, "onProgress">,
+) => Promise<FreshRun>;
 
 /** Runs commands on fresh copies: at once where the sandbox keeps them apart, else one after another. */
 export function onFreshCopies(workspace: Workspace): RunTests {

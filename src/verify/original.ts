@@ -9,7 +9,7 @@ import { laterRunLimits, slowCheckLimits, suiteLimits, type TimeLimits } from ".
 import type { StaticChecks } from "../inspect/static-checks.ts";
 import { languageOf } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
-import { findSuite } from "../runners/index.ts";
+import { findSuite, showingProgress } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
 import type { FreshRun, RunTests } from "./fresh-runs.ts";
@@ -19,6 +19,7 @@ import { isGreen, notPassedIn, wasCutOff } from "./results.ts";
 import type { Reviews } from "./review.ts";
 
 const MANY_TEST_FILES = 500;
+const RUNNING_BASELINE = "Running the suite without the patch";
 
 export type VerifierOptions = {
   workspace: Workspace;
@@ -96,21 +97,33 @@ export class Original {
   /** A patch may let `pytest -x` reach slower tests. So a run that times out after the known tests pass gets longer. */
   async runCheck(patch: Patch, command: Command): Promise<FreshRun> {
     const { failure, options } = this;
-    const limits = slowCheckLimits(options.commandTimeoutSeconds);
+    const onProgress = showingProgress(
+      options.emit,
+      "Running the check",
+      showCommand(command),
+      failure?.runs[0].tests.length,
+    );
+    const limits = { ...slowCheckLimits(options.commandTimeoutSeconds), onProgress };
     if (!failure) return this.runTests(patch, command, limits);
     const [first] = failure.runs;
-    const fresh = await this.runTests(patch, command, this.limitsAfter(first));
+    const fresh = await this.runTests(patch, command, { ...this.limitsAfter(first), onProgress });
     const wanted = first.tests.filter(({ id, status }) => status !== "skipped" && !failure.blockedTests.includes(id));
     const isFurther = this.timedOutPast(fresh.run, wanted) && testsWith("passed", fresh.run).length > 0;
     return isFurther ? this.runTests(patch, command, limits) : fresh;
   }
 
   /** The same for a suite, of which a red run `before` may not have shown how long it takes. */
-  async runSuite(patch: Patch, command: Command, before: TestRun): Promise<TestRun> {
+  async runSuite(patch: Patch, command: Command, before: TestRun, label = showCommand(command)): Promise<TestRun> {
+    const onProgress = showingProgress(
+      this.options.emit,
+      "Running the suite with the patch",
+      label,
+      before.tests.length,
+    );
     const toItsEnd = async (): Promise<TestRun> =>
-      (await this.runTests(patch, command, suiteLimits(this.options.commandTimeoutSeconds))).run;
+      (await this.runTests(patch, command, { ...suiteLimits(this.options.commandTimeoutSeconds), onProgress })).run;
     if (wasCutOff(before)) return toItsEnd();
-    const { run } = await this.runTests(patch, command, this.limitsAfter(before));
+    const { run } = await this.runTests(patch, command, { ...this.limitsAfter(before), onProgress });
     return !isGreen(before) && this.timedOutPast(run, testsWith("passed", before)) ? toItsEnd() : run;
   }
 
@@ -132,7 +145,8 @@ export class Original {
     const key = showCommand(command);
     const run = async (): Promise<TestRun> => {
       this.announce(label);
-      return (await this.runTests([], command, this.baselineLimits)).run;
+      const onProgress = showingProgress(this.options.emit, RUNNING_BASELINE, label);
+      return (await this.runTests([], command, { ...this.baselineLimits, onProgress })).run;
     };
     const baseline = this.baselines.get(key) ?? cachedBaseline(this.workspace, command, this.options.cacheDir, run);
     this.baselines.set(key, baseline);
@@ -159,6 +173,6 @@ export class Original {
     const tests = [...this.workspace.snapshot.files].filter((path) => isTestFile(basename(path)) && languageOf(path));
     const text = `The project has ${tests.length} test files, and \`${suite}\` runs to its end. --suite names a quicker one.`;
     if (tests.length > MANY_TEST_FILES && this.baselines.size <= 1) emit({ type: "note", text });
-    emit({ type: "activity", text: `Running the suite without the patch: ${suite}` });
+    emit({ type: "activity", text: `${RUNNING_BASELINE}: ${suite}` });
   }
 }

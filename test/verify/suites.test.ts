@@ -98,7 +98,9 @@ describe("in a workspace", () => {
   });
 
   test("tests of a stale build leave the patch unproven, until the suite builds", { tags: "slow" }, async () => {
-    const stale = await verifierFor(files("dist/calc.js"), LIB_CHECK);
+    const found = await verifierFor(files("dist/calc.js"), LIB_CHECK);
+    expect((await found.judge({ "lib/src/calc.js": BREAKS })).verdict).toBe("not-fixed");
+    const stale = await verifierFor(files("dist/calc.js"), LIB_CHECK, { suite: commandOf("node --test") });
     expect(await stale.judge({ "lib/src/calc.js": BREAKS })).toMatchObject({
       verdict: "unproven",
       reason: expect.stringMatching(/runs the build in lib\/dist.*--suite 'npm --prefix lib run build && /),

@@ -80,6 +80,7 @@ function listen(runner, send) {
     const label = test.titlePath().join(" > ");
     send(status, { key: keys.get(original), file: test.file, label, name: test.title, message });
   };
+  runner.once("start", () => send("planned", { message: String(Reflect.get(runner, "total")) }));
   runner.on("test", (test) => report("started", test));
   runner.on("pass", (test) => report("passed", test));
   runner.on("pending", (test) => report("skipped", test));

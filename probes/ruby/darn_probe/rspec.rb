@@ -3,8 +3,8 @@ require_relative "events"
 module DarnProbe
   # Listens at RSpec's reporter, beside whichever formatter the user has chosen.
   module RSpecHooks
-    def start(*)
-      darn_stream
+    def start(count, *)
+      darn_stream&.emit("planned", message: count)
       super
     end
 

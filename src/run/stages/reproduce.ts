@@ -37,10 +37,10 @@ export async function reproduceStage(context: Context, report: Report): Promise<
 }
 
 export function runCheck(
-  { workspace, settings }: Context,
+  { workspace, settings, emit }: Context,
   check: Pick<Check, "command" | "author" | "files">,
 ): Promise<Reproduction> {
-  return reproduce(workspace, check, settings.commandTimeout ?? null);
+  return reproduce(workspace, check, settings.commandTimeout ?? null, emit);
 }
 
 /** What the runs of a check come to. A failure is announced. */

@@ -56,7 +56,7 @@ async function holdsIn(suite: Suite, runs: SuiteRuns, pairs: Compared[]): Promis
   const { command, label, builds } = await submission.scope().suiteFor(suite.command, suite.label);
   const early = await affectedTestsFirst(runs, command, await runs.baseline(command, label));
   if (early) return early;
-  const judged = await runs.pair(submission.judged, command);
+  const judged = await runs.pair(submission.judged, command, label);
   pairs.push({ ...judged, label, builds });
   return firstAgainst([
     () => bugSeenAgain(submission, judged),

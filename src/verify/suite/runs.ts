@@ -29,7 +29,9 @@ export class SuiteRuns {
     const failure = submission.original.failureOf(command);
     const before = await this.baseline(command, label);
     const trial = patch === submission.judged ? submission.judgedRun : submission.deliveredRun;
-    const after = failure ? (await trial(failure)).run : await submission.original.runSuite(patch, command, before);
+    const after = failure
+      ? (await trial(failure)).run
+      : await submission.original.runSuite(patch, command, before, label);
     this.patched.push(after);
     return { command, patch, before, after };
   }

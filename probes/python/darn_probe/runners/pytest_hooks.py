@@ -3,7 +3,7 @@
 import os
 import sys
 import traceback
-from typing import TYPE_CHECKING, Callable, Dict, Generator, Tuple, cast
+from typing import TYPE_CHECKING, Callable, Dict, Generator, Sequence, Tuple, cast
 
 from .events import Listener, claim
 
@@ -44,10 +44,17 @@ def hookwrapper(function: "Hook") -> "Hook":
     return function
 
 
+def optional(function: "Hook") -> "Hook":
+    """For the hook of a plugin that may not be installed."""
+    cast("Marked", function).pytest_impl = {"optionalhook": True}
+    return function
+
+
 class Reporter:
     def __init__(self, events: Listener) -> None:
         self.events = events
         self.root = os.getcwd()
+        self.planned = 0
         self.files: Dict[str, str] = {}
         self.outcomes: Dict[str, Tuple[str, str]] = {}
 
@@ -63,6 +70,19 @@ class Reporter:
 
     def pytest_itemcollected(self, item: "pytest.Item") -> None:
         self.files[item.nodeid] = str(getattr(item, "path", None) or item.fspath)
+
+    def pytest_collection_finish(self, session: "pytest.Session") -> None:
+        self.plan(len(session.items))
+
+    @optional
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        self.plan(len(ids))
+
+    def plan(self, count: int) -> None:
+        # Each of xdist's workers collects all tests.
+        if not self.planned:
+            self.planned = count
+            self.events.send("planned", message=str(count))
 
     def pytest_collectreport(self, report: "pytest.CollectReport") -> None:
         if report.failed:

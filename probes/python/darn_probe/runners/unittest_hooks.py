@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     class RunnerClass(Protocol):
         _makeResult: Callable[[object], Result]
+        run: Callable[[object, TestCase], object]
 
     class RunnerModule(Protocol):
         TextTestRunner: RunnerClass
@@ -35,17 +36,26 @@ def attach(runner_module: "RunnerModule") -> None:
     if watcher:
         follow_every_result(watcher)
         return
-    make_result = runner_module.TextTestRunner._makeResult
+    make_result, run = runner_module.TextTestRunner._makeResult, runner_module.TextTestRunner.run
+    planned = 0
+
+    @wraps(run)
+    def run_counted(runner: object, test: "TestCase") -> object:
+        nonlocal planned
+        planned = test.countTestCases() if hasattr(test, "countTestCases") else 0
+        return run(runner, test)
 
     @wraps(make_result)
     def make_watched_result(runner: object) -> "Result":
         result = make_result(runner)
         events = claim("unittest")
         if events:
+            events.send("planned", message=str(planned))
             Reporter(events, result).watch()
         return result
 
     runner_module.TextTestRunner._makeResult = make_watched_result
+    runner_module.TextTestRunner.run = run_counted
 
 
 def follow_every_result(listener: Listener) -> None:
