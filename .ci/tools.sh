@@ -70,6 +70,22 @@ if ! command -v go >/dev/null; then
   export PATH="$PATH:$extras/go/bin"
 fi
 command -v corepack >/dev/null || as_root npm install --global --no-audit --no-fund corepack@0.34
+# The newest release of each test runner that can be had, and the oldest that darn supports.
+runners="$extras/runners"
+[ -d "$runners/npm-oldest" ] || npm install --no-audit --no-fund --prefix "$runners/npm-oldest" vitest@1.0 mocha@9.0
+[ -d "$runners/npm-newest" ] ||
+  PATH="$extras/node24/bin:$PATH" npm install --no-audit --no-fund --prefix "$runners/npm-newest" vitest mocha jest
+[ -d "$runners/pytest-oldest" ] || python3 -m pip install --quiet --target "$runners/pytest-oldest" 'pytest==6.2.*'
+[ -d "$runners/pytest-newest" ] || python3 -m pip install --quiet --target "$runners/pytest-newest" pytest
+[ -d "$runners/node-newest" ] || micromamba create --yes --quiet --prefix "$runners/node-newest" --channel conda-forge nodejs
+for release in oldest:=1.65 newest:; do
+  [ -d "$runners/cargo-${release%:*}" ] || micromamba create --yes --quiet --no-deps --channel conda-forge \
+    --prefix "$runners/cargo-${release%:*}" "rust${release#*:}" "rust-std-$(uname -m)-unknown-linux-gnu${release#*:}"
+done
+link_go() { ln -sfn "$(GOTOOLCHAIN="go$2" go env GOROOT)" "$runners/go-$1"; }
+[ -d "$runners/go-oldest" ] || link_go oldest 1.20.14
+[ -d "$runners/go-newest" ] || link_go newest "$(go list -m -versions golang.org/toolchain |
+  grep -oP "go\K[\d.]+(?=\.linux-$(go env GOARCH))" | sort -V | tail -1)"
 command -v pnpm >/dev/null || as_root npm install --global --no-audit --no-fund pnpm@9
 
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || install_debian_packages initdb:postgresql

@@ -3,6 +3,11 @@
 const { append } = require("./child.cjs");
 
 const MARK = "\x16";
+/** From Go 1.27 on, ^O and ^N stand around a test's errors, and ^[ comes before any of these four that a test logs. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the marks
+const LOG_MARKS = /\x1b([\x0e\x0f\x16\x1b])|[\x0e\x0f]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the marks
+const ESCAPED = /\x1b[\x16\x1b]/g;
 const FRAME = /^(?:=== (RUN|PAUSE|CONT|NAME) *(\S*)|--- (PASS|FAIL|SKIP): (\S+) .*)$/;
 const LOG_START = /^ {4}\S+\.go:\d+: /;
 /** @type {Record<string, string>} */
@@ -37,8 +42,8 @@ class GoOutput {
   /** @param {string} line */
   read(line) {
     this.passOn(line);
-    const at = line.lastIndexOf(MARK);
-    if (at !== 0) this.readOutput(at === -1 ? line : line.slice(0, at));
+    const at = line.replace(ESCAPED, "  ").lastIndexOf(MARK);
+    if (at !== 0) this.readOutput((at === -1 ? line : line.slice(0, at)).replace(LOG_MARKS, "$1"));
     if (at === -1) return;
     const text = line.slice(at + 1);
     const [, step, stepName = "", result, resultName = ""] = FRAME.exec(text.trim()) ?? [];

@@ -12,20 +12,27 @@ import { failureOf } from "../support/failure.ts";
 import { tempFolder } from "../support/project.ts";
 import { openWorkspace } from "../support/workspace.ts";
 
-type Given = { command?: string; issue?: string; effort?: Effort; timeout?: number; warnings?: string[] };
+type Given = {
+  command?: string;
+  issue?: string;
+  effort?: Effort;
+  timeout?: number;
+  warnings?: string[];
+  paths?: string[];
+};
 
 const OWN_PACKAGES = resolve("node_modules");
 
 /** Diagnoses a real failure, or a report, and holds that no source of evidence broke but as `warnings` say. */
 export async function diagnosisOf(
   root: string,
-  { command, issue, effort = "thorough", timeout, warnings = [] }: Given,
+  { command, issue, effort = "thorough", timeout, warnings = [], paths = [] }: Given,
 ) {
   // Every way to load a probe has to quote this.
   const dir = join(tempFolder(), "my workspace");
   const workspace = await openWorkspace(root, {
     dir,
-    exceptions: { ...NO_EXCEPTIONS, paths: [OWN_PACKAGES] },
+    exceptions: { ...NO_EXCEPTIONS, paths: [OWN_PACKAGES, ...paths] },
   });
   const words = command ? commandFromWords(command.includes("=") ? [command] : command.split(" ")) : null;
   const failure = words && (await failureOf(workspace, words, timeout));

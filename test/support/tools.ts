@@ -19,6 +19,9 @@ export const OLD_JEST = `${homedir()}/.local/share/darn-test-tools/jest26`;
 /** Turborepo, nx and Yarn. */
 export const WORKSPACE_TOOLS = `${homedir()}/.local/share/darn-test-tools/workspaces`;
 
+/** Holds the oldest and the newest release of each test runner. */
+export const RUNNER_RELEASES = `${homedir()}/.local/share/darn-test-tools/runners`;
+
 export const CODE_SERVER = `${homedir()}/.local/share/darn-test-tools/code-server`;
 
 /** How to tell that a system tool is installed, and how to get it. `.ci/run` installs them all. */
@@ -57,6 +60,7 @@ const TOOLS = {
     probe: `test -d "${WORKSPACE_TOOLS}/node_modules/nx"`,
     hint: "see the lines on nx in .ci/tools.sh",
   },
+  releases: { probe: `test -d "${RUNNER_RELEASES}/go-newest"`, hint: "see the lines on releases in .ci/tools.sh" },
   embeddings: {
     probe: `test -d "${EMBEDDINGS_RUNTIME}/node_modules/@huggingface/transformers"`,
     hint: `npm install --ignore-scripts --prefix "${EMBEDDINGS_RUNTIME}" @huggingface/transformers@4.3.2`,

@@ -1,5 +1,6 @@
 // Maps places in the scripts that V8 runs, which may be compiled or wrapped, onto the project's own files.
 const { existsSync, readFileSync } = require("node:fs");
+const inspector = require("node:inspector");
 const { SourceMap } = require("node:module");
 const { dirname, relative, resolve } = require("node:path");
 const { fileURLToPath } = require("node:url");
@@ -20,6 +21,8 @@ const COMMENT_LINE = /^\s*(\/\/|\/?\*)/;
 const scripts = new Map();
 
 function followScripts() {
+  // From version 5 on, Vitest gives the code that it compiles a source map only where it finds a debugger.
+  if (process.argv[1]?.includes("/node_modules/vitest/")) inspector.url = () => "ws://darn.invalid";
   session.on("Debugger.scriptParsed", ({ params: { scriptId, url, endLine, sourceMapURL = "" } }) => {
     const path = url.startsWith("file:///") ? fileURLToPath(url) : url;
     if (!path.startsWith(ROOT) || path.includes("/node_modules/", ROOT.length - 1)) return;
