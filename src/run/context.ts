@@ -10,7 +10,7 @@ import { masked } from "../core/secrets/index.ts";
 import { portOf } from "../core/service.ts";
 import { unique } from "../core/text.ts";
 import type { Usage } from "../core/usage.ts";
-import { chooseSandbox } from "../sandbox/index.ts";
+import { chooseSandbox, NATIVE_SANDBOX } from "../sandbox/index.ts";
 import type { SandboxExceptions } from "../sandbox/sandbox.ts";
 import type { Packages } from "../setup/packages.ts";
 import { sharedStateWarning } from "../verify/shared-state.ts";
@@ -88,7 +88,7 @@ export async function withContext<Value>(
     chooseSandbox: () => chooseSandbox(choice, exceptions, host.env.PATH, mayGoWithout, settings.image),
     exceptions,
     services: onlyReads ? [] : settings.service,
-    dir: home.newWorkDir(id),
+    dir: home.newWorkDir(id, choice === "auto" ? NATIVE_SANDBOX : choice),
     leftOut: [home.dir],
     denied: settings.denyPath,
     texts: textsOf({ command, issue }, settings),

@@ -11,6 +11,7 @@ import type { Host } from "./host.ts";
 import { withJournal } from "./journal.ts";
 import { chooseModels } from "./models.ts";
 import { newRunId } from "./recorded.ts";
+import { selfTest } from "./self-test.ts";
 import type { Settings } from "./settings/schema.ts";
 import { withPackages } from "./setup.ts";
 import { suiteFor } from "./stages/reproduce.ts";
@@ -55,9 +56,13 @@ function describeCleanUp(home: Home): string {
   return "no workspace of an ended run is left";
 }
 
-async function describeSandbox({ sandbox = "auto", image }: Settings, { env, confirm }: Host): Promise<string> {
-  const { name } = await chooseSandbox(sandbox, NO_EXCEPTIONS, env.PATH, confirm, image);
-  return name === "none" ? "none, as the settings ask: commands run unconfined" : `${name} (it was started, and works)`;
+async function describeSandbox({ sandbox = "auto", image }: Settings, host: Host): Promise<string> {
+  const chosen = await chooseSandbox(sandbox, NO_EXCEPTIONS, host.env.PATH, host.confirm, image);
+  const { name } = chosen;
+  if (name === "none") return "none, as the settings ask: commands run unconfined";
+  // An image need not hold the self-test's programs.
+  if (name === "docker") return "docker (it was started, and works)";
+  return `${name} (self-test: ${await selfTest(chosen, new Home(host.env).newWorkDir(newRunId(), name), host)})`;
 }
 
 async function describeModel(setup: RunSetup, host: Host): Promise<string> {

@@ -1,8 +1,11 @@
-import { accessSync, constants, mkdirSync, readdirSync, realpathSync } from "node:fs";
+import { accessSync, constants, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { quoteWord } from "../core/command.ts";
 import { messageOf, SetupError } from "../core/errors.ts";
+import { pathsIn } from "../core/folder-names.ts";
 import { hasEnded, thisProcess } from "../core/process-name.ts";
+import { spacelessFolder } from "../sandbox/short-paths.ts";
 import { discardTree } from "../workspace/files.ts";
 
 /** darn's state folder. */
@@ -38,18 +41,22 @@ export class Home {
     return join(this.dir, "runs", id);
   }
 
-  /** A place for a run's workspace. Those of runs that were killed are removed on the way. */
-  newWorkDir(id: string): string {
+  /**
+   * A place for a run's workspace. Those of runs that were killed are removed on the way. Where commands see a copy's own
+   * path, a space in it would split their words; under Seatbelt, tools would also look for settings in the folders above.
+   */
+  newWorkDir(id: string, sandbox?: string): string {
     this.removeAbandonedWork();
-    return join(this.dir, "work", `${id}_${thisProcess()}`);
+    const mustLeave = sandbox === "seatbelt" || (sandbox === "none" && quoteWord(this.dir) !== this.dir);
+    return join((mustLeave && spacelessFolder("work")) || join(this.dir, "work"), `${id}_${thisProcess()}`);
   }
 
   /** The workspaces whose process has ended. */
   abandonedWork(): string[] {
-    const work = join(this.dir, "work");
-    return readdirSync(work)
-      .filter((name) => hasEnded(name.slice(name.indexOf("_") + 1)))
-      .map((name) => join(work, name));
+    return [join(this.dir, "work"), spacelessFolder("work", { create: false }) ?? []]
+      .flat()
+      .flatMap(pathsIn)
+      .filter((path) => hasEnded(basename(path).replace(/^[^_]*_/, "")));
   }
 
   /** Gives those that could not be removed. */

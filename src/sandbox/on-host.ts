@@ -1,14 +1,17 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { Command } from "../core/command.ts";
 import type { Execution } from "../core/execution.ts";
+import { isWithin } from "../core/paths.ts";
 import { escapeRegExp } from "../core/text.ts";
 import { withImportPaths } from "./editable.ts";
 import { limited } from "./limits.ts";
+import { linkPaths } from "./link-paths.ts";
 import { killIfRunning, limitExceededBy, processesMarked } from "./processes.ts";
 import type { Launch } from "./sandbox.ts";
+import { shortPathTo } from "./short-paths.ts";
 import { type Started, supervise } from "./supervise.ts";
 
 /** Kills the command's process group when darn's end of descriptor 3 closes, as it does however darn dies. */
@@ -20,7 +23,14 @@ const MAX_KILL_ROUNDS = 20;
  * turned into the copy's on the way in, and back on the way out.
  */
 export async function runOnHost(launch: Launch, confinement: Command = []): Promise<Execution> {
-  const { copy, root, cwd, scratch } = launch.view;
+  const { copy, root, cwd, scratch, readOnly, allowed = [] } = launch.view;
+  // The project may name what lies beside it by `..`.
+  const beside = [...allowed, ...readOnly.filter((path) => dirname(path) === dirname(root))];
+  linkPaths(
+    beside.filter((path) => !isWithin(root, path)),
+    dirname(root),
+    dirname(copy),
+  );
   const projectPath = new RegExp(`(?<![\\w./-])${escapeRegExp(root)}(?![\\w.-])([^\\s:"';&|)]*)`, "g");
   const intoCopy = (text: string): string =>
     text.replace(projectPath, (path, rest: string) => (isProjectPath(launch, rest) ? copy + rest : path));
@@ -32,7 +42,7 @@ export async function runOnHost(launch: Launch, confinement: Command = []): Prom
   const execution = await supervise(launch, (stdio): Started => {
     const child = spawn(program, args, {
       cwd: join(copy, relative(root, cwd)),
-      env: { ...withImportPaths(env, launch.view), TMPDIR: scratch, DARN_COMMAND: mark },
+      env: { ...withImportPaths(env, launch.view), TMPDIR: shortPathTo(scratch), DARN_COMMAND: mark },
       stdio: [...stdio, "pipe"],
       detached: true,
     });
@@ -46,7 +56,7 @@ export async function runOnHost(launch: Launch, confinement: Command = []): Prom
       },
     };
   });
-  return { ...execution, output: execution.output.replaceAll(copy, root) };
+  return { ...execution, output: execution.output.replaceAll(`${dirname(copy)}/`, join(dirname(root), "/")) };
 }
 
 /** What exists only in the user's folder, such as darn's own files, keeps its path. */

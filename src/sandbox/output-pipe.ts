@@ -3,6 +3,7 @@ import { closeSync, constants, existsSync, fstatSync, openSync, readSync, writeS
 import { type OnReadOpts, Socket, type SocketConstructorOpts } from "node:net";
 import { dirname, join } from "node:path";
 import stripAnsi from "strip-ansi";
+import { tryOr } from "../core/errors.ts";
 
 export type OutputPipe = {
   /** For the command's standard output and error. Close it once the command has started. */
@@ -13,6 +14,9 @@ export type OutputPipe = {
 };
 
 export const LAST_WRITER_GRACE_MS = 2000;
+const END_POLL_MS = 10;
+/** More than a FIFO holds, so that a writer which never stops cannot hold darn up. */
+const MAX_READS = 32;
 const HEAD_BYTES = 64 * 1024;
 const TAIL_BYTES = 192 * 1024;
 const readBuffer = Buffer.allocUnsafe(65_536);
@@ -53,7 +57,14 @@ export function openOutputPipe(logFile: string, maxBytes: number): OutputPipe {
     bytes: () => bytes,
     async drain() {
       const grace = setTimeout(() => socket.destroy(), LAST_WRITER_GRACE_MS);
+      // On macOS, kqueue does not tell that a FIFO's last writer has gone. Reading does.
+      const readToEnd = (): void => {
+        if (!socket.destroyed && readAvailable(readEnd, keep)) socket.destroy();
+      };
+      const polling = setInterval(readToEnd, END_POLL_MS);
+      readToEnd();
       await closed;
+      clearInterval(polling);
       clearTimeout(grace);
       const text = readLog(log);
       closeSync(log);
@@ -62,6 +73,16 @@ export function openOutputPipe(logFile: string, maxBytes: number): OutputPipe {
       return text;
     },
   };
+}
+
+/** Hands on what waits in a FIFO that does not block. True once no writer is left. */
+function readAvailable(fifo: number, keep: (length: number) => void): boolean {
+  for (let reads = 0; reads < MAX_READS; reads++) {
+    const length = tryOr(null, () => readSync(fifo, readBuffer));
+    if (!length) return length === 0;
+    keep(length);
+  }
+  return false;
 }
 
 function claimFifo(folder: string): string {

@@ -46,7 +46,9 @@ export type View = {
   probes: string;
   /** The project's editable installs. */
   editable: readonly Editable[];
-  /** Secrets inside borrowed folders. */
+  /** The paths that settings open. */
+  allowed?: readonly string[];
+  /** Secrets inside borrowed and read-only folders. */
   hidden: readonly string[];
   /** Empty files and folders that appear in the place of the user's. Only where the sandbox `keepsPaths`. */
   placeholders?: readonly { at: string; source: string }[] | undefined;

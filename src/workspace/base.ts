@@ -67,7 +67,7 @@ export type WorkspaceBase = Readonly<{
   mounts: FolderMounts;
   surroundings: Pick<
     View,
-    "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches" | "installed" | "writable"
+    "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches" | "installed" | "writable" | "allowed"
   >;
   /** Where this machine keeps what commands see at an absolute path of the project, outside the baseline. */
   onDisk(path: string): string;
@@ -172,6 +172,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
       caches: packageCaches(environment, [...options.programs, ...inventory.files, ...inventory.ignoredFiles], dir),
       probes,
       editable: toolchains.editable,
+      allowed: exceptions.paths,
       hidden: [
         ...ignoredSecrets.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
         ...secretsAmongTools(tools).filter((path) => !exceptions.paths.includes(path)),

@@ -1,5 +1,5 @@
 import { existsSync, readlinkSync } from "node:fs";
-import { dirname, isAbsolute, join, relative } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { isWithin } from "../core/paths.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Bytecode } from "./bytecode.ts";
@@ -81,11 +81,16 @@ function* planFolder(
   }
 }
 
-/** Where the copy does not take the project's place, an absolute link into the project would lead to the user's files. */
+/**
+ * Where the copy does not take the project's place, an absolute link into the project would lead to the user's files,
+ * and a relative one out of it nowhere.
+ */
 function planLink(root: string, path: string, bytes: Buffer, { keepsPaths }: Sandbox): PlannedPath {
   const target = decodeName(bytes);
-  const leadsBack = !keepsPaths && isAbsolute(target) && isWithin(root, target);
-  return [path, { kind: "link", source: leadsBack ? relative(dirname(join(root, path)), target) || "." : target }];
+  const folder = dirname(join(root, path));
+  const reached = resolve(folder, target);
+  if (keepsPaths || isAbsolute(target) !== isWithin(root, reached)) return [path, { kind: "link", source: target }];
+  return [path, { kind: "link", source: isAbsolute(target) ? relative(folder, reached) || "." : reached }];
 }
 
 function targetOf(link: string): Buffer {

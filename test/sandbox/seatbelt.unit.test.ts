@@ -10,8 +10,8 @@ const rulesOf = (...args: Parameters<typeof seatbeltProfile>) => seatbeltProfile
 test("everything is denied by default, and only the command's own folders can be written", () => {
   const rules = rulesOf(VIEW, ["/Users/ada/.pyenv"], false);
   expect(rules.slice(0, 2)).toEqual(["(version 1)", "(deny default)"]);
-  expect(rules.filter((rule) => rule.includes("file-write*"))).toEqual([
-    '(allow file-read* file-read-data file-write* (subpath "/w/copy") (subpath "/w/tmp") (subpath "/w/exchange"))',
+  expect(rules.filter((rule) => rule.includes("file-write* (subpath"))).toEqual([
+    '(allow file-read* file-read-data file-write* (subpath "/w/copy") (subpath "/w/tmp") (subpath "/w/exchange") (subpath "/w/tmp-home"))',
   ]);
 });
 
@@ -36,6 +36,19 @@ test("an opened port can be called, and no other address", () => {
   expect(rulesOf(VIEW, [], false, [5432]).filter((rule) => rule.includes(" ip "))).toEqual([
     '(allow network-outbound (remote ip "localhost:5432"))',
   ]);
+});
+
+test("no rule opens other processes' variables, the user's terminals or their shared temporary folder", () => {
+  const rules = rulesOf(VIEW, [], true);
+  const sysctls = rules.filter((rule) => rule.includes("sysctl-read"));
+  expect(sysctls.filter((rule) => !rule.includes("(sysctl-name"))).toEqual([]);
+  const prefixes = [...sysctls.join().matchAll(/-prefix "([^"]*)"/g)].map(([, prefix = ""]) => prefix);
+  expect(prefixes.filter((prefix) => "kern.procargs2".startsWith(prefix))).toEqual([]);
+  expect(rules.filter((rule) => rule.includes("/dev/ttys"))).toEqual([
+    expect.stringMatching(/^\(deny/),
+    expect.stringContaining('(extension "com.apple.sandbox.pty")'),
+  ]);
+  expect(rules.join()).not.toMatch(/dirhelper|var\/folders/);
 });
 
 test("a path cannot end its string", () => {

@@ -27,6 +27,8 @@ export type Toolchain = {
   versionFiles?: readonly string[];
   /** The files of an installation that may hold a registry's password. */
   credentialFiles?: readonly string[];
+  /** How to name the home folder to tools that do not go by HOME. */
+  homeOption?: { variable: string; prefix: string };
   /** An entry of `lib/` that shows its parent to be an installation. */
   libraryName?: RegExp;
   /** Set for every command, and for one with no network. */

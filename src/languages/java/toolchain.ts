@@ -8,5 +8,6 @@ export const toolchain: Toolchain = {
   // Maven refuses a cached artifact that came from a mirror it does not know of, and the settings.xml that names the
   // user's mirrors is kept out for its passwords. Without its record of where artifacts came from, it takes them all.
   environment: { MAVEN_OPTS: "-Daether.enhancedLocalRepository.trackingFilename=_darn.repositories" },
+  homeOption: { variable: "MAVEN_OPTS", prefix: "-Duser.home=" },
   caches: { sign: /(^|\/)(mvnw?|pom\.xml)$|\.(java|kt|scala)$/, folders: (_, home) => [join(home, ".m2/repository")] },
 };

@@ -34,6 +34,9 @@ export function hiddenPaths(workspace: Workspace): Suspicion {
     if (secret) return [secret];
     const link = links.find((each) => isWithin(each.link, path));
     if (link) return word.includes("/") ? [link.target] : [];
+    // A copy that is not in the project's place has only those neighbours that settings open.
+    const isNeighbour = !sandbox.keepsPaths && word.startsWith("../") && isWithin(dirname(project.root), path);
+    if (isNeighbour && !isShown(path, workspace) && existsSync(path) && !isWithin(path, project.root)) return [path];
     // A single name after a slash is more often a route than a path.
     return /.\/./.test(word) && isHidden(path, workspace) ? [path] : [];
   };

@@ -1,23 +1,60 @@
 import type { View } from "../sandbox.ts";
 import { MACOS_FOLDERS } from "../system.ts";
+import { homeOf } from "./home.ts";
 
 const SYSTEM_SECRETS = ["/Library/Keychains"];
 const DEVICES = ["/dev/null", "/dev/zero", "/dev/dtracehelper", "/dev/stdout", "/dev/stderr"];
 
-/** Looking up users and logging. The keychain, the pasteboard and launchd are not among them. */
+/**
+ * Looking up users and logging. The keychain, the pasteboard and launchd are not among them. Nor are `dirhelper` and
+ * `membership`: with either, `mktemp` and Java would choose the folder in /var/folders that all the user's programs
+ * share, and without them macOS answers with TMPDIR.
+ */
 const SERVICES = [
   "com.apple.system.opendirectoryd.libinfo",
-  "com.apple.system.opendirectoryd.membership",
   "com.apple.system.notification_center",
   "com.apple.system.logger",
   "com.apple.logd",
 ];
 const NETWORK_SERVICES = ["com.apple.SystemConfiguration.configd", "com.apple.trustd.agent", "com.apple.dnssd.service"];
 
+/** By name, because others hold the variables of the user's processes, and so darn's keys. */
+const SYSCTLS = [
+  ...["argmax", "hostname", "maxfiles", "maxfilesperproc", "maxproc", "ngroups", "boottime", "secure_kernel"],
+  ...["osproductversion", "osrelease", "ostype", "osvariant_status", "osversion", "version", "usrstack64"],
+  ...["tcsm_available", "tcsm_enable"],
+].map((name) => `kern.${name}`);
+const SYSCTL_GROUPS = [
+  "hw.",
+  "machdep.cpu.",
+  "vm.loadavg",
+  "sysctl.proc_",
+  "kern.proc.pid.",
+  "kern.proc.pgrp.",
+  "net.routetable.",
+];
+const TERMINALS = '(regex #"^/dev/ttys[0-9]+")';
+
+/** A command may make terminals, and use only those: on the user's own it could read what they type. */
+const PSEUDO_TERMINALS = [
+  "(allow pseudo-tty)",
+  '(allow file-read* file-write-data file-ioctl (literal "/dev/ptmx"))',
+  `(deny file-read-data ${TERMINALS})`,
+  `(allow file-read-data file-write* file-write-data file-ioctl (require-all ${TERMINALS} (extension "com.apple.sandbox.pty")))`,
+];
+
 const BASE = [
   "(version 1)",
   "(deny default)",
-  "(allow process-exec process-fork sysctl-read file-read-metadata ipc-posix-sem ipc-posix-shm)",
+  "(allow process-exec process-fork file-read-metadata ipc-posix-sem ipc-posix-shm)",
+  rule("allow sysctl-read", "sysctl-name", SYSCTLS),
+  rule("allow sysctl-read", "sysctl-name-prefix", SYSCTL_GROUPS),
+  // Runtimes ask about the processor through these, which count as writes.
+  rule("allow sysctl-write", "sysctl-name", ["kern.grade_cputype", "kern.tcsm_enable"]),
+  rule("allow iokit-open", "iokit-registry-entry-class", ["RootDomainUserClient"]),
+  // The default does not cover it.
+  "(deny process-info*)",
+  "(allow process-info* (target self))",
   "(allow signal process-info* (target same-sandbox))",
   '(allow file-read* (literal "/"))',
 ];
@@ -33,7 +70,7 @@ export function seatbeltProfile(
   ports: readonly number[] = [],
   served: readonly number[] = [],
 ): string {
-  const writable = [view.copy, view.scratch, view.exchange, ...(view.writable ?? [])];
+  const writable = [view.copy, view.scratch, view.exchange, homeOf(view), ...(view.writable ?? [])];
   const isInProject = (path: string): boolean => path.startsWith(`${view.root}/`);
   const rules = [
     ...BASE,
@@ -44,6 +81,7 @@ export function seatbeltProfile(
     rule("allow file-read* file-read-data file-write*", "subpath", writable),
     rule("allow file-write-data file-ioctl", "literal", DEVICES),
     rule("allow file-write-data", "subpath", ["/dev/fd"]),
+    ...PSEUDO_TERMINALS,
     rule("deny file-read-data", "subpath", view.hidden),
     // macOS has no private loopback, so without the network there are only sockets in the command's own folders.
     "(allow system-socket (socket-domain AF_UNIX))",
