@@ -5,7 +5,7 @@ import { quoteWord } from "../core/command.ts";
 import { messageOf, SetupError } from "../core/errors.ts";
 import { pathsIn } from "../core/folder-names.ts";
 import { hasEnded, thisProcess } from "../core/process-name.ts";
-import { spacelessFolder } from "../sandbox/short-paths.ts";
+import { makeSpacelessFolder, spacelessFolders } from "../sandbox/short-paths.ts";
 import { discardTree } from "../workspace/files.ts";
 
 /** darn's state folder. */
@@ -48,13 +48,15 @@ export class Home {
   newWorkDir(id: string, sandbox?: string): string {
     this.removeAbandonedWork();
     const mustLeave = sandbox === "seatbelt" || (sandbox === "none" && quoteWord(this.dir) !== this.dir);
-    return join((mustLeave && spacelessFolder("work")) || join(this.dir, "work"), `${id}_${thisProcess()}`);
+    return join(
+      (mustLeave && makeSpacelessFolder("work", this.dir)) || join(this.dir, "work"),
+      `${id}_${thisProcess()}`,
+    );
   }
 
   /** The workspaces whose process has ended. */
   abandonedWork(): string[] {
-    return [join(this.dir, "work"), spacelessFolder("work", { create: false }) ?? []]
-      .flat()
+    return [join(this.dir, "work"), ...spacelessFolders("work")]
       .flatMap(pathsIn)
       .filter((path) => hasEnded(basename(path).replace(/^[^_]*_/, "")));
   }

@@ -9,7 +9,6 @@ export const toolchain: Toolchain = {
   passed: ["NODE_PATH"],
   searchPathVariables: ["NODE_PATH"],
   inProject: ["node_modules"],
-  inHome: [".yarn/berry/cache"],
   folders: {
     COREPACK_HOME: ["$XDG_CACHE_HOME/node/corepack", "~/.cache/node/corepack"],
     PNPM_HOME: ["$XDG_DATA_HOME/pnpm", "~/.local/share/pnpm", "~/Library/pnpm"],
@@ -23,6 +22,7 @@ export const toolchain: Toolchain = {
   },
   versionFiles: [".nvmrc", ".node-version"],
   credentialFiles: ["etc/npmrc"],
+  caches: { sign: /(^|\/)\.pnp\.c?js$/, folders: (_, home) => [join(home, ".yarn/berry/cache")] },
   libraryName: /^node_modules$/,
   environment: { npm_config_update_notifier: "false" },
   // npm would otherwise wait over a minute before it says that there is no network.
