@@ -13,6 +13,8 @@ inputs:
     description: The most that a run may spend, in US dollars.
   price:
     description: The model's price as IN,OUT, in US dollars per million tokens, where darn does not know it.
+  reasoning-effort:
+    description: auto, none, low, medium, high, xhigh or max.
   sandbox:
     description: auto, bwrap, docker or none.
   log:
@@ -55,6 +57,7 @@ runs:
         BASE_URL: ${{ inputs.base-url }}
         MAX_COST: ${{ inputs.max-cost }}
         PRICE: ${{ inputs.price }}
+        EFFORT: ${{ inputs.reasoning-effort }}
         SANDBOX: ${{ inputs.sandbox }}
         LOG: ${{ inputs.log }}
         COMMAND: ${{ inputs.command }}
@@ -62,5 +65,5 @@ runs:
         export DARN_GITHUB_TOKEN="$TOKEN" DARN_GITEA_TOKEN="$TOKEN"
         exec node "$ACTION_PATH/bin/darn.js" ci \
           ${MODEL:+--model "$MODEL"} ${BASE_URL:+--base-url "$BASE_URL"} ${MAX_COST:+--max-cost "$MAX_COST"} \
-          ${PRICE:+--price "$PRICE"} \
+          ${PRICE:+--price "$PRICE"} ${EFFORT:+--reasoning-effort "$EFFORT"} \
           ${SANDBOX:+--sandbox "$SANDBOX"} ${LOG:+--log "$LOG"} ${COMMAND:+-- "$COMMAND"}

@@ -13,6 +13,10 @@ type FaultKind =
   | "tools-refused"
   | "output-limit-refused"
   | "order-refused"
+  | "effort-refused"
+  | "cache-refused"
+  | "stale-thinking"
+  | "responses-wanted"
   | "not-streamed"
   | "key"
   | "quota"
@@ -55,6 +59,7 @@ const BY_WORDS: [FaultKind, RegExp][] = [
       "quotaId\\W{1,8}\\w{0,80}PerDay",
     ),
   ],
+  ["not-found", anyOf("model identifier is invalid", "on-demand throughput")],
   ["key", anyOf("authentication_error", "invalid_api_key", "API_KEY_INVALID", "API key not valid")],
   [
     "too-long",
@@ -68,10 +73,18 @@ const BY_WORDS: [FaultKind, RegExp][] = [
       "exceed context limit",
       "request[_ ]too[_ ]large",
       "reduce the length",
-      // Thinking that no longer matches its history has the same cure: a new conversation.
-      "bound to a different conversation",
     ),
   ],
+  [
+    "stale-thinking",
+    anyOf(
+      "bound to a different conversation",
+      "block_binding",
+      "thinking-binding",
+      "invalid \\W?signature\\W? in \\W?thinking",
+    ),
+  ],
+  ["responses-wanted", anyOf("(use|only supported in) (the )?/?(v1/responses|Responses API)")],
   [
     "tools-refused",
     anyOf(
@@ -95,7 +108,12 @@ const WINDOW_WORDS = anyOf(
   "range of input length",
 );
 const WHOLE_REPLY = /"(choices|candidates|content|output)": ?\[\s*\{/;
-const OUTPUT_LIMIT = /max_(completion_|output_|new_)?tokens|maxOutputTokens/;
+/** What a request can do without, by the words in which a 400 names it. */
+const REFUSED_PARTS: [FaultKind, RegExp][] = [
+  ["output-limit-refused", /max_(completion_|output_|new_)?tokens|max(Output)?Tokens|maximum tokens you requested/],
+  ["cache-refused", /cache_control|prompt caching/i],
+  ["effort-refused", /effort|thinking|reasoning|output_config|encrypted content/i],
+];
 const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|EPROTO/;
 
 const NAMED_WINDOW = [
@@ -114,10 +132,10 @@ const NAMED_WINDOW = [
 ];
 
 /** What went wrong with a request, from whatever was thrown or sent in place of a reply. */
-export function faultOf(error: unknown, key: string | undefined): Fault {
+export function faultOf(error: unknown, secrets: readonly string[]): Fault {
   const cause = rootCause(error);
   const reply = errorReplyOf(cause);
-  const message = key ? reply.message.replaceAll(key, MASK) : reply.message;
+  const message = secrets.reduce((text, secret) => (secret ? text.replaceAll(secret, MASK) : text), reply.message);
   const words = stripAnsi(message).replace(/[\s\p{Cc}]+/gu, " ");
   const status = reply.status === null ? "" : `HTTP ${reply.status}: `;
   const window = NAMED_WINDOW.map((pattern) => pattern.exec(reply.text)?.[1]).find(Boolean);
@@ -138,15 +156,18 @@ function kindOf({ status, headers, text }: ErrorReply): FaultKind {
   if (status < 400) return "redirect";
   if (status === 401 || status === 403) return "key";
   if (status === 402) return "quota";
-  if (status === 404 || status === 405) return "not-found";
+  if ([404, 405, 501].includes(status)) return "not-found";
   if (status === 413) return "too-long";
   if (status >= 500 || [408, 409, 429].includes(status) || headers["x-should-retry"] === "true") return "passing";
   if (WINDOW_WORDS.test(text)) return "too-long";
-  return OUTPUT_LIMIT.test(text) ? "output-limit-refused" : "bad-request";
+  return REFUSED_PARTS.find(([, words]) => words.test(text))?.[0] ?? "bad-request";
 }
 
 /** The SDK wraps what the transport throws. */
 function rootCause(error: unknown): unknown {
+  // An error event of a shape that the SDK does not expect, as Bedrock's are, is kept as the value that it refused.
+  const said: unknown = Object(error).value?.error;
+  if (typeof said === "string") return { message: messageIn(said) };
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }
 
@@ -169,7 +190,10 @@ function messageIn(body: string): string {
     // OpenRouter's own message says only that the provider behind it failed.
     const relayed = sent.error?.metadata?.raw;
     if (typeof relayed === "string") return `${sent.error.message}: ${messageIn(relayed)}`;
-    return [sent.error?.message, sent.error, sent.message, sent.detail].find((it) => typeof it === "string") ?? body;
+    return (
+      [sent.error?.message, sent.error, sent.message, sent.Message, sent.detail].find((it) => typeof it === "string") ??
+      body
+    );
   } catch {
     return /<title>([^<]{1,200})/i.exec(body)?.[1] ?? body;
   }

@@ -1,8 +1,10 @@
 import { SetupError } from "../core/errors.ts";
+import { type ModelAccount, type VariableValue, variableIn } from "./account.ts";
+import { checkedUrl } from "./address.ts";
 import { ModelClient } from "./client.ts";
+import type { Effort } from "./effort.ts";
 import type { Model, Price } from "./model.ts";
 import { PROVIDER_NAMES, PROVIDERS, type Provider, type ProviderName } from "./providers/index.ts";
-import type { Endpoint } from "./providers/wire.ts";
 import type { ToolFormat } from "./text-tools.ts";
 
 export type ModelChoice = {
@@ -15,6 +17,7 @@ export type ModelChoice = {
   price: Price | null;
   window: number | null;
   toolFormat: ToolFormat;
+  effort?: Effort;
   confirm: (question: string) => Promise<boolean>;
 };
 
@@ -28,38 +31,44 @@ export async function chooseModel(choice: ModelChoice): Promise<Model | null> {
 
   const { providerName, name } = parseSpec(spec);
   const provider: Provider = PROVIDERS[providerName];
-  const baseUrl = choice.baseUrl === null ? provider.defaultBaseUrl : checkedUrl(choice.baseUrl);
-  if (baseUrl === null) {
-    throw new SetupError(`${spec} needs its server's address.`, "Give it, as in --base-url http://127.0.0.1:8080/v1.");
-  }
-  const key = checkedKey(keyIn(choice.env, provider) ?? keyIn(choice.projectEnv, provider));
-  if (key === null && provider.isVendor && choice.baseUrl === null) {
-    throw new SetupError(
-      `There is no key for ${providerName}.`,
-      `Set ${provider.keyVariables[0]}, or pass --model none to repair without a model.`,
-    );
-  }
+  const baseUrl = choice.baseUrl === null ? null : checkedUrl(choice.baseUrl, "The base URL");
+  const key = checkedKey(keyIn(choice.env, provider));
+  // An application's own account at a cloud is never used, so the project's .env is not asked.
+  const account = provider.findAccount
+    ? await provider.findAccount({ name, env: choice.env, baseUrl, key })
+    : keyedAccount(providerName, baseUrl, key ?? checkedKey(keyIn(choice.projectEnv, provider)));
   return new ModelClient({
     provider,
-    address: { provider: providerName, name, baseUrl, isUsersAddress: choice.baseUrl !== null, key },
+    address: { provider: providerName, name, isUsersAddress: baseUrl !== null, ...account },
     price: choice.price,
     window: choice.window,
     toolFormat: choice.toolFormat,
+    effort: choice.effort,
     timing: { firstWaitMs: 500, silenceMs: 1000 * (silenceSecondsIn(choice.env) ?? provider.silenceSeconds) },
   });
 }
 
-/** The provider's key among some variables. */
-function keyIn(variables: NodeJS.ProcessEnv, provider: Provider): Endpoint["key"] {
-  for (const variable of provider.keyVariables) {
-    const value = variables[variable]?.trim();
-    if (value) return { variable, value };
+function keyedAccount(name: ProviderName, givenUrl: string | null, key: VariableValue | null): ModelAccount {
+  const { defaultBaseUrl, isVendor, keyVariables }: Provider = PROVIDERS[name];
+  const baseUrl = givenUrl ?? defaultBaseUrl;
+  if (baseUrl === null) {
+    throw new SetupError(`${name} needs its server's address.`, "Give it, as in --base-url http://127.0.0.1:8080/v1.");
   }
-  return null;
+  if (key === null && isVendor && givenUrl === null) {
+    throw new SetupError(
+      `There is no key for ${name}.`,
+      `Set ${keyVariables[0]}, or pass --model none to repair without a model.`,
+    );
+  }
+  return { baseUrl, key };
+}
+
+function keyIn(variables: NodeJS.ProcessEnv, provider: Provider): VariableValue | null {
+  return variableIn(variables, ...provider.keyVariables);
 }
 
 /** A key that shows that its owner wants this provider's models. */
-function choosingKeyIn(variables: NodeJS.ProcessEnv, provider: Provider): Endpoint["key"] {
+function choosingKeyIn(variables: NodeJS.ProcessEnv, provider: Provider): VariableValue | null {
   const key = keyIn(variables, provider);
   return key && provider.sharedVariables?.includes(key.variable) ? null : key;
 }
@@ -91,22 +100,7 @@ function parseSpec(spec: string): { providerName: ProviderName; name: string } {
   return { providerName, name };
 }
 
-/** Errors leave the text out, since a URL may hold a secret. */
-function checkedUrl(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : null;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new SetupError("The base URL is no http or https address.", "Write it as in http://127.0.0.1:8080/v1.");
-  }
-  if (url.username || url.password || url.search || url.hash) {
-    throw new SetupError(
-      "The base URL holds a password, query or fragment.",
-      "Give the plain address, and put any key in the provider's variable.",
-    );
-  }
-  return url.origin + url.pathname.replace(/\/$/, "");
-}
-
-function checkedKey(key: Endpoint["key"]): Endpoint["key"] {
+function checkedKey(key: VariableValue | null): VariableValue | null {
   if (key === null || /^[ -~]+$/.test(key.value)) return key;
   throw new SetupError(`${key.variable} holds a line break or a character that no key has.`, "Copy the key again.");
 }

@@ -1,10 +1,7 @@
 import { type Cost, costOf, NO_USAGE } from "../core/usage.ts";
 import type { Model, Price } from "./model.ts";
-
-/** `input` counts all of the prompt, what was read from the cache and written to it included. */
-export type Tokens = { input: number; cacheRead: number; cacheWrite: number; output: number };
-
-export const NO_TOKENS: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 };
+import { recentCost } from "./recent-prices.ts";
+import type { Tokens } from "./tokens.ts";
 
 export function costAt(price: Price, tokens: Tokens): number {
   return (tokens.input * price.input + tokens.output * price.output) / 1e6;
@@ -12,6 +9,8 @@ export function costAt(price: Price, tokens: Tokens): number {
 
 /** By the price list that ships with darn, or null for a model that it lacks. */
 export async function listedCost(provider: string, name: string, tokens: Tokens): Promise<number | null> {
+  const recent = recentCost(provider, name, tokens);
+  if (recent !== null) return recent;
   const { calcPrice } = await import("@pydantic/genai-prices");
   const usage = {
     input_tokens: tokens.input,

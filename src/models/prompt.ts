@@ -7,25 +7,36 @@ import type {
 import type { Message, Request, ToolResult } from "./model.ts";
 import type { Wire } from "./providers/wire.ts";
 import { replayed } from "./replay.ts";
+import type { RequestForm } from "./request-form.ts";
+import { inTextFormat } from "./text-tools.ts";
 
 const FILLER_REPLY: Message = { role: "assistant", text: "I see.", calls: [] };
 
 /** A request in the SDK's terms. The same history always gives the same bytes, so that caches hold. */
-export function callOptionsOf(request: Request, model: string, wire: Wire): LanguageModelV3CallOptions {
+export function callOptionsOf(
+  asked: Request,
+  model: string,
+  wire: Wire,
+  form: RequestForm,
+): LanguageModelV3CallOptions {
+  const worded = form.usesTextTools ? inTextFormat(asked) : asked;
+  const request = form.alternates ? alternating(worded) : worded;
+  const author = form.staleThinking === "left-out" ? null : model;
   const system: LanguageModelV3Message[] = request.system.trim()
     ? [{ role: "system", content: request.system.toWellFormed() }]
     : [];
-  const turns = request.messages.map((message) => promptOf(message, model)).filter(({ content }) => content.length > 0);
+  const turns = request.messages
+    .map((message) => promptOf(message, author))
+    .filter(({ content }) => content.length > 0);
   const prompt = [...system, ...turns];
-  if (wire.cacheMark) markForCache(prompt, wire.cacheMark);
-  // Without `strict: false`, OpenAI's Responses API makes every optional argument required.
-  const strict = wire.options?.openai ? false : undefined;
+  if (wire.cacheMark && form.asksForCache) markForCache(prompt, wire.cacheMark);
+  const strict = wire.isStrictByDefault ? false : undefined;
   const tools = request.tools.map((tool) => ({ type: "function" as const, strict, ...tool }));
-  return { prompt, tools, providerOptions: wire.options };
+  return { prompt, tools };
 }
 
 /** The same request for a server that takes a user's turn only after the model's, as Mistral's and Gemma's do. */
-export function alternating(request: Request): Request {
+function alternating(request: Request): Request {
   const messages = request.messages.flatMap((message, index) => {
     const before = request.messages[index - 1];
     return message.role === "user" && before && before.role !== "assistant" ? [FILLER_REPLY, message] : [message];
@@ -33,7 +44,8 @@ export function alternating(request: Request): Request {
   return { ...request, messages };
 }
 
-function promptOf(message: Message, model: string): LanguageModelV3Message {
+/** Only what `model` itself thought goes back. */
+function promptOf(message: Message, model: string | null): LanguageModelV3Message {
   switch (message.role) {
     case "user":
       return { role: "user", content: [{ type: "text", text: sendable(message.text) }] };

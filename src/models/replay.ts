@@ -26,7 +26,7 @@ export function replayOf(model: string, { parts, metadata }: Turn): Replay | und
 }
 
 /** A past reply as `model` should see it. Another model's signatures mean nothing to it, and are left out. */
-export function replayed(message: AssistantMessage, model: string): AssistantPrompt {
+export function replayed(message: AssistantMessage, model: string | null): AssistantPrompt {
   const replay = message.replay as Replay | undefined;
   const { parts, fields }: Omit<Replay, "model"> =
     replay?.model === model ? replay : { parts: [{ type: "text", text: message.text }] };

@@ -1,8 +1,8 @@
 import type { Usage } from "../core/usage.ts";
 import { checkedCalls } from "./calls.ts";
 import type { AssistantMessage, Reply, Request } from "./model.ts";
-import type { Tokens } from "./price.ts";
 import { replayOf } from "./replay.ts";
+import type { Tokens } from "./tokens.ts";
 import type { Turn } from "./turn.ts";
 import { estimatedTokens } from "./window.ts";
 

@@ -3,7 +3,7 @@ import { parseJson } from "../core/json.ts";
 import { readStream } from "../core/read-stream.ts";
 import { request } from "../http/request.ts";
 import { bearer, type ResponseStream, type SendOptions, send } from "../http/send.ts";
-import type { Endpoint } from "./providers/wire.ts";
+import type { ModelAccount } from "./account.ts";
 
 const MAX_REPLY_BYTES = 64 * 2 ** 20;
 const MAX_ERROR_BYTES = 64 * 2 ** 10;
@@ -21,7 +21,7 @@ export class HttpError extends Error {
 
 /** What a local server says of itself at `path`, if anything. */
 export async function askServer(
-  server: Endpoint,
+  server: ModelAccount,
   path: string,
   timeoutMs: number,
   signal: AbortSignal,
@@ -42,6 +42,14 @@ export function streamingFetch(silenceMs: () => number): typeof fetch {
       throw new HttpError(status, received, String(start));
     }
     return { ok: true, status, headers: Object.entries(received), body: bodyOf(response) } as unknown as Response;
+  };
+}
+
+/** `inner`, with headers added to each request. One that is undefined is taken out. */
+export function withHeaders(inner: typeof fetch, changes: () => Record<string, string | undefined>): typeof fetch {
+  return (url, init) => {
+    const all = Object.entries({ ...(init?.headers as Record<string, string>), ...changes() });
+    return inner(url, { ...init, headers: Object.fromEntries(all.filter((it): it is [string, string] => !!it[1])) });
   };
 }
 

@@ -74,10 +74,10 @@ async function furtherModel(
 }
 
 function commonChoice(
-  { project, settings: { toolFormat = "auto" } }: RunSetup,
+  { project, settings: { toolFormat = "auto", reasoningEffort } }: RunSetup,
   { env, confirm }: Host,
 ): Omit<Parameters<typeof chooseModel>[0], "spec" | "baseUrl" | "price" | "window"> {
-  return { env, projectEnv: readProjectEnv(project), toolFormat, confirm };
+  return { env, projectEnv: readProjectEnv(project), toolFormat, effort: reasoningEffort, confirm };
 }
 
 function needsModel(setting: SettingName): SetupError {

@@ -10,9 +10,11 @@ import type { Service } from "../core/service.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
 import { miseEnvironment } from "../sandbox/mise.ts";
 import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
+import { isSystem } from "../sandbox/system.ts";
 import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
 import { keepBytecode } from "./bytecode.ts";
 import { type FolderMounts, planCopy, planFolderMounts } from "./copy-plan.ts";
+import { credentialFiles } from "./credential-files.ts";
 import { denialOf, type IsDenied } from "./denial.ts";
 import { readProjectEnv } from "./env-files.ts";
 import { discardTree } from "./files.ts";
@@ -104,7 +106,10 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
   const [probes, gitModel] = [join(dir, PROBES), join(dir, GIT_MODEL)];
   makeGitDirectory(join(dir, "spare.git"));
   const asGit = gitOptionsFor(project, join(dir, "spare.git"));
-  const isDenied = denialOf(root, options.denied ?? []);
+  const credentials = credentialFiles(hostEnvironment, exceptions.variables).filter(
+    (path) => !exceptions.paths.includes(path),
+  );
+  const isDenied = denialOf(root, [...(options.denied ?? []), ...credentials.filter((path) => isWithin(root, path))]);
   const taken = takeInventory(project, asGit, {
     leftOut: [dirname(dir), ...options.leftOut],
     opened: exceptions.paths,
@@ -176,6 +181,10 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
       hidden: [
         ...ignoredSecrets.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
         ...secretsAmongTools(tools).filter((path) => !exceptions.paths.includes(path)),
+        ...credentials.filter(
+          (path) =>
+            !isWithin(root, path) && (isSystem(path) || toolchains.paths.some((folder) => isWithin(folder, path))),
+        ),
       ],
     },
     onDisk: (path) => path,

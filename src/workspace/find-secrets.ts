@@ -4,6 +4,7 @@ import { isBinary } from "../core/file-text.ts";
 import { Secrets } from "../core/secrets/index.ts";
 import { languageOf } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
+import { credentialFiles } from "./credential-files.ts";
 import type { IsDenied } from "./denial.ts";
 import { readEnvFile } from "./env-files.ts";
 import { PACKAGE_FOLDERS } from "./file-kinds.ts";
@@ -50,10 +51,13 @@ export function secretsOf(
       ...envFiles.flatMap((path) => Object.entries(readEnvFile(join(root, path)))),
       ...passed.map((name) => [name, environment[name]] as const),
     ],
-    secretFiles: readSome(
-      root,
-      secretFiles.filter((path) => !isEnvFile(path)),
-    ),
+    secretFiles: [
+      ...readSome(
+        root,
+        secretFiles.filter((path) => !isEnvFile(path)),
+      ),
+      ...readSome("/", credentialFiles(environment)),
+    ],
     settings: readSome(root, [...envFiles, ...settings]),
     code: [...texts, ...readSome(root, code)],
     others: readSome(root, others),

@@ -1,18 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { SetupError } from "../../src/core/errors.ts";
-import { chooseModel, type ModelChoice } from "../../src/models/index.ts";
+import type { ModelChoice } from "../../src/models/index.ts";
 import { PROVIDERS } from "../../src/models/providers/index.ts";
 import { modelServer } from "../support/model-server.ts";
-import { Talk } from "./support.ts";
+import { choose, Talk } from "./support.ts";
 
 const ALL_KEYS = { ANTHROPIC_API_KEY: "key-a", OPENAI_API_KEY: "key-o", GEMINI_API_KEY: "key-g" };
-
-function choose(choice: Partial<ModelChoice>) {
-  const confirm = () => Promise.reject(new Error("nobody should be asked"));
-  const defaults = { spec: null, baseUrl: null, env: {}, projectEnv: {}, price: null, window: null };
-  return chooseModel({ ...defaults, toolFormat: "auto", confirm, ...choice });
-}
 
 async function requestMadeWith(choice: Partial<ModelChoice>) {
   const server = await modelServer([{ text: "Done." }]);
@@ -25,13 +19,14 @@ test.each([
   [{ env: { ANTHROPIC_API_KEY: " ", DARN_MODEL: "", DARN_API_KEY: "key" } }, undefined],
   [{ spec: "none", env: ALL_KEYS }, undefined],
   [{ env: { ...ALL_KEYS, DARN_MODEL: "none" } }, undefined],
-  [{ env: ALL_KEYS }, "anthropic/claude-sonnet-5-5"],
+  [{ env: ALL_KEYS }, "anthropic/claude-sonnet-5-6"],
   [{ env: { GEMINI_API_KEY: "key" }, projectEnv: ALL_KEYS }, "google/gemini-3.8-flash"],
   [{ env: { GOOGLE_API_KEY: "key" }, projectEnv: { GOOGLE_API_KEY: "key" } }, undefined],
   [{ spec: "google", env: { GOOGLE_API_KEY: "key" } }, "google/gemini-3.8-flash"],
   [{ env: { ...ALL_KEYS, DARN_MODEL: "openai/o3" } }, "openai/o3"],
-  [{ spec: "openai", env: { ...ALL_KEYS, DARN_MODEL: "google" } }, "openai/gpt-6.1-sol"],
+  [{ spec: "openai", env: { ...ALL_KEYS, DARN_MODEL: "google" } }, "openai/gpt-6.2-sol"],
   [{ spec: "ollama/library/qwen3:8b" }, "ollama/library/qwen3:8b"],
+  [{ env: { AZURE_API_KEY: "key", AWS_BEARER_TOKEN_BEDROCK: "key", GOOGLE_VERTEX_API_KEY: "key" } }, undefined],
   [{ projectEnv: { DARN_MODEL: "ollama" } }, undefined],
 ])("%j chooses %s", async (choice, id) => {
   expect((await choose(choice))?.id).toBe(id);
@@ -98,7 +93,7 @@ test("a compatible server's key is DARN_API_KEY, and its lack is explained", asy
 
 test("openai at the user's address speaks Chat Completions, with its newer name for the output limit", async () => {
   const { wire, body } = await requestMadeWith({ spec: "openai/o3" });
-  expect([wire, body.max_tokens, body.max_completion_tokens]).toEqual(["chat", undefined, 32_000]);
+  expect([wire, body.max_tokens, body.max_completion_tokens]).toEqual(["chat", undefined, 50_000]);
 });
 
 test("the manual names every provider, default model and key variable", () => {

@@ -83,7 +83,7 @@ test("a server that is down is an outage that names its address", async () => {
 
 describe("retry-after", () => {
   const waitFor = (headers: Record<string, string>, body = "") =>
-    faultOf(new HttpError(429, headers, body), KEY).waitMs;
+    faultOf(new HttpError(429, headers, body), [KEY]).waitMs;
 
   test("is read in each of its forms", () => {
     expect(waitFor({ "retry-after": "7" })).toBe(7000);
@@ -91,7 +91,7 @@ describe("retry-after", () => {
     expect(waitFor({ "retry-after": "7", "retry-after-ms": "6500" })).toBe(6500);
     expect(waitFor({ "retry-after": new Date(Date.now() + 3_600_000).toUTCString() })).toBeGreaterThan(3_000_000);
     expect(waitFor({}, '{"error":{"details":[{"retryDelay": "12.5s"}]}}')).toBe(12_500);
-    expect(faultOf({ message: "Rate limit reached. Please try again in 11.5s." }, KEY).waitMs).toBe(11_500);
+    expect(faultOf({ message: "Rate limit reached. Please try again in 11.5s." }, [KEY]).waitMs).toBe(11_500);
     expect(["", "soon", "-1"].map((after) => waitFor({ "retry-after": after }))).toEqual([null, null, null]);
   });
 
@@ -174,9 +174,8 @@ test.each([
   [400, "invalid params, context window exceeds limit", null],
   [400, "prompt too long; exceeded max context length by 120 tokens", null],
   [413, "", null],
-  [400, "The thinking block is bound to a different conversation", null],
 ])("HTTP %i with %j means too long", (status, body, window) => {
-  expect(faultOf(new HttpError(status, {}, body), KEY)).toMatchObject({ kind: "too-long", window });
+  expect(faultOf(new HttpError(status, {}, body), [KEY])).toMatchObject({ kind: "too-long", window });
 });
 
 test.each([
@@ -184,7 +183,7 @@ test.each([
   "Rate limit reached for gpt-4o on tokens per min (TPM): Limit 30000, Used 25000, Requested 9000.",
   'You exceeded your current quota, please check your plan and billing details. "quotaId": "GenerateRequestsPerMinute"',
 ])("the rate limit %j passes", (body) => {
-  expect(faultOf(new HttpError(429, {}, body), KEY).kind).toBe("passing");
+  expect(faultOf(new HttpError(429, {}, body), [KEY]).kind).toBe("passing");
 });
 
 test("a prompt that a content filter rejects is a refusal", async () => {

@@ -1,4 +1,5 @@
 import { type ClientSettings, ModelClient } from "../../src/models/client.ts";
+import { chooseModel, type ModelChoice } from "../../src/models/index.ts";
 import type { AssistantMessage, Message, Model, Reply } from "../../src/models/model.ts";
 import { PROVIDERS } from "../../src/models/providers/index.ts";
 import type { ServerOptions } from "../support/model-server/server.ts";
@@ -29,6 +30,23 @@ export const TOOLS = [
 ];
 
 export const READ = { tool: "read_file", args: { path: "a.py" } };
+
+export function choose(choice: Partial<ModelChoice>) {
+  const confirm = () => Promise.reject(new Error("nobody should be asked"));
+  const defaults = { spec: null, baseUrl: null, env: {}, projectEnv: {}, price: null, window: null };
+  return chooseModel({ ...defaults, toolFormat: "auto", confirm, ...choice });
+}
+
+/** A conversation with the model that `--model spec` names, at a scripted server. */
+export async function talkWith(
+  spec: string,
+  script: Script,
+  choice: Partial<ModelChoice> = {},
+  options: ServerOptions = {},
+) {
+  const server = await modelServer(script, options);
+  return { server, talk: new Talk(await choose({ spec, baseUrl: server.baseUrl, ...choice })) };
+}
 
 /** A client for one wire format that waits only briefly, aimed at a scripted server. */
 export async function scripted(

@@ -74,7 +74,7 @@ test.each([
   [400, "tools are not supported by this model"],
   [400, "Function calling is not supported"],
 ])("HTTP %i with %j means that tools are refused", (status, body) => {
-  expect(faultOf(new HttpError(status, {}, body), undefined).kind).toBe("tools-refused");
+  expect(faultOf(new HttpError(status, {}, body), []).kind).toBe("tools-refused");
 });
 
 describe("calls written as text", () => {

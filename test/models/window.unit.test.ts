@@ -11,7 +11,7 @@ test.each([
   ["compatible/anthropic/claude-sonnet-4.5", 200_000],
   ["anthropic/claude-haiku-4-5", 200_000],
   ["openai/gpt-6.1-sol", 1_000_000],
-  ["openai/gpt-5.4-mini", 304_000],
+  ["openai/gpt-5.4-mini", 336_000],
   ["openai/gpt-4o", 128_000],
   ["openai/gpt-4", 8192],
   ["openai/o3", 200_000],

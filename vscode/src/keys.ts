@@ -5,6 +5,9 @@ const VARIABLES: Record<ProviderName, string> = {
   anthropic: "ANTHROPIC_API_KEY",
   openai: "OPENAI_API_KEY",
   google: "GEMINI_API_KEY",
+  azure: "AZURE_OPENAI_API_KEY",
+  bedrock: "AWS_BEARER_TOKEN_BEDROCK",
+  vertex: "GOOGLE_VERTEX_API_KEY",
   ollama: "OLLAMA_API_KEY",
   compatible: "DARN_API_KEY",
 };

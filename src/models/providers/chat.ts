@@ -1,6 +1,9 @@
 import { type MetadataExtractor, OpenAICompatibleChatLanguageModel } from "@ai-sdk/openai-compatible";
 import type { JSONObject } from "@ai-sdk/provider";
 import { bearer } from "../../http/send.ts";
+import { openAiEffort } from "../effort.ts";
+import { isClaude } from "../families.ts";
+import type { RequestForm } from "../request-form.ts";
 import type { Endpoint, Wire } from "./wire.ts";
 
 const REASONING_FIELDS = ["reasoning_content", "reasoning"] as const;
@@ -18,11 +21,30 @@ export function chatWire({ provider, name, baseUrl, key, fetch }: Endpoint): Wir
       headers: () => bearer(key?.value),
       includeUsage: true,
       metadataExtractor: reasoningKeeper,
-      transformRequestBody: provider === "openai" ? renameOutputLimit : undefined,
+      transformRequestBody: ["openai", "azure"].includes(provider) ? renameOutputLimit : undefined,
       fetch,
     }),
     leaksCalls: true,
+    // The SDK sends what it does not know of these options as it is.
+    optionsFor: (form, maxOutputTokens) => ({
+      providerOptions: { google: { ...reasoningFields(name, baseUrl, form), ...cacheFields(name, form) } },
+      maxOutputTokens,
+    }),
   };
+}
+
+function reasoningFields(name: string, baseUrl: string, { effort }: RequestForm): JSONObject {
+  const isOpenRouter = /(^|\.)openrouter\.ai$/.test(new URL(baseUrl).hostname);
+  const level = openAiEffort(name, effort);
+  if (!isOpenRouter) return { reasoningEffort: level };
+  // Not every gateway gives Claude its thinking back, as this one does, so only here is it asked for by default.
+  const asked = level ?? (effort === "auto" && isClaude(name) ? "high" : undefined);
+  return { reasoning: asked && { effort: asked } };
+}
+
+/** Claude caches only when asked. At a gateway, this field has the end of each request marked. */
+function cacheFields(name: string, { asksForCache }: RequestForm): JSONObject {
+  return asksForCache && isClaude(name) ? { cache_control: { type: "ephemeral" } } : {};
 }
 
 function renameOutputLimit({ max_tokens, ...body }: Record<string, unknown>): Record<string, unknown> {

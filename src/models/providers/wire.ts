@@ -1,20 +1,25 @@
-import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
+import type { LanguageModelV3, LanguageModelV3CallOptions, SharedV3ProviderOptions } from "@ai-sdk/provider";
+import type { ModelAccount } from "../account.ts";
+import type { RequestForm } from "../request-form.ts";
 
 /** One model at one address. */
-export type Endpoint = {
+export type Endpoint = ModelAccount & {
   provider: string;
   name: string;
-  baseUrl: string;
   isUsersAddress: boolean;
-  key: { variable: string; value: string } | null;
   /** Every request goes through this, so that it is timed and never redirected. */
   fetch: typeof fetch;
 };
 
+export type WireOptions = Pick<LanguageModelV3CallOptions, "providerOptions" | "maxOutputTokens">;
+
 /** A wire format: the AI SDK's client for it, and what darn must add to that. */
 export type Wire = {
   client: LanguageModelV3;
-  options?: SharedV3ProviderOptions;
+  /** A form in this format's terms. `replyTokens` is the room for thinking and answer together. */
+  optionsFor(form: RequestForm, replyTokens: number | undefined): WireOptions;
+  /** Whether tools must be marked as not strict, or each optional argument becomes required. */
+  isStrictByDefault?: boolean;
   /** Marks a message as the end of a prefix to cache, where caching must be asked for. */
   cacheMark?: SharedV3ProviderOptions;
   /** Whether the server may pass on, as plain text, a tool call that it failed to parse. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { APPROVAL_KINDS } from "../../core/approval.ts";
 import { SINGLE_SECONDS } from "../../core/time-limits.ts";
 import type { Cost } from "../../core/usage.ts";
+import { EFFORTS } from "../../models/effort.ts";
 import { SANDBOX_CHOICES } from "../../sandbox/index.ts";
 import { portSchema, servicesSchema } from "./service.ts";
 
@@ -48,6 +49,10 @@ export const settingsSchema = z.strictObject({
   reviewPrice: price.meta({ value: "IN,OUT", description: "its price, where darn does not know it" }),
   price: price.meta({ value: "IN,OUT", description: "the model's price, in US dollars per million tokens" }),
   contextWindow: count(100_000_000, { value: "TOKENS", description: "the model's window, where darn cannot know it" }),
+  reasoningEffort: z
+    .enum(EFFORTS)
+    .optional()
+    .meta({ value: "LEVEL", description: `how hard models think: ${EFFORTS.join(", ")}` }),
   toolFormat: z
     .enum(["auto", "native", "text"])
     .optional()

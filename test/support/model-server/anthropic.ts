@@ -10,6 +10,8 @@ type Message = { role: "user" | "assistant"; content: Block[] };
 type Body = {
   model?: string;
   max_tokens?: number;
+  thinking?: { type?: string; budget_tokens?: number };
+  output_config?: { effort?: string };
   system?: Block[];
   tools?: { name: string; description: string; input_schema: unknown }[];
   messages: Message[];
@@ -24,6 +26,7 @@ export const anthropic: Wire<Body> = {
 
   read(body) {
     demand(body.model && body.max_tokens, "model and max_tokens are required");
+    checkThinking(body);
     const breakpoints = JSON.stringify(body).split('"cache_control":').length - 1;
     demand(breakpoints <= MAX_BREAKPOINTS, `at most ${MAX_BREAKPOINTS} blocks may have cache_control`);
     return {
@@ -59,6 +62,16 @@ export const anthropic: Wire<Body> = {
   errorEvent: (message) => event("error", { error: { type: "overloaded_error", message } }),
   tooLong: (tokens, window) => `prompt is too long: ${tokens} tokens > ${window} maximum`,
 };
+
+function checkThinking({ model = "", max_tokens = 0, thinking = {}, output_config }: Body): void {
+  const { type, budget_tokens = 0 } = thinking;
+  const takesBudget = /claude-(haiku|sonnet|opus)-4-[015]\b/.test(model);
+  demand(!takesBudget || (type !== "adaptive" && !output_config), "this model has no adaptive thinking");
+  demand(type !== "disabled" || !/fable|(opus|sonnet)-5-5/.test(model), "this model always thinks");
+  if (type !== "enabled") return;
+  demand(!/fable|opus-4-[78]|-5-5/.test(model), "this model takes no budget_tokens");
+  demand(budget_tokens >= 1024 && budget_tokens < max_tokens, "budget_tokens must lie between 1024 and max_tokens");
+}
 
 function textIn(blocks: Block[]): string {
   const texts = blocks.flatMap((block) => (block.type === "text" ? [block.text] : []));

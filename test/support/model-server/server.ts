@@ -7,7 +7,18 @@ import { chat } from "./chat.ts";
 import { gemini } from "./gemini.ts";
 import { responses } from "./responses.ts";
 import { checkConversation, parsedBody } from "./rules.ts";
-import type { Answer, Conversation, ModelRequest, Outgoing, Part, Script, Step, Stop, Wire } from "./script.ts";
+import type {
+  Answer,
+  Conversation,
+  ModelRequest,
+  Outgoing,
+  Part,
+  Script,
+  Step,
+  Stop,
+  Wire,
+  WireName,
+} from "./script.ts";
 
 export type ServerOptions = {
   /** Answers the reviewers, who otherwise let every patch stand. */
@@ -20,6 +31,8 @@ export type ServerOptions = {
   refusesTools?: boolean;
   /** A user's turn must follow the model's, as at Mistral. */
   alternates?: boolean;
+  /** A format that this server does not have. */
+  lacks?: WireName;
   /** The `Server` header. */
   name?: string;
   /** JSON to serve at other paths. */
@@ -56,7 +69,7 @@ export async function startModelServer(script: Script, options: ServerOptions = 
     const [path = ""] = (incoming.url ?? "").split("?");
     if (options.name) response.setHeader("server", options.name);
     if (options.routes?.[path]) return response.end(JSON.stringify(options.routes[path]));
-    const wire = WIRES.find(({ route }) => route.test(path));
+    const wire = WIRES.find(({ name, route }) => name !== options.lacks && route.test(path));
     if (!wire) return refuse(response, { status: 404, message: `no route ${path}` });
     const raw = await text(incoming).catch(() => null);
     if (raw === null) return response.destroy();

@@ -1,0 +1,2 @@
+export { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
+export { createBedrockAnthropic } from "@ai-sdk/amazon-bedrock/anthropic";
