@@ -164,6 +164,8 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     ...toolchains.paths.filter((path) => !liesInSecretFolder(path)),
     mise.MISE_GLOBAL_CONFIG_FILE ?? [],
   ].flat();
+  const isShown = (path: string): boolean =>
+    isSystem(path) || [...tools, ...exceptions.paths].some((folder) => isWithin(folder, path));
   const closing = new AbortController();
   const services = new Services(options.services ?? [], dir, AbortSignal.any([options.signal, closing.signal]));
   const made = { copies: 0, logs: 0 };
@@ -181,10 +183,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
       hidden: [
         ...ignoredSecrets.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
         ...secretsAmongTools(tools).filter((path) => !exceptions.paths.includes(path)),
-        ...credentials.filter(
-          (path) =>
-            !isWithin(root, path) && (isSystem(path) || toolchains.paths.some((folder) => isWithin(folder, path))),
-        ),
+        ...credentials.filter((path) => !isWithin(root, path) && isShown(path)),
       ],
     },
     onDisk: (path) => path,

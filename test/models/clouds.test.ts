@@ -89,9 +89,9 @@ describe("the built bundle", { tags: "slow" }, () => {
     [SWITCH.fix, submit()],
   ];
 
-  async function fixAt(root: string, model: string, baseUrl: string, env: Record<string, string>) {
+  async function fixAt(root: string, model: string, baseUrl: string, env: Record<string, string>, ...flags: string[]) {
     const { stdout } = await darnIn(root).run(
-      ["fix", "--json", "--no-review", "--model", model, "--base-url", baseUrl, ...SWITCH.args],
+      ["fix", "--json", "--no-review", "--model", model, "--base-url", baseUrl, ...flags, ...SWITCH.args],
       { env },
     );
     expect(JSON.parse(stdout)).toMatchObject({ verdict: "verified" });
@@ -133,4 +133,20 @@ describe("the built bundle", { tags: "slow" }, () => {
         expect(requests[1].text).not.toContain(secret);
     },
   );
+
+  test("hides credentials in a folder that commands can read", async () => {
+    const folder = tempFolder();
+    const { origin, requests, user } = await fakeVertex([shell(`cat ${folder}/*`), [SWITCH.fix, submit()]]);
+    writeFiles(folder, { key: JSON.stringify(user), other: "open to all" });
+    const env = { GOOGLE_APPLICATION_CREDENTIALS: join(folder, "key") };
+    await fixAt(plainFolder(SWITCH.files), "vertex", `${origin}/v1`, env, "--allow-path", folder);
+    expect(requests[1].results[0]).toContain("open to all");
+    expect(requests[1].text).not.toContain("authorized_user");
+  });
+
+  test("holds none of the clouds' SDKs, so that a start does not read them", async () => {
+    await darnIn(".").run(["--version"]);
+    expect(read("dist", "darn.cjs").match(/ai-sdk\/(azure|amazon-bedrock|google-vertex)\//g)).toBeNull();
+    expect(read("dist", "models-providers-azure.lazy.cjs").includes("ai-sdk/azure/")).toBe(true);
+  });
 });
