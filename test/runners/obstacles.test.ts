@@ -7,6 +7,7 @@ import { darnIn } from "../support/darn.ts";
 import { cleanEnvironment } from "../support/environment.ts";
 import { failureOf } from "../support/failure.ts";
 import { type Files, plainFolder, repository, writeFiles } from "../support/project.ts";
+import { giveUp, SWITCH, shell } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 import { openWorkspace } from "../support/workspace.ts";
 
@@ -65,6 +66,20 @@ describe("a path that exists only outside", () => {
       "a.sh": 'test "$(cat data/eur.txt 2>/dev/null)" = 2 && echo seen || { echo no; exit 1; }',
     });
     await expect(failure(root, "sh a.sh")).resolves.toBeDefined();
+  });
+
+  test("is found behind a link in an ignored folder", async () => {
+    const rates = plainFolder({ eur: "2" });
+    const root = repository({ ".gitignore": "build\n" });
+    mkdirSync(join(root, "build"));
+    symlinkSync(rates, join(root, "build/data"));
+    await expect(failure(root, "cat build/data/eur")).rejects.toThrow(`--allow-path ${rates}/eur`);
+  });
+
+  test("is pointed out to a model whose command names it", SLOW, async () => {
+    const { root, rates } = linked(SWITCH.files);
+    const { server } = await darnIn(root).fixWith([shell("cat data/eur.txt"), giveUp()], SWITCH.args);
+    expect(server.requests[1]?.latest).toContain(`--allow-path ${rates}`);
   });
 
   test("is found behind a linked package", async () => {

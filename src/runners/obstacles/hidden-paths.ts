@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readlinkSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { quoteWord } from "../../core/command.ts";
 import { tryOr } from "../../core/errors.ts";
@@ -25,7 +25,7 @@ type OutwardLink = { link: string; target: string };
 
 /** Files and folders that exist for the user and not for commands. Those of the project are named from its root. */
 export function hiddenPaths(workspace: Workspace): Suspicion {
-  const { project, inventory, sandbox } = workspace;
+  const { project, inventory, sandbox, exceptions } = workspace;
   const links = outwardLinks(workspace);
   const hiddenBehind = (word: string): string[] => {
     const path = resolve(project.cwd, word.replace(/^~(?=\/)/, workspace.environment.HOME ?? "~"));
@@ -38,7 +38,10 @@ export function hiddenPaths(workspace: Workspace): Suspicion {
     const isNeighbour = !sandbox.keepsPaths && word.startsWith("../") && isWithin(dirname(project.root), path);
     if (isNeighbour && !isShown(path, workspace) && existsSync(path) && !isWithin(path, project.root)) return [path];
     // A single name after a slash is more often a route than a path.
-    return /.\/./.test(word) && isHidden(path, workspace) ? [path] : [];
+    if (!/.\/./.test(word) || !existsSync(path) || exceptions.paths.some((open) => isWithin(open, path))) return [];
+    // A mount must be where the path is, and a link that is shown may lead to what is not. Seatbelt goes by real paths.
+    const readings = [...(sandbox.keepsPaths ? [path] : []), realpathSync(path)];
+    return readings.filter((each) => isHidden(each, workspace)).slice(0, 1);
   };
   return {
     namedIn: (text) => unique(errorWords(text).flatMap(hiddenBehind)),
@@ -50,7 +53,7 @@ export function hiddenPaths(workspace: Workspace): Suspicion {
 }
 
 /** Whether a path outside the project exists on this machine, and nothing of it does in the sandbox. */
-export function isHidden(path: string, workspace: Workspace): boolean {
+function isHidden(path: string, workspace: Workspace): boolean {
   const { environment, sandbox } = workspace;
   if (sandbox.name === "none" || isShown(path, workspace) || !existsSync(path)) return false;
   return ![...shownPaths(workspace), environment.HOME ?? "/", "/var/tmp"].some((shown) => isWithin(path, shown));
