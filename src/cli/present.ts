@@ -48,7 +48,7 @@ export function presentResult(result: Result, colours: Palette): string {
       result.findings.map((finding) => `${placeOf(finding)}  ${finding.reason}`),
     ),
     // Not wrapped, so that a call can be pasted.
-    result.behaviour.length > 0 && `${bold(BEHAVIOUR_TITLE)}\n${indent(printable(behaviourText(result.behaviour)))}`,
+    result.behaviour.length > 0 && `${bold(BEHAVIOUR_TITLE)}\n${indent(behaviourText(result.behaviour))}`,
     block("Evidence", receipt.evidence),
     plainBlock("Left out of the patch", result.patch ? (receipt.dropped ?? []) : []),
     plainBlock("Not checked", result.patch ? receipt.notChecked : []),

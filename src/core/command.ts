@@ -33,3 +33,8 @@ export function showCommand(command: Command): string {
 export function quoteWord(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** The command reads from descriptor 3 and writes to 4, so that what a project's code prints disturbs neither. */
+export function onSpareDescriptors(command: Command): Command {
+  return ["sh", "-c", 'exec "$@" 3<&0 4>&1 <>/dev/null >&0 2>&0', "sh", ...command];
+}

@@ -1,4 +1,5 @@
 import type { Difference } from "../core/judgement.ts";
+import { printable } from "../core/text.ts";
 
 export const BEHAVIOUR_TITLE = "Before and after, on other inputs";
 
@@ -7,5 +8,5 @@ export function behaviourText(differences: readonly Difference[]): string {
   const oneLine = (text: string): string => text.replace(/\s*\n\s*/g, " ");
   const results = ({ before, after }: Difference): string[] =>
     before === after ? [`still   ${oneLine(after)}`] : [`before  ${oneLine(before)}`, `after   ${oneLine(after)}`];
-  return differences.flatMap((it) => [it.call, ...results(it).map((line) => `  ${line}`)]).join("\n");
+  return printable(differences.flatMap((it) => [it.call, ...results(it).map((line) => `  ${line}`)]).join("\n"));
 }

@@ -1,3 +1,4 @@
+export { differencesBetween } from "./behaviour/compare-patches.ts";
 export { onFreshCopies } from "./fresh-runs.ts";
 export type { VerifierOptions } from "./original.ts";
 export { readPatchFile } from "./patch-file/index.ts";

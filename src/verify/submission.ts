@@ -31,6 +31,9 @@ export class Submission {
     readonly guess: Guess | undefined,
   ) {}
 
+  /** Aborted once the verdict is known, for a check that was started ahead of its turn. */
+  readonly ending = new AbortController();
+
   /** The edits that `judged` lacks. */
   get setAside(): readonly string[] {
     return this.original.options.allowTestEdits ? [] : this.testEdits;

@@ -1,21 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
+import { untilAborted } from "../../src/core/async.ts";
 import type { Judgement } from "../../src/core/judgement.ts";
-import { examplesIn } from "../../src/verify/behaviour/examples.ts";
-import type { Seed } from "../../src/verify/behaviour/records.ts";
-import { showsBehaviour } from "../../src/verify/checks/behaviour.ts";
-import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
-import { Original } from "../../src/verify/original.ts";
-import { Submission } from "../../src/verify/submission.ts";
-import { lendPackages } from "../support/buggy-projects.ts";
+import { createVerifier } from "../../src/verify/index.ts";
 import { darnIn } from "../support/darn.ts";
-import { failureOf } from "../support/failure.ts";
 import type { ModelRequest } from "../support/model-server.ts";
-import { type Files, plainFolder, tempFolder } from "../support/project.ts";
+import { type Files, plainFolder, read } from "../support/project.ts";
 import { giveUp, patch as replacing, submit } from "../support/scripts.ts";
-import { openWorkspace } from "../support/workspace.ts";
-import { commandOf, type Edits, patchOf, verifierFor } from "./support.ts";
+import { needs } from "../support/tools.ts";
+import { type Edits, patchOf, verifierFor } from "./support.ts";
+
+needs("bwrap", "python");
 
 const UNITTEST = "python3 -m unittest";
 
@@ -46,7 +42,7 @@ equal(length("9-9"), 1);
 };
 const COMPARISON = "Number(from) >= Number(to)";
 
-describe("the behaviour check", () => {
+describe("the behaviour check", { tags: "slow" }, () => {
   test("shows a regression as a public call that can be pasted, in every form of the result", async () => {
     const diff = `--- a/hours.js\n+++ b/hours.js\n@@ -2,3 +2,3 @@\n   const [from, to] = text.split("-");\n-  if (${COMPARISON}) throw new Error("Invalid range: " + text);\n+  if (from > to) throw new Error("Invalid range: " + text);\n   return [Number(from), Number(to)];\n`;
     const folder = plainFolder(HOURS);
@@ -73,6 +69,11 @@ describe("the behaviour check", () => {
     const { result } = await darnIn(plainFolder(HOURS)).fixWith(script, flags);
     expect(result.attempts.map(({ verdict }) => verdict)).toEqual(["verified", "verified"]);
     expect(result.patch).toContain("Number(from) > Number(to)");
+  });
+
+  test("lists no call as unmended that is rightly refused", async () => {
+    const { behaviour, unintended } = await judge(HOURS, "node hours.test.js", { "hours.js": [">=", ">"] });
+    expect([behaviour.filter(({ before, after }) => before === after), unintended]).toEqual([[], 0]);
   });
 
   test("shows a neighbour of the failing call that fails as it did", async () => {
@@ -119,53 +120,6 @@ def taxed(price, rate):
     );
   });
 
-  test.for([
-    ["an ES module", "mjs", "", "node steps.test.mjs"],
-    ["TypeScript", "ts", ": number", "node node_modules/vitest/vitest.mjs run"],
-  ] as const)("replays classes and async generators of %s", async ([, extension, type, check]) => {
-    const isTyped = type !== "";
-    const files = {
-      ...(isTyped && { "vitest.config.mjs": "export default { test: { globals: true } };\n" }),
-      [`steps.${extension}`]: `class Base {}
-export class Steps extends Base {
-  constructor(${isTyped ? "private " : ""}size${type}) { super(); this.size = size; }
-  async *upTo(end${type}) { for (let at = 0; at < end && at < 30; at += Math.max(1, this.size)) yield at; }
-}
-`,
-      [`steps.test.${extension}`]: `import { deepEqual } from "node:assert";
-${isTyped ? "" : 'import { test } from "node:test";'}
-import { Steps } from "./steps.${isTyped ? "js" : extension}";
-test("includes the end", async () => {
-  const seen = [];
-  for await (const at of new Steps(2).upTo(4)) seen.push(at);
-  deepEqual(seen, [0, 2, 4]);
-});
-`,
-    };
-    const workspace = await openWorkspace(lendPackages(plainFolder(files)));
-    const failure = await failureOf(workspace, commandOf(check));
-    const settings = { workspace, failure, runTests: onFreshCopies(workspace), cacheDir: tempFolder(), emit() {} };
-    const options = {
-      suite: "none",
-      commandTimeoutSeconds: null,
-      allowTestEdits: false,
-      behaviour: { report: "" },
-    } as const;
-    const patch = patchOf(workspace, { [`steps.${extension}`]: ["at < end", "at <= end"] });
-    // The other checks would start the runner four more times.
-    const submission = await Submission.of(patch, new Original({ ...settings, ...options }));
-    const { behaviour = [] } = (await showsBehaviour(submission, failure))?.facts ?? {};
-    expect(behaviour.find(({ before, after }) => before !== after)?.call).toMatch(
-      /^await Array\.fromAsync\(new \(\(await import\("\.\/steps\.\w+"\)\)\.Steps\)\(-?\d+\)\.upTo\(\d+\)\)$/,
-    );
-  });
-
-  test("takes literal examples from the report and the docs, and runs no other code of theirs", () => {
-    const models: Seed[] = [{ name: "a.js:pad", steps: [{ file: "a.js", label: "pad", args: "1" }], origin: "tests" }];
-    const text = `const options = { fill: ")" };\n>>> pad("a", options)\npad(steal()); pad(() => 1); pad(\`\${x}\`); other(2)`;
-    expect(examplesIn(text, models, "report").map(({ steps }) => steps[0]?.args)).toEqual(['"a", { fill: ")" }']);
-  });
-
   test("shows state that a failed call leaves behind, together with that call", async () => {
     const files = {
       "join.py": `mark = ","\n\ndef join(words, own=None):\n    return glue(words)\n\ndef glue(words):\n    return words[0] + mark + words[1]\n`,
@@ -178,7 +132,7 @@ test("includes the end", async () => {
     const swap =
       "global mark\n    kept, mark = mark, own or mark\n    text = glue(words)\n    mark = kept\n    return text";
     const { behaviour } = await judge(files, UNITTEST, { "join.py": ["return glue(words)", swap] });
-    expect(behaviour[0]?.call).toMatch(/\ntry: join\(.*\)\nexcept Exception: pass\n\njoin\(/);
+    expect(behaviour[0]?.call).toMatch(/\ntry: .*join\(.*\)\nexcept Exception: pass\n\n.*join\(/);
   });
 
   test("leaves out what differs from run to run, and never varies a secret", async () => {
@@ -188,7 +142,33 @@ test("includes the end", async () => {
       "test_tags.py": pythonTest("from tags import *", 'self.assertEqual(tag("ab")[0], 2)', `size("${token}")`),
     };
     const judgement = await judge(files, UNITTEST, { "tags.py": [" + 1", ""] });
-    expect([checkOf(judgement)?.skipped, judgement.behaviour]).toEqual([undefined, []]);
+    const calls = judgement.behaviour.map(({ call }) => call).join();
+    expect(calls).toContain("size(");
+    expect(calls).not.toMatch(/tag\(|a1B2|REDACTED/i);
+  });
+
+  test("runs beside the other checks, and is stopped when one of them rejects the patch", async () => {
+    const files = { ...HOURS, "suite.js": 'process.exitCode = require("./hours.js").length("2-15") - 14;\n' };
+    const options = { behaviour: { report: "" }, suite: ["node", "suite.js"] } as const;
+    const { judge, workspace } = await verifierFor(files, "node hours.test.js", options);
+    const { run } = workspace.sandbox;
+    const endings: unknown[] = [];
+    // The recording never ends by itself, and the suite is not run before it has begun.
+    let begin = (): void => {};
+    const begun = new Promise<void>((resolve) => (begin = resolve));
+    workspace.sandbox.run = async (launch) => {
+      const source = read(launch.view.copy, "hours.js");
+      if (!source.includes("darnCalls")) {
+        if (source.includes("from > to") && launch.command.join().includes("suite.js")) await begun;
+        return run(launch);
+      }
+      begin();
+      await untilAborted(launch.signal);
+      endings.push(launch.signal.reason);
+      throw launch.signal.reason;
+    };
+    const judgement = await judge({ "hours.js": [COMPARISON, "from > to"] });
+    expect([judgement.verdict, checkOf(judgement), endings.length]).toEqual(["not-fixed", undefined, 2]);
   });
 
   test("is not run, and costs no verdict, where the sandbox is open or its own run fails", async () => {

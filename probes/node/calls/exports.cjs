@@ -5,15 +5,15 @@ const { dirname, join, relative, resolve } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { types } = require("node:util");
 
-/** @typedef {{ code: string, value: unknown, holder?: unknown }} Export */
+/** @typedef {{ code: string, value: unknown }} Export */
 
 const MAX_DEPTH = 2;
 
 class Exports {
   /** For each file, all that its package exports and then all that it does. @type {Map<string, { own: Export[], all: Export[] }>} */
   #files = new Map();
-  /** @type {Map<string, Export | undefined>} */
-  #found = new Map();
+  /** By the name under which a call imports it. @type {Map<string, unknown>} */
+  modules = new Map();
 
   /** `translated` holds, as CommonJS, the files that Node cannot load as they are. */
   constructor(/** @type {Record<string, string>} */ translated) {
@@ -35,36 +35,33 @@ class Exports {
     }
     const files = [...this.#files.keys()];
     this.#files.clear();
-    this.#found.clear();
     for (const file of files) await this.load(file);
   }
 
-  /** @type {(file: string, label: string) => Export | undefined} */
+  /** The code that gives a function of a loaded file. @type {(file: string, label: string) => string | undefined} */
   find(file, label) {
-    const key = `${file}:${label}`;
-    if (!this.#found.has(key)) {
-      const { own = [], all = [] } = this.#files.get(file) ?? {};
-      const name = label.split(".").at(-1);
-      const functions = own.filter(({ value }) => typeof value === "function");
-      const match =
-        functions.find(({ code }) => code.endsWith(`.${label}`)) ??
-        functions.find(({ code }) => code.endsWith(`.${name}`)) ??
-        functions.find(({ value }) => Object(value).name === name) ??
-        functions.find(({ code }) => /^(exports)?$/.test(name ?? "") && /\)(\.default)?$/.test(code));
-      this.#found.set(key, match && all.find(({ value }) => value === match.value));
-    }
-    return this.#found.get(key);
+    const { own = [], all = [] } = this.#files.get(file) ?? {};
+    const name = label.split(".").at(-1);
+    const functions = own.filter(({ value }) => typeof value === "function");
+    const match =
+      functions.find(({ code }) => code.endsWith(`.${label}`)) ??
+      functions.find(({ code }) => code.endsWith(`.${name}`)) ??
+      functions.find(({ value }) => Object(value).name === name) ??
+      functions.find(({ code }) => /^(exports)?$/.test(name ?? "") && /\)(\.default)?$/.test(code));
+    return match && all.find(({ value }) => value === match.value)?.code;
   }
 
   /** Nearest first. @type {(path: string) => Promise<Export[]>} */
   async #exportsOf(path) {
-    const name = JSON.stringify(`./${relative(".", path)}`);
+    const specifier = `./${relative(".", path)}`;
+    const name = JSON.stringify(specifier);
     let value;
     try {
       value = require(path);
     } catch {
       value = await import(pathToFileURL(path).href).catch(() => undefined);
     }
+    this.modules.set(specifier, value);
     const isModule = this.translated.has(path) || types.isModuleNamespaceObject(value);
     /** @type {Export[]} */
     let level = [{ code: isModule ? `(await import(${name}))` : `require(${name})`, value }];
@@ -83,7 +80,7 @@ function membersOf({ code, value: holder }) {
   const names = Object.getOwnPropertyNames(holder).filter((name) => /^(?!prototype$)[a-z_$][\w$]*$/i.test(name));
   return names.flatMap((name) => {
     try {
-      return { code: `${code}.${name}`, value: Object(holder)[name], holder };
+      return { code: `${code}.${name}`, value: Object(holder)[name] };
     } catch {
       return [];
     }

@@ -1,10 +1,10 @@
-// For the behaviour check: logs the calls that enter the watched files, as recipes.
+// For the behaviour check: logs the calls that enter the watched files, as source text (`src/verify/behaviour/records.ts`).
 const { appendFileSync } = require("node:fs");
-const { sourceOf } = require("./recipe.cjs");
 const { callersOf, show } = require("./recorder.cjs");
+const { sourceOf } = require("./source.cjs");
 
-/** @typedef {import("./recipe.cjs").Step<string>} Step */
-/** @typedef {{ file: string, label: string, isChanged: boolean }} Watched */
+/** @typedef {{ file: string, label: string, isChanged: boolean, isReturned: boolean }} Watched */
+/** @typedef {{ name: string, steps: string[] }} Logged */
 
 const MAX_LOOKS = 1000;
 const MAX_CALLS = 150;
@@ -12,16 +12,18 @@ const MAX_STEPS = 8;
 const MAX_LENGTH = 2000;
 
 class CallLog {
-  /** How each object was made, and its state before the last of those steps. @type {WeakMap<object, { steps: Step[], state?: string }>} */
+  /** How each object was made, and its state before the last of those steps. @type {WeakMap<object, { steps: string[], state?: string }>} */
   #origins = new WeakMap();
-  /** @type {Map<Watched | string, { looks: number, calls: number }>} */
+  /** @type {Map<string, { looks: number, calls: number }>} */
   #counts = new Map();
   /** The watched files, as stack frames name them. @type {Set<unknown>} */
   #files = new Set();
   /** @type {Set<string>} */
   #written = new Set();
-  /** The last call from outside. @type {{ name: string, steps: Step[] | null } | undefined} */
+  /** The last call from outside. @type {Logged | undefined} */
   #outer;
+  /** The last such call that may have returned a function. @type {Logged | undefined} */
+  #maker;
   #isBusy = false;
 
   constructor(/** @type {string} */ log) {
@@ -43,7 +45,7 @@ class CallLog {
   }
 
   /** @type {(watched: Watched, self: unknown, args: unknown[], made?: Function) => void} */
-  #note({ file, label, isChanged }, self, args, made) {
+  #note({ file, label, isChanged, isReturned }, self, args, made) {
     const name = `${file}:${label}`;
     const count = this.#counts.get(name) ?? { looks: 0, calls: 0 };
     this.#counts.set(name, count);
@@ -52,35 +54,46 @@ class CallLog {
     this.#files.add(own);
     const isInner = callers.some((caller) => this.#files.has(caller));
     // What is built inside a call is taken for that call's result. A replay shows whether it is.
-    if (made && isInner && this.#outer?.steps?.length === 1)
-      this.#origins.set(Object(self), { steps: this.#outer.steps });
+    const [first, ...later] = this.#outer?.steps ?? [];
+    if (made && isInner && first && later.length < 2)
+      this.#origins.set(Object(self), { steps: [first + later.join("")] });
     if (isInner && !isChanged) return;
-    if (!isInner) this.#outer = { name, steps: null };
+    const maker = isReturned && !isInner ? this.#maker : undefined;
+    if (!isInner) this.#outer = { name: maker?.name ?? name, steps: [] };
 
-    const source = args.map((arg) => sourceOf(arg, (value) => this.#instance(value))).join(", ");
-    const step = made ? { file, label: made.name, isNew: true, args: source } : { file, label, args: source };
-    const steps = [...(made ? [] : this.#stepsTo(self, step)), step];
-    if (source.length > MAX_LENGTH || steps.length > MAX_STEPS) return;
-    if (!isInner) this.#outer = { name, steps };
-    if (!isInner && (made || steps.length > 1))
-      this.#origins.set(Object(self), made ? { steps } : { steps, state: show(self) });
+    const list = `(${args.map((arg) => sourceOf(arg, (value) => this.#instance(value))).join(", ")})`;
+    if (list.length > MAX_LENGTH) return;
+    const steps = made ? [`new (${reference(file, made.name)})${list}`] : this.#stepsTo(self, file, label, list);
+    if (steps.length > MAX_STEPS) return;
     if (this.#write({ name, isInner, steps })) count.calls++;
+    if (maker) this.#write({ name: maker.name, isInner, steps: [maker.steps.join(""), list] });
+    else if (!isInner) this.#remember({ name, steps }, self, made !== undefined);
   }
 
-  /** The steps that made a method's object what it is. None for a function of a module. @type {(self: unknown, step: Step) => Step[]} */
-  #stepsTo(self, { file, label }) {
-    if (typeof self !== "object" || self === null) return [];
+  /** @type {(call: Logged, self: unknown, isNew: boolean) => void} */
+  #remember(call, self, isNew) {
+    const { steps } = call;
+    this.#outer = call;
+    if (steps.length <= 2) this.#maker = call;
+    if (isNew || steps.length > 1) this.#origins.set(Object(self), isNew ? { steps } : { steps, state: show(self) });
+  }
+
+  /** A method's call, after the steps that made its object what it is. @type {(self: unknown, file: string, label: string, list: string) => string[]} */
+  #stepsTo(self, file, label, list) {
+    const direct = [reference(file, label) + list];
+    if (typeof self !== "object" || self === null) return direct;
+    const method = `.${label.split(".").at(-1)}${list}`;
     const origin = this.#origins.get(self);
-    if (origin) return origin.state === show(self) ? origin.steps.slice(0, -1) : origin.steps;
+    if (origin) return [...(origin.state === show(self) ? origin.steps.slice(0, -1) : origin.steps), method];
     const owner = self.constructor;
     const isBare = owner?.length === 0 && label.startsWith(`${owner.name}.`);
-    return isBare ? [{ file, label: owner.name, isNew: true, args: "" }] : [];
+    return isBare ? [`new (${reference(file, owner.name)})()`, method] : direct;
   }
 
   #instance(/** @type {object} */ value) {
-    const steps = this.#origins.get(value)?.steps;
-    if (!steps) throw new Error("Nothing says how this object was made.");
-    return `made(${JSON.stringify(steps.slice(0, 1))})`;
+    const [made] = this.#origins.get(value)?.steps ?? [];
+    if (!made) throw new Error("Nothing says how this object was made.");
+    return made;
   }
 
   /** Whether the record is a new one. */
@@ -91,6 +104,11 @@ class CallLog {
     appendFileSync(this.log, line);
     return true;
   }
+}
+
+/** @type {(file: string, label: string) => string} */
+function reference(file, label) {
+  return `\0${file}:${label}\0`;
 }
 
 exports.open = (/** @type {string} */ log) => new CallLog(log);

@@ -1,6 +1,6 @@
 // What a call gave, as text that is the same in every process.
 const { inspect, types } = require("node:util");
-const { isPlain } = require("./recipe.cjs");
+const { isPlain } = require("./source.cjs");
 const { hasFields, MAX_DEPTH } = require("./recorder.cjs");
 
 const MAX_LENGTH = 2000;
@@ -48,4 +48,4 @@ function textOf(value, depth) {
   return `${value.constructor?.name} {${hasOwnText ? String(value) : fields.join(", ")}}`;
 }
 
-module.exports = { describe };
+module.exports = { describe, MAX_LENGTH };

@@ -61,6 +61,23 @@ export type WatchedFunction = { node: Node; file: string; label: string; isChang
 
 export type ProjectTexts = { files: ReadonlySet<string>; text(path: string): string | null };
 
+/** How a person writes calls at the language's prompt. */
+export type CallSpelling = {
+  /** A file in this language, by whose name a call is parsed. */
+  file: string;
+  true: string;
+  false: string;
+  null: string;
+  /** Whether an argument can be given by its name. */
+  hasKeywords: boolean;
+  /** A mapping's key, with what stands between it and the value. */
+  key(name: string): string;
+  /** A statement that others may follow on its line. */
+  assign(name: string, value: string): string;
+  /** Statements that may throw, so that later ones still run. */
+  attempt(statements: string): string;
+};
+
 export type CallRecording = {
   /** Not a constructor, a getter or a function whose result comes later. */
   isReplayable(definition: Node): boolean;
@@ -68,10 +85,11 @@ export type CallRecording = {
   insertions(text: string, functions: { node: Node; label: string }[], probes: string, log: string): Insertion[];
   /** Whether `logging` can record the calls of this function. */
   isWatchable(definition: Node): boolean;
-  /** What to insert so that each call is written to `log` as a recipe, which `replayer` can follow in another process. */
+  /** What to insert so that each call is written to `log` as source text, which `replayer` can run in another process. */
   logging(text: string, functions: WatchedFunction[], probes: string, log: string): Insertion[];
-  /** The interpreter's arguments, before those that name the plan and the log. Each round hashes otherwise. */
+  /** The interpreter's arguments. Each round hashes otherwise. */
   replayer(probes: string, round: number): { args: string[]; env: Record<string, string> };
+  spelling: CallSpelling;
   /** By path, the code of the files that the replayer needs and cannot load as they are. */
   translated?(entries: string[], project: ProjectTexts): Promise<Record<string, string>>;
 };

@@ -1,6 +1,8 @@
 import { basename, join } from "node:path";
-import { shellLineOf } from "../../core/command.ts";
+import { onSpareDescriptors, shellLineOf } from "../../core/command.ts";
 import { nameOf } from "../../syntax/expressions.ts";
+import type { Node } from "../../syntax/grammar.ts";
+import { enclosing, is, within } from "../../syntax/roles.ts";
 import { field, nodesOfType, partsOf } from "../../syntax/tree.ts";
 import type { Insertion, ProbeFacts, WatchedFunction } from "../facts/probe.ts";
 import { translate, translateWithImports } from "./translate.ts";
@@ -24,7 +26,7 @@ export const probe: ProbeFacts = {
     const program = command.find((word) => basename(word) === "node") ?? "node";
     const server = [program, "--max-old-space-size=1024", join(probes, "node/search/server.cjs")];
     return {
-      command: ["sh", "-c", 'exec "$@" 3<&0 4>&1 <>/dev/null >&0 2>&0', "sh", ...server],
+      command: onSpareDescriptors(server),
       entries,
       args: isScript ? command.slice(1 + command.findIndex((word) => basename(word) === basename(script))) : [],
       // It cannot stop a loop that runs after an `await`.
@@ -54,13 +56,23 @@ export const probe: ProbeFacts = {
       return [...wrappers, withoutTypeCheck(text)];
     },
     isWatchable: (node) =>
-      (nameOf(node) !== "" || node.parent?.type === "export_statement") &&
+      (nameOf(node) !== "" || node.parent?.type === "export_statement" || isReturned(node)) &&
       !node.children.some(({ type }) => type === "get" || type === "set"),
     logging(text, functions, probes, log) {
       const opened = `(globalThis.darnCalls ??= ${loading(probes, "log.cjs")}.open(${JSON.stringify(log)}))`;
       return [...functions.flatMap((watched) => reporting(watched, opened)), withoutTypeCheck(text)];
     },
     replayer: (probes) => ({ args: ["--max-old-space-size=1024", join(probes, "node/calls/replayer.cjs")], env: {} }),
+    spelling: {
+      file: "call.js",
+      true: "true",
+      false: "false",
+      null: "null",
+      hasKeywords: false,
+      key: (name) => `${/^[a-z_$][\w$]*$/i.test(name) ? name : JSON.stringify(name)}: `,
+      assign: (name, value) => `var ${name} = ${value}; `,
+      attempt: (statements) => `try { ${statements} } catch {} `,
+    },
     translated: translateWithImports,
   },
 };
@@ -75,9 +87,17 @@ function withoutTypeCheck(text: string): Insertion {
   return [text.startsWith("#!") ? text.indexOf("\n") + 1 : 0, "// @ts-nocheck\n"];
 }
 
+/** Whether another function gives this one as its result, as `compile(pattern)` does. */
+function isReturned(node: Node): boolean {
+  const owner = enclosing(node, "function");
+  if (!owner) return false;
+  const results = [field(owner, "body"), ...within(owner, "return").map((it) => it.firstNamedChild)];
+  return results.some((result) => result?.equals(node) || (is(result, "name") && result?.text === nameOf(node)));
+}
+
 /** Has a function report each of its calls. `this` is there only after `super(…)`, and an arrow has no `arguments`. */
 function reporting({ node, ...watched }: WatchedFunction, log: string): Insertion[] {
-  const enter = `${log}.enter(${JSON.stringify(watched)}`;
+  const enter = `${log}.enter(${JSON.stringify({ ...watched, isReturned: isReturned(node) })}`;
   if (node.type === "arrow_function") {
     return [
       [node.startIndex, `(...given) => (${enter}, undefined, given), (`],

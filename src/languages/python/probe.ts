@@ -50,6 +50,16 @@ export const probe: ProbeFacts = {
       args: ["-c", `${findingProbes(probes)}; from darn_probe.calls.replayer import main; main()`],
       env: { PYTHONHASHSEED: String(round) },
     }),
+    spelling: {
+      file: "call.py",
+      true: "True",
+      false: "False",
+      null: "None",
+      hasKeywords: true,
+      key: (name) => `${JSON.stringify(name)}: `,
+      assign: (name, value) => `${name} = ${value}; `,
+      attempt: (statements) => `\ntry: ${statements}\nexcept Exception: pass\n\n`,
+    },
   },
 };
 

@@ -1,4 +1,4 @@
-import type { Guess } from "../../core/judgement.ts";
+import type { Difference, Guess } from "../../core/judgement.ts";
 import { clip, lineAt } from "../../core/text.ts";
 import type { Candidate } from "./candidate.ts";
 import { nameApart, quote } from "./explain.ts";
@@ -15,10 +15,10 @@ const FRAGILITY_COST = 12;
 const MAX_FRAGILITY_COST = 3;
 const BREAKDOWN = /^(raises|hangs)/;
 
-type Finalist = { candidate: Candidate; results: Record<string, string>; cost: number };
+type Finalist<Hit = Candidate> = { candidate: Hit; results: Record<string, string>; cost: number };
 
 /** `unknown` is a likely candidate that may answer otherwise, for all that the varied inputs could show. */
-export type Choice<Hit> = { candidate: Hit; rival: Guess["rival"]; unknown?: Candidate | undefined };
+export type Choice<Hit> = { candidate: Hit; rival: Guess["rival"]; unknown?: Hit | undefined };
 
 /** Picks among programs that all pass, by running them on inputs that the tests do not hold. */
 export async function choose<Hit extends Candidate>(
@@ -36,7 +36,7 @@ export async function choose<Hit extends Candidate>(
   const [favourite, ...others] = finalists;
   if (!favourite) return null;
   const { candidate } = favourite;
-  const within = (margin: number): Finalist[] => others.filter(({ cost }) => cost < favourite.cost + margin);
+  const within = (margin: number): Finalist<Hit>[] => others.filter(({ cost }) => cost < favourite.cost + margin);
   const close = within(CLEAR_LEAD);
   const isCutShort = candidates.some((_, index) => !outcomes[index]);
   if (isCutShort && close.length > 0)
@@ -52,6 +52,26 @@ export async function choose<Hit extends Candidate>(
     rival: first ? { doubt: describeDoubt(favourite, first, rivals), isClose: close.includes(first) } : null,
     unknown: unknown?.candidate,
   };
+}
+
+/**
+ * Settles a choice between two that the trials could not compare, by the calls on which `unknown` (before) and the
+ * candidate (after) differ. One that breaks down where the other answers loses, and two answers make them rivals.
+ */
+export function withDifferences<Hit extends Candidate>(choice: Choice<Hit>, differences: Difference[]): Choice<Hit> {
+  const { candidate, unknown } = choice;
+  if (!unknown) return choice;
+  const isAnswer = (result: string): boolean => !/^(throws |does not end$)/.test(result);
+  const split = differences.find(({ before, after }) => before !== after && isAnswer(before) && isAnswer(after));
+  if (split) {
+    const [own, other] = nameApart([candidate, unknown]);
+    const answers = `${own} gives ${quote(split.after)}; ${other} gives ${quote(split.before)}`;
+    const doubt = `2 repairs pass the check and disagree on \`${clip(split.call, 200)}\`: ${answers}; add a test that says which is right.`;
+    return { candidate, rival: { doubt, isClose: unknown.cost < candidate.cost + CLEAR_LEAD } };
+  }
+  const breaks = differences.some(({ before, after }) => isAnswer(before) && !isAnswer(after));
+  const otherBreaks = differences.some(({ before, after }) => !isAnswer(before) && isAnswer(after));
+  return breaks && !otherBreaks ? { candidate: unknown, rival: null, unknown: candidate } : choice;
 }
 
 /** Guards that differ only in what they assume are one candidate, and a repair plus a needless edit is none. */

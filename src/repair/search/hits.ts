@@ -2,7 +2,7 @@ import type { Coverage } from "../../core/diagnosis.ts";
 import type { Guess } from "../../core/judgement.ts";
 import { type Candidate, patchOf } from "./candidate.ts";
 import { guessedChanges, type WrittenEdit } from "./changes.ts";
-import { type Choice, choose } from "./choice.ts";
+import { type Choice, choose, withDifferences } from "./choice.ts";
 import { findDeadCode } from "./dead-code.ts";
 import { nameApart } from "./explain.ts";
 import type { PassingProgram } from "./explorer.ts";
@@ -54,8 +54,9 @@ export class Hits {
   async takeBest(): Promise<{ candidate: Candidate; guess: Guess } | null> {
     const [first] = this.all.toSorted((a, b) => a.cost - b.cost);
     const contenders = this.all.filter(({ switchesOff }) => !switchesOff || first?.switchesOff);
-    const choice = await choose(contenders, this.pool, ampleSeconds(this.options.failure));
-    if (!choice) return null;
+    const chosen = await choose(contenders, this.pool, ampleSeconds(this.options.failure));
+    if (!chosen) return null;
+    const choice = await this.compared(chosen);
     const hit = choice.candidate;
     const hasFallenBack = await this.watch(hit);
     if (hasFallenBack && this.all.some((other) => other.cost < hit.cost)) return this.takeBest();
@@ -70,6 +71,14 @@ export class Hits {
         support: support && { ...support, tries: this.triesUpTo(hit.cost), weakness },
       },
     };
+  }
+
+  /** The trials compare plain calls only. The behaviour check also follows objects, promises and any runner. */
+  private async compared(choice: Choice<Hit>): Promise<Choice<Hit>> {
+    const { compare, workspace } = this.options;
+    if (!compare || !choice.unknown || choice.rival) return choice;
+    const patch = ({ program }: Hit) => patchOf(program, workspace.snapshot);
+    return withDifferences(choice, await compare(patch(choice.unknown), patch(choice.candidate)));
   }
 
   private weaknessOf({ candidate, unknown }: Choice<Hit>): string | null {

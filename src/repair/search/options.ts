@@ -1,7 +1,7 @@
 import type { Coverage, Diagnosis } from "../../core/diagnosis.ts";
 import type { Emit } from "../../core/events.ts";
 import type { Failure } from "../../core/failure.ts";
-import type { Verify } from "../../core/judgement.ts";
+import type { Difference, Verify } from "../../core/judgement.ts";
 import type { Patch } from "../../core/patch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -13,6 +13,8 @@ export type RepairSearchOptions = KnownBug & {
   verify: Verify;
   /** What the check runs with a patch. Null where that cannot be seen. */
   cover(patch: Patch): Promise<Coverage | null>;
+  /** The calls on which the project differs with two patches. Not given where the user has turned that off. */
+  compare?(before: Patch, after: Patch): Promise<Difference[]>;
   /** For trying candidates. Verifying the winner comes on top. */
   seconds: number;
   emit: Emit;

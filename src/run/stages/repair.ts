@@ -8,6 +8,7 @@ import type { Transcript } from "../../repair/agent/transcript.ts";
 import { repairBySearch, searchBeforeModel } from "../../repair/search/index.ts";
 import type { RepairSearchOptions } from "../../repair/search/options.ts";
 import { passesOnRepeat } from "../../reproduce/index.ts";
+import { differencesBetween } from "../../verify/index.ts";
 import { assignmentFor } from "../assignment.ts";
 import type { Context } from "../context.ts";
 import { targetFor } from "../repair-target.ts";
@@ -64,14 +65,15 @@ async function search(
 }
 
 function searchOptions(
-  { workspace, emit }: Context,
+  { workspace, settings, emit }: Context,
   { diagnosis }: Diagnosed,
   failure: Failure,
   verify: Verify,
   seconds: number,
 ): RepairSearchOptions {
   const cover: RepairSearchOptions["cover"] = (patch) => coverageWith(patch, workspace, failure);
-  return { workspace, failure, diagnosis, verify, cover, seconds, emit };
+  const compare: RepairSearchOptions["compare"] = (one, other) => differencesBetween(workspace, failure, one, other);
+  return { workspace, failure, diagnosis, verify, cover, seconds, emit, ...(!settings.skipBehaviour && { compare }) };
 }
 
 async function* repairWithModel(

@@ -1,45 +1,52 @@
-import type { Lead } from "./leads.ts";
-import { differs, observe, resultAt } from "./observation.ts";
-import type { ReplayPlan } from "./records.ts";
-import type { ReplayBoth, ReplayedPair } from "./replay.ts";
+import { unique } from "../../core/text.ts";
+import type { CallWriter } from "./calls/call.ts";
+import { onBoth } from "./explore.ts";
+import { differs, observe, type ReplayedPair, resultAt } from "./observation.ts";
+import type { Lead } from "./ranking/leads.ts";
+import type { Survey } from "./ranking/survey.ts";
+import type { BeforeAndAfter, Replayer } from "./replay.ts";
 
-const MAX_CULPRITS = 12;
-const SOME_TIME_LATER = 40 * 24 * 3_600_000 + 3_661_001;
+const MAX_CULPRITS = 6;
 
-/** The leads that show again when each is run on its own, in another process. `pairs` are all calls, in their order. */
+/** The leads that show again when each is run on its own, in another process, and on the code as it is delivered. */
 export async function confirmed(
   leads: Lead[],
-  pairs: ReplayedPair[],
-  plan: ReplayPlan,
-  replay: ReplayBoth,
+  survey: Survey,
+  replayers: BeforeAndAfter<Replayer>,
+  writer: CallWriter,
 ): Promise<Lead[]> {
-  if (leads.length === 0) return [];
-  const only = leads.map(({ after }) => after.id);
-  const again = await replay({ ...plan, only, now: plan.now + SOME_TIME_LATER }, 1);
-  const alone = (lead: Lead): ReplayedPair[] => again.filter(({ after }) => after.id === lead.after.id);
-  const steady = leads.filter((lead) => alone(lead).some((pair) => repeats(lead, pair)));
-  const isRightAlone = (lead: Lead): boolean => alone(lead).some((pair) => repeats({ ...lead, now: lead.was }, pair));
+  const apart = (pairs: ReplayedPair[]) => onBoth(replayers, pairs, (replayer, sources) => replayer.runApart(sources));
+  await Promise.all([replayers.before.name(writer.functions), replayers.after.name(writer.functions)]);
+  const again = new Map((await apart(leads)).map((pair) => [pair.call, pair]));
+  const steady = leads.filter((lead) => repeats(lead, again.get(lead.call)));
+  const isRightAlone = (lead: Lead): boolean => repeats({ ...lead, now: lead.was }, again.get(lead.call));
   const disturbed = leads.find((lead) => differs(lead) && lead.before.ending === "returns" && isRightAlone(lead));
-  return disturbed ? [...(await afterCulprit(disturbed, pairs, plan, replay)), ...steady] : steady;
-}
+  if (!disturbed) return steady;
 
-/** The call differed only after others: the patch leaves state behind. That is likeliest where a call ends in an error. */
-async function afterCulprit(lead: Lead, pairs: ReplayedPair[], plan: ReplayPlan, replay: ReplayBoth): Promise<Lead[]> {
-  const earlier = pairs.map(({ after }) => after).filter(({ id }) => id < lead.after.id);
-  const isFailed = ({ ending }: { ending: string }): boolean => ending === "throws";
-  const only = [...earlier.filter(isFailed).slice(0, MAX_CULPRITS), ...earlier.slice(0, MAX_CULPRITS)].map(
-    ({ id }) => id,
-  );
-  const [found] = (await replay({ ...plan, only, last: lead.after.id }, 0))
+  // The call differed only after others: the patch leaves state behind.
+  const sequels = culpritsOf(disturbed, survey).map(({ source: { setUp, call }, after }) => {
+    const first = after.ending === "throws" ? writer.spelling.attempt(setUp + call) : `${setUp}${call}; `;
+    return { ...disturbed, source: { ...disturbed.source, setUp: first + disturbed.source.setUp } };
+  });
+  const [found] = (await apart(sequels))
     .map((pair) => observe(pair))
-    .filter((seen) => differs(seen) && resultAt(seen.before, lead.part) === lead.was)
-    .sort((one, other) => one.after.setUp.length - other.after.setUp.length);
-  if (!found) return [];
-  const again = await replay({ ...plan, only: [found.after.id], last: lead.after.id }, 1);
-  const sequel = { ...lead, ...found, cost: Math.min(0, lead.cost), kind: "state" };
-  return again.some((pair) => repeats(sequel, pair)) ? [sequel] : [];
+    .filter((seen) => differs(seen) && resultAt(seen.before, disturbed.part) === disturbed.was)
+    .sort((one, other) => one.source.setUp.length - other.source.setUp.length);
+  const sequel = found && { ...disturbed, ...found, cost: Math.min(0, disturbed.cost), kind: "state" };
+  return sequel && repeats(sequel, (await apart([sequel]))[0]) ? [sequel, ...steady] : steady;
 }
 
-function repeats({ part, was, now, after: { call } }: Lead, { before, after }: ReplayedPair): boolean {
-  return after.call === call && resultAt(before, part) === was && resultAt(after, part) === now;
+/** The likeliest are the call itself, those that end in an error, those just before it, and the first of all. */
+function culpritsOf(lead: Lead, { calls }: Survey): ReplayedPair[] {
+  const earlier = calls.slice(0, 1 + calls.findIndex(({ call }) => call === lead.call));
+  const failed = earlier.filter(({ after }) => after.ending === "throws");
+  return unique([
+    ...failed.slice(0, 2 * MAX_CULPRITS),
+    ...earlier.slice(-MAX_CULPRITS),
+    ...earlier.slice(0, MAX_CULPRITS),
+  ]);
+}
+
+function repeats({ part, was, now }: Lead, pair: ReplayedPair | undefined): boolean {
+  return pair !== undefined && resultAt(pair.before, part) === was && resultAt(pair.after, part) === now;
 }

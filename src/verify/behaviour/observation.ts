@@ -1,11 +1,14 @@
 import type { Difference } from "../../core/judgement.ts";
 import type { Mask } from "../../core/secrets/index.ts";
 import { clip } from "../../core/text.ts";
-import type { Replayed } from "./records.ts";
-import type { ReplayedPair } from "./replay.ts";
+import type { TriedCall } from "./calls/call.ts";
+import type { CallSource, Replayed } from "./records.ts";
 
 const MAX_RESULT_LENGTH = 200;
 const CONTEXT_LENGTH = 60;
+
+/** One call, as the original and the patched code answered it. */
+export type ReplayedPair = { call: TriedCall; source: CallSource; before: Replayed; after: Replayed };
 
 /** A call with its two results. Of a long result, `part` reads the first piece that differs. */
 export type Observation = ReplayedPair & { part: string; was: string; now: string };
@@ -29,7 +32,7 @@ export function differs({ was, now }: Observation): boolean {
 }
 
 /** Masked before it is cut, and cut so that the place where the results part is still there. */
-export function shown({ before, after, part, was, now }: Observation, mask: Mask): Difference {
+export function shown({ source, before, after, part, was, now }: Observation, mask: Mask): Difference {
   const [old, next] = [mask(was), mask(now)];
   const parting = old === next ? 0 : old.split("").findIndex((unit, at) => unit !== next[at]);
   const at = parting === -1 ? old.length : parting;
@@ -37,5 +40,14 @@ export function shown({ before, after, part, was, now }: Observation, mask: Mask
   const cut = (text: string): string =>
     clip(start > 0 ? `…${text.slice(start)}` : text, MAX_RESULT_LENGTH).toWellFormed();
   const around = after.around === "$" ? before.around : after.around;
-  return { call: mask(after.setUp + around.replace("$", () => after.call) + part), before: cut(old), after: cut(next) };
+  return {
+    call: mask(source.setUp + around.replace("$", () => source.call) + part),
+    before: cut(old),
+    after: cut(next),
+  };
+}
+
+/** What a function gives that has no answer, or none to give. */
+export function isNothing(result: string): boolean {
+  return /^(undefined|null|None|NaN|nan)$/.test(result);
 }

@@ -1,8 +1,10 @@
-import { basename, dirname } from "node:path";
-import { escapeRegExp } from "../../core/text.ts";
+import { dirname } from "node:path";
+import { FileFinder } from "../../core/file-finder.ts";
 import type { ChangedFile } from "../../languages/changed-file.ts";
 import type { CallRecording, WatchedFunction } from "../../languages/facts/probe.ts";
 import { languageOf } from "../../languages/index.ts";
+import { moduleName } from "../../languages/module-name.ts";
+import { importedFiles, outlineOf } from "../../languages/outline.ts";
 import { type ParsedFile, parseFile } from "../../languages/parse.ts";
 import { isChanged, withCounterparts } from "../../syntax/changes.ts";
 import { targetOf } from "../../syntax/expressions.ts";
@@ -44,21 +46,22 @@ export async function importersOf(
     .slice(0, MAX_READ)
     .filter((path) => snapshot.sizeOf(path) <= MAX_BYTES);
   const texts = new Map(others.map((path) => [path, snapshot.text(path) ?? ""]));
+  const finder = new FileFinder(new Set([...snapshot.files, ...paths]));
+  const imports = new Map<string, string[]>();
   const found = new Set(paths);
   for (const imported of found) {
-    const mention = RegExp(`\\b(import|require|from)\\b.{0,200}\\b${escapeRegExp(moduleName(imported))}\\b`);
-    for (const [path, text] of texts)
-      if (found.size < paths.length + MAX_IMPORTERS && mention.test(text)) found.add(path);
+    for (const [path, text] of texts) {
+      // Parsing is dear, and a file that imports another nearly always names it.
+      if (found.has(path) || found.size >= paths.length + MAX_IMPORTERS || !text.includes(moduleName(imported)))
+        continue;
+      if (!imports.has(path)) imports.set(path, importedFiles(path, (await outlineOf(path, text)).imports, finder));
+      if (imports.get(path)?.includes(imported)) found.add(path);
+    }
   }
   const parsed = await Promise.all(
     [...found].slice(paths.length).map((path) => parseFile(path, texts.get(path) ?? "")),
   );
   return parsed.flatMap((file) => (file ? watch(file, () => false) : []));
-}
-
-function moduleName(path: string): string {
-  const stem = basename(path).replace(/\..*/, "");
-  return /^_*(index|init)_*$/.test(stem) && path.includes("/") ? basename(dirname(path)) : stem;
 }
 
 function watch(file: ParsedFile, isAffected: (node: Node) => boolean): WatchedFile {

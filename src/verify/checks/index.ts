@@ -15,8 +15,11 @@ import { testsThePatch } from "./tests-the-patch.ts";
 /** Null where the check does not apply to this patch. `seen` is what the earlier checks found. */
 type RunCheck = (submission: Submission, seen: CheckFacts) => Promise<CheckOutcome | null>;
 
-/** Every check, in the order in which they run. A patch that one rejects gets no later one. */
-export const CHECKS: readonly { name: string; run: RunCheck }[] = [
+/**
+ * Every check, in the order in which they count. A patch that one rejects gets no later one. One that `startsAfter` an
+ * earlier check runs beside those between, so it sees nothing of them, and must stop at the submission's `ending`.
+ */
+export const CHECKS: readonly { name: string; run: RunCheck; startsAfter?: string }[] = [
   { name: "reproduces", run: ofFailure(failsWithoutPatch) },
   {
     name: "packages",
@@ -29,7 +32,7 @@ export const CHECKS: readonly { name: string; run: RunCheck }[] = [
   { name: "tests-the-patch", run: ofFailure(testsThePatch) },
   { name: "not-by-chance", run: ofFailure(isNotByChance) },
   { name: "static-checks", run: addsNoProblems },
-  { name: "behaviour", run: ofFailure(showsBehaviour) },
+  { name: "behaviour", run: ofFailure(showsBehaviour), startsAfter: "passes" },
   { name: "review", run: ofFailure(passesReview) },
 ];
 

@@ -141,6 +141,13 @@ def greet(name):
     });
   });
 
+  test("two edits that the trials cannot compare are told apart by the behaviour check", { tags: "slow" }, async () => {
+    const code = "class Pair:\n    def __init__(self, a, b):\n        self.both = a % b\n";
+    const { verdict, reason } = await repair(checked(code, "Pair(2, 2).both == 4"), UNITTEST);
+    expect(verdict).not.toBe("verified");
+    expect(reason).toMatch(/disagree on `from code_ import Pair; Pair\(.*\)`: .* gives .*both=.* gives .*both=/);
+  });
+
   test("a boundary that lets another tie win needs a second test", { tags: "slow" }, async () => {
     const code = `def longest(words):
     best = ""

@@ -5,7 +5,7 @@ import { coverageWith } from "../../../src/diagnose/index.ts";
 import { parseFile } from "../../../src/languages/parse.ts";
 import { repairBySearch } from "../../../src/repair/search/index.ts";
 import { Source } from "../../../src/syntax/source.ts";
-import { createVerifier, onFreshCopies } from "../../../src/verify/index.ts";
+import { createVerifier, differencesBetween, onFreshCopies } from "../../../src/verify/index.ts";
 import { failureOf } from "../../support/failure.ts";
 import { type Files, plainFolder, tempFolder } from "../../support/project.ts";
 import { openWorkspace } from "../../support/workspace.ts";
@@ -33,7 +33,17 @@ export async function searchOptions(project: Files | string, command: Command, d
     emit,
   });
   const cover = (patch: Patch) => coverageWith(patch, workspace, failure);
-  return { workspace, failure, diagnosis: { ...NO_DIAGNOSIS, ...diagnosis }, verify, cover, seconds: 600, emit };
+  const compare = (one: Patch, other: Patch) => differencesBetween(workspace, failure, one, other);
+  return {
+    workspace,
+    failure,
+    diagnosis: { ...NO_DIAGNOSIS, ...diagnosis },
+    verify,
+    cover,
+    compare,
+    seconds: 600,
+    emit,
+  };
 }
 
 /** The last attempt of a whole search, with the text of the first file that it changes. */

@@ -1,24 +1,6 @@
-// A call as a recipe: steps that another process can take, on other code, and that a person can paste.
+// A value as source text, which another process can run and a person can paste.
 const { inspect, types } = require("node:util");
 const { MAX_DEPTH } = require("./recorder.cjs");
-
-/**
- * The first step calls a function of `file`. Each later one calls a method of what the first gave.
- * @template Arguments
- * @typedef {{ file: string, label: string, isNew?: boolean, args: Arguments }} Step
- */
-
-class Recipe {
-  /** @param {Step<unknown[]>[]} steps */
-  constructor(steps) {
-    this.steps = steps;
-  }
-
-  /** From steps whose arguments are source text. */
-  static read(/** @type {Step<string>[]} */ steps) {
-    return new Recipe(steps.map((step) => ({ ...step, args: Function("made", `return [${step.args}]`)(Recipe.read) })));
-  }
-}
 
 /** An object literal, of whichever realm. @type {(value: unknown) => value is Record<string, unknown>} */
 function isPlain(value) {
@@ -52,20 +34,4 @@ function sourceOf(value, ofInstance, depth = 0) {
   return fields.length > 0 ? `{ ${fields.join(", ")} }` : "{}";
 }
 
-/**
- * A copy of the lists, object literals and recipes in a value, with each recipe put through `ofRecipe`.
- * @type {(value: unknown, ofRecipe?: (recipe: Recipe) => unknown) => unknown}
- */
-function rebuilt(value, ofRecipe = copyOf) {
-  if (value instanceof Recipe) return ofRecipe(value);
-  if (Array.isArray(value)) return value.map((item) => rebuilt(item, ofRecipe));
-  if (!isPlain(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rebuilt(item, ofRecipe)]));
-}
-
-/** @type {(recipe: Recipe) => Recipe} */
-function copyOf({ steps }) {
-  return new Recipe(steps.map((step) => ({ ...step, args: step.args.map((arg) => rebuilt(arg)) })));
-}
-
-module.exports = { copyOf, isPlain, Recipe, rebuilt, sourceOf };
+module.exports = { isPlain, sourceOf };
