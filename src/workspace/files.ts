@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { messageOf, tryOr } from "../core/errors.ts";
 import type { FileState } from "../core/patch.ts";
+import { cloneFile } from "./clone-file.ts";
 import { decodeName, encodePath } from "./names.ts";
 
 /**
@@ -38,7 +39,8 @@ export function copyEntry(source: string, target: string, stats = fs.lstatSync(e
     fs.symlinkSync(fs.readlinkSync(from, "buffer"), to);
   } else {
     // Without EXCL, Node truncates the new file. ext4 then writes it out at once, and is ten times as slow to remove it.
-    fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
+    if (!cloneFile(source, target, stats))
+      fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL);
     fs.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
   }
 }

@@ -1,5 +1,5 @@
 // Seatbelt cannot run here. These are the conditions of macOS that Linux can be given.
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { shellCommand } from "../../src/core/command.ts";
@@ -9,6 +9,7 @@ import { chooseSandbox } from "../../src/sandbox/index.ts";
 import { noSandbox } from "../../src/sandbox/none.ts";
 import { NO_EXCEPTIONS, type Sandbox } from "../../src/sandbox/sandbox.ts";
 import { privateHome } from "../../src/sandbox/seatbelt/home.ts";
+import { cloneFile } from "../../src/workspace/clone-file.ts";
 import { cleanEnvironment } from "../support/environment.ts";
 import { failureOf } from "../support/failure.ts";
 import { plainFolder, tempFolder, writeFiles } from "../support/project.ts";
@@ -66,6 +67,18 @@ test("the private home holds what is lent and no settings, until a reset", async
     [".cargo", ".gitconfig"],
     "lent",
   ]);
+});
+
+test("a large file is cloned by `cp -c`, and nothing is left where that fails", () => {
+  const folder = plainFolder({ large: "x".repeat(5 * 2 ** 20), small: "x" });
+  const [works, fails] = [join(folder, "works"), join(folder, "fails")];
+  writeFileSync(works, '#!/bin/sh\n[ "$1" = -c ] && cat "$2" > "$3"\n', { mode: 0o755 });
+  writeFileSync(fails, '#!/bin/sh\necho part > "$3"; exit 1\n', { mode: 0o755 });
+  chmodSync(join(folder, "large"), 0o750);
+  const target = join(folder, "clone");
+  const clone = (name: string, cp: string) => cloneFile(join(folder, name), target, statSync(join(folder, name)), cp);
+  expect([clone("small", works), clone("large", fails), existsSync(target)]).toEqual([false, false, false]);
+  expect([clone("large", works), statSync(target).mode & 0o777, clone("large", works)]).toEqual([true, 0o750, false]);
 });
 
 describe("doctor's self-test", () => {
