@@ -93,7 +93,10 @@ async function recordedProject(source = "def add(a, b):\n    return a - b\n") {
     });
     const submission = await Submission.of(patch, original);
     const outcomes: NamedOutcome[] = [{ name: "not-gamed", ...passed("") }];
-    for (const { name, run } of CHECKS.slice(0, 3)) {
+    for (const { name, run } of CHECKS.slice(
+      0,
+      CHECKS.findIndex(({ name }) => name === "not-gamed"),
+    )) {
       const outcome = outcomes.some(rejects) ? null : await run(submission);
       if (outcome) outcomes.push({ name, ...outcome });
     }
