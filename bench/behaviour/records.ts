@@ -5,14 +5,13 @@ import { countOf, indent } from "../../src/core/text.ts";
 import { behaviourText } from "../../src/deliver/behaviour.ts";
 
 /** One line of a results file. */
-export type TrialRecord = Pick<Result, "verdict" | "reason" | "seconds" | "checks" | "behaviour"> & {
+export type TrialRecord = Pick<Result, "verdict" | "reason" | "seconds" | "checks" | "behaviour" | "counterExample"> & {
   bug: string;
   patch: string;
   label: string;
   model?: string;
   requests: number;
   withoutBehaviour?: Pick<Result, "verdict" | "seconds">;
-  counterExample?: { reason: string; command: string; test: string; passedBefore: boolean };
   /** Whether the project's own fix passes the counter-example. */
   upstreamPasses?: boolean;
 };

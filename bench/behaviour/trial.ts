@@ -3,6 +3,7 @@ import { copyFileSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { EXIT_STATUS, type Result } from "../../src/core/result.ts";
+import type { CounterExample } from "../../src/core/review.ts";
 import { removeTree } from "../../src/workspace/files.ts";
 import { cleanEnvironment } from "../../test/support/environment.ts";
 import { copyProject, type LabelledPatch, type PatchCase } from "./cases.ts";
@@ -16,8 +17,6 @@ export type TrialOptions = {
   /** Whether to verify once more without the behaviour check. */
   compares: boolean;
 };
-
-type ReviewedResult = Result & Pick<TrialRecord, "counterExample">;
 
 /** Verifies one patch in a folder of its own, where no name tells the bug, the patch or its label. */
 export function tryPatch(bug: PatchCase, patch: LabelledPatch, options: TrialOptions): TrialRecord {
@@ -56,17 +55,16 @@ function copyInputs(home: string, { command, suite, report }: PatchCase, patch: 
     copyFileSync(file, join(home, name));
     return [flag, join(home, name)];
   };
-  const takesReport = darn(home, ["verify", "--help"]).stdout.includes("--issue");
   return [
     ...given("--patch", patch.file, "change.diff"),
-    ...(report && takesReport ? given("--issue", report, "report.md") : []),
+    ...(report ? given("--issue", report, "report.md") : []),
     ...(suite ? ["--suite", suite] : []),
     "--",
     command,
   ];
 }
 
-function verify(home: string, args: string[]): ReviewedResult {
+function verify(home: string, args: string[]): Result {
   const { stdout, stderr } = darn(home, ["verify", "--json", ...args]);
   const result = stdout ? JSON.parse(stdout) : { error: stderr };
   if (result.error) throw new Error(`darn verify gave no verdict: ${result.error}`);
@@ -74,7 +72,7 @@ function verify(home: string, args: string[]): ReviewedResult {
 }
 
 /** A model wrote the test, so darn runs it in its sandbox: `locate` reproduces nothing where a command passes. */
-function passesWith(home: string, fix: string, { test, command }: { test: string; command: string }): boolean {
+function passesWith(home: string, fix: string, { test, command }: CounterExample): boolean {
   const git = { cwd: join(home, "project"), env: cleanEnvironment() };
   execFileSync("git", ["apply", fix], git);
   if (test) execFileSync("git", ["apply"], { ...git, input: test });
