@@ -11,7 +11,7 @@ import { needs } from "../support/tools.ts";
 import { openWorkspace } from "../support/workspace.ts";
 import { patchOf } from "../verify/support.ts";
 
-needs("bwrap", "python");
+needs("bwrap", "python", "pytest");
 
 const refusalOf = async (root: string, line: string, command = ["fix"], input = "") => {
   const { status, stderr } = await darnIn(root).run([...command, "--", line], { input });
@@ -47,6 +47,17 @@ describe("a Python package that is installed as a copy", () => {
     writeFiles(root, { "rates.py": "RATE = 1\n" });
     appendFileSync(join(root, "test_add.py"), "import rates\n");
     expect((await failure(root, "venv/bin/python -m unittest")).standIns).toMatchObject([{ source: "src/calc" }]);
+  });
+
+  it("does not lower a verdict where only conftest.py is seen to read the source", { tags: "slow" }, async () => {
+    const root = project();
+    writeFiles(root, { "conftest.py": "import calc\n" });
+    const patch =
+      "--- a/src/calc/__init__.py\n+++ b/src/calc/__init__.py\n@@ -1,2 +1,2 @@\n def add(a, b):\n-    return a - b\n+    return a + b\n";
+    const line = "PYTHONPATH=src pytest test_add.py";
+    const args = ["verify", "--json", "--skip-behaviour", "--patch", "-", "--suite", line, "--", line];
+    const { stdout } = await darnIn(root).run(args, { input: patch });
+    expect(JSON.parse(stdout)).toMatchObject({ verdict: "verified" });
   });
 
   it("does not matter where the source comes first", async () => {

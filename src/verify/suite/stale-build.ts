@@ -1,4 +1,4 @@
-import { basename, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { wordsOf } from "../../commands/words.ts";
 import { shellCommand, showCommand } from "../../core/command.ts";
 import { succeeded } from "../../core/execution.ts";
@@ -6,6 +6,7 @@ import { overlayPatch } from "../../core/patch.ts";
 import { isWithin } from "../../core/paths.ts";
 import { filesOf, type TestRun, testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
+import { isAutoloaded } from "../../runners/facts.ts";
 import { type PackageBuild, stepsOfSuite } from "../../runners/index.ts";
 import { copiesLoadedBy, SPOILT_TEXT, spoiling } from "../../runners/stand-ins/index.ts";
 import type { LoadedCopy } from "../../runners/stand-ins/loaded-copy.ts";
@@ -85,6 +86,9 @@ function withoutFailure(loaders: readonly string[], spoilt: readonly TestRun[], 
   if (spoilt.some(failsOutsideTests)) return [];
   const failing = spoilt.flatMap((run) => [...testsWith("failed", run), ...run.loadErrors]).map(({ file }) => file);
   if (failing.includes(null)) return [];
-  const noticed = new Set(loaders.filter((file) => failing.includes(file)).map((file) => packageOf(snapshot, file)));
+  // A file that the runner loads first, such as a folder's fixtures, fails in place of the tests below it.
+  const stopped = failing.flatMap((file) => (file && isAutoloaded(file) ? dirname(file) : []));
+  const fails = (file: string): boolean => failing.includes(file) || stopped.some((folder) => isWithin(folder, file));
+  const noticed = new Set(loaders.filter(fails).map((file) => packageOf(snapshot, file)));
   return loaders.filter((file) => !noticed.has(packageOf(snapshot, file)));
 }
