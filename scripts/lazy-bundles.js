@@ -4,7 +4,7 @@ import { build } from "esbuild";
 
 /** Large, and needed late or seldom. None of them shares a class or a state with the main bundle. */
 const SELDOM_NEEDED =
-  /^(@pydantic\/genai-prices|@clack\/prompts|sucrase|pg|pg-boss|prom-client|vscode-languageserver-protocol\/node)$/;
+  /^(@pydantic\/genai-prices|@clack\/prompts|js-yaml|sucrase|pg|pg-boss|prom-client|vscode-languageserver-protocol\/node)$/;
 
 /**
  * Every start reads the whole main bundle. So those packages, and each module named `*.lazy.ts`, which only re-exports

@@ -18,6 +18,9 @@ export type Service = {
   env?: Record<string, string> | undefined;
 };
 
+/** What `env` may set. darn's own variables steer its probes. */
+export const VARIABLE_NAME = /^(?!DARN_)[A-Za-z_]\w*$/;
+
 export const USUAL_PORTS: Record<ServiceKind, number> = { postgres: 5432, redis: 6379 };
 export const SERVER_NAMES: Record<ServiceKind, string> = { postgres: "PostgreSQL", redis: "Redis" };
 

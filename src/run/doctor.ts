@@ -1,5 +1,8 @@
 import { MissingPackages, messageOf, SetupError } from "../core/errors.ts";
+import { describeService } from "../core/service.ts";
 import { PROVIDER_NAMES, PROVIDERS } from "../models/providers/index.ts";
+import { describeUnprovided, unprovided } from "../runners/services/advice.ts";
+import { declaredServices } from "../runners/services/declared.ts";
 import { findProgram } from "../sandbox/find-program.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import { NO_EXCEPTIONS } from "../sandbox/sandbox.ts";
@@ -39,7 +42,7 @@ export async function checkSetup(folder: string, settings: Settings, terminal: H
       async () => RUNTIMES.filter((name) => findProgram(name, host.env.PATH, "/")).join(", ") || "none on PATH",
     ),
   ];
-  return Promise.all(checks);
+  return (await Promise.all(checks)).flat();
 }
 
 async function check(name: string, isRequired: boolean, describe: () => Promise<string>): Promise<SetupCheck> {
@@ -79,9 +82,11 @@ async function describeModel(setup: RunSetup, host: Host): Promise<string> {
 }
 
 /** A project may have no suite. One that it has must be able to run. */
-async function checkSuite(setup: RunSetup, host: Host): Promise<SetupCheck> {
+async function checkSuite(setup: RunSetup, host: Host): Promise<SetupCheck[]> {
   let hasSuite = false;
+  let services: SetupCheck[] = [];
   async function describe(context: Context): Promise<string> {
+    services = await checkServices(context);
     const suite = await suiteFor(context, null);
     hasSuite = suite !== null;
     if (suite) return startSuite(context.workspace, suite, setup.settings.commandTimeout);
@@ -95,5 +100,22 @@ async function checkSuite(setup: RunSetup, host: Host): Promise<SetupCheck> {
       withPackages(context, null, describe),
     ),
   );
-  return { ...checked, isRequired: hasSuite };
+  return [...services, { ...checked, isRequired: hasSuite }];
+}
+
+/** Starts the services of the settings, and says which others the project's own files start. */
+async function checkServices({ workspace }: Context): Promise<SetupCheck[]> {
+  const { services, exceptions, snapshot } = workspace;
+  const start = async (): Promise<string> => {
+    await workspace.tryServices();
+    return `${services.list.map(describeService).join(", ")} (started)`;
+  };
+  const declared = (await declaredServices(snapshot)).filter(({ port }) => !exceptions.ports.includes(port));
+  const missing = unprovided(declared, services.list);
+  return [
+    ...(services.list.length > 0 ? [await check("services", true, start)] : []),
+    ...(missing.length > 0
+      ? [{ name: "services", ok: false, isRequired: false, detail: describeUnprovided(missing) }]
+      : []),
+  ];
 }

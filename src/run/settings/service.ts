@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { tryOr } from "../../core/errors.ts";
-import { portOf, SERVICE_KINDS, type Service } from "../../core/service.ts";
+import { portOf, SERVICE_KINDS, type Service, VARIABLE_NAME } from "../../core/service.ts";
 
 const text = (description: string): z.ZodOptional<z.ZodString> => z.string().min(1).optional().describe(description);
 const sqlName = z.string().regex(/^[^\0\r\n]{1,63}$/, "a name has one line of at most 63 characters");
@@ -25,7 +25,7 @@ const serviceSchema = z
       .describe("the databases to create"),
     prepare: text("a shell line to run each time that it is ready, such as the migrations"),
     env: z
-      .record(z.string().regex(/^(?!DARN_)[A-Za-z_]\w*$/), z.string(), {
+      .record(z.string().regex(VARIABLE_NAME), z.string(), {
         error: "`env` must map names of variables, which do not begin with DARN_, to text",
       })
       .optional()

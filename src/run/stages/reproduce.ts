@@ -1,14 +1,15 @@
 import { type Command, shellCommand, showCommand } from "../../core/command.ts";
-import { MissingPackages } from "../../core/errors.ts";
+import { MissingPackages, SetupError } from "../../core/errors.ts";
 import { describeEnding } from "../../core/execution.ts";
 import type { Check, Failure } from "../../core/failure.ts";
 import type { Report } from "../../core/report.ts";
-import { testsWith } from "../../core/test-run.ts";
+import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { reproduceFromReport } from "../../reproduce/from-report.ts";
 import { type Reproduction, reproduce } from "../../reproduce/index.ts";
 import { findSuite } from "../../runners/index.ts";
 import { howToGiveInput, readsInput } from "../../runners/obstacles/input.ts";
+import { skippedForService } from "../../runners/services/skipped.ts";
 import { refuseIfNoSourceIsRead } from "../../runners/stand-ins/index.ts";
 import { refuseIfStateIsShared } from "../../verify/shared-state.ts";
 import type { Context } from "../context.ts";
@@ -28,12 +29,30 @@ export async function reproduceStage(context: Context, report: Report): Promise<
   if (command) {
     const seen = await runCheck(context, { command, author: "user", files: [] });
     if (seen.kind === "fails") refuseIfNoSourceIsRead(seen.failure);
+    if (seen.kind === "passes") await noteSkipped(context, command, seen.runs, { isFatal: !text });
     if (seen.kind !== "passes" || !text) return { report, suite, ...failureIn(context, command, seen) };
     emit({ type: "note", text: "It passes, so the report is of something that it does not test yet." });
   }
   const failure = await reproduceFromReport(workspace, report, command ? null : suite, settings.commandTimeout ?? null);
   if (failure) announce(context, failure);
   return { report, suite: suite ?? command, failure, noFailure: null };
+}
+
+/** The bug may well be in the tests that did not run. */
+async function noteSkipped(
+  { workspace, emit }: Context,
+  command: Command,
+  [run]: readonly TestRun[],
+  { isFatal }: { isFatal: boolean },
+): Promise<void> {
+  const [skipped] = run ? await skippedForService(workspace, run) : [];
+  if (!skipped) return;
+  const cause = `\`${showCommand(command)}\` passes, but with ${listOf(
+    skipped.tests.map(({ id }) => id),
+    3,
+  )} ${skipped.cause}`;
+  if (isFatal) throw new SetupError(cause, skipped.nextStep);
+  emit({ type: "warning", text: `${cause} ${skipped.nextStep}` });
 }
 
 export function runCheck(

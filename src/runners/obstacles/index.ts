@@ -8,6 +8,7 @@ import { hiddenPaths } from "./hidden-paths.ts";
 import { missingInput } from "./input.ts";
 import { lacksPackages, unfetchedPackages } from "./lacks-packages.ts";
 import { missingPackage } from "./missing-package.ts";
+import { isAboutOwnServer, missingService } from "./missing-service.ts";
 import { errorLines, type FailedRun, type Obstacle } from "./obstacle.ts";
 import type { Suspicion } from "./suspicion.ts";
 import { missingProgram, toolThatCannotStart } from "./tool-start.ts";
@@ -64,6 +65,7 @@ async function investigate(workspace: Workspace, failed: FailedRun): Promise<Obs
   };
 
   explain(unfetchedPackages);
+  explain(await missingService(workspace, run));
   explain(closedNetwork);
   const experiment = new Experiment(workspace, failed);
   const isWhole = open().includes(run.execution);
@@ -102,7 +104,7 @@ async function confirm(
 function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
   const { exceptions, sandbox } = workspace;
   const line = errorLines(output).findLast((text) => NETWORK_ERROR.test(text));
-  if (!line || exceptions.network || sandbox.name === "none") return null;
+  if (!line || exceptions.network || sandbox.name === "none" || isAboutOwnServer(line, workspace)) return null;
   return {
     cause: `fails because the sandbox has no network, not even to services on this machine (${line}).`,
     // Every blocked test has an obstacle, but only a refusal needs the files that the advice reads.
@@ -117,7 +119,7 @@ function networkAdvice(workspace: Pick<Workspace, "snapshot" | "withheldVariable
   const names = withheldFromSetUp(workspace).slice(0, MAX_VARIABLES);
   const flags = names.map((name) => `--allow-env ${name}`).join(" ");
   const otherwise = flags && ` Its set-up also reads variables that the sandbox withholds: try \`${flags}\`.`;
-  return `If it needs one, pass \`--allow-network\`.${otherwise}`;
+  return `If it needs one, pass \`--allow-network\`; for one server, \`--allow-port\` or a \`[[service]]\` in darn.toml will do.${otherwise}`;
 }
 
 function declaredPackage(output: string, workspace: Pick<Workspace, "project" | "snapshot">): Obstacle | null {

@@ -3,6 +3,7 @@ import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { clip, listOf } from "../../core/text.ts";
 import type { SuiteStep } from "../../runners/index.ts";
 import { findObstacles, type Obstacles } from "../../runners/obstacles/index.ts";
+import { skippedForService } from "../../runners/services/skipped.ts";
 import { type CheckOutcome, notRun } from "../outcome.ts";
 import { causeIn, failsOutsideTests, isGreen, outputOf, wasCutOff } from "../results.ts";
 import { silentProbe } from "../silent-probe.ts";
@@ -25,9 +26,21 @@ export async function whatDidNotRun(runs: SuiteRuns, pair: Pair, step: ComparedS
     return notRun(`${label} ${how}, so not all of its tests ran. Give it longer with --command-timeout, ${CHOOSE}.`);
   }
   const silent = await silentProbe(workspace, command, after);
-  if (silent || isGreen(after) || step.kind === "linter") return silent;
+  if (silent || step.kind === "linter") return silent;
+  const skipped = await skippedTests(runs, after);
+  if (skipped || isGreen(after)) return skipped;
   const obstacles = await findObstacles(workspace, { command, patch: pair.patch, run: after });
   return (await blockedTests(runs, after, obstacles)) ?? hiddenByFailure(runs, pair, step, obstacles);
+}
+
+/** A project's CI runs the tests that skip themselves here for want of a server. */
+async function skippedTests({ submission }: SuiteRuns, after: TestRun): Promise<CheckOutcome | null> {
+  for (const { tests, cause, nextStep } of await skippedForService(submission.original.workspace, after)) {
+    const mayAffect = await submission.reach();
+    const affected = tests.filter(({ file, name }) => mayAffect(file, name)).map(({ id }) => id);
+    if (affected.length > 0) return notRun(`The patch may affect ${listOf(affected)}, ${cause} ${nextStep}`);
+  }
+  return null;
 }
 
 /** Tests that the sandbox stops, and files that do not load, fail whatever the patch does. */

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { oneAtATime } from "../../core/async.ts";
 import { type Command, quoteWord } from "../../core/command.ts";
-import { SetupError } from "../../core/errors.ts";
+import { MissingPackages, SetupError } from "../../core/errors.ts";
 import { describeEnding, type Execution } from "../../core/execution.ts";
 import { describeService, portOf, type Service } from "../../core/service.ts";
 import { type Accompanied, runAccompanied } from "../../sandbox/companion.ts";
@@ -13,6 +13,7 @@ import { accountOf, SOCKET_FOLDERS, variablesOf } from "./recipes.ts";
 /** For a server to accept connections, and again for its `prepare`. */
 const STEP_SECONDS = 60;
 const MAX_NOTE_BYTES = 65_536;
+const LACKS_PACKAGE = /no module named|cannot (find (module|package)|load such file)|status 127\b/i;
 
 /** Where a command runs. */
 type Enclosure = { sandbox: Sandbox; exceptions: SandboxExceptions; environment: Launch["env"] };
@@ -116,7 +117,8 @@ export class Services {
 
 /** For services that do not start on the project as it is. */
 export function didNotStart({ output }: Execution): SetupError {
-  return new SetupError(`${output.trim()}\n`, "Mend that, or the `[[service]]` in darn.toml; `darn doctor` tries it.");
+  const Refusal = LACKS_PACKAGE.test(output) ? MissingPackages : SetupError;
+  return new Refusal(`${output.trim()}\n`, "Mend that, or the `[[service]]` in darn.toml; `darn doctor` tries it.");
 }
 
 function needsOf(services: readonly Service[]): NonNullable<Launch["servers"]> {

@@ -1,0 +1,4 @@
+declare module "js-yaml" {
+  const yaml: { safeLoad(text: string, options?: { json?: boolean }): unknown };
+  export default yaml;
+}
