@@ -13,10 +13,10 @@ type SettingInfo = {
   /** The name of the flag's argument. */
   value?: string;
   /**
-   * What a project that is not trusted may do with it: `lower` a limit, give items that darn `adds` to the user's list,
-   * or name an `extra-suite` to run beside the found one. Otherwise nothing.
+   * What a project that is not trusted may do with it: set `any` value where the user set none, `lower` a limit, give
+   * items that darn `adds` to the user's list, or name an `extra-suite` to run beside the found one. Otherwise nothing.
    */
-  untrusted?: "lower" | "adds" | "extra-suite";
+  untrusted?: "any" | "lower" | "adds" | "extra-suite";
 };
 
 const text = (info: SettingInfo): z.ZodOptional<z.ZodString> => z.string().min(1).optional().meta(info);

@@ -24,6 +24,8 @@ export function withoutBlanks(settings: Settings): Settings {
 function allowed(name: SettingName, standing: unknown, asked: unknown): unknown {
   if (asked === standing) return asked;
   switch (infoOf(name).untrusted) {
+    case "any":
+      return standing ?? asked;
     case "lower":
       return standing === undefined || Number(asked) < Number(standing) ? asked : undefined;
     case "adds":
