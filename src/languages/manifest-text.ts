@@ -1,5 +1,10 @@
 // Manifests are only searched, so that one with comments or a slip in it still gives what it can.
 
+import { isObject, parseJson } from "../core/json.ts";
+
+const DESCRIBING = "description|keywords|categories|classifiers|repository|homepage|documentation|bugs|authors?";
+const DESCRIBING_LINE = new RegExp(`^(${DESCRIBING}) *= *("""[^]*?"""|\\[[^\\]]*|.*)`, "gm");
+
 export function quotedIn(text: string): string[] {
   return [...text.matchAll(/"([^"\n]*)"|'([^'\n]*)'/g)].map(([, double, single]) => double ?? single ?? "");
 }
@@ -15,4 +20,15 @@ export function tomlMembers(text: string, table: string): string[] {
   const list = (key: string): string[] =>
     quotedIn(new RegExp(`^\\s*${key}\\s*=\\s*\\[[^\\]]*`, "m").exec(lines)?.[0] ?? "");
   return [...list("members"), ...list("exclude").map((glob) => `!${glob}`)];
+}
+
+/** A manifest without what it tells people of its package, which often names the package's neighbours. */
+export function withoutDescriptions(text: string): string {
+  const fields = parseJson(text);
+  if (isObject(fields)) {
+    const isKept = ([key]: [string, unknown]): boolean => !DESCRIBING.split("|").includes(key);
+    return JSON.stringify(Object.fromEntries(Object.entries(fields).filter(isKept)), null, 1);
+  }
+  const own = tomlTable(text, "package") || tomlTable(text, "project");
+  return text.replace(own, () => own.replace(DESCRIBING_LINE, ""));
 }

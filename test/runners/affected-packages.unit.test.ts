@@ -43,6 +43,14 @@ describe("in a JavaScript workspace", () => {
         [B]: 'import "@/y";',
       },
     ],
+    [
+      "only comments and keywords name it",
+      {
+        [B]: '// like "@m/a"\n/**\n * See ../a/src\n */',
+        "packages/b/package.json": json({ name: "@m/b", keywords: ["sums"] }),
+      },
+    ],
+    ["it starts no program, and only prints the other's command", { [B]: 'log("sums --help");' }],
     ["only its documents link there", { "packages/b/README.md": "[a](../a/src/index.ts)" }],
     [
       "it uses another shared file",
@@ -67,7 +75,10 @@ describe("in a JavaScript workspace", () => {
     ["its command", { [B]: 'execSync("npx sums 1 2");' }],
     ["an alias", { "tsconfig.base.json": PATHS({ one: [SOURCE] }), [B]: 'import "one";' }],
     ["an alias with a wildcard", { "tsconfig.json": PATHS({ "~/*": ["packages/*/src"] }), [B]: 'import "~/a";' }],
-    ["an alias that darn cannot follow", { [B]: 'import "$sums/index";' }],
+    [
+      "an alias that darn cannot follow",
+      { "vite.config.js": "export default { resolve: { alias } };", [B]: 'import "$sums/index";' },
+    ],
     [
       "a shared helper",
       { "tools/one.ts": 'import "./two";', "tools/two.ts": 'import "@m/a";', [B]: 'import "../../tools/one.js";' },
@@ -120,13 +131,14 @@ describe("in a Go module", () => {
     "m.go": "package m",
     "a/a.go": "package a",
     "a/inner/inner.go": 'package inner\nimport "x.test/m"',
-    "b/b_test.go": 'package b\nimport "x.test/m/a"',
+    "b/b.go": 'package b\nimport "x.test/m/a"',
+    "d/d.go": 'package d\nimport "x.test/m/c"',
     "c/c_test.go": 'package c\nvar run = exec.Command("go", "run", "../b")',
   };
 
-  it("a package is reached by its import path or its folder, and not by lying inside", () => {
-    expect(sparedBy("a/a.go", BASE)).toEqual(["a/inner"]);
-    expect(sparedBy("m.go", BASE)).toEqual(["a", "b", "c"]);
+  it("a package is reached by its import path or its folder, and not by lying inside or through the tests of another", () => {
+    expect(sparedBy("a/a.go", BASE)).toEqual(["a/inner", "d"]);
+    expect(sparedBy("m.go", BASE)).toEqual(["a", "b", "d", "c"]);
   });
 
   it.each(["go.mod", "a/inner/page.html", "a/testdata/x.go", "new/new.go"])(

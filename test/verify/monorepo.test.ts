@@ -57,6 +57,8 @@ describe("in a JavaScript workspace", () => {
       "package.json": json({ name: "m", private: true, workspaces: ["packages/*"], scripts: { test: script }, ...top }),
       "packages/lib/package.json": member("lib", "cp src/index.js dist/"),
       "packages/lib/src/index.js": CALC,
+      // It closes a cycle, which must not put the bundle's build first.
+      "packages/lib/users.json": json(["@m/mid"]),
       "packages/lib/own.test.js": testOf("./src/index.js", "add(2, 3)", 5),
       "packages/mid/package.json": member("mid", "cat ../lib/dist/index.js src/index.js > dist/index.js", {
         devDependencies: { "@m/lib": "1.0.0" },

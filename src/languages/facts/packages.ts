@@ -13,6 +13,8 @@ export type PackageFacts = {
   imports?(text: string): string[];
   /** An import that no manifest lists is an alias, which may lead anywhere. */
   listsEveryImport?: true;
+  /** Code can load no package that its manifest does not name. */
+  loadsOnlyDeclared?: true;
   aliases?: { files: RegExp; read(text: string): PathAlias[] };
   /** The commands that a manifest installs. */
   programs?(manifest: string): string[];

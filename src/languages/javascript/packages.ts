@@ -5,7 +5,14 @@ import type { PackageFacts, PathAlias } from "../facts/packages.ts";
 import { quotedIn } from "../manifest-text.ts";
 
 const IMPORT = /(?:\bfrom|\bimport|\b(?:import|require|mock)\s?\()\s?["']([^"'\s./#][^"'\s]*)["']/g;
-const SHARED_CONFIG = /^(\.?(vite|vitest|jest|babel|mocha|webpack|karma)(rc)?\.|(turbo|nx)\.jsonc?$)/;
+const RUNNER_CONFIG = /^\.?(vite|vitest|jest|babel|mocha|webpack|karma)(rc)?\./;
+/** What these files must hold to steer the members: a runner's settings, or a task that waits for a named package. */
+const STEERING: Readonly<Record<string, RegExp>> = {
+  "package.json": /"(jest|mocha)"\s*:\s*\{/,
+  "turbo.json": /\w#\w/,
+  "turbo.jsonc": /\w#\w/,
+  "nx.json": /"(projects|implicitDependencies)"/,
+};
 
 export const packages: PackageFacts = {
   members: [
@@ -22,8 +29,7 @@ export const packages: PackageFacts = {
     const [bin, name] = [fieldOf(manifest, "bin"), fieldOf(manifest, "name")];
     return typeof bin === "string" ? [String(name).replace(/^@.*\//, "")] : Object.keys(Object(bin));
   },
-  isSharedConfig: (name, text) =>
-    SHARED_CONFIG.test(name) || (name === "package.json" && /"(jest|mocha)"\s*:\s*\{/.test(text)),
+  isSharedConfig: (name, text) => RUNNER_CONFIG.test(name) || (STEERING[name]?.test(text) ?? false),
 };
 
 function fieldOf(manifest: string, name: string): unknown {

@@ -6,6 +6,7 @@ const BY_PATH = /^(?:([\w-]+) *= *\{[^}]*?|\[workspace\.dependencies\.([\w-]+)\]
 
 export const packages: PackageFacts = {
   members: [{ file: "Cargo.toml", manifest: "Cargo.toml", read: (text) => tomlMembers(text, "workspace") }],
+  loadsOnlyDeclared: true,
   // Members inherit a dependency of the workspace by its key, which need not be the crate's name.
   aliases: {
     files: /(^|\/)Cargo\.toml$/,

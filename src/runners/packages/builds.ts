@@ -31,18 +31,15 @@ export function buildsFor(workspace: Workspace, tested: Iterable<ProjectPackage>
   const hasBuild = (found: ProjectPackage): boolean =>
     found.manifests.size > 0 && buildCommandAt(homeOf(found), found) !== null;
   if (packages.size === 1 || ![...packages.values()].some(hasBuild)) return [];
-  const [visited, used] = [new Set<ProjectPackage>(), new Set<ProjectPackage>()];
-  const inOrder: ProjectPackage[] = [];
-  const visit = (found: ProjectPackage): void => {
-    if (visited.has(found)) return;
-    visited.add(found);
-    for (const dependency of graph.usedBy(found)) {
-      used.add(dependency);
-      visit(dependency);
-    }
-    inOrder.push(found);
+  const needed = dependenciesFirst([...tested], (found) => graph.usedBy(found));
+  const used = new Set(needed.flatMap((found) => graph.usedBy(found)));
+  const declaredIn = (kind: "devDependencies" | "dependencies") => (user: ProjectPackage) => {
+    const manifest = readPackageJson(homeOf(user).text("package.json"));
+    const names = { ...manifest.dependencies, ...manifest[kind] };
+    return needed.filter(({ manifests }) => Object.hasOwn(names, manifests.get("package.json") ?? ""));
   };
-  for (const found of tested) visit(found);
+  // Uses may form a cycle, in which what is declared, and then what is needed at run time, has the last word.
+  const inOrder = [declaredIn("devDependencies"), declaredIn("dependencies")].reduce(dependenciesFirst, needed);
 
   return inOrder.flatMap((built) => {
     const home = homeOf(built);
@@ -59,6 +56,20 @@ export function afterBuilds(builds: readonly PackageBuild[], command: Command): 
   const steps = unique(builds.map((build) => showCommand(build.command)));
   if (steps.every((step) => line.includes(`${step} && `))) return command;
   return shellCommand([...steps, line].join(" && "));
+}
+
+/** `packages` and all that they need, each after those. */
+function dependenciesFirst(
+  packages: ProjectPackage[],
+  needs: (user: ProjectPackage) => ProjectPackage[],
+): ProjectPackage[] {
+  const visited = new Set<ProjectPackage>();
+  const visit = (found: ProjectPackage): ProjectPackage[] => {
+    if (visited.has(found)) return [];
+    visited.add(found);
+    return [...needs(found).flatMap(visit), found];
+  };
+  return packages.flatMap(visit);
 }
 
 /** The package's own recipe, or else that of its workspace. */

@@ -7,11 +7,13 @@ import { isTestFile } from "../../languages/test-files.ts";
 import type { Snapshot } from "../../workspace/snapshot.ts";
 import { isAutoloaded } from "../facts.ts";
 import { MANIFESTS, PACKAGE_FACTS, PackageLayout, type ProjectPackage } from "./layout.ts";
-import { type PathReference, referenceFinder } from "./references.ts";
+import { type PathReference, ReferenceFinder } from "./references.ts";
 
 const LOCK_FILE = /[.-]lock(\.\w+)?$|\.sum$/;
 /** These list a workspace's members and aliases, which does not make every file that extends them use every member. */
 const SETTINGS = /\.(jsonc?|toml|ya?ml|work|mod)$/;
+/** No other package loads such a file, so what it uses goes no further. */
+const OWN_TEST = /[._](test|spec)\.\w+$/;
 /** Larger files are data, unless they are in a known language. */
 const MAX_DATA_BYTES = 2 ** 19;
 
@@ -23,7 +25,7 @@ export function graphOf(snapshot: Snapshot): PackageGraph {
   return graph;
 }
 
-/** Which package uses which. A node is a package's folder, or a single file that lies beside a workspace's members. */
+/** Which package uses which. A node is a package's folder, or a file of tests, or one that lies beside a workspace's members. */
 export class PackageGraph {
   readonly layout: PackageLayout;
   /** By a package's folder or a shared path without its extension, the nodes that refer to it. */
@@ -38,11 +40,11 @@ export class PackageGraph {
   private readonly readReferences = once((): boolean => {
     const { layout, snapshot } = this;
     if (layout.packages.size === 1) return true;
-    const referencesIn = referenceFinder(layout);
+    const references = new ReferenceFinder(layout);
     for (const file of snapshot.files) {
       const isData =
         !languageOf(file) && (isProse(file) || LOCK_FILE.test(file) || snapshot.sizeOf(file) > MAX_DATA_BYTES);
-      for (const reference of isData ? [] : referencesIn(file)) this.link(file, reference);
+      for (const reference of isData ? [] : references.in(file)) this.link(file, reference);
     }
     return true;
   });
@@ -58,7 +60,11 @@ export class PackageGraph {
     this.readReferences();
     const nodes = new Set(files.map((file) => this.nodeOf(file)));
     for (const node of nodes) for (const next of this.next(node)) nodes.add(next);
-    return new Set([...nodes].flatMap((node) => this.layout.packages.get(node) ?? []));
+    return new Set(
+      [...nodes].flatMap((node) =>
+        OWN_TEST.test(node) ? this.layout.ownerOf(node) : (this.layout.packages.get(node) ?? []),
+      ),
+    );
   }
 
   private next(node: string): string[] {
@@ -71,6 +77,7 @@ export class PackageGraph {
       const isPlugin = PACKAGE_FACTS.some(({ plugin }) => texts.some((text) => plugin?.test(text)));
       return isPlugin ? allWithin(owner.workspace ?? node) : usersOf(node);
     }
+    if (OWN_TEST.test(node)) return usersOf(stemOf(node));
     const name = basename(node);
     const steers =
       isAutoloaded(name) || PACKAGE_FACTS.some((facts) => facts.isSharedConfig?.(name, snapshot.text(node) ?? ""));
@@ -85,13 +92,15 @@ export class PackageGraph {
   private link(file: string, { path, isWhole }: PathReference): void {
     const { layout } = this;
     const [user, node] = [layout.ownerOf(file), this.nodeOf(file)];
+    // Settings name a file of tests to choose it, or to leave it out.
+    if (node === file && OWN_TEST.test(path) && !OWN_TEST.test(file)) return;
     const isPackage = layout.packages.has(path);
     const inside = isWhole && (path === "." || this.snapshot.folders.has(path)) ? layout.within(path) : [];
     const keys = [
       isPackage || !layout.isShared(path) ? layout.ownerOf(path).folder : stemOf(path),
       ...inside.map(({ folder }) => folder),
     ];
-    for (const key of keys) {
+    for (const key of OWN_TEST.test(path) ? [...keys, stemOf(path)] : keys) {
       this.users.set(key, (this.users.get(key) ?? new Set<string>()).add(node));
       const target = layout.packages.get(key);
       const isUse = target && target !== user && inside.length === 0 && (node === user.folder || isTestFile(file));
@@ -100,7 +109,7 @@ export class PackageGraph {
   }
 
   private nodeOf(file: string): string {
-    return this.layout.isShared(file) ? file : this.layout.ownerOf(file).folder;
+    return this.layout.isShared(file) || OWN_TEST.test(file) ? file : this.layout.ownerOf(file).folder;
   }
 }
 

@@ -6,6 +6,7 @@ import { PACKAGE_FACTS, type PackageLayout } from "./layout.ts";
 /** The names under which a project's packages and files can be loaded or started, each with the paths that it leads to. */
 export class PackageNames {
   private readonly paths = new Map<string, Set<string>>();
+  private readonly programs = new Map<string, string[]>();
 
   constructor(private readonly layout: PackageLayout) {
     const { snapshot, packages } = layout;
@@ -13,8 +14,9 @@ export class PackageNames {
       this.add(importPath ?? "", folder);
       for (const [manifest, name] of manifests) {
         const text = snapshot.text(join(folder, manifest)) ?? "";
-        for (const each of [name, ...PACKAGE_FACTS.flatMap(({ programs }) => programs?.(text) ?? [])])
-          this.add(each, folder);
+        this.add(name, folder);
+        for (const program of PACKAGE_FACTS.flatMap(({ programs }) => programs?.(text) ?? []))
+          this.programs.set(program, [...this.ownersOfProgram(program), folder]);
       }
     }
     for (const path of snapshot.files) {
@@ -25,6 +27,10 @@ export class PackageNames {
           this.addAlias(name, join(dirname(path), target), path);
       }
     }
+  }
+
+  ownersOfProgram(name: string): string[] {
+    return this.programs.get(name) ?? [];
   }
 
   /** Where the longest known beginning of `name` leads: that of `a` for `a/b` and `a.b`. */

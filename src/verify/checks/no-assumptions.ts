@@ -1,6 +1,5 @@
 import { showCommand } from "../../core/command.ts";
 import type { Failure } from "../../core/failure.ts";
-import { isProse } from "../../core/prose.ts";
 import type { TestRun } from "../../core/test-run.ts";
 import { clip, countOf, lastLines, listOf } from "../../core/text.ts";
 import { type CheckOutcome, failed, passed } from "../outcome.ts";
