@@ -93,6 +93,7 @@ describe("in a JavaScript workspace", () => {
       "a third package",
       { "packages/c/package.json": json({ name: "c", dependencies: { "@m/a": "*" } }), [B]: 'require("c");' },
     ],
+    ["a pattern that darn does not know", { "package.json": json({ workspaces: ["packages/*", "apps/@(x|y)"] }) }],
     ["a list of members that cannot be read", { "package.json": '{"workspaces": [' }],
   ])("none is spared that may reach the patch through %s", (_, more) => {
     expect(sparedBy(SOURCE, { ...BASE, ...more })).toEqual([]);

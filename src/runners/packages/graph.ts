@@ -10,6 +10,7 @@ import { MANIFESTS, PACKAGE_FACTS, PackageLayout, type ProjectPackage } from "./
 import { type PathReference, ReferenceFinder } from "./references.ts";
 
 const LOCK_FILE = /[.-]lock(\.\w+)?$|\.sum$/;
+const VENDORED = /^vendor\//;
 /** These list a workspace's members and aliases, which does not make every file that extends them use every member. */
 const SETTINGS = /\.(jsonc?|toml|ya?ml|work|mod)$/;
 /** No other package loads such a file, so what it uses goes no further. */
@@ -44,7 +45,7 @@ export class PackageGraph {
     for (const file of snapshot.files) {
       const isData =
         !languageOf(file) && (isProse(file) || LOCK_FILE.test(file) || snapshot.sizeOf(file) > MAX_DATA_BYTES);
-      for (const reference of isData ? [] : references.in(file)) this.link(file, reference);
+      for (const reference of isData || VENDORED.test(file) ? [] : references.in(file)) this.link(file, reference);
     }
     return true;
   });

@@ -33,13 +33,13 @@ export class PackageLayout {
     this.at(".");
     const files = [...snapshot.files].filter((path) => !DATA.test(path));
     const lists = files.flatMap((path) => memberListsIn(path, snapshot));
-    for (const path of files) {
+    for (const path of snapshot.files) {
       const naming = MANIFESTS.get(basename(path));
       if (!naming) continue;
       const name = naming.exec(snapshot.text(path) ?? "")?.[1] ?? "";
       const workspace = lists.findLast(({ includes }) => includes(path))?.folder;
-      // One with neither only holds settings for its folder.
-      if (!name && !workspace && dirname(path) !== ".") continue;
+      // One that nothing lists may be a sample, or only hold settings for its folder.
+      if (!workspace && dirname(path) !== "." && (!name || DATA.test(path))) continue;
       const found = this.at(dirname(path));
       found.manifests.set(basename(path), name);
       found.workspace ??= workspace;
@@ -95,7 +95,9 @@ export function isFolderSource(path: string): boolean {
 function memberListsIn(path: string, snapshot: Snapshot): { folder: string; includes(manifest: string): boolean }[] {
   const folder = dirname(path);
   return MEMBER_LISTS.filter(({ file }) => file === basename(path)).flatMap(({ manifest, read }) => {
-    const globs = read(snapshot.text(path) ?? "").map((glob) => ({
+    const written = read(snapshot.text(path) ?? "");
+    // With a list that is read only in part, a member could be left out of a suite unnoticed.
+    const globs = (written.some((glob) => /[[(]/.test(glob)) ? [] : written).map((glob) => ({
       isListed: !glob.startsWith("!"),
       pattern: patternOf(join(folder, glob.replace(/^!/, ""), manifest)),
     }));

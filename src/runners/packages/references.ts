@@ -78,7 +78,7 @@ export class ReferenceFinder {
       layout.snapshot.links.has(file) ||
       (languageOf(file) !== null && (LISTS_FOLDERS.test(text) || STARTS_PROGRAMS.test(text)));
     return unique([...strings, ...(text.match(ROUTE) ?? [])])
-      .filter((route) => route.includes("/") || route === "..")
+      .filter((route) => (route.includes("/") && !route.includes("//")) || route === "..")
       .flatMap((route) =>
         bases.map((base, index) => ({
           path: join(base, route).replace(/\/$/, ""),

@@ -46,7 +46,9 @@ export const goTest: Runner = {
     return hasTests ? argumentsFor(call, [`${call.cwd.routeTo(home.path)}/...`]) : null;
   },
   selectPackages: ({ args }, selection) =>
-    args.flatMap((arg) => (/^\.(\/.*)?\/\.\.\.$/.test(arg) ? keptOf(arg, selection) : arg)),
+    args.flatMap((arg, at) =>
+      !OPTIONS.valued.test(args[at - 1] ?? "") && /^\.(\/.*)?\/\.\.\.$/.test(arg) ? keptOf(arg, selection) : arg,
+    ),
   keepGoing: ({ args }) => without(/^--?failfast$/, args),
   launcher: (home) => (home.program("go") ? ["go", "test"] : null),
 

@@ -45,11 +45,12 @@ const pnpm: TaskRunner = {
       (arg, at) => !/^(-|run$|exec$)/.test(arg) && !/^(-F|--filter)$/.test(args[at - 1] ?? ""),
     );
     const own = args.slice(0, task);
-    if (selection.spared.length === 0 || !own.some((arg) => /^(-r|--recursive|-F|--filter(=.*)?)$/.test(arg)))
-      return null;
+    if (!own.some((arg) => /^(-r|--recursive|-F|--filter(=.*)?)$/.test(arg))) return null;
     // With a filter of any kind the root is one of the packages, and its script would start all this again.
     const root = own.some((arg) => /^(-w|--(include-)?workspace-root)$/.test(arg)) ? [] : ["--filter=!{.}"];
-    return [[...root, ...folderFilters(selection), ...args]];
+    const filters = folderFilters(selection);
+    const goesOn = own.some((arg) => /^--(no-)?bail/.test(arg)) ? [] : ["--no-bail"];
+    return [[...(filters.length > 0 ? root : []), ...filters, ...goesOn, ...args]];
   },
 };
 
