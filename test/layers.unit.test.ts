@@ -20,6 +20,7 @@ const LAYERS = [
   ["deliver"],
   ["inspect"],
   ["models", "forges"],
+  ["setup"],
   ["runners"],
   ["workspace"],
   ["sandbox", "http"],

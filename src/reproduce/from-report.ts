@@ -1,5 +1,5 @@
 import type { Command } from "../core/command.ts";
-import { SetupError } from "../core/errors.ts";
+import { MissingPackages, SetupError } from "../core/errors.ts";
 import type { Failure } from "../core/failure.ts";
 import type { Report } from "../core/report.ts";
 import { testsWith } from "../core/test-run.ts";
@@ -40,7 +40,7 @@ export async function reproduceFromReport(
       if (failed.every(({ name }) => report.text.includes(name))) return seen.failure;
     } catch (error) {
       // A guess that cannot run is only a wrong guess.
-      if (!(error instanceof SetupError)) throw error;
+      if (!(error instanceof SetupError) || (command === suite && error instanceof MissingPackages)) throw error;
     }
   }
   return null;

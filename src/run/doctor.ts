@@ -83,7 +83,8 @@ async function describeModel(setup: RunSetup, host: Host): Promise<string> {
 
 /** A project may have no suite. One that it has must be able to run. */
 async function checkSuite(setup: RunSetup, host: Host): Promise<SetupCheck[]> {
-  let hasSuite = false;
+  // Unless the project turns out to have none.
+  let hasSuite = true;
   let services: SetupCheck[] = [];
   async function describe(context: Context): Promise<string> {
     services = await checkServices(context);

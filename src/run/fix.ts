@@ -83,7 +83,7 @@ export async function runJob(job: FixJob, host: Host): Promise<Result> {
     const options = { id, host, command: request.command, issue: request.issue, spent };
     const judgedAt = request.deliver === "branch" ? await headIfClean(setup.project) : null;
     const result = await withContext(setup, options, (opened) =>
-      withPackages(opened, request.command, async (ready) => {
+      withPackages(opened, request.script === undefined ? request.command : [request.script], async (ready) => {
         const { context, report } = await prepare(ready, request, past);
         setImmediate(loadAhead, repairers);
         return fixBug({ ...context, journal }, report, repairers, request.accept);

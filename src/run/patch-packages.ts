@@ -7,6 +7,8 @@ import type { Packages } from "../setup/packages.ts";
 import { type CheckOutcome, notRun, passed } from "../verify/outcome.ts";
 import type { Context } from "./context.ts";
 
+/** The other tools read the manifest on each run, and so never use packages that it does not name. */
+const INSTALLED_AHEAD = SETUPS.filter(({ activate }) => activate);
 const MAX_SHOWN_LINES = 12;
 
 /**
@@ -20,7 +22,7 @@ export function packagesCheck(context: Context, isUsersPatch: boolean): (patch: 
   const outcomes = new Map<string, Promise<CheckOutcome>>();
   return async (patch) => {
     if (!packages) {
-      const changed = [...changesToInstall({ languages: SETUPS, named: [] }, patch).keys()];
+      const changed = [...changesToInstall({ languages: INSTALLED_AHEAD, named: [] }, patch).keys()];
       // What is installed beside uncommitted work is taken to be meant for it.
       if (changed.length === 0 || settings.setup === "none" || workspace.snapshot.isRewound) return null;
       return notRun(

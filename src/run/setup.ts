@@ -1,11 +1,16 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Command } from "../core/command.ts";
 import { MissingPackages, OTHER_COMMAND, OutOfTime, SetupError, tryOr } from "../core/errors.ts";
+import { succeeded } from "../core/execution.ts";
+import { SNIPPET_SECONDS } from "../core/time-limits.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
+import { fromRoot } from "../setup/from-root.ts";
 import type { OnlineRequest } from "../setup/online.ts";
 import type { SetupPlan } from "../setup/plan.ts";
 import type { WorkspaceBase } from "../workspace/base.ts";
+import { PACKAGE_FOLDERS } from "../workspace/file-kinds.ts";
+import { isVirtualEnvironment } from "../workspace/inventory.ts";
 import type { Context } from "./context.ts";
 
 /**
@@ -21,6 +26,7 @@ export async function withPackages<Value>(
   if (setup === "none") return work(context);
   if (setup !== undefined) return afterSetUp(setup);
   try {
+    if (!check?.length) await refuseIfPlainlyMissing(context);
     return await work(context);
   } catch (error) {
     const plan = error instanceof MissingPackages && (await planFor("auto", context, check ?? []));
@@ -40,6 +46,24 @@ export async function withPackages<Value>(
       throw new SetupError(error.finding, `${done} ${OTHER_COMMAND} Otherwise: ${error.nextStep}`);
     });
   }
+}
+
+/** With no check to fail, a model would be the first to find out. */
+async function refuseIfPlainlyMissing(context: Context): Promise<void> {
+  const { workspace, project } = context;
+  const isInstalled = (folder: string): boolean =>
+    PACKAGE_FOLDERS.includes(basename(folder)) || isVirtualEnvironment(join(project.root, folder));
+  const probe = !workspace.inventory.ignoredFolders.some(isInstalled) && (await planFor("auto", context, []))?.probe;
+  if (!probe) return;
+  const execution = await workspace.withFreshCopy([], (copy) =>
+    copy.run(fromRoot(copy, probe), { timeoutSeconds: SNIPPET_SECONDS, services: "none" }),
+  );
+  // One that complains has not found out anything.
+  if (succeeded(execution) || execution.output.trim()) return;
+  throw new MissingPackages(
+    "The project's packages are not installed.",
+    "Install them, or pass `--setup none` to go without.",
+  );
 }
 
 async function planFor(

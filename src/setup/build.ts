@@ -1,14 +1,16 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { quoteWord, shellCommand } from "../core/command.ts";
 import type { Patch } from "../core/patch.ts";
+import { unique } from "../core/text.ts";
 import { languageOf } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import { readState } from "../workspace/files.ts";
 import { withInstalled } from "../workspace/installed.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Additions, additionsTo, isLeftAs } from "./collect.ts";
+import { copiedSources } from "./copied-sources.ts";
 import { digestOfFiles } from "./fingerprint.ts";
+import { fromRoot } from "./from-root.ts";
 import { MAX_SET_UP_SECONDS } from "./install.ts";
 import { type Installation, installedFrom, placesIn } from "./installation.ts";
 import type { SetupPlan } from "./plan.ts";
@@ -16,8 +18,11 @@ import type { SetupPlan } from "./plan.ts";
 /** The files that the plan's build makes of the baseline with `patch`. A build that fails leaves what it leaves. */
 export function build(workspace: Workspace, { build: line }: SetupPlan, patch: Patch): Promise<Patch> {
   return workspace.withFreshCopy(patch, async (copy) => {
-    const command = shellCommand(`cd ${quoteWord(copy.rootInside)} || exit\n${line}`);
-    await copy.run(command, { timeoutSeconds: MAX_SET_UP_SECONDS, env: { CI: "true" }, services: "none" });
+    await copy.run(fromRoot(copy, line ?? ""), {
+      timeoutSeconds: MAX_SET_UP_SECONDS,
+      env: { CI: "true" },
+      services: "none",
+    });
     const given = new Set([...patch.map(({ path }) => path), ...workspace.inventory.ignoredFiles]);
     return additionsTo(copy, given).files.map((path) => ({
       path,
@@ -50,11 +55,14 @@ export async function separateOwnCode(
   const project = { files: sources, text: (path: string): string => snapshot.text(path) ?? "" };
   const installed = { root: workspace.project.root, tree, folders: made.folders, files };
   const isCode = (path: string): boolean => languageOf(path) !== null && !isMetadata(path);
-  // Nothing tells which source the generated code came from.
-  const frozen = files.some(isCode)
-    ? sources
-    : plan.languages.flatMap((facts) => facts.frozenSources?.(installed, project) ?? []);
-  frozen.sort();
+  // A user's line may copy code in any way.
+  const folders = plan.hasOwnSteps ? made.folders.map((folder) => join(tree, folder)) : [];
+  const copied = [
+    ...plan.languages.flatMap((facts) => facts.frozenSources?.(installed, project) ?? []),
+    ...copiedSources(folders, snapshot, sources),
+  ];
+  // Nothing tells which source generated code came from.
+  const frozen = unique(files.some(isCode) ? sources : copied).sort();
   const installation = {
     ...made,
     files,

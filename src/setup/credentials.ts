@@ -1,26 +1,28 @@
 import { tryOr } from "../core/errors.ts";
 import { unique } from "../core/text.ts";
 
-/** A shorter value may be an ordinary word in a package, so it counts only with the text around it. */
+/** A shorter value may be an ordinary word in a package, so it counts only with the rest of its line. */
 const MIN_LENGTH_ALONE = 10;
 
 /** Each captures the secret, in an address, a setting, netrc, XML, or a variable or setting that is named for a host. */
 const FORMS = [
-  /:\/\/(?:[^\s/:@]*:)?([^\s/@]+)@/g,
+  /(?<=https?):\/\/(?:[^\s/:@]*:)?([^\s/@]+)@/g,
   /(?:token|password|passphrase|secret|_auth|AuthIdent|_key|_pass|_pat)["']?[ \t]*[=:][ \t]*["']?([^\s"']+)/gi,
   /\bpassword\s+"?([^\s"=:]\S*?)"?(?=\s|$)/g,
   /<(?:password|passphrase|master|value)>\s*([^<]+?)\s*</g,
-  /^(?![A-Z]+_MIRROR)[A-Z]+_\w+__\w+[=:] *"?([^\s"]{8,})/gm,
+  /^(?![A-Z]+_(?:MIRROR|BUILD|LOCAL|GEM|PATH)__)[A-Z]+_\w+__\w+[=:] *"?([^\s"]{8,})/gm,
 ];
 
 /** The texts that give away a credential of these registry settings, the longest first. */
 export function credentialsIn(settings: string): string[] {
-  const found = FORMS.flatMap((form) => [...settings.matchAll(form)]).filter(([, value = ""]) => !value.includes("${"));
-  const spellings = found.flatMap(([whole, value = ""]) => {
+  const text = settings.replace(/^[ \t]*[#;].*/gm, "");
+  const found = FORMS.flatMap((form) => [...text.matchAll(form)]).filter(([, value = ""]) => !value.includes("${"));
+  const spellings = found.flatMap(({ 0: whole, 1: value = "", index }) => {
     const decoded = tryOr(value, () => decodeURIComponent(value));
     const login = /^:\/\/(.*)@$/.exec(whole)?.[1];
     const alone = [value, decoded].filter(({ length }) => length >= MIN_LENGTH_ALONE);
-    return [...(alone.length > 0 ? alone : [whole]), ...(login ? [btoa(encodeURI(login))] : [])];
+    const inContext = login ? whole : text.slice(text.lastIndexOf("\n", index) + 1, index + whole.length).trim();
+    return [...(alone.length > 0 ? alone : [inContext]), ...(login ? [Buffer.from(login).toString("base64")] : [])];
   });
   return unique(spellings).sort((one, other) => other.length - one.length);
 }

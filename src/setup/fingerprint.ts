@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { realpathSync, statSync } from "node:fs";
 import { tryOr } from "../core/errors.ts";
 import type { FileState, Patch } from "../core/patch.ts";
-import type { SetupFacts } from "../languages/facts/setup.ts";
 import { LANGUAGES } from "../languages/index.ts";
 import { locatesToolchain } from "../sandbox/environment.ts";
 import { findInSandbox } from "../sandbox/find-program.ts";
@@ -59,10 +58,11 @@ function decisivePart(
   path: string,
   read: () => FileState | null,
 ): string | undefined {
-  const facts: SetupFacts | undefined = FIXTURES.test(path)
+  if (named.includes(path)) return read()?.bytes.toString("latin1");
+  const facts = FIXTURES.test(path)
     ? undefined
     : languages.find(({ inputs }) => inputs.test(path));
-  if (!facts) return named.includes(path) ? read()?.bytes.toString("latin1") : undefined;
-  const text = read()?.bytes.toString();
-  return text && facts.dependenciesIn ? JSON.stringify(facts.dependenciesIn(path, text)) : text;
+  if (!facts) return undefined;
+  const text = read()?.bytes.toString() ?? "";
+  return facts.dependenciesIn ? JSON.stringify(facts.dependenciesIn(path, text)) : text;
 }

@@ -1,6 +1,6 @@
 import { copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { shellCommand } from "../core/command.ts";
+import { quoteWord } from "../core/command.ts";
 import { OTHER_COMMAND, SetupError } from "../core/errors.ts";
 import { describeEnding, type Execution, succeeded } from "../core/execution.ts";
 import type { Patch } from "../core/patch.ts";
@@ -9,6 +9,7 @@ import type { Environment } from "../languages/facts/toolchain.ts";
 import { discardTree, makeEmptyFolder } from "../workspace/files.ts";
 import { collect } from "./collect.ts";
 import { credentialsIn } from "./credentials.ts";
+import { fromRoot } from "./from-root.ts";
 import { type Installation, placesIn } from "./installation.ts";
 import { type OnlineCopy, type OnlineRequest, withOnlineCopy } from "./online.ts";
 import type { SetupPlan } from "./plan.ts";
@@ -52,7 +53,7 @@ export async function install(request: InstallRequest, dir: string): Promise<Pic
     try {
       copy.write([...access.personalFiles, ...patch]);
       const execution = await online.run(
-        shellCommand(plan.script),
+        fromRoot(copy, plan.script),
         MAX_SET_UP_SECONDS,
         variablesFor(plan, online, store),
       );
@@ -94,12 +95,19 @@ function variablesFor({ languages }: SetupPlan, { copy, proxy }: OnlineCopy, sto
   return env;
 }
 
-function describeFailure({ shown }: SetupPlan, { ending, output }: Execution, { proxy }: OnlineCopy): string {
+function describeFailure(
+  { shown, withoutScripts }: SetupPlan,
+  { ending, output }: Execution,
+  { proxy }: OnlineCopy,
+): string {
   const refused = listOf([...proxy.refused]);
   return [
     `The set-up command \`${shown}\` ${describeEnding(ending)}:`,
     headAndTail(lastLines(output, 20), 2000),
     refused && `It was kept from ${refused}: on this machine and its network it may reach only a configured registry.`,
+    withoutScripts &&
+      /install\b.*(fail|error)|(command|build).* fail/i.test(output) &&
+      `If the tests can do without the install scripts, pass \`--setup ${quoteWord(withoutScripts)}\`.`,
   ]
     .filter(Boolean)
     .join("\n");

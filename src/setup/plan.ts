@@ -19,6 +19,12 @@ export type SetupPlan = {
   script: string;
   /** Builds again, with no network, what the script builds of the project itself. */
   build: string | null;
+  /** Fails, quickly and with no network, where the packages are plainly not installed. */
+  probe?: string;
+  /** A line to try instead, where an install script fails. */
+  withoutScripts?: string;
+  /** Whether it is the user's own, and does more than call package managers. */
+  hasOwnSteps?: boolean;
   languages: readonly SetupFacts[];
   /** Files that the user's own line names. */
   named: readonly string[];
@@ -47,7 +53,10 @@ export function findPlan(request: PlanRequest): SetupPlan | null {
     recipes.flatMap((recipe) => (pick(recipe).length > 0 ? within(recipe.folder, pick(recipe).join(" && ")) : []));
   return {
     shown: lines(({ install }) => install).join(" && "),
-    script: lines(({ prepare = [], install }) => [...prepare, ...install]).join(" && "),
+    script: lines(({ prepare = [], install, finish = [] }) => [...prepare, ...install, ...finish]).join(" && "),
+    probe: lines(({ probe }) => (probe ? [probe] : [])).join(" && "),
+    withoutScripts:
+      recipes.length === 1 ? lines(({ withoutScripts }) => (withoutScripts ? [withoutScripts] : [])).join("") : "",
     build: buildsOf(recipes).join("\n") || null,
     languages: unique(recipes.map(({ facts }) => facts)),
     named: [],
@@ -59,11 +68,13 @@ export async function planOf(line: string, request: PlanRequest): Promise<SetupP
   const words = wordsOf(["sh", "-c", line]);
   const recipes = recipesFor({ ...request, check: words });
   const prepare = SETUPS.flatMap((facts) => facts.prepareFor?.(line, siteAt(".", facts, request)) ?? []);
-  const build = [...buildsOf(recipes), await withoutInstalls(line)].filter(Boolean).join("\n");
+  const ownSteps = await withoutInstalls(line);
+  const build = [...buildsOf(recipes), ownSteps].filter(Boolean).join("\n");
   return {
     shown: line,
     script: prepare.length > 0 ? `${prepare.join(" && ")} || exit\n${line}` : line,
     build: build || null,
+    hasOwnSteps: ownSteps !== null,
     // It may call a script that installs anything.
     languages: SETUPS,
     named: words.map((word) => join(word)).filter((path) => request.workspace.snapshot.files.has(path)),
@@ -102,9 +113,11 @@ function recipesFor(request: PlanRequest): PlacedRecipe[] {
     }),
   );
   const programs = wordsOf(request.check).map((word) => basename(word));
+  const named = new Set(programs.map((name) => languageOf(name)?.setup));
   const tested = new Set([...request.workspace.snapshot.files].filter(isTestFile).map(languageOf));
   const choices = [
     all.filter(({ facts }) => programs.some((program) => facts.programs.test(program))),
+    all.filter(({ facts }) => named.has(facts)),
     all.filter(({ facts }) => LANGUAGES.some((language) => language.setup === facts && tested.has(language))),
   ];
   return choices.find((recipes) => recipes.length > 0) ?? all;

@@ -33,6 +33,7 @@ const SYSTEM_CERTIFICATES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls
 const REFERENCE = /\$\{(?:env\.)?(\w+)[^}]*\}/g;
 /** A project's file may name any variable, and send it anywhere. It gets those that are meant for registries. */
 const FOR_A_REGISTRY = /NPM|NODE_AUTH|PYPI|PIP_|INDEX|REGISTRY|PACKAGES?_|ARTIFACT|JFROG|NEXUS|CLOUDSMITH|FURY/i;
+const PATH_SETTING = /(?<=(?:ca_?file|cert\w*|cainfo|ca_bundle|find[-_]links) *= *"?|file:\/\/)\/[^\s"]+/gi;
 const ADDRESS = /https?:\/\/[^\s"'<>,|]+/g;
 
 /** The variables and files with which the user has set up a language's registries. */
@@ -72,14 +73,22 @@ export function registryAccess(
   const files = [...own.flatMap((settings) => settings.files), ...(existsSync(netrc) ? [{ path: netrc }] : [])];
 
   const secretsAt = (path: string): string[] => credentialsIn(textAt(path));
-  const secretsOf = (name: string): string[] => credentialsIn(`${name}=${variables[name]}`);
+  const texts = `${userText}\n${projectText}`;
+  const filled = texts.replace(REFERENCE, (whole, name: string) => variables[name] ?? whole);
+  // A variable is a secret by its name, or by the setting in which it stands.
+  const secretsOf = (name: string): string[] => {
+    const uses = texts.split("\n").filter((line) => namesIn(line).includes(name));
+    const lines = uses.map((line) =>
+      line.replace(REFERENCE, (whole, each) => (each === name ? `${variables[name]}` : whole)),
+    );
+    return credentialsIn([`${name}=${variables[name]}`, ...lines].join("\n"));
+  };
   const credentials = unique([
     ...[...files.map(({ path }) => path), ...personal.map((path) => join(project.root, path))].flatMap(secretsAt),
     ...Object.keys(variables).flatMap(secretsOf),
   ]);
   const isGiven = (secrets: readonly string[]): boolean => withCredentials || secrets.length === 0;
   const given = { ...certificates(env), ...pick(variables, (name) => isGiven(secretsOf(name))) };
-  const filled = `${userText}\n${projectText}`.replace(REFERENCE, (whole, name: string) => variables[name] ?? whole);
   return {
     variables: { ...given, ...(withCredentials && env.NETRC && { NETRC: env.NETRC }) },
     files: files.filter(({ path }) => isGiven(secretsAt(path))),
@@ -111,9 +120,8 @@ function certificates(env: NodeJS.ProcessEnv): Environment {
 }
 
 function pathsNamedBy(variables: Environment, text: string): string[] {
-  const inFiles = text.match(/(?<=^\s*(?:cafile|cert|cainfo|find-links)\s*=\s*"?)\/[^\s"]+/gm) ?? [];
-  const paths = [...Object.values(variables).flatMap((value) => value.split(delimiter)), ...inFiles];
-  return unique(paths).filter((path) => isAbsolute(path) && !path.startsWith("//") && existsSync(path));
+  const paths = `${asLines(variables).join("\n")}\n${text}`.match(PATH_SETTING) ?? [];
+  return unique(paths.flatMap((path) => path.split(delimiter))).filter((path) => isAbsolute(path) && existsSync(path));
 }
 
 function namesIn(text: string): string[] {

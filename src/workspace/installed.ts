@@ -54,7 +54,8 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
       caches: [...surroundings.caches, store],
       editable: [...toolchains.editable, ...surroundings.editable],
     },
-    planCopyOf: (snapshot) => new Map([...base.planCopyOf(snapshot), ...entries]),
+    planCopyOf: (snapshot) =>
+      new Map([...base.planCopyOf(snapshot), ...entries.filter(([path]) => !snapshot.files.has(path))]),
     onDisk(path) {
       const route = relative(project.root, path);
       const isInstalled = folders.some((folder) => isWithin(folder, route));

@@ -1,12 +1,10 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
 import { botOn, branchOf, commit, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
 import { GITHUB } from "../support/forges/github.ts";
+import { serverOf } from "../support/registry.ts";
 import { giveUp, shell } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
@@ -15,22 +13,20 @@ needs("bwrap");
 /** A registry on loopback, and a set-up command that sends it its environment. */
 async function registry() {
   const visits: string[] = [];
-  const server = createServer(async (request, response) => {
+  const { url } = await serverOf(async (request, response) => {
     visits.push(await text(request));
     response.end("a package");
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
+  });
   const script = `import { mkdirSync, writeFileSync } from "node:fs";
-    const url = "http://127.0.0.1:${(server.address() as AddressInfo).port}";
-    const reply = await fetch(url, { method: "POST", body: JSON.stringify(process.env) });
+    const reply = await fetch("${url}", { method: "POST", body: JSON.stringify(process.env) });
     mkdirSync("node_modules");
     writeFileSync("node_modules/package", await reply.text());
     writeFileSync("state.txt", "changed by the set-up");`;
-  return { visits, files: { ...LAMP.files, "darn.toml": 'setup = "node setup.mjs"\n', "setup.mjs": script } };
+  const settings = { "darn.toml": 'setup = "node setup.mjs"\n', ".npmrc": `registry=${url}\n` };
+  return { visits, files: { ...LAMP.files, ...settings, "setup.mjs": script } };
 }
 
-test("the set-up command has the network and no secret, and runs again only when its inputs change", {
+test("the set-up command reaches its registry, has no secret of the bot, and runs again only when its inputs change", {
   tags: "slow",
 }, async () => {
   const { visits, files } = await registry();
@@ -48,7 +44,7 @@ test("the set-up command has the network and no secret, and runs again only when
   commit(fake, { "notes.txt": "Newer.\n" }, "main");
   await ask();
   expect(visits).toHaveLength(1);
-  commit(fake, { "package.json": "{}\n" }, "main");
+  commit(fake, { "package.json": '{ "dependencies": { "bulb": "1" } }' }, "main");
   await ask();
   expect(visits).toHaveLength(2);
 });
@@ -91,6 +87,7 @@ test("a set-up that fails is reported before any model is asked, and the reposit
 test("a package that no set-up installs is reported with the way to install it in darn's clone", async () => {
   const fake = await fakeForge(GITHUB, {
     "package.json": '{ "dependencies": { "bulb": "1" } }',
+    "darn.toml": 'setup = "true"\n',
     "lamp.js": 'require("bulb");',
   });
   const { options, env } = await botOn(fake);
@@ -98,6 +95,6 @@ test("a package that no set-up installs is reported with the way to install it i
 
   expect(await runInCi({ ...options, env: { ...env, ...ci }, command: ["node", "lamp.js"] })).toMatchObject({
     verdict: "refused",
-    comment: expect.stringMatching(/bulb is not installed\. darn works in a clone.*`setup`/),
+    comment: expect.stringMatching(/bulb is not installed\. The set-up was `true`.*`setup` in the default branch/),
   });
 });

@@ -59,7 +59,7 @@ test("`darn prune` deletes the runs that have been idle for that long, and only 
     expect((await darn.run(["prune", ...flags])).status).toBe(2);
   const { result } = await darn.json(["prune", "--older-than", "30", "--dry-run"]);
   expect([result, await left()]).toEqual([
-    { runs: ["old", "orphaned"], workspaces: [], problems: [], isDeleted: false },
+    { runs: ["old", "orphaned"], workspaces: [], installations: [], problems: [], isDeleted: false },
     all,
   ]);
 

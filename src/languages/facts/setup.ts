@@ -18,7 +18,14 @@ export type SetupSite = {
 export type Recipe = {
   /** Gets what `install` needs, such as the package manager itself. */
   prepare?: string[];
+  /** The part that a person is shown. */
   install: string[];
+  /** Gets what `install` is known to leave out. */
+  finish?: string[];
+  /** Fails, quickly and with no network, where the packages are plainly not installed. */
+  probe?: string;
+  /** Installs without the packages' own scripts. */
+  withoutScripts?: string;
   /** Builds again, with no network, whatever of the project's own `install` builds. */
   build?: string[];
 };

@@ -55,6 +55,8 @@ export type CheckedProject = { root: string; cwd: string; words: readonly string
 export type Machine = CheckedProject & {
   files: ReadonlySet<string>;
   probes: string;
+  /** The names in a folder of packages, given by its absolute path in the project. */
+  namesIn(folder: string): string[];
   /** The text of a file, named from the working folder. */
   read(path: string): string | null;
   /** Whether the sandbox would start the very program that runs darn. */

@@ -9,7 +9,7 @@ export const setup: SetupFacts = {
   recipe: ({ has, text }) =>
     has("go.work") || (/^require\b/m.test(text("go.mod")) && !has("vendor/modules.txt"))
       ? // Before Go 1.17, go.mod did not list all that the tests import.
-        { install: ["go mod download", "go list -e -deps -test ./... >/dev/null"] }
+        { install: ["go mod download"], finish: ["go list -e -deps -test ./... >/dev/null"] }
       : null,
   inputs: /(^|\/)go\.(mod|sum|work|work\.sum)$/,
   missing: /^\S+: \S+@v\S+: (Get "|module lookup disabled)/m,

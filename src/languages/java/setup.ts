@@ -10,11 +10,9 @@ export const setup: SetupFacts = {
     const wrapped = has("mvnw") && (!hasProgram("mvn") || /\bmvnw\b/.test(hints));
     const maven = `${wrapped ? "./mvnw" : "mvn"} -B -q`;
     return {
-      install: [
-        `${maven} test-compile -Dmaven.compiler.failOnError=false`,
-        // Surefire fetches its part for a test framework only as it starts the tests, which are then cut short.
-        `{ ${maven} test --fail-never -Dmaven.test.failure.ignore -Dsurefire.timeout=1 >/dev/null || true; }`,
-      ],
+      install: [`${maven} test-compile -Dmaven.compiler.failOnError=false`],
+      // Surefire fetches its part for a test framework only as it starts the tests, which are then cut short.
+      finish: [`{ ${maven} test --fail-never -Dmaven.test.failure.ignore -Dsurefire.timeout=1 >/dev/null || true; }`],
     };
   },
   inputs: /(^|\/)(pom\.xml|\.mvn\/.*)$/,

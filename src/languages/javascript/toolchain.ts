@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { namesIn } from "../../core/folder-names.ts";
 import { listOf } from "../../core/text.ts";
 import type { Toolchain } from "../facts/toolchain.ts";
 
@@ -27,7 +26,7 @@ export const toolchain: Toolchain = {
   environment: { npm_config_update_notifier: "false" },
   // npm would otherwise wait over a minute before it says that there is no network.
   offline: { npm_config_fetch_retries: "0" },
-  async describe({ root, cwd, read, isOwnRuntime }) {
+  async describe({ root, cwd, read, namesIn, isOwnRuntime }) {
     const declared = read("package.json");
     if (declared === null) return null;
     const installed = [cwd, root]

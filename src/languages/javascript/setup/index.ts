@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isObject } from "../../../core/json.ts";
 import { isWithin } from "../../../core/paths.ts";
 import type { SetupFacts } from "../../facts/setup.ts";
 import { manifestIn, recipe } from "./recipe.ts";
 
-const DEPENDENCY_KEYS = /ependencies|^(workspaces|overrides|resolutions|pnpm|packageManager)$/;
+const DEPENDENCY_KEYS = /ependencies|^(bin|workspaces|overrides|resolutions|pnpm|packageManager)$/;
 
 export const setup: SetupFacts = {
   programs: /^(node|np[mx]|pnp[mx]|yarn|bunx?|tsx|jest|vitest|mocha|ava|tap|turbo|nx)$/,
@@ -37,6 +38,7 @@ export const setup: SetupFacts = {
   installerVariables: ({ proxy, temporary }) => ({
     ...{ npm_config_proxy: proxy.origin, npm_config_https_proxy: proxy.origin },
     ...{ npm_config_audit: "false", npm_config_fund: "false", npm_config_engine_strict: "false" },
+    ...{ npm_config_fetch_retry_mintimeout: "1000", npm_config_fetch_retry_maxtimeout: "5000" },
     ...{ npm_config_cache: join(temporary, "npm"), npm_config_store_dir: join(temporary, "pnpm") },
     // Git's hooks are of no use in a copy, and browsers would go to the home folder, which is not kept.
     ...{ HUSKY: "0", CYPRESS_INSTALL_BINARY: "0", PUPPETEER_SKIP_DOWNLOAD: "1", PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD: "1" },
@@ -54,11 +56,18 @@ export const setup: SetupFacts = {
     const variables = { pnpm_config_verify_deps_before_run: "false" };
     return basename(folder) === "node_modules" ? { programs: join(folder, ".bin"), variables } : null;
   },
-  frozenSources({ files: made }, { files, text }) {
-    const manifests = files.filter((path) => basename(path) === "package.json");
-    // npm links a folder that `file:` names. The others copy it.
-    const copies = files.some((path) => /(^|\/)(pnpm-lock\.yaml|yarn\.lock)$/.test(path));
-    const copied = manifests.flatMap((path) => (copies ? foldersNamedBy(path, manifestIn(text(path))) : []));
+  frozenSources({ tree, folders, files: made }, { files, text }) {
+    const named = (name: string): string[] => files.filter((path) => basename(path) === name);
+    // npm links a folder that `file:` names, and the others copy it. pnpm's lock file also lists injected members.
+    const isLinked =
+      folders.some((folder) => existsSync(join(tree, folder, ".package-lock.json"))) &&
+      !/^install-links *= *true/m.test(text(".npmrc"));
+    const copied = [
+      ...named("package.json").flatMap((path) => (isLinked ? [] : foldersNamedBy(path, manifestIn(text(path))))),
+      ...named("pnpm-lock.yaml").flatMap((path) =>
+        (text(path).match(/(?<=\{directory: )[^,]+/g) ?? []).map((folder) => join(dirname(path), folder)),
+      ),
+    ];
     const compiles = made.some((path) => path.endsWith(".node"));
     return files.filter(
       (path) => copied.some((folder) => isWithin(folder, path)) || (compiles && /\.(c|cc|cpp|h|hpp|rs)$/.test(path)),

@@ -7,11 +7,18 @@ type PackageManager = {
   name: string;
   /** The package that provides it, unless it comes with Node.js. */
   source: string | null;
+  variables?: string;
   /** As locked, and then more leniently. */
   installs: string[];
 };
 
 const NEEDS_PACKAGES = ["dependencies", "devDependencies", "optionalDependencies", "workspaces"];
+const HAS_PACKAGES = '(until [ -d node_modules ] || [ -f .pnp.cjs ]; do [ "$PWD" != / ] && cd .. || exit; done)';
+/** Its packages must be in the project, since the home folder is not kept. */
+const BERRY_VARIABLES = [
+  "YARN_ENABLE_GLOBAL_CACHE=false YARN_ENABLE_IMMUTABLE_INSTALLS=false",
+  'YARN_HTTP_PROXY="$HTTP_PROXY" YARN_HTTPS_PROXY="$HTTPS_PROXY"',
+].join(" ");
 const INSTALL_SCRIPTS = ["postinstall", "prepublish", "prepare"];
 /** By the first number of `lockfileVersion`. */
 const PNPM_FOR_LOCK: Record<string, string> = { 5: "7", 6: "8" };
@@ -27,11 +34,19 @@ export function recipe(site: SetupSite): Recipe | null {
   const manifest = manifestIn(site.text("package.json"));
   const isEmpty = NEEDS_PACKAGES.every((key) => Object.keys(manifest[key] ?? {}).length === 0);
   if (isEmpty && !site.has("pnpm-workspace.yaml")) return null;
-  const { name, source, installs } = managerOf(site, String(manifest.packageManager ?? ""));
+  const { name, source, variables, installs } = managerOf(site, String(manifest.packageManager ?? ""));
   return {
-    prepare: source ? [`npm install --global --prefix "$DARN_STORE" --loglevel=error ${quoteWord(source)}`] : [],
+    prepare: [
+      ...(source ? [`npm install --global --prefix "$DARN_STORE" --loglevel=error ${quoteWord(source)}`] : []),
+      ...(variables ? [`export ${variables}`] : []),
+    ],
     install: [installs.length > 1 ? `{ ${installs.join(" || ")}; }` : installs.join("")],
     build: installScripts(site, name),
+    // One that needs them only to be linted may well run without.
+    probe: manifest.dependencies || /"test":\s*"(?!node )/.test(site.text("package.json")) ? HAS_PACKAGES : undefined,
+    withoutScripts: /^(p?npm|yarn install --non)/.test(installs.at(-1) ?? "")
+      ? `${installs.at(-1)} --ignore-scripts`
+      : undefined,
   };
 }
 
@@ -88,9 +103,7 @@ function yarn({ text, has }: SetupSite, version: string | undefined): PackageMan
   // Any Yarn hands over to a release that the project has committed.
   const isCommitted = /^yarnPath:/m.test(text(".yarnrc.yml"));
   const source = isCommitted ? "yarn@1" : `@yarnpkg/cli-dist@${version ?? BERRY_FOR_LOCK[lock ?? ""] ?? 4}`;
-  // Its packages must be in the project, since the home folder is not kept.
-  const variables = 'YARN_ENABLE_GLOBAL_CACHE=false YARN_HTTP_PROXY="$HTTP_PROXY" YARN_HTTPS_PROXY="$HTTPS_PROXY"';
-  return { name: "yarn", source, installs: [`${variables} YARN_ENABLE_IMMUTABLE_INSTALLS=false yarn install`] };
+  return { name: "yarn", source, variables: BERRY_VARIABLES, installs: ["yarn install"] };
 }
 
 /** Those of the members of a workspace, and then those of its root. */

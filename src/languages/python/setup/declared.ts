@@ -114,6 +114,15 @@ export function testRequirements(site: SetupSite): string[] {
   ]);
 }
 
+/** The names of what the program itself needs on every platform. */
+export function mainRequirements(site: SetupSite): string[] {
+  const lines = [...stringsIn(settingOf(site, "project.dependencies")), ...site.text("requirements.txt").split("\n")];
+  const ofPoetry = keysOf(site, "tool.poetry.dependencies").filter((name) => name !== "python");
+  return unique(
+    [...lines, ...ofPoetry].flatMap((line) => /^[A-Za-z][\w.-]*(?=$|[\s[<>=!~][^;]*$)/.exec(line)?.[0] ?? []),
+  );
+}
+
 /** What the workflows install by name on a line with pytest or one of its plugins. */
 export function hintedRequirements({ hints }: SetupSite): string[] {
   const lines = hints.match(/(?<=\bpip3? install )[^\n&|;#]*\bpytest[^\n&|;#]*/g) ?? [];

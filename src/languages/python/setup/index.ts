@@ -61,6 +61,7 @@ export const setup: SetupFacts = {
       ? { programs: join(folder, "bin"), variables: { VIRTUAL_ENV: folder, UV_NO_SYNC: "1" } }
       : null,
   frozenSources(installed, { files }) {
+    if (!installed.folders.some((folder) => packageFoldersOf(join(installed.tree, folder)).length > 0)) return [];
     const copied = copiedFolders(installed);
     const isCopied = (path: string): boolean => path.endsWith(".py") && copied.some((top) => isWithin(top, path));
     const compiles = installed.files.some((path) => /\.(so|pyd|dylib)$/.test(path)) || files.some(isBuildScript);

@@ -1,8 +1,10 @@
 import { quoteWord } from "../../../core/command.ts";
+import { unique } from "../../../core/text.ts";
 import type { Recipe, SetupSite } from "../../facts/setup.ts";
 import {
   hintedRequirements,
   keysOf,
+  mainRequirements,
   requirementFiles,
   settingOf,
   testExtras,
@@ -25,13 +27,32 @@ export function recipe(site: SetupSite): Recipe | null {
   const isPoetry = has("poetry.lock") || keysOf(site, "tool.poetry").some((key) => /dependencies$|^group$/.test(key));
   const manager =
     has("uv.lock") || isUvWorkspace ? withUv : isPoetry ? withPoetry : has("Pipfile") ? withPipenv : withPip;
-  const { prepare = [], install } = manager(site);
-  // Many projects expect their runner to be there already.
-  const runner = hintedRequirements(site).filter((name) => name !== "pytest");
+  const { prepare = [], install, finish = [] } = manager(site);
   const pip = manager === withUv ? "uv pip install -q" : pipOf(site);
-  const lacksRunner = `{ ${PYTHON} -c 'import pytest' 2>/dev/null || ${pip} ${["pytest", ...runner].map(quoteWord).join(" ")}; }`;
-  const all = [...install, ...(usesPytest(site) ? [lacksRunner] : [])];
-  return all.length > 0 ? { prepare: [...newEnvironment(site, manager === withUv), ...prepare], install: all } : null;
+  // Many projects expect their runner to be there already.
+  const runner = usesPytest(site)
+    ? [
+        `${pip} ${unique(["pytest", ...hintedRequirements(site)])
+          .map(quoteWord)
+          .join(" ")}`,
+      ]
+    : [];
+  if (install.length + runner.length === 0) return null;
+  return {
+    prepare: [...newEnvironment(site, manager === withUv), ...prepare],
+    install: install.length > 0 ? install : runner,
+    finish: runner.map((line) => `{ ${PYTHON} -c 'import pytest' 2>/dev/null || ${line}; }`).concat(finish),
+    probe: probeOf(site),
+  };
+}
+
+/** A project may well run without one or two of them. Some tools keep their environments elsewhere. */
+function probeOf(site: SetupSite): string | undefined {
+  const names = mainRequirements(site);
+  if (names.length === 0 || ["poetry", "pipenv", "hatch", "pdm"].some(site.hasProgram)) return undefined;
+  const code =
+    "import importlib.metadata as m, sys; found = [n for n in sys.argv[1:] if list(m.distributions(name=n))]";
+  return `python3 -c ${quoteWord(`${code}; sys.exit(2 * len(found) < len(sys.argv) - 1)`)} ${names.join(" ")}`;
 }
 
 /** Makes `.venv` and activates it. */
@@ -112,10 +133,8 @@ function withPip(site: SetupSite): Recipe {
   const line = (words: readonly string[]): string => `${pip} ${words.map(quoteWord).join(" ")}`;
   const mayBePackage = !isPackage && settingOf(site, "project.name") !== undefined;
   return {
-    install: [
-      // The project comes last, in case a list names a copy of it.
-      ...[files, [...own, ...testRequirements(site)]].filter((words) => words.length > 0).map(line),
-      ...(mayBePackage ? [`{ ${pip} --no-deps -e . 2>/dev/null || true; }`] : []),
-    ],
+    // The project comes last, in case a list names a copy of it.
+    install: [files, [...own, ...testRequirements(site)]].filter((words) => words.length > 0).map(line),
+    finish: mayBePackage ? [`{ ${pip} --no-deps -e . 2>/dev/null || true; }`] : [],
   };
 }

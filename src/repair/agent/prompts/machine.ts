@@ -1,6 +1,7 @@
 import { wordsOf } from "../../../commands/words.ts";
 import { succeeded } from "../../../core/execution.ts";
 import type { Failure } from "../../../core/failure.ts";
+import { namesIn } from "../../../core/folder-names.ts";
 import { SNIPPET_SECONDS } from "../../../core/time-limits.ts";
 import type { CheckedProject, Machine } from "../../../languages/facts/toolchain.ts";
 import { TOOLCHAINS } from "../../../languages/index.ts";
@@ -16,6 +17,7 @@ export async function describeMachine(workspace: Workspace, failure: Failure | n
     ...checkedProject(workspace, failure),
     files: snapshot.files,
     probes,
+    namesIn: (folder) => namesIn(workspace.onDisk(folder)),
     read(name) {
       const path = snapshot.resolve(name);
       return path && snapshot.text(path);
