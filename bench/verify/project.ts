@@ -28,7 +28,9 @@ export function makeProject(root: string, further: number): void {
     "from shop.prices import total\n\ndef test_total():\n    assert total([2, 3], 1) == 4\n    assert total([7], 2) == 5\n",
   );
   for (let number = 0; number < MODULES; number++) {
-    const tests = [1, 2, 3, 4].map((value) => `def test_${value}():\n    assert scale(${value}) == ${value * number}\n`);
+    const tests = [1, 2, 3, 4].map(
+      (value) => `def test_${value}():\n    assert scale(${value}) == ${value * number}\n`,
+    );
     write(`shop/scale${number}.py`, `def scale(value):\n    return value * ${number}\n`);
     write(`tests/test_scale${number}.py`, [`from shop.scale${number} import scale\n`, ...tests].join("\n"));
   }

@@ -94,7 +94,7 @@ function runOnOriginal(
     const run = await runTests(copy, command, limits);
     // Go also caches a pass, which would hide a flake from the next run.
     if (author === "user" && !succeeded(run.execution)) copy.shareBuildCache();
-    const byproducts = copy.touchedPaths().filter((path) => !files.some((file) => file.path === path));
+    const byproducts = (await copy.touchedPaths()).filter((path) => !files.some((file) => file.path === path));
     return { run, byproducts };
   });
 }

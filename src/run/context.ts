@@ -89,6 +89,7 @@ export async function withContext<Value>(
     exceptions,
     services: onlyReads ? [] : settings.service,
     dir: home.newWorkDir(id, choice === "auto" ? NATIVE_SANDBOX : choice),
+    cacheDir: home.cacheDir,
     leftOut: [home.dir],
     denied: settings.denyPath,
     texts: textsOf({ command, issue }, settings),

@@ -39,7 +39,7 @@ export async function verifyOnBase(candidate: CommitCandidate, host: Host): Prom
   return withContext(setup, { id, host, command }, async (opened) => {
     const { snapshot, inventory } = opened.workspace;
     const uncommitted = await differencesFromHead(opened.workspace);
-    const head = snapshot.rewound(uncommitted, inventory.ignoredFolders);
+    const head = snapshot.rewound(uncommitted, inventory);
     const onHead = onSnapshot(opened, head.withPasted(savedPastedCode(opened, candidate)));
     const [context, results] = await withPackages(
       onHead,

@@ -83,7 +83,7 @@ async function judgeDiff(
 async function takeOutUncommitted(context: Context): Promise<[Context, Buffer]> {
   const { snapshot, inventory } = context.workspace;
   const changes = await uncommittedChanges(context.workspace);
-  return [onSnapshot(context, snapshot.rewound(changes, inventory.ignoredFolders)), await renderDiff(changes)];
+  return [onSnapshot(context, snapshot.rewound(changes, inventory)), await renderDiff(changes)];
 }
 
 /** Where only a test that the patch brings can show the bug, that test is laid over the original code. */

@@ -1,18 +1,19 @@
-import { existsSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, rmSync, type Stats, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
+import { tryOr } from "../core/errors.ts";
 import { foldersAbove } from "../core/paths.ts";
-import type { View } from "./sandbox.ts";
+import type { Layers, View } from "./sandbox.ts";
 import { isSystem } from "./system.ts";
 
 /** What is written to a `lent` folder or to `home` is discarded. A `hidden` file or folder reads as empty. */
-export type Mount =
-  | { kind: "writable" | "placeholder"; at: string; source: string }
-  | { kind: "read-only" | "lent" | "hidden" | "home"; at: string; source?: string };
+export type Mount = WritableMount | { kind: "read-only" | "lent" | "hidden" | "home"; at: string; source?: string };
+type WritableMount = { kind: "writable" | "placeholder"; at: string; source: string; layers?: Layers | undefined };
 
 /** What a sandbox adds to a command's view. */
 type Extras = { readOnly: readonly string[]; hidden: readonly string[]; borrows: boolean };
 
 const TEMPORARY = ["/tmp", "/var/tmp"];
+const IF_PRESENT = { throwIfNoEntry: false };
 
 /** Everything above the operating system, outermost first, since a mount covers whatever was mounted under it. */
 export function planMounts(view: View, env: Readonly<Record<string, string>>, extras: Extras): Mount[] {
@@ -32,11 +33,14 @@ export function planMounts(view: View, env: Readonly<Record<string, string>>, ex
       present(basename(at) === "node_modules" ? lent : "read-only", [at]),
     ),
     ...present(lent, caches),
-    { kind: "writable", at: view.root, source: view.copy },
+    { kind: "writable", at: view.root, source: view.copy, layers: view.layers },
     { kind: "writable", at: view.exchange, source: view.exchange },
     ...(view.writable ?? []).map((at): Mount => ({ kind: "writable", at, source: at })),
-    ...present(lent, view.borrowed),
-    ...(view.installed ?? []).map((place): Mount => ({ kind: lent, ...place })),
+    // Only a folder can be lent.
+    ...[
+      ...present(lent, view.borrowed),
+      ...(view.installed ?? []).map((place): Mount => ({ kind: lent, ...place })),
+    ].map((mount): Mount => (isFolderMount(mount) ? mount : { ...mount, kind: "read-only" })),
     ...(view.placeholders ?? []).map((each): Mount => ({ kind: "placeholder", ...each })),
     ...present("hidden", [...extras.hidden, ...view.hidden]),
   ];
@@ -48,9 +52,15 @@ export function planMounts(view: View, env: Readonly<Record<string, string>>, ex
  * lie in folders which commands can write, and replaces any link that an earlier command left on the way. Returns them.
  */
 export function makeMountPoints(mounts: readonly Mount[]): string[] {
-  return inWritableFolders(mounts).map(({ mount, source, route }) => {
-    for (const folder of foldersAbove(route)) makeEntry(join(source, folder), true);
-    makeEntry(join(source, route), isFolderMount(mount));
+  return inWritableFolders(mounts).map(({ mount, parent: { source, layers }, route }) => {
+    const way = [...foldersAbove(route), route];
+    const isFolder = (path: string): boolean => path !== route || isFolderMount(mount);
+    const isReady = (path: string): boolean => {
+      const found = [source, ...(layers?.below ?? [])].map((folder) => lstatSync(join(folder, path), IF_PRESENT));
+      return isOfKind(found.find(Boolean), isFolder(path));
+    };
+    if (!layers || !tryOr(false, () => way.every(isReady)))
+      for (const path of way) makeEntry(join(source, path), isFolder(path));
     return join(source, route);
   });
 }
@@ -61,10 +71,12 @@ export function canBeDiverted(mounts: readonly Mount[]): boolean {
 }
 
 /** The mounts that lie in a folder which commands can write, each with its way from that folder. */
-function inWritableFolders(mounts: readonly Mount[]): { mount: Mount; source: string; route: string }[] {
-  return mounts.flatMap((mount, index) => {
-    const parent = mounts.slice(0, index).findLast((outer) => mount.at.startsWith(`${outer.at}/`));
-    return parent?.kind === "writable" ? [{ mount, source: parent.source, route: relative(parent.at, mount.at) }] : [];
+function inWritableFolders(mounts: readonly Mount[]): { mount: Mount; parent: WritableMount; route: string }[] {
+  const outer = new Map<string, Mount>();
+  return mounts.flatMap((mount) => {
+    const parent = outer.get(foldersAbove(mount.at).findLast((folder) => outer.has(folder)) ?? "");
+    outer.set(mount.at, mount);
+    return parent?.kind === "writable" ? [{ mount, parent, route: relative(parent.at, mount.at) }] : [];
   });
 }
 
@@ -72,9 +84,13 @@ export function isFolderMount({ kind, at, source = at }: Mount): boolean {
   return kind === "writable" || kind === "home" || statSync(source).isDirectory();
 }
 
+function isOfKind(stats: Stats | undefined, isFolder: boolean): boolean {
+  return (isFolder ? stats?.isDirectory() : stats?.isFile()) ?? false;
+}
+
 function makeEntry(path: string, isFolder: boolean): void {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (isFolder ? stats?.isDirectory() : stats?.isFile()) return;
+  const stats = lstatSync(path, IF_PRESENT);
+  if (isOfKind(stats, isFolder)) return;
   if (stats) rmSync(path, { recursive: true });
   if (isFolder) mkdirSync(path);
   else writeFileSync(path, "", { flag: "wx" });

@@ -25,6 +25,8 @@ export function sharesState({ sandbox, exceptions }: { sandbox: Sandbox; excepti
 export type View = {
   /** The private copy, which appears at `root`. */
   copy: string;
+  /** Given where `copy` is only the upper folder of an overlay. */
+  layers?: Layers;
   root: string;
   /** Where the command starts, under `root`. */
   cwd: string;
@@ -32,7 +34,7 @@ export type View = {
   scratch: string;
   /** A writable folder with one path inside and outside, for what darn and a command hand each other. */
   exchange: string;
-  /** The user's ignored folders, which appear in the copy but are never changed. */
+  /** The user's ignored folders and data files, which appear in the copy but are never changed. */
   borrowed: readonly string[];
   /** Folders of darn's cache, which appear in the copy as borrowed ones do. */
   installed?: readonly { at: string; source: string }[];
@@ -52,6 +54,17 @@ export type View = {
   hidden: readonly string[];
   /** Empty files and folders that appear in the place of the user's. Only where the sandbox `keepsPaths`. */
   placeholders?: readonly { at: string; source: string }[] | undefined;
+};
+
+/** The folders under an overlay, lowest first, and an empty one beside its upper folder for the kernel's use. */
+export type Layers = { below: readonly string[]; work: string };
+
+/** What darn needs of a sandbox to keep a copy as the upper folder of an overlay. */
+export type Overlays = {
+  /** Makes `path`, in an upper folder, hide what lies below it. */
+  markRemoved(path: string): void;
+  /** Those of `paths` that an overlay of these folders does not show. */
+  missingIn(layers: readonly string[], paths: readonly string[]): Promise<string[]>;
 };
 
 /** Standard input and output of a command that darn talks to. Only its standard error goes to the log. */
@@ -88,6 +101,8 @@ export type Sandbox = {
   keepsPaths: boolean;
   /** Whether it can lend a folder and discard what is written to it. If not, ignored folders are copied. */
   borrows: boolean;
+  /** Tries an overlay in a new folder. Null where its file system cannot hold one. */
+  overlaysIn?(folder: string): Promise<Overlays | null>;
   /** Nothing that the command started is left when this settles. Rejects if `signal` aborts. */
   run(launch: Launch): Promise<Execution>;
   /** Where commands would find a program, for a sandbox that has other programs than this machine. */

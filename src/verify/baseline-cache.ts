@@ -4,16 +4,16 @@ import { delimiter, dirname, join } from "node:path";
 import { writeFileSync as writeAtomically } from "atomically";
 import type { Command } from "../core/command.ts";
 import { tryOr } from "../core/errors.ts";
+import { namesIn } from "../core/folder-names.ts";
+import { once } from "../core/once.ts";
 import type { TestRun } from "../core/test-run.ts";
 import { packageFoldersOf } from "../sandbox/toolchains.ts";
-import { readState, statsOf } from "../workspace/files.ts";
+import { digestOfState, statsOf } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isGreen } from "./results.ts";
 
 const FORMAT = 1;
 const MAX_ENTRIES = 50;
-/** Larger files go by the time of their last change. */
-const MAX_HASHED_FILE_SIZE = 16 * 2 ** 20;
 
 /**
  * The suite's run on the original code, from an earlier run of darn where nothing that it rests on has changed. Only a
@@ -26,8 +26,11 @@ export async function cachedBaseline(
   runSuite: () => Promise<TestRun>,
 ): Promise<TestRun> {
   const folder = join(cacheDir, "baselines");
-  const file = join(folder, `${keyOf(workspace, suite)}.json`);
-  const kept = tryOr<TestRun | null>(null, () => JSON.parse(readFileSync(file, "utf8")));
+  const setting = keyOfSetting(workspace, suite);
+  // To name the files takes a read of each, which is spared where nothing is kept or to be kept.
+  const file = once(() => join(folder, `${setting}-${keyOfFiles(workspace)}.json`));
+  const mayBeKept = namesIn(folder).some((name) => name.startsWith(setting));
+  const kept = mayBeKept && tryOr<TestRun | null>(null, () => JSON.parse(readFileSync(file(), "utf8")));
   if (kept) {
     const logFile = workspace.newLogFile();
     writeFileSync(logFile, kept.execution.output);
@@ -37,7 +40,7 @@ export async function cachedBaseline(
   const names = run.tests.map(({ id, name }) => `${id}\n${name}`).join("\n");
   if (isGreen(run) && workspace.mask(names) === names) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeAtomically(file, JSON.stringify(run), { fsync: false });
+    writeAtomically(file(), JSON.stringify(run), { fsync: false });
     dropOldest(folder);
   }
   return run;
@@ -49,17 +52,21 @@ function dropOldest(folder: string): void {
   for (const file of files.sort((a, b) => age(b) - age(a)).slice(MAX_ENTRIES)) rmSync(file, { force: true });
 }
 
-function keyOf(workspace: Workspace, suite: Command): string {
-  const { project, snapshot, sandbox, exceptions, environment } = workspace;
+function keyOfSetting(workspace: Workspace, suite: Command): string {
+  const { project, sandbox, exceptions, environment } = workspace;
   const setting = [FORMAT, suite, project.root, project.cwd, sandbox.name, exceptions, environment];
-  const hash = createHash("sha256").update(
-    JSON.stringify([setting, workspace.services.list, installedState(workspace)]).replaceAll(workspace.dir, ""),
-  );
+  return createHash("sha256")
+    .update(JSON.stringify([setting, workspace.services.list, installedState(workspace)]).replaceAll(workspace.dir, ""))
+    .digest("hex");
+}
+
+function keyOfFiles({ snapshot, borrowing, project, digestOf }: Workspace): string {
+  const hash = createHash("sha256");
   for (const path of [...snapshot.files, ...snapshot.ignoredFiles].sort()) {
-    const [file, size] = [join(snapshot.dir, path), snapshot.sizeOf(path)];
-    const state = snapshot.inMemory.get(path) ?? readState(file, MAX_HASHED_FILE_SIZE);
-    hash.update(`${path}\0${state?.kind}\0${size}\0`).update(state?.bytes ?? String(statsOf(file)?.mtimeMs));
+    const state = snapshot.inMemory.get(path);
+    hash.update(`${path}\0${state ? digestOfState(state) : digestOf(path)}\0`);
   }
+  for (const path of borrowing.files) hash.update(`${path}\0${statsOf(join(project.root, path))?.ctimeMs}\0`);
   return hash.digest("hex");
 }
 

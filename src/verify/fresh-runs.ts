@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { oneAtATime } from "../core/async.ts";
 import type { Command } from "../core/command.ts";
 import { type FileChange, type Patch, sameState } from "../core/patch.ts";
+import { foldersAbove } from "../core/paths.ts";
 import type { TestRun } from "../core/test-run.ts";
 import type { TimeLimits } from "../core/time-limits.ts";
 import { runTests, type TestOptions } from "../runners/index.ts";
@@ -23,10 +24,10 @@ export type RunTests = (
 export function onFreshCopies(workspace: Workspace): RunTests {
   const runNow: RunTests = (patch, command, limits) =>
     workspace.withFreshCopy(patch, async (copy) => {
-      const laid = new Set(copy.touchedPaths());
+      const laid = new Set(patch.flatMap(({ path }) => [...foldersAbove(path), path]));
       const run = await runTests(copy, command, limits);
       const isAsLaid = ({ path, after }: FileChange): boolean => sameState(after, readState(join(copy.dir, path)));
-      const touched = copy.touchedPaths().filter((path) => !laid.has(path));
+      const touched = (await copy.touchedPaths()).filter((path) => !laid.has(path));
       return { run, rewritten: [...touched, ...patch.filter((change) => !isAsLaid(change)).map(({ path }) => path)] };
     });
   const inTurn = oneAtATime();

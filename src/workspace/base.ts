@@ -3,8 +3,9 @@ import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { promisify } from "node:util";
 import { SetupError } from "../core/errors.ts";
+import { once } from "../core/once.ts";
 import { packageFile } from "../core/package-files.ts";
-import { isWithin } from "../core/paths.ts";
+import { foldersAbove, isWithin } from "../core/paths.ts";
 import type { Mask, Secrets } from "../core/secrets/index.ts";
 import type { Service } from "../core/service.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
@@ -12,17 +13,19 @@ import { miseEnvironment } from "../sandbox/mise.ts";
 import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
 import { isSystem } from "../sandbox/system.ts";
 import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
-import { keepBytecode } from "./bytecode.ts";
-import { type FolderMounts, planCopy, planFolderMounts } from "./copy-plan.ts";
+import { type Borrowing, NOTHING_BORROWED, planBorrowing, withDataFolders } from "./borrowing.ts";
+import { planCopy, planIgnored } from "./copy-plan.ts";
 import { credentialFiles } from "./credential-files.ts";
 import { denialOf, type IsDenied } from "./denial.ts";
 import { readProjectEnv } from "./env-files.ts";
-import { discardTree } from "./files.ts";
+import { digestOfFile, discardTree } from "./files.ts";
 import { isPrivate, secretsOf, secretsWithin, textOf } from "./find-secrets.ts";
 import { makeGitDirectory, nulSeparated, tryGit } from "./git.ts";
 import { type GitHistory, packHistory } from "./history.ts";
 import { gitOptionsFor, type Inventory, takeInventory } from "./inventory.ts";
-import type { Plan } from "./mirror.ts";
+import { KeptTrees, MANY_ENTRIES } from "./kept-trees.ts";
+import type { Underlay } from "./layer.ts";
+import type { Mirror, Plan } from "./mirror.ts";
 import type { Project } from "./project.ts";
 import { holdsSecrets, isSecret } from "./secret-files.ts";
 import { Services } from "./services/index.ts";
@@ -42,6 +45,8 @@ export type WorkspaceOptions = {
   services?: readonly Service[] | undefined;
   /** A new folder for everything that the workspace makes. Its parent is never copied. */
   dir: string;
+  /** Where the trees of a large project are kept for its next run. It is on the file system of `dir`. */
+  cacheDir?: string;
   /** Absolute paths inside the project that are no part of it. */
   leftOut: readonly string[];
   /** The patterns of `deny-path`. */
@@ -66,7 +71,7 @@ export type WorkspaceBase = Readonly<{
   sandbox: Sandbox;
   exceptions: SandboxExceptions;
   services: Services;
-  mounts: FolderMounts;
+  borrowing: Borrowing;
   surroundings: Pick<
     View,
     "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches" | "installed" | "writable" | "allowed"
@@ -89,6 +94,12 @@ export type WorkspaceBase = Readonly<{
   ignoredAmong(paths: readonly string[]): Promise<Set<string>>;
   /** What every fresh copy of a snapshot holds. */
   planCopyOf(snapshot: Snapshot): Plan;
+  /** Null where copies cannot be overlays, or are too small to gain by it. */
+  underlay: Underlay | null;
+  /** It is kept for the next run, if it is idle at the end of this one. */
+  newMirror(dir: string, plan: Plan, isIdle: () => boolean): Mirror;
+  /** Names a file of the baseline's folder by its kind and bytes. */
+  digestOf(path: string): string;
   newLogFile(): string;
   newCopyDir(): string;
   signal: AbortSignal;
@@ -115,21 +126,25 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     opened: exceptions.paths,
     isDenied,
     isPrivate: (path, isFolder) => isPrivate(root, path, isFolder),
-  });
+  }).then((inventory) => withDataFolders(root, inventory));
   const withholding = taken.then((inventory) => ({ isDenied, isWithheld: withheldIn(root, inventory, isDenied) }));
+  const chosen = options.chooseSandbox();
   const parts = [
-    options.chooseSandbox(),
+    chosen,
     readInPlace ? null : packHistory(project, join(dir, "objects"), withholding),
     taken,
     withholding,
+    taken.then(async ({ files, ignoredFiles, ignoredFolders }) =>
+      files.length + ignoredFiles.length + ignoredFolders.length < MANY_ENTRIES
+        ? null
+        : ((await chosen).overlaysIn?.(join(dir, "overlay")) ?? null),
+    ),
     copyProbes(probes),
   ] as const;
   // Nothing may still be writing when a failure has the folder removed.
   await Promise.allSettled(parts);
-  const [sandbox, history, inventory, { isWithheld }] = await Promise.all(parts);
+  const [sandbox, history, inventory, { isWithheld }, overlays] = await Promise.all(parts);
 
-  const snapshot = takeSnapshot(project, inventory, readInPlace ? root : join(dir, "baseline"));
-  const bytecode = readInPlace ? [] : keepBytecode(root, snapshot, join(dir, "bytecode"));
   if (history) makeThrowawayGit(gitModel, history);
 
   const ignoredSecrets = inventory.ignoredFolders
@@ -139,7 +154,18 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     ])
     .filter((path) => !exceptions.paths.includes(inProject(path)));
   refuseAllowingDenied(root, exceptions.paths, [...inventory.secrets, ...ignoredSecrets], isDenied);
-  const mounts = planFolderMounts(root, inventory.ignoredFolders, ignoredSecrets, sandbox);
+
+  const borrowing = readInPlace ? NOTHING_BORROWED : planBorrowing(root, inventory, ignoredSecrets, sandbox);
+  const ignored = planIgnored(root, borrowing, sandbox);
+  const kept = new KeptTrees(options.cacheDir, root, dir);
+  const baseline = takeSnapshot(
+    project,
+    { ...inventory, ignoredFiles: inventory.ignoredFiles.filter((path) => !borrowing.files.has(path)) },
+    // An overlay shows nothing that the baseline lacks.
+    readInPlace ? null : { dir: join(dir, "baseline"), kept, further: overlays ? ignored : new Map() },
+  );
+  const { snapshot } = baseline;
+  const [borrowedFolders, mirrors] = [new Set(borrowing.folders), new Map<Mirror, () => boolean>()];
 
   const known = { ...readProjectEnv(project), ...hostEnvironment };
   const opened = exceptions.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
@@ -166,22 +192,24 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
   ].flat();
   const isShown = (path: string): boolean =>
     isSystem(path) || [...tools, ...exceptions.paths].some((folder) => isWithin(folder, path));
+  const planOf = (shown: Snapshot): Plan => planCopy(root, shown, baseline, ignored, sandbox, history && gitModel);
+  const planAsTaken = once(() => planOf(snapshot));
   const closing = new AbortController();
   const services = new Services(options.services ?? [], dir, AbortSignal.any([options.signal, closing.signal]));
   const made = { copies: 0, logs: 0 };
   return {
-    ...{ project, snapshot, inventory, history, dir, sandbox, exceptions, mounts, probes, environment },
+    ...{ project, snapshot, inventory, history, dir, sandbox, exceptions, borrowing, probes, environment },
     ...{ secrets, mask: secrets.mask, guarded, isDenied, isWithheld, signal: options.signal, closed: closing.signal },
     services,
     surroundings: {
-      borrowed: mounts.borrowed,
+      borrowed: [...borrowing.folders, ...borrowing.files].map(inProject),
       readOnly: [...tools, probes, ...(history ? [history.objects] : [])],
       caches: packageCaches(environment, [...options.programs, ...inventory.files, ...inventory.ignoredFiles], dir),
       probes,
       editable: toolchains.editable,
       allowed: exceptions.paths,
       hidden: [
-        ...ignoredSecrets.map(inProject).filter((path) => mounts.borrowed.some((folder) => isWithin(folder, path))),
+        ...ignoredSecrets.filter((path) => foldersAbove(path).some((it) => borrowedFolders.has(it))).map(inProject),
         ...secretsAmongTools(tools).filter((path) => !exceptions.paths.includes(path)),
         ...credentials.filter((path) => !isWithin(root, path) && isShown(path)),
       ],
@@ -196,11 +224,20 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
       const { stdout } = await tryGit(["check-ignore", "-z", "--stdin", "--no-index"], { ...asGit, input });
       return new Set(nulSeparated(stdout).map((path) => path.slice("./".length)));
     },
-    planCopyOf: (baseline) => planCopy(root, baseline, mounts, sandbox, gitModel, bytecode),
+    planCopyOf: (shown) => (shown === snapshot ? planAsTaken() : planOf(shown)),
+    underlay: overlays && { overlays, below: [snapshot.dir, ...(history ? [gitModel] : [])], plan: planAsTaken },
+    newMirror(at, plan, isIdle) {
+      const mirror = kept.take("copy", at, plan);
+      mirrors.set(mirror, isIdle);
+      return mirror;
+    },
+    digestOf: (path) => baseline.mirror?.digestOf(path) ?? digestOfFile(inProject(path)),
     newLogFile: () => join(dir, "logs", `${++made.logs}.log`),
     newCopyDir: () => join(dir, `copy-${++made.copies}`),
     close() {
       closing.abort();
+      for (const [mirror, isIdle] of mirrors) if (isIdle()) kept.giveBack("copy", mirror);
+      if (baseline.mirror) kept.giveBack("baseline", baseline.mirror);
       discardTree(dir);
     },
   };
@@ -220,8 +257,13 @@ function refuseAllowingDenied(
 }
 
 function withheldIn(root: string, { secrets }: Inventory, isDenied: IsDenied | null): (path: string) => boolean {
-  const absent = new Set(secrets);
-  return (path) => absent.has(path) || (isDenied?.(path) ?? false) || holdsSecrets(path, (file) => textOf(root, file));
+  // Each file is asked about twice: for the history, and for the snapshot.
+  const known = new Map(secrets.map((path) => [path, true]));
+  return (path) => {
+    const isWithheld = known.get(path) ?? (isDenied?.(path) || holdsSecrets(path, (file) => textOf(root, file)));
+    known.set(path, isWithheld);
+    return isWithheld;
+  };
 }
 
 /** `fs.cp` would take five times as long, on the one thread that all else is waiting for. */

@@ -1,25 +1,23 @@
-import { mkdirSync } from "node:fs";
+import type { Stats } from "node:fs";
 import { dirname, join } from "node:path";
 import { unique } from "../core/text.ts";
 import { allFacts } from "../languages/index.ts";
-import { copyEntry, statsOf } from "./files.ts";
+import { statsOf } from "./files.ts";
 import { readableEntries } from "./inventory.ts";
-import type { Snapshot } from "./snapshot.ts";
 
 /** Python tells an edit by size and whole seconds, so a patch must not come in the second of the user's last edit. */
 const SETTLED_MILLISECONDS = 2000;
 
-/** A file that Python compiled from `source`. Both are relative to the project's root; `kept` is darn's copy. */
-export type Bytecode = { path: string; source: string; kept: string };
+/** A file that Python compiled from `source`. Both are relative to the project's root. */
+export type Bytecode = { path: string; source: string; stats: Stats };
 
-/** Keeps what Python has compiled for the user. Without it, every command would compile a large project anew. */
-export function keepBytecode(root: string, snapshot: Snapshot, dir: string): Bytecode[] {
-  const isSettled = (source: string): boolean =>
-    snapshot.files.has(source) &&
-    (statsOf(join(snapshot.dir, source))?.mtimeMs ?? Infinity) < snapshot.takenAt - SETTLED_MILLISECONDS;
+/** What Python has compiled from `sources` for the user. Without it, every command would compile a large project anew. */
+export function findBytecode(root: string, sources: ReadonlyMap<string, Stats>, now: number): Bytecode[] {
+  const isCurrent = (compiled: Stats, source: Stats | undefined): boolean =>
+    source !== undefined && source.mtimeMs < now - SETTLED_MILLISECONDS && source.ctimeMs <= compiled.ctimeMs;
   const kinds = allFacts(({ toolchain }) => toolchain?.bytecode);
   const places = kinds.flatMap((kind) =>
-    unique([...snapshot.files].filter((path) => path.endsWith(kind.extension)).map(dirname)).map((folder) => ({
+    unique([...sources.keys()].filter((path) => path.endsWith(kind.extension)).map(dirname)).map((folder) => ({
       kind,
       folder,
     })),
@@ -27,18 +25,11 @@ export function keepBytecode(root: string, snapshot: Snapshot, dir: string): Byt
   return places.flatMap(({ kind, folder }) => {
     const cache = join(folder, kind.folder);
     if (!statsOf(join(root, cache))?.isDirectory()) return [];
-    mkdirSync(join(dir, cache), { recursive: true });
     return readableEntries(join(root, cache)).flatMap((entry) => {
       const stem = kind.file.exec(entry.name)?.[1];
       const [path, source] = [join(cache, entry.name), join(folder, `${stem}${kind.extension}`)];
-      if (!stem || !entry.isFile() || !isSettled(source)) return [];
-      try {
-        copyEntry(join(root, path), join(dir, path));
-        return { path, source, kept: join(dir, path) };
-      } catch {
-        // Python compiles what it does not find.
-        return [];
-      }
+      const stats = stem && entry.isFile() ? statsOf(join(root, path)) : null;
+      return stats && isCurrent(stats, sources.get(source)) ? { path, source, stats } : [];
     });
   });
 }

@@ -1,83 +1,74 @@
-import { existsSync, readlinkSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { tryOr } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import type { Bytecode } from "./bytecode.ts";
-import { isCache } from "./file-kinds.ts";
-import { isVirtualEnvironment, readableEntries } from "./inventory.ts";
+import type { Borrowing } from "./borrowing.ts";
+import { readableEntries } from "./inventory.ts";
 import type { Plan, PlanEntry } from "./mirror.ts";
 import { decodeName, encodePath } from "./names.ts";
 import type { Snapshot } from "./snapshot.ts";
+import { versionOf } from "./stamps.ts";
+import type { Baseline } from "./take-snapshot.ts";
 
 type PlannedPath = [string, PlanEntry];
 
-/** How a sandbox gets the user's ignored folders. */
-export type FolderMounts = {
-  /** Absolute paths that it mounts or links. */
-  borrowed: string[];
-  /** What every copy holds for them: a mount point, a link, or their files. */
-  entries: PlannedPath[];
-};
+const FOLDER: PlanEntry = { kind: "folder" };
+const EMPTY_FILE: PlanEntry = { kind: "write", state: { kind: "file", bytes: Buffer.alloc(0) } };
 
-export function planFolderMounts(
-  root: string,
-  folders: readonly string[],
-  secrets: readonly string[],
-  sandbox: Sandbox,
-): FolderMounts {
-  const mounts: FolderMounts = { borrowed: [], entries: [] };
-  const isLeftOut = (path: string): boolean => secrets.includes(path) || isCache(path);
-  for (const folder of folders) {
-    const source = join(root, folder);
-    // A Python environment is large and works read-only, so it is never copied.
-    if (!sandbox.borrows && !isVirtualEnvironment(source)) {
-      for (const entry of planFolder(root, folder, sandbox, isLeftOut)) mounts.entries.push(entry);
-    } else {
-      mounts.borrowed.push(source);
-      mounts.entries.push([folder, sandbox.keepsPaths ? { kind: "folder" } : { kind: "link", source }]);
-    }
-  }
-  return mounts;
+/** What every copy holds for the ignored folders and the borrowed files: a mount point, a link, or the files. */
+export function planIgnored(root: string, borrowing: Borrowing, sandbox: Sandbox): Plan {
+  const placeFor = (path: string, mountPoint: PlanEntry): PlannedPath => [
+    path,
+    sandbox.keepsPaths ? mountPoint : { kind: "link", source: join(root, path) },
+  ];
+  const copied = [...borrowing.copied].flatMap(([path, stats]): PlannedPath[] => {
+    const source = `${root}/${path}`;
+    if (stats.isSymbolicLink()) return tryOr([], () => [planLink(root, path, targetOf(source), sandbox)]);
+    return [
+      [path, stats.isFile() ? { kind: "live", source, version: versionOf(source, stats, borrowing.seenAt) } : FOLDER],
+    ];
+  });
+  return new Map([
+    ...copied,
+    ...borrowing.folders.map((path) => placeFor(path, FOLDER)),
+    ...[...borrowing.files].map((path) => placeFor(path, EMPTY_FILE)),
+  ]);
 }
 
-/** `gitModel` is the folder whose `.git` every copy gets, if it has one. */
+/** `gitModel` is the folder whose `.git` every copy gets, if there is one. */
 export function planCopy(
   root: string,
   snapshot: Snapshot,
-  mounts: FolderMounts,
+  { mirror, bytecode }: Baseline,
+  ignored: Plan,
   sandbox: Sandbox,
-  gitModel: string,
-  bytecode: readonly Bytecode[],
+  gitModel: string | null,
 ): Plan {
-  const folders = [...snapshot.folders].map((path): PlannedPath => [path, { kind: "folder" }]);
+  const fromBaseline = (path: string): PlannedPath => {
+    const planned = mirror?.plan.get(path);
+    const version = planned?.kind === "live" ? planned.version : undefined;
+    return [path, { kind: "copy", source: `${snapshot.dir}/${path}`, version }];
+  };
+  const folders = [...snapshot.folders].map((path): PlannedPath => [path, FOLDER]);
   const files = [...snapshot.files, ...snapshot.ignoredFiles].map((path): PlannedPath => {
-    const [state, source] = [snapshot.inMemory.get(path), `${snapshot.dir}/${path}`];
-    if (snapshot.links.has(path)) return planLink(root, path, state?.bytes ?? targetOf(source), sandbox);
-    return [path, state ? { kind: "write", state } : { kind: "copy", source }];
+    const state = snapshot.inMemory.get(path);
+    if (snapshot.links.has(path))
+      return planLink(root, path, state?.bytes ?? targetOf(`${snapshot.dir}/${path}`), sandbox);
+    return state ? [path, { kind: "write", state }] : fromBaseline(path);
   });
-  const git = existsSync(join(gitModel, ".git")) ? planFolder(gitModel, ".git", sandbox, () => false) : [];
   const compiled = bytecode
     .filter(({ source }) => snapshot.files.has(source))
-    .flatMap(({ path, kept }): PlannedPath[] => [
-      [dirname(path), { kind: "folder" }],
-      [path, { kind: "copy", source: kept }],
-    ]);
-  return new Map([...folders, ...files, ...compiled, ...mounts.entries, ...git]);
+    .flatMap(({ path }): PlannedPath[] => [[dirname(path), FOLDER], fromBaseline(path)]);
+  return new Map([...folders, ...files, ...compiled, ...ignored, ...(gitModel ? planFolder(gitModel, ".git") : [])]);
 }
 
-function* planFolder(
-  root: string,
-  folder: string,
-  sandbox: Sandbox,
-  isLeftOut: (path: string) => boolean,
-): Generator<PlannedPath> {
-  yield [folder, { kind: "folder" }];
+function* planFolder(root: string, folder: string): Generator<PlannedPath> {
+  yield [folder, FOLDER];
   for (const entry of readableEntries(join(root, folder))) {
     const path = `${folder}/${entry.name}`;
-    if (isLeftOut(path)) continue;
-    if (entry.isDirectory()) yield* planFolder(root, path, sandbox, isLeftOut);
-    else if (entry.isSymbolicLink()) yield planLink(root, path, targetOf(join(root, path)), sandbox);
-    else if (entry.isFile()) yield [path, { kind: "live", source: join(root, path) }];
+    if (entry.isDirectory()) yield* planFolder(root, path);
+    else yield [path, { kind: "copy", source: join(root, path) }];
   }
 }
 

@@ -4,7 +4,7 @@ import { PassThrough, type Readable, type Writable } from "node:stream";
 import type { Command } from "../core/command.ts";
 import { type Execution, succeeded } from "../core/execution.ts";
 import { type FileState, type Patch, sameState } from "../core/patch.ts";
-import { foldersAbove, isWithin } from "../core/paths.ts";
+import { foldersAbove } from "../core/paths.ts";
 import { runsProjectCode } from "../core/service.ts";
 import { allFacts } from "../languages/index.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
@@ -13,9 +13,10 @@ import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
 import type { WorkspaceBase } from "./base.ts";
 import { isCache, isDebris, PACKAGE_FOLDERS } from "./file-kinds.ts";
-import { discardTree, makeEmptyFolder, readState, statsOf, writeState } from "./files.ts";
+import { discardTree, makeEmptyFolder, readState, statsOf } from "./files.ts";
 import { isVirtualEnvironment } from "./inventory.ts";
-import { Mirror, type Plan } from "./mirror.ts";
+import { Layer } from "./layer.ts";
+import type { CopyTree } from "./mirror.ts";
 import { isSecret } from "./secret-files.ts";
 import { didNotStart } from "./services/index.ts";
 import { standInFor } from "./stand-ins.ts";
@@ -24,6 +25,8 @@ import { Standby } from "./standby.ts";
 /** A new file above this size, or with a longer path, is a command's output and no part of a fix. */
 const MAX_NEW_FILE_BYTES = 16 * 2 ** 20;
 const MAX_NEW_PATH_LENGTH = 512;
+/** What a program says that renames one of the baseline's folders in an overlay, and does not then copy it. */
+const CANNOT_RENAME = /\bEXDEV\b|cross-device|CrossesDevices|AtomicMoveNotSupported/i;
 
 export type CommandOptions = Pick<Launch, "timeoutSeconds" | "overdue" | "network" | "beside"> & {
   /** Laid over the workspace's environment. */
@@ -47,12 +50,15 @@ export type Conversation = {
 
 /** A private copy of the project, in which commands run. */
 export class Copy {
-  /** Where its files are, outside the sandbox. */
+  /** Where its files are, outside the sandbox. In a copy from `withFreshCopy`, perhaps only those that were written. */
   readonly dir: string;
   /** A folder that darn and commands both write, under one path. Emptied by `reset`. */
   readonly exchange: string;
   private readonly scratch: string;
-  private readonly mirror: Mirror;
+  private readonly tree: CopyTree;
+  private running = 0;
+  /** Whether this copy is an overlay, and was used in a way that only a whole copy can serve. */
+  neededWholeCopy = false;
   /** The real files for which `hideSecrets` left stand-ins. */
   private readonly hidden = new Map<string, FileState | null>();
   private resetting = new AbortController();
@@ -60,18 +66,22 @@ export class Copy {
 
   constructor(
     readonly workspace: WorkspaceBase & { tryServices(): Promise<void> },
-    plan: Plan,
+    treeAt: (dir: string) => CopyTree,
   ) {
     const home = workspace.newCopyDir();
     this.dir = join(home, "tree", basename(workspace.project.root));
     this.exchange = join(home, "exchange");
     this.scratch = join(home, "tmp");
-    this.mirror = new Mirror(this.dir, plan);
+    this.tree = treeAt(this.dir);
   }
 
   /** The project's root as commands in this copy see it. */
   get rootInside(): string {
     return this.workspace.sandbox.keepsPaths ? this.workspace.project.root : this.dir;
+  }
+
+  get isIdle(): boolean {
+    return this.running === 0;
   }
 
   /** Leaves the baseline with `patch` applied, and nothing of whatever ran here before. */
@@ -80,7 +90,7 @@ export class Copy {
     this.hidden.clear();
     [this.resetting, this.untilReset] = [new AbortController(), undefined];
     this.onDisk(() => {
-      this.mirror.restore();
+      this.tree.restore();
       makeEmptyFolder(this.exchange);
       makeEmptyFolder(this.scratch);
     });
@@ -91,8 +101,8 @@ export class Copy {
   write(patch: Patch): void {
     this.onDisk(() => {
       // Deletions go first, so that a file can take the place of a folder.
-      for (const { path } of patch.filter((change) => !change.after)) writeState(this.dir, path, null);
-      for (const { path, after } of patch) if (after) writeState(this.dir, path, after);
+      for (const { path } of patch.filter((change) => !change.after)) this.tree.write(path, null);
+      for (const { path, after } of patch) if (after) this.tree.write(path, after);
     });
     this.hideSecrets(patch.flatMap(({ path }) => (this.hidden.has(path) ? path : [])));
   }
@@ -117,7 +127,7 @@ export class Copy {
   private writeHidden(paths: Iterable<string>, shown: (path: string, real: FileState) => FileState): void {
     for (const path of paths) {
       const real = this.hidden.get(path);
-      this.onDisk(() => writeState(this.dir, path, real ? shown(path, real) : null));
+      this.onDisk(() => this.tree.write(path, real ? shown(path, real) : null));
     }
   }
 
@@ -171,16 +181,16 @@ export class Copy {
   }
 
   /** Paths that were written since the last `reset`, whether or not they could be part of a patch. */
-  touchedPaths(): string[] {
-    const paths = this.mirror.differences((folder) => this.isOutsidePatches(folder));
-    return paths.filter((path) => !path.startsWith(".git/"));
+  async touchedPaths(): Promise<string[]> {
+    const paths = await this.tree.differences((folder) => this.isOutsidePatches(folder));
+    return paths.filter((path) => !`${path}/`.startsWith(".git/"));
   }
 
   /** How this copy differs from the baseline, without ignored files, secrets and debris. */
   async changes(): Promise<Patch> {
     const { snapshot, inventory } = this.workspace;
     const ignoredFiles = new Set(inventory.ignoredFiles);
-    const touched = this.touchedPaths();
+    const touched = await this.touchedPaths();
     const added = touched.filter(
       (path) =>
         !snapshot.files.has(path) &&
@@ -216,6 +226,10 @@ export class Copy {
     const view: View = {
       ...surroundings,
       copy: this.dir,
+      // Two overlays cannot share a work folder.
+      ...(this.tree instanceof Layer && {
+        layers: { below: this.tree.underlay.below, work: mkdtempSync(`${this.dir}-`) },
+      }),
       root: project.root,
       cwd: project.cwd,
       scratch,
@@ -223,6 +237,8 @@ export class Copy {
       placeholders,
     };
     this.untilReset ??= AbortSignal.any([this.resetting.signal, closed]);
+    this.noteUse(!this.isIdle);
+    this.running++;
     const execution = await this.runInSandbox(
       {
         ...limits,
@@ -235,9 +251,12 @@ export class Copy {
         ...(channel && { channel }),
       },
       channel ? "none" : services,
-    ).catch((error): never => {
-      throw explainFullDisk(error, dirname(dir));
-    });
+    )
+      .catch((error): never => {
+        throw explainFullDisk(error, dirname(dir));
+      })
+      .finally(() => this.running--);
+    this.noteUse(!succeeded(execution) && CANNOT_RENAME.test(execution.output));
     if (!succeeded(execution) && !closed.aborted) assertRoomIn(dirname(dir));
     return { ...execution, output: mask(execution.output) };
   }
@@ -255,7 +274,13 @@ export class Copy {
     return execution;
   }
 
+  private noteUse(needsWholeCopy: boolean): void {
+    this.neededWholeCopy ||= needsWholeCopy && this.tree instanceof Layer;
+  }
+
   private onDisk(write: () => void): void {
+    // An overlay that is mounted does not notice what is written to its folders.
+    this.noteUse(!this.isIdle);
     try {
       write();
     } catch (error) {
@@ -276,7 +301,7 @@ export class Copy {
       PACKAGE_FOLDERS.includes(name) ||
       isCache(path) ||
       isVirtualEnvironment(join(this.dir, path)) ||
-      this.workspace.inventory.ignoredFolders.some((folder) => isWithin(folder, path))
+      this.workspace.inventory.ignoredFolders.some((folder) => `${path}/`.startsWith(`${folder}/`))
     );
   }
 }

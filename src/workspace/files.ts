@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { messageOf, tryOr } from "../core/errors.ts";
@@ -20,6 +20,18 @@ export function readState(path: string, maxBytes = Number.POSITIVE_INFINITY): Fi
   } finally {
     fs.closeSync(file);
   }
+}
+
+/** Larger files go by their size and the time of their last change. */
+const MAX_HASHED_BYTES = 16 * 2 ** 20;
+
+export function digestOfFile(path: string): string {
+  const state = path.isWellFormed() ? readState(path, MAX_HASHED_BYTES) : null;
+  return state ? digestOfState(state) : `${statsOf(path)?.size} ${statsOf(path)?.mtimeMs}`;
+}
+
+export function digestOfState({ kind, bytes }: FileState): string {
+  return createHash("sha256").update(`${kind}\0`).update(bytes).digest("base64");
 }
 
 /** Replaces whatever is at `path` under `root`, without following any symlink on the way. */

@@ -7,8 +7,7 @@ import { isTestFile } from "../languages/test-files.ts";
 import { credentialFiles } from "./credential-files.ts";
 import type { IsDenied } from "./denial.ts";
 import { readEnvFile } from "./env-files.ts";
-import { PACKAGE_FOLDERS } from "./file-kinds.ts";
-import { isBuildCache, isVirtualEnvironment, readableEntries } from "./inventory.ts";
+import { isInstalled, readableEntries } from "./inventory.ts";
 import { holdsSecrets, isEnvFile, isExample, isProgramPart, isSecret, liesAmongSecrets } from "./secret-files.ts";
 
 const MAX_IGNORED_ENTRIES = 50_000;
@@ -103,10 +102,6 @@ export function textOf(root: string, path: string): string | null {
   } catch {
     return null;
   }
-}
-
-function isInstalled(folder: string): boolean {
-  return PACKAGE_FOLDERS.includes(basename(folder)) || isVirtualEnvironment(folder) || isBuildCache(folder);
 }
 
 /** The shallowest few. */

@@ -4,7 +4,8 @@ import { unique } from "../core/text.ts";
 import type { Environment } from "../languages/facts/toolchain.ts";
 import { findToolchains } from "../sandbox/toolchains.ts";
 import type { WorkspaceBase } from "./base.ts";
-import { planFolderMounts } from "./copy-plan.ts";
+import { planBorrowing } from "./borrowing.ts";
+import { planIgnored } from "./copy-plan.ts";
 import type { PlanEntry } from "./mirror.ts";
 
 /** What a set-up adds to every copy. Paths start at the project's root. */
@@ -27,7 +28,7 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
   const above = unique([...folders, ...files.keys()].flatMap(foldersAbove));
   const base = withoutIgnored(original, (folder) => above.includes(folder) || folders.includes(folder));
   const { project, inventory, surroundings, sandbox } = base;
-  const mounts = planFolderMounts(tree, folders, [], sandbox);
+  const borrowing = planBorrowing(tree, { ignoredFolders: folders, ignoredFiles: [] }, [], sandbox);
   const PATH = [...programFolders, base.environment.PATH].join(delimiter);
   const environment: Environment = { ...base.environment, ...variables, PATH };
   const toolchains = findToolchains({ HOME: environment.HOME ?? "/" }, [], {
@@ -37,7 +38,7 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
   const entries: [string, PlanEntry][] = [
     ...above.map((path): [string, PlanEntry] => [path, { kind: "folder" }]),
     ...[...files].map(([path, source]): [string, PlanEntry] => [path, { kind: "copy", source }]),
-    ...mounts.entries,
+    ...planIgnored(tree, borrowing, sandbox),
   ];
   return {
     ...base,
@@ -49,7 +50,10 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
     },
     surroundings: {
       ...surroundings,
-      installed: mounts.borrowed.map((source) => ({ at: join(project.root, relative(tree, source)), source })),
+      installed: [...borrowing.folders, ...borrowing.files].map((path) => ({
+        at: join(project.root, path),
+        source: join(tree, path),
+      })),
       readOnly: unique([...surroundings.readOnly, ...toolchains.paths, store]),
       caches: [...surroundings.caches, store],
       editable: [...toolchains.editable, ...surroundings.editable],
@@ -66,7 +70,7 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
 
 /** The same workspace without some of the user's ignored folders. */
 export function withoutIgnored(base: WorkspaceBase, isLeftOut: (folder: string) => boolean): WorkspaceBase {
-  const { project, inventory, surroundings, mounts } = base;
+  const { project, inventory, surroundings, borrowing } = base;
   const leftOut = new Set(inventory.ignoredFolders.filter(isLeftOut));
   if (leftOut.size === 0) return base;
   const isKept = (path: string): boolean => ![...foldersAbove(path), path].some((folder) => leftOut.has(folder));
@@ -74,7 +78,7 @@ export function withoutIgnored(base: WorkspaceBase, isLeftOut: (folder: string) 
   return {
     ...base,
     inventory: { ...inventory, ignoredFolders: inventory.ignoredFolders.filter(isKept) },
-    mounts: { ...mounts, borrowed: kept(mounts.borrowed) },
+    borrowing: { ...borrowing, folders: borrowing.folders.filter(isKept) },
     surroundings: { ...surroundings, borrowed: kept(surroundings.borrowed), hidden: kept(surroundings.hidden) },
     planCopyOf: (snapshot) => new Map([...base.planCopyOf(snapshot)].filter(([path]) => isKept(path))),
   };

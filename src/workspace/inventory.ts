@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { SetupError, tryOr } from "../core/errors.ts";
 import { foldersAbove } from "../core/paths.ts";
 import type { IsDenied } from "./denial.ts";
@@ -55,6 +55,7 @@ export async function takeInventory(
   };
   const isHome = root === homedir();
   const ignored = new Set<string>();
+  /** Files, and the folders that hold them. */
   const committed = new Set<string>();
   const unlisted = new Map<string, GitOptions>();
 
@@ -69,29 +70,26 @@ export async function takeInventory(
   async function listCommitted(): Promise<void> {
     for (const [prefix, options] of unlisted) {
       const { stdout } = await tryGit(["ls-files", "-z", "--cached"], options);
-      for (const path of nulSeparated(stdout)) committed.add(prefix + path);
+      for (const path of nulSeparated(stdout)) {
+        for (let each = prefix + path; each !== "." && !committed.has(each); each = dirname(each)) committed.add(each);
+      }
     }
     unlisted.clear();
   }
 
-  function isCommitted(path: string): boolean {
-    return committed.has(path) || [...committed].some((file) => file.startsWith(`${path}/`));
-  }
-
-  function isKeptOut(entry: Dirent, path: string): boolean {
-    if (!isPrivate(path, entry.isDirectory())) return false;
+  function isKeptOut(path: string): boolean {
     // What is secret only by its folder is opened with that folder.
     const openers = isSecret(path, false) ? [path] : [path, ...foldersAbove(path)];
     const isOpened = openers.some((each) => opened.includes(`${root}/${each}`));
-    return !isOpened && (isSecret(path, true) || !isCommitted(path));
+    return !isOpened && (isSecret(path, true) || !committed.has(path));
   }
 
-  function listFor(entry: Dirent, path: string): string[] | null {
+  function listFor(entry: Dirent, path: string, looksPrivate: boolean): string[] | null {
     const absolute = `${root}/${path}`;
     const isHomeSettings = isHome && path.startsWith(".");
     if (entry.name === ".git" || isCache(path) || isHomeSettings || leftOut.includes(absolute)) return null;
     const isEnvironment = entry.isDirectory() && isVirtualEnvironment(absolute);
-    if (isDenied?.(path, !entry.isFile()) || (!isEnvironment && isKeptOut(entry, path))) return found.secrets;
+    if (isDenied?.(path, !entry.isFile()) || (looksPrivate && !isEnvironment && isKeptOut(path))) return found.secrets;
     if (entry.isDirectory()) {
       return ignored.has(path) || isEnvironment || isBuildCache(absolute) ? found.ignoredFolders : found.folders;
     }
@@ -106,10 +104,12 @@ export async function takeInventory(
       await askGit(prefix, { cwd: join(root, prefix) });
     }
     for (const entry of entries) {
-      if (unlisted.size > 0 && isPrivate(prefix + entry.name, entry.isDirectory())) await listCommitted();
-      const list = listFor(entry, prefix + entry.name);
-      list?.push(prefix + entry.name);
-      if (list === found.folders) await walk(`${prefix}${entry.name}/`);
+      const path = prefix + entry.name;
+      const looksPrivate = isPrivate(path, entry.isDirectory());
+      if (looksPrivate && unlisted.size > 0) await listCommitted();
+      const list = listFor(entry, path, looksPrivate);
+      list?.push(path);
+      if (list === found.folders) await walk(`${path}/`);
     }
     if (found.files.length > MAX_FILES) {
       throw new SetupError(
@@ -154,7 +154,12 @@ export function isVirtualEnvironment(folder: string): boolean {
   return existsSync(join(folder, "pyvenv.cfg")) || existsSync(join(folder, "conda-meta"));
 }
 
-export function isBuildCache(folder: string): boolean {
+/** Whether a folder holds what a tool installed or built, rather than anything of the user's. */
+export function isInstalled(folder: string): boolean {
+  return PACKAGE_FOLDERS.includes(basename(folder)) || isVirtualEnvironment(folder) || isBuildCache(folder);
+}
+
+function isBuildCache(folder: string): boolean {
   return existsSync(join(folder, "CACHEDIR.TAG"));
 }
 

@@ -85,10 +85,11 @@ function isCredentialFile(path: string): boolean {
 
 /** Whether a file is data in a folder such as `secrets/`. */
 export function liesAmongSecrets(path: string): boolean {
-  const folders = path.split("/").slice(0, -1);
+  if (!path.split("/").some((name, depth, names) => depth < names.length - 1 && CREDENTIAL_FOLDER.test(name)))
+    return false;
   const isCode = isProgram(path) || OTHER_CONSTANTS.test(path) || PROSE_OR_SCRIPT.test(path);
   const isBuildFile = MAIN_MANIFESTS.includes(basename(path)) || BUILD_FILE.test(basename(path));
-  return !isCode && !isBuildFile && !isExample(path) && folders.some((name) => CREDENTIAL_FOLDER.test(name));
+  return !isCode && !isBuildFile && !isExample(path);
 }
 
 /** Whether a file shows that a folder such as `credentials/` is a part of the program, or of its build. */

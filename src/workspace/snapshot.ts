@@ -3,6 +3,7 @@ import { type FileChange, type FileState, type Patch, reversePatch } from "../co
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
 import { readState, statsOf } from "./files.ts";
+import type { Inventory } from "./inventory.ts";
 import type { Project } from "./project.ts";
 
 type Contents = Partial<
@@ -28,7 +29,7 @@ export class Snapshot {
   /** With no `contents` it is empty, and `withPatch` then makes one that needs no disk. */
   constructor(
     private readonly project: Pick<Project, "root" | "cwd">,
-    /** A folder that no command can reach. */
+    /** A folder that no command can write to. */
     readonly dir: string,
     contents: Contents = {},
   ) {
@@ -85,12 +86,14 @@ export class Snapshot {
   }
 
   /** A snapshot without `patch`, which the user's files already hold. */
-  rewound(patch: Patch, ignoredFolders: readonly string[]): Snapshot {
+  rewound(patch: Patch, ignored: Pick<Inventory, "ignoredFiles" | "ignoredFolders">): Snapshot {
     const earlier = this.withPatch(reversePatch(patch));
     // Even an empty folder can be imported as a package, so one that the patch made must go with it.
     const cwd = relative(this.project.root, this.project.cwd);
     const inUse = new Set(
-      [...earlier.files, ...this.ignoredFiles, ...ignoredFolders, `${cwd}/x`].flatMap(foldersAbove),
+      [...earlier.files, ...this.ignoredFiles, ...ignored.ignoredFiles, ...ignored.ignoredFolders, `${cwd}/x`].flatMap(
+        foldersAbove,
+      ),
     );
     const emptied = unique(patch.flatMap(({ path }) => foldersAbove(path))).filter((folder) => !inUse.has(folder));
     const folders = [...earlier.folders].filter((folder) => !emptied.some((top) => isWithin(top, folder)));

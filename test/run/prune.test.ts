@@ -59,7 +59,7 @@ test("`darn prune` deletes the runs that have been idle for that long, and only 
     expect((await darn.run(["prune", ...flags])).status).toBe(2);
   const { result } = await darn.json(["prune", "--older-than", "30", "--dry-run"]);
   expect([result, await left()]).toEqual([
-    { runs: ["old", "orphaned"], workspaces: [], installations: [], problems: [], isDeleted: false },
+    { runs: ["old", "orphaned"], workspaces: [], installations: [], trees: [], problems: [], isDeleted: false },
     all,
   ]);
 
@@ -103,6 +103,8 @@ describe("a workspace that cannot be removed", () => {
     mkdirSync(loose);
     expect((await darn.json(["prune", "--older-than", "1"])).result).toMatchObject({
       workspaces: [loose],
+      installations: [],
+      trees: [],
       problems: [expect.stringContaining(stuck)],
     });
   });

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { shellCommand } from "../../src/core/command.ts";
 import { copyIfPresent } from "../../src/workspace/files.ts";
+import { KeptTrees } from "../../src/workspace/kept-trees.ts";
 import { decodeName, encodePath } from "../../src/workspace/names.ts";
 import { takeSnapshot } from "../../src/workspace/take-snapshot.ts";
 import { plainFolder, read, tempFolder } from "../support/project.ts";
@@ -76,5 +77,6 @@ test("a file that goes or changes its kind before it is copied is taken as it is
 
   for (const [name, stats] of seen) copyIfPresent(join(root, name), join(target, name), stats);
   expect([readdirSync(target), read(target, "link")]).toEqual([["kept", "link"], "1"]);
-  expect([...takeSnapshot(project, inventory, join(target, "baseline")).files]).toEqual(["kept", "link"]);
+  const place = { dir: join(target, "baseline"), kept: new KeptTrees(undefined, root, target), further: new Map() };
+  expect([...takeSnapshot(project, inventory, place).snapshot.files]).toEqual(["kept", "link"]);
 });

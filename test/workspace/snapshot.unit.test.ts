@@ -19,7 +19,7 @@ it("takes a patch out together with the folders that only it filled", () => {
     { path: "built/c.py", before: null, after: file("") },
     { path: "gone/d.py", before: file("d"), after: null },
   ];
-  const earlier = now.rewound(patch, ["built/output"]);
+  const earlier = now.rewound(patch, { ignoredFiles: [], ignoredFolders: ["built/output"] });
   expect([...earlier.files].map((path) => earlier.text(path))).toEqual(["old", "d"]);
   expect([[...earlier.folders], earlier.isRewound]).toEqual([["built", "gone"], true]);
   expect([now.text("a.py"), now.isRewound]).toEqual(["new", false]);

@@ -3,7 +3,14 @@ import { countOf } from "../../core/text.ts";
 import { DAY } from "../../core/time.ts";
 import type { CliInvocation } from "../invocation.ts";
 
-type Pruned = { runs: string[]; workspaces: string[]; installations: string[]; problems: string[]; isDeleted: boolean };
+type Pruned = {
+  runs: string[];
+  workspaces: string[];
+  installations: string[];
+  trees: string[];
+  problems: string[];
+  isDeleted: boolean;
+};
 
 const MAX_DAYS = 36_500;
 
@@ -25,6 +32,8 @@ export function addPrune(program: Command, { terminal }: CliInvocation): void {
       const workspaces = abandoned.filter((folder) => !left.some(({ path }) => path === folder));
       const installations = staleInstallations(home.cacheDir, time);
       if (!dryRun) removeInstallations(installations);
+      const { pruneKeptTrees } = await import("../../workspace/kept-trees.ts");
+      const trees = pruneKeptTrees(home.cacheDir, dryRun);
       const runs = await withJournal(terminal, async (journal) => {
         if (dryRun) return journal.idleSince(time);
         const ids = await pruneRuns(journal, home, time);
@@ -32,7 +41,7 @@ export function addPrune(program: Command, { terminal }: CliInvocation): void {
         return ids;
       });
       terminal.print(
-        { runs, workspaces, installations, problems: left.map(describeLeftover), isDeleted: !dryRun },
+        { runs, workspaces, installations, trees, problems: left.map(describeLeftover), isDeleted: !dryRun },
         presentPruned,
       );
     });
@@ -43,12 +52,13 @@ function days(text: string): number {
   throw new InvalidArgumentError(`Give a whole number of days, up to ${MAX_DAYS}.`);
 }
 
-function presentPruned({ runs, workspaces, installations, problems, isDeleted }: Pruned): string {
+function presentPruned({ runs, workspaces, installations, trees, problems, isDeleted }: Pruned): string {
   const verb = isDeleted ? "Deleted" : "This would delete";
   return [
     runs.length === 0 ? "No run is that old." : `${verb} ${countOf(runs.length, "run")}.`,
     ...(workspaces.length === 0 ? [] : [`${verb} ${countOf(workspaces.length, "abandoned workspace")}.`]),
     ...(installations.length === 0 ? [] : [`${verb} ${countOf(installations.length, "installation")} of packages.`]),
+    ...(trees.length === 0 ? [] : [`${verb} ${countOf(trees.length, "kept tree")} of large projects.`]),
     ...problems,
   ].join("\n");
 }

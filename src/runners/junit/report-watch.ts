@@ -32,9 +32,11 @@ export class ReportWatch {
     const { workspace, exchange } = this.copy;
     const cwd = new WorkingFolder(workspace);
     const named = wordsOf(command).flatMap((word) => (word.endsWith(".xml") ? (word.split("=").at(-1) ?? []) : []));
-    const folders = workspace.mounts.borrowed.filter(
-      (folder) => holdsReports(cwd.at(folder)) || named.some((file) => isWithin(folder, resolve(cwd.path, file))),
-    );
+    const folders = workspace.borrowing.folders
+      .map((folder) => join(workspace.project.root, folder))
+      .filter(
+        (folder) => holdsReports(cwd.at(folder)) || named.some((file) => isWithin(folder, resolve(cwd.path, file))),
+      );
     const fetcher = join(workspace.probes, "fetch-reports");
     return folders.length > 0 ? [fetcher, join(exchange, this.bundle), folders.join("\n"), ...command] : command;
   }

@@ -13,6 +13,7 @@ import { type Started, supervise } from "../supervise.ts";
 import { systemSecrets } from "../system.ts";
 import { buildCacheVariables } from "../toolchains.ts";
 import { type Features, mountArguments, systemArguments, tmpfs } from "./mounts.ts";
+import { bubblewrapOverlays } from "./overlays.ts";
 import { serverMounts, userArguments } from "./servers.ts";
 
 const STATUS_FD = 3;
@@ -83,7 +84,8 @@ export function bubblewrap(program: string, features: Features, exceptions: Sand
     return execution;
   }
 
-  return withPorts({ name: "bwrap", keepsPaths: true, borrows: features.overlay, run }, exceptions);
+  const overlays = features.overlay && { overlaysIn: bubblewrapOverlays(program, isolationArguments(features, false)) };
+  return withPorts({ name: "bwrap", keepsPaths: true, borrows: features.overlay, ...overlays, run }, exceptions);
 }
 
 export function isolationArguments({ hardened }: Features, network: boolean): string[] {

@@ -1,6 +1,7 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { LIMITS } from "../limits.ts";
 import { isFolderMount, type Mount } from "../mounts.ts";
+import type { Layers } from "../sandbox.ts";
 import { SYSTEM_FOLDERS } from "../system.ts";
 
 /** Options that came in bubblewrap 0.8 and 0.11. */
@@ -20,7 +21,7 @@ export function mountArguments(mount: Mount, features: Features): string[] {
   switch (mount.kind) {
     case "writable":
     case "placeholder":
-      return ["--bind", source, at];
+      return mount.layers ? layerArguments(mount.layers, source, at) : ["--bind", source, at];
     case "read-only":
       return ["--ro-bind-try", source, at];
     case "lent":
@@ -30,6 +31,10 @@ export function mountArguments(mount: Mount, features: Features): string[] {
     case "home":
       return tmpfs(at, LIMITS.homeBytes, features);
   }
+}
+
+export function layerArguments({ below, work }: Layers, upper: string, at: string): string[] {
+  return [...below.flatMap((folder) => ["--overlay-src", folder]), "--overlay", upper, work, at];
 }
 
 export function tmpfs(at: string, bytes: number, { hardened }: Features): string[] {

@@ -59,7 +59,7 @@ export function refuseForeignPath(path: string, { snapshot, inventory, isDenied 
   }
   if (isDenied?.(path))
     throw new SetupError(`The patch changes ${path}, which \`deny-path\` names.`, "Leave that file out of the patch.");
-  const unmanaged = [...inventory.ignoredFolders, ...inventory.secrets, ...snapshot.ignoredFiles];
+  const unmanaged = [...inventory.ignoredFolders, ...inventory.secrets, ...inventory.ignoredFiles];
   if (unmanaged.some((other) => path === other || path.startsWith(`${other}/`))) {
     throw new SetupError(
       `The patch changes ${path}, which is ignored by git or holds secrets.`,

@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { isBinary, withoutBom } from "../../../core/file-text.ts";
 import { MAX_PARSED_FILE_SIZE } from "../../../languages/parse.ts";
 import { statsOf } from "../../../workspace/files.ts";
+import { isSettled } from "../../../workspace/stamps.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
 import { declaredNames } from "../declared-names.ts";
 import { type FileRole, isCodeFile, isWorthIndexing, roleOf } from "../file-roles.ts";
@@ -13,8 +14,6 @@ import type { Document, Documents } from "./documents.ts";
 
 export type IndexedFile = Document & { path: string; role: FileRole };
 
-/** A file changed this soon before the snapshot could change again without its times showing it. */
-const CLOCK_GRAIN_MS = { wholeSeconds: 2000, finer: 50 };
 const MAX_CHARACTERS_OF_PROSE = 50_000;
 const FILES_BETWEEN_PAUSES = 100;
 
@@ -79,8 +78,7 @@ function addFile(path: string, documents: Documents, workspace: Pick<Workspace, 
 function stampOf(path: string, { project, snapshot }: Pick<Workspace, "project" | "snapshot">): string | null {
   const stats = snapshot.pasted.has(path) ? null : statsOf(join(project.root, path));
   if (!stats) return null;
-  const grain = CLOCK_GRAIN_MS[stats.ctimeMs % 1000 === 0 ? "wholeSeconds" : "finer"];
-  return stats.ctimeMs < snapshot.takenAt - grain ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : null;
+  return isSettled(stats, snapshot.takenAt) ? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : null;
 }
 
 function saveStamps(db: IndexDatabase, restamped: readonly [string, string, string][], gone: readonly string[]): void {

@@ -59,8 +59,8 @@ function follow(copy: Copy, absolute: string, asked: string, linksLeft = MAX_LIN
 }
 
 function placeOf(copy: Copy, path: string, asked: string): Located {
-  const { project, inventory, guarded, isDenied, onDisk } = copy.workspace;
-  const isBorrowed = inventory.ignoredFolders.some((folder) => isWithin(folder, path));
+  const { project, inventory, borrowing, guarded, isDenied, onDisk } = copy.workspace;
+  const isBorrowed = borrowing.files.has(path) || inventory.ignoredFolders.some((folder) => isWithin(folder, path));
   const isIgnoredSecret =
     isBorrowed &&
     (isPrivate(project.root, path, statsOf(join(project.root, path))?.isDirectory() ?? false) ||
