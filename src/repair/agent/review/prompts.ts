@@ -13,14 +13,14 @@ import { excerpt } from "../prompts/source.ts";
 import type { Session } from "../session.ts";
 
 const MAX_FILES = 4;
-const REACH = 50;
+const REACH = 80;
 
 export function reviewerPrompt(steps: number): string {
   return `You review a patch that is meant to fix a bug. It passes the failing check and the project's tests. Try to break it.
 
 Look for an ordinary input, such as a real caller would give, on which either
 - the patch is a regression: the code was right before, and is wrong now; or
-- the same bug remains: the report asks for it to work, and the patch mends only part of it.
+- the same bug remains: the input is of the kind that the report, or with no report the failing check, wants to work.
 Ask what else reaches the changed lines, and which inputs of the reported kind miss them. An older fault of another kind, garbage input, style, and behaviour that the report, the docs and the old code leave open do not count. A false accusation costs as much as a miss.
 
 Try many inputs in one run. Your copy has the patch as uncommitted changes, so \`git stash -q; COMMAND; git stash pop -q\` runs the old code. If you find such an input, write a small test that asserts the right result, in a new file among the project's tests and in their style, and call refute in the same reply. It may be kept as a regression test. Your edits to other files are ignored. If you find none, call let_stand. You have ${steps} replies, and should need about three.
