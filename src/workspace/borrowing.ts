@@ -20,6 +20,8 @@ const PLACEHOLDER = /^(?:\.(?:git)?keep|\.gitignore|\.gitattributes|\.empty|\.pl
 const MOUNTS = { fewFolders: 50, folders: 1000, files: 200 };
 /** To copy such a folder once costs less than to mount it for each command. */
 const SMALL_FOLDER = { entries: 32, bytes: MIB / 4 };
+/** A build often begins by removing its folder, which it could not do to a mount point. */
+const PACKAGE_BUILD = { name: /^(dist|build|out|lib|es|esm|cjs|types)$/, limit: { entries: 5000, bytes: 64 * MIB } };
 
 /** How a copy gets what git ignores. Paths are relative to the project's root. */
 export type Borrowing = {
@@ -82,6 +84,7 @@ export function planBorrowing(
   const isWorthMounting = (folder: string): boolean => {
     // A Python environment is large and works read-only, so it is never copied.
     if (isVirtualEnvironment(join(root, folder))) return true;
+    if (isPackageBuild(root, folder) && isSmall(entriesIn(folder), PACKAGE_BUILD.limit)) return false;
     if (sandbox.borrows) return ignoredFolders.length <= MOUNTS.fewFolders || !isSmall(entriesIn(folder));
     return isConfined && !isInstalled(join(root, folder)) && holdsOnlyData(entriesIn(folder));
   };
@@ -115,11 +118,15 @@ function* walk(root: string, path: string, withheld: ReadonlySet<string>): Gener
   for (const { name } of readableEntries(`${root}/${path}`)) yield* walk(root, `${path}/${name}`, withheld);
 }
 
-function isSmall(entries: Iterable<Entry>): boolean {
+function isPackageBuild(root: string, folder: string): boolean {
+  return PACKAGE_BUILD.name.test(basename(folder)) && statsOf(join(root, folder, "../package.json")) !== null;
+}
+
+function isSmall(entries: Iterable<Entry>, limit = SMALL_FOLDER): boolean {
   const seen = { entries: 0, bytes: 0 };
   for (const [, stats] of entries) {
     if (stats.isFile()) seen.bytes += stats.size;
-    if (++seen.entries > SMALL_FOLDER.entries || seen.bytes > SMALL_FOLDER.bytes) return false;
+    if (++seen.entries > limit.entries || seen.bytes > limit.bytes) return false;
   }
   return true;
 }

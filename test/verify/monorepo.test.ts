@@ -46,7 +46,7 @@ describe("in a JavaScript workspace", () => {
       name: `@m/${name}`,
       version: "1.0.0",
       main: build ? "dist/index.js" : undefined,
-      scripts: { test: "node --test own.test.js", build: build ? `mkdir -p dist && ${build}` : undefined },
+      scripts: { test: "node --test own.test.js", build: build ? `rm -rf dist && mkdir dist && ${build}` : undefined },
       ...more,
     });
 
