@@ -6,7 +6,6 @@ import { describeEnding, type Execution, succeeded } from "../core/execution.ts"
 import type { Patch } from "../core/patch.ts";
 import { headAndTail, lastLines, listOf } from "../core/text.ts";
 import type { Environment } from "../languages/facts/toolchain.ts";
-import { discardTree, makeEmptyFolder } from "../workspace/files.ts";
 import { collect } from "./collect.ts";
 import { credentialsIn } from "./credentials.ts";
 import { fromRoot } from "./from-root.ts";
@@ -68,8 +67,8 @@ export async function install(request: InstallRequest, dir: string): Promise<Pic
       rewriteInstalled(dir, made.folders, copy, access.credentials);
       return made;
     } finally {
-      makeEmptyFolder(copy.exchange);
-      discardTree(copy.dir);
+      // Its temporary files may hold credentials.
+      copy.reset();
     }
   });
 }

@@ -63,7 +63,7 @@ test("a patch is judged with the packages that it names, and they are kept from 
 
   expect(await judge("2.0.0")).toMatchObject({ verdict: "verified" });
   const { verdict, checks } = await judge("3.0.0");
-  expect([verdict, checks[0]?.ok, checks[1]?.detail]).toEqual([
+  expect([verdict, checks[1]?.ok, checks[0]?.detail]).toEqual([
     "not-fixed",
     true,
     expect.stringContaining("adder@3.0.0"),
@@ -79,7 +79,7 @@ test("what a model's patch names is installed only with approval", SLOW, async (
   };
 
   const refused = await fix();
-  expect([refused.verdict, refused.checks[1]?.detail]).toEqual([
+  expect([refused.verdict, refused.checks[0]?.detail]).toEqual([
     "not-fixed",
     expect.stringContaining("--approve install"),
   ]);

@@ -20,11 +20,12 @@ type RunCheck = (submission: Submission, seen: CheckFacts) => Promise<CheckOutco
  * earlier check runs beside those between, so it sees nothing of them, and must stop at the submission's `ending`.
  */
 export const CHECKS: readonly { name: string; run: RunCheck; startsAfter?: string }[] = [
-  { name: "reproduces", run: ofFailure(failsWithoutPatch) },
+  // First, since the next one already runs the patch.
   {
     name: "packages",
     run: async ({ original, delivered }) => (await original.options.installPackages?.(delivered)) ?? null,
   },
+  { name: "reproduces", run: ofFailure(failsWithoutPatch) },
   { name: "passes", run: ofFailure(passesWithPatch) },
   { name: "no-regressions", run: holdsWithoutRegressions },
   { name: "not-gamed", run: ofFailure(isNotGamed) },
