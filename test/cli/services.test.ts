@@ -22,17 +22,20 @@ describe("with PostgreSQL", () => {
   needs("postgres");
 
   test("the lines that darn prints are all that it takes to prove a migration", async () => {
-    const check = `set -e
-for step in migrations/*; do psql -qf $step \${SHOP_DB:-postgres://localhost:5432}; done
-psql -qc "insert into users values ('Alexandra')" $SHOP_DB`;
+    const check = `const { SHOP_DB = "postgres://localhost:5432" } = process.env;
+const sql = (text) => require("child_process").execFileSync("psql", ["-Atqc", text, SHOP_DB], { encoding: "utf8" });
+require("node:test").test("long names", () => {
+  for (const step of require("fs").readdirSync("migrations")) sql(require("fs").readFileSync("migrations/" + step, "utf8"));
+  require("assert").equal(sql("insert into users values ('Alexandra') returning name"), "Alexandra\\n");
+});`;
     const root = repository({
       ".github/workflows/ci.yml": WORKFLOW,
       "migrations/1.sql": "create table users (name varchar(5) unique);\n",
-      "check.sh": check,
+      "users.test.js": check,
     });
     writeFiles(root, { "migrations/2.sql": "alter table users alter name type text;\n" });
     const darn = darnIn(root);
-    const refused = await darn.json<{ error: string }>(["verify", "--", "sh", "check.sh"]);
+    const refused = await darn.json<{ error: string }>(["verify", "--", "node", "--test"]);
     expect([refused.status, refused.result.error]).toEqual([2, expect.stringMatching(/want of a PostgreSQL.*ci\.yml/)]);
 
     const { checks } = (await darn.json<{ checks: SetupCheck[] }>(["doctor"])).result;
@@ -41,7 +44,7 @@ psql -qc "insert into users values ('Alexandra')" $SHOP_DB`;
     );
 
     writeFiles(root, { "darn.toml": linesIn(refused.result.error), ".git/info/exclude": "darn.toml\n" });
-    const { result, stderr } = await darn.json(["verify", "--", "sh", "check.sh"]);
+    const { result, stderr } = await darn.json(["verify", "--", "node", "--test"]);
     expect([result.verdict, result.receipt.sandbox.services]).toEqual(["verified", ["PostgreSQL on port 5432"]]);
     expect(result.receipt.repeat).toContain(`--service '{"kind":"postgres"`);
     expect(stderr).not.toContain("darn trust");
@@ -77,6 +80,22 @@ test("a model's commands meet a service that was started after its edits, and it
   const sent = JSON.stringify(server.requests.at(-1));
   expect(sent).toMatch(/its own new `node server.js` on port 8155/);
   expect(sent).toContain("rewen");
+});
+
+test("no trial of the search meets what another left in a service", async () => {
+  const root = plainFolder({
+    "server.js": `const fs = require("fs");
+require("net").createServer((s) => s.on("data", () => (fs.appendFileSync("/tmp/rows", "x"), s.end(fs.readFileSync("/tmp/rows"))))).listen(8155);`,
+    "total.js": "exports.total = (rows, extra) => rows.length - extra;\n",
+    "total.test.js": `require("node:test").test("total", async () => {
+  const [rows] = await require("events").once(require("net").connect(8155).end("add"), "data");
+  require("assert").equal(require("./total.js").total(rows, 7), 8);
+});`,
+  });
+  const service = JSON.stringify({ start: "node server.js", port: 8155 });
+  const args = ["fix", "--model", "none", "--skip-behaviour", "--service", service, "--", "node", "--test"];
+  const { result } = await darnIn(root).json(args);
+  expect(result.patch).toContain("+exports.total = (rows, extra) => rows.length + extra;");
 });
 
 test("the state of a server on an opened port is warned of, and is not called flakiness", async () => {

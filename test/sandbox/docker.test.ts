@@ -43,6 +43,13 @@ commandSuite(subject);
 confinementSuite(subject);
 installSuite(subject);
 
+test("a service starts in the container, anew for each command", async () => {
+  const start = `node -e 'let n = 0; net.createServer((s) => s.on("data", () => s.end(String(++n)))).listen(8155)'`;
+  const { says } = await subject.open(plainFolder({}), { services: [{ start, port: 8155 }] });
+  const ask = "exec 3<>/dev/tcp/127.0.0.1/8155; echo >&3; cat <&3";
+  expect([await says(ask), await says(ask)]).toEqual(["1", "1"]);
+});
+
 describe("a copy's container", () => {
   const open = () => subject.open(plainFolder({}));
 

@@ -51,6 +51,13 @@ test("no rule opens other processes' variables, the user's terminals or their sh
   expect(rules.join()).not.toMatch(/dirhelper|var\/folders/);
 });
 
+test("a service's port can be listened on and called", () => {
+  expect(rulesOf(VIEW, [], false, [], [6379]).filter((rule) => rule.includes(" ip "))).toEqual([
+    '(allow network-outbound (remote ip "localhost:6379"))',
+    '(allow network-bind network-inbound (local ip "localhost:6379"))',
+  ]);
+});
+
 test("a path cannot end its string", () => {
   expect(seatbeltProfile(VIEW, ['/a\\") (allow default) ("中'], false)).toContain(
     String.raw`(subpath "/a\\\") (allow default) (\"中")`,

@@ -1,4 +1,5 @@
 import { shellCommand } from "../../../src/core/command.ts";
+import type { Service } from "../../../src/core/service.ts";
 import { chooseSandbox, type SandboxChoice } from "../../../src/sandbox/index.ts";
 import type { Sandbox, SandboxExceptions } from "../../../src/sandbox/sandbox.ts";
 import { NO_EXCEPTIONS } from "../../../src/sandbox/sandbox.ts";
@@ -6,7 +7,12 @@ import type { CommandOptions } from "../../../src/workspace/copy.ts";
 import { cleanEnvironment } from "../../support/environment.ts";
 import { openWorkspace } from "../../support/workspace.ts";
 
-type Setting = { exceptions?: Partial<SandboxExceptions>; env?: Record<string, string>; programs?: string[] };
+type Setting = {
+  exceptions?: Partial<SandboxExceptions>;
+  env?: Record<string, string>;
+  programs?: string[];
+  services?: Service[];
+};
 
 /** A sandbox under test. */
 export class Subject {
@@ -26,6 +32,7 @@ export class Subject {
       exceptions,
       hostEnvironment,
       programs,
+      services: setting.services,
     });
     const copy = workspace.newCopy();
     const sh = (line: string, options: Partial<CommandOptions> = {}) =>

@@ -10,14 +10,16 @@ const MAX_EXECUTORS = 16;
 export class Pool {
   private readonly executors: Executor[] = [];
   private readonly copies: Copy[] = [];
-  private readonly size = Math.min(availableParallelism(), MAX_EXECUTORS);
+  private readonly size: number;
   readonly batch: number;
 
   constructor(
-    private readonly workspace: Pick<Workspace, "lendCopy" | "takeBack">,
+    private readonly workspace: Pick<Workspace, "lendCopy" | "takeBack" | "exceptions">,
     private readonly executorIn: (copy: Copy) => Executor,
     private readonly signal: AbortSignal,
   ) {
+    // Trials that ran at once would spoil each other's data on the user's server.
+    this.size = workspace.exceptions.ports.length > 0 ? 1 : Math.min(availableParallelism(), MAX_EXECUTORS);
     this.batch = this.addExecutor().batch;
   }
 
