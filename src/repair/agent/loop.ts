@@ -42,7 +42,7 @@ async function converse(session: Session): Promise<SessionEnd> {
   const { history, role } = session;
   const context = (): ToolContext => session.toolContext((tasks) => runDelegates(session, tasks));
   const tools = role.briefing?.tools ?? TOOLS.filter((tool) => tool.isOffered?.(context()) ?? true);
-  const prefix = { system: role.briefing?.system ?? systemPrompt(session), tools: tools.map(specOf) };
+  const prefix = { system: systemPrompt(session), tools: tools.map(specOf) };
   const dispatch = { tools, context, loops: new LoopDetector(session) };
   session.window = await role.model.inputWindow();
 
