@@ -1,34 +1,35 @@
-// `darn verify` beside the bare runs that its verdict needs: npm run bench:verify -- [--rounds N] [--sandbox NAME] [FILES…]
+// `darn verify` beside the bare runs that its verdict needs:
+// npm run bench:verify -- [--rounds N] [--sandbox NAME] [--files N]… [--seconds N]…
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { packageFile } from "../../src/core/package-files.ts";
 import { removeTree } from "../../src/workspace/files.ts";
-import { BUGGY, CHECK, FIXED, makeProject, SUITE } from "./project.ts";
-
-type Cost = { wall: number; cpu: number };
+import { BUGGY, CHECK, FIXED, makeProject, type ProjectSize, SUITE } from "./project.ts";
 
 /** Nobody verifies a project in the second in which all its files were written. */
 const SETTLE_MILLISECONDS = 2500;
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { rounds: { type: "string", default: "5" }, sandbox: { type: "string", default: "auto" } },
+const { values } = parseArgs({
+  options: {
+    rounds: { type: "string", default: "3" },
+    sandbox: { type: "string", default: "auto" },
+    files: { type: "string", multiple: true, default: ["0", "20000"] },
+    seconds: { type: "string", multiple: true, default: ["0", "5"] },
+  },
 });
 
-/** Of all children that have ended, in milliseconds. */
-function childrenCpu(): number {
-  const fields = readFileSync("/proc/self/stat", "utf8").split(") ")[1]?.split(" ") ?? [];
-  return 10 * (Number(fields[13]) + Number(fields[14]));
+function timed(work: () => void): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
 }
 
-function timed(work: () => void): Cost {
-  const [start, cpu] = [performance.now(), childrenCpu()];
-  work();
-  return { wall: performance.now() - start, cpu: childrenCpu() - cpu };
+function median(figures: readonly number[]): number {
+  return figures.toSorted((a, b) => a - b)[figures.length >> 1] ?? 0;
 }
 
 function run([program = "", ...args]: readonly string[], cwd: string, status: number, env = {}): string {
@@ -37,9 +38,9 @@ function run([program = "", ...args]: readonly string[], cwd: string, status: nu
   return result.stdout;
 }
 
-async function measure(folder: string, further: number): Promise<Record<string, string | number>[]> {
+async function measure(folder: string, size: ProjectSize): Promise<Record<string, number>> {
   const [root, patch] = [join(folder, "project"), join(folder, "fix.diff")];
-  makeProject(root, further);
+  makeProject(root, size);
   writeFileSync(join(root, "shop/prices.py"), FIXED);
   writeFileSync(patch, run(["git", "diff"], root, 0));
   await sleep(SETTLE_MILLISECONDS);
@@ -67,24 +68,21 @@ async function measure(folder: string, further: number): Promise<Record<string, 
     writeFileSync(join(root, "notes.txt"), `round ${round}\n`);
     return { bare, first, later: timed(() => verify(home)) };
   });
-  const median = (figures: number[]): number => figures.sort((a, b) => a - b)[figures.length >> 1] ?? 0;
-  return (["first", "later"] as const).map((kind) => {
-    const ratio = (key: keyof Cost): string =>
-      median(rounds.map((round) => round[kind][key] / round.bare[key])).toFixed(2);
-    return {
-      "further files": further,
-      run: kind,
-      "bare, ms": Math.round(median(rounds.map(({ bare }) => bare.wall))),
-      "darn, ms": Math.round(median(rounds.map((round) => round[kind].wall))),
-      ratio: ratio("wall"),
-      "ratio of CPU time": ratio("cpu"),
-    };
-  });
+  const ratio = (run: "first" | "later"): number => Number(median(rounds.map((it) => it[run] / it.bare)).toFixed(2));
+  return {
+    "further files": size.further,
+    "tests, s": size.seconds,
+    "bare runs, ms": Math.round(median(rounds.map(({ bare }) => bare))),
+    "first run, ratio": ratio("first"),
+    "later run, ratio": ratio("later"),
+  };
 }
 
 const rows = [];
-for (const further of positionals.length > 0 ? positionals.map(Number) : [0, 20_000]) {
-  const folder = mkdtempSync(join(tmpdir(), "darn-bench-"));
-  rows.push(...(await measure(folder, further).finally(() => removeTree(folder))));
+for (const seconds of values.seconds.map(Number)) {
+  for (const further of values.files.map(Number)) {
+    const folder = mkdtempSync(join(tmpdir(), "darn-bench-"));
+    rows.push(await measure(folder, { further, seconds }).finally(() => removeTree(folder)));
+  }
 }
 console.table(rows);

@@ -13,8 +13,11 @@ const MODULES = 10;
 /** The further files are of these kinds in turn. No test reads them. */
 const KINDS = ["py", "js", "md", "json"];
 
-/** A repository with a bug in `shop/prices.py`, 41 quick tests, and `further` committed files of about 1 KB. */
-export function makeProject(root: string, further: number): void {
+/** `further` counts committed files of about 1 KB, and `seconds` the CPU time that the suite's tests use in all. */
+export type ProjectSize = { further: number; seconds: number };
+
+/** A repository with 42 tests, of which one fails for a bug in `shop/prices.py`. */
+export function makeProject(root: string, { further, seconds }: ProjectSize): void {
   const write = (path: string, text: string): void => {
     mkdirSync(join(root, path, ".."), { recursive: true });
     writeFileSync(join(root, path), text);
@@ -26,6 +29,10 @@ export function makeProject(root: string, further: number): void {
   write(
     "tests/test_prices.py",
     "from shop.prices import total\n\ndef test_total():\n    assert total([2, 3], 1) == 4\n    assert total([7], 2) == 5\n",
+  );
+  write(
+    "tests/test_work.py",
+    `import time\n\ndef test_work():\n    end = time.process_time() + ${seconds}\n    while time.process_time() < end:\n        pass\n`,
   );
   for (let number = 0; number < MODULES; number++) {
     const tests = [1, 2, 3, 4].map(

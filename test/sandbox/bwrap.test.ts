@@ -6,6 +6,7 @@ import { plainFolder, writeFiles } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { commandSuite } from "./suite/commands.ts";
 import { confinementSuite } from "./suite/confinement.ts";
+import { ignoredDataSuite } from "./suite/ignored-data.ts";
 import { installSuite } from "./suite/installs.ts";
 import { Subject } from "./suite/subject.ts";
 
@@ -15,6 +16,7 @@ const subject = new Subject("bwrap");
 commandSuite(subject);
 confinementSuite(subject);
 installSuite(subject);
+ignoredDataSuite(subject);
 
 test("a secret that the user deletes during the run does not stop the next command", async () => {
   const root = plainFolder({ ".gitignore": "build/\n" });
@@ -51,6 +53,7 @@ describe("without overlays, as in bubblewrap before 0.11", () => {
   const features = { hardened: false, overlay: false };
   const older = new Subject("bwrap", "", async (exceptions) => bubblewrap("bwrap", features, exceptions));
   confinementSuite(older);
+  ignoredDataSuite(older);
 
   test("ignored folders are writable, and a reset puts them back", async () => {
     const { says, copy } = await older.open(plainFolder({ "node_modules/m": "1\n" }));

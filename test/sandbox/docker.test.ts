@@ -16,6 +16,7 @@ import { dockerSays, IMAGE, startEngine } from "./docker-engine.ts";
 import { PATIENTLY, sleepers, uniqueSleep } from "./machine.ts";
 import { commandSuite } from "./suite/commands.ts";
 import { confinementSuite } from "./suite/confinement.ts";
+import { ignoredDataSuite } from "./suite/ignored-data.ts";
 import { installSuite } from "./suite/installs.ts";
 import { Subject } from "./suite/subject.ts";
 
@@ -42,6 +43,7 @@ const subject = new Subject("docker", IMAGE, async (exceptions) => {
 commandSuite(subject);
 confinementSuite(subject);
 installSuite(subject);
+ignoredDataSuite(subject);
 
 test("a service starts in the container, anew for each command", async () => {
   const start = `node -e 'let n = 0; net.createServer((s) => s.on("data", () => s.end(String(++n)))).listen(8155)'`;

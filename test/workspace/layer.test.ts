@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Patch } from "../../src/core/patch.ts";
 import type { Copy } from "../../src/workspace/copy.ts";
+import { withInstalled, withoutIgnored } from "../../src/workspace/installed.ts";
 import type { Workspace } from "../../src/workspace/workspace.ts";
 import { change, contentsOf } from "../deliver/support.ts";
 import { plainFolder, read, writeFiles } from "../support/project.ts";
@@ -54,6 +55,17 @@ test("what is taken out of the baseline stays out when a patch brings back a par
   const workspace = opened.withSnapshot(opened.snapshot.rewound([...uncommitted, ...added], opened.inventory));
   await expectAsWholeCopy(workspace, [], "rm -r old; mkdir d");
   await expectAsWholeCopy(workspace, [change("d/e/other", null, "2")], ":");
+});
+
+test("an overlay holds what a set-up installed, in place of the user's packages", async () => {
+  const root = await largeRepository({ ...FILES, ".gitignore": "node_modules/\n" });
+  writeFiles(root, { "node_modules/users": "1", "g/node_modules/users": "1" });
+  const tree = plainFolder({ "node_modules/m": "2", "built/out.js": "3" });
+  const opened = await openWorkspace(root);
+  const files = new Map([["built/out.js", join(tree, "built/out.js")]]);
+  const installed = { tree, folders: ["node_modules"], files, store: tree, variables: {}, programFolders: [] };
+  const bare = withoutIgnored(opened, () => true);
+  await expectAsWholeCopy(opened.withBase(withInstalled(bare, installed)), [], "rm -r built");
 });
 
 test("an overlay has git and the ignored folders, and not the user's secrets or later edits", async () => {
