@@ -8,6 +8,7 @@ import { packageFile } from "../core/package-files.ts";
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import type { Mask, Secrets } from "../core/secrets/index.ts";
 import type { Service } from "../core/service.ts";
+import { unique } from "../core/text.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
 import { miseEnvironment } from "../sandbox/mise.ts";
 import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
@@ -147,12 +148,11 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
 
   if (history) makeThrowawayGit(gitModel, history);
 
-  const ignoredSecrets = inventory.ignoredFolders
-    .flatMap((folder) => [
-      ...secretsWithin(root, folder, isDenied),
-      ...inventory.secrets.filter((path) => isWithin(folder, path)),
-    ])
-    .filter((path) => !exceptions.paths.includes(inProject(path)));
+  const ignoredFolders = new Set(inventory.ignoredFolders);
+  const ignoredSecrets = unique([
+    ...inventory.ignoredFolders.flatMap((folder) => secretsWithin(root, folder, isDenied)),
+    ...inventory.secrets.filter((path) => foldersAbove(path).some((folder) => ignoredFolders.has(folder))),
+  ]).filter((path) => !exceptions.paths.includes(inProject(path)));
   refuseAllowingDenied(root, exceptions.paths, [...inventory.secrets, ...ignoredSecrets], isDenied);
 
   const borrowing = readInPlace ? NOTHING_BORROWED : planBorrowing(root, inventory, ignoredSecrets, sandbox);
