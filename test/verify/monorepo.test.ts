@@ -3,9 +3,13 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Command } from "../../src/core/command.ts";
+import { affectedBy, selectPackages } from "../../src/runners/index.ts";
+import { WorkingFolder } from "../../src/runners/working-folder.ts";
 import { createVerifier, onFreshCopies } from "../../src/verify/index.ts";
+import { open, ran } from "../runners/support.ts";
+import { lendPackages } from "../support/buggy-projects.ts";
 import { failureOf } from "../support/failure.ts";
-import { type Files, repository, tempFolder } from "../support/project.ts";
+import { type Files, plainFolder, repository, tempFolder } from "../support/project.ts";
 import { needs, WORKSPACE_TOOLS } from "../support/tools.ts";
 import { openWorkspace } from "../support/workspace.ts";
 import { commandOf, type Edits, patchOf } from "./support.ts";
@@ -172,6 +176,33 @@ describe("in a JavaScript workspace", () => {
       );
     });
   });
+});
+
+test.each(["vitest run --globals", "jest"])("`%s` at the root leaves a spared package out", SLOW, async (script) => {
+  const files = Object.fromEntries(
+    ["a", "b"].flatMap((name) => [
+      [`packages/${name}/package.json`, json({ name })],
+      [`packages/${name}/x.test.js`, 'it("runs", () => {});\n'],
+    ]),
+  );
+  const top = json({ workspaces: ["packages/*"], scripts: { test: script } });
+  const { workspace, run } = await open(lendPackages(plainFolder({ ...files, "package.json": top })));
+  const affected = affectedBy(workspace.snapshot, ["packages/a/x.js"]);
+  const suite = await selectPackages(["npm", "test"], new WorkingFolder(workspace), affected);
+  expect(ran(await run(suite))).toEqual(["packages/a/x.test.js::runs"]);
+});
+
+test("a step that comes after its preparation is narrowed too", async () => {
+  const members = Object.fromEntries(["a", "b"].map((name) => [`packages/${name}/package.json`, json({ name })]));
+  const { workspace } = await open({ ...members, "package.json": json({ workspaces: ["packages/*"] }) });
+  const preparation = "( cd packages && ( npm run build --workspaces ) ) && ";
+  const affected = affectedBy(workspace.snapshot, ["packages/a/x.js"]);
+  const suite = await selectPackages(
+    commandOf(`${preparation}npm test --workspaces`),
+    new WorkingFolder(workspace),
+    affected,
+  );
+  expect(suite[2]).toBe(`${preparation}npm test --workspace=packages/a`);
 });
 
 describe("in Go", () => {

@@ -11,12 +11,21 @@ import type { PackageSelection } from "./selection.ts";
 
 /** A build stays whole, since the packages that are tested need those that they depend on. */
 const CHECKING_TASK = /(?<![a-z])(tests?|e2e|spec|lint|(type)?check)(?![a-z])|^t$/i;
+const SUBSHELL = /\( [^()]* \)/;
 const LEAKS = /(^|[;&]\s*)(cd|export) /;
 
 /** `suite` without the spared packages, as far as its runners and task runners can be told so. */
 export async function selectPackages(suite: Command, cwd: WorkingFolder, affected: AffectedPackages): Promise<Command> {
-  const line = affected.layout.packages.size > 1 ? await selectIn(showCommand(suite), cwd, affected, 0) : null;
-  return line === null ? suite : shellCommand(line);
+  if (affected.layout.packages.size === 1) return suite;
+  // One step of a suite comes after its preparation, in subshells. Those stay as they are, and each reads as one word.
+  const subshells: string[] = [];
+  let plain = showCommand(suite);
+  while (SUBSHELL.test(plain)) plain = plain.replace(SUBSHELL, (text) => `darn-subshell-${subshells.push(text) - 1}-`);
+  const line = await selectIn(plain, cwd, affected, 0);
+  if (line === null) return suite;
+  return shellCommand(
+    subshells.reduceRight((text, inner, at) => text.replace(`darn-subshell-${at}-`, () => inner), line),
+  );
 }
 
 /** Null where nothing changes. */
