@@ -30,8 +30,8 @@ test("with nobody to ask, missing packages end the run with the flag that instal
   const { root, darn, visits } = await freshClone();
   writeFiles(root, { "darn.toml": `setup = "${MAKE_HELPER}"\n` });
 
-  for (const args of [FIX, ["fix", "--model", "none", "The sum is wrong."]]) {
-    const { status, stderr } = await darn.run(args);
+  for (const args of [FIX, ["fix", "--model", "none", "--issue", "-"]]) {
+    const { status, stderr } = await darn.run(args, { input: "The sum is wrong." });
     expect([status, stderr]).toEqual([2, expect.stringMatching(/Ignoring setup.*darn trust.*`--setup auto`/s)]);
   }
   writeFiles(root, { "node_modules/helper/index.js": "" });

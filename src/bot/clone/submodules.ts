@@ -46,8 +46,10 @@ export async function fillSubmodules(clone: Clone, { settings, isTrusted }: Chec
   if (wanted.length > 0 && addresses && settings.setup !== "none") {
     host.emit({ type: "note", text: `Fetching submodules: ${listOf(wanted.map(({ path }) => path))}` });
     const folder = randomUUID();
-    const command = shellCommand(scriptFor(folder, wanted, addresses, await clone.address()));
-    await withOnlineClone(clone, settings, host, async ({ copy, run }) => {
+    const origin = await clone.address();
+    const command = shellCommand(scriptFor(folder, wanted, addresses, origin));
+    const servers = [origin, ...(isTrusted ? serversIn(addresses) : [])];
+    await withOnlineClone(clone, { settings, servers }, host, async ({ copy, run }) => {
       await run(command, MAX_FETCH_SECONDS, { GIT_ALLOW_PROTOCOL: "http:https", GIT_LFS_SKIP_SMUDGE: "1" });
       wanted.forEach(({ path }, index) => {
         moveIntoClone(copy.dir, `${folder}/${index}.done/${path}`, join(clone.root, path));
@@ -57,16 +59,20 @@ export async function fillSubmodules(clone: Clone, { settings, isTrusted }: Chec
   if (isTrusted) writeFileSync(stampFile, stamp);
 }
 
-/** With none of the variables, paths or credentials that other commands may have. The forge may be on a private network. */
+function serversIn(addresses: string): string[] {
+  return addresses.replace(/\bgit@([\w.-]+)/g, " https://$1 ").match(/https?:\/\/\S+/g) ?? [];
+}
+
+/** With none of the variables, paths or credentials that other commands may have. Only `servers` may be private. */
 async function withOnlineClone(
   clone: Clone,
-  { sandbox, image, denyPath }: Settings,
+  { settings: { sandbox, image, denyPath }, servers }: { settings: Settings; servers: readonly string[] },
   host: Host,
   use: (online: OnlineCopy) => Promise<void>,
 ): Promise<void> {
   const setup = await loadRunSetup({ folder: clone.root, ignoreProjectSettings: true }, host);
   const options = { id: `submodules-${digestOf(clone.root)}`, host, command: undefined };
-  const registries = [new URL(await clone.address())];
+  const registries = servers.filter((address) => URL.canParse(address)).map((address) => new URL(address));
   await withContext({ ...setup, settings: { sandbox, image, denyPath } }, options, (context) => {
     const access = { ...registryAccess(context.workspace, [], host.env, false), registries };
     return withOnlineCopy(onlineRequestOf(context), { access }, use);
