@@ -31,7 +31,7 @@ export async function explore(all: readonly Seed[], means: Means): Promise<{ sur
   const { writer, vocabulary, replayers } = means;
   const made = new Set<string>();
   const isNew = ({ steps, shows }: TriedCall): boolean =>
-    made.size < made.add(`${shows} ${steps.map(({ source }) => source)}`).size;
+    made.size < made.add(`${shows} ${steps.map(({ source }) => source.replaceAll("'", '"'))}`).size;
   async function run(calls: TriedCall[], seconds = SECONDS_FOR_FEW): Promise<ReplayedPair[]> {
     const programs = calls.map((call) => ({ call, source: writer.sourceOf(call) }));
     return onBoth(replayers, programs, (replayer, sources) => replayer.run(sources, seconds));

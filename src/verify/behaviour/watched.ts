@@ -18,6 +18,7 @@ import { labelOf } from "../gaming/experiments/recording.ts";
 const MAX_READ = 400;
 const MAX_IMPORTERS = 25;
 const MAX_BYTES = 300_000;
+const MAX_PARSED_BYTES = 600_000;
 
 /** A file of the patched project whose calls are recorded. */
 export type WatchedFile = { file: ParsedFile; functions: WatchedFunction[] };
@@ -49,12 +50,16 @@ export async function importersOf(
   const finder = new FileFinder(new Set([...snapshot.files, ...paths]));
   const imports = new Map<string, string[]>();
   const found = new Set(paths);
+  let parsedBytes = 0;
   for (const imported of found) {
     for (const [path, text] of texts) {
       // Parsing is dear, and a file that imports another nearly always names it.
       if (found.has(path) || found.size >= paths.length + MAX_IMPORTERS || !text.includes(moduleName(imported)))
         continue;
-      if (!imports.has(path)) imports.set(path, importedFiles(path, (await outlineOf(path, text)).imports, finder));
+      if (!imports.has(path) && parsedBytes < MAX_PARSED_BYTES) {
+        parsedBytes += text.length;
+        imports.set(path, importedFiles(path, (await outlineOf(path, text)).imports, finder));
+      }
       if (imports.get(path)?.includes(imported)) found.add(path);
     }
   }

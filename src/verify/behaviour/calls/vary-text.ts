@@ -9,6 +9,7 @@ const MARKS = [" ", "-", "_", ".", ",", "/"] as const;
 const SPECIAL = [..."\"'\\%&+=#:;$*?@<([{|\n\t", "%20", "\r\n", "$&"];
 const FOREIGN = ["é", "ß", "Ü", "я", "日本", "😀"] as const;
 const SHARE_WITHIN_WORD = 0.22;
+const SHARE_ECHOED = 0.12;
 const PAIRS = ['""', "''", "()", "[]", "{}"] as const;
 
 /** `text` with the word `from` as `to`, wherever it stands. */
@@ -32,7 +33,12 @@ export function textWays(text: string, materials: Materials): Ways<string> {
   const indices = groupBy(tokens.keys(), (at) => WORD.test(tokens[at] ?? ""));
   const [at, gap] = [random.pick(indices.get(true) ?? []) ?? 0, random.pick(indices.get(false) ?? [])];
   const word = tokens[at] ?? "";
-  if (random.next() < SHARE_WITHIN_WORD) {
+  const share = random.next();
+  // Two arguments that name one thing, as a flag and a setting do, take a path that neither takes alone.
+  const elsewhere =
+    share > 1 - SHARE_ECHOED && random.pick(wordsOf(materials.call).filter((it) => !tokens.includes(it)));
+  if (elsewhere) return { echoed: [USUAL, () => tokens.with(at, elsewhere).join("")] };
+  if (share < SHARE_WITHIN_WORD) {
     const ways = /^\d/.test(word) ? digitWays : letterWays;
     return ways(word, (...words) => tokens.with(at, random.pick(words)).join(""), materials);
   }
@@ -56,7 +62,6 @@ export function textWays(text: string, materials: Materials): Ways<string> {
 
   return {
     word: [USUAL, () => put(at, 1, like())],
-    echoed: [USUAL, () => put(at, 1, random.pick(wordsOf(materials.call.replace(/darnRef\d+_/g, ""))))],
     alternative: [USUAL, () => alternative(text) ?? put(at, 1, alternative(word))],
     otherMark: [EDGE, () => put(gap, 1, random.pick([mark(), alternative(tokens[gap ?? 0] ?? "")]))],
     otherMarks: [EDGE, () => (gap === undefined ? undefined : withWord(text, tokens[gap] ?? "", mark()))],

@@ -67,7 +67,7 @@ export class Variations {
       vocabulary: this.vocabulary,
       spelling: this.writer.spelling,
       others,
-      call: call.steps[slot.step]?.source ?? "",
+      call: call.steps[slot.step]?.source.replace(/^it\b|darnRef\d+_/g, "") ?? "",
     };
     if (slot.term.kind === "text" && share > 1 - SHARE_RENAMED)
       return changed(slot.place, { how: "everywhere", cost: USUAL, value: renamed(call, slot.term.value, materials) });

@@ -9,7 +9,7 @@ export type Materials = {
   vocabulary: Vocabulary;
   spelling: CallSpelling;
   others: readonly Term[];
-  /** The source of the call that is being changed. */
+  /** The source of the step that is being changed, without its function. */
   call: string;
 };
 
