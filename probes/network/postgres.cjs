@@ -13,6 +13,8 @@ const SETTINGS = {
   dynamic_shared_memory_type: "mmap",
   lc_messages: "C",
   timezone: "UTC",
+  // Tests cannot turn on logical replication themselves, since that takes a restart.
+  wal_level: "logical",
 };
 
 /**

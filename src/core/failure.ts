@@ -44,6 +44,8 @@ export type Failure = {
   traces: Trace[];
   /** Tests that fail only because of the sandbox. They are no part of the bug. */
   blockedTests: string[];
+  /** Why the first of them fails, and what would let it run. */
+  blockedBy?: string | undefined;
   /** Files that merely running the check writes. */
   byproducts: string[];
   /** Where a patch cannot show, since the check does not read the source. */

@@ -6,7 +6,7 @@ import { outputAndMessages, type TestRun } from "../core/test-run.ts";
 import { firstRunLimits, laterRunLimits, slowCheckLimits } from "../core/time-limits.ts";
 import { readTraces } from "../languages/traces.ts";
 import { runTests, showingProgress, type TestOptions } from "../runners/index.ts";
-import { refuseObstacles } from "../runners/obstacles/index.ts";
+import { findObstacles, refuseObstacles } from "../runners/obstacles/index.ts";
 import { findStandIns } from "../runners/stand-ins/index.ts";
 import { checkAfterBuilds } from "../runners/stand-ins/rebuilt.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -105,12 +105,15 @@ async function freeze(
   run: TestRun,
   byproducts: string[],
 ): Promise<Failure> {
-  const blockedTests = await refuseObstacles(workspace, { command: given.command, patch: given.files, run });
+  const failed = { command: given.command, patch: given.files, run };
+  const blockedTests = await refuseObstacles(workspace, failed);
+  const [obstacle] = (await findObstacles(workspace, failed)).values();
+  const blockedBy = obstacle && `${obstacle.cause} ${obstacle.nextStep}`;
   const printed = readTraces(run.execution.output);
   const traces = printed.length > 0 ? printed : readTraces(outputAndMessages(run));
   const check = { ...given, script: scriptUnderRepair(workspace.snapshot, given, run, traces) };
   const evidence = await evidenceOf({ workspace, check, run, traces });
-  return { check, evidence, runs: [run], traces, blockedTests, byproducts };
+  return { check, evidence, runs: [run], traces, blockedTests, blockedBy, byproducts };
 }
 
 function mayRepeat(runs: readonly TestRun[]): boolean {

@@ -45,6 +45,7 @@ export async function verifyOnBase(candidate: CommitCandidate, host: Host): Prom
       onHead,
       request.command,
       async (ready) => [ready, await judge(ready, candidate, command ?? null, uncommitted)] as const,
+      async () => candidate.patch,
     ).catch((error: unknown) => {
       throw error instanceof OutOfTime ? new SetupError(error.message, "The commit was not verified.") : error;
     });

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { Command } from "../core/command.ts";
 import { MissingPackages, OTHER_COMMAND, OutOfTime, SetupError, tryOr } from "../core/errors.ts";
 import { succeeded } from "../core/execution.ts";
+import type { Patch } from "../core/patch.ts";
 import { SNIPPET_SECONDS } from "../core/time-limits.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
 import { fromRoot } from "../setup/from-root.ts";
@@ -15,12 +16,14 @@ import type { Context } from "./context.ts";
 
 /**
  * Does `work` with the project's packages, as the `setup` setting says. Without one, nothing is done unless `work` finds
- * packages missing: then it is done again, if the user agrees to the set-up or once did.
+ * packages missing: then it is done again, if the user agrees to the set-up or once did. `readPatch` gives the patch
+ * that `work` is to judge.
  */
 export async function withPackages<Value>(
   context: Context,
   check: Command | null | undefined,
   work: (context: Context) => Promise<Value>,
+  readPatch: () => Promise<Patch> = async () => [],
 ): Promise<Value> {
   const { setup } = context.settings;
   if (setup === "none") return work(context);
@@ -37,7 +40,8 @@ export async function withPackages<Value>(
   }
 
   async function afterSetUp(setting: string): Promise<Value> {
-    const ready = await setUpAs(setting, context, check ?? []);
+    const newest = await setUpAs(setting, context, check ?? []);
+    const ready = setting === "auto" && check?.length ? await orOlder(newest, check) : newest;
     return work(ready).catch((error: unknown) => {
       if (!(error instanceof MissingPackages)) throw error;
       const done = ready.packages?.command
@@ -45,6 +49,23 @@ export async function withPackages<Value>(
         : "darn found nothing to set up.";
       throw new SetupError(error.finding, `${done} ${OTHER_COMMAND} Otherwise: ${error.nextStep}`);
     });
+  }
+
+  async function orOlder(newest: Context, command: Command): Promise<Context> {
+    const { dayAfterOldCommit, setUpThatLoads } = await import("./older-packages.ts");
+    const day = await dayAfterOldCommit(context.project);
+    if (
+      !day ||
+      (await planFor("auto", context, command, day))?.shown === (await planFor("auto", context, command))?.shown
+    )
+      return newest;
+    const setUp = (): Promise<Context | null> =>
+      setUpAs("auto", context, command, day).catch((error: unknown) => {
+        // Old releases may not build here, and not every registry keeps dates.
+        if (error instanceof SetupError) return null;
+        throw error;
+      });
+    return setUpThatLoads(newest, { day, setUp }, command, await readPatch());
   }
 }
 
@@ -70,20 +91,21 @@ async function planFor(
   setting: string,
   { workspace, host }: { workspace: WorkspaceBase; host: Context["host"] },
   check: Command,
+  before?: string,
 ): Promise<SetupPlan | null> {
   const { findPlan, planOf } = await import("../setup/plan.ts");
-  const request = { workspace, check, env: host.env };
+  const request = { workspace, check, env: host.env, before };
   return setting === "auto" ? findPlan(request) : planOf(setting, request);
 }
 
-async function setUpAs(setting: string, context: Context, check: Command): Promise<Context> {
+async function setUpAs(setting: string, context: Context, check: Command, before?: string): Promise<Context> {
   const { workspace, host, home, settings, emit } = context;
   const [{ setUp }, { NO_PLAN }] = await Promise.all([import("../setup/packages.ts"), import("../setup/plan.ts")]);
   const packages = await setUp({
     ...onlineRequestOf(context),
-    plan: (await planFor(setting, context, check)) ?? NO_PLAN,
+    plan: (await planFor(setting, context, check, before)) ?? NO_PLAN,
     planFor: async (snapshot) =>
-      (await planFor(setting, { workspace: { ...workspace, snapshot }, host }, check)) ?? NO_PLAN,
+      (await planFor(setting, { workspace: { ...workspace, snapshot }, host }, check, before)) ?? NO_PLAN,
     cacheDir: home.cacheDir,
     image: settings.image,
     isTrusted: !host.hasUntrustedCode,

@@ -50,7 +50,12 @@ export async function verify(request: VerifyRequest, host: Host): Promise<Result
 
 async function judge(opened: Context, request: VerifyRequest, review: ReviewOptions | null): Promise<Result> {
   const [baseline, diff] = request.patch ? [opened, Buffer.from(request.patch)] : await takeOutUncommitted(opened);
-  return withPackages(baseline, request.command, (context) => judgeDiff(context, diff, request, review));
+  return withPackages(
+    baseline,
+    request.command,
+    (context) => judgeDiff(context, diff, request, review),
+    () => readPatchFile(baseline.workspace, diff),
+  );
 }
 
 async function judgeDiff(

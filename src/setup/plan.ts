@@ -31,7 +31,10 @@ export type SetupPlan = {
 };
 
 /** What a plan is made from. `env` is the user's. */
-export type PlanRequest = { workspace: WorkspaceBase; check: Command; env: NodeJS.ProcessEnv };
+export type PlanRequest = { workspace: WorkspaceBase; check: Command; env: NodeJS.ProcessEnv } & Pick<
+  SetupSite,
+  "before"
+>;
 
 type PlacedRecipe = Recipe & { folder: string; facts: SetupFacts };
 
@@ -155,7 +158,7 @@ function foldersFor(facts: SetupFacts, request: PlanRequest): string[] {
   return unique((nearest.length > 0 ? nearest.slice(0, 1) : below.sort()).map(ownerOf)).slice(0, MAX_FOLDERS);
 }
 
-function siteAt(path: string, facts: SetupFacts, { workspace, check, env }: PlanRequest): SetupSite {
+function siteAt(path: string, facts: SetupFacts, { workspace, check, env, before }: PlanRequest): SetupSite {
   const { snapshot, project } = workspace;
   const folder = new WorkingFolder(workspace, join(project.root, path));
   return {
@@ -169,6 +172,7 @@ function siteAt(path: string, facts: SetupFacts, { workspace, check, env }: Plan
     get registrySettings() {
       return userSettingsOf(facts, env).text;
     },
+    before,
     has: (file) => snapshot.files.has(join(path, file)),
     text: (file) => folder.text(file),
     hasProgram: (name) => folder.program(name) !== null,

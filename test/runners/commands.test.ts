@@ -62,6 +62,12 @@ describe("findSuite", () => {
       "python3 manage.py test --settings shop.ci -v 2",
       { check: "python3 manage.py test app --settings shop.ci -v 2" },
     ],
+    ...["./manage.py", "django-admin", "python3 -m django"].map((start): [string, Files, string, { check: string }] => [
+      `Django by ${start}`,
+      { "manage.py": "", "app/tests.py": UNITTEST["tests/test_a.py"] },
+      `${start} test --settings=shop.ci`,
+      { check: `${start} test app.tests.Cart --settings=shop.ci` },
+    ]),
     ["a Makefile that sets things up", { ...PYTEST, Makefile: "test:\r\n\tPYTHONPATH=src pytest\r\n" }, "make test"],
     [
       "a Makefile that installs first",

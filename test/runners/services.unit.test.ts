@@ -115,6 +115,8 @@ test.each([
   ["dial tcp [::1]:5432: connect: connection refused", { kind: "postgres" }],
   ["Can't reach database server at `localhost:5432`", { kind: "postgres", host: undefined }],
   ["AggregateError\n    at node_modules/pg-pool/index.js:45:11", { kind: "postgres", port: undefined }],
+  ["Error: Connection terminated unexpectedly\n    at C (node_modules/pg/lib/client.js:132:73)", { kind: "postgres" }],
+  ["Error: Connection is closed.\n    at close (node_modules/ioredis/built/Redis.js:1:2)", { kind: "redis" }],
   ['FATAL:  role "shop" does not exist', { lacks: { user: "shop" } }],
 ])("reads the server in: %s", (text, complaint) => {
   expect(complaintIn(text.split("\n").slice(0, 1), text)).toMatchObject(complaint);
@@ -125,6 +127,7 @@ test.each([
   "Error: connect ECONNREFUSED 10.0.0.7:5432",
   'psycopg.errors.UndefinedTable: relation "users" does not exist',
   "ValueError: bad port 5432",
+  "Error: Connection is closed, in src/redis/pool.js",
 ])("finds no local server in: %s", (line) => {
   expect(complaintIn([line], line)).toBeNull();
 });

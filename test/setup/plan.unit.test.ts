@@ -29,6 +29,16 @@ test.each<[Texts, string | undefined, string]>([
   expect([prepare[0]?.split(" ").at(-1), install[0]?.slice(0, start.length)]).toEqual([tool, start]);
 });
 
+test("only what no lock file settles is installed as of a day", () => {
+  const isDated = (facts: typeof python, files: Texts) =>
+    facts
+      .recipe(siteOf(files, { before: "2020-02-02" }))
+      ?.install.join()
+      .includes("2020-02-02");
+  expect([isDated(python, { "requirements.txt": "a" }), isDated(javascript, manifest())]).toEqual([true, true]);
+  expect(isDated(python, { "pyproject.toml": "", "uv.lock": "" })).toBe(false);
+});
+
 test("a project that names no package needs no set-up", () => {
   expect(javascript.recipe(siteOf({ "package.json": '{ "dependencies": {} }' }))).toBeNull();
   expect(python.recipe(siteOf({ "pyproject.toml": "[tool.ruff]\n" }))).toBeNull();

@@ -32,7 +32,7 @@ async function registryOf(pagesAt: (url: string) => Files, authorization: string
   return served;
 }
 
-/** Serves one npm package. `versions` gives the text of each one's `index.js`. */
+/** Serves one npm package. `versions` gives the text of each one's `index.js`. Version N.x came out in the year 2000 + N. */
 export function npmRegistry(name: string, versions: Record<string, string>, token?: string) {
   const pagesAt = (url: string): Files => {
     const releases = Object.entries(versions).map(([version, code]) => {
@@ -50,6 +50,9 @@ export function npmRegistry(name: string, versions: Record<string, string>, toke
       [`/${name}`]: JSON.stringify({
         name,
         versions: manifests,
+        time: Object.fromEntries(
+          Object.keys(versions).map((each) => [each, `${2000 + Number.parseInt(each, 10)}-01-01`]),
+        ),
         "dist-tags": { latest: Object.keys(versions).at(-1) },
       }),
       ...Object.fromEntries(releases.map(({ path, bytes }) => [`/${path}`, bytes])),

@@ -12,6 +12,8 @@ export type SetupSite = {
   hasProgram(name: string): boolean;
   /** The user's variables and files that configure this language's registries, as one text. */
   registrySettings: string;
+  /** A day, as `2022-10-07`. What no lock file settles is to have been published before it, if the installer can tell. */
+  before?: string | undefined;
 };
 
 /** Shell lines. `$DARN_STORE` is a folder outside the project that is kept, and its `bin` is on PATH. */

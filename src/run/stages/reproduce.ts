@@ -92,7 +92,7 @@ export async function suiteAsCheck(context: Context, alternative: string): Promi
   return suite;
 }
 
-function announce({ emit }: Context, { check, runs: [run], blockedTests, standIns = [] }: Failure): void {
+function announce({ emit }: Context, { check, runs: [run], blockedTests, blockedBy, standIns = [] }: Failure): void {
   const { ending } = run.execution;
   const failed = testsWith("failed", run).map(({ id }) => id);
   const tests = failed.length > 0 ? `; failing: ${listOf(failed, 3)}` : "";
@@ -101,6 +101,7 @@ function announce({ emit }: Context, { check, runs: [run], blockedTests, standIn
     emit({ type: "warning", text: "If it is only slow, give it longer with --command-timeout." });
   if (blockedTests.length > 0) {
     emit({ type: "warning", text: `Left aside, since only the sandbox fails them: ${listOf(blockedTests)}` });
+    if (blockedBy) emit({ type: "note", text: `${blockedTests[0]} ${blockedBy}` });
   }
   for (const { cause, nextStep } of standIns) {
     emit({ type: "warning", text: `The check ${cause}, so a patch there cannot show. ${nextStep}` });

@@ -9,6 +9,8 @@ import { sortArguments, without } from "./arguments.ts";
 import { PYTHON_MANIFESTS, pythonFor, pythonTestFiles } from "./python.ts";
 import type { Runner, RunnerCall } from "./runner.ts";
 
+const DJANGO = /^(django-admin|manage\.py)$/;
+
 const OPTIONS = {
   valued:
     /^(-[kpst]|--(pattern|start-directory|top-level-directory|settings|pythonpath|testrunner|durations|tag|exclude-tag))$/,
@@ -17,7 +19,7 @@ const OPTIONS = {
   isTarget: (word: string) => !/^(\d+|auto)$/.test(word),
 };
 
-/** Started as a module, as a test file that calls `unittest.main()`, or as Django's `manage.py test`. */
+/** Started as a module, as a test file that calls `unittest.main()`, or as Django's `test` command. */
 export const unittest: Runner = {
   name: "unittest",
   language: python,
@@ -35,9 +37,15 @@ export const unittest: Runner = {
   },
 
   launcherLength(words) {
+    const ofDjango = wordsUpTo(DJANGO, words);
+    if (ofDjango > 0 && words[ofDjango] === "test") return ofDjango;
     const length = wordsUpTo(INTERPRETER, words) || wordsUpTo(/^coverage$/, words);
     const rest = words.slice(length).join(" ");
-    return /(^| )(-m unittest|\S*manage\.py test)( |$)|^(\S*\/)?(test\w*|\w*_test)\.py( |$)/.test(rest) ? length : 0;
+    return /(^| )(-m unittest|(\S*manage\.py|\S*django-admin|-m django) test)( |$)|^(\S*\/)?(test\w*|\w*_test)\.py( |$)/.test(
+      rest,
+    )
+      ? length
+      : 0;
   },
 
   selectTests(call, tests) {
@@ -63,8 +71,10 @@ export const unittest: Runner = {
   },
 
   selectAll(call, home) {
+    const { entry, options } = partsOf(call);
+    // Django finds the tests itself, by the settings that the check gives it.
+    if (entry.at(-1) === "test" && !entry.at(-2)?.endsWith("manage.py")) return [...entry, ...options];
     if (home.has("manage.py")) {
-      const { entry, options } = partsOf(call);
       return [call.cwd.routeTo(join(home.path, "manage.py")), "test", ...(entry.at(-1) === "test" ? options : [])];
     }
     const files = pythonTestFiles(home).filter((file) => home.text(file).includes("TestCase"));

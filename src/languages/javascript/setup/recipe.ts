@@ -63,7 +63,8 @@ function managerOf(site: SetupSite, declared: string): PackageManager {
       return { name: "bun", source: site.hasProgram("bun") ? null : `bun@${version ?? 1}`, installs: ["bun install"] };
     default: {
       const isLocked = site.has("package-lock.json") || site.has("npm-shrinkwrap.json");
-      const installs = [isLocked ? "npm ci" : "npm install", "npm install --legacy-peer-deps"];
+      const install = site.before && !isLocked ? `npm install --before=${site.before}` : "npm install";
+      const installs = [isLocked ? "npm ci" : install, `${install} --legacy-peer-deps`];
       return { name: "npm", source: version ? `npm@${version}` : null, installs };
     }
   }

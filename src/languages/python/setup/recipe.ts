@@ -57,7 +57,7 @@ function probeOf(site: SetupSite): string | undefined {
 
 /** Makes `.venv` and activates it. */
 export function newEnvironment(site: SetupSite, needsUv = false): string[] {
-  if (!needsUv && !site.hasProgram("uv")) return [PAST_PYENV, "python3 -m venv .venv", ACTIVATE];
+  if (!needsUv && !prefersUv(site) && !site.hasProgram("uv")) return [PAST_PYENV, "python3 -m venv .venv", ACTIVATE];
   const required = String(settingOf(site, "project.requires-python") ?? "python3");
   // The version that the project prefers may be nowhere to be had.
   const create = `{ uv venv -q .venv || uv venv -q .venv --python ${quoteWord(required)}; }`;
@@ -73,13 +73,21 @@ export function newEnvironment(site: SetupSite, needsUv = false): string[] {
   ];
 }
 
-/** uv is many times as fast, but does not read pip's settings. */
-function prefersUv({ hasProgram, registrySettings }: SetupSite): boolean {
-  return hasProgram("uv") && !/^(PIP_\w*(INDEX|LINKS)\w*=|(extra-)?index[-_]url|find[-_]links)/m.test(registrySettings);
+/** uv is many times as fast and can go by dates, but does not read pip's settings. */
+function prefersUv({ hasProgram, registrySettings, before }: SetupSite): boolean {
+  return (
+    (hasProgram("uv") || before !== undefined) &&
+    !/^(PIP_\w*(INDEX|LINKS)\w*=|(extra-)?index[-_]url|find[-_]links)/m.test(registrySettings)
+  );
 }
 
 function pipOf(site: SetupSite): string {
-  return prefersUv(site) ? "uv pip install -q" : "pip install -q";
+  return prefersUv(site) ? `uv pip install -q${dateLimit(site)}` : "pip install -q";
+}
+
+function dateLimit({ before, has }: SetupSite): string {
+  // An old setuptools cannot make an editable install.
+  return before && !has("uv.lock") ? ` --exclude-newer ${before} --exclude-newer-package setuptools=2999-01-01` : "";
 }
 
 function toolIfMissing({ hasProgram }: SetupSite, name: string): string[] {
@@ -99,7 +107,7 @@ function flags(flag: string, names: readonly string[]): string {
 function withUv(site: SetupSite): Recipe {
   const groups = flags("--group", testGroups(site, keysOf(site, "dependency-groups")));
   const members = settingOf(site, "tool.uv.workspace") === undefined ? "" : " --all-packages";
-  return { install: [`uv sync -q${members}${flags("--extra", testExtras(site))}${groups}`] };
+  return { install: [`uv sync -q${dateLimit(site)}${members}${flags("--extra", testExtras(site))}${groups}`] };
 }
 
 function withPoetry(site: SetupSite): Recipe {
