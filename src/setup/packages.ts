@@ -15,6 +15,7 @@ import { type InstallRequest, install, MAX_SET_UP_SECONDS } from "./install.ts";
 import { emptyInstallation, type Installation, installedFrom } from "./installation.ts";
 import type { OnlineRequest } from "./online.ts";
 import type { SetupPlan } from "./plan.ts";
+import { precompile } from "./precompile.ts";
 
 export type PackagesRequest = OnlineRequest & {
   plan: SetupPlan;
@@ -104,7 +105,9 @@ async function installInto(dir: string, request: InstallRequest & { emit: Emit }
   emit({ type: "note", text: `Setting up: ${clip(plan.shown, MAX_SHOWN_LENGTH)}` });
   emit({ type: "activity", text: "installing packages" });
   const made = await install(request, dir);
-  return { plan, ...(await separateOwnCode(workspace, request, { ...made, dir })) };
+  const { installation, built } = await separateOwnCode(workspace, request, { ...made, dir });
+  if (plan.precompile?.length) emit({ type: "activity", text: "compiling packages" });
+  return { plan, built, installation: await precompile(workspace, request, installation) };
 }
 
 function newRunFolder({ dir }: Workspace): string {

@@ -5,7 +5,7 @@ import { programOf } from "../commands/wrappers.ts";
 import { type Command, quoteWord, showCommand } from "../core/command.ts";
 import { foldersAbove } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
-import type { Recipe, SetupFacts, SetupSite } from "../languages/facts/setup.ts";
+import type { Precompilation, Recipe, SetupFacts, SetupSite } from "../languages/facts/setup.ts";
 import { ECOSYSTEMS, LANGUAGES, languageOf, SETUPS } from "../languages/index.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import { WorkingFolder } from "../runners/working-folder.ts";
@@ -19,6 +19,8 @@ export type SetupPlan = {
   script: string;
   /** Builds again, with no network, what the script builds of the project itself. */
   build: string | null;
+  /** It only saves time, so it is no part of what makes an installation. */
+  precompile?: Precompilation[];
   /** Fails, quickly and with no network, where the packages are plainly not installed. */
   probe?: string;
   /** A line to try instead, where an install script fails. */
@@ -61,6 +63,9 @@ export function findPlan(request: PlanRequest): SetupPlan | null {
     withoutScripts:
       recipes.length === 1 ? lines(({ withoutScripts }) => (withoutScripts ? [withoutScripts] : [])).join("") : "",
     build: buildsOf(recipes).join("\n") || null,
+    precompile: recipes.flatMap(({ folder, precompile: step }) =>
+      step ? { line: within(folder, step.line), output: step.output && join(folder, step.output) } : [],
+    ),
     languages: unique(recipes.map(({ facts }) => facts)),
     named: [],
   };
@@ -173,6 +178,7 @@ function siteAt(path: string, facts: SetupFacts, { workspace, check, env, before
       return userSettingsOf(facts, env).text;
     },
     before,
+    check: folder.path === project.cwd ? check : [],
     has: (file) => snapshot.files.has(join(path, file)),
     text: (file) => folder.text(file),
     hasProgram: (name) => folder.program(name) !== null,

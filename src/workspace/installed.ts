@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { delimiter, join, relative } from "node:path";
 import { foldersAbove, isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
 import type { Environment } from "../languages/facts/toolchain.ts";
+import { allFacts } from "../languages/index.ts";
 import { findToolchains } from "../sandbox/toolchains.ts";
 import type { WorkspaceBase } from "./base.ts";
 import { planBorrowing } from "./borrowing.ts";
@@ -55,7 +57,13 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
         source: join(tree, path),
       })),
       readOnly: unique([...surroundings.readOnly, ...toolchains.paths, store]),
-      caches: [...surroundings.caches, store],
+      caches: [
+        ...allFacts(({ toolchain }) => toolchain?.buildCache)
+          .map(({ name }) => join(store, name))
+          .filter(existsSync),
+        ...surroundings.caches,
+        store,
+      ],
       editable: [...toolchains.editable, ...surroundings.editable],
     },
     planCopyOf: (snapshot) =>

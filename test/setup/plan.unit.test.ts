@@ -8,7 +8,16 @@ type Texts = Record<string, string>;
 
 function siteOf(files: Texts, extra: Partial<SetupSite> = {}): SetupSite {
   const [has, text] = [(path: string) => path in files, (path: string) => files[path] ?? ""];
-  return { files: Object.keys(files), has, text, hints: "", hasProgram: () => false, registrySettings: "", ...extra };
+  return {
+    files: Object.keys(files),
+    has,
+    text,
+    hints: "",
+    check: [],
+    hasProgram: () => false,
+    registrySettings: "",
+    ...extra,
+  };
 }
 
 const manifest = (more = {}) => ({ "package.json": JSON.stringify({ dependencies: { bulb: "1" }, ...more }) });

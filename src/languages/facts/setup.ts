@@ -9,6 +9,8 @@ export type SetupSite = {
   text(path: string): string;
   /** The project's CI workflows and devcontainer, which show how its authors install it, and then the check. */
   hints: string;
+  /** The words of the check, if it starts in this folder. */
+  check: readonly string[];
   hasProgram(name: string): boolean;
   /** The user's variables and files that configure this language's registries, as one text. */
   registrySettings: string;
@@ -30,7 +32,14 @@ export type Recipe = {
   withoutScripts?: string;
   /** Builds again, with no network, whatever of the project's own `install` builds. */
   build?: string[];
+  precompile?: Precompilation;
 };
+
+/**
+ * Compiles the packages, with no network, into the language's build cache or else into the folder `output`. That is kept
+ * if the line succeeds, so it must leave nothing there that could go stale.
+ */
+export type Precompilation = { line: string; output?: string | undefined };
 
 /** Where packages come from, and where the credentials for that are. */
 export type RegistryFacts = {

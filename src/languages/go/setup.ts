@@ -1,15 +1,20 @@
 import { join } from "node:path";
-import type { SetupFacts } from "../facts/setup.ts";
+import { quoteWord } from "../../core/command.ts";
+import type { Precompilation, SetupFacts } from "../facts/setup.ts";
 
 export const setup: SetupFacts = {
   programs: /^(go|gotestsum)$/,
   manifest: /^go\.(mod|work)$/,
   locks: ["go.work"],
   isWorkspace: ({ has }) => has("go.work"),
-  recipe: ({ has, text }) =>
+  recipe: ({ has, text, check }) =>
     has("go.work") || (/^require\b/m.test(text("go.mod")) && !has("vendor/modules.txt"))
       ? // Before Go 1.17, go.mod did not list all that the tests import.
-        { install: ["go mod download"], finish: ["go list -e -deps -test ./... >/dev/null"] }
+        {
+          install: ["go mod download"],
+          finish: ["go list -e -deps -test ./... >/dev/null"],
+          precompile: compileOnly(check),
+        }
       : null,
   inputs: /(^|\/)go\.(mod|sum|work|work\.sum)$/,
   missing: /^\S+: \S+@v\S+: (Get "|module lookup disabled)/m,
@@ -26,3 +31,9 @@ export const setup: SetupFacts = {
   installerVariables: ({ temporary }) => ({ GOPATH: join(temporary, "go") }),
   store: { folder: "go", variables: (GOMODCACHE) => ({ GOMODCACHE }), offline: { GOPROXY: "off" } },
 };
+
+/** Go's cache goes by content, so the project's own packages may stay in it. */
+function compileOnly([program, verb, ...rest]: readonly string[]): Precompilation {
+  const words = program === "go" && verb === "test" ? rest : ["./..."];
+  return { line: ["go test -count=1 -exec=true", ...words.map(quoteWord)].join(" ") };
+}
