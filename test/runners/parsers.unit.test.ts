@@ -104,6 +104,6 @@ test("nothing in a Rust test's message or output undoes its failure", () => {
 });
 
 test("every runner's file is in the table", () => {
-  const helpers = ["arguments.ts", "index.ts", "javascript.ts", "python.ts", "runner.ts"];
+  const helpers = ["arguments.ts", "index.ts", "javascript.ts", "python.ts", "runner.ts", "task-runners.ts"];
   expect(RUNNERS).toHaveLength(readdirSync("src/runners/tools").filter((file) => !helpers.includes(file)).length);
 });

@@ -5,7 +5,7 @@ import { createAmazonBedrock, createBedrockAnthropic } from "./bedrock.lazy.ts";
 import type { Endpoint, Wire } from "./wire.ts";
 
 /** Claude is asked in its own format, which has all of its features, and any other model through Converse. */
-export function bedrockWire({ name, baseUrl, region, key, login, fetch }: Endpoint): Wire {
+export function bedrockWire({ name, baseUrl, region, key, login, fetch: send }: Endpoint): Wire {
   const settings: Parameters<typeof createBedrockAnthropic>[0] & { headers?: undefined } = {
     baseURL: baseUrl,
     region,
@@ -17,7 +17,7 @@ export function bedrockWire({ name, baseUrl, region, key, login, fetch }: Endpoi
     },
     // This provider needs a real Response.
     fetch: async (url, init) => {
-      const { body, status, headers } = await fetch(url, init);
+      const { body, status, headers } = await send(url, init);
       return new Response(body, { status, headers });
     },
   };
