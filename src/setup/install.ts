@@ -100,10 +100,12 @@ function describeFailure(
   { proxy }: OnlineCopy,
 ): string {
   const refused = listOf([...proxy.refused]);
+  const unreachable = listOf([...proxy.unreachable]);
   return [
     `The set-up command \`${shown}\` ${describeEnding(ending)}:`,
     headAndTail(lastLines(output, 20), 2000),
     refused && `It was kept from ${refused}: on this machine and its network it may reach only a configured registry.`,
+    unreachable && `This machine could not connect to ${unreachable}. Check its network, or set HTTPS_PROXY.`,
     withoutScripts &&
       /install\b.*(fail|error)|(command|build).* fail/i.test(output) &&
       `If the tests can do without the install scripts, pass \`--setup ${quoteWord(withoutScripts)}\`.`,

@@ -10,6 +10,8 @@ export type InstallerProxy = {
   url: URL;
   /** Each `host:port` that it would not connect to. */
   refused: ReadonlySet<string>;
+  /** Each that it could not connect to, and has not reached since. */
+  unreachable: ReadonlySet<string>;
   close(): void;
 };
 
@@ -21,6 +23,7 @@ class Refusal extends Error {}
 /** Forwards to public addresses and to `registries`, through the proxy that `env` names if there is one. */
 export async function startProxy(registries: readonly URL[], env: NodeJS.ProcessEnv): Promise<InstallerProxy> {
   const refused = new Set<string>();
+  const unreachable = new Set<string>();
   const sockets = new Set<Duplex>();
   const track = <Stream extends Duplex>(socket: Stream): Stream => {
     sockets.add(socket.on("error", () => socket.destroy()).on("close", () => sockets.delete(socket)));
@@ -31,12 +34,14 @@ export async function startProxy(registries: readonly URL[], env: NodeJS.Process
     const destination = destinationOf(url);
     const { host, port } = destination;
     const isRegistry = registries.map(destinationOf).some((each) => each.host === host && each.port === port);
+    const name = `${url.hostname}:${port}`;
     const addresses = await addressesOf(host);
     if (!addresses.every(({ address }) => mayReach(address, isRegistry))) {
-      refused.add(`${url.hostname}:${port}`);
+      refused.add(name);
       throw new Refusal();
     }
     const upstream = upstreamFor(url.protocol, destination, env);
+    unreachable.add(name);
     if (!upstream && addresses.length === 0) throw new Error(`${host} is not known.`);
     // The name is not looked up again, since it could lead elsewhere the second time.
     const socket = upstream
@@ -48,6 +53,7 @@ export async function startProxy(registries: readonly URL[], env: NodeJS.Process
           lookup: (_, __, answer) => setImmediate(answer, null, addresses),
         });
     await once(track(socket), "connect");
+    unreachable.delete(name);
     return { socket, upstream };
   }
 
@@ -93,6 +99,7 @@ export async function startProxy(registries: readonly URL[], env: NodeJS.Process
   return {
     url: new URL(`http://127.0.0.1:${(server.address() as AddressInfo).port}`),
     refused,
+    unreachable,
     close() {
       server.close();
       for (const socket of sockets) socket.destroy();

@@ -68,6 +68,12 @@ describe("findSuite", () => {
       `${start} test --settings=shop.ci`,
       { check: `${start} test app.tests.Cart --settings=shop.ci` },
     ]),
+    [
+      "unittest files that only their folder marks",
+      { "shop/__init__.py": "", "shop/tests/__init__.py": "", "shop/tests/cart.py": UNITTEST["tests/test_a.py"] },
+      "python3 -m unittest discover -s shop/tests -t . -p '*.py'",
+      { check: "python3 -m unittest shop.tests.cart" },
+    ],
     ["a Makefile that sets things up", { ...PYTEST, Makefile: "test:\r\n\tPYTHONPATH=src pytest\r\n" }, "make test"],
     [
       "a Makefile that installs first",

@@ -15,6 +15,7 @@ async function proxyFor(registries: string[], env = {}) {
   const ask = (method: string, path: string) => request(proxy.url, { method, path, agent: false }).end();
   return {
     refused: proxy.refused,
+    unreachable: proxy.unreachable,
     async get(url: string) {
       const [response] = await once(ask("GET", url), "response");
       return `${response.statusCode} ${await text(response)}`;
@@ -40,7 +41,7 @@ test("a registry on this machine is reached, and the service beside it is not, u
     expect(await proxy.get(`http://${host}:${service.port}/`)).toBe("403 ");
     expect(await proxy.tunnel(`${host}:${service.port}`)).toBe("403");
   }
-  expect(service.visits).toEqual([]);
+  expect([service.visits, [...proxy.unreachable]]).toEqual([[], []]);
   expect(proxy.refused).toContain(`localhost:${service.port}`);
 });
 
@@ -53,6 +54,7 @@ test("a request that is malformed, or whose server is gone, is answered", async 
     "502 ",
     "502",
   ]);
+  expect([...proxy.unreachable]).toEqual([`127.0.0.1:${registry.port}`]);
 });
 
 test("the user's own proxy is used, with its password", async () => {

@@ -78,7 +78,7 @@ export const unittest: Runner = {
       return [call.cwd.routeTo(join(home.path, "manage.py")), "test", ...(entry.at(-1) === "test" ? options : [])];
     }
     const files = pythonTestFiles(home).filter((file) => home.text(file).includes("TestCase"));
-    if (files.length === 0) return null;
+    if (files.length === 0) return plainlyNamed(call, home);
     const folder = call.cwd.routeTo(join(home.path, discoveryFolder(files, home)));
     const pattern = files.every((file) => basename(file).startsWith("test")) ? [] : ["-p", "*test*.py"];
     return ["-m", "unittest", "discover", ...(folder === "." ? [] : ["-s", folder]), ...pattern];
@@ -91,6 +91,19 @@ export const unittest: Runner = {
 function partsOf({ args }: RunnerCall): { entry: readonly string[]; options: string[]; targets: string[] } {
   const length = args.findIndex((word) => /^(unittest|test)$/.test(word) || /(?<!manage)\.py$/.test(word)) + 1;
   return { entry: args.slice(0, length), ...sortArguments(args.slice(length), OPTIONS) };
+}
+
+/** Some projects name no file for tests but their folder, as in `shop/tests/cart.py`. */
+function plainlyNamed({ cwd }: RunnerCall, home: WorkingFolder): string[] | null {
+  const folders = home
+    .files()
+    .filter((file) => /(^|\/)tests?\/[^/]+\.py$/.test(file) && /^class .*TestCase/m.test(home.text(file)))
+    .map(dirname);
+  const [folder, other] = unique(folders);
+  if (!folder || other) return null;
+  const route = (path: string): string => cwd.routeTo(join(home.path, path));
+  const top = discoveryFolder([join(folder, "-")], home);
+  return ["-m", "unittest", "discover", "-s", route(folder), "-t", route(top), "-p", "*.py"];
 }
 
 /** Discovery enters only packages, so it must start in the last folder on the way that is not one. */
