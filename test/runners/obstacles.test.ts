@@ -173,3 +173,22 @@ describe("a script that waits for input", () => {
       await expect(failureOf(workspace, shellCommand(line))).resolves.toBeDefined();
   });
 });
+
+describe("a variable that only the project's CI sets", () => {
+  const files = {
+    ".github/workflows/ci.yml": 'env:\n  SHOP_MODE: "for tests" # any\n',
+    "settings.py": 'import os\nMODE = os.environ["SHOP_MODE"]\n',
+    "test_shop.py": "import settings\ndef test_mode(): assert settings.MODE == 0\n",
+  };
+
+  test("is named with its value where the tests do not load, and the advice works", SLOW, async () => {
+    const root = plainFolder(files);
+    await expect(failure(root, "python3 -m pytest")).rejects.toThrow("Put `env SHOP_MODE='for tests'` before");
+    const { runs } = await failure(root, "env SHOP_MODE='for tests' python3 -m pytest");
+    expect(runs[0].tests).toHaveLength(1);
+  });
+
+  test("may be the bug of a script", async () => {
+    await expect(failure(plainFolder(files), "python3 settings.py")).resolves.toBeDefined();
+  });
+});

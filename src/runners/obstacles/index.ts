@@ -3,6 +3,8 @@ import { MissingPackages, SetupError } from "../../core/errors.ts";
 import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { lastLines, unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { callsOf } from "../calls.ts";
+import { WorkingFolder } from "../working-folder.ts";
 import { Experiment, type FailedPart, failedParts, textOfPart } from "./experiment.ts";
 import { hiddenPaths } from "./hidden-paths.ts";
 import { missingInput } from "./input.ts";
@@ -12,6 +14,7 @@ import { isAboutOwnServer, missingService } from "./missing-service.ts";
 import { errorLines, type FailedRun, type Obstacle } from "./obstacle.ts";
 import type { Suspicion } from "./suspicion.ts";
 import { missingProgram, toolThatCannotStart } from "./tool-start.ts";
+import { unsetVariables } from "./unset-variables.ts";
 import { withheldFromSetUp, withheldVariables } from "./withheld-variables.ts";
 
 export type Obstacles = ReadonlyMap<FailedPart, Obstacle>;
@@ -73,11 +76,17 @@ async function investigate(workspace: Workspace, failed: FailedRun): Promise<Obs
   if (tool?.isCertain) return found.set(run.execution, tool);
 
   const input = isWhole ? [missingInput(workspace.snapshot, command)] : [];
-  for (const suspicion of [hiddenPaths(workspace), withheldVariables(workspace), ...input]) {
-    const { blocked, things } = await confirm(suspicion, open(), experiment, run);
+  const examine = async (suspicion: Suspicion, suspected: readonly FailedPart[]): Promise<void> => {
+    const { blocked, things } = await confirm(suspicion, suspected, experiment, run);
     const obstacle = blocked.length > 0 && suspicion.obstacle(things);
     if (obstacle) for (const part of blocked) found.set(part, obstacle);
-  }
+  };
+  for (const suspicion of [hiddenPaths(workspace), withheldVariables(workspace), ...input])
+    await examine(suspicion, open());
+  // In a test or a script, to need a variable may be the very bug.
+  const unloaded = open().filter((part) => !("id" in part));
+  if (unloaded.length > 0 && (await callsOf(command, new WorkingFolder(workspace))).length > 0)
+    await examine(unsetVariables(workspace, command), unloaded);
   explain(declaredPackage);
   const rest = isWhole && !found.has(run.execution) && (missingProgram(failed, workspace) ?? tool);
   return rest ? found.set(run.execution, rest) : found;

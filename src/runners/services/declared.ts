@@ -18,7 +18,7 @@ export type DeclaredService = Pick<Service, "user" | "password" | "prepare"> & {
   variables: Record<string, string>;
 };
 
-const CI_FILE = /^(\.(github|gitea|forgejo)\/workflows\/[^/]+|\.gitlab-ci|\.circleci\/config)\.ya?ml$/;
+export const CI_FILE = /^(\.(github|gitea|forgejo)\/workflows\/[^/]+|\.gitlab-ci|\.circleci\/config)\.ya?ml$/;
 const COMPOSE_FILE = /(^|\/)(docker-)?compose([.-][^/]*)?\.ya?ml$/;
 const NOT_THE_PROJECTS = /(^|\/)(examples?|samples?|docs?|fixtures|templates|vendor)\//;
 const MAX_FILES = 60;
