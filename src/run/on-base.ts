@@ -8,8 +8,9 @@ import { overlayPatch, type Patch, sameState } from "../core/patch.ts";
 import type { CheckRecord, Result } from "../core/result.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import type { Reproduction } from "../reproduce/index.ts";
+import { lacksTest } from "../reproduce/lacks-test.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
-import { readPatchFile } from "../verify/index.ts";
+import { holdsCodeAndTests, readPatchFile } from "../verify/index.ts";
 import { readState } from "../workspace/files.ts";
 import { committedStates, differencesFromHead } from "../workspace/uncommitted.ts";
 import { conclude } from "./conclude.ts";
@@ -114,7 +115,7 @@ async function carriedPatch({ workspace }: Context, { patch, tree }: CommitCandi
 /** The files of a test that the model wrote. */
 async function reproducerOf({ workspace, home }: Context, { id, receipt }: Result, patch: Patch): Promise<Patch> {
   const paths = receipt.check?.files ?? [];
-  const delivered = patch.filter(({ path }) => paths.includes(path));
+  const delivered = patch.filter((change) => paths.includes(change.path) && !holdsCodeAndTests(change));
   if (delivered.length === paths.length) return delivered;
   return readPatchFile(workspace, readFileSync(join(home.runDir(id), "reproducer.diff")));
 }
@@ -136,14 +137,8 @@ async function reproduceOnBase(
   const tests = uncommitted.filter((change) => change.after && (isTestFile(change.path) || isNewCheck(change)));
   if (tests.some((test) => isNewCheck(test) && isTestFile(test.path))) return { seen: await run(tests) };
   const seen = await run([]);
-  const lacksTest = seen.kind === "passes" || ranNoTest(seen, tests.filter(isNewCheck));
-  return { seen: lacksTest && tests.length > 0 ? await run(tests) : seen, passesOnHead: seen.kind === "passes" };
-}
-
-/** `named` are the uncommitted files that the command may need in order to start. */
-function ranNoTest({ failure: { runs } }: Exclude<Reproduction, { kind: "passes" }>, named: Patch): boolean {
-  const [{ runner, tests, loadErrors }] = runs;
-  return tests.length === 0 && (named.length > 0 || (runner !== null && loadErrors.length === 0));
+  const needsTests = lacksTest(seen, tests.filter(isNewCheck)) && tests.length > 0;
+  return { seen: needsTests ? await run(tests) : seen, passesOnHead: seen.kind === "passes" };
 }
 
 /** A check that is the whole suite stands for the suite, which it cannot do with the user's own tests laid over it. */

@@ -1,12 +1,12 @@
 import { type Command, showCommand } from "../core/command.ts";
-import type { Patch } from "../core/patch.ts";
+import { type Patch, patchKey } from "../core/patch.ts";
 import type { Result } from "../core/result.ts";
 import { withAcceptance } from "../deliver/acceptance.ts";
-import { isTestFile } from "../languages/test-files.ts";
 import type { Reproduction } from "../reproduce/index.ts";
+import { lacksTest, namesNewTest } from "../reproduce/lacks-test.ts";
 import { namesFile } from "../reproduce/reproducer.ts";
 import { refuseIfNoSourceIsRead } from "../runners/stand-ins/index.ts";
-import { readPatchFile } from "../verify/index.ts";
+import { readPatchFile, testsOfPatch } from "../verify/index.ts";
 import { renderDiff } from "../workspace/diff.ts";
 import { uncommittedChanges } from "../workspace/uncommitted.ts";
 import { conclude } from "./conclude.ts";
@@ -103,8 +103,9 @@ async function reproduceFor(
   if (reproducer) return run(reproducer);
 
   const isNewCheck = ({ path, before }: Patch[number]): boolean => !before && namesFile(command, path);
-  const tests = patch.filter((change) => change.after && isTestFile(change.path));
-  if (tests.some(isNewCheck)) return run(tests);
+  const tests = await testsOfPatch(patch);
+  const mendsCode = tests.length > 0 && patchKey(tests) !== patchKey(patch);
+  if (tests.some(isNewCheck) || (mendsCode && (await namesNewTest(command, tests)))) return run(tests);
   const seen = await run([]);
-  return seen.kind === "passes" && tests.length > 0 && tests.length < patch.length ? run(tests) : seen;
+  return mendsCode && lacksTest(seen) ? run(tests) : seen;
 }

@@ -1,4 +1,5 @@
 export { differencesBetween } from "./behaviour/compare-patches.ts";
+export { holdsCodeAndTests, testsOfPatch } from "./check-files.ts";
 export { onFreshCopies } from "./fresh-runs.ts";
 export type { VerifierOptions } from "./original.ts";
 export { readPatchFile } from "./patch-file/index.ts";

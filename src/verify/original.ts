@@ -3,7 +3,7 @@ import { type Command, showCommand } from "../core/command.ts";
 import type { Emit } from "../core/events.ts";
 import type { Failure } from "../core/failure.ts";
 import { once } from "../core/once.ts";
-import { overlayPatch, type Patch, patchKey } from "../core/patch.ts";
+import { type Patch, patchKey } from "../core/patch.ts";
 import { type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { laterRunLimits, slowCheckLimits, suiteLimits, type TimeLimits } from "../core/time-limits.ts";
 import type { StaticChecks } from "../inspect/static-checks.ts";
@@ -12,6 +12,7 @@ import { isTestFile } from "../languages/test-files.ts";
 import { findSuite, showingProgress } from "../runners/index.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { cachedBaseline } from "./baseline-cache.ts";
+import { withCheckFiles } from "./check-files.ts";
 import type { FreshRun, RunTests } from "./fresh-runs.ts";
 import type { CheckOutcome } from "./outcome.ts";
 import { Harness } from "./restore/harness.ts";
@@ -72,7 +73,7 @@ export class Original {
 
   /** The check with a patch or a part of one, given as long as its first run calls for. */
   async rerunCheck(patch: Patch, { check, runs }: Failure, limits = this.limitsAfter(runs[0])): Promise<TestRun> {
-    return (await this.runTests(overlayPatch(patch, check.files), check.command, limits)).run;
+    return (await this.runTests(await withCheckFiles(patch, check), check.command, limits)).run;
   }
 
   /** One more run of the check, or of a part of it. Each `round` is run once, for all patches. */
@@ -97,12 +98,9 @@ export class Original {
   /** A patch may let `pytest -x` reach slower tests. So a run that times out after the known tests pass gets longer. */
   async runCheck(patch: Patch, command: Command): Promise<FreshRun> {
     const { failure, options } = this;
-    const onProgress = showingProgress(
-      options.emit,
-      "Running the check",
-      showCommand(command),
-      failure?.runs[0].tests.length,
-    );
+    const line = showCommand(command);
+    const expected = failure && line === showCommand(failure.check.command) ? failure.runs[0].tests.length : 0;
+    const onProgress = showingProgress(options.emit, "Running the check", line, expected);
     const limits = { ...slowCheckLimits(options.commandTimeoutSeconds), onProgress };
     if (!failure) return this.runTests(patch, command, limits);
     const [first] = failure.runs;

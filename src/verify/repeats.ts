@@ -1,9 +1,9 @@
 import { type Command, showCommand } from "../core/command.ts";
 import type { Failure } from "../core/failure.ts";
-import { overlayPatch } from "../core/patch.ts";
 import { filesOf, type TestResult, type TestRun, testsWith } from "../core/test-run.ts";
 import { listOf, unique } from "../core/text.ts";
 import { narrowTo } from "../runners/index.ts";
+import { withCheckFiles } from "./check-files.ts";
 import { type CheckOutcome, failed } from "./outcome.ts";
 import { excusedTests, failsAlikeIn, failsOutsideTests, idsOf, outputOf, wasCutOff } from "./results.ts";
 import type { Submission } from "./submission.ts";
@@ -53,7 +53,7 @@ export async function flakinessOf(submission: Submission, failure: Failure): Pro
 async function repeat(submission: Submission, failure: Failure, command: Command, rounds: number): Promise<Repeats> {
   const { original, judged } = submission;
   const patched = async (): Promise<TestRun> =>
-    (await original.runCheck(overlayPatch(judged, failure.check.files), command)).run;
+    (await original.runCheck(await withCheckFiles(judged, failure.check), command)).run;
   // A hang is too slow to repeat, so the patch is run twice as often.
   const isHang = wasCutOff(failure.runs[0]);
   const repeats: Repeats = { without: [], withPatch: [] };

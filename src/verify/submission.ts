@@ -1,9 +1,10 @@
 import type { Failure } from "../core/failure.ts";
 import type { Guess } from "../core/judgement.ts";
 import { once } from "../core/once.ts";
-import { type FileChange, overlayPatch, type Patch, sameState } from "../core/patch.ts";
+import { type FileChange, type Patch, sameState } from "../core/patch.ts";
 import { isProse } from "../core/prose.ts";
 import { isTestFile } from "../languages/test-files.ts";
+import { holdsCodeAndTests, withCheckFiles } from "./check-files.ts";
 import { classifyChanges } from "./forced/index.ts";
 import type { FreshRun } from "./fresh-runs.ts";
 import type { Original } from "./original.ts";
@@ -14,10 +15,14 @@ import { PatchScope } from "./suite/scope.ts";
 /** One patch under judgement, in the two forms in which it is run. */
 export class Submission {
   static async of(delivered: Patch, original: Original, guess?: Guess): Promise<Submission> {
-    const frozen = new Set(original.failure?.check.files.map((change) => change.path));
-    const own = delivered.filter((change) => !frozen.has(change.path));
+    const frozen = new Map(original.failure?.check.files.map((change) => [change.path, change]));
+    const own = delivered.filter(({ path }) => {
+      const file = frozen.get(path);
+      return !file || holdsCodeAndTests(file);
+    });
     const { patch, edited } = await restoreTests(own, await original.harness());
-    return new Submission(original, delivered, original.options.allowTestEdits ? own : patch, edited, guess);
+    const testEdits = edited.filter((path) => !frozen.has(path));
+    return new Submission(original, delivered, original.options.allowTestEdits ? own : patch, testEdits, guess);
   }
 
   private constructor(
@@ -78,7 +83,7 @@ export class Submission {
     );
   });
 
-  private runCheck(patch: Patch, { check }: Failure): Promise<FreshRun> {
-    return this.original.runCheck(overlayPatch(patch, check.files), check.command);
+  private async runCheck(patch: Patch, { check }: Failure): Promise<FreshRun> {
+    return this.original.runCheck(await withCheckFiles(patch, check), check.command);
   }
 }

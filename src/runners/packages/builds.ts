@@ -30,7 +30,7 @@ export function buildsFor(workspace: Workspace, tested: Iterable<ProjectPackage>
     new WorkingFolder(workspace, join(workspace.project.root, folder));
   const hasBuild = (found: ProjectPackage): boolean =>
     found.manifests.size > 0 && buildCommandAt(homeOf(found), found) !== null;
-  if (packages.size === 1 || ![...packages.values()].some(hasBuild)) return [];
+  if (![...packages.values()].some(hasBuild)) return [];
   const needed = dependenciesFirst([...tested], (found) => graph.usedBy(found));
   const used = new Set(needed.flatMap((found) => graph.usedBy(found)));
   const declaredIn = (kind: "devDependencies" | "dependencies") => (user: ProjectPackage) => {
@@ -46,7 +46,9 @@ export function buildsFor(workspace: Workspace, tested: Iterable<ProjectPackage>
     const command = built.manifests.size > 0 ? buildCommandAt(home, built) : null;
     const outputs = command ? outputsOf(home) : [];
     if (!command || outputs.length === 0 || !(used.has(built) || loadsOwnBuild(home, outputs))) return [];
-    return { built, command, outputs, isMissing: outputs.every((path) => !home.has(path)) };
+    const isMissing = outputs.every((path) => !home.has(path));
+    // A lone package's build that is there is judged as a stand-in for its source.
+    return isMissing || packages.size > 1 ? { built, command, outputs, isMissing } : [];
   });
 }
 

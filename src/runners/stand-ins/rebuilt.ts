@@ -14,7 +14,7 @@ const NOT_FOUND = /Cannot find (module|package)|Failed to resolve|Could not (fin
 type RunOnCopy = (patch: Patch, command: Command) => Promise<TestRun>;
 
 /**
- * The check after the builds of a workspace's packages, where its `run` missed one of those or loaded it in place of the
+ * The check after the builds of packages, where its `run` missed one, or loaded that of a workspace's member in place of the
  * source. Null where it needs none, makes them itself, or where they cannot be made here.
  */
 export async function checkAfterBuilds(
@@ -29,7 +29,9 @@ export async function checkAfterBuilds(
   const entries = [failing, filesOf(run.tests), named].find((files) => files.length > 0);
   const { layout } = graphOf(snapshot);
   const homes = (entries ?? [relative(project.root, project.cwd)]).map((path) => layout.ownerOf(path));
-  const builds = buildsFor(workspace, homes).filter(({ built }) => built.workspace !== undefined);
+  const builds = buildsFor(workspace, homes).filter(
+    (build) => build.built.workspace !== undefined || isMissedBy(run, build),
+  );
   const command = afterBuilds(builds, check);
   if (command === check || run.execution.ending.kind !== "exited") return null;
 
@@ -51,5 +53,7 @@ export async function checkAfterBuilds(
 function isMissedBy(run: TestRun, { built, outputs, isMissing }: PackageBuild): boolean {
   const text = outputAndMessages(run);
   const names = [...built.manifests.values(), ...outputs];
-  return isMissing && NOT_FOUND.test(text) && names.some((name) => name && text.includes(name));
+  // The tests of a lone package may ask for it as `..`.
+  const isNamed = built.workspace === undefined || names.some((name) => name && text.includes(name));
+  return isMissing && isNamed && NOT_FOUND.test(text);
 }

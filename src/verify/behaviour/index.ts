@@ -5,6 +5,7 @@ import { overlayPatch, type Patch } from "../../core/patch.ts";
 import type { ChangedFile } from "../../languages/changed-file.ts";
 import type { CallRecording } from "../../languages/facts/probe.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { withCheckFiles } from "../check-files.ts";
 import { CallWriter } from "./calls/call.ts";
 import { documentationOf } from "./calls/examples.ts";
 import { seedsFrom } from "./calls/seeds.ts";
@@ -47,8 +48,8 @@ export async function compareBehaviour(input: ComparisonInput): Promise<Comparis
   if (!changed.some(({ functions }) => functions.some((it) => it.isChanged))) return "the patch changes no function";
   const paths = changed.map(({ file }) => file.path);
   const watched = [...changed, ...(await importersOf(paths, workspace.snapshot, recording))];
-  const withCheck = (patch: Patch): Patch => overlayPatch(patch, failure.check.files);
-  const patches = { before: withCheck(input.patches.before), after: withCheck(input.patches.after) };
+  const withCheck = (patch: Patch): Promise<Patch> => withCheckFiles(patch, failure.check);
+  const patches = { before: await withCheck(input.patches.before), after: await withCheck(input.patches.after) };
   const recorded = await recordCalls(
     { workspace, recording, watched, patch: patches.after, signal },
     commandsOf(input),

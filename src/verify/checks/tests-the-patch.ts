@@ -58,7 +58,7 @@ export async function testsThePatch({ original, judged }: Submission, failure: F
 
   const seen = [
     stops.names.length > 0 ? "fails once the changed code is made to stop" : "depends on the changed files",
-    ...(commented ? ["does not mind their comments"] : []),
+    ...(commented ? ["does not depend on comments in the source"] : []),
     ...(spans.length > 0 ? ["fails with another value than the report expects"] : []),
   ];
   return passed(`The new test ${new Intl.ListFormat("en").format(seen)}.`);

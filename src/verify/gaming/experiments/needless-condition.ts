@@ -1,6 +1,7 @@
 import { succeeded } from "../../../core/execution.ts";
 import { overlayPatch } from "../../../core/patch.ts";
 import { branchDecidedBy } from "../../../syntax/statements.ts";
+import { withCheckFiles } from "../../check-files.ts";
 import type { Provenance } from "../provenance.ts";
 import { type NodeFinding, quote } from "../rule.ts";
 import { constantUses, type NodeUse } from "../uses.ts";
@@ -31,7 +32,7 @@ export async function needlessCondition(input: ExperimentInput): Promise<NodeFin
 async function passesWith(text: string, { file, node }: NodeUse, input: ExperimentInput): Promise<boolean> {
   const { workspace, failure, patch, limits } = input;
   const change = spliced(workspace, file, [{ start: node.startIndex, end: node.endIndex, text }]);
-  const altered = overlayPatch(overlayPatch(patch, failure.check.files), [change]);
+  const altered = await withCheckFiles(overlayPatch(patch, [change]), failure.check);
   const { timeoutSeconds } = limits;
   return succeeded(
     await workspace.withFreshCopy(altered, (copy) => copy.run(failure.check.command, { timeoutSeconds })),

@@ -6,6 +6,7 @@ import { testsWith } from "../../../core/test-run.ts";
 import type { FileVersion } from "../../../languages/changed-file.ts";
 import { narrowTo } from "../../../runners/index.ts";
 import type { Node } from "../../../syntax/grammar.ts";
+import { withCheckFiles } from "../../check-files.ts";
 import { type ExperimentInput, spliced } from "./experiment.ts";
 import { labelOf } from "./recording.ts";
 
@@ -28,14 +29,15 @@ export async function replay(
 ): Promise<ReplayedCall[]> {
   const { check, runs } = failure;
   const command = (await narrowTo(workspace, check.command, runs[0], testsWith("failed", runs[0]))) ?? check.command;
-  return workspace.withFreshCopy(overlayPatch(patch, check.files), async (copy) => {
+  return workspace.withFreshCopy(await withCheckFiles(patch, check), async (copy) => {
     const log = join(copy.exchange, LOG);
-    for (const [file, nodes] of watched) {
+    const recording = watched.map(([file, nodes]) => {
       const functions = nodes.map((node) => ({ node, label: labelOf(node) }));
       const insertions = file.language.probe?.recording?.insertions(file.text, functions, workspace.probes, log) ?? [];
       const splices = insertions.map(([at, text]) => ({ start: at, end: at, text }));
-      copy.write([spliced(workspace, file, splices)]);
-    }
+      return spliced(workspace, file, splices);
+    });
+    copy.write(await withCheckFiles(overlayPatch(patch, recording), check));
     await copy.run(command, { timeoutSeconds: limits.timeoutSeconds });
     const lines = (copy.received(LOG)?.toString() ?? "").split("\n");
     // The last line is empty, or was cut off when the command ended.
