@@ -29,6 +29,8 @@ type FoundSteps = { found: FoundStep[]; preparation: string[] };
 const CHANGES_SHELL = /^(cd|export|unset|source|\.)$/;
 /** The sandbox has the user's packages, and no network. */
 const INSTALLS = /\b(pip3?|npm|pnpm|yarn|poetry|uv|bundle|go mod) (install|ci|sync|download)\b/;
+/** These check nothing, whatever their arguments say. */
+const ONLY_PREPARES = /^(echo|printf|rm|rimraf|mkdir|mkdirp|cp|mv|ln|touch|chmod)$/;
 const NAMED_AS_CHECK = /(?<![a-z])(tests?|check|e2e|spec|smoke|verify|diff|cmp|grep)(?![a-z])/i;
 
 /**
@@ -105,5 +107,6 @@ function leafOf({ words, text, respell }: ShellStep, cwd: WorkingFolder, run: Te
   }
   const isScript = scriptOf(words, cwd) !== null || /^(make|(ba|da|z)?sh)$/.test(basename(words[0] ?? ""));
   const kind = isLinting(words) ? "linter" : isScript ? "script" : "program";
-  return { ...step, kind, isPreparation: kind !== "linter" && (/[ :]build$/.test(text) || !NAMED_AS_CHECK.test(text)) };
+  const mayCheck = NAMED_AS_CHECK.test(text) && !/[ :]build$/.test(text) && !ONLY_PREPARES.test(words[0] ?? "");
+  return { ...step, kind, isPreparation: kind !== "linter" && !mayCheck };
 }

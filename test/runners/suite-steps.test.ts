@@ -25,6 +25,7 @@ test.each([
   ["cargo test; ruff check", ["runner cargo test --no-fail-fast", "linter ruff check"]],
   ["npm test", [/^linter .*eslint \.$/, /^runner (?!.*eslint).*mocha$/, /^program (?!.*mocha).*\.\/smoke$/]],
   ["sh loop.sh", ["script sh loop.sh"]],
+  ['echo "Running tests" && rm -rf test/tmp && pytest', [/^runner echo "Running tests" && rm -rf test.tmp && pytest/]],
   ["pytest a || pytest b", [/^script /]],
 ])("each step of `%s` runs alone, after what prepares it", async (line, expected) => {
   const workspace = await openWorkspace(plainFolder(FILES));

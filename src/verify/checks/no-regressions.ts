@@ -1,8 +1,7 @@
 import { type Command, showCommand } from "../../core/command.ts";
-import { testsWith } from "../../core/test-run.ts";
 import { countOf, listOf } from "../../core/text.ts";
 import { type CheckOutcome, firstAgainst, notRun, passed, rejects, waived, withFacts } from "../outcome.ts";
-import { isGreen } from "../results.ts";
+import { idsWith, isGreen } from "../results.ts";
 import type { Submission } from "../submission.ts";
 import { affectedTestsFirst } from "../suite/affected-first.ts";
 import { deliveredPair } from "../suite/as-delivered.ts";
@@ -94,7 +93,8 @@ function held(
   { facts: { alreadyFailing }, filesSeen, submission }: SuiteRuns,
 ): CheckOutcome {
   const commands = listOf(pairs.map(({ label }) => `\`${label}\``));
-  const count = pairs.reduce((sum, { before }) => sum + testsWith("passed", before).length, 0);
+  // Two commands may run the same tests.
+  const count = new Set(pairs.flatMap(({ before }) => [...idsWith("passed", before)])).size;
   if (pairs.every(({ after }) => after.tests.length === 0 && !isGreen(after))) {
     return waived(`${commands} found no tests, and the project has none that the patch may affect.`);
   }
