@@ -115,7 +115,8 @@ async function workOnJob(
     if (request && !options.hidesStages) progress.see(event);
     options.emit(event);
   };
-  const host = { env: options.env, signal: options.signal, journal: options.journal, emit, confirm: async () => false };
+  const { env, signal, journal, withholdsRegistries } = options;
+  const host = { env, signal, journal, withholdsRegistries, emit, confirm: async () => false };
   const contextOptions = { repository: job.repository, forge: status.forge, host, given: options.settings ?? {} };
 
   async function taskIn(context: JobContext): Promise<Task | CommentOnly> {

@@ -12,8 +12,10 @@ export type Host = {
   confirm(question: string, withdrawn?: AbortSignal): Promise<boolean>;
   /** Whether a refusal from `confirm` is a person's own. */
   isAttended?: boolean;
-  /** The project's code is a stranger's: its installer gets no credentials, and what that installs is not kept. */
+  /** Nobody has vouched for the project's code, so what is installed for it is not kept. */
   hasUntrustedCode?: boolean;
+  /** The project is not the user's own: its installer gets no credentials, and its files open no private address. */
+  withholdsRegistries?: boolean;
   /** In place of the one in the state folder. The host closes it. */
   journal?: Journal;
 };

@@ -48,13 +48,14 @@ async function installFor(
   if (!isApproved && !isUsersPatch && !(await ask(context, patch, changed)))
     return notRun(`${ranWithOld(changed)} Installing the new ones needs approval: pass \`--approve install\`.`);
   try {
-    await packages.installFor(patch, !host.hasUntrustedCode && (isApproved || !isUsersPatch));
+    await packages.installFor(patch, isApproved || !isUsersPatch);
     return passed(`The patch changes ${listOf(changed)}, so its packages were installed anew.`);
   } catch (error) {
     if (!(error instanceof InstallFailed)) throw error;
-    const step = error.isRestricted
-      ? "\nIt had none of your registries' credentials: `--approve install` gives them."
-      : "";
+    const step =
+      error.isRestricted && !host.withholdsRegistries
+        ? "\nIt had none of your registries' credentials: `--approve install` gives them."
+        : "";
     return notRun(`The packages that the patch names could not be installed. ${error.finding}${step}`);
   }
 }

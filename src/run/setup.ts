@@ -108,7 +108,8 @@ async function setUpAs(setting: string, context: Context, check: Command, before
       (await planFor(setting, { workspace: { ...workspace, snapshot }, host }, check, before)) ?? NO_PLAN,
     cacheDir: home.cacheDir,
     image: settings.image,
-    isTrusted: !host.hasUntrustedCode,
+    mayKeep: !host.hasUntrustedCode,
+    grant: host.withholdsRegistries ? "users-registries" : "credentials",
     emit,
   }).catch((error: unknown) => {
     throw error instanceof OutOfTime ? new SetupError(error.message, "The packages were not installed.") : error;

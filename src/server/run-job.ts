@@ -20,7 +20,10 @@ export function runForWorker(
     const database = env.DATABASE_URL && (await import("./backend/postgres.ts")).openPostgresDatabase(env.DATABASE_URL);
     try {
       const journal = database ? await Journal.open(database) : undefined;
-      const { runId, verdict, costUsd } = await runJob(task, { env, signal, journal, emit, settings, isLastTry });
+      // Whoever may push to a repository that is served can run any script in its installer.
+      const withholdsRegistries = env.DARN_SHARE_REGISTRIES !== "1";
+      const options = { env, signal, journal, emit, settings, isLastTry, withholdsRegistries };
+      const { runId, verdict, costUsd } = await runJob(task, options);
       return { runId, verdict, costUsd };
     } finally {
       if (database) await database.close();

@@ -4,10 +4,11 @@ import { unique } from "../core/text.ts";
 /** A shorter value may be an ordinary word in a package, so it counts only with the rest of its line. */
 const MIN_LENGTH_ALONE = 10;
 
-/** Each captures the secret, in an address, a setting, netrc, XML, or a variable or setting that is named for a host. */
+/** Each captures the secret, in an address, a setting, a table of tokens, netrc, XML, or a variable or setting that is named for a host. */
 const FORMS = [
   /(?<=https?):\/\/(?:[^\s/:@]*:)?([^\s/@]+)@/g,
-  /(?:token|password|passphrase|secret|_auth|AuthIdent|_key|_pass|_pat)["']?[ \t]*[=:][ \t]*["']?([^\s"']+)/gi,
+  /(?:token|password|passphrase|secret|_auth|AuthIdent|_key|apikey|_pass|_pat)["']?[ \t]*[=:][ \t]*["']?([^\s"']+)/gi,
+  /(?<=^\[[\w-]*token\][^[]{0,2000})= *"([^\s"]+)/gm,
   /\bpassword\s+"?([^\s"=:]\S*?)"?(?=\s|$)/g,
   /<(?:password|passphrase|master|value)>\s*([^<]+?)\s*</g,
   /^(?![A-Z]+_(?:MIRROR|BUILD|LOCAL|GEM|PATH)__)[A-Z]+_\w+__\w+[=:] *"?([^\s"]{8,})/gm,

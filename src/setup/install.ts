@@ -1,18 +1,20 @@
-import { copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { quoteWord } from "../core/command.ts";
 import { OTHER_COMMAND, SetupError } from "../core/errors.ts";
 import { describeEnding, type Execution, succeeded } from "../core/execution.ts";
+import { pathsIn } from "../core/folder-names.ts";
 import type { Patch } from "../core/patch.ts";
 import { headAndTail, lastLines, listOf } from "../core/text.ts";
 import type { Environment } from "../languages/facts/toolchain.ts";
+import { removeTree, statsOf } from "../workspace/files.ts";
 import { collect } from "./collect.ts";
 import { credentialsIn } from "./credentials.ts";
 import { fromRoot } from "./from-root.ts";
 import { type Installation, placesIn } from "./installation.ts";
 import { type OnlineCopy, type OnlineRequest, withOnlineCopy } from "./online.ts";
 import type { SetupPlan } from "./plan.ts";
-import { type RegistryAccess, registryAccess } from "./registries.ts";
+import { type RegistryAccess, type RegistryGrant, registryAccess } from "./registries.ts";
 import { rewriteInstalled } from "./rewrite.ts";
 
 export const MAX_SET_UP_SECONDS = 1800;
@@ -21,7 +23,7 @@ export type InstallRequest = OnlineRequest & {
   plan: SetupPlan;
   /** Laid over the baseline. It cannot name a registry that the baseline does not. */
   patch: Patch;
-  withCredentials: boolean;
+  grant: RegistryGrant;
 };
 
 /** The installer's own failure. */
@@ -37,8 +39,8 @@ export class InstallFailed extends SetupError {
 
 /** Runs the plan in a copy, and keeps what it made in `dir`. */
 export async function install(request: InstallRequest, dir: string): Promise<Pick<Installation, "folders" | "files">> {
-  const { workspace, plan, patch, env, withCredentials } = request;
-  const access = registryAccess(workspace, plan.languages, env, withCredentials);
+  const { workspace, plan, patch, env, grant } = request;
+  const access = registryAccess(workspace, plan.languages, env, grant);
   const { tree, store } = placesIn(dir);
   for (const folder of [tree, join(store, "bin")]) mkdirSync(folder, { recursive: true });
   // By a link, so that a kill leaves no credential behind.
@@ -56,14 +58,11 @@ export async function install(request: InstallRequest, dir: string): Promise<Pic
         MAX_SET_UP_SECONDS,
         variablesFor(plan, online, store),
       );
-      const isRestricted = !withCredentials && access.credentials.length > 0;
-      if (!succeeded(execution)) throw new InstallFailed(describeFailure(plan, execution, online), isRestricted);
+      const isRestricted = !access.withCredentials && access.credentials.length > 0;
+      if (!succeeded(execution)) throw new InstallFailed(describeFailure(request, execution, online), isRestricted);
       const given = [...access.personalFiles, ...patch].map(({ path }) => path);
       const made = collect(copy, new Set(given), tree);
-      for (const [link, path] of linksOf(access, store)) {
-        rmSync(link, { force: true });
-        if (credentialsIn(readFileSync(path, "utf8")).length === 0) copyFileSync(path, link);
-      }
+      settleStore(access, store);
       rewriteInstalled(dir, made.folders, copy, access.credentials);
       return made;
     } finally {
@@ -71,6 +70,17 @@ export async function install(request: InstallRequest, dir: string): Promise<Pic
       copy.reset();
     }
   });
+}
+
+/** Of the user's files, only those with no credential stay, as copies. */
+function settleStore(access: RegistryAccess, store: string): void {
+  // darn writes to the store's folders and mounts them, so the installer must not have turned one into a link.
+  for (const path of pathsIn(store)) if (statsOf(path)?.isSymbolicLink()) removeTree(path);
+  for (const [link, path] of linksOf(access, store)) {
+    removeTree(link);
+    mkdirSync(dirname(link), { recursive: true });
+    if (credentialsIn(readFileSync(path, "utf8")).length === 0) copyFileSync(path, link);
+  }
 }
 
 function linksOf({ files }: RegistryAccess, store: string): [link: string, path: string][] {
@@ -95,7 +105,7 @@ function variablesFor({ languages }: SetupPlan, { copy, proxy }: OnlineCopy, sto
 }
 
 function describeFailure(
-  { shown, withoutScripts }: SetupPlan,
+  { plan: { shown, withoutScripts }, grant }: InstallRequest,
   { ending, output }: Execution,
   { proxy }: OnlineCopy,
 ): string {
@@ -106,6 +116,9 @@ function describeFailure(
     headAndTail(lastLines(output, 20), 2000),
     refused && `It was kept from ${refused}: on this machine and its network it may reach only a configured registry.`,
     unreachable && `This machine could not connect to ${unreachable}. Check its network, or set HTTPS_PROXY.`,
+    grant === "users-registries" &&
+      (refused || /\b(E?40[13]|unauthori[sz]ed)\b/i.test(output)) &&
+      "It had no credentials, and only the registries of whoever runs darn: see Packages in darn's docs/forges.md.",
     withoutScripts &&
       /install\b.*(fail|error)|(command|build).* fail/i.test(output) &&
       `If the tests can do without the install scripts, pass \`--setup ${quoteWord(withoutScripts)}\`.`,

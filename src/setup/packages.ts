@@ -16,6 +16,7 @@ import { emptyInstallation, type Installation, installedFrom } from "./installat
 import type { OnlineRequest } from "./online.ts";
 import type { SetupPlan } from "./plan.ts";
 import { precompile } from "./precompile.ts";
+import type { RegistryGrant } from "./registries.ts";
 
 export type PackagesRequest = OnlineRequest & {
   plan: SetupPlan;
@@ -23,8 +24,10 @@ export type PackagesRequest = OnlineRequest & {
   planFor(snapshot: Snapshot): Promise<SetupPlan>;
   cacheDir: string;
   image: string | undefined;
-  /** False for a stranger's code, which gets no credentials, and whose installation no other run may inherit. */
-  isTrusted: boolean;
+  /** False where no other run may inherit the installation. */
+  mayKeep: boolean;
+  /** The most that any of its installers gets. */
+  grant: RegistryGrant;
   emit: Emit;
 };
 
@@ -63,14 +66,15 @@ export async function setUp(request: PackagesRequest): Promise<Packages> {
     async installFor(patch, withCredentials) {
       const changes = changesOf(patch);
       if (variantFor(patch).changes.size === changes.size) return;
-      const own = { ...request, plan: await planFor(workspace.snapshot.withPatch(patch)), patch, withCredentials };
+      const grant = request.grant === "credentials" && !withCredentials ? "all-registries" : request.grant;
+      const own = { ...request, plan: await planFor(workspace.snapshot.withPatch(patch)), patch, grant };
       variants.push({ ...(await installInto(newRunFolder(workspace), own)), changes });
     },
   };
 }
 
 async function baselineVariant(request: PackagesRequest): Promise<Variant> {
-  const { workspace, plan, cacheDir, image, isTrusted, emit } = request;
+  const { workspace, plan, cacheDir, image, mayKeep, emit } = request;
   const changes = new Map<string, string>();
   if (!plan.script) return { plan, installation: emptyInstallation(newRunFolder(workspace)), changes, built: [] };
   const cache = new InstallationCache(cacheDir, workspace.project.root, workspace.closed);
@@ -89,8 +93,8 @@ async function baselineVariant(request: PackagesRequest): Promise<Variant> {
     return { plan, installation, changes, built: installation.builds ? await build(bare, plan, []) : [] };
   }
 
-  const own = { ...request, patch: [], withCredentials: isTrusted };
-  if (!isTrusted) return { ...(await installInto(newRunFolder(workspace), own)), changes };
+  const own = { ...request, patch: [] };
+  if (!mayKeep) return { ...(await installInto(newRunFolder(workspace), own)), changes };
   let built: Patch = [];
   installation = await cache.add(key, async (dir) => {
     const made = await installInto(dir, own);

@@ -11,6 +11,9 @@ import { readProjectEnv } from "../workspace/env-files.ts";
 import { readState } from "../workspace/files.ts";
 import { credentialsIn } from "./credentials.ts";
 
+/** What an installer may use: the user's registries, also those that the project's files name, or also the credentials. */
+export type RegistryGrant = "users-registries" | "all-registries" | "credentials";
+
 /** What an installer is given, and no other command. */
 export type RegistryAccess = {
   variables: Environment;
@@ -46,15 +49,17 @@ export function userSettingsOf(
   return { variables, files, text: [...asLines(variables), ...files.map(({ path }) => textAt(path))].join("\n") };
 }
 
-/** Without `withCredentials`, a variable or file that holds one is left out whole. */
+/** Where credentials are not granted, a variable or file that holds one is left out whole. */
 export function registryAccess(
   workspace: WorkspaceBase,
   languages: readonly SetupFacts[],
   env: NodeJS.ProcessEnv,
-  withCredentials: boolean,
+  grant: RegistryGrant,
 ): RegistryAccess {
+  const withCredentials = grant === "credentials";
   const { project, snapshot, inventory, isDenied } = workspace;
-  const isSettings = (path: string): boolean => languages.some(({ registries }) => registries.projectFiles?.test(path));
+  const isSettings = (path: string): boolean =>
+    grant !== "users-registries" && languages.some(({ registries }) => registries.projectFiles?.test(path));
   const personal = inventory.secrets.filter((path) => isSettings(path) && !isDenied?.(path));
   const projectText = [
     ...[...snapshot.files].filter(isSettings).map((path) => snapshot.text(path)),

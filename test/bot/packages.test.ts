@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { runInCi } from "../../src/bot/ci.ts";
-import { botOn, branchOf, commit, LAMP } from "../support/forges/bot.ts";
+import { botOn, branchOf, commit, jobOf, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
 import { GITHUB } from "../support/forges/github.ts";
 import { serverOf } from "../support/registry.ts";
@@ -23,7 +23,7 @@ async function registry() {
     writeFileSync("node_modules/package", await reply.text());
     writeFileSync("state.txt", "changed by the set-up");`;
   const settings = { "darn.toml": 'setup = "node setup.mjs"\n', ".npmrc": `registry=${url}\n` };
-  return { visits, files: { ...LAMP.files, ...settings, "setup.mjs": script } };
+  return { url, visits, files: { ...LAMP.files, ...settings, "setup.mjs": script } };
 }
 
 test("the set-up command reaches its registry, has no secret of the bot, and runs again only when its inputs change", {
@@ -50,12 +50,40 @@ test("the set-up command reaches its registry, has no secret of the bot, and run
 });
 
 test("no later job inherits what was installed for a fork", { tags: "slow" }, async () => {
-  const { visits, files } = await registry();
+  const { url, visits, files } = await registry();
   const fake = await fakeForge(GITHUB, files);
-  const bot = await botOn(fake, [giveUp()]);
+  const bot = await botOn(fake, [giveUp()], { npm_config_registry: url });
   await bot.ask(await fake.openPullRequest("idea", "fork"), "@darn fix this");
   await bot.ask(await fake.openIssue(...LAMP.issue), "@darn fix this");
   expect(visits).toHaveLength(2);
+});
+
+test("a fork's files open no address of this machine", { tags: "slow" }, async () => {
+  const { visits, files } = await registry();
+  const fake = await fakeForge(GITHUB, files);
+  const bot = await botOn(fake);
+  const outcome = await bot.ask(await fake.openPullRequest("idea", "fork"), "@darn fix this");
+  expect([outcome.verdict, visits]).toEqual(["refused", []]);
+});
+
+test("where registries are withheld, a repository gets the operator's, without credentials", {
+  tags: "slow",
+}, async () => {
+  const { url, visits, files } = await registry();
+  const fake = await fakeForge(GITHUB, { ...files, ".npmrc": `registry=${url}\nuser-agent=\${REGISTRY_LOGIN}\n` });
+  const bot = await botOn(fake, [giveUp()], {
+    NPM_TOKEN: "the-operators-token",
+    REGISTRY_LOGIN: "the-operators-login",
+  });
+  const ask = async (variables = {}) =>
+    bot.run(jobOf(fake, await fake.say("alice", await fake.openIssue(...LAMP.issue), "@darn fix this")), {
+      env: { ...bot.env, ...variables },
+      withholdsRegistries: true,
+    });
+
+  expect([(await ask()).verdict, visits]).toEqual(["refused", []]);
+  await ask({ npm_config_registry: url });
+  expect(visits).toEqual([expect.not.stringContaining("the-operators")]);
 });
 
 test("a lock file gives the command", { tags: "slow" }, async () => {

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { darnIn } from "../support/darn.ts";
-import { git, repository, writeFiles } from "../support/project.ts";
+import { git, plainFolder, repository, writeFiles } from "../support/project.ts";
 import { serverOf } from "../support/registry.ts";
 import { giveUp, shell } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
@@ -67,6 +67,18 @@ test("an install that was killed half-way is made again, and removed", SLOW, asy
   expect((await again.ended).status).toBe(0);
   const setups = join(darn.home, "cache/setups");
   expect(readdirSync(setups).flatMap((project) => readdirSync(join(setups, project)))).toHaveLength(1);
+});
+
+test("a link that an installer leaves in the store leads darn to none of the user's files", SLOW, async () => {
+  const credentials = '[registry]\ntoken = "the-users-own-token"\n';
+  const HOME = plainFolder({ ".cargo/credentials.toml": credentials });
+  const root = repository(CALCULATOR);
+  const setup = `${MAKE_HELPER} && rm -r "$DARN_STORE/cargo" && ln -s ${HOME}/.cargo "$DARN_STORE/cargo"`;
+  const env = { HOME, CARGO_HOME: join(HOME, ".cargo") };
+
+  const { status } = await darnIn(root).run(verifying(["--setup", setup]), { input: diffOf(root, MENDED), env });
+
+  expect([status, readFileSync(join(HOME, ".cargo/credentials.toml"), "utf8")]).toEqual([0, credentials]);
 });
 
 test("a model's command cannot change what was installed", SLOW, async () => {

@@ -10,6 +10,8 @@ const FORMS: ((secret: string) => string)[] = [
   (secret) => `<server><password>${secret}</password></server>`,
   (secret) => `[registries.own]\ntoken = "${secret}"`,
   (secret) => `BUNDLE_GEMS__EXAMPLE__INVALID: "${secret}"`,
+  (secret) => `[pypi-token]\nother = "x"\npypi = "${secret}"`,
+  (secret) => `ARTIFACTORY_APIKEY=${secret}`,
   (secret) => `UV_INDEX_OWN_PASSWORD=${secret}`,
 ];
 

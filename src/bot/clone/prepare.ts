@@ -4,7 +4,8 @@ import { fillSubmodules } from "./submodules.ts";
 
 /** Checks out a commit with its submodules, and returns the host for runs on it. */
 export async function prepare(clone: Clone, checkout: Checkout, host: Host): Promise<Host> {
+  const forRuns = checkout.isTrusted ? host : { ...host, hasUntrustedCode: true, withholdsRegistries: true };
   await clone.checkOut(checkout.commit);
-  await fillSubmodules(clone, checkout, host);
-  return { ...host, hasUntrustedCode: !checkout.isTrusted };
+  await fillSubmodules(clone, checkout, forRuns);
+  return forRuns;
 }

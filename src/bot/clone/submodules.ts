@@ -48,7 +48,7 @@ export async function fillSubmodules(clone: Clone, { settings, isTrusted }: Chec
     const folder = randomUUID();
     const origin = await clone.address();
     const command = shellCommand(scriptFor(folder, wanted, addresses, origin));
-    const servers = [origin, ...(isTrusted ? serversIn(addresses) : [])];
+    const servers = [origin, ...(host.withholdsRegistries ? [] : serversIn(addresses))];
     await withOnlineClone(clone, { settings, servers }, host, async ({ copy, run }) => {
       await run(command, MAX_FETCH_SECONDS, { GIT_ALLOW_PROTOCOL: "http:https", GIT_LFS_SKIP_SMUDGE: "1" });
       wanted.forEach(({ path }, index) => {
@@ -74,7 +74,7 @@ async function withOnlineClone(
   const options = { id: `submodules-${digestOf(clone.root)}`, host, command: undefined };
   const registries = servers.filter((address) => URL.canParse(address)).map((address) => new URL(address));
   await withContext({ ...setup, settings: { sandbox, image, denyPath } }, options, (context) => {
-    const access = { ...registryAccess(context.workspace, [], host.env, false), registries };
+    const access = { ...registryAccess(context.workspace, [], host.env, "users-registries"), registries };
     return withOnlineCopy(onlineRequestOf(context), { access }, use);
   });
 }
