@@ -1,6 +1,6 @@
 import { Cancelled, messageOf, SetupError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
-import { plainText } from "../core/markdown.ts";
+import { explanation, plainText } from "../core/markdown.ts";
 import { maskOf } from "../core/secrets/index.ts";
 import { connectToWrite } from "../forges/index.ts";
 import type { Host } from "../run/host.ts";
@@ -66,7 +66,7 @@ export async function runJob(job: Job, options: JobOptions): Promise<JobOutcome>
     if (!(error instanceof SetupError) && !isLastTry) throw error;
     const reason = maskOf(env)(refusalForThread(messageOf(error)));
     emit({ type: "warning", text: reason });
-    const outcome = await end(job, status, { parts: ["**darn could not go on.**", plainText(reason)] });
+    const outcome = await end(job, status, { parts: ["**darn could not go on.**", explanation(reason)] });
     if (!(error instanceof SetupError)) throw error;
     return { ...outcome, ...soFar, verdict: "refused" };
   }

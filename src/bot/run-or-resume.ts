@@ -1,6 +1,7 @@
 import type { Result } from "../core/result.ts";
 import type { Usage } from "../core/usage.ts";
 import { fix } from "../run/fix.ts";
+import { readRequest } from "../run/journal.ts";
 import { resume } from "../run/resume.ts";
 import { maxCostOf, type Settings } from "../run/settings/schema.ts";
 import { prepare } from "./clone/prepare.ts";
@@ -31,7 +32,7 @@ export async function runOrResume(
     return { result, costUsd: costUsd === null ? null : costUsd - (earlier?.costUsd ?? 0) };
   };
 
-  const stored = await journal.get(id, "request");
+  const stored = await readRequest(journal, id);
   const state = await journal.stateOf(id);
   const finished = state === "finished" ? await journal.get(id, "result") : null;
   if (finished && (!earlier || finished.usage.steps > earlier.steps)) return costOf(finished);
@@ -41,8 +42,17 @@ export async function runOrResume(
   const commit = began && (await clone.ask("cat-file", "-e", began)) !== null ? began : task.commit;
   const host = await prepare(clone, { commit, settings, isTrusted: task.isTrusted }, context.host);
   if (stored && state) {
-    await journal.put(id, "request", { ...stored, folder: clone.root });
-    const renewed = finished ? limitAfter(finished.usage, settings) : undefined;
+    // A run of an earlier release may name no set-up, since its packages were in the clone.
+    await journal.put(id, "request", {
+      ...stored,
+      folder: clone.root,
+      settings: { setup: "auto", ...stored.settings },
+    });
+    const renewed = {
+      setup: settings.setup,
+      service: settings.service,
+      ...(finished && limitAfter(finished.usage, settings)),
+    };
     return costOf(await resume({ id, answer: earlier ? task.reply : undefined, settings: renewed }, host));
   }
   await journal.put(id, "commit", commit);

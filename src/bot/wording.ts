@@ -1,5 +1,5 @@
 import type { Suspect } from "../core/diagnosis.ts";
-import { codeBlock, codeSpan, plainText, prose } from "../core/markdown.ts";
+import { codeBlock, codeSpan, explanation, plainText, prose } from "../core/markdown.ts";
 import type { Receipt, Result } from "../core/result.ts";
 import { clip, firstLine, listOf } from "../core/text.ts";
 import { receiptAsMarkdown } from "../deliver/receipt-markdown.ts";
@@ -82,7 +82,7 @@ export function diagnosisParts(result: Result, isOfCi: boolean): string[] {
     isOfCi && verdict === "not-reproduced"
       ? "**The failure does not repeat here**, so there is no patch. It may be flaky, or come from the CI machine."
       : `**No verified fix**${verdict === "not-fixed" ? "" : ` (${verdict})`}.`,
-    prose(forThread(reason)),
+    explanation(forThread(reason), prose),
     listPart(
       "Tried",
       attempts

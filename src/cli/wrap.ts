@@ -15,6 +15,8 @@ export function hanging(label: string, text: string, columns: number): string {
 
 function wrapLine(line: string, room: number): string[] {
   if (room === Number.POSITIVE_INFINITY || widthOf(line) <= room) return [line];
+  // A setting is there to be pasted.
+  if (/^\w+ = /.test(line)) return [line];
   const indent = line.slice(0, line.length - line.trimStart().length);
   if (room - widthOf(indent) < NARROWEST) return [line];
   const [first = "", ...words] = line.trimStart().split(" ");

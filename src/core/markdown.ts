@@ -32,6 +32,15 @@ export function prose(text: string): string {
     .join("\n\n");
 }
 
+/** For a reason or an error, which may hold tables to paste into darn.toml. Those become blocks, and the rest is `asText`. */
+export function explanation(text: string, asText = plainText): string {
+  return text
+    .split(/\n\n(\[\[\w+\]\]$(?:\n+(?:\[.+\]|\w+ = .*)$)*)/m)
+    .map((part, index) => (index % 2 === 1 ? codeBlock(part, "toml") : asText(part)))
+    .filter(Boolean)
+    .join("\n\n");
+}
+
 /** A zero-width space breaks what a backslash does not: mentions, references to issues, and bare links. */
 export function withoutReferences(text: string): string {
   return text.replace(/[@#!]|:(?=\/\/)/g, "$&\u200B");

@@ -1,5 +1,5 @@
 import { markOf } from "../core/judgement.ts";
-import { codeBlock, codeSpan, plainText } from "../core/markdown.ts";
+import { codeBlock, codeSpan, explanation, plainText } from "../core/markdown.ts";
 import type { CheckRecord, Receipt, RunSummary } from "../core/result.ts";
 import { listOf } from "../core/text.ts";
 import { BEHAVIOUR_TITLE, behaviourText } from "./behaviour.ts";
@@ -19,13 +19,13 @@ export function receiptAsMarkdown(receipt: Receipt, lead: readonly string[] = []
     tests.length > 0 ? [`${label}: ${listOf(tests.map(codeSpan), 20)}`] : [];
   const parts = [
     `## Receipt: ${verdict}`,
-    plainText(reason),
+    explanation(reason),
     receipt.evidence && `Evidence: ${receipt.evidence}`,
     ...lead,
     ...doubtSections(receipt),
     section(
       "Checks",
-      checks.map((it) => `${markOf(it)} **${it.name}**: ${plainText(it.detail)}`),
+      checks.map((it) => `${markOf(it)} **${it.name}**: ${explanation(it.detail).replace(/\n(?=.)/g, "\n  ")}`),
     ),
     section(
       "Findings",

@@ -19,8 +19,11 @@ type ResumeRequest = DeliveryRequest & {
   answer?: string;
   /** The run's own command once more, where it holds a secret that no variable has. */
   command?: Command;
-  /** New limits. All else stays as it was: what is named in `KEPT` may only be repeated. */
-  settings?: Pick<Settings, (typeof RENEWABLE)[number] | (typeof KEPT)[number]>;
+  /**
+   * New limits. All else stays as it was: what is named in `KEPT` may only be repeated, and `setup` and `service` only
+   * give back a secret that was in them.
+   */
+  settings?: Pick<Settings, (typeof RENEWABLE)[number] | (typeof KEPT)[number] | "setup" | "service">;
 };
 
 /** Takes up a fix that was interrupted or that stopped short. No request that was answered is made again. */

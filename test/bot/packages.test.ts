@@ -5,7 +5,7 @@ import { botOn, branchOf, commit, jobOf, LAMP } from "../support/forges/bot.ts";
 import { fakeForge } from "../support/forges/fake.ts";
 import { GITHUB } from "../support/forges/github.ts";
 import { serverOf } from "../support/registry.ts";
-import { giveUp, shell } from "../support/scripts.ts";
+import { call, giveUp, shell } from "../support/scripts.ts";
 import { needs } from "../support/tools.ts";
 
 needs("bwrap");
@@ -125,4 +125,20 @@ test("a package that no set-up installs is reported with the way to install it i
     verdict: "refused",
     comment: expect.stringMatching(/bulb is not installed\. The set-up was `true`.*`setup` in the default branch/),
   });
+});
+
+test("a reply resumes a run whose service has a password", { tags: "slow" }, async () => {
+  const service = `[[service]]
+start = "node -e 'net.createServer().listen(8155)'"
+port = 8155
+env = { SHOP_URL = "postgres://shop:Zq8-vT41xKp0w@localhost:8155/shop" }\n`;
+  const fake = await fakeForge(GITHUB, { ...LAMP.files, "darn.toml": service });
+  const bot = await botOn(fake, [call("give_up", { reason: "Two lamps.", question: "Which?" }), giveUp()]);
+  const issue = await fake.openIssue(...LAMP.issue);
+  const first = await bot.ask(issue, "@darn fix this");
+  expect(await bot.ask(issue, "@darn the one in the hall")).toMatchObject({
+    runId: first.runId,
+    verdict: first.verdict,
+  });
+  expect(first.runId).not.toBeNull();
 });

@@ -1,9 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { hanging } from "../../src/cli/wrap.ts";
+import { explanation } from "../../src/core/markdown.ts";
 import { parseSettings } from "../../src/run/settings/load.ts";
 import { complaintIn } from "../../src/runners/services/complaint.ts";
 import { declaredServices } from "../../src/runners/services/declared.ts";
 import { linesFor, serviceFor } from "../../src/runners/services/proposal.ts";
+import { SIGNS } from "../../src/runners/services/signs.ts";
+import { skipReasons } from "../../src/runners/services/skip-reasons.ts";
 
 const declaredIn = (files: Record<string, string>) =>
   declaredServices({ files: new Set(Object.keys(files)), text: (path) => files[path] ?? null });
@@ -141,4 +145,48 @@ test.each([
   ['kind = "redis"\n[[service]]\nstart = "serve"\nport = 6379', /one port/],
 ])("refuses the service %j", (lines, why) => {
   expect(() => parseSettings(`[[service]]\n${lines}`, "darn.toml")).toThrow(why);
+});
+
+test("a list that aliases nest a billion times over is not spelt out", async () => {
+  const lists = Array.from({ length: 12 }, (_, at) => `x${at + 1}: &a${at + 1} [${Array(9).fill(`*a${at}`)}]`);
+  const compose = `x0: &a0 [x]\n${lists.join("\n")}\nservices: { cache: { image: redis, command: *a12, ports: *a12 } }`;
+  expect(await declaredIn({ "compose.yaml": compose })).toMatchObject([{ kind: "redis", port: 6379 }]);
+});
+
+test("the lines can still be pasted from Markdown and from a narrow terminal", () => {
+  const env = { DATABASE_URL: "postgresql://shop@localhost:5432/the_shop_under_test" };
+  const lines = linesFor([{ kind: "postgres", prepare: "npx prisma migrate deploy --schema db/shop.prisma", env }]);
+  const reason = `Add *these*:\n\n${lines}\nOr do not.`;
+  expect(explanation(reason)).toBe(`Add \\*these\\*:\n\n\`\`\`toml\n${lines}\n\`\`\`\n\nOr do not.`);
+  expect(hanging("", lines, 40)).toBe(lines);
+});
+
+describe("a skip is put down to a server", () => {
+  const code = `import sys, pytest
+
+URL = os.environ.get("POSTGRES_URL")
+
+@pytest.mark.skipif(sys.platform == "win32", reason="paths")
+def test_paths(): pass
+
+@pytest.mark.skipif(not URL, reason="no database")
+def test_stored(): pass
+
+@pytest.mark.skip(reason="wrong on Postgres")
+def test_broken(): pass
+
+def test_by_fixture(db): pass
+
+it.skip("parses", () => parse("postgres"));`;
+  const names = ["test_paths", "test_stored", "test_broken", "test_by_fixture", "parses"];
+  const blamed = (...setUp: string[]) =>
+    names.filter((name) => SIGNS.postgres.mention.test(skipReasons(code, names, setUp)(name)));
+
+  test("by the test's own condition, not by its neighbour's", () => {
+    expect(blamed()).toEqual(["test_stored"]);
+  });
+
+  test("by a set-up file only where the test has no skip of its own", () => {
+    expect(blamed('def db(): pytest.skip("needs Postgres")')).toEqual(["test_stored", "test_by_fixture"]);
+  });
 });

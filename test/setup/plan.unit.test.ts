@@ -101,6 +101,8 @@ test("uv stands in for pip, unless pip has been given an index", () => {
 });
 
 test.each<[string, string | null, string, boolean]>([
+  ["shop/setup.py", "def start(): return 1", "def start(): return 2", false],
+  ["setup.py", "import setuptools", "import setuptools\nsetuptools.setup()", true],
   ["package.json", '{ "dependencies": { "a": "1" } }', '{ "dependencies": { "a": "2" } }', true],
   ["package.json", '{ "version": "1", "main": "a.js" }', '{ "version": "2", "main": "b.js" }', false],
   ["lib/package.json", null, '{ "type": "module" }', false],

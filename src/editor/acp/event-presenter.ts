@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { PlanEntry, ToolCallContent, ToolKind } from "@agentclientprotocol/sdk";
 import { describeCall, type RunEvent, type Stage } from "../../core/events.ts";
-import { codeBlock, plainText } from "../../core/markdown.ts";
+import { codeBlock, explanation, plainText } from "../../core/markdown.ts";
 import { headAndTail } from "../../core/text.ts";
 import type { Editor } from "./editor.ts";
 
@@ -50,7 +50,7 @@ export class EventPresenter {
   show(event: RunEvent): void {
     if (event.type === "stage") this.plan(event.stage);
     else if (event.type === "note") this.editor.say(plainText(event.text));
-    else if (event.type === "warning") this.editor.say(`**Warning:** ${plainText(event.text)}`);
+    else if (event.type === "warning") this.editor.say(`**Warning:** ${explanation(event.text)}`);
     else if (event.type === "reply") this.think(event.text);
     else if (event.type === "tool-call") this.open(event);
     else if (event.type === "tool-result") this.close(this.idOf(event), event.ok, event.output);

@@ -1,5 +1,5 @@
 import type { PromptRequest, PromptResponse } from "@agentclientprotocol/sdk";
-import { plainText } from "../../core/markdown.ts";
+import { explanation } from "../../core/markdown.ts";
 import { inTermsOfChat } from "../advice.ts";
 import { explainFailure, type StdioOptions } from "../stdio.ts";
 import type { Editor } from "./editor.ts";
@@ -46,7 +46,7 @@ export class AcpSession {
     } catch (thrown) {
       if (signal.aborted) return respond(undefined);
       const error = explainFailure(thrown);
-      this.state.editor.say(plainText(inTermsOfChat(error)));
+      this.state.editor.say(explanation(inTermsOfChat(error)));
       return respond({ error });
     }
   }

@@ -6,7 +6,7 @@ import { wordsOf } from "../../commands/words.ts";
 import { commandFromWords } from "../../core/command.ts";
 import { SetupError } from "../../core/errors.ts";
 import type { Emit, Stage } from "../../core/events.ts";
-import { plainText } from "../../core/markdown.ts";
+import { explanation } from "../../core/markdown.ts";
 import { type Result, VERDICTS, type Verdict } from "../../core/result.ts";
 import { clip, listOf } from "../../core/text.ts";
 import { awaitsAnswer } from "../../deliver/acceptance.ts";
@@ -172,7 +172,7 @@ export class PromptTurn {
     } catch (error) {
       if (!(error instanceof NotAccepted)) throw error;
       const { verdict, reason } = error.result;
-      this.state.editor.say(plainText(`The patch is ${verdict}: ${reason}`));
+      this.state.editor.say(explanation(`The patch is ${verdict}: ${reason}`));
       this.state.editor.say(reportOfDelivery({ ...error.result, delivery: null }));
     }
   }

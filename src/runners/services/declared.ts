@@ -30,6 +30,8 @@ const MIGRATION =
 const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
   schema.optional().catch(undefined);
 const mapping = z.record(z.string(), z.unknown());
+// Only such values are ever made text: aliases can nest a list of billions in a few lines.
+const word = z.union([z.string(), z.number()]);
 const variables = lenient(z.union([z.array(z.string()), mapping]));
 const members = lenient(z.union([z.array(z.unknown()), mapping]));
 
@@ -39,10 +41,10 @@ const blockSchema = z
     ...{ env: variables, environment: variables, variables, services: members, docker: members, jobs: members },
     ...{ image: lenient(z.string()), name: lenient(z.string()), alias: lenient(z.string()) },
     ...{
-      ports: lenient(z.array(z.unknown())),
+      ports: lenient(z.array(z.union([word, z.record(z.string(), word)]))),
       steps: members,
       run: lenient(z.string()),
-      command: z.unknown().optional(),
+      command: lenient(z.union([word, z.array(word)])),
     },
   })
   .catch({});

@@ -16,6 +16,7 @@ const DEPENDENCY_KEYS = [
   ...["dependencies", "dev-dependencies", "group", "extras", "source"].map((key) => `tool.poetry.${key}`),
   ...["build-system", "dependency-groups", "tool.uv", "tool.setuptools"],
 ];
+const CALLS_SETUPTOOLS = /setuptools|distutils|skbuild|install_requires/;
 const COMPILED_SOURCE = /\.(c|cc|cpp|h|hpp|pyx|pxd|pxi|rs|f90)$|(^|\/)(CMakeLists\.txt|meson\.build|Cargo\.toml)$/;
 
 export const setup: SetupFacts = {
@@ -33,6 +34,8 @@ export const setup: SetupFacts = {
   dependenciesIn(path, text) {
     const name = basename(path);
     if (name === "pyproject.toml") return DEPENDENCY_KEYS.map((key) => settingOf({ text: () => text }, key));
+    // An application may have a module of that name.
+    if (name === "setup.py" && !CALLS_SETUPTOOLS.test(text)) return "";
     return name === "setup.cfg" ? text.split(/^(?=\[)/m).filter((section) => section.startsWith("[options")) : text;
   },
   missing: /^\s*(error:|×) Failed to (fetch|download|spawn)|Couldn't import Django|^Command not found: /m,
