@@ -93,7 +93,11 @@ export async function withContext<Value>(
     leftOut: [home.dir],
     denied: settings.denyPath,
     texts: textsOf({ command, issue }, settings),
-    programs: [command, ...shellLinesOf(settings).map(shellCommand)].flatMap((words) => wordsOf(words).slice(0, 1)),
+    programs: [
+      ...wordsOf(command).slice(0, 1),
+      ...programsOf([settings.suiteIsUntrusted ? undefined : settings.suite]),
+    ],
+    projectPrograms: programsOf([settings.suite, ...(settings.service ?? []).flatMap((it) => [it.start, it.prepare])]),
     hostEnvironment: host.env,
     signal: AbortSignal.any([host.signal, ending.signal]),
     readInPlace: onlyReads,
@@ -127,8 +131,8 @@ export function textsOf({ command = [], issue = "" }: Partial<LocateRequest>, se
   return [command.join("\0"), issue, ...Object.values(settings).filter((value) => typeof value === "string")];
 }
 
-function shellLinesOf({ suite, service = [] }: Settings): string[] {
-  return [suite, ...service.flatMap(({ start, prepare }) => [start, prepare])].filter((line) => line !== undefined);
+function programsOf(lines: readonly (string | undefined)[]): string[] {
+  return lines.flatMap((line) => (line === undefined ? [] : wordsOf(shellCommand(line)).slice(0, 1)));
 }
 
 function exceptionsOf({ project, settings }: RunSetup, { env }: Host): SandboxExceptions {

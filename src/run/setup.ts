@@ -6,12 +6,12 @@ import { succeeded } from "../core/execution.ts";
 import type { Patch } from "../core/patch.ts";
 import { SNIPPET_SECONDS } from "../core/time-limits.ts";
 import { chooseSandbox } from "../sandbox/index.ts";
+import { isVirtualEnvironment } from "../sandbox/installations.ts";
 import { fromRoot } from "../setup/from-root.ts";
 import type { OnlineRequest } from "../setup/online.ts";
 import type { SetupPlan } from "../setup/plan.ts";
 import type { WorkspaceBase } from "../workspace/base.ts";
 import { PACKAGE_FOLDERS } from "../workspace/file-kinds.ts";
-import { isVirtualEnvironment } from "../workspace/inventory.ts";
 import type { Context } from "./context.ts";
 
 /**

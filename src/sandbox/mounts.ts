@@ -12,7 +12,8 @@ type WritableMount = { kind: "writable" | "placeholder"; at: string; source: str
 /** What a sandbox adds to a command's view. */
 type Extras = { readOnly: readonly string[]; hidden: readonly string[]; borrows: boolean };
 
-const TEMPORARY = ["/tmp", "/var/tmp"];
+/** Where commands see their scratch folder. */
+export const TEMPORARY = ["/tmp", "/var/tmp"];
 const IF_PRESENT = { throwIfNoEntry: false };
 
 /** Everything above the operating system, outermost first, since a mount covers whatever was mounted under it. */

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readlinkSync, readSync, realpathSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { tryOr } from "../core/errors.ts";
 import { pathsIn } from "../core/folder-names.ts";
 import { isExecutable } from "./find-program.ts";
@@ -15,13 +15,13 @@ export function programsIn(folder: string): string[] {
 }
 
 /** These programs, and all that starting one passes through: links, its interpreter, the program that it wraps. */
-export function withProgramsBehind(programs: readonly string[]): string[] {
-  const found = new Set(programs);
+export function withProgramsBehind(programs: readonly string[], isFollowed = (_file: string) => true): string[] {
+  const found = new Set(programs.filter(isFollowed));
   for (const program of found) {
-    const target = tryOr(null, () => resolve(realpathSync(dirname(program)), readlinkSync(program)));
-    for (const next of target ? [target, realpathSync(program)] : pathsAtTopOf(program)) {
-      if (!found.has(next) && isExecutable(next)) found.add(next);
-    }
+    const place = join(realpathSync(dirname(program)), basename(program));
+    const target = tryOr(null, () => resolve(dirname(place), readlinkSync(program)));
+    const behind = place === program ? (target ?? pathsAtTopOf(program)) : place;
+    for (const next of [behind].flat()) if (!found.has(next) && isFollowed(next) && isExecutable(next)) found.add(next);
   }
   return [...found];
 }

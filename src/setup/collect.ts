@@ -1,9 +1,10 @@
 import { mkdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SETUPS } from "../languages/index.ts";
+import { isVirtualEnvironment } from "../sandbox/installations.ts";
 import type { Copy } from "../workspace/copy.ts";
 import { isCache, PACKAGE_FOLDERS } from "../workspace/file-kinds.ts";
-import { isVirtualEnvironment, readableEntries } from "../workspace/inventory.ts";
+import { readableEntries } from "../workspace/inventory.ts";
 
 /** What a command has added to a copy: folders of packages, and other files. */
 export type Additions = { folders: string[]; files: string[] };

@@ -7,7 +7,7 @@ import { tryOr } from "../core/errors.ts";
 import { namesIn } from "../core/folder-names.ts";
 import { once } from "../core/once.ts";
 import type { TestRun } from "../core/test-run.ts";
-import { packageFoldersOf } from "../sandbox/toolchains.ts";
+import { packageFoldersOf } from "../sandbox/installations.ts";
 import { digestOfState, statsOf } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isGreen } from "./results.ts";

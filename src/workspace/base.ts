@@ -11,9 +11,10 @@ import type { Service } from "../core/service.ts";
 import { unique } from "../core/text.ts";
 import { sandboxEnvironment } from "../sandbox/environment.ts";
 import { miseEnvironment } from "../sandbox/mise.ts";
+import { packageCaches } from "../sandbox/package-caches.ts";
 import type { Sandbox, SandboxExceptions, View } from "../sandbox/sandbox.ts";
 import { isSystem } from "../sandbox/system.ts";
-import { findToolchains, packageCaches } from "../sandbox/toolchains.ts";
+import type { LinkedSource } from "../sandbox/toolchains.ts";
 import { type Borrowing, NOTHING_BORROWED, planBorrowing, withDataFolders } from "./borrowing.ts";
 import { planCopy, planIgnored } from "./copy-plan.ts";
 import { credentialFiles } from "./credential-files.ts";
@@ -33,7 +34,7 @@ import { Services } from "./services/index.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { takeSnapshot } from "./take-snapshot.ts";
 import { makeThrowawayGit } from "./throwaway-git.ts";
-import { liesInSecretFolder, secretsAmongTools } from "./tool-secrets.ts";
+import { findTools, secretsAmongTools } from "./tools.ts";
 
 const GIT_MODEL = "git";
 const PROBES = "probes";
@@ -56,6 +57,8 @@ export type WorkspaceOptions = {
   texts?: readonly string[] | undefined;
   /** The programs that the user's commands name, whose installations must be visible. */
   programs: readonly string[];
+  /** Those that a project's settings may have named without being trusted. */
+  projectPrograms?: readonly string[];
   hostEnvironment: NodeJS.ProcessEnv;
   signal: AbortSignal;
   /** Spares the copying of files and history, for a short run that only reads the project. */
@@ -77,6 +80,8 @@ export type WorkspaceBase = Readonly<{
     View,
     "borrowed" | "readOnly" | "hidden" | "probes" | "editable" | "caches" | "installed" | "writable" | "allowed"
   >;
+  /** What the project's installations import from elsewhere, and commands do not get. */
+  refusedSources: readonly LinkedSource[];
   /** Where this machine keeps what commands see at an absolute path of the project, outside the baseline. */
   onDisk(path: string): string;
   /** darn's `probes` folder, which commands can read under this path. */
@@ -111,6 +116,7 @@ export type WorkspaceBase = Readonly<{
 
 export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBase> {
   const { project, exceptions, hostEnvironment, readInPlace } = options;
+  const programs = { byUser: options.programs, byProject: options.projectPrograms ?? [] };
   const { root } = project;
   const inProject = (path: string): string => join(root, path);
   mkdirSync(join(options.dir, "logs"), { recursive: true, mode: 0o700 });
@@ -127,7 +133,7 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     opened: exceptions.paths,
     isDenied,
     isPrivate: (path, isFolder) => isPrivate(root, path, isFolder),
-  }).then((inventory) => withDataFolders(root, inventory));
+  }).then((inventory) => withDataFolders(root, inventory, exceptions.paths));
   const withholding = taken.then((inventory) => ({ isDenied, isWithheld: withheldIn(root, inventory, isDenied) }));
   const chosen = options.chooseSandbox();
   const parts = [
@@ -162,10 +168,10 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     project,
     { ...inventory, ignoredFiles: inventory.ignoredFiles.filter((path) => !borrowing.files.has(path)) },
     // An overlay shows nothing that the baseline lacks.
-    readInPlace ? null : { dir: join(dir, "baseline"), kept, further: overlays ? ignored : new Map() },
+    readInPlace ? null : { dir: join(dir, "baseline"), kept, further: overlays ? ignored : new Map(), isWithheld },
   );
   const { snapshot } = baseline;
-  const [borrowedFolders, mirrors] = [new Set(borrowing.folders), new Map<Mirror, () => boolean>()];
+  const mirrors = new Map<Mirror, () => boolean>();
 
   const known = { ...readProjectEnv(project), ...hostEnvironment };
   const opened = exceptions.variables.flatMap((name) => (known[name] === undefined ? [] : [[name, known[name]]]));
@@ -184,12 +190,8 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
   const given = { environment: hostEnvironment, passed: exceptions.variables, texts: options.texts ?? [] };
   const secrets = secretsOf(root, present, secret, given);
 
-  const lent = inventory.ignoredFolders.map(inProject);
-  const toolchains = findToolchains(environment, options.programs, { ...project, lent });
-  const tools = [
-    ...toolchains.paths.filter((path) => !liesInSecretFolder(path)),
-    mise.MISE_GLOBAL_CONFIG_FILE ?? [],
-  ].flat();
+  const found = await findTools(project, inventory.ignoredFolders, environment, programs);
+  const tools = [...found.paths, mise.MISE_GLOBAL_CONFIG_FILE ?? []].flat();
   const isShown = (path: string): boolean =>
     isSystem(path) || [...tools, ...exceptions.paths].some((folder) => isWithin(folder, path));
   const planOf = (shown: Snapshot): Plan => planCopy(root, shown, baseline, ignored, sandbox, history && gitModel);
@@ -204,16 +206,21 @@ export async function createBase(options: WorkspaceOptions): Promise<WorkspaceBa
     surroundings: {
       borrowed: [...borrowing.folders, ...borrowing.files].map(inProject),
       readOnly: [...tools, probes, ...(history ? [history.objects] : [])],
-      caches: packageCaches(environment, [...options.programs, ...inventory.files, ...inventory.ignoredFiles], dir),
+      caches: packageCaches(
+        environment,
+        [...programs.byUser, ...programs.byProject, ...inventory.files, ...inventory.ignoredFiles],
+        dir,
+      ),
       probes,
-      editable: toolchains.editable,
+      editable: found.editable,
       allowed: exceptions.paths,
       hidden: [
-        ...ignoredSecrets.filter((path) => foldersAbove(path).some((it) => borrowedFolders.has(it))).map(inProject),
+        ...borrowing.hidden.map(inProject),
         ...secretsAmongTools(tools).filter((path) => !exceptions.paths.includes(path)),
         ...credentials.filter((path) => !isWithin(root, path) && isShown(path)),
       ],
     },
+    refusedSources: found.refused,
     onDisk: (path) => path,
     withheldVariables: new Set(
       Object.keys(known).filter((name) => !(name in environment || name in services.variables)),

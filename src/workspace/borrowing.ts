@@ -1,11 +1,15 @@
 import type { Stats } from "node:fs";
 import { basename, join } from "node:path";
-import { foldersAbove } from "../core/paths.ts";
+import { groupBy } from "../core/group-by.ts";
+import { foldersAbove, isWithin } from "../core/paths.ts";
 import { languageOf } from "../languages/index.ts";
+import { isVirtualEnvironment } from "../sandbox/installations.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { isCache } from "./file-kinds.ts";
 import { statsOf } from "./files.ts";
-import { type Inventory, isInstalled, isVirtualEnvironment, readableEntries } from "./inventory.ts";
+import { textOf } from "./find-secrets.ts";
+import { type Inventory, isInstalled, readableEntries } from "./inventory.ts";
+import { holdsSecrets } from "./secret-files.ts";
 
 const MIB = 2 ** 20;
 /** Ignored files are data from this size on, or from this number on. Less is copied, and so can be written to. */
@@ -17,7 +21,7 @@ const HUGE_BYTES = 256 * MIB;
 const PLACEHOLDER = /^(?:\.(?:git)?keep|\.gitignore|\.gitattributes|\.empty|\.placeholder|README(?:\.\w+)?|.+\.dvc)$/i;
 
 /** Each mount slows every command, and bubblewrap takes no more than 9,000 arguments. */
-const MOUNTS = { fewFolders: 50, folders: 1000, files: 200 };
+const MOUNTS = { fewFolders: 50, folders: 1000, files: 200, secretsOfAFolder: 500 };
 /** To copy such a folder once costs less than to mount it for each command. */
 const SMALL_FOLDER = { entries: 32, bytes: MIB / 4 };
 /** A build often begins by removing its folder, which it could not do to a mount point. */
@@ -28,16 +32,18 @@ export type Borrowing = {
   /** These appear in a copy without being copied. A file is read-only, and so is a folder that cannot be lent. */
   folders: string[];
   files: Set<string>;
+  /** The secrets in `folders`, each of which a mount must cover. */
+  hidden: string[];
   /** The entries of the other ignored folders, parents first. */
   copied: Map<string, Stats>;
   /** A time before those were looked at. */
   seenAt: number;
 };
 
-export const NOTHING_BORROWED: Borrowing = { folders: [], files: new Set(), copied: new Map(), seenAt: 0 };
+export const NOTHING_BORROWED: Borrowing = { folders: [], files: new Set(), hidden: [], copied: new Map(), seenAt: 0 };
 
 /** Counts a folder that holds ignored data, and of the project only placeholders, as an ignored folder. */
-export function withDataFolders(root: string, inventory: Inventory): Inventory {
+export function withDataFolders(root: string, inventory: Inventory, opened: readonly string[]): Inventory {
   const { files, folders, ignoredFiles, ignoredFolders } = inventory;
   const held = new Map<string, { bytes: number; files: number }>();
   for (const path of ignoredFiles) {
@@ -59,8 +65,12 @@ export function withDataFolders(root: string, inventory: Inventory): Inventory {
   ];
   for (const folder of ofProject.flatMap(foldersAbove)) data.delete(folder);
   const isOutside = (path: string): boolean => !foldersAbove(path).some((folder) => data.has(folder));
+  // A mounted folder can hold no stand-ins, so what is kept from models is kept from all commands.
+  const isWithheld = (path: string): boolean =>
+    holdsSecrets(path, (file) => textOf(root, file)) && !opened.some((each) => isWithin(each, join(root, path)));
   return {
     ...inventory,
+    secrets: [...inventory.secrets, ...ignoredFiles.filter((path) => !isOutside(path) && isWithheld(path))],
     files: files.filter(isOutside),
     ignoredFiles: ignoredFiles.filter(isOutside),
     folders: folders.filter((path) => isOutside(path) && !data.has(path)),
@@ -79,11 +89,18 @@ export function planBorrowing(
   const withheld = new Set(secrets);
   const entriesIn = (folder: string): Generator<Entry> => walk(root, folder, withheld);
   const { ignoredFolders } = inventory;
+  const isIgnored = new Set(ignoredFolders);
+  // Nothing can be mounted on a link, and what it leads to is judged by itself.
+  const secretsIn = groupBy(
+    secrets.filter((path) => !statsOf(`${root}/${path}`)?.isSymbolicLink()),
+    (path) => foldersAbove(path).find((folder) => isIgnored.has(folder)) ?? "",
+  );
   // Nothing would keep an unconfined command from writing through a link.
   const isConfined = sandbox.name !== "none";
   const isWorthMounting = (folder: string): boolean => {
     // A Python environment is large and works read-only, so it is never copied.
     if (isVirtualEnvironment(join(root, folder))) return true;
+    if ((secretsIn.get(folder)?.length ?? 0) > MOUNTS.secretsOfAFolder) return false;
     if (isPackageBuild(root, folder) && isSmall(entriesIn(folder), PACKAGE_BUILD.limit)) return false;
     if (sandbox.borrows) return ignoredFolders.length <= MOUNTS.fewFolders || !isSmall(entriesIn(folder));
     return isConfined && !isInstalled(join(root, folder)) && holdsOnlyData(entriesIn(folder));
@@ -106,7 +123,8 @@ export function planBorrowing(
     .slice(0, MOUNTS.files)
     .map(([path]) => path);
   for (const path of files) copied.delete(path);
-  return { folders: [...folders], files: new Set(files), copied, seenAt };
+  const hidden = [...folders].flatMap((folder) => secretsIn.get(folder) ?? []);
+  return { folders: [...folders], files: new Set(files), hidden, copied, seenAt };
 }
 
 type Entry = [path: string, stats: Stats];

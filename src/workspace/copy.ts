@@ -9,12 +9,12 @@ import { runsProjectCode } from "../core/service.ts";
 import { allFacts } from "../languages/index.ts";
 import { assertRoomIn, explainFullDisk } from "../sandbox/disk.ts";
 import { NO_RETRIES } from "../sandbox/environment.ts";
+import { isVirtualEnvironment } from "../sandbox/installations.ts";
 import { LIMITS } from "../sandbox/limits.ts";
 import type { Channel, Launch, View } from "../sandbox/sandbox.ts";
 import type { WorkspaceBase } from "./base.ts";
 import { isCache, isDebris, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { discardTree, makeEmptyFolder, readState, statsOf } from "./files.ts";
-import { isVirtualEnvironment } from "./inventory.ts";
 import { Layer } from "./layer.ts";
 import type { CopyTree } from "./mirror.ts";
 import { isSecret } from "./secret-files.ts";
@@ -174,6 +174,11 @@ export class Copy {
   received(name: string): Buffer | null {
     const state = readState(join(this.exchange, basename(name)), LIMITS.outputBytes);
     return state && state.kind !== "symlink" ? state.bytes : null;
+  }
+
+  /** Whether commands have made something at a path from the top of their /tmp. */
+  hasTemporary(path: string): boolean {
+    return statsOf(join(this.scratch, path)) !== null;
   }
 
   receivedNames(): string[] {

@@ -4,11 +4,12 @@ import { foldersAbove, isWithin } from "../core/paths.ts";
 import { unique } from "../core/text.ts";
 import type { Environment } from "../languages/facts/toolchain.ts";
 import { allFacts } from "../languages/index.ts";
-import { findToolchains } from "../sandbox/toolchains.ts";
+import { toolchainsOfProject } from "../sandbox/toolchains.ts";
 import type { WorkspaceBase } from "./base.ts";
 import { planBorrowing } from "./borrowing.ts";
 import { planIgnored } from "./copy-plan.ts";
 import type { PlanEntry } from "./mirror.ts";
+import { mayBeLent } from "./tools.ts";
 
 /** What a set-up adds to every copy. Paths start at the project's root. */
 export type Installed = {
@@ -33,10 +34,11 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
   const borrowing = planBorrowing(tree, { ignoredFolders: folders, ignoredFiles: [] }, [], sandbox);
   const PATH = [...programFolders, base.environment.PATH].join(delimiter);
   const environment: Environment = { ...base.environment, ...variables, PATH };
-  const toolchains = findToolchains({ HOME: environment.HOME ?? "/" }, [], {
-    ...project,
-    lent: folders.map((folder) => join(tree, folder)),
-  });
+  const toolchains = toolchainsOfProject(
+    project.root,
+    folders.map((folder) => join(tree, folder)),
+  );
+  const tools = toolchains.paths.filter((path) => mayBeLent(path, project.root, environment));
   const entries: [string, PlanEntry][] = [
     ...above.map((path): [string, PlanEntry] => [path, { kind: "folder" }]),
     ...[...files].map(([path, source]): [string, PlanEntry] => [path, { kind: "copy", source }]),
@@ -56,7 +58,7 @@ export function withInstalled(original: WorkspaceBase, installed: Installed): Wo
         at: join(project.root, path),
         source: join(tree, path),
       })),
-      readOnly: unique([...surroundings.readOnly, ...toolchains.paths, store]),
+      readOnly: unique([...surroundings.readOnly, ...tools, ...folders.map((folder) => join(tree, folder)), store]),
       caches: [
         ...allFacts(({ toolchain }) => toolchain?.buildCache)
           .map(({ name }) => join(store, name))

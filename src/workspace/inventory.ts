@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { SetupError, tryOr } from "../core/errors.ts";
 import { foldersAbove } from "../core/paths.ts";
+import { isVirtualEnvironment } from "../sandbox/installations.ts";
 import type { IsDenied } from "./denial.ts";
 import { isCache, PACKAGE_FOLDERS } from "./file-kinds.ts";
 import { entriesOf } from "./files.ts";
@@ -148,10 +149,6 @@ function withholdLinkedFiles(root: string, found: Inventory): Inventory {
     ignoredFiles: found.ignoredFiles.filter(isKept),
     secrets: [...found.secrets, ...targets],
   };
-}
-
-export function isVirtualEnvironment(folder: string): boolean {
-  return existsSync(join(folder, "pyvenv.cfg")) || existsSync(join(folder, "conda-meta"));
 }
 
 /** Whether a folder holds what a tool installed or built, rather than anything of the user's. */

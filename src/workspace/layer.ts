@@ -68,6 +68,8 @@ export class Layer implements CopyTree {
     const replaced = foldersAbove(path).findIndex(
       (folder) => statsOf(`${this.dir}/${folder}`)?.isDirectory() === false,
     );
+    // As in a mirror, its stamp may not change.
+    if (this.laid.has(path)) this.laid.set(path, "");
     writeState(this.dir, path, state);
     if (!state) this.hide([path]);
     // A folder in the place of a removed one would show again what the baseline has there.

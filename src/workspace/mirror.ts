@@ -88,6 +88,8 @@ export class Mirror implements CopyTree {
   }
 
   write(path: string, state: FileState | null): void {
+    // Within one tick of the clock, a new file can get the inode and the times of the one that it replaces.
+    if (this.made.has(path)) this.made.set(path, [path, null, "", 0]);
     writeState(this.dir, path, state);
   }
 

@@ -21,15 +21,18 @@ const COPY_PREFIX_BYTES = 64;
 export type Baseline = { snapshot: Snapshot; mirror: Mirror | null; bytecode: readonly Bytecode[] };
 
 /** Where a baseline goes, and what it is to hold beside the project's files. */
-type BaselinePlace = { dir: string; kept: KeptTrees; further: Plan };
+type BaselinePlace = { dir: string; kept: KeptTrees; further: Plan; isWithheld(path: string): boolean };
 
 /** Copies the project to `place`, as far as it is not there from an earlier run. */
 export function takeSnapshot(project: Project, inventory: Inventory, place: BaselinePlace | null): Baseline {
   const { root } = project;
   const takenAt = Date.now();
   const sources = readableFiles(root, [...inventory.files, ...inventory.ignoredFiles]);
+  // Bytecode holds the values of its source.
   const bytecode = place
-    ? findBytecode(root, sources, takenAt).filter((it) => isReadable(root, it.path, it.stats))
+    ? findBytecode(root, sources, takenAt).filter(
+        (it) => !place.isWithheld(it.source) && isReadable(root, it.path, it.stats),
+      )
     : [];
   const mirror = place && copyProject(root, inventory.folders, sources, bytecode, takenAt, place);
   // An editor or a build may remove or replace a file before its turn comes.

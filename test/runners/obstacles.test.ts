@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { chmodSync, mkdirSync, symlinkSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { commandFromWords, shellCommand } from "../../src/core/command.ts";
 import { NO_EXCEPTIONS } from "../../src/sandbox/sandbox.ts";
 import { darnIn } from "../support/darn.ts";
@@ -54,6 +56,21 @@ describe("a path that exists only outside", () => {
     await expect(failure(root, "bash a.sh")).resolves.toBeDefined();
   });
 
+  test.each([
+    ["a warning", 'os.path.exists(PATH) or print("warning: cannot read", PATH)\nsys.exit("total is wrong")'],
+    ["a note before a crash", 'os.path.exists(PATH) or print("nothing at", PATH)\n1 / 0'],
+  ])("is not blamed for a bug because of %s that names it", async (_, code) => {
+    const settings = join(plainFolder({ "shop.ini": "" }), "shop.ini");
+    const root = plainFolder({ "a.py": `import os, sys\nPATH = "${settings}"\n${code}\n` });
+    await expect(failure(root, "python3 a.py")).resolves.toBeDefined();
+  });
+
+  test("is not what the user's own run of the command left in /tmp", async () => {
+    const left = plainFolder({ "run-1/out": "" });
+    const script = `n=1; while [ -e ${left}/run-$n ]; do n=2; done; mkdir -p ${left}/run-$n; echo "wrong in ${left}/run-$n"`;
+    await expect(failure(plainFolder({ "a.sh": `${script}; exit 1` }), "sh a.sh")).resolves.toBeDefined();
+  });
+
   test("is found behind a link of which the failure says nothing", async () => {
     const { root, rates } = linked({ "a.sh": 'set -- data/*.txt; test -e "$1" || { echo none; exit 1; }' });
     await expect(failure(root, "sh a.sh")).rejects.toThrow(
@@ -90,6 +107,13 @@ describe("a path that exists only outside", () => {
     await expect(failure(root, "node a.js")).rejects.toThrow(`--allow-path ${shared}`);
   });
 
+  test("is found behind an editable install that is not lent", async () => {
+    const shared = plainFolder({ "rates.py": "" });
+    const root = plainFolder({ ".venv/pyvenv.cfg": "", ".venv/lib/python3/site-packages/a.pth": shared });
+    const script = "import site; site.addsitedir('.venv/lib/python3/site-packages'); import rates";
+    await expect(failure(root, `python3 -c "${script}"`)).rejects.toThrow(`--allow-path ${shared}`);
+  });
+
   const TESTS = {
     "calc.py": "import glob\ndef add(a, b):\n    return a - b\ndef rates():\n    return glob.glob('data/*')\n",
     "test_add.py": "from calc import add\ndef test_add():\n    assert add(2, 3) == 5\n",
@@ -119,6 +143,23 @@ describe("a path that exists only outside", () => {
       "test_add.py",
     ]);
     expect(result).toMatchObject({ verdict: "unproven", reason: expect.stringContaining(`--allow-path ${rates}`) });
+  });
+});
+
+describe("a refused connection", () => {
+  const connecting = (port: string) => `require("net").connect(${port}, "127.0.0.1");`;
+
+  test("is a bug where the command's own server has gone", async () => {
+    const script = `const s = require("net").createServer().listen(0, () => { const { port } = s.address(); s.close(); ${connecting("port")} });`;
+    await expect(failure(plainFolder({ "a.js": script }), "node a.js")).resolves.toBeDefined();
+  });
+
+  test("is the sandbox's where this machine has that server", async () => {
+    const server = createServer().listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close());
+    await once(server, "listening");
+    const root = plainFolder({ "a.js": connecting(String((server.address() as AddressInfo).port)) });
+    await expect(failure(root, "node a.js")).rejects.toThrow("--allow-port");
   });
 });
 

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
-import { plainFolder } from "../support/project.ts";
+import { git, plainFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
 import { Subject } from "./suite/subject.ts";
 
@@ -114,12 +114,56 @@ test("no secret comes with a tool", async () => {
   expect(await says(home, "bin", `one; cd; cat bin/key ${secrets.join(" ")} 2>/dev/null`)).toBe("ran\n");
 });
 
-test("a project cannot have a private folder lent by pointing at it", async () => {
-  const home = homeWith({
-    ...{ "private/notes": "marker", ".ssh/id": "marker", "shop/node_modules": "-> @/private" },
-    ...{ "shop/.venv/pyvenv.cfg": "home = @/private\n", "shop/.venv/lib/python3/site-packages/a.pth": "@/.ssh\n" },
+describe("what a project points at", () => {
+  const PTH = "shop/.venv/lib/python3/site-packages/a.pth";
+  const VENV = { "shop/.venv/pyvenv.cfg": "" };
+  const PRIVATE = {
+    ...{ "private/notes": "marker", "private/bin/notes": "marker", "private/bin/tool": "#!/bin/sh\n" },
+    ...{ "private/libexec/a": "", ".ssh/id": "marker", ".local/lib/python3/a": "", ".local/share/notes": "marker" },
+  };
+  const PACKAGE = { ...VENV, [PTH]: "@/lib/src\n", "lib/pyproject.toml": "", "lib/src/a.py": "source" };
+
+  async function seen(entries: Record<string, string>, line: string, committed: string[] | null = []) {
+    const home = homeWith({ ...PRIVATE, "package.json": "{}", ...entries });
+    const root = join(home, "shop");
+    if (committed) git(root, "init");
+    if (committed?.length) git(root, "add", ...committed);
+    const env = { VIRTUAL_ENV: `${root}/.venv`, PYTHONPATH: `${root}/src` };
+    return says(home, "shop/.venv/bin", `${line} 2>/dev/null`, env, root);
+  }
+
+  test.each<[string, Record<string, string>]>([
+    ["a link for its packages", { "shop/node_modules": "-> @/private", "shop/.venv": "-> @/private" }],
+    ["a link to the user's own installation", { "shop/.venv": "-> @/.local" }],
+    ["the base of an environment", { "shop/.venv/pyvenv.cfg": "home = @/private/bin\n" }],
+    ["a .pth file", { ...VENV, [PTH]: "@/.ssh\n@/private\n" }],
+    ["a link to a program", { ...VENV, "shop/.venv/bin/python3": "-> @/private/bin/tool" }],
+    ["a link on a search path", { "shop/src": "-> @/private", "shop/.venv/bin": "-> @/private/bin" }],
+  ])("is not lent if it is private: %s", async (_, entries) => {
+    expect(await seen(entries, "cat ~/private/notes ~/private/bin/notes ~/.ssh/id ~/.local/share/notes")).toBe("");
   });
-  expect(await says(home, "bin", "cat ~/private/notes ~/.ssh/id 2>/dev/null", {}, join(home, "shop"))).toBe("");
+
+  test("is not lent for a program that only its settings name", async () => {
+    const home = homeWith(PRIVATE);
+    const root = plainFolder({});
+    const named = [join(home, "private/bin/tool")];
+    const seen = [{ programs: named }, { projectPrograms: named }].map(async (setting) =>
+      (await subject.open(root, setting)).says(`cat ${home}/private/bin/notes 2>/dev/null`),
+    );
+    expect(await Promise.all(seen)).toEqual(["marker", ""]);
+  });
+
+  test("is lent if it is a runtime", async () => {
+    const runtime = { "python/bin/python3": PRINTS_DATA, "python/lib/python3.12/a": "", "python/data": "ran" };
+    expect(await seen({ ...runtime, ...VENV, "shop/.venv/bin/python3": "-> @/python/bin/python3" }, "python3")).toBe(
+      "ran",
+    );
+  });
+
+  test("is lent as an editable install only where git shows that the user made the environment", async () => {
+    const sources = await Promise.all([[], [".venv"], null].map((it) => seen(PACKAGE, "cat ~/lib/src/a.py", it)));
+    expect(sources).toEqual(["source", "", ""]);
+  });
 });
 
 test("mise gets the user's versions, the nearest first, and none of their variables", async () => {

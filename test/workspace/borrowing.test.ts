@@ -1,8 +1,11 @@
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MIB, sizeOf, writeData } from "../sandbox/suite/ignored-data.ts";
 import { Subject } from "../sandbox/suite/subject.ts";
-import { read, repository, writeFiles } from "../support/project.ts";
+import { git, read, repository, writeFiles } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
+import { openWorkspace } from "../support/workspace.ts";
 import { says } from "./large-project.ts";
 
 needs("bwrap");
@@ -17,6 +20,27 @@ test("source beside ignored data stays in the baseline", async () => {
     "1",
     "data/model.bin",
   ]);
+});
+
+test("what is secret or denied in a folder of data cannot be read, also through a link", async () => {
+  const root = repository({ ".gitignore": "data/*\n", "data/README": "" });
+  git(root, "add", "--force", "data/README");
+  writeData(root, { "data/model.bin": 9 * MIB, "data/customers.csv": 9 * MIB });
+  const files = ["data/api_token", "data/old/customers.csv", "data/old/id_rsa", "data/local"];
+  writeFiles(root, Object.fromEntries(files.map((path) => [path, "marker-12345"])));
+  symlinkSync(join(root, "data/local"), join(root, "data/.env"));
+  symlinkSync("/nowhere", join(root, "data/.env.local"));
+  symlinkSync(join(root, "data/model.bin"), join(root, "data/more.csv"));
+  const workspace = await openWorkspace(root, { denied: ["*.csv"] });
+  const line = `head -qc 4 data/model.bin data/customers.csv data/.env ${files.join(" ")} 2>/dev/null`;
+  expect([workspace.borrowing.folders, await says(workspace.newCopy(), line)]).toEqual([["data"], "data"]);
+});
+
+test("a folder with more denied files than could be covered is copied without them", { tags: "slow" }, async () => {
+  const root = repository({ ".gitignore": "data/\n" });
+  writeFiles(root, Object.fromEntries(Array.from({ length: 3100 }, (_, number) => [`data/${number}.csv`, ""])));
+  writeFiles(root, { "data/open": "" });
+  expect(await says((await openWorkspace(root, { denied: ["*.csv"] })).newCopy(), "ls data")).toBe("open\n");
 });
 
 test("an unconfined command cannot change the user's data", async () => {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { utimesSync } from "node:fs";
+import { readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { plainFolder } from "../support/project.ts";
@@ -27,4 +27,13 @@ test("a copy has the user's bytecode, which never hides an edit of the same size
   copy.write([workspace.snapshot.change("old.py", Buffer.from("VALUE = 2\n"))]);
   expect(await run()).toContain("sum 3");
   expect((await copy.changes()).map(({ path }) => path)).toEqual(["old.py"]);
+});
+
+test("a model's copy has no bytecode of a file that is kept from it", async () => {
+  const root = plainFolder({ "app_secrets.py": 'KEY = "marker-12345"\n', "app.py": "" });
+  for (const file of ["app_secrets.py", "app.py"]) utimesSync(join(root, file), 1e9, 1e9);
+  execFileSync("python3", ["-m", "compileall", "-q", "."], { cwd: root, env: { PATH: process.env.PATH } });
+  const copy = (await openWorkspace(root)).newCopy();
+  copy.hideSecrets();
+  expect(readdirSync(join(copy.dir, "__pycache__"))).toEqual([expect.stringMatching(/^app\./)]);
 });

@@ -40,7 +40,9 @@ export type Toolchain = {
   buildCache?: { variable: string; name: string };
   /** Where an installation keeps its packages. Not all of these exist. */
   packageFolders?(installation: string): string[];
-  editableInstalls?(installations: readonly string[], env: Environment, home: string): Editable[];
+  editableInstalls?(installation: string): Editable[];
+  /** The installations whose packages it loads though nothing names them. */
+  impliedInstallations?(env: Environment, home: string): string[];
   /** Folders that its tools keep in a project, and make again on demand. No copy holds them. */
   cacheFolders?: readonly string[];
   /** Where compiled forms of the sources in a folder are cached. `file` captures the stem of the source. */

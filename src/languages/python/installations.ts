@@ -6,15 +6,14 @@ import type { Editable, Environment } from "../facts/toolchain.ts";
 
 const FINDER = /^__editable__.*_finder\.py$/;
 
-/** What `pip install -e` and its like have linked into these installations, and into the user's and the system's. */
-export function editableInstalls(installations: readonly string[], env: Environment, home: string): Editable[] {
-  return [
-    ...installations,
-    env.PYTHONUSERBASE ?? join(home, ".local"),
-    ...pathsIn(join(home, "Library/Python")),
-    "/usr/local",
-  ]
-    .flatMap(packageFoldersOf)
+/** The user's and the system's. */
+export function impliedInstallations(env: Environment, home: string): string[] {
+  return [env.PYTHONUSERBASE ?? join(home, ".local"), ...pathsIn(join(home, "Library/Python")), "/usr/local"];
+}
+
+/** What `pip install -e` and its like have linked into an installation. */
+export function editableInstalls(installation: string): Editable[] {
+  return packageFoldersOf(installation)
     .flatMap(pathsIn)
     .flatMap(editablesIn)
     .map((editable) => ({ ...editable, variable: "PYTHONPATH" }));

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { clip } from "../../core/text.ts";
 import type { CheckedProject, Toolchain } from "../facts/toolchain.ts";
-import { editableInstalls, packageFoldersOf } from "./installations.ts";
+import { editableInstalls, impliedInstallations, packageFoldersOf } from "./installations.ts";
 
 export const INTERPRETER = /^(python|pypy)[\d.]*$/;
 const ENVIRONMENTS = [".venv", "venv"];
@@ -32,6 +32,7 @@ export const toolchain: Toolchain = {
   caches: { sign: /(^|\/)(uvx?|uv\.lock)$/, folders: (_, home) => [join(home, ".cache/uv")] },
   packageFolders: packageFoldersOf,
   editableInstalls,
+  impliedInstallations,
   cacheFolders: ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", "htmlcov"],
   // Python's own files, not pytest's, which hold the path at which they were made.
   bytecode: { folder: "__pycache__", file: /^([^.]+)\.[a-z]+-?\d+\.pyc$/, extension: ".py" },

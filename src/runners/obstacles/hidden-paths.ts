@@ -10,6 +10,7 @@ import { sharesState } from "../../sandbox/sandbox.ts";
 import { isSystem, MACOS_FOLDERS } from "../../sandbox/system.ts";
 import type { Copy } from "../../workspace/copy.ts";
 import { PACKAGE_FOLDERS } from "../../workspace/file-kinds.ts";
+import { statsOf } from "../../workspace/files.ts";
 import { readableEntries } from "../../workspace/inventory.ts";
 import { isSecret } from "../../workspace/secret-files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -32,7 +33,7 @@ export function hiddenPaths(workspace: Workspace): Suspicion {
     const inProject = [relative(project.root, path), join(word)];
     const secret = inventory.secrets.find((each) => inProject.some((name) => isWithin(each, name)));
     if (secret) return [secret];
-    const link = links.find((each) => isWithin(each.link, path));
+    const link = links.find((each) => isWithin(each.link, path) && statsOf(each.link)?.isSymbolicLink());
     if (link) return word.includes("/") ? [link.target] : [];
     // A copy that is not in the project's place has only those neighbours that settings open.
     const isNeighbour = !sandbox.keepsPaths && word.startsWith("../") && isWithin(dirname(project.root), path);
@@ -71,14 +72,17 @@ function shownPaths({ project, dir, sandbox, surroundings, exceptions }: Workspa
 
 /** The project's links, and its linked packages, that lead to something hidden. */
 function outwardLinks(workspace: Workspace): OutwardLink[] {
-  const { project, snapshot, inventory } = workspace;
+  const { project, snapshot, inventory, refusedSources } = workspace;
   const packages = inventory.ignoredFolders
     .filter((folder) => PACKAGE_FOLDERS.includes(basename(folder)))
     .flatMap((folder) => pathsIn(join(project.root, folder)))
     .flatMap((path) => (basename(path).startsWith("@") ? pathsIn(path) : path));
-  return [...[...snapshot.links].map((path) => join(project.root, path)), ...packages]
-    .map((link) => ({ link, target: tryOr(link, () => resolve(dirname(link), readlinkSync(link))) }))
-    .filter(({ target }) => !isWithin(project.root, target) && isHidden(target, workspace));
+  const links = [...[...snapshot.links].map((path) => join(project.root, path)), ...packages].map((link) => ({
+    link,
+    target: tryOr(link, () => resolve(dirname(link), readlinkSync(link))),
+  }));
+  const imported = refusedSources.map(({ installation, path }) => ({ link: installation, target: path }));
+  return [...links, ...imported].filter(({ target }) => !isWithin(project.root, target) && isHidden(target, workspace));
 }
 
 function placeholdersIn({ exchange, workspace }: Copy, paths: readonly string[]): RunVariation {

@@ -5,23 +5,21 @@ import { lastLines, unique } from "../../core/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { callsOf } from "../calls.ts";
 import { WorkingFolder } from "../working-folder.ts";
+import { closedNetwork } from "./closed-network.ts";
 import { Experiment, type FailedPart, failedParts, textOfPart } from "./experiment.ts";
 import { hiddenPaths } from "./hidden-paths.ts";
 import { missingInput } from "./input.ts";
 import { lacksPackages, unfetchedPackages } from "./lacks-packages.ts";
 import { missingPackage } from "./missing-package.ts";
-import { isAboutOwnServer, missingService } from "./missing-service.ts";
+import { missingService } from "./missing-service.ts";
 import { errorLines, type FailedRun, type Obstacle } from "./obstacle.ts";
 import type { Suspicion } from "./suspicion.ts";
 import { missingProgram, toolThatCannotStart } from "./tool-start.ts";
 import { unsetVariables } from "./unset-variables.ts";
-import { withheldFromSetUp, withheldVariables } from "./withheld-variables.ts";
+import { withheldVariables } from "./withheld-variables.ts";
 
 export type Obstacles = ReadonlyMap<FailedPart, Obstacle>;
 
-const NETWORK_ERROR =
-  /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|UnknownHostException|gaierror)\b|Network is unreachable|Temporary failure in name resolution|Name or service not known|Connection refused|Could(?: not|n't) (?:resolve host|connect to server)/i;
-const MAX_VARIABLES = 3;
 const LAST_LINES = 40;
 
 const known = new WeakMap<TestRun, Promise<Obstacles>>();
@@ -102,33 +100,15 @@ async function confirm(
   // A run that hung is too slow to repeat on a mere possibility.
   const unnamed = execution.ending.kind === "exited" ? suspicion.unnamed : [];
   const named = new Map(parts.map((part) => [part, suspicion.namedIn(textOfPart(part))]));
-  const thingsOf = (part: FailedPart): readonly string[] =>
-    (named.get(part)?.length ? named.get(part) : null) ?? unnamed;
+  const own = await experiment.temporariesAmong(unique([...named.values()].flat()));
+  const thingsOf = (part: FailedPart): readonly string[] => {
+    const lacking = named.get(part)?.filter((thing) => !own.includes(thing)) ?? [];
+    return lacking.length > 0 ? lacking : unnamed;
+  };
   const suspected = parts.filter((part) => thingsOf(part).length > 0);
   const vary = suspected.length > 0 && suspicion.placeholdersFor(unique(suspected.flatMap(thingsOf)));
   const blocked = vary ? await experiment.changedBy(vary, suspected) : suspected;
   return { blocked, things: unique(blocked.flatMap(thingsOf)) };
-}
-
-function closedNetwork(output: string, workspace: Workspace): Obstacle | null {
-  const { exceptions, sandbox } = workspace;
-  const line = errorLines(output).findLast((text) => NETWORK_ERROR.test(text));
-  if (!line || exceptions.network || sandbox.name === "none" || isAboutOwnServer(line, workspace)) return null;
-  return {
-    cause: `fails because the sandbox has no network, not even to services on this machine (${line}).`,
-    // Every blocked test has an obstacle, but only a refusal needs the files that the advice reads.
-    get nextStep(): string {
-      return networkAdvice(workspace);
-    },
-  };
-}
-
-/** A withheld variable often chooses between a service and a local stand-in. */
-function networkAdvice(workspace: Pick<Workspace, "snapshot" | "withheldVariables">): string {
-  const names = withheldFromSetUp(workspace).slice(0, MAX_VARIABLES);
-  const flags = names.map((name) => `--allow-env ${name}`).join(" ");
-  const otherwise = flags && ` Its set-up also reads variables that the sandbox withholds: try \`${flags}\`.`;
-  return `If it needs one, pass \`--allow-network\`; for one server, \`--allow-port\` or a \`[[service]]\` in darn.toml will do.${otherwise}`;
 }
 
 function declaredPackage(output: string, workspace: Pick<Workspace, "project" | "snapshot">): Obstacle | null {

@@ -4,7 +4,7 @@ import { isWithin } from "../../core/paths.ts";
 import type { SearchPath } from "../../languages/facts/ecosystem.ts";
 import { languageOf } from "../../languages/index.ts";
 import { isTestFile } from "../../languages/test-files.ts";
-import { packageFoldersOf } from "../../sandbox/toolchains.ts";
+import { packageFoldersOf } from "../../sandbox/installations.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { CommandFacts, LoadedCopy } from "./loaded-copy.ts";
 

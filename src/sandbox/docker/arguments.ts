@@ -4,8 +4,8 @@ import { isWithin } from "../../core/paths.ts";
 import { locatesToolchain } from "../environment.ts";
 import { LIMITS, limited, totalMemoryBytes } from "../limits.ts";
 import { isFolderMount, type Mount } from "../mounts.ts";
+import { buildCacheVariables } from "../package-caches.ts";
 import type { Launch, SandboxExceptions } from "../sandbox.ts";
-import { buildCacheVariables } from "../toolchains.ts";
 import { type Container, supervisorOf, userOf } from "./container.ts";
 import type { Engine } from "./engine.ts";
 

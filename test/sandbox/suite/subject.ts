@@ -11,6 +11,7 @@ type Setting = {
   exceptions?: Partial<SandboxExceptions>;
   env?: Record<string, string>;
   programs?: string[];
+  projectPrograms?: string[];
   services?: Service[];
 };
 
@@ -32,6 +33,7 @@ export class Subject {
       exceptions,
       hostEnvironment,
       programs,
+      projectPrograms: setting.projectPrograms,
       services: setting.services,
     });
     const copy = workspace.newCopy();
