@@ -17,7 +17,7 @@ export function closedNetwork(output: string, workspace: Workspace): Obstacle | 
   const { exceptions, sandbox } = workspace;
   const line = errorLines(output).findLast((text) => NETWORK_ERROR.test(text));
   if (!line || exceptions.network || sandbox.name === "none" || isAboutOwnServer(line, workspace)) return null;
-  if (isAboutTestsServer(line)) return null;
+  if (isAboutTestsServer(output)) return null;
   return {
     cause: `fails because the sandbox has no network, not even to services on this machine (${line}).`,
     // Every blocked test has an obstacle, but only a refusal needs the files that the advice reads.
@@ -36,8 +36,8 @@ function networkAdvice(workspace: Pick<Workspace, "snapshot" | "withheldVariable
 }
 
 /** Whether a port refused a connection that only a server of the command's own could have had. */
-function isAboutTestsServer(line: string): boolean {
-  const { port = 0, host } = complaintIn([line], line) ?? {};
+function isAboutTestsServer(output: string): boolean {
+  const { port = 0, host } = complaintIn(errorLines(output), output) ?? {};
   return !host && port >= FIRST_EPHEMERAL_PORT && listeningPorts()?.includes(port) === false;
 }
 
