@@ -1,14 +1,14 @@
 import { rmSync } from "node:fs";
 import type { Command } from "../core/command.ts";
 import type { Execution } from "../core/execution.ts";
+import { destinationOf, isLoopback } from "../http/destinations.ts";
+import { type InstallerProxy, startProxy } from "../http/forward-proxy.ts";
 import type { Environment } from "../languages/facts/toolchain.ts";
 import { NO_EXCEPTIONS, type Sandbox, type SandboxExceptions } from "../sandbox/sandbox.ts";
 import type { Copy } from "../workspace/copy.ts";
 import { withoutIgnored } from "../workspace/installed.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withoutCredentials } from "./credentials.ts";
-import { destinationOf, isLoopback } from "./destinations.ts";
-import { type InstallerProxy, startProxy } from "./proxy.ts";
 import type { RegistryAccess } from "./registries.ts";
 
 export type OnlineRequest = {

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { mayReach } from "../../src/setup/destinations.ts";
-import { startProxy } from "../../src/setup/proxy.ts";
+import { mayReach } from "../../src/http/destinations.ts";
+import { startProxy } from "../../src/http/forward-proxy.ts";
 import { serverOf } from "../support/registry.ts";
 
 async function proxyFor(registries: string[], env = {}) {
