@@ -10,6 +10,7 @@ import { LANGUAGES, languageOf } from "../languages/index.ts";
 import type { Language } from "../languages/language.ts";
 import { isTestFile } from "../languages/test-files.ts";
 import { commandForTests } from "../runners/index.ts";
+import { RUNNERS } from "../runners/tools/index.ts";
 import { isShellScript } from "../verify/restore/command-lines.ts";
 import type { Snapshot } from "../workspace/snapshot.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -46,6 +47,8 @@ export function scriptNamedBy(snapshot: Snapshot, { command, files }: Pick<Check
   const fileFor = (word: string): string | null =>
     snapshot.resolve(word) ?? files.find(({ path }) => basename(path) === basename(word))?.path ?? null;
   const words = wordsOf(command);
+  // The `test` command of a project's own launcher may take long to make a database, and is no program to repair.
+  if (words.includes("test") && RUNNERS.some((runner) => runner.launcherLength(words) > 0)) return null;
   const [program = ""] = words;
   if (program.includes("/") && languageOf(program)?.script) return fileFor(program);
 

@@ -3,6 +3,8 @@ import { succeeded } from "../core/execution.ts";
 import type { Patch } from "../core/patch.ts";
 import { failuresOf, type TestRun } from "../core/test-run.ts";
 import { clip } from "../core/text.ts";
+import { firstRunLimits, type TimeLimits } from "../core/time-limits.ts";
+import { scriptNamedBy } from "../reproduce/script.ts";
 import { findObstacles } from "../runners/obstacles/index.ts";
 import { runTests } from "../runners/run-tests.ts";
 import { causeIn } from "../verify/results.ts";
@@ -13,8 +15,8 @@ import type { Context } from "./context.ts";
 const DAY_MILLISECONDS = 86_400_000;
 /** A project with a later commit is taken to work with today's packages. */
 const MIN_AGE_DAYS = 30;
-/** A check that is still running by then has loaded. */
-const LIMITS = { timeoutSeconds: 20, perTestSeconds: Number.POSITIVE_INFINITY };
+/** A check that has got to a test has loaded, so it may be stopped there. */
+const UNTIL_A_TEST = { perTestSeconds: 0.01 };
 
 /** The day after the last commit, as `2022-10-07`. Null unless that was long ago. */
 export async function dayAfterOldCommit({ root, repository }: Project): Promise<string | null> {
@@ -35,16 +37,23 @@ export async function setUpThatLoads(
   check: Command,
   patch: Patch,
 ): Promise<Context> {
-  const runIn = ({ workspace }: Context, files: Patch): Promise<TestRun> =>
-    workspace.withFreshCopy(files, (copy) => runTests(copy, check, LIMITS));
+  const isScript = scriptNamedBy(newest.workspace.snapshot, { command: check, files: patch }) !== null;
+  const limits = firstRunLimits(isScript, newest.settings.commandTimeout ?? null);
+  const runIn = ({ workspace }: Context, files: Patch, until: Partial<TimeLimits> = UNTIL_A_TEST): Promise<TestRun> =>
+    workspace.withFreshCopy(files, (copy) => runTests(copy, check, { ...limits, ...until }));
+  const isBlocked = async ({ workspace }: Context, files: Patch, run: TestRun): Promise<boolean> =>
+    (await findObstacles(workspace, { command: check, patch: files, run })).size > 0;
   if (newest.packages?.outdatedBy(patch).length) return newest;
   const run = await runIn(newest, []);
   if (hasLoaded(run) || (patch.length > 0 && hasLoaded(await runIn(newest, patch)))) return newest;
-  if ((await findObstacles(newest.workspace, { command: check, patch: [], run })).size > 0) return newest;
+  if (await isBlocked(newest, [], run)) return newest;
 
   const context = await older.setUp();
-  const then = context && (await runIn(context, patch));
-  if (!then || !hasLoaded(then) || (patch.length === 0 && succeeded(then.execution))) return newest;
+  if (!context) return newest;
+  const then = await runIn(context, patch, patch.length > 0 ? UNTIL_A_TEST : limits);
+  // To get as far as a missing server is progress too.
+  const getsFurther = hasLoaded(then) || (await isBlocked(context, patch, then));
+  if (!getsFurther || (patch.length === 0 && succeeded(then.execution))) return newest;
   const cause = clip(causeIn(failuresOf(run, 1) ?? run.execution.output), 200);
   newest.emit({
     type: "warning",

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { TestRun } from "../../src/core/test-run.ts";
+import { scriptNamedBy } from "../../src/reproduce/script.ts";
 import { mayOnlyBeSlow } from "../../src/reproduce/slow-check.ts";
 import { plainFolder } from "../support/project.ts";
 import { needs } from "../support/tools.ts";
@@ -21,4 +22,14 @@ test.each([
 ])("`%s`, stopped in %s, gets a longer run: %s", async (check, file, expected) => {
   const workspace = await openWorkspace(plainFolder({ "test_loop.py": "loop()\n", "test_nap.py": "time.sleep(30)\n" }));
   expect(mayOnlyBeSlow(workspace, check.split(" "), stoppedIn(file))).toBe(expected);
+});
+
+test.each([
+  ["python manage.py test shop", null],
+  ["./manage.py test", null],
+  ["python manage.py migrate", "manage.py"],
+  ["python app.py test", "app.py"],
+])("`%s` has the short limit of the script %s", async (check, script) => {
+  const { snapshot } = await openWorkspace(plainFolder({ "manage.py": "", "app.py": "" }));
+  expect(scriptNamedBy(snapshot, { command: check.split(" "), files: [] })).toBe(script);
 });

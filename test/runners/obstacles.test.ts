@@ -233,3 +233,9 @@ describe("a variable that only the project's CI sets", () => {
     await expect(failure(plainFolder(files), "python3 settings.py")).resolves.toBeDefined();
   });
 });
+
+test("a check that passes because it runs no test is told so", SLOW, async () => {
+  const darn = darnIn(repository({ "calc.js": "exports.one = 1;\n" }));
+  const { status, stderr } = await darn.run(["fix", "--model", "none", "--", "node", "--test"]);
+  expect([status, stderr]).toEqual([3, expect.stringContaining("reported no test")]);
+});

@@ -7,10 +7,12 @@ import { type TestRun, testsWith } from "../../core/test-run.ts";
 import { listOf } from "../../core/text.ts";
 import { reproduceFromReport } from "../../reproduce/from-report.ts";
 import { type Reproduction, reproduce } from "../../reproduce/index.ts";
+import { directCalls } from "../../runners/calls.ts";
 import { findSuite } from "../../runners/index.ts";
 import { howToGiveInput, readsInput } from "../../runners/obstacles/input.ts";
 import { skippedForService } from "../../runners/services/skipped.ts";
 import { refuseIfNoSourceIsRead } from "../../runners/stand-ins/index.ts";
+import { WorkingFolder } from "../../runners/working-folder.ts";
 import { refuseIfStateIsShared } from "../../verify/shared-state.ts";
 import type { Context } from "../context.ts";
 import type { StageResults } from "../stage-results.ts";
@@ -72,6 +74,10 @@ export function failureIn(
     if (seen.runs[0]?.tests.length === 0 && readsInput(context.workspace.snapshot, command)) {
       const text = `It seems to read input, and darn gives commands none. ${howToGiveInput(command)}`;
       context.emit({ type: "warning", text });
+    }
+    const [runner] = directCalls(command, new WorkingFolder(context.workspace)).map((call) => call.runner.name);
+    if (runner && seen.runs.every(({ tests }) => tests.length === 0)) {
+      context.emit({ type: "warning", text: `${runner} reported no test. See whether the check's names match any.` });
     }
     return { failure: null, noFailure: { kind: "passes", command: seen.command, runs: seen.runs.length } };
   }
