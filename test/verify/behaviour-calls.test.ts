@@ -168,6 +168,15 @@ def test_plan():
       /\[item async for item in Span\(-?[\d.]+\)\.halves\(\)\]$/m,
     );
   });
+
+  test("in Python, with a stream in memory", async () => {
+    const files = {
+      "lines.py": "def count(stream):\n    return len(stream.readlines())\n",
+      "check.py": 'import io, lines\nassert lines.count(io.StringIO("a b")) == 2\n',
+    };
+    const { differences } = await projectOf(files, "python3 check.py");
+    expect(callsOf(await differences({ "lines.py": ["readlines()", "read().split()"] }))).toMatch(/StringIO\(["']/);
+  });
 });
 
 describe("a witness that no test comes near", { tags: "slow" }, () => {

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 import inspect
+import io
 import json
 import sys
 from collections import Counter
@@ -100,6 +101,9 @@ class CallLog:
             return named(kind, f".{value.name}")
         if isinstance(value, type) or inspect.isroutine(value):
             return named(value)
+        if isinstance(value, (io.StringIO, io.BytesIO)) and kind.__module__ == "_io":
+            unread = value.getvalue()[value.tell() :]
+            return f"{reference('io', kind.__name__)}({unread!r})"
         if hasattr(value, "__getnewargs_ex__"):
             args, kwargs = value.__getnewargs_ex__()
             return named(kind) + arguments_source(list(args), kwargs, self.source)
