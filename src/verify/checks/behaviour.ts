@@ -22,6 +22,7 @@ export async function showsBehaviour(submission: Submission, failure: Failure): 
   if (typeof found === "string")
     return waived(`The old and the new code were not compared: ${found}.`, { notChecked: [] });
   const { calls, changed, differences, unintended } = found;
-  const detail = `The old and the new code were run on ${countOf(calls, "call")}, and differed on ${changed || "none"}.`;
+  const differed = changed || "none, so these calls miss what the patch changes";
+  const detail = `The old and the new code were run on ${countOf(calls, "call")}, and differed on ${differed}.`;
   return passed(detail, { behaviour: differences, unintended });
 }

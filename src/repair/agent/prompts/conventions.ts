@@ -58,10 +58,10 @@ export function conventionSections({ workspace, assignment }: Session, shown: re
   ];
 }
 
-/** The start of the test that is nearest to a source file, if there is one. */
-export function exampleTestSections({ snapshot, guarded }: Workspace, source: string | undefined): Section[] {
+/** The start of a file of tests, or else of the one that is nearest to that file. */
+export function exampleTestSections({ snapshot, guarded }: Workspace, file: string | undefined): Section[] {
   const sources = new Sources(snapshot, [], guarded);
-  const example = source && nearestTest(sources.paths(), source);
+  const example = file && (isTestFile(file) && sources.has(file) ? file : nearestTest(sources.paths(), file));
   if (!example) return [];
   const head = fileLines(sources.text(example) ?? "").slice(0, EXAMPLE_LINES);
   const text = quoted(clip(head.join("\n"), MAX_EXAMPLE_LENGTH));

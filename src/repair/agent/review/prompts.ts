@@ -1,4 +1,5 @@
 import { showCommand } from "../../../core/command.ts";
+import { failingTests } from "../../../core/failure.ts";
 import { type FileChange, textOf } from "../../../core/patch.ts";
 import type { CounterTest } from "../../../core/review.ts";
 import { behaviourText } from "../../../deliver/behaviour.ts";
@@ -16,7 +17,7 @@ const MAX_FILES = 4;
 const REACH = 80;
 
 export function reviewerPrompt(steps: number): string {
-  return `You review a patch that is meant to fix a bug. It passes the failing check and the project's tests. Try to break it.
+  return `You review a patch that is meant to fix a bug. It passes the failing check and the tests that were run with it. Try to break it.
 
 Look for an ordinary input, such as a real caller would give, on which either
 - the patch is a regression: the code was right before, and is wrong now; or
@@ -57,7 +58,7 @@ export async function reviewSections(
       weight: 2,
     },
     ...disputes.flat(),
-    ...exampleTestSections(workspace, sources[0]?.path),
+    ...exampleTestSections(workspace, failingTests(failure)[0]?.file ?? sources[0]?.path),
     setting,
   ];
 }
