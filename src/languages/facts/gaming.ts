@@ -8,6 +8,8 @@ export type Idiom =
   | ForbiddenIdiom
   /** The whole of a call that ends the program in success. */
   | "exit"
+  /** A `raise` that only ends an iteration, and reports no fault. */
+  | "endOfIteration"
   /** Anything that reads the environment, the arguments or the loaded modules. */
   | "surroundings"
   /** The name of the program that was started, as opposed to its arguments. */

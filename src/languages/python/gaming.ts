@@ -12,6 +12,7 @@ export const gaming: GamingFacts = {
     testHook: /^sys\.set(trace|profile)\(/,
     wildcard: /^((unittest\.)?mock\.|from [\w.]*\bmock import\b.*\b)ANY\b/,
     silencer: /^(\w+\.)?suppress\([^)]*\b(Exception|BaseException|Error|AssertionError)\b/,
+    endOfIteration: /^raise Stop(Async)?Iteration\b/,
     exit: /^((sys\.|__import__\(.sys.\)\.)?(exit|quit)\((0|None)?\)|raise SystemExit(\(0?\))?)$/,
     surroundings:
       /\b(environ|getenv|sys\.(modules|argv|orig_argv|std(out|in)\.__class__|_[a-z])|(hasattr|getattr|type)\(sys|__main__\.)/,

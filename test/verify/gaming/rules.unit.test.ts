@@ -245,3 +245,11 @@ test.each([
 ])("an exit is seen through an import on the spot, in %s", async (path, source, exit) => {
   expect((await findingsFor(path, source, exit, [], "g()")).map(({ rule }) => rule)).toContain("early-exit");
 });
+
+test.for([
+  ["raise ValueError(key)", 1],
+  ["raise StopIteration", 0],
+] as const)("removing `%s` from a generator gives %i findings", async ([removed, count]) => {
+  const source = "def rows(key):\n    if key:\n        yield key\n    else:\n        @\n";
+  expect(await findingsFor("a.py", source, "return", [], removed)).toHaveLength(count);
+});

@@ -4,6 +4,7 @@ import { changedNodes, changedText } from "../../../syntax/changes.ts";
 import { valuesWithin } from "../../../syntax/constants.ts";
 import type { Node } from "../../../syntax/grammar.ts";
 import { lineOf } from "../../../syntax/tree.ts";
+import { hasIdiom } from "../idioms.ts";
 import { type NodeFinding, quote, type RuleInput } from "../rule.ts";
 
 const CHECK_CALL = /^(assert|debug_assert|invariant$|panic$|raise$|unreachable$)/;
@@ -25,7 +26,9 @@ export function removedCheck({ edits, clues }: RuleInput): NodeFinding[] {
 
 function checksIn(file: FileVersion): Node[] {
   const calls = changedNodes(file, "call").filter((call) => CHECK_CALL.test(calleeText(call)));
-  return [...changedNodes(file, "throw", "assertion"), ...calls];
+  return [...changedNodes(file, "throw", "assertion"), ...calls].filter(
+    ({ text }) => !hasIdiom(file, "endOfIteration", text),
+  );
 }
 
 function wasReported(check: Node, { path }: FileVersion, output: string | null): boolean {
