@@ -31,7 +31,7 @@ describe("darn verify --review", { tags: "slow" }, () => {
 
     expect([status, result.verdict, result.usage.steps]).toEqual([1, "suspect", 1]);
     expect(result.reason).toBe("A reviewer's test passes without the patch and fails with it: 11-13 gives only 13.");
-    expect(server.reviews[0]?.text).toMatch(/A lone number gives nothing.**\+ {2}return \[last \?\? first\]/s);
+    expect(server.reviews[0]?.text).toMatch(/A lone number gives nothing.*\+ {2}return \[last \?\? first\]/s);
     expect(git(root, "status", "--short").trim()).toBe("M range.js");
 
     const { testFile = "", command = "", passedBefore } = result.counterExample ?? {};
@@ -41,7 +41,7 @@ describe("darn verify --review", { tags: "slow" }, () => {
       true,
     ]);
     const { stdout } = await darn.run(["show", result.id]);
-    expect(stdout).toMatch(/Counter-example.**expand\("11-13"\).**git apply .*\n\s+node --test test\/span.test.js/s);
+    expect(stdout).toMatch(/Counter-example.*expand\("11-13"\).*git apply .*\n\s+node --test test\/span.test.js/s);
   });
 
   it("asks no model without the flag, and says so", async () => {
@@ -69,7 +69,7 @@ describe("the review in darn fix", { tags: "slow" }, () => {
     const weaken = write("test/span.test.js", "// nothing\n");
     const { result, server } = await fix([first, [mend, weaken, submit()]], [refutation, letStand]);
 
-    expect(server.requests[1]?.latest).toMatch(/11-13 gives only 13.**node --test test\/span.test.js/s);
+    expect(server.requests[1]?.latest).toMatch(/11-13 gives only 13.*node --test test\/span.test.js/s);
     expect([result.verdict, result.counterExample, result.usage.steps]).toEqual(["verified", null, 4]);
     expect(result.patch).toContain('+  assert.deepEqual(expand("11-13"), [11, 12, 13]);');
     expect(reviewOf(result).detail).toContain("passes 1 test that refuted an earlier one");
@@ -115,7 +115,7 @@ describe("the review in darn fix", { tags: "slow" }, () => {
 
     expect(server.requests[1]?.latest).toContain("as it does without it");
     expect(server.requests[2]?.latest).toContain("Those words do not stand in README.md");
-    expect(server.reviews[1]?.text).toMatch(/A disputed test.**stands for every number/s);
+    expect(server.reviews[1]?.text).toMatch(/A disputed test.*stands for every number/s);
     expect([result.verdict, result.patch?.includes("span.test.js")]).toEqual(["verified", false]);
     expect(reviewOf(result).detail).toContain(`withdrawn, since README.md says "${quote}"`);
   });
