@@ -59,9 +59,7 @@ function decisivePart(
   read: () => FileState | null,
 ): string | undefined {
   if (named.includes(path)) return read()?.bytes.toString("latin1");
-  const facts = FIXTURES.test(path)
-    ? undefined
-    : languages.find(({ inputs }) => inputs.test(path));
+  const facts = FIXTURES.test(path) ? undefined : languages.find(({ inputs }) => inputs.test(path));
   if (!facts) return undefined;
   const text = read()?.bytes.toString() ?? "";
   return facts.dependenciesIn ? JSON.stringify(facts.dependenciesIn(path, text)) : text;
