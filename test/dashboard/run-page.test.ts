@@ -33,7 +33,7 @@ describe("a real run", () => {
     const { get } = await openDashboard(home);
     const [file, served] = [read(folder, "run.html"), (await get(`/runs/${id}`)).body];
     for (const page of [file, served]) {
-      expect(wordsOf(page)).toMatch(/verified .* Model steps 2 .* Patch .* Joined words\. &lt;img .* slug\.js \+1 −1 /);
+      expect(wordsOf(page)).toMatch(/verified .* Model steps 3 .* Patch .* Joined words\. &lt;img .* slug\.js \+1 −1 /);
       expect(wordsOf(page)).toMatch(
         /Suspects .* Before .*\(1 failed\) .* After .*\(1 passed\) .* Receipt .* Timeline .* patch_file/,
       );
