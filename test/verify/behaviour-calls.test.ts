@@ -207,7 +207,7 @@ equal(toMillimetres("-3 cm"), -30);
   };
 
   test.for([
-    ["an option that the code reads", "Math.round", "Math.floor", /rounded: true/],
+    ["an option that the code reads", "Math.round", "Math.floor", /\{rounded: /],
     ["another key of a table", "SIZES[unit]", "SIZES[unit] % 300", / foot"/],
     [
       "a function that shares a helper",
