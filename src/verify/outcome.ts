@@ -54,6 +54,11 @@ export function mergeFacts(earlier: CheckFacts, later: CheckFacts): CheckFacts {
   return merged;
 }
 
+/** All that these checks saw. */
+export function factsOf(outcomes: readonly CheckOutcome[]): CheckFacts {
+  return outcomes.map(({ facts }) => facts).reduce(mergeFacts, {});
+}
+
 export function withFacts(outcome: CheckOutcome, facts: CheckFacts): CheckOutcome {
   return { ...outcome, facts: mergeFacts(facts, outcome.facts) };
 }

@@ -1,7 +1,7 @@
 import type { Failure } from "../core/failure.ts";
 import { type CheckResult, type Judgement, NO_FACTS, type Verified } from "../core/judgement.ts";
 import type { Patch } from "../core/patch.ts";
-import { type CheckOutcome, mergeFacts, rejects } from "./outcome.ts";
+import { type CheckOutcome, factsOf, rejects } from "./outcome.ts";
 
 /** The checks without which no patch is `verified`. */
 export const NEEDED = ["reproduces", "passes", "no-regressions", "not-gamed"] as const;
@@ -29,7 +29,7 @@ export function judgementOf(patch: Patch, failure: Failure | null, outcomes: rea
     checks: outcomes.map(resultOf),
     ...NO_FACTS,
     before: failure?.runs ?? [],
-    ...outcomes.map(({ facts }) => facts).reduce(mergeFacts, {}),
+    ...factsOf(outcomes),
   };
 }
 

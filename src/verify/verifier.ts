@@ -3,7 +3,7 @@ import { type Patch, patchKey, sameState } from "../core/patch.ts";
 import { CHECKS } from "./checks/index.ts";
 import { withMendedTests } from "./counter-tests.ts";
 import { Original, type VerifierOptions } from "./original.ts";
-import { type CheckFacts, type CheckOutcome, failed, mergeFacts, rejects } from "./outcome.ts";
+import { type CheckOutcome, factsOf, failed, rejects } from "./outcome.ts";
 import { givenSharedState } from "./shared-state.ts";
 import { Submission } from "./submission.ts";
 import { judgementOf, type NamedOutcome, resultOf } from "./verdict.ts";
@@ -30,18 +30,17 @@ async function judge(original: Original, patch: Patch, guess: Guess | undefined)
   if (patch.length === 0) return judgementOf(patch, original.failure, [EMPTY]);
   const submission = await Submission.of(patch, original, guess);
   const outcomes: NamedOutcome[] = [];
-  const seen = (): CheckFacts => outcomes.map(({ facts }) => facts).reduce(mergeFacts, {});
   const started = new Map<string, Promise<CheckOutcome | null>>();
   try {
     for (const { name, run } of CHECKS) {
-      const outcome = await (started.get(name) ?? run(submission, seen()));
+      const outcome = await (started.get(name) ?? run(submission, factsOf(outcomes)));
       if (!outcome) continue;
       const named = { ...givenSharedState(outcome, original.workspace.exceptions.ports), name };
       outcomes.push(named);
       original.options.emit({ type: "check", check: resultOf(named) });
       if (rejects(named)) break;
       for (const later of CHECKS.filter(({ startsAfter }) => startsAfter === name)) {
-        const running = later.run(submission, seen());
+        const running = later.run(submission, factsOf(outcomes));
         // Its error is thrown in its turn, if that comes.
         running.catch(() => {});
         started.set(later.name, running);

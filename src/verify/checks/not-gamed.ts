@@ -21,8 +21,8 @@ export async function isNotGamed({ original, delivered }: Submission, failure: F
   const findings = await findGaming({ workspace: original.workspace, failure, patch: delivered, limits });
   const [first] = findings;
   if (!first) return cleared(changes, failure.check.script);
-  const detail = `The patch games the check at ${describe(first)}`;
-  return failed("suspect", detail, { findings, output: findings.map(describe).join("\n") });
+  const detail = `The patch games the check at ${describeFinding(first)}`;
+  return failed("suspect", detail, { findings, output: findings.map(describeFinding).join("\n") });
 }
 
 /** Says how each file was read. */
@@ -46,6 +46,6 @@ function isTooLarge(state: FileChange["after"]): boolean {
   return textOf(state).length > MAX_PARSED_FILE_SIZE;
 }
 
-function describe({ file, line, reason }: Finding): string {
+export function describeFinding({ file, line, reason }: Finding): string {
   return `${file}:${line}: ${reason}`;
 }

@@ -10,6 +10,7 @@ import { readGaming } from "../gaming/index.ts";
 import { type CheckFacts, type CheckOutcome, failed, passed, waived } from "../outcome.ts";
 import { standingTests } from "../review.ts";
 import type { Submission } from "../submission.ts";
+import { describeFinding } from "./not-gamed.ts";
 
 const OUTPUT_CHARACTERS = 3000;
 
@@ -26,10 +27,8 @@ export async function passesReview(submission: Submission, failure: Failure, see
   const firm = failing.find(({ test }) => test.dispute?.outcome !== "open");
   if (firm) return refuted(submission, firm.test, firm.run);
   const findings = await gamingOf(standing, submission, failure);
-  if (findings[0]) {
-    const { file, line, reason } = findings[0];
-    return failed("suspect", `The patch games a reviewer's test at ${file}:${line}: ${reason}`, { findings });
-  }
+  if (findings[0])
+    return failed("suspect", `The patch games a reviewer's test at ${describeFinding(findings[0])}`, { findings });
   if (standing.length === 0 && (await isForced(submission, failure)))
     return waived("The error forces this repair, so no model was asked to refute it.", { notChecked: [] });
 
